@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(benchwatch VERSION 0.1.0 LANGUAGES CXX)
+
+option(BENCHWATCH_SERVER "Build benchwatchd as well as the client" ON)
+option(BENCHWATCH_TESTS "Define the targets `tests` and `benchmarks`" ON)
+option(BENCHWATCH_UNIFIED "Compile each folder as one unit" ON)
+option(BENCHWATCH_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/Settings.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(proto)
+benchwatch_add_folders(core/* clients/*)
+if(BENCHWATCH_SERVER)
+  benchwatch_add_folders(storage services/*)
+endif()
+if(BENCHWATCH_TESTS)
+  enable_testing()
+  add_subdirectory(tests EXCLUDE_FROM_ALL)
+endif()

@@ -1,0 +1,42 @@
+// Bytes in, runs out: the one entry point for every format.
+#ifndef CORE_FORMATS_READ_H_
+#define CORE_FORMATS_READ_H_
+
+#include <istream>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "benchwatch/v1/run.pb.h"
+
+namespace benchwatch::formats {
+
+struct ReadOptions {
+  // One of FormatNames(); empty to detect the format from the content.
+  std::string format;
+  // The unit and the direction of numbers for which the file gives none.
+  std::string unit;
+  v1::Direction direction = v1::DIRECTION_UNSPECIFIED;
+  // The benchmark's name, for a file that gives none.
+  std::string name;
+  // For any other log: a pattern with the groups name, value and unit, or two
+  // patterns whose lines' timestamps give a duration.
+  std::string pattern;
+  std::string start_pattern;
+  std::string end_pattern;
+};
+
+std::vector<std::string> FormatNames();
+
+// Reads `input`, which need not be seekable, into at least one normalised run
+// with valid measurements. The runs of a history have commits, and an ancestry
+// that orders them. Errors are InvalidArgument; they and the warnings start
+// with `file_name` and the place.
+absl::StatusOr<v1::Results> ReadResults(std::istream& input,
+                                        absl::string_view file_name,
+                                        const ReadOptions& options);
+
+}  // namespace benchwatch::formats
+
+#endif  // CORE_FORMATS_READ_H_

@@ -1,0 +1,1 @@
+benchwatch_library(proto_messages deps::absl deps::crypto)

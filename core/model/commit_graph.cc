@@ -1,0 +1,309 @@
+#include "core/model/commit_graph.h"
+
+#include <algorithm>
+#include <list>
+#include <tuple>
+#include <utility>
+
+#include "absl/algorithm/container.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "core/model/text.h"
+#include "core/model/times.h"
+
+namespace benchwatch::model {
+namespace {
+
+constexpr int kNoNode = -1;
+
+bool MergeParents(const v1::Commit& update, v1::Commit* known) {
+  if (update.parents().empty()) return false;
+  const bool known_real =
+      !known->parents().empty() && !known->parents_inferred();
+  if (!update.parents_inferred()) {
+    // `--parent` knows one parent of a merge, and git all of them.
+    const bool wins =
+        !known_real || update.parents_size() > known->parents_size() ||
+        (update.parents_size() == known->parents_size() &&
+         absl::c_lexicographical_compare(update.parents(), known->parents()));
+    if (!wins) return false;
+    *known->mutable_parents() = update.parents();
+    known->set_parents_inferred(false);
+    return true;
+  }
+  if (known_real) return false;
+  const int count = known->parents_size();
+  for (const std::string& parent : update.parents()) {
+    if (!absl::c_linear_search(known->parents(), parent)) {
+      known->add_parents(parent);
+    }
+  }
+  absl::c_sort(*known->mutable_parents());
+  known->set_parents_inferred(true);
+  return known->parents_size() > count;
+}
+
+v1::Commit& OwnCommit(v1::Run& run) {
+  for (v1::Commit& commit : *run.mutable_ancestry()) {
+    if (commit.revision() == run.commit()) return commit;
+  }
+  v1::Commit& commit = *run.add_ancestry();
+  commit.set_revision(run.commit());
+  return commit;
+}
+
+}  // namespace
+
+Line::Line(std::vector<v1::Commit> commits, bool approximate)
+    : commits_(std::move(commits)), approximate_(approximate) {
+  positions_.reserve(commits_.size());
+  for (const v1::Commit& commit : commits_) {
+    positions_.emplace(commit.revision(), static_cast<int>(positions_.size()));
+  }
+}
+
+std::optional<int> Line::Find(absl::string_view revision) const {
+  const auto found = positions_.find(revision);
+  if (found == positions_.end()) return std::nullopt;
+  return found->second;
+}
+
+bool EntersHistory(const v1::Run& run) {
+  return !run.has_pull_request() && !run.dirty();
+}
+
+bool MergeCommit(const v1::Commit& update, v1::Commit* known) {
+  bool changed = MergeParents(update, known);
+  if (update.has_time() &&
+      (!known->has_time() ||
+       FromProto(update.time()) < FromProto(known->time()))) {
+    *known->mutable_time() = update.time();
+    changed = true;
+  }
+  if (update.subject() > known->subject()) {
+    known->set_subject(update.subject());
+    changed = true;
+  }
+  return changed;
+}
+
+void InferParentsFromRows(google::protobuf::RepeatedPtrField<v1::Run>* rows) {
+  absl::flat_hash_map<std::string, const v1::Commit*> previous_on_branch;
+  absl::flat_hash_set<std::pair<std::string, std::string>> seen;
+  for (v1::Run& row : *rows) {
+    if (row.commit().empty()) continue;
+    if (!seen.emplace(row.branch(), row.commit()).second) continue;
+    v1::Commit& commit = OwnCommit(row);
+    const v1::Commit* previous =
+        std::exchange(previous_on_branch[row.branch()], &commit);
+    if (previous == nullptr || !commit.parents().empty()) continue;
+    if (!commit.has_time() || !previous->has_time() ||
+        FromProto(commit.time()) == FromProto(previous->time())) {
+      commit.add_parents(previous->revision());
+      commit.set_parents_inferred(true);
+    }
+  }
+}
+
+absl::Time CommitGraph::Node::SortTime() const {
+  if (commit.has_time()) return FromProto(commit.time());
+  return first_measured == absl::InfiniteFuture() ? absl::InfinitePast()
+                                                  : first_measured;
+}
+
+CommitGraph::CommitGraph(std::string default_branch)
+    : default_branch_(std::move(default_branch)) {}
+
+int CommitGraph::Intern(const std::string& revision) {
+  const auto [entry, added] =
+      by_revision_.try_emplace(revision, static_cast<int>(nodes_.size()));
+  if (added) nodes_.emplace_back().commit.set_revision(revision);
+  return entry->second;
+}
+
+void CommitGraph::AddCommit(const v1::Commit& commit) {
+  const int node = Intern(commit.revision());
+  if (!MergeCommit(commit, &nodes_[node].commit)) return;
+  // Interning may move the nodes.
+  const auto names = nodes_[node].commit.parents();
+  std::vector<int> parents;
+  for (const std::string& name : names) parents.push_back(Intern(name));
+  nodes_[node].parents = std::move(parents);
+}
+
+void CommitGraph::AddRun(const v1::Run& run) {
+  for (const v1::Commit& commit : run.ancestry()) AddCommit(commit);
+  const int node = Intern(run.commit());
+  if (!EntersHistory(run)) return;
+  by_branch_[run.branch().empty() ? default_branch_ : run.branch()].push_back(
+      node);
+  // When a history was imported says nothing about its order.
+  if (run.has_start_time() && !run.imported()) {
+    absl::Time& first = nodes_[node].first_measured;
+    first = std::min(first, FromProto(run.start_time()));
+  }
+}
+
+// The longest chain of parents below each node; 0 on and above a cycle.
+std::vector<int> CommitGraph::Depths() const {
+  const int count = static_cast<int>(nodes_.size());
+  std::vector<std::vector<int>> children(count);
+  std::vector<size_t> waiting(count);
+  std::vector<int> ready;
+  for (int node = 0; node < count; ++node) {
+    for (const int parent : nodes_[node].parents) {
+      children[parent].push_back(node);
+    }
+    waiting[node] = nodes_[node].parents.size();
+    if (waiting[node] == 0) ready.push_back(node);
+  }
+  std::vector<int> depths(count);
+  while (!ready.empty()) {
+    const int node = ready.back();
+    ready.pop_back();
+    for (const int parent : nodes_[node].parents) {
+      depths[node] = std::max(depths[node], depths[parent] + 1);
+    }
+    for (const int child : children[node]) {
+      if (--waiting[child] == 0) ready.push_back(child);
+    }
+  }
+  return depths;
+}
+
+// Imports that measured different commits infer different parents; the deepest
+// is the closest.
+int CommitGraph::FirstParent(int node, absl::Span<const int> depths) const {
+  const std::vector<int>& parents = nodes_[node].parents;
+  if (parents.empty()) return kNoNode;
+  if (!nodes_[node].commit.parents_inferred()) return parents.front();
+  return *std::ranges::max_element(parents, {},
+                                   [&](int parent) { return depths[parent]; });
+}
+
+// The branch's commits that are no ancestor of another, newest first.
+std::vector<int> CommitGraph::Heads(absl::string_view branch,
+                                    absl::Span<const int> depths) const {
+  const auto found = by_branch_.find(branch.empty() ? default_branch_ : branch);
+  if (found == by_branch_.end()) return {};
+  std::vector<int> heads = found->second;
+  std::ranges::sort(heads, std::greater(), [&](int index) {
+    const Node& node = nodes_[index];
+    return std::tuple(node.SortTime(), depths[index], node.first_measured,
+                      absl::string_view(node.commit.revision()));
+  });
+  heads.erase(std::unique(heads.begin(), heads.end()), heads.end());
+
+  std::vector<bool> is_ancestor(nodes_.size());
+  for (const int head : heads) {
+    if (is_ancestor[head]) continue;
+    std::vector<int> pending = {head};
+    while (!pending.empty()) {
+      const int node = pending.back();
+      pending.pop_back();
+      for (const int parent : nodes_[node].parents) {
+        if (parent == head || is_ancestor[parent]) continue;
+        if (nodes_[node].commit.parents_inferred() &&
+            parent != FirstParent(node, depths)) {
+          continue;
+        }
+        is_ancestor[parent] = true;
+        pending.push_back(parent);
+      }
+    }
+  }
+  std::erase_if(heads, [&](int node) { return is_ancestor[node]; });
+  return heads;
+}
+
+Line CommitGraph::BranchLine(absl::string_view branch) const {
+  const std::vector<int> depths = Depths();
+  std::list<int> order;
+  std::vector<std::optional<std::list<int>::iterator>> place(nodes_.size());
+  std::vector<bool> walked(nodes_.size());
+  bool approximate = false;
+  for (const int head : Heads(branch, depths)) {
+    std::list<int> piece;
+    int below = head;
+    for (; below != kNoNode && !walked[below];
+         below = FirstParent(below, depths)) {
+      walked[below] = true;
+      piece.push_front(below);
+    }
+    if (piece.empty()) continue;
+    auto before = order.begin();
+    if (below != kNoNode && !absl::c_linear_search(piece, below)) {
+      // A real fork off the line was abandoned. An inferred one is only
+      // another selection of the same commits.
+      const bool inferred = nodes_[piece.front()].commit.parents_inferred();
+      if (!inferred || !place[below]) continue;
+      before = std::next(*place[below]);
+    }
+    approximate |= !order.empty();
+    for (auto it = piece.begin(); it != piece.end(); ++it) place[*it] = it;
+    order.splice(before, piece);
+  }
+
+  std::vector<v1::Commit> commits;
+  commits.reserve(order.size());
+  for (const int node : order) commits.push_back(nodes_[node].commit);
+  return {std::move(commits), approximate};
+}
+
+Line CommitGraph::LineTo(absl::string_view revision,
+                         absl::string_view branch) const {
+  const Line line = BranchLine(branch);
+  const std::vector<int> depths = Depths();
+  const auto start = by_revision_.find(revision);
+  std::vector<int> own;
+  std::vector<bool> walked(nodes_.size());
+  absl::Time oldest = absl::InfiniteFuture();
+  std::optional<int> joint;
+  for (int node = start == by_revision_.end() ? kNoNode : start->second;
+       node != kNoNode && !walked[node]; node = FirstParent(node, depths)) {
+    const v1::Commit& commit = nodes_[node].commit;
+    joint = line.Find(commit.revision());
+    if (joint) break;
+    walked[node] = true;
+    own.push_back(node);
+    if (commit.has_time()) oldest = std::min(oldest, FromProto(commit.time()));
+  }
+
+  auto end = joint ? line.commits().begin() + *joint + 1 : line.commits().end();
+  while (!joint && end != line.commits().begin() &&
+         nodes_[by_revision_.at(std::prev(end)->revision())].SortTime() >
+             oldest) {
+    --end;
+  }
+  std::vector<v1::Commit> commits(line.commits().begin(), end);
+  const bool approximate = !commits.empty() && (line.approximate() || !joint);
+  std::ranges::reverse(own);
+  for (const int node : own) commits.push_back(nodes_[node].commit);
+  return {std::move(commits), approximate};
+}
+
+absl::StatusOr<std::string> CommitGraph::Resolve(absl::string_view name) const {
+  constexpr size_t kMinPrefix = 4;
+  if (by_revision_.contains(name)) return std::string(name);
+  if (const std::vector<int> heads = Heads(name, Depths()); !heads.empty()) {
+    return nodes_[heads.front()].commit.revision();
+  }
+  std::vector<std::string> matches;
+  for (const Node& node : nodes_) {
+    if (name.size() >= kMinPrefix &&
+        absl::StartsWith(node.commit.revision(), name)) {
+      matches.push_back(node.commit.revision());
+    }
+  }
+  if (matches.size() == 1) return matches.front();
+  if (matches.empty()) {
+    return absl::NotFoundError(
+        absl::StrCat("no commit or branch ", Quote(name), " is known"));
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat(Quote(name), " starts ", matches.size(),
+                   " known commits; give more of it"));
+}
+
+}  // namespace benchwatch::model

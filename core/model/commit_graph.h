@@ -1,0 +1,93 @@
+// Commit order, derived from parent edges and times whenever it is needed.
+#ifndef CORE_MODEL_COMMIT_GRAPH_H_
+#define CORE_MODEL_COMMIT_GRAPH_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+#include "absl/types/span.h"
+#include "benchwatch/v1/run.pb.h"
+
+namespace benchwatch::model {
+
+// A first-parent chain of commits, measured or not, oldest first.
+class Line {
+ public:
+  Line() = default;
+  Line(std::vector<v1::Commit> commits, bool approximate);
+
+  const std::vector<v1::Commit>& commits() const { return commits_; }
+  // True if times had to bridge gaps in the known ancestry.
+  bool approximate() const { return approximate_; }
+  // The index of `revision` in commits().
+  std::optional<int> Find(absl::string_view revision) const;
+
+ private:
+  std::vector<v1::Commit> commits_;
+  bool approximate_ = false;
+  absl::flat_hash_map<std::string, int> positions_;
+};
+
+// False for the runs of pull requests and of dirty trees.
+bool EntersHistory(const v1::Run& run);
+
+// Adds what `update` knows to `known`; true if that changed it. Real parents
+// replace inferred ones, and inferred ones add up. Where two claims conflict,
+// the winner does not depend on which came first.
+bool MergeCommit(const v1::Commit& update, v1::Commit* known);
+
+// Records the row order of a history file as inferred parents, for each
+// branch's rows that times do not order: those with none, or with equal ones.
+void InferParentsFromRows(google::protobuf::RepeatedPtrField<v1::Run>* rows);
+
+// No answer depends on the order in which commits and runs were added.
+class CommitGraph {
+ public:
+  // Runs and queries with an empty branch mean `default_branch`.
+  explicit CommitGraph(std::string default_branch);
+
+  void AddCommit(const v1::Commit& commit);
+  // Adds its ancestry, and its commit as one that its branch has had.
+  void AddRun(const v1::Run& run);
+
+  // The branch's history: its newest commit and that one's ancestors. Commits
+  // that a force push left behind are not on it. Empty for an unknown branch.
+  Line BranchLine(absl::string_view branch) const;
+
+  // `revision` and its ancestors, going on along `branch` at a gap.
+  Line LineTo(absl::string_view revision, absl::string_view branch) const;
+
+  // The commit that `name` means: a revision, a branch's tip, or a unique
+  // prefix of at least four characters. NotFound or InvalidArgument otherwise.
+  absl::StatusOr<std::string> Resolve(absl::string_view name) const;
+
+ private:
+  struct Node {
+    v1::Commit commit;
+    std::vector<int> parents;
+    absl::Time first_measured = absl::InfiniteFuture();
+
+    // The commit's time, else its first run's, else the infinite past.
+    absl::Time SortTime() const;
+  };
+
+  int Intern(const std::string& revision);
+  std::vector<int> Depths() const;
+  int FirstParent(int node, absl::Span<const int> depths) const;
+  std::vector<int> Heads(absl::string_view branch,
+                         absl::Span<const int> depths) const;
+
+  std::string default_branch_;
+  std::vector<Node> nodes_;
+  absl::flat_hash_map<std::string, int> by_revision_;
+  absl::flat_hash_map<std::string, std::vector<int>> by_branch_;
+};
+
+}  // namespace benchwatch::model
+
+#endif  // CORE_MODEL_COMMIT_GRAPH_H_

@@ -1,0 +1,162 @@
+#include "core/model/history.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "core/model/normalize.h"
+#include "core/model/series.h"
+#include "core/model/times.h"
+
+namespace benchwatch::model {
+namespace {
+
+void SortTimelineRuns(std::vector<TimelineRun>& runs) {
+  std::ranges::stable_sort(runs, {}, [](const TimelineRun& entry) {
+    return std::tuple(entry.commit, FromProto(entry.run->start_time()),
+                      absl::string_view(entry.run->request_id()));
+  });
+}
+
+}  // namespace
+
+std::vector<Timeline> MakeTimelines(const Line& line, const Runs& runs) {
+  std::map<std::string, std::vector<TimelineRun>> by_environment;
+  for (const v1::Run& run : runs) {
+    const std::optional<int> position = line.Find(run.commit());
+    if (position && EntersHistory(run)) {
+      by_environment[run.environment()].push_back({*position, &run});
+    }
+  }
+  std::vector<Timeline> timelines;
+  for (auto& [environment, entries] : by_environment) {
+    SortTimelineRuns(entries);
+    std::vector<std::string> commits;
+    for (TimelineRun& entry : entries) {
+      if (commits.empty() || commits.back() != entry.run->commit()) {
+        commits.push_back(entry.run->commit());
+      }
+      entry.commit = static_cast<int>(commits.size()) - 1;
+    }
+    timelines.push_back({environment, std::move(commits), std::move(entries)});
+  }
+  return timelines;
+}
+
+Timeline MakeRepeats(std::vector<const v1::Run*> runs) {
+  Timeline timeline{runs.front()->environment()};
+  for (const v1::Run* run : runs) timeline.runs.push_back({0, run});
+  SortTimelineRuns(timeline.runs);
+  timeline.commits = {timeline.runs.back().run->commit()};
+  return timeline;
+}
+
+Timeline Slice(const Timeline& timeline, int begin, int end) {
+  Timeline slice{
+      timeline.environment,
+      {timeline.commits.begin() + begin, timeline.commits.begin() + end}};
+  for (auto it = std::ranges::lower_bound(timeline.runs, begin, {},
+                                          &TimelineRun::commit);
+       it != timeline.runs.end() && it->commit < end; ++it) {
+    slice.runs.push_back({it->commit - begin, it->run});
+  }
+  return slice;
+}
+
+Observation Observe(const v1::Measurement& measurement, bool with_samples) {
+  Observation observation{.status = measurement.status()};
+  const v1::Trial* first_ok = nullptr;
+  for (const v1::Trial& trial : measurement.trials()) {
+    if (IsFailure(trial.status())) {
+      if (observation.failed_trials++ == 0) {
+        observation.failure_code =
+            trial.signal() > 0 ? -trial.signal() : trial.exit_code();
+      }
+    } else if (trial.status() == v1::STATUS_OK && trial.has_value()) {
+      if (first_ok == nullptr) {
+        first_ok = &trial;
+        continue;
+      }
+      if (observation.trials.empty()) observation.trials = {first_ok->value()};
+      observation.trials.push_back(trial.value());
+    }
+  }
+  if (IsFailure(measurement.status())) {
+    observation.failed_trials = std::max(1, observation.failed_trials);
+  }
+  if (!observation.trials.empty()) {
+    observation.value = Median(observation.trials);
+  } else if (first_ok != nullptr) {
+    observation.value = first_ok->value();
+    if (with_samples && first_ok->samples_size() > 1) {
+      observation.samples.assign(first_ok->samples().begin(),
+                                 first_ok->samples().end());
+    }
+  } else if (measurement.status() == v1::STATUS_OK && measurement.has_value()) {
+    observation.value = measurement.value();
+  }
+  return observation;
+}
+
+History HistoryFromRuns(Timeline timeline, int sampled_commits) {
+  const int first_sampled =
+      static_cast<int>(timeline.commits.size()) - sampled_commits;
+  absl::flat_hash_map<std::string, SeriesHistory> by_key;
+  for (int index = 0; const TimelineRun& entry : timeline.runs) {
+    for (const v1::Measurement& measurement : entry.run->measurements()) {
+      const auto [found, added] = by_key.try_emplace(SeriesKey(measurement));
+      SeriesHistory& history = found->second;
+      if (added) {
+        CopySeriesFields(measurement, &history.series);
+        history.series.set_environment(timeline.environment);
+      }
+      history.series.set_direction(measurement.direction());
+      history.series.set_auxiliary(measurement.auxiliary());
+      history.observations
+          .emplace_back(Observe(measurement, entry.commit >= first_sampled))
+          .run = index;
+    }
+    ++index;
+  }
+
+  std::vector<std::pair<absl::string_view, SeriesHistory*>> sorted;
+  sorted.reserve(by_key.size());
+  for (auto& [key, series] : by_key) sorted.emplace_back(key, &series);
+  std::ranges::sort(sorted);
+  History history{std::move(timeline)};
+  for (const auto& [key, series] : sorted) {
+    history.series.push_back(std::move(*series));
+  }
+  return history;
+}
+
+v1::Series WithPoints(const SeriesHistory& series, const Timeline& timeline,
+                      const Line& line) {
+  v1::Series result = series.series;
+  const std::vector<Observation>& observations = series.observations;
+  for (auto it = observations.begin(); it != observations.end();) {
+    const TimelineRun& first = timeline.runs[it->run];
+    v1::Point& point = *result.add_points();
+    point.set_commit(first.run->commit());
+    const v1::Commit& commit = line.commits()[*line.Find(point.commit())];
+    if (commit.has_time()) {
+      *point.mutable_time() = commit.time();
+    } else if (first.run->has_start_time() && !first.run->imported()) {
+      *point.mutable_time() = first.run->start_time();
+    }
+    std::vector<double> values;
+    for (; it != observations.end() &&
+           timeline.runs[it->run].commit == first.commit;
+         ++it) {
+      point.add_run_ids(timeline.runs[it->run].run->id());
+      if (point.status() != v1::STATUS_OK) point.set_status(it->status);
+      if (it->value) values.push_back(*it->value);
+    }
+    if (!values.empty()) point.set_value(Median(std::move(values)));
+  }
+  return result;
+}
+
+}  // namespace benchwatch::model

@@ -1,0 +1,152 @@
+#include "core/model/normalize.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "core/model/series.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+
+namespace benchwatch::model {
+namespace {
+
+// Converts or clears `value`. Returns how many numbers were dropped.
+template <typename Valued>
+int ConvertValue(const Unit& unit, Valued& valued) {
+  if (!valued.has_value()) return 0;
+  valued.set_value(unit.ToBase(valued.value()));
+  if (std::isfinite(valued.value())) return 0;
+  valued.clear_value();
+  return 1;
+}
+
+int ConvertNumbers(const Unit& unit, v1::Measurement& measurement) {
+  int dropped = ConvertValue(unit, measurement);
+  for (v1::Trial& trial : *measurement.mutable_trials()) {
+    dropped += ConvertValue(unit, trial);
+    int kept = 0;
+    for (const double sample : trial.samples()) {
+      const double converted = unit.ToBase(sample);
+      if (std::isfinite(converted)) trial.set_samples(kept++, converted);
+    }
+    dropped += trial.samples_size() - kept;
+    trial.mutable_samples()->Truncate(kept);
+  }
+  return dropped;
+}
+
+void CompleteTrials(v1::Measurement& measurement) {
+  const v1::Status inherited = measurement.status() == v1::STATUS_UNSPECIFIED
+                                   ? v1::STATUS_OK
+                                   : measurement.status();
+  for (v1::Trial& trial : *measurement.mutable_trials()) {
+    if (trial.status() == v1::STATUS_UNSPECIFIED) trial.set_status(inherited);
+    if (!trial.samples().empty()) {
+      trial.set_value(Median({trial.samples().begin(), trial.samples().end()}));
+    }
+  }
+}
+
+// Moves a summary into a trial, so that it can stand beside other trials.
+void DemoteSummary(v1::Measurement& measurement) {
+  if (measurement.trials().empty()) measurement.add_trials();
+  v1::Trial& first = *measurement.mutable_trials(0);
+  if (measurement.trials_size() == 1 && !first.has_value() &&
+      measurement.has_value()) {
+    first.set_value(measurement.value());
+  }
+  CompleteTrials(measurement);
+  measurement.clear_value();
+}
+
+void MergeTrials(v1::Measurement& from, v1::Measurement& into) {
+  DemoteSummary(from);
+  // Many repeats of one series must not each pass over all earlier ones.
+  if (into.trials_size() <= 1) DemoteSummary(into);
+  into.clear_value();
+  if (!IsFailure(into.status())) {
+    into.set_status(IsFailure(from.status()) ? from.status()
+                                             : v1::STATUS_UNSPECIFIED);
+  }
+  for (v1::Trial& trial : *from.mutable_trials()) {
+    *into.add_trials() = std::move(trial);
+  }
+}
+
+// Derives status and value from the trials. False if nothing is left to keep.
+bool Summarize(v1::Measurement& measurement) {
+  std::vector<double> values;
+  bool all_skipped = !measurement.trials().empty();
+  for (const v1::Trial& trial : measurement.trials()) {
+    if (trial.status() == v1::STATUS_OK && trial.has_value()) {
+      values.push_back(trial.value());
+    }
+    if (IsFailure(trial.status()) && !IsFailure(measurement.status())) {
+      measurement.set_status(trial.status());
+    }
+    all_skipped &= trial.status() == v1::STATUS_SKIPPED;
+  }
+  if (measurement.status() == v1::STATUS_UNSPECIFIED) {
+    measurement.set_status(all_skipped ? v1::STATUS_SKIPPED : v1::STATUS_OK);
+  }
+  if (!measurement.has_value() && !values.empty()) {
+    measurement.set_value(Median(std::move(values)));
+  }
+  return measurement.has_value() || measurement.status() != v1::STATUS_OK;
+}
+
+}  // namespace
+
+double Median(std::vector<double> values) {
+  const auto middle = values.begin() + values.size() / 2;
+  std::ranges::nth_element(values, middle);
+  if (values.size() % 2 == 1) return *middle;
+  return std::midpoint(*std::max_element(values.begin(), middle), *middle);
+}
+
+std::vector<std::string> NormalizeRun(v1::Run* run) {
+  std::vector<std::string> warnings;
+  absl::flat_hash_map<std::string, Unit> units;
+  absl::flat_hash_map<std::string, v1::Measurement*> by_series;
+  by_series.reserve(run->measurements_size());
+  std::vector<bool> merged;
+  for (v1::Measurement& measurement : *run->mutable_measurements()) {
+    const auto [unit, unseen] = units.try_emplace(measurement.unit());
+    if (unseen) unit->second = ParseUnit(measurement.unit());
+    measurement.set_unit(unit->second.name);
+    if (measurement.direction() == v1::DIRECTION_UNSPECIFIED) {
+      measurement.set_direction(unit->second.direction);
+    }
+    if (const int dropped = ConvertNumbers(unit->second, measurement)) {
+      warnings.push_back(
+          absl::StrCat(Quote(BenchmarkName(measurement)), ": dropped ", dropped,
+                       dropped == 1 ? " number that is" : " numbers that are",
+                       " not finite"));
+    }
+    CompleteTrials(measurement);
+    const auto [first, is_first] =
+        by_series.try_emplace(SeriesKey(measurement), &measurement);
+    if (!is_first) MergeTrials(measurement, *first->second);
+    merged.push_back(!is_first);
+  }
+
+  auto& measurements = *run->mutable_measurements();
+  int kept = 0;
+  for (int i = 0; i < measurements.size(); ++i) {
+    if (merged[i]) continue;
+    if (Summarize(measurements[i])) {
+      measurements.SwapElements(kept++, i);
+    } else {
+      warnings.push_back(absl::StrCat(Quote(BenchmarkName(measurements[i])),
+                                      ": dropped, as it has no value"));
+    }
+  }
+  measurements.DeleteSubrange(kept, measurements.size() - kept);
+  return warnings;
+}
+
+}  // namespace benchwatch::model

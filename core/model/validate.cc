@@ -1,0 +1,195 @@
+#include "core/model/validate.h"
+
+#include <algorithm>
+#include <initializer_list>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "core/model/series.h"
+#include "core/model/status_macros.h"
+#include "core/model/text.h"
+
+namespace benchwatch::model {
+namespace {
+
+template <typename... Parts>
+absl::Status Require(bool holds, const Parts&... message) {
+  return holds ? absl::OkStatus()
+               : absl::InvalidArgumentError(absl::StrCat(message...));
+}
+
+absl::Status CheckText(absl::string_view field, absl::string_view text,
+                       size_t max_bytes) {
+  RETURN_IF_ERROR(Require(text.size() <= max_bytes, field, " has ", text.size(),
+                          " bytes; the limit is ", max_bytes));
+  return Require(IsStorableText(text), field,
+                 " holds a NUL or bytes that are not UTF-8");
+}
+
+absl::Status CheckNames(
+    std::initializer_list<std::pair<absl::string_view, absl::string_view>>
+        fields) {
+  for (const auto& [field, text] : fields) {
+    RETURN_IF_ERROR(CheckText(field, text, kMaxNameBytes));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckCount(absl::string_view what, int64_t count, int64_t limit) {
+  return Require(count <= limit, "it has ", count, " ", what, "; the limit is ",
+                 limit);
+}
+
+absl::Status CheckMap(absl::string_view field, const StringMap& map) {
+  RETURN_IF_ERROR(CheckCount(field, map.size(), kMaxMapEntries));
+  for (const auto& [key, value] : map) {
+    RETURN_IF_ERROR(Require(!key.empty(), field, " has an empty key"));
+    RETURN_IF_ERROR(At(field, CheckText("a key", key, kMaxNameBytes)));
+    RETURN_IF_ERROR(At(field, CheckText(key, value, kMaxTextBytes)));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckTime(absl::string_view field,
+                       const google::protobuf::Timestamp& time) {
+  constexpr int64_t kYear10000 = 253'402'300'800;
+  return Require(time.seconds() >= 0 && time.seconds() < kYear10000 &&
+                     time.nanos() >= 0 && time.nanos() < 1'000'000'000,
+                 field, " is not a time between the years 1970 and 9999");
+}
+
+absl::Status CheckTrial(const v1::Trial& trial) {
+  constexpr int64_t kMaxLimitSeconds = 1'000'000'000;
+  const google::protobuf::Duration& limit = trial.limit();
+  RETURN_IF_ERROR(Require(v1::Status_IsValid(trial.status()),
+                          "a trial has an unknown status"));
+  RETURN_IF_ERROR(
+      Require(limit.seconds() >= 0 && limit.seconds() <= kMaxLimitSeconds &&
+                  limit.nanos() >= 0 && limit.nanos() < 1'000'000'000,
+              "a trial's limit is negative or too long"));
+  return CheckText("a trial's output", trial.output(), kMaxOutputBytes);
+}
+
+absl::Status CheckMeasurement(const v1::Measurement& measurement) {
+  RETURN_IF_ERROR(
+      Require(!measurement.benchmark().empty(), "benchmark is empty"));
+  RETURN_IF_ERROR(
+      CheckText("benchmark", measurement.benchmark(), kMaxTextBytes));
+  RETURN_IF_ERROR(CheckText("suite", measurement.suite(), kMaxTextBytes));
+  RETURN_IF_ERROR(CheckNames(
+      {{"metric", measurement.metric()}, {"unit", measurement.unit()}}));
+  RETURN_IF_ERROR(CheckMap("parameters", measurement.parameters()));
+  RETURN_IF_ERROR(Require(v1::Status_IsValid(measurement.status()) &&
+                              v1::Direction_IsValid(measurement.direction()),
+                          "its status or direction is unknown"));
+  for (const v1::Trial& trial : measurement.trials()) {
+    RETURN_IF_ERROR(CheckTrial(trial));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckCommit(const v1::Commit& commit) {
+  RETURN_IF_ERROR(Require(!commit.revision().empty(), "revision is empty"));
+  RETURN_IF_ERROR(CheckNames({{"revision", commit.revision()}}));
+  RETURN_IF_ERROR(CheckText("subject", commit.subject(), kMaxTextBytes));
+  RETURN_IF_ERROR(CheckTime("time", commit.time()));
+  RETURN_IF_ERROR(CheckCount("parents", commit.parents_size(), kMaxMapEntries));
+  for (const std::string& parent : commit.parents()) {
+    RETURN_IF_ERROR(Require(!parent.empty(), "a parent is empty"));
+    RETURN_IF_ERROR(
+        Require(parent != commit.revision(), "it is its own parent"));
+    RETURN_IF_ERROR(CheckNames({{"a parent", parent}}));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckPlaceInHistory(const v1::Run& run) {
+  const v1::PullRequest& pull = run.pull_request();
+  RETURN_IF_ERROR(Require(!run.commit().empty(), "the run names no commit"));
+  RETURN_IF_ERROR(Require(!run.has_pull_request() || pull.number() > 0,
+                          "the pull request's number must be above 0"));
+  RETURN_IF_ERROR(CheckNames({{"commit", run.commit()},
+                              {"branch", run.branch()},
+                              {"default_branch", run.default_branch()},
+                              {"target_branch", pull.target_branch()},
+                              {"base_commit", pull.base_commit()},
+                              {"head_commit", pull.head_commit()}}));
+  RETURN_IF_ERROR(CheckCount("ancestors", run.ancestry_size(), kMaxAncestry));
+  for (const v1::Commit& commit : run.ancestry()) {
+    if (absl::Status status = CheckCommit(commit); !status.ok()) {
+      return At(absl::StrCat("commit ", Quote(commit.revision())), status);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckOrigin(const v1::Run& run) {
+  RETURN_IF_ERROR(
+      Require(!run.environment().empty(), "the run names no environment"));
+  RETURN_IF_ERROR(CheckNames({{"request_id", run.request_id()},
+                              {"environment", run.environment()},
+                              {"job", run.job()},
+                              {"build", run.build()},
+                              {"cpu_model", run.hardware().cpu_model()},
+                              {"architecture", run.hardware().architecture()},
+                              {"kernel", run.hardware().kernel()}}));
+  RETURN_IF_ERROR(Require(run.attempt() >= 0, "attempt is negative"));
+  RETURN_IF_ERROR(
+      Require((run.shard() == 0 && run.shard_count() == 0) ||
+                  (run.shard() >= 1 && run.shard() <= run.shard_count()),
+              "shard ", run.shard(), " of ", run.shard_count(),
+              " does not exist; shards count from 1"));
+  RETURN_IF_ERROR(CheckTime("start_time", run.start_time()));
+  RETURN_IF_ERROR(CheckMap("labels", run.labels()));
+  RETURN_IF_ERROR(CheckMap("variables", run.variables()));
+  RETURN_IF_ERROR(CheckMap("links", run.links()));
+  for (const auto& [name, link] : run.links()) {
+    RETURN_IF_ERROR(Require(absl::StartsWithIgnoreCase(link, "https://") ||
+                                absl::StartsWithIgnoreCase(link, "http://"),
+                            "the link ", Quote(name), " is not HTTP or HTTPS"));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status ValidateProjectName(absl::string_view name) {
+  constexpr size_t kMaxProjectBytes = 100;
+  RETURN_IF_ERROR(Require(!name.empty(), "no project is named"));
+  const bool plain = std::ranges::all_of(name, [](char c) {
+    return absl::ascii_isalnum(c) || absl::StrContains("._-/", c);
+  });
+  return Require(plain && name.size() <= kMaxProjectBytes, "the project name ",
+                 Quote(name), " must be at most ", kMaxProjectBytes,
+                 " letters, digits, '.', '_', '-' or '/'");
+}
+
+absl::Status ValidateMeasurements(const v1::Run& run) {
+  RETURN_IF_ERROR(
+      Require(!run.measurements().empty(), "the run has no measurements"));
+  RETURN_IF_ERROR(
+      CheckCount("measurements", run.measurements_size(), kMaxMeasurements));
+  int64_t samples = 0;
+  for (int i = 0; i < run.measurements_size(); ++i) {
+    const v1::Measurement& measurement = run.measurements(i);
+    if (absl::Status status = CheckMeasurement(measurement); !status.ok()) {
+      return At(absl::StrCat("measurement ", i + 1, " (",
+                             Quote(measurement.benchmark()), ")"),
+                status);
+    }
+    for (const v1::Trial& trial : measurement.trials()) {
+      samples += std::max(1, trial.samples_size());
+    }
+  }
+  return CheckCount("samples", samples, kMaxSamples);
+}
+
+absl::Status ValidateRun(const v1::Run& run) {
+  RETURN_IF_ERROR(CheckPlaceInHistory(run));
+  RETURN_IF_ERROR(CheckOrigin(run));
+  return ValidateMeasurements(run);
+}
+
+}  // namespace benchwatch::model

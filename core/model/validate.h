@@ -1,0 +1,37 @@
+// What a server accepts. The client checks the same before it sends anything.
+#ifndef CORE_MODEL_VALIDATE_H_
+#define CORE_MODEL_VALIDATE_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+#include "benchwatch/v1/run.pb.h"
+
+namespace benchwatch::model {
+
+inline constexpr int kMaxMeasurements = 250'000;
+inline constexpr int64_t kMaxSamples = 20'000'000;
+inline constexpr int kMaxAncestry = 10'000;
+inline constexpr int kMaxMapEntries = 200;
+// For suites, benchmarks, and the values of parameters, labels and links.
+inline constexpr size_t kMaxTextBytes = 4096;
+// For all other names: revisions, branches, environments, jobs, keys, units.
+inline constexpr size_t kMaxNameBytes = 255;
+inline constexpr size_t kMaxOutputBytes = 16'384;
+// The largest gRPC message: one measurement with kMaxSamples fits.
+inline constexpr int kMaxMessageBytes = 192 << 20;
+
+// All failures are InvalidArgument, and name the field and the cause.
+absl::Status ValidateProjectName(absl::string_view name);
+
+// Checks the measurements alone, which is all that offline commands need.
+absl::Status ValidateMeasurements(const v1::Run& run);
+
+// Checks everything; a stored run needs a commit and an environment.
+absl::Status ValidateRun(const v1::Run& run);
+
+}  // namespace benchwatch::model
+
+#endif  // CORE_MODEL_VALIDATE_H_

@@ -1,0 +1,2 @@
+benchwatch_library(core_model GTest::gmock)
+target_compile_options(tests_support PRIVATE -O0)
