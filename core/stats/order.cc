@@ -1,0 +1,32 @@
+#include "core/stats/order.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace benchwatch::stats {
+
+double Quantile(absl::Span<const double> values, double share) {
+  std::vector<double> copy(values.begin(), values.end());
+  const double rank = share * static_cast<double>(copy.size() - 1);
+  const auto below = copy.begin() + static_cast<int>(rank);
+  std::nth_element(copy.begin(), below, copy.end());
+  const double weight = rank - std::floor(rank);
+  if (weight == 0) return *below;
+  return std::lerp(*below, *std::min_element(below + 1, copy.end()), weight);
+}
+
+double Median(absl::Span<const double> values) { return Quantile(values, 0.5); }
+
+double NeighbourNoise(absl::Span<const double> values) {
+  // The median of |a - b| for two standard normal values.
+  constexpr double kMedianDifference = 0.954;
+  if (values.size() < 2) return 0;
+  std::vector<double> differences(values.size() - 1);
+  for (size_t i = 0; i < differences.size(); ++i) {
+    differences[i] = std::abs(values[i + 1] - values[i]);
+  }
+  return Median(differences) / kMedianDifference;
+}
+
+}  // namespace benchwatch::stats
