@@ -1,0 +1,236 @@
+#include "clients/ci/git.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdint>
+#include <cstring>
+#include <set>
+#include <utility>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "core/model/text.h"
+
+namespace benchwatch::ci {
+namespace {
+
+constexpr absl::string_view kLocalRefs = "refs/heads/";
+constexpr absl::string_view kRemoteRefs = "refs/remotes/origin/";
+
+std::vector<char*> NullTerminated(std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+// Reads both pipes to their ends, and closes them.
+std::array<std::string, 2> ReadBoth(int first, int second) {
+  std::array<std::string, 2> texts;
+  pollfd pipes[] = {{first, POLLIN}, {second, POLLIN}};
+  while (pipes[0].fd >= 0 || pipes[1].fd >= 0) {
+    if (poll(pipes, 2, -1) < 0) continue;
+    for (int i = 0; i < 2; ++i) {
+      if (pipes[i].revents == 0) continue;
+      char buffer[16384];
+      const ssize_t size = read(pipes[i].fd, buffer, sizeof buffer);
+      if (size > 0) {
+        texts[i].append(buffer, size);
+      } else {
+        close(std::exchange(pipes[i].fd, -1));
+      }
+    }
+  }
+  return texts;
+}
+
+absl::StatusOr<std::string> Capture(std::vector<std::string> words,
+                                    std::vector<std::string> environment) {
+  int out[2] = {-1, -1};
+  int err[2] = {-1, -1};
+  int error =
+      pipe2(out, O_CLOEXEC) == 0 && pipe2(err, O_CLOEXEC) == 0 ? 0 : errno;
+  pid_t child = 0;
+  if (error == 0) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, out[1], STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, err[1], STDERR_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null",
+                                     O_RDONLY, 0);
+    error = posix_spawnp(&child, words[0].c_str(), &actions, nullptr,
+                         NullTerminated(words).data(),
+                         NullTerminated(environment).data());
+    posix_spawn_file_actions_destroy(&actions);
+  }
+  close(out[1]);
+  close(err[1]);
+  auto [output, message] = ReadBoth(out[0], err[0]);
+  if (error != 0) {
+    return absl::NotFoundError(
+        absl::StrCat("cannot run ", words[0], ": ", std::strerror(error)));
+  }
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  if (status != 0) {
+    return absl::FailedPreconditionError(
+        model::ToStorableText(absl::StripAsciiWhitespace(message)));
+  }
+  return std::string(absl::StripSuffix(output, "\n"));
+}
+
+// Reads "hash NUL parents NUL time NUL subject".
+std::optional<v1::Commit> ParseCommitLine(absl::string_view line) {
+  constexpr size_t kMaxSubjectBytes = 200;
+  const std::vector<absl::string_view> fields = absl::StrSplit(line, '\0');
+  if (fields.size() != 4) return std::nullopt;
+  v1::Commit commit;
+  commit.set_revision(std::string(fields[0]));
+  for (const absl::string_view parent :
+       absl::StrSplit(fields[1], ' ', absl::SkipEmpty())) {
+    commit.add_parents(std::string(parent));
+  }
+  // A time that does not fit is garbage, which must not make a run invalid.
+  if (uint32_t seconds = 0; absl::SimpleAtoi(fields[2], &seconds)) {
+    commit.mutable_time()->set_seconds(seconds);
+  }
+  commit.set_subject(model::ToStorableText(fields[3], kMaxSubjectBytes));
+  return commit;
+}
+
+}  // namespace
+
+Git::Git(std::string directory, Variables variables)
+    : directory_(std::move(directory)), variables_(std::move(variables)) {
+  variables_["LC_ALL"] = "C";
+  variables_["GIT_OPTIONAL_LOCKS"] = "0";
+  variables_["GIT_NO_LAZY_FETCH"] = "1";
+  variables_["GIT_NO_REPLACE_OBJECTS"] = "1";
+  variables_["GIT_TERMINAL_PROMPT"] = "0";
+}
+
+absl::StatusOr<std::string> Git::Run(std::vector<std::string> arguments) const {
+  arguments.insert(arguments.begin(), {"git", "-C", directory_});
+  std::vector<std::string> environment;
+  for (const auto& [name, value] : variables_) {
+    environment.push_back(absl::StrCat(name, "=", value));
+  }
+  return Capture(std::move(arguments), std::move(environment));
+}
+
+std::string Git::Answer(std::vector<std::string> arguments) const {
+  return Run(std::move(arguments)).value_or("");
+}
+
+std::optional<std::string> Git::Resolve(const std::string& name) const {
+  constexpr size_t kMinHashDigits = 7;
+  const auto is_hexadecimal = [](const std::string& text) {
+    return absl::c_all_of(text, absl::ascii_isxdigit);
+  };
+  if ((name.size() < kMinHashDigits && is_hexadecimal(name)) ||
+      name.front() == '-') {
+    return std::nullopt;
+  }
+  std::string hash =
+      Answer({"rev-parse", "--verify", "--quiet", name + "^{commit}"});
+  if (hash.empty() || !is_hexadecimal(hash)) return std::nullopt;
+  return hash;
+}
+
+std::vector<v1::Commit> Git::Ancestry(const std::string& commit,
+                                      int limit) const {
+  const std::string log = Answer(
+      {"rev-list", "--first-parent", absl::StrCat("--max-count=", limit),
+       "--encoding=UTF-8", "--format=%H%x00%P%x00%ct%x00%s", commit, "--"});
+  std::vector<v1::Commit> commits;
+  for (const absl::string_view line : absl::StrSplit(log, '\n')) {
+    if (std::optional<v1::Commit> parsed = ParseCommitLine(line)) {
+      commits.push_back(*std::move(parsed));
+    }
+  }
+  if (!commits.empty() && commits.back().parents().empty()) {
+    ReadHiddenParents(commits.back());
+  }
+  return commits;
+}
+
+// Git's walks treat the edge of a shallow clone as a root; the object knows.
+void Git::ReadHiddenParents(v1::Commit& commit) const {
+  const std::string object = Answer({"cat-file", "commit", commit.revision()});
+  for (absl::string_view line : absl::StrSplit(object, '\n')) {
+    if (line.empty()) break;
+    if (absl::ConsumePrefix(&line, "parent ")) {
+      commit.add_parents(std::string(line));
+    }
+  }
+}
+
+bool Git::IsAncestor(const std::string& ancestor,
+                     const std::string& commit) const {
+  return Run({"merge-base", "--is-ancestor", "--", ancestor, commit}).ok();
+}
+
+std::optional<std::string> Git::MergeBase(const std::string& one,
+                                          const std::string& other) const {
+  std::string base = Answer({"merge-base", "--", one, other});
+  if (base.empty()) return std::nullopt;
+  return base;
+}
+
+bool Git::IsDirty() const {
+  return !Answer({"status", "--porcelain", "--untracked-files=no"}).empty();
+}
+
+std::string Git::CurrentBranch() const {
+  return std::string(absl::StripPrefix(
+      Answer({"symbolic-ref", "--quiet", "HEAD"}), kLocalRefs));
+}
+
+std::string Git::DefaultBranch() const {
+  const std::string named =
+      Answer({"symbolic-ref", "--quiet", absl::StrCat(kRemoteRefs, "HEAD")});
+  if (!named.empty()) return std::string(absl::StripPrefix(named, kRemoteRefs));
+  for (const char* usual : {"main", "master"}) {
+    if (!Tips(usual).empty()) return usual;
+  }
+  return "";
+}
+
+std::vector<std::string> Git::Tips(const std::string& branch) const {
+  std::vector<std::string> tips;
+  for (const absl::string_view refs : {kRemoteRefs, kLocalRefs}) {
+    if (std::optional<std::string> tip = Resolve(absl::StrCat(refs, branch))) {
+      tips.push_back(*std::move(tip));
+    }
+  }
+  return tips;
+}
+
+std::vector<std::string> Git::BranchesWith(const std::string& commit) const {
+  const std::string refs =
+      Answer({"for-each-ref", "--format=%(refname)", "--contains", commit,
+              std::string(kLocalRefs), std::string(kRemoteRefs)});
+  std::set<std::string> names;
+  for (absl::string_view ref : absl::StrSplit(refs, '\n')) {
+    if ((absl::ConsumePrefix(&ref, kLocalRefs) ||
+         absl::ConsumePrefix(&ref, kRemoteRefs)) &&
+        ref != "HEAD") {
+      names.emplace(ref);
+    }
+  }
+  return {names.begin(), names.end()};
+}
+
+}  // namespace benchwatch::ci
