@@ -1,0 +1,72 @@
+// Lines, paragraphs and tables, laid out for a terminal or a log.
+#ifndef CORE_REPORT_PAGE_H_
+#define CORE_REPORT_PAGE_H_
+
+#include <string>
+#include <vector>
+
+#include "core/report/text.h"
+
+namespace benchwatch::report {
+
+// Where output goes. The default is a file or a pipe.
+struct Terminal {
+  bool color = false;
+  // 0 for no limit: nothing is then wrapped or shortened.
+  int columns = 0;
+};
+
+struct Column {
+  enum Layout {
+    kLeft,
+    kRight,
+    // On the left, and shortened where the table is too wide.
+    kName,
+    // Wrapped in the room that the others leave. Only for the last column.
+    kProse,
+  };
+
+  std::string heading;
+  Layout layout = kLeft;
+  // Left out where names would otherwise become too short to recognise.
+  bool optional = false;
+};
+
+struct Table {
+  struct Row {
+    std::vector<Text> cells;
+    // A remark on a line of its own, below the cells.
+    Text note;
+  };
+
+  // A row may have fewer cells than there are columns.
+  void Add(std::vector<Text> cells, Text note = {});
+
+  // One whose cells are all empty is left out, as is a row of empty headings.
+  std::vector<Column> columns;
+  std::vector<Row> rows;
+};
+
+class Page {
+ public:
+  explicit Page(Terminal terminal) : terminal_(terminal) {}
+
+  const Terminal& terminal() const { return terminal_; }
+  const std::string& text() const { return text_; }
+
+  // Never wrapped: for drawings, and for commands that people copy.
+  void AddLine(const Text& line, int indent = 0);
+  void AddParagraph(const Text& paragraph, int indent = 0);
+  // One empty line before whatever comes next, unless the page is empty.
+  void AddGap();
+  void AddTable(const Table& table, int indent = 0);
+
+ private:
+  Terminal terminal_;
+  std::string text_;
+  bool gap_pending_ = false;
+};
+
+}  // namespace benchwatch::report
+
+#endif  // CORE_REPORT_PAGE_H_
