@@ -1,0 +1,98 @@
+#include "clients/cli/command_line.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "CLI/App.hpp"
+#include "CLI/Config.hpp"
+#include "CLI/Formatter.hpp"
+#include "absl/strings/str_cat.h"
+#include "core/model/status_macros.h"
+#include "core/model/text.h"
+
+namespace benchwatch::cli {
+namespace {
+
+size_t EditDistance(const std::string& from, const std::string& to) {
+  std::vector<size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i < row.size(); ++i) {
+      const size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+      diagonal = row[i];
+      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+bool LooksLikeFlag(const std::string& word) {
+  return word.size() > 1 && word[0] == '-';
+}
+
+absl::Status UnknownFlag(const std::string& word, const Flags& flags) {
+  std::vector<std::string> known;
+  for (const Flag& flag : flags.list()) known.push_back(flag.name);
+  const std::string name = word.substr(0, word.find('='));
+  return absl::InvalidArgumentError(absl::StrCat(
+      "unknown flag ", model::Quote(name), SuggestSpelling(name, known)));
+}
+
+absl::Status StoreValues(const CLI::App& app, const Flags& flags) {
+  for (const Flag& flag : flags.list()) {
+    for (const std::string& value : app.get_option(flag.name)->results()) {
+      RETURN_IF_ERROR(At(absl::StrCat(flag.name, " ", model::Quote(value)),
+                         flag.store(value)));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<std::string>> ParseFlags(
+    const std::vector<std::string>& words, const Flags& flags,
+    bool stop_at_argument) {
+  const auto dashes = std::ranges::find(words, "--");
+  CLI::App app;
+  try {
+    app.set_help_flag();
+    app.allow_extras()->prefix_command(stop_at_argument);
+    for (const Flag& flag : flags.list()) {
+      CLI::Option* option = flag.value_name.empty() ? app.add_flag(flag.name)
+                                                    : app.add_option(flag.name);
+      option->type_name(flag.value_name)->take_all();
+    }
+    // CLI11 takes its words last first.
+    app.parse(std::vector<std::string>(std::make_reverse_iterator(dashes),
+                                       words.rend()));
+  } catch (const CLI::Error& error) {
+    return absl::InvalidArgumentError(error.what());
+  }
+  std::vector<std::string> rest = app.remaining();
+  for (const std::string& word : rest) {
+    if (LooksLikeFlag(word)) return UnknownFlag(word, flags);
+    if (stop_at_argument) break;
+  }
+  RETURN_IF_ERROR(StoreValues(app, flags));
+  if (dashes != words.end()) {
+    rest.insert(rest.end(), stop_at_argument ? dashes : dashes + 1,
+                words.end());
+  }
+  return rest;
+}
+
+std::string SuggestSpelling(const std::string& word,
+                            const std::vector<std::string>& known) {
+  constexpr size_t kMostSlips = 2;
+  const auto distance = [&word](const std::string& name) {
+    return EditDistance(word, name);
+  };
+  const auto nearest = std::ranges::min_element(known, {}, distance);
+  if (nearest == known.end() || distance(*nearest) > kMostSlips) return "";
+  return absl::StrCat("; did you mean ", *nearest, "?");
+}
+
+}  // namespace benchwatch::cli

@@ -1,0 +1,23 @@
+// The list of commands.
+#ifndef CLIENTS_CLI_COMMANDS_H_
+#define CLIENTS_CLI_COMMANDS_H_
+
+#include <memory>
+#include <vector>
+
+#include "clients/cli/command.h"
+
+namespace benchwatch::cli {
+
+using Commands = std::vector<std::unique_ptr<Command>>;
+
+// In the order of the help.
+Commands MakeCommands();
+
+std::unique_ptr<Command> MakeCompareCommand();
+std::unique_ptr<Command> MakeDetectCommand();
+std::unique_ptr<Command> MakeParseCommand();
+
+}  // namespace benchwatch::cli
+
+#endif  // CLIENTS_CLI_COMMANDS_H_

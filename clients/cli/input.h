@@ -1,0 +1,33 @@
+// Reading result files, and the flags that describe them.
+#ifndef CLIENTS_CLI_INPUT_H_
+#define CLIENTS_CLI_INPUT_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "benchwatch/v1/run.pb.h"
+#include "clients/cli/console.h"
+#include "clients/cli/flags.h"
+#include "core/formats/read.h"
+
+namespace benchwatch::cli {
+
+// --format, --unit, --better, --pattern, --start-pattern and --end-pattern.
+void AddInputFlags(Flags& flags, formats::ReadOptions* options);
+
+// Reads files, "-" for standard input, and folders with all that is in them
+// and not hidden. Runs that name no commit are joined into one, so files that
+// repeat a series become its trials. Warnings are printed as well as returned.
+absl::StatusOr<v1::Results> ReadInputs(const std::vector<std::string>& paths,
+                                       const formats::ReadOptions& options,
+                                       Console& console);
+
+// The same, but it is an error unless every run names its commit.
+absl::StatusOr<v1::Results> ReadHistory(const std::vector<std::string>& paths,
+                                        const formats::ReadOptions& options,
+                                        Console& console);
+
+}  // namespace benchwatch::cli
+
+#endif  // CLIENTS_CLI_INPUT_H_
