@@ -16,6 +16,7 @@ benchwatch_dependency(absl absl_cleanup absl_flat_hash_map absl_flat_hash_set
 benchwatch_dependency(crypto libcrypto)
 benchwatch_dependency(grpc grpc++)
 benchwatch_dependency(protobuf protobuf)
+benchwatch_dependency(pugixml pugixml)
 benchwatch_dependency(re2 re2)
 benchwatch_dependency(zlib zlib)
 

@@ -1,0 +1,234 @@
+#include "core/formats/collector.h"
+
+#include <zlib.h>
+
+#include <cmath>
+#include <utility>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "core/formats/input_limits.h"
+#include "core/model/text.h"
+#include "core/model/validate.h"
+
+namespace benchwatch::formats {
+namespace {
+
+std::string KeyOf(const Name& name) {
+  const absl::string_view end("\0", 1);
+  std::string key = absl::StrCat(name.suite, end, name.benchmark, end,
+                                 name.metric, end, name.unit);
+  for (const auto& [parameter, value] : name.parameters) {
+    absl::StrAppend(&key, end, parameter, end, value);
+  }
+  return key;
+}
+
+// A name that is too long is cut, and a checksum keeps it apart from others.
+std::string Fitted(const std::string& text, size_t max_bytes) {
+  if (text.size() <= max_bytes && model::IsStorableText(text)) return text;
+  constexpr size_t kChecksumBytes = 11;
+  const uLong checksum =
+      crc32(0, reinterpret_cast<const Bytef*>(text.data()), text.size());
+  return absl::StrCat(model::ToStorableText(text, max_bytes - kChecksumBytes),
+                      "...", absl::Hex(checksum, absl::kZeroPad8));
+}
+
+void SetName(const Name& name, v1::Measurement& measurement) {
+  const auto fitted = [](const std::string& text) {
+    return Fitted(text, model::kMaxTextBytes);
+  };
+  measurement.set_benchmark(fitted(name.benchmark));
+  // Setting an empty string would allocate one.
+  if (!name.suite.empty()) measurement.set_suite(fitted(name.suite));
+  if (!name.unit.empty()) measurement.set_unit(name.unit);
+  if (!name.metric.empty()) {
+    measurement.set_metric(Fitted(name.metric, model::kMaxNameBytes));
+  }
+  for (const auto& [key, value] : name.parameters) {
+    (*measurement.mutable_parameters())[key] = fitted(value);
+  }
+  measurement.set_direction(name.direction);
+  measurement.set_auxiliary(name.auxiliary);
+}
+
+std::string AtLine(int64_t line, absl::string_view message) {
+  return line == 0 ? std::string(message)
+                   : absl::StrCat("line ", line, ": ", message);
+}
+
+}  // namespace
+
+Name Name::Auxiliary(absl::string_view other_metric,
+                     absl::string_view other_unit, v1::Direction better) const {
+  return {suite,
+          benchmark,
+          parameters,
+          std::string(other_metric),
+          std::string(other_unit),
+          better,
+          true};
+}
+
+v1::Run& Collector::StartRun() {
+  by_name_.erase(by_name_.begin(), by_name_.end());
+  run_ = runs_.Add();
+  return *run_;
+}
+
+void Collector::AddRun(v1::Run run) {
+  StartRun() = std::move(run);
+  run_ = nullptr;
+  CountEntry();
+}
+
+void Collector::AddSummary(const Name& name, Number summary) {
+  if (!Accept(name, summary)) return;
+  v1::Measurement& measurement = Find(name);
+  if (measurement.has_value() || !measurement.trials().empty()) {
+    NewTrial(measurement).add_samples(summary.value);
+  } else {
+    measurement.set_value(summary.value);
+  }
+}
+
+void Collector::AddSample(const Name& name, Number sample) {
+  if (!Accept(name, sample)) return;
+  v1::Measurement& measurement = Find(name);
+  auto& trials = *measurement.mutable_trials();
+  const bool open =
+      !trials.empty() && trials.rbegin()->status() == v1::STATUS_OK;
+  (open ? *trials.rbegin() : NewTrial(measurement)).add_samples(sample.value);
+}
+
+v1::Trial* Collector::AddTrial(const Name& name,
+                               absl::Span<const Number> samples,
+                               v1::Status status) {
+  v1::Trial* trial =
+      status == v1::STATUS_OK ? nullptr : &AddOutcome(name, status);
+  for (const Number& sample : samples) {
+    if (!Accept(name, sample)) continue;
+    if (trial == nullptr) trial = &NewTrial(Find(name));
+    trial->add_samples(sample.value);
+  }
+  return trial;
+}
+
+v1::Trial& Collector::AddOutcome(const Name& name, v1::Status status,
+                                 absl::string_view output) {
+  v1::Trial& trial = NewTrial(Find(name));
+  trial.set_status(status);
+  trial.set_output(model::ToStorableText(output, model::kMaxOutputBytes));
+  return trial;
+}
+
+Name Collector::Distinct(Name name) {
+  const int times = ++times_named_[KeyOf(name)];
+  if (times > 1) absl::StrAppend(&name.benchmark, " #", times);
+  return name;
+}
+
+void Collector::Warn(int64_t line, absl::string_view reason,
+                     absl::string_view example) {
+  constexpr size_t kLinesShown = 5;
+  const auto [entry, added] =
+      warning_by_reason_.try_emplace(reason, warnings_.size());
+  if (added) {
+    warnings_.push_back({AtLine(
+        line, example.empty()
+                  ? std::string(reason)
+                  : absl::StrCat(reason, ": ", model::Quote(example)))});
+  }
+  Warning& warning = warnings_[entry->second];
+  ++warning.count;
+  if (warning.first_lines.size() <= kLinesShown &&
+      !absl::c_linear_search(warning.first_lines, line)) {
+    warning.first_lines.push_back(line);
+  }
+}
+
+std::vector<std::string> Collector::Warnings() const {
+  std::vector<std::string> texts;
+  for (const Warning& warning : warnings_) {
+    std::string& text = texts.emplace_back(warning.text);
+    if (warning.count == 1) continue;
+    absl::StrAppend(&text, " (", warning.count, " in all");
+    if (warning.first_lines.size() > 1) {
+      absl::StrAppend(
+          &text, "; next on line ",
+          absl::StrJoin(absl::MakeSpan(warning.first_lines).subspan(1), ", "));
+    }
+    text += ')';
+  }
+  return texts;
+}
+
+void Collector::Fail(int64_t line, absl::string_view message) {
+  status_.Update(absl::InvalidArgumentError(AtLine(line, message)));
+}
+
+void Collector::Refuse(int64_t line, absl::string_view what, int64_t limit) {
+  if (std::exchange(refused_, true)) return;
+  status_ = absl::InvalidArgumentError(
+      AtLine(line, absl::StrCat("past the limit of ", limit, " ", what)));
+}
+
+void Collector::Hint(int64_t line, absl::string_view message, int64_t weight) {
+  if (weight <= hint_weight_) return;
+  hint_ = AtLine(line, message);
+  hint_weight_ = weight;
+}
+
+void Collector::NoteFormat(absl::string_view format) {
+  if (!absl::c_linear_search(formats_, format)) formats_.emplace_back(format);
+}
+
+v1::Measurement& Collector::Find(const Name& name) {
+  if (run_ == nullptr) StartRun();
+  v1::Measurement*& measurement = by_name_[KeyOf(name)];
+  if (measurement == nullptr) {
+    measurement = run_->add_measurements();
+    SetName(name, *measurement);
+    CountEntry();
+    if (run_->measurements_size() > model::kMaxMeasurements) {
+      Refuse(0, "measurements in a run", model::kMaxMeasurements);
+    }
+  }
+  return *measurement;
+}
+
+v1::Trial& Collector::NewTrial(v1::Measurement& measurement) {
+  if (measurement.has_value()) {
+    const double summary = measurement.value();
+    measurement.clear_value();
+    NewTrial(measurement).add_samples(summary);
+  }
+  CountEntry();
+  v1::Trial& trial = *measurement.add_trials();
+  trial.set_status(v1::STATUS_OK);
+  return trial;
+}
+
+bool Collector::Accept(const Name& name, Number number) {
+  if (name.benchmark.empty()) {
+    Fail(number.line, "a result has no benchmark's name");
+  } else if (!std::isfinite(number.value)) {
+    Warn(number.line, "dropped a value that is missing or not finite",
+         name.metric.empty() ? name.benchmark
+                             : absl::StrCat(name.benchmark, " ", name.metric));
+  } else if (++samples_ > model::kMaxSamples) {
+    Refuse(number.line, "samples", model::kMaxSamples);
+  } else {
+    return status_.ok();
+  }
+  return false;
+}
+
+void Collector::CountEntry() {
+  if (++entries_ > kMaxEntries) {
+    Refuse(0, "measurements and trials", kMaxEntries);
+  }
+}
+
+}  // namespace benchwatch::formats

@@ -1,0 +1,121 @@
+// Where a reader puts what it finds, and what it has to say about the rest.
+#ifndef CORE_FORMATS_COLLECTOR_H_
+#define CORE_FORMATS_COLLECTOR_H_
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+#include "absl/types/span.h"
+#include "benchwatch/v1/run.pb.h"
+#include "core/formats/read.h"
+
+namespace benchwatch::formats {
+
+// A number, and the line that it stands on.
+struct Number {
+  double value = 0;
+  int64_t line = 0;
+};
+
+// The series that a number belongs to. The unit is as the file writes it.
+struct Name {
+  std::string suite;
+  std::string benchmark;
+  std::map<std::string, std::string> parameters;
+  std::string metric;
+  std::string unit;
+  v1::Direction direction = v1::DIRECTION_UNSPECIFIED;
+  bool auxiliary = false;
+
+  // Another metric of the same benchmark, which does not gate.
+  Name Auxiliary(absl::string_view other_metric, absl::string_view other_unit,
+                 v1::Direction better = v1::DIRECTION_UNSPECIFIED) const;
+};
+
+// Numbers that are not finite are dropped with a warning. The first failure
+// sticks, so a reader need not stop at it.
+class Collector {
+ public:
+  explicit Collector(const ReadOptions& options) : options_(options) {}
+
+  const ReadOptions& options() const { return options_; }
+
+  // Later numbers go to a new run. Without a call, there is one run.
+  v1::Run& StartRun();
+  // Adds a run that is complete.
+  void AddRun(v1::Run run);
+
+  // A tool's summary. Should the series come again, each is a trial.
+  void AddSummary(const Name& name, Number summary);
+  // One more iteration of the series' last trial.
+  void AddSample(const Name& name, Number sample);
+  // One process and its iterations. Null if it is OK and has no finite sample.
+  v1::Trial* AddTrial(const Name& name, absl::Span<const Number> samples,
+                      v1::Status status = v1::STATUS_OK);
+  // A trial that gave no number: it failed, timed out or was skipped.
+  v1::Trial& AddOutcome(const Name& name, v1::Status status,
+                        absl::string_view output = {});
+  // `name`, with " #2" and so on after the benchmark if it was asked for
+  // before: for different items that a tool calls the same.
+  Name Distinct(Name name);
+
+  // Warnings with one `reason` are counted together. `example` is the text at
+  // fault, which is shown for the first of them.
+  void Warn(int64_t line, absl::string_view reason,
+            absl::string_view example = {});
+  // The input is in this reader's format, and is wrong. Line 0 names none.
+  void Fail(int64_t line, absl::string_view message);
+  // The input is past a limit, so that reading must stop.
+  void Refuse(int64_t line, absl::string_view what, int64_t limit);
+  // Explains an input in which no reader finds results. The highest weight
+  // wins.
+  void Hint(int64_t line, absl::string_view message, int64_t weight);
+  // Records that `format` is among those read.
+  void NoteFormat(absl::string_view format);
+
+  const absl::Status& status() const { return status_; }
+  bool refused() const { return refused_; }
+  const std::string& hint() const { return hint_; }
+  int64_t hint_weight() const { return hint_weight_; }
+  const std::vector<std::string>& formats() const { return formats_; }
+  std::vector<std::string> Warnings() const;
+  bool HasResults() const { return entries_ > 0; }
+  // For last changes: nothing may be added after one.
+  google::protobuf::RepeatedPtrField<v1::Run>& runs() { return runs_; }
+
+ private:
+  struct Warning {
+    std::string text;
+    int64_t count = 0;
+    std::vector<int64_t> first_lines;
+  };
+
+  v1::Measurement& Find(const Name& name);
+  v1::Trial& NewTrial(v1::Measurement& measurement);
+  bool Accept(const Name& name, Number number);
+  void CountEntry();
+
+  const ReadOptions& options_;
+  google::protobuf::RepeatedPtrField<v1::Run> runs_;
+  v1::Run* run_ = nullptr;
+  absl::flat_hash_map<std::string, v1::Measurement*> by_name_;
+  absl::flat_hash_map<std::string, int> times_named_;
+  int64_t entries_ = 0;
+  int64_t samples_ = 0;
+  std::vector<Warning> warnings_;
+  absl::flat_hash_map<std::string, size_t> warning_by_reason_;
+  absl::Status status_;
+  bool refused_ = false;
+  std::string hint_;
+  int64_t hint_weight_ = 0;
+  std::vector<std::string> formats_;
+};
+
+}  // namespace benchwatch::formats
+
+#endif  // CORE_FORMATS_COLLECTOR_H_

@@ -1,0 +1,70 @@
+// The four kinds of format. Each format's file defines one of these, and
+// registry.cc lists them.
+#ifndef CORE_FORMATS_FORMAT_H_
+#define CORE_FORMATS_FORMAT_H_
+
+#include <memory>
+
+#include "absl/strings/string_view.h"
+#include "core/formats/collector.h"
+#include "core/formats/lines.h"
+
+namespace benchwatch::formats {
+
+class Json;
+class Table;
+class XmlElement;
+
+// Is shown every line of an input that may be in any format, and keeps little
+// of it until it recognises its own.
+class Reader {
+ public:
+  explicit Reader(Collector& out) : out_(out) {}
+  virtual ~Reader() = default;
+
+  virtual void Read(const Line& line) = 0;
+  // Called once, after the last line.
+  virtual void Finish() {}
+
+ protected:
+  Collector& out() const { return out_; }
+
+ private:
+  Collector& out_;
+};
+
+struct JsonFormat {
+  absl::string_view name;
+  bool (*matches)(const Json& root);
+  // `text` is the document as standard JSON.
+  void (*read)(const Json& root, absl::string_view text, Collector& out);
+};
+
+struct XmlFormat {
+  absl::string_view name;
+  // The names that its root element can have.
+  absl::string_view roots[2];
+  void (*read)(const XmlElement& root, Collector& out);
+};
+
+struct TableFormat {
+  absl::string_view name;
+  // `table` holds only a row that may be its first.
+  bool (*matches)(const Table& table);
+  void (*read)(const Table& table, Collector& out);
+};
+
+// Its reader sees only whole lines.
+struct LogFormat {
+  absl::string_view name;
+  std::unique_ptr<Reader> (*make_reader)(Collector& out);
+};
+
+template <typename LogReader>
+std::unique_ptr<Reader> MakeReader(Collector& out) {
+  return std::make_unique<LogReader>(out);
+}
+
+}  // namespace benchwatch::formats
+
+#endif  // CORE_FORMATS_FORMAT_H_

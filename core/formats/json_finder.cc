@@ -1,0 +1,205 @@
+#include "core/formats/json_finder.h"
+
+#include <cmath>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "core/formats/input_limits.h"
+#include "core/formats/json.h"
+#include "core/model/text.h"
+
+namespace benchwatch::formats {
+namespace {
+
+// A bare word as standard JSON, in which NaN and the infinities are strings.
+std::optional<absl::string_view> StandardWord(absl::string_view word) {
+  if (word == "true" || word == "false" || word == "null") return word;
+  if (absl::ascii_isdigit(word[word.size() > 1 && word[0] == '-'])) return word;
+  double value = 0;
+  if (!absl::SimpleAtod(word, &value) || std::isfinite(value)) {
+    return std::nullopt;
+  }
+  if (std::isnan(value)) return R"("NaN")";
+  return value > 0 ? R"("Infinity")" : R"("-Infinity")";
+}
+
+std::string DescribeKeys(const Json& root) {
+  std::string keys;
+  for (const auto& [key, value] :
+       (root.is_array() ? root.first() : root).members().subspan(0, 8)) {
+    absl::StrAppend(&keys, keys.empty() ? "" : ", ", model::Quote(key));
+  }
+  return keys;
+}
+
+// Follows strings and brackets just far enough to see where a document ends,
+// or that a bracket in a log opened none. The grammar is left to Json::Parse.
+class JsonFinder : public Reader {
+ public:
+  JsonFinder(std::vector<const JsonFormat*> formats, Collector& out)
+      : Reader(out), formats_(std::move(formats)) {}
+
+  void Read(const Line& line) override {
+    line_ = line.number;
+    if (line.starts && !line.trimmed.empty()) {
+      indent_ = line.trimmed.data() - line.text.data();
+      if (broken_indent_ && indent_ <= *broken_indent_) broken_indent_.reset();
+    }
+    for (const char c : line.text) {
+      if (broken_indent_) return;
+      if (open_.depth > 0) {
+        Take(c);
+      } else if (c == '{' || c == '[') {
+        Open(c);
+      }
+    }
+    if (open_.depth > 0 && line.ends) Take('\n');
+    if (open_.text.size() + open_.word.size() > kMaxDocumentBytes) {
+      out().Refuse(line_, "bytes in a JSON document", kMaxDocumentBytes);
+    } else if (open_.values > kMaxDocumentValues) {
+      out().Refuse(line_, "values in a JSON document", kMaxDocumentValues);
+    }
+  }
+
+  void Finish() override {
+    if (open_.depth == 0) return;
+    Break(absl::StrCat("the JSON document that starts on line ",
+                       open_.first_line, " is cut off"));
+  }
+
+ private:
+  struct Document {
+    std::string text;
+    std::string word;
+    int64_t first_line = 0;
+    size_t indent = 0;
+    int64_t values = 0;
+    int depth = 0;
+    bool has_string = false;
+    bool in_string = false;
+    bool escaped = false;
+  };
+
+  void Open(char bracket) {
+    open_ = {
+        .text = {bracket}, .first_line = line_, .indent = indent_, .depth = 1};
+    last_bracket_ = bracket;
+  }
+
+  void Take(char c) {
+    if (open_.in_string) {
+      TakeInString(c);
+    } else if (!open_.has_string && !LeadsToKey(c)) {
+      if (last_bracket_ == '{' && c != '}' && open_.first_line == 1) {
+        out().Hint(line_, "not valid JSON: a key needs double quotes", 1);
+      }
+      open_.depth = 0;
+      if (c == '{' || c == '[') Open(c);
+    } else if (absl::ascii_isalnum(c) || c == '-' || c == '+' || c == '.') {
+      open_.word += c;
+    } else if (EndWord()) {
+      TakePunctuation(c);
+    }
+  }
+
+  // Every format starts with brackets and then a key.
+  bool LeadsToKey(char c) const {
+    return absl::ascii_isspace(c) ||
+           (last_bracket_ == '{' ? c == '"' : c == '{' || c == '[');
+  }
+
+  void TakeInString(char c) {
+    if (c == '\n') return Break("not valid JSON: a string is cut off");
+    open_.text += c;
+    open_.in_string = open_.escaped || c != '"';
+    open_.escaped = !open_.escaped && c == '\\';
+  }
+
+  bool EndWord() {
+    if (open_.word.empty()) return true;
+    const std::optional<absl::string_view> word = StandardWord(open_.word);
+    if (!word) {
+      BreakAt(open_.word);
+      return false;
+    }
+    open_.text.append(word->data(), word->size());
+    open_.word.clear();
+    return true;
+  }
+
+  void TakePunctuation(char c) {
+    // Indentation is most of a document, and line ends are kept for messages.
+    if (c == ' ' && open_.text.back() <= ' ') return;
+    open_.text += c;
+    if (c == '"') {
+      open_.has_string = open_.in_string = true;
+    } else if (c == ',') {
+      ++open_.values;
+    } else if (c == '{' || c == '[') {
+      last_bracket_ = c;
+      ++open_.values;
+      if (++open_.depth <= kMaxNesting) return;
+      Break(absl::StrCat("JSON is nested past the limit of ", kMaxNesting,
+                         " levels"));
+    } else if (c == '}' || c == ']') {
+      if (--open_.depth == 0) Deliver();
+    } else if (c != ':' && !absl::ascii_isspace(c)) {
+      BreakAt({&c, 1});
+    }
+  }
+
+  void BreakAt(absl::string_view text) {
+    Break(absl::StrCat("not valid JSON: unexpected ", model::Quote(text)));
+  }
+
+  // What is indented under a broken document's start is the rest of it, and
+  // must not pass for a document of its own.
+  void Break(absl::string_view cause) {
+    Skip(absl::StrCat("line ", line_, ": ", cause));
+    broken_indent_ = open_.indent;
+    open_ = {};
+  }
+
+  void Skip(absl::string_view error) {
+    out().Hint(0, error, open_.text.size());
+    if (open_.has_string && line_ > open_.first_line) {
+      out().Warn(open_.first_line, "skipped a broken JSON document", error);
+    }
+  }
+
+  void Deliver() {
+    const absl::StatusOr<Json> root = Json::Parse(open_.text, open_.first_line);
+    if (!root.ok()) return Skip(root.status().message());
+    for (const JsonFormat* format : formats_) {
+      if (!format->matches(*root)) continue;
+      out().NoteFormat(format->name);
+      return format->read(*root, open_.text, out());
+    }
+    if (std::cmp_less_equal(open_.text.size(), out().hint_weight())) return;
+    out().Hint(open_.first_line,
+               absl::StrCat("JSON with the keys ", DescribeKeys(*root), " is ",
+                            formats_.size() == 1 ? "not in that format"
+                                                 : "in no known format"),
+               open_.text.size());
+  }
+
+  const std::vector<const JsonFormat*> formats_;
+  Document open_;
+  char last_bracket_ = 0;
+  int64_t line_ = 0;
+  size_t indent_ = 0;
+  std::optional<size_t> broken_indent_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> MakeJsonFinder(std::vector<const JsonFormat*> formats,
+                                       Collector& out) {
+  return std::make_unique<JsonFinder>(std::move(formats), out);
+}
+
+}  // namespace benchwatch::formats

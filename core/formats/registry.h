@@ -1,0 +1,34 @@
+// Every format. To add one, write its file and name it here and in registry.cc.
+#ifndef CORE_FORMATS_REGISTRY_H_
+#define CORE_FORMATS_REGISTRY_H_
+
+#include <vector>
+
+#include "absl/strings/string_view.h"
+#include "core/formats/format.h"
+
+namespace benchwatch::formats {
+
+extern const JsonFormat kBenchwatchJson;
+extern const JsonFormat kGoogleBenchmark;
+extern const JsonFormat kJmh;
+extern const TableFormat kLongCsv;
+extern const TableFormat kWideCsv;
+
+// Within a kind, in the order in which they are tried.
+struct Formats {
+  std::vector<const JsonFormat*> json;
+  std::vector<const XmlFormat*> xml;
+  std::vector<const TableFormat*> tables;
+  std::vector<const LogFormat*> logs;
+
+  std::vector<absl::string_view> Names() const;
+};
+
+// The format called `name`, or those of a family ("csv" for "csv-long" and
+// "csv-wide"), or all if `name` is empty.
+Formats FindFormats(absl::string_view name);
+
+}  // namespace benchwatch::formats
+
+#endif  // CORE_FORMATS_REGISTRY_H_
