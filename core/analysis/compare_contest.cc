@@ -1,0 +1,218 @@
+#include "core/analysis/compare_contest.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+#include "core/analysis/compare_context.h"
+#include "core/analysis/compare_failures.h"
+#include "core/analysis/compare_pair.h"
+#include "core/analysis/compare_row.h"
+#include "core/analysis/compare_values.h"
+#include "core/model/series.h"
+#include "core/stats/order.h"
+
+namespace benchwatch::analysis::comparison {
+namespace {
+
+std::vector<Valued> WithValues(Observations observations,
+                               const model::Timeline& timeline,
+                               absl::Span<const int> machines) {
+  std::vector<Valued> side;
+  side.reserve(observations.size());
+  for (const model::Observation& observation : observations) {
+    if (!observation.value || observation.status == v1::STATUS_SKIPPED)
+      continue;
+    side.push_back({&observation, timeline.runs[observation.run].commit,
+                    machines[observation.run]});
+  }
+  return side;
+}
+
+// Between runs where there are several, else inside the only one.
+std::optional<double> RelativeNoise(absl::Span<const Valued> side,
+                                    double level) {
+  std::vector<double> values = ValuesOf(side);
+  if (values.size() == 1) values = side.front().observation->trials;
+  if (values.empty()) values = side.front().observation->samples;
+  if (values.empty()) return std::nullopt;
+  // Steps must not count across commits, and order must not within one.
+  constexpr double kNormalQuartileRange = 1.349;
+  const double deviation =
+      side.front().commit != side.back().commit
+          ? stats::NeighbourNoise(values)
+          : (stats::Quantile(values, 0.75) - stats::Quantile(values, 0.25)) /
+                kNormalQuartileRange;
+  const double noise = deviation / std::abs(level);
+  return std::isfinite(noise) ? std::optional(noise) : std::nullopt;
+}
+
+void DescribeSide(Observations observations, const model::Timeline& timeline,
+                  absl::Span<const Valued> valued, v1::Side& side) {
+  side.set_status(OverallStatus(OfNewestCommit(observations, timeline)));
+  side.set_run_count(static_cast<int>(observations.size()));
+  int failed = 0;
+  for (const model::Observation& observation : observations) {
+    failed += observation.failed_trials;
+  }
+  int succeeded = 0;
+  for (const Valued& one : valued) {
+    succeeded += static_cast<int>(TrialsOf(one).size());
+  }
+  side.set_failed_count(failed);
+  side.set_trial_count(succeeded + failed);
+  if (valued.empty()) return;
+  side.set_value(stats::Median(ValuesOf(NewestCommit(valued))));
+  if (const auto noise = RelativeNoise(valued, side.value())) {
+    side.set_noise(*noise);
+  }
+}
+
+// Leaves out the head's runs on CPU models that the base never saw. Where a
+// side does not say what it ran on, or it cannot matter, all models are one.
+void MatchMachines(Pair& pair) {
+  absl::flat_hash_set<int> seen;
+  for (const Valued& valued : pair.base) seen.insert(valued.machine);
+  const bool base_unknown =
+      seen.size() == 1 && seen.contains(Machines::kUnknown);
+  const bool head_unknown =
+      !seen.contains(Machines::kUnknown) &&
+      std::ranges::count(pair.head, Machines::kUnknown, &Valued::machine) > 0;
+  const bool is_size = pair.row->unit() == "B" && !pair.row->auxiliary();
+  if (base_unknown || head_unknown || is_size) {
+    for (Valued& valued : pair.base) valued.machine = Machines::kUnknown;
+    for (Valued& valued : pair.head) valued.machine = Machines::kUnknown;
+    return;
+  }
+  const size_t dropped = std::erase_if(pair.head, [&](const Valued& valued) {
+    return !seen.contains(valued.machine);
+  });
+  if (dropped > 0 && !pair.head.empty()) {
+    AddReason("leaves out runs on a CPU model that the baseline never saw",
+              *pair.row);
+  }
+}
+
+class ContestJudge {
+ public:
+  ContestJudge(const Contest& contest, bool complete, v1::Comparison& report)
+      : contest_(contest),
+        complete_(complete),
+        machines_(contest),
+        jobs_(contest),
+        report_(report) {}
+
+  // Either side may be null.
+  void AddSeries(const model::SeriesHistory* base,
+                 const model::SeriesHistory* head) {
+    const bool missed = complete_ && base != nullptr && jobs_.Expects(*base);
+    if (head == nullptr && !missed) return;
+    Entry entry{report_.add_rows(), ObservationsOf(base), ObservationsOf(head)};
+    v1::Row& row = *entry.row;
+    model::CopySeriesFields((head != nullptr ? head : base)->series, &row);
+    row.set_environment(contest_.head.timeline.environment);
+    if (base != nullptr && row.direction() == v1::DIRECTION_UNSPECIFIED) {
+      row.set_direction(base->series.direction());
+    }
+    const model::Timeline& before = contest_.baseline.timeline;
+    const model::Timeline& after = contest_.head.timeline;
+    Pair pair{&row, WithValues(entry.base, before, machines_.base),
+              WithValues(entry.head, after, machines_.head)};
+    DescribeSide(entry.base, before, pair.base, *row.mutable_base());
+    DescribeSide(entry.head, after, pair.head, *row.mutable_head());
+    entries_.push_back(entry);
+    if (pair.head.empty()) {
+      row.set_verdict(missed ? v1::VERDICT_MISSING : v1::VERDICT_INCONCLUSIVE);
+      if (head != nullptr) AddReason("skipped", row);
+    } else if (pair.base.empty()) {
+      JudgeWithoutBase(row);
+    } else {
+      AddPair(std::move(pair));
+    }
+  }
+
+  void Finish(double share, const CompareOptions& options) {
+    for (v1::SuiteRow& row : JudgeValues(contest_, pairs_, share, options)) {
+      *report_.add_suite_rows() = std::move(row);
+    }
+    for (const Entry& entry : entries_) {
+      JudgeFailures(entry.base, contest_.baseline.timeline, entry.head,
+                    *entry.row);
+    }
+  }
+
+ private:
+  struct Entry {
+    v1::Row* row;
+    Observations base;
+    Observations head;
+  };
+
+  static Observations ObservationsOf(const model::SeriesHistory* series) {
+    return series == nullptr ? Observations() : series->observations;
+  }
+
+  void JudgeWithoutBase(v1::Row& row) const {
+    if (contest_.baseline.timeline.runs.empty()) {
+      row.set_verdict(v1::VERDICT_INCONCLUSIVE);
+      AddReason("no baseline", row);
+    } else {
+      row.set_verdict(v1::VERDICT_NEW);
+    }
+  }
+
+  void AddPair(Pair pair) {
+    MatchMachines(pair);
+    if (!pair.head.empty()) {
+      pairs_.push_back(std::move(pair));
+      return;
+    }
+    pair.row->set_verdict(v1::VERDICT_NOT_COMPARABLE);
+    AddReason("the baseline never ran on this CPU model", *pair.row);
+    WritePlainChange(*pair.row);
+  }
+
+  const Contest& contest_;
+  const bool complete_;
+  const Machines machines_;
+  const HeadJobs jobs_;
+  v1::Comparison& report_;
+  std::vector<Entry> entries_;
+  std::vector<Pair> pairs_;
+};
+
+}  // namespace
+
+void JudgeContest(const Contest& contest, double share,
+                  const CompareOptions& options, v1::Comparison& report) {
+  const Shards shards = CountShards(contest.head.timeline);
+  if (shards.reported == 0) return;
+  const int pending = shards.expected - shards.reported;
+  report.set_pending_shard_count(report.pending_shard_count() + pending);
+
+  absl::flat_hash_map<std::string, size_t> base_indexes;
+  const std::vector<model::SeriesHistory>& base = contest.baseline.series;
+  for (size_t i = 0; i < base.size(); ++i) {
+    base_indexes.emplace(model::SeriesKey(base[i].series), i);
+  }
+  ContestJudge judge(contest, pending == 0, report);
+  std::vector<bool> paired(base.size());
+  for (const model::SeriesHistory& head : contest.head.series) {
+    const auto found = base_indexes.find(model::SeriesKey(head.series));
+    const bool known = found != base_indexes.end();
+    if (known) paired[found->second] = true;
+    judge.AddSeries(known ? &base[found->second] : nullptr, &head);
+  }
+  for (size_t i = 0; i < base.size(); ++i) {
+    if (!paired[i]) judge.AddSeries(&base[i], nullptr);
+  }
+  judge.Finish(share * shards.reported / shards.expected, options);
+}
+
+}  // namespace benchwatch::analysis::comparison

@@ -1,0 +1,33 @@
+// Lays series with a history out for core/stats/gate.h, and writes its answers.
+#ifndef CORE_ANALYSIS_COMPARE_HISTORY_H_
+#define CORE_ANALYSIS_COMPARE_HISTORY_H_
+
+#include <vector>
+
+#include "absl/types/span.h"
+#include "benchwatch/v1/comparison.pb.h"
+#include "core/analysis/compare.h"
+#include "core/analysis/compare_pair.h"
+#include "core/analysis/compare_precision.h"
+#include "core/stats/gate.h"
+
+namespace benchwatch::analysis::comparison {
+
+struct ScaledPair {
+  const Pair* pair;
+  Scale scale;
+};
+
+// The relative noise to expect of a series before seeing it.
+double PriorNoise(const v1::Row& row);
+
+// Fills in the pairs' rows, and returns a row for each suite that is large
+// enough. Each pair has at least two runs on the base.
+std::vector<v1::SuiteRow> JudgeByHistory(const Contest& contest,
+                                         absl::Span<const ScaledPair> pairs,
+                                         const Ticks& ticks,
+                                         const stats::GateOptions& options);
+
+}  // namespace benchwatch::analysis::comparison
+
+#endif  // CORE_ANALYSIS_COMPARE_HISTORY_H_

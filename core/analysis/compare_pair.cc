@@ -1,0 +1,92 @@
+#include "core/analysis/compare_pair.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/stats/order.h"
+
+namespace benchwatch::analysis::comparison {
+namespace {
+
+bool AllPositive(absl::Span<const Valued> side) {
+  const auto positive = [](double value) { return value > 0; };
+  return std::ranges::all_of(side, [&](const Valued& valued) {
+    return std::ranges::all_of(TrialsOf(valued), positive) &&
+           std::ranges::all_of(valued.observation->samples, positive);
+  });
+}
+
+// The size of the newest base values, else of whatever is not zero.
+double SizeOf(const Pair& pair) {
+  constexpr size_t kNewest = 5;
+  std::vector<double> sizes = ValuesOf(pair.base);
+  for (double& size : sizes) size = std::abs(size);
+  double largest = std::ranges::max(sizes);
+  for (const Valued& valued : pair.head) {
+    largest = std::max(largest, std::abs(valued.value()));
+  }
+  const double newest = stats::Median(
+      absl::MakeConstSpan(sizes).last(std::min(kNewest, sizes.size())));
+  // The bound keeps the squares of scaled values finite.
+  if (newest > largest * 1e-12) return newest;
+  return largest > 0 ? largest : 1;
+}
+
+}  // namespace
+
+bool Gates(const v1::Row& row) {
+  return !row.auxiliary() && row.direction() != v1::DIRECTION_UNSPECIFIED;
+}
+
+bool IsCounted(const v1::Row& row) {
+  return row.unit() == "B" || row.unit() == "count";
+}
+
+std::vector<double> ValuesOf(absl::Span<const Valued> side) {
+  std::vector<double> values;
+  values.reserve(side.size());
+  for (const Valued& valued : side) values.push_back(valued.value());
+  return values;
+}
+
+absl::Span<const double> TrialsOf(const Valued& valued) {
+  const model::Observation& observation = *valued.observation;
+  if (observation.trials.empty()) return {&*observation.value, 1};
+  return observation.trials;
+}
+
+absl::Span<const Valued> NewestCommit(absl::Span<const Valued> side) {
+  const auto* first =
+      std::ranges::lower_bound(side, side.back().commit, {}, &Valued::commit);
+  return side.subspan(first - side.begin());
+}
+
+Scale::Scale(const Pair& pair)
+    : sign_(pair.row->direction() == v1::DIRECTION_HIGHER_IS_BETTER ? -1 : 1),
+      size_(AllPositive(pair.base) && AllPositive(pair.head) ? 0
+                                                             : SizeOf(pair)) {}
+
+double Scale::To(double value) const {
+  return sign_ * (logarithmic() ? std::log(value) : value / size_);
+}
+
+std::vector<double> Scale::To(absl::Span<const double> values) const {
+  std::vector<double> scaled;
+  scaled.reserve(values.size());
+  for (const double value : values) scaled.push_back(To(value));
+  return scaled;
+}
+
+double Scale::From(double scaled) const {
+  // Adding zero turns -0 into 0.
+  return logarithmic() ? std::exp(sign_ * scaled) : sign_ * scaled * size_ + 0;
+}
+
+double Scale::Change(double base, double shift) const {
+  // Beyond this, a ratio is no longer a finite number.
+  constexpr double kMaxExponent = 700;
+  if (!logarithmic()) return sign_ * shift / std::abs(base) + 0;
+  return std::expm1(std::min(sign_ * shift, kMaxExponent)) + 0;
+}
+
+}  // namespace benchwatch::analysis::comparison

@@ -1,0 +1,67 @@
+// One series on both sides of a contest, and the scale on which it is judged.
+#ifndef CORE_ANALYSIS_COMPARE_PAIR_H_
+#define CORE_ANALYSIS_COMPARE_PAIR_H_
+
+#include <vector>
+
+#include "absl/types/span.h"
+#include "benchwatch/v1/comparison.pb.h"
+#include "core/model/history.h"
+
+namespace benchwatch::analysis::comparison {
+
+// An observation that has a value.
+struct Valued {
+  const model::Observation* observation = nullptr;
+  // An index into the timeline's commits.
+  int commit = 0;
+  // Equal for the same CPU model.
+  int machine = 0;
+
+  double value() const { return *observation->value; }
+};
+
+struct Pair {
+  // Names the series, and receives the judgement.
+  v1::Row* row = nullptr;
+  // In timeline order. Neither is empty.
+  std::vector<Valued> base;
+  std::vector<Valued> head;
+};
+
+// Whether the series can make a report a regression.
+bool Gates(const v1::Row& row);
+
+// Sizes and counts, as opposed to what a clock measures.
+bool IsCounted(const v1::Row& row);
+
+std::vector<double> ValuesOf(absl::Span<const Valued> side);
+
+// The trials of an observation; its value where it has no more than one.
+absl::Span<const double> TrialsOf(const Valued& valued);
+
+// The end of `side` that belongs to its newest commit.
+absl::Span<const Valued> NewestCommit(absl::Span<const Valued> side);
+
+// Maps a series' values to the scale of core/stats/judgement.h: logarithms
+// where all are positive, else multiples of the base's size.
+class Scale {
+ public:
+  explicit Scale(const Pair& pair);
+
+  bool logarithmic() const { return size_ == 0; }
+  double To(double value) const;
+  std::vector<double> To(absl::Span<const double> values) const;
+  double From(double scaled) const;
+  // (head - base) / |base| for a head that lies `shift` above the scaled
+  // `base`, which must not be that of zero.
+  double Change(double base, double shift) const;
+
+ private:
+  double sign_ = 1;
+  double size_ = 0;
+};
+
+}  // namespace benchwatch::analysis::comparison
+
+#endif  // CORE_ANALYSIS_COMPARE_PAIR_H_

@@ -1,0 +1,117 @@
+#include "core/analysis/compare_row.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/strings/str_cat.h"
+
+namespace benchwatch::analysis::comparison {
+namespace {
+
+using stats::Call;
+using stats::Remark;
+
+v1::Verdict GatingVerdict(Call call) {
+  switch (call) {
+    case Call::kBetter:
+      return v1::VERDICT_IMPROVEMENT;
+    case Call::kSuspect:
+      return v1::VERDICT_SUSPECT;
+    case Call::kWorse:
+      return v1::VERDICT_REGRESSION;
+    case Call::kSame:
+      break;
+  }
+  return v1::VERDICT_UNCHANGED;
+}
+
+v1::Verdict RowVerdict(Call call, const v1::Row& row) {
+  if (Gates(row)) return GatingVerdict(call);
+  if (call == Call::kSame || call == Call::kSuspect) {
+    return v1::VERDICT_UNCHANGED;
+  }
+  return call == Call::kBetter && row.direction() != v1::DIRECTION_UNSPECIFIED
+             ? v1::VERDICT_IMPROVEMENT
+             : v1::VERDICT_CHANGED;
+}
+
+absl::string_view Explain(Remark remark, v1::Verdict verdict) {
+  const bool suspect = verdict == v1::VERDICT_SUSPECT;
+  switch (remark) {
+    case Remark::kMovedWithGroup:
+      return "moved with the whole suite";
+    case Remark::kBaseMoved:
+      return suspect ? "loses what the base commit just gained; measure the "
+                       "base again"
+                     : "the base had already moved";
+    case Remark::kRunsDisagree:
+      return "the runs disagree";
+    case Remark::kSmall:
+      return suspect ? "too small to trust without run-to-run noise; measure "
+                       "both sides again"
+                     : "too small to trust without run-to-run noise";
+    case Remark::kNone:
+      break;
+  }
+  return "";
+}
+
+}  // namespace
+
+void AddReason(absl::string_view reason, v1::Row& row) {
+  if (reason.empty()) return;
+  absl::StrAppend(row.mutable_reason(), row.reason().empty() ? "" : "; ",
+                  reason);
+}
+
+void WriteJudgement(const stats::Judgement& judgement, const Scale& scale,
+                    v1::Row& row) {
+  row.set_verdict(RowVerdict(judgement.call, row));
+  AddReason(Explain(judgement.remark, row.verdict()), row);
+  if (row.auxiliary() && row.direction() != v1::DIRECTION_UNSPECIFIED &&
+      judgement.call == Call::kWorse) {
+    AddReason("worse, but this metric does not gate", row);
+  }
+  // A level that is the plain median keeps its digits.
+  const auto write_value = [&](double level, v1::Side& side) {
+    constexpr double kRounding = 1e-12;
+    if (std::abs(scale.To(side.value()) - level) > kRounding) {
+      side.set_value(scale.From(level));
+    }
+  };
+  write_value(judgement.base, *row.mutable_base());
+  write_value(judgement.head, *row.mutable_head());
+  if (row.base().value() == 0) return;
+
+  const auto change = [&](double shift) {
+    return scale.Change(judgement.base, shift);
+  };
+  row.set_change(change(judgement.head - judgement.base));
+  const auto [low, high] =
+      std::minmax({change(judgement.low), change(judgement.high)});
+  row.mutable_interval()->set_low(low);
+  row.mutable_interval()->set_high(high);
+  row.set_detectable_change(std::abs(change(judgement.detectable)));
+}
+
+void WritePlainChange(v1::Row& row) {
+  const v1::Side& base = row.base();
+  if (!base.has_value() || !row.head().has_value()) return;
+  const double change =
+      (row.head().value() - base.value()) / std::abs(base.value());
+  if (std::isfinite(change)) row.set_change(change);
+}
+
+void WriteSuiteJudgement(const stats::Judgement& judgement, v1::SuiteRow& row) {
+  row.set_verdict(GatingVerdict(judgement.call));
+  row.set_reason(std::string(Explain(judgement.remark, row.verdict())));
+  if (row.verdict() == v1::VERDICT_SUSPECT && row.reason().empty()) {
+    row.set_reason("a slow machine or slow code; a rerun will tell");
+  }
+  row.set_change(std::expm1(judgement.head - judgement.base));
+  row.mutable_interval()->set_low(std::expm1(judgement.low));
+  row.mutable_interval()->set_high(std::expm1(judgement.high));
+  row.set_detectable_change(std::expm1(judgement.detectable));
+}
+
+}  // namespace benchwatch::analysis::comparison

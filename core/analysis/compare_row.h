@@ -1,0 +1,28 @@
+// Writes what a test made of a series into its row, in the user's terms.
+#ifndef CORE_ANALYSIS_COMPARE_ROW_H_
+#define CORE_ANALYSIS_COMPARE_ROW_H_
+
+#include "absl/strings/string_view.h"
+#include "benchwatch/v1/comparison.pb.h"
+#include "core/analysis/compare_pair.h"
+#include "core/stats/judgement.h"
+
+namespace benchwatch::analysis::comparison {
+
+// Appends to the row's reason.
+void AddReason(absl::string_view reason, v1::Row& row);
+
+// Sets the verdict, both values, the change with its interval, and the
+// detectable change.
+void WriteJudgement(const stats::Judgement& judgement, const Scale& scale,
+                    v1::Row& row);
+
+// For a row that is not judged: sets the change from the sides' values.
+void WritePlainChange(v1::Row& row);
+
+// `judgement` is on a logarithmic scale.
+void WriteSuiteJudgement(const stats::Judgement& judgement, v1::SuiteRow& row);
+
+}  // namespace benchwatch::analysis::comparison
+
+#endif  // CORE_ANALYSIS_COMPARE_ROW_H_

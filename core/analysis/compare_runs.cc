@@ -1,0 +1,208 @@
+// CompareRuns: finds a head's baseline among the runs of files.
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "core/analysis/compare.h"
+#include "core/model/commit_graph.h"
+#include "core/model/text.h"
+#include "core/model/times.h"
+
+namespace benchwatch::analysis {
+namespace comparison {
+namespace {
+
+using RunList = std::vector<const v1::Run*>;
+
+// Orders by commit and start time. Files often have no times, and their order
+// on the command line must not matter, so their values break ties.
+void SortCanonically(std::vector<model::TimelineRun>& runs) {
+  const auto key = [](const model::TimelineRun& entry) {
+    return std::tuple(entry.commit, model::FromProto(entry.run->start_time()),
+                      entry.run->shard(), entry.run->measurements_size());
+  };
+  const auto value = [](const v1::Measurement& measurement) {
+    return std::tuple(absl::string_view(measurement.benchmark()),
+                      measurement.status(), measurement.value());
+  };
+  std::ranges::stable_sort(runs, [&](const auto& a, const auto& b) {
+    if (key(a) != key(b)) return key(a) < key(b);
+    return std::ranges::lexicographical_compare(
+        a.run->measurements(), b.run->measurements(), {}, value, value);
+  });
+}
+
+model::Timeline AsRepeats(const RunList& runs) {
+  model::Timeline timeline = model::MakeRepeats(runs);
+  SortCanonically(timeline.runs);
+  timeline.commits = {timeline.runs.back().run->commit()};
+  return timeline;
+}
+
+std::map<std::string, RunList> ByEnvironment(const model::Runs& runs) {
+  std::map<std::string, RunList> lists;
+  for (const v1::Run& run : runs) lists[run.environment()].push_back(&run);
+  return lists;
+}
+
+bool HasPlaceInHistory(const v1::Run* run) {
+  return model::EntersHistory(*run) && !run->commit().empty();
+}
+
+std::string DefaultBranchOf(const RunList& base, const v1::Run& head) {
+  std::string name = head.default_branch();
+  for (const v1::Run* run : base) {
+    if (head.default_branch().empty()) {
+      name = std::max(name, run->default_branch());
+    }
+  }
+  return name.empty() ? "main" : name;
+}
+
+// The head's target, else the default branch, else its own, else whichever has
+// most of the runs.
+std::string TargetBranch(const RunList& base, const v1::Run& head,
+                         const std::string& default_branch) {
+  std::map<std::string, int> counts;
+  for (const v1::Run* run : base) {
+    ++counts[run->branch().empty() ? default_branch : run->branch()];
+  }
+  for (const std::string& name :
+       {head.pull_request().target_branch(), default_branch, head.branch()}) {
+    if (counts.contains(name)) return name;
+  }
+  return std::ranges::max_element(
+             counts, {}, [](const auto& entry) { return entry.second; })
+      ->first;
+}
+
+// The commits that the head builds on. A clean head's own commit is not one.
+model::Line LineBelowHead(const RunList& base, const v1::Run& head) {
+  const std::string default_branch = DefaultBranchOf(base, head);
+  const std::string branch = TargetBranch(base, head, default_branch);
+  model::CommitGraph graph(default_branch);
+  for (const v1::Run* run : base) graph.AddRun(*run);
+  for (const v1::Commit& commit : head.ancestry()) {
+    if (!commit.parents_inferred()) graph.AddCommit(commit);
+  }
+  if (const std::string& named = head.pull_request().base_commit();
+      !named.empty()) {
+    return graph.LineTo(graph.Resolve(named).value_or(named), branch);
+  }
+  const model::Line target = graph.BranchLine(branch);
+  std::vector<v1::Commit> commits =
+      graph.LineTo(head.commit(), branch).commits();
+  std::erase_if(commits, [&](const v1::Commit& commit) {
+    return !target.Find(commit.revision()) ||
+           (commit.revision() == head.commit() && !head.dirty());
+  });
+  return {std::move(commits), target.approximate()};
+}
+
+model::Timeline NewestOnLine(const RunList& runs, const model::Line& line) {
+  model::Timeline timeline{runs.front()->environment()};
+  for (const v1::Run* run : runs) {
+    if (const std::optional<int> position = line.Find(run->commit())) {
+      timeline.runs.push_back({*position, run});
+    }
+  }
+  SortCanonically(timeline.runs);
+  for (model::TimelineRun& entry : timeline.runs) {
+    std::vector<std::string>& commits = timeline.commits;
+    if (commits.empty() || commits.back() != entry.run->commit()) {
+      commits.push_back(entry.run->commit());
+    }
+    entry.commit = static_cast<int>(commits.size()) - 1;
+  }
+  const int end = static_cast<int>(timeline.commits.size());
+  return model::Slice(timeline, std::max(0, end - kBaselineCommits), end);
+}
+
+// Runs that form no history are repeats of what the user wants compared.
+model::Timeline BaselineAmong(RunList runs, const v1::Run& head) {
+  if (std::ranges::none_of(runs, HasPlaceInHistory)) {
+    const std::string newest = AsRepeats(runs).commits.back();
+    std::erase_if(runs, [&](const v1::Run* run) {
+      return !run->commit().empty() && run->commit() != newest;
+    });
+    return AsRepeats(runs);
+  }
+  std::erase_if(runs, std::not_fn(HasPlaceInHistory));
+  const bool one_commit = std::ranges::all_of(runs, [&](const v1::Run* run) {
+    return run->commit() == runs.front()->commit();
+  });
+  return one_commit ? AsRepeats(runs)
+                    : NewestOnLine(runs, LineBelowHead(runs, head));
+}
+
+// The base's runs for one of the head's environments; null if there are none.
+const RunList* MatchEnvironment(const std::map<std::string, RunList>& base,
+                                const std::string& environment,
+                                bool only_head_environment) {
+  for (const std::string& name : {environment, std::string()}) {
+    const auto found = base.find(name);
+    if (found != base.end()) return &found->second;
+  }
+  return base.size() == 1 && only_head_environment ? &base.begin()->second
+                                                   : nullptr;
+}
+
+void NoteMismatches(const Contest& contest, size_t base_environments,
+                    v1::Comparison& report) {
+  const model::Timeline& base = contest.baseline.timeline;
+  const model::Timeline& head = contest.head.timeline;
+  if (head.environment.empty() && base.runs.empty() && base_environments > 1) {
+    report.add_notes(
+        "The base has several environments, and the head names none.");
+  }
+  if (!base.environment.empty() && !head.environment.empty() &&
+      base.environment != head.environment) {
+    v1::Difference& difference = *report.add_differences();
+    difference.set_name("environment");
+    difference.set_before(base.environment);
+    difference.set_after(head.environment);
+  }
+  if (std::ranges::any_of(head.runs, [&](const model::TimelineRun& entry) {
+        return entry.run->commit() != head.commits.back();
+      })) {
+    report.add_notes(
+        "The head's runs name different commits, and were taken as repeats of "
+        "one.");
+  }
+}
+
+}  // namespace
+}  // namespace comparison
+
+v1::Comparison CompareRuns(const model::Runs& base, const model::Runs& head,
+                           const CompareOptions& options) {
+  const auto bases = comparison::ByEnvironment(base);
+  const auto heads = comparison::ByEnvironment(head);
+  std::vector<Contest> contests;
+  for (const auto& [environment, runs] : heads) {
+    Contest& contest = contests.emplace_back();
+    contest.head =
+        model::HistoryFromRuns(comparison::AsRepeats(runs), kSampledCommits);
+    const v1::Run& newest = *contest.head.timeline.runs.back().run;
+    if (const auto* match = comparison::MatchEnvironment(bases, environment,
+                                                         heads.size() == 1)) {
+      contest.baseline = model::HistoryFromRuns(
+          comparison::BaselineAmong(*match, newest), kSampledCommits);
+    }
+  }
+  v1::Comparison report = Compare(contests, options);
+  for (const Contest& contest : contests) {
+    comparison::NoteMismatches(contest, bases.size(), report);
+    report.set_pull_request(
+        contest.head.timeline.runs.back().run->pull_request().number());
+  }
+  return report;
+}
+
+}  // namespace benchwatch::analysis

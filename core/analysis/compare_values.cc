@@ -1,0 +1,193 @@
+#include "core/analysis/compare_values.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/analysis/compare_history.h"
+#include "core/analysis/compare_precision.h"
+#include "core/analysis/compare_row.h"
+#include "core/stats/calibration.h"
+#include "core/stats/order.h"
+#include "core/stats/two_sample.h"
+
+namespace benchwatch::analysis::comparison {
+namespace {
+
+// Where run-to-run noise is unknown, only a change this large is trusted.
+constexpr double kLargeChange = 0.1;
+
+enum class Method { kExact, kSingleValues, kSamples, kTrials, kHistory };
+
+size_t CountTrials(absl::Span<const Valued> side) {
+  size_t count = 0;
+  for (const Valued& valued : side) count += TrialsOf(valued).size();
+  return count;
+}
+
+bool HasSamples(absl::Span<const Valued> side) {
+  return std::ranges::none_of(side, [](const Valued& valued) {
+    return valued.observation->samples.empty();
+  });
+}
+
+Method ChooseMethod(const Pair& pair, const Scale& scale, double min_change) {
+  if (IsExact(pair, scale, min_change)) return Method::kExact;
+  if (pair.base.front().commit != pair.base.back().commit ||
+      (pair.base.size() > 1 && pair.head.size() == 1)) {
+    return Method::kHistory;
+  }
+  const auto [fewer, more] =
+      std::minmax({CountTrials(pair.base), CountTrials(pair.head)});
+  if (fewer == 1 && HasSamples(pair.base) && HasSamples(pair.head)) {
+    return Method::kSamples;
+  }
+  return more == 1 ? Method::kSingleValues : Method::kTrials;
+}
+
+// A change of exactly the limit must count, however it was rounded.
+double ScaledLimit(double change, const Scale& scale) {
+  return (scale.logarithmic() ? std::log1p(change) : change) * (1 - 1e-9);
+}
+
+void JudgeExact(const Pair& pair, const Scale& scale, double min_change,
+                double min_certain_change) {
+  std::vector<double> head = scale.To(ValuesOf(pair.head));
+  stats::Judgement judgement{
+      .base = stats::Median(scale.To(ValuesOf(NewestCommit(pair.base)))),
+      .head = stats::Median(head),
+      .detectable = ScaledLimit(min_certain_change, scale)};
+  const double change = judgement.head - judgement.base;
+  judgement.low = judgement.high = change;
+  if (std::abs(change) >= judgement.detectable) {
+    judgement.call = change > 0 ? stats::Call::kWorse : stats::Call::kBetter;
+  } else if (std::abs(change) >= ScaledLimit(min_change, scale)) {
+    if (change > 0) judgement.call = stats::Call::kSuspect;
+    judgement.remark = stats::Remark::kSmall;
+  }
+  pair.row->set_method(kByExactValue);
+  WriteJudgement(judgement, scale, *pair.row);
+}
+
+void JudgeSingleValues(const Pair& pair, const Scale& scale,
+                       double min_change) {
+  v1::Row& row = *pair.row;
+  if (IsCounted(row) && !row.auxiliary()) {
+    JudgeExact(pair, scale, min_change, std::max(min_change, kLargeChange));
+    row.clear_interval();
+    return;
+  }
+  row.set_verdict(v1::VERDICT_INCONCLUSIVE);
+  AddReason("one value on each side says nothing of noise; repeat both", row);
+  WritePlainChange(row);
+}
+
+stats::Batches MakeBatches(absl::Span<const Valued> side, const Scale& scale,
+                           Method method) {
+  stats::Batches batches;
+  for (const Valued& valued : side) {
+    batches.push_back(scale.To(method == Method::kSamples
+                                   ? valued.observation->samples
+                                   : TrialsOf(valued)));
+  }
+  return batches;
+}
+
+// The base's runs on the CPU models that the head ran on.
+std::vector<Valued> OnHeadMachines(const Pair& pair) {
+  std::vector<Valued> base = pair.base;
+  std::erase_if(base, [&](const Valued& valued) {
+    return std::ranges::find(pair.head, valued.machine, &Valued::machine) ==
+           pair.head.end();
+  });
+  return base;
+}
+
+// Whether CI measured each side just once, and in different builds: those may
+// have had different machines, which no trial inside a run can show.
+bool FromTwoBuilds(const Contest& contest, const Pair& pair) {
+  const auto build = [](const model::History& history, const Valued& valued) {
+    return absl::string_view(
+        history.timeline.runs[valued.observation->run].run->build());
+  };
+  return pair.base.size() + pair.head.size() < 4 &&
+         build(contest.baseline, pair.base.front()) !=
+             build(contest.head, pair.head.front());
+}
+
+struct Planned {
+  const Pair* pair;
+  Scale scale;
+  Method method;
+};
+
+void JudgeRepeats(const Contest& contest, const Planned& plan, double share,
+                  double min_change, stats::StudentTable& student) {
+  // Beyond a doubling, "unchanged" would promise too much.
+  const double blind = ScaledLimit(1, plan.scale);
+  const Pair& pair = *plan.pair;
+  const bool by_samples = plan.method == Method::kSamples;
+  const bool noise_unknown = by_samples || FromTwoBuilds(contest, pair);
+  const stats::Judgement judgement = stats::JudgeTwoSamples(
+      MakeBatches(OnHeadMachines(pair), plan.scale, plan.method),
+      MakeBatches(pair.head, plan.scale, plan.method),
+      {.share = share,
+       .min_change = ScaledLimit(min_change, plan.scale),
+       .min_certain_change =
+           noise_unknown ? ScaledLimit(kLargeChange, plan.scale) : 0,
+       .prior_noise = PriorNoise(*pair.row)},
+      student);
+  v1::Row& row = *pair.row;
+  row.set_method(by_samples ? kBySamples : kByTrials);
+  WriteJudgement(judgement, plan.scale, row);
+  constexpr size_t kEnoughTrials = 6;
+  if (row.verdict() == v1::VERDICT_UNCHANGED && judgement.detectable > blind &&
+      CountTrials(pair.base) + CountTrials(pair.head) < kEnoughTrials) {
+    row.set_verdict(v1::VERDICT_INCONCLUSIVE);
+    AddReason("too few trials for this much noise", row);
+  }
+}
+
+}  // namespace
+
+std::vector<v1::SuiteRow> JudgeValues(const Contest& contest,
+                                      absl::Span<const Pair> pairs,
+                                      double share,
+                                      const CompareOptions& options) {
+  // A limit of zero would call identical values a change.
+  const double min_change = std::max(options.min_change, 1e-9);
+  std::vector<Planned> repeated;
+  std::vector<ScaledPair> with_history;
+  // Of the series that can raise a false alarm.
+  int tested = 0;
+  int tested_by_history = 0;
+  for (const Pair& pair : pairs) {
+    const Scale scale(pair);
+    const Method method = ChooseMethod(pair, scale, min_change);
+    if (method == Method::kExact) {
+      JudgeExact(pair, scale, min_change, min_change);
+    } else if (method == Method::kSingleValues) {
+      JudgeSingleValues(pair, scale, min_change);
+    } else if (method == Method::kHistory) {
+      with_history.push_back({&pair, scale});
+      tested += Gates(*pair.row);
+      tested_by_history += Gates(*pair.row);
+    } else {
+      repeated.push_back({&pair, scale, method});
+      tested += Gates(*pair.row);
+    }
+  }
+
+  const double each = share / std::max(tested, 1);
+  stats::StudentTable student;
+  for (const Planned& plan : repeated) {
+    const double own = Gates(*plan.pair->row)
+                           ? each
+                           : share / static_cast<double>(pairs.size());
+    JudgeRepeats(contest, plan, own, min_change, student);
+  }
+  return JudgeByHistory(contest, with_history, Ticks(pairs),
+                        {.share = each * std::max(tested_by_history, 1),
+                         .min_change = std::log1p(min_change)});
+}
+
+}  // namespace benchwatch::analysis::comparison

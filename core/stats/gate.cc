@@ -1,0 +1,236 @@
+#include "core/stats/gate.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "core/stats/calibration.h"
+#include "core/stats/order.h"
+#include "core/stats/scoring.h"
+
+namespace benchwatch::stats {
+namespace {
+
+// The shares of reports on unchanged code that may have an alarm or a suspect,
+// for one, two, and three or more runs.
+constexpr std::array<double, 3> kGateAlarmRates = {0.03, 0.015, 0.012};
+constexpr std::array<double, 3> kGateSuspectRates = {0.2, 0.08, 0.04};
+// The part of those that goes to whole groups.
+constexpr double kGroupsShare = 0.12;
+
+// In scores.
+struct GateLimits {
+  double alarm = 0;
+  double suspect = 0;
+  // The alarm's limit for a single run.
+  double single = 0;
+  // Half the width of the interval.
+  double margin = 0;
+};
+
+// Series that share one part of the false-alarm limit.
+class GateFamily {
+ public:
+  GateFamily(std::vector<const Scores*> members, double share,
+             StudentTable* student)
+      : calibration_(std::move(members), student),
+        share_(share),
+        student_(student) {}
+
+  GateLimits LimitsOf(const ScoredTrack& track) {
+    const Scores& scores = track.scores;
+    const int runs = static_cast<int>(track.measured.size());
+    const int stage = std::min<int>(runs, kGateAlarmRates.size()) - 1;
+    return {calibration_.Limit(scores, runs, share_ * kGateAlarmRates[stage]),
+            calibration_.Limit(scores, runs, share_ * kGateSuspectRates[stage]),
+            calibration_.Limit(scores, 1, share_ * kGateAlarmRates[0]),
+            student_->UpperQuantile(scores.degrees, kIntervalTail) *
+                ChangeDeviation(scores, runs)};
+  }
+
+ private:
+  Calibration calibration_;
+  double share_;
+  StudentTable* student_;
+};
+
+// One way of looking at a head: with or without what its group shares.
+struct HeadView {
+  std::vector<double> deviations;
+  // Where the base may lie.
+  double base_low = 0;
+  double base_high = 0;
+  double noise = 0;
+  double wide_noise = 0;
+  std::vector<double> scatter;
+
+  std::vector<double> ScoresAbove(double base) const {
+    std::vector<double> scores;
+    scores.reserve(deviations.size());
+    for (size_t i = 0; i < deviations.size(); ++i) {
+      scores.push_back((deviations[i] - base) / noise / scatter[i]);
+    }
+    return scores;
+  }
+  double AgreedAbove(double base) const {
+    std::vector<double> scores = ScoresAbove(base);
+    return Agreed(absl::MakeSpan(scores));
+  }
+  // The base that explains the head best.
+  double NearestBase() const {
+    const double head = Median(deviations);
+    return head - base_low < base_high - head ? base_low : base_high;
+  }
+};
+
+HeadView OwnView(const ScoredTrack& track) {
+  return {ValuesOf(track.own.head), track.own.base_low,
+          track.own.base_high,      track.noise,
+          track.wide_noise,         track.scatter};
+}
+
+// As measured. What the group shares is then part of the noise.
+HeadView MeasuredView(const ScoredTrack& track, const ScoredTrack* group) {
+  HeadView view = OwnView(track);
+  if (group == nullptr) return view;
+  const double loading = track.loading;
+  view.deviations = track.measured;
+  view.base_low += loading * (group->level + group->own.base_low);
+  view.base_high += loading * (group->level + group->own.base_high);
+  view.noise = std::hypot(view.noise, loading * group->noise);
+  view.wide_noise = std::hypot(view.wide_noise, loading * group->wide_noise);
+  view.scatter.assign(view.scatter.size(), 1);
+  return view;
+}
+
+struct Ruling {
+  Call call = Call::kSame;
+  Remark remark = Remark::kNone;
+};
+
+// A head is only worse, or better, if it is so wherever the base lies.
+Ruling Rule(const HeadView& view, bool fresh_move, const GateLimits& limits) {
+  const double agreed = view.AgreedAbove(view.base_high);
+  if (agreed > limits.alarm) return {Call::kWorse};
+  if (agreed > limits.suspect) return {Call::kSuspect};
+  if (Median(view.ScoresAbove(view.base_high)) > limits.single) {
+    return {Call::kSuspect, Remark::kRunsDisagree};
+  }
+  if (view.AgreedAbove(view.base_low) > limits.alarm) {
+    // The base commit was better than ever, and the head is not.
+    const bool undone = fresh_move && view.base_low < 0;
+    return {undone ? Call::kSuspect : Call::kSame, Remark::kBaseMoved};
+  }
+  const double gain = view.base_low - Median(view.deviations);
+  if (gain > limits.single * view.wide_noise * Median(view.scatter)) {
+    return {Call::kBetter};
+  }
+  return {};
+}
+
+// A series is worse if its own part is, or if it follows a group that is.
+Ruling Combine(Ruling own, Ruling measured, Call group) {
+  if (group == Call::kBetter) return measured;
+  if (own.call == Call::kBetter && group != Call::kSame) own = {};
+  if (group > Call::kSame && measured.call > std::max(own.call, Call::kSame)) {
+    const Call call = std::min(measured.call, group);
+    if (call > own.call) return {call, Remark::kMovedWithGroup};
+  }
+  return own;
+}
+
+// Whatever the scores say, the measured change must be large enough to matter.
+bool Matters(Call call, const HeadView& measured, double min_change) {
+  const double head = Median(measured.deviations);
+  if (call == Call::kBetter) return measured.NearestBase() - head >= min_change;
+  const double base =
+      call == Call::kWorse ? measured.NearestBase() : measured.base_low;
+  return head - base >= min_change;
+}
+
+Judgement JudgeTrack(const ScoredTrack& track, const ScoredTrack* group,
+                     Call group_call, const GateLimits& limits,
+                     double min_change) {
+  const HeadView own = OwnView(track);
+  const HeadView measured = MeasuredView(track, group);
+  Ruling ruling =
+      Combine(Rule(own, track.own.fresh_move, limits),
+              Rule(measured, track.own.fresh_move, limits), group_call);
+  if (ruling.call != Call::kSame &&
+      !Matters(ruling.call, measured, min_change)) {
+    ruling = {};
+  }
+
+  const double base = measured.NearestBase();
+  const double change = Median(measured.deviations) - base;
+  const double own_change = Median(own.deviations) - own.NearestBase();
+  const double noise = own.noise * Median(own.scatter);
+  const double margin = limits.margin * noise;
+  const double detectable = std::max(min_change, limits.alarm * noise);
+  if (ruling.call == Call::kSame && ruling.remark == Remark::kNone &&
+      std::abs(change) >= detectable && std::abs(own_change) < detectable) {
+    ruling.remark = Remark::kMovedWithGroup;
+  }
+  // What the group shares may be the machine's doing or the code's, so the
+  // interval covers both.
+  return {.call = ruling.call,
+          .remark = ruling.remark,
+          .base = track.level + base,
+          .head = track.level + base + change,
+          .low = std::min(change, own_change) - margin,
+          .high = std::max(change, own_change) + margin,
+          .detectable = detectable};
+}
+
+std::vector<std::optional<Judgement>> JudgeGroups(const ScoredSuite& suite,
+                                                  const GateOptions& options,
+                                                  StudentTable* student) {
+  std::vector<const Scores*> members;
+  for (const std::optional<ScoredTrack>& group : suite.groups) {
+    if (group) members.push_back(&group->scores);
+  }
+  GateFamily family(std::move(members), options.share * kGroupsShare, student);
+  std::vector<std::optional<Judgement>> judgements;
+  for (const std::optional<ScoredTrack>& group : suite.groups) {
+    std::optional<Judgement>& judgement = judgements.emplace_back();
+    if (!group) continue;
+    judgement = JudgeTrack(*group, nullptr, Call::kSame,
+                           family.LimitsOf(*group), options.min_change);
+    judgement->head -= std::exchange(judgement->base, 0);
+  }
+  return judgements;
+}
+
+}  // namespace
+
+GateResult JudgeAgainstPast(absl::Span<const Track> tracks,
+                            const GateOptions& options) {
+  StudentTable student;
+  const ScoredSuite suite = ScoreSuite(tracks, options.min_change);
+  GateResult result{.groups = JudgeGroups(suite, options, &student)};
+
+  std::vector<const Scores*> gating;
+  std::vector<const Scores*> others;
+  for (size_t i = 0; i < tracks.size(); ++i) {
+    (tracks[i].gates ? gating : others).push_back(&suite.tracks[i].scores);
+  }
+  const bool has_groups = std::ranges::any_of(
+      result.groups, [](const auto& group) { return group.has_value(); });
+  const double share = options.share * (has_groups ? 1 - kGroupsShare : 1);
+  GateFamily gating_family(std::move(gating), share, &student);
+  GateFamily other_family(std::move(others), share, &student);
+
+  for (size_t i = 0; i < tracks.size(); ++i) {
+    const int g = tracks[i].group;
+    const bool grouped = g != Track::kNoGroup && suite.groups[g];
+    GateFamily& family = tracks[i].gates ? gating_family : other_family;
+    result.tracks.push_back(
+        JudgeTrack(suite.tracks[i], grouped ? &*suite.groups[g] : nullptr,
+                   grouped ? result.groups[g]->call : Call::kSame,
+                   family.LimitsOf(suite.tracks[i]), options.min_change));
+  }
+  return result;
+}
+
+}  // namespace benchwatch::stats

@@ -1,0 +1,218 @@
+#include "core/stats/scoring.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/stats/order.h"
+#include "core/stats/shared_noise.h"
+
+namespace benchwatch::stats {
+namespace {
+
+constexpr double kPriorReadings = 2;
+// Of the two sides' squares. Noise is one-sided, and alarms are on the worse.
+constexpr double kWorseSideWeight = 1.7;
+// A series that has been quiet by luck is hit by the same spikes as the rest,
+// so each is given this much of its group's typical noise.
+constexpr double kBorrowedNoise = 0.5;
+// A run that scatters wider than usual has its scores divided by a power of
+// the ratio. The cap keeps a change to many series from hiding itself.
+constexpr double kScatterPower = 0.7;
+constexpr double kMaxScatter = 2;
+constexpr size_t kMinScatterSeries = 10;
+
+double WeightedSquare(double deviation) {
+  return (deviation > 0 ? kWorseSideWeight : 2 - kWorseSideWeight) * deviation *
+         deviation;
+}
+
+// Sets the noise and the scores from `own`.
+void ScoreTrack(double prior_noise, double min_noise, ScoredTrack& track) {
+  const Deviations& own = track.own;
+  const double prior = kPriorReadings * prior_noise * prior_noise;
+  double worse = prior;
+  double better = prior;
+  for (const Reading& reading : own.past) {
+    worse += WeightedSquare(reading.value);
+    better += WeightedSquare(-reading.value);
+  }
+  const double degrees =
+      static_cast<double>(own.past.size() - own.starts.size()) + kPriorReadings;
+  const auto noise = [&](double squares, double count) {
+    return std::sqrt(std::max(squares, prior) / count + min_noise * min_noise);
+  };
+  track.noise = noise(worse, degrees);
+  track.wide_noise = noise(std::max(worse, better), degrees);
+  track.scatter.assign(own.head.size(), 1);
+  track.scores = {own.past, degrees, own.level_variance};
+  for (Reading& reading : track.scores.past) {
+    reading.value /= noise(worse - WeightedSquare(reading.value), degrees - 1);
+  }
+}
+
+ScoredTrack StartScoring(Deviations deviations) {
+  ScoredTrack track{.own = std::move(deviations)};
+  track.level = track.own.level;
+  track.measured = ValuesOf(track.own.head);
+  return track;
+}
+
+// Whatever moves the level of `own` from here on is a step of the series.
+void SettleLevel(double min_step, ScoredTrack& track) {
+  const double before = track.own.level;
+  AllowForRecentMove(min_step, track.own);
+  const double step = track.own.level - before;
+  track.level += step;
+  for (double& value : track.measured) value -= step;
+}
+
+void SubtractShared(const SlotMedians& past, const SlotMedians& head,
+                    ScoredTrack& track) {
+  track.loading = Loading(track.own.past, past);
+  for (Reading& reading : track.own.past) {
+    reading.value -= track.loading * past.At(reading.slot).value_or(0);
+  }
+  for (Reading& reading : track.own.head) {
+    reading.value -= track.loading * head.At(reading.slot).value_or(0);
+  }
+  Recentre(track.own);
+}
+
+// The tracks of one group. Only voters, which gate, decide what is shared.
+struct Membership {
+  std::vector<ScoredTrack*> all;
+  std::vector<ScoredTrack*> voters;
+  std::vector<double> voters_priors;
+};
+
+std::optional<ScoredTrack> SplitOffShared(const Membership& group,
+                                          double min_step) {
+  std::vector<const std::vector<Reading>*> pasts;
+  std::vector<const std::vector<Reading>*> heads;
+  std::vector<double> level_variances;
+  for (const ScoredTrack* track : group.voters) {
+    pasts.push_back(&track->own.past);
+    heads.push_back(&track->own.head);
+    level_variances.push_back(track->own.level_variance);
+  }
+  const SlotMedians past(pasts);
+  const SlotMedians head(heads);
+  if (past.readings().size() < 2 || head.readings().empty()) {
+    return std::nullopt;
+  }
+  for (ScoredTrack* track : group.all) SubtractShared(past, head, *track);
+
+  ScoredTrack shared =
+      StartScoring({.past = past.readings(),
+                    .head = head.readings(),
+                    .level_variance = Median(level_variances)});
+  SettleLevel(min_step, shared);
+  ScoreTrack(Median(group.voters_priors), min_step / 8, shared);
+  return shared;
+}
+
+std::vector<Reading> Sizes(std::vector<Reading> readings, double unit) {
+  for (Reading& reading : readings) {
+    reading.value = std::abs(reading.value) / unit;
+  }
+  return readings;
+}
+
+SlotMedians MediansOf(const std::vector<std::vector<Reading>>& series) {
+  std::vector<const std::vector<Reading>*> pointers;
+  pointers.reserve(series.size());
+  for (const std::vector<Reading>& one : series) pointers.push_back(&one);
+  return SlotMedians(pointers);
+}
+
+void DiscountScatteredRuns(const Membership& group) {
+  if (group.voters.size() < kMinScatterSeries) return;
+  std::vector<std::vector<Reading>> pasts;
+  std::vector<std::vector<Reading>> heads;
+  for (const ScoredTrack* track : group.voters) {
+    pasts.push_back(Sizes(track->scores.past, 1));
+    heads.push_back(Sizes(track->own.head, track->noise));
+  }
+  const SlotMedians past = MediansOf(pasts);
+  const SlotMedians head = MediansOf(heads);
+  const std::vector<double> sizes = ValuesOf(past.readings());
+  const double usual = Median(sizes);
+  if (usual <= 0) return;
+  const auto scatter = [&](std::optional<double> size) {
+    const double ratio =
+        std::clamp(size.value_or(usual), usual, std::ranges::max(sizes)) /
+        usual;
+    return std::min(std::pow(ratio, kScatterPower), kMaxScatter);
+  };
+  std::vector<double> by_slot(past.readings().back().slot + 1, 1);
+  for (const Reading& size : past.readings()) {
+    by_slot[size.slot] = scatter(size.value);
+  }
+  for (ScoredTrack* track : group.all) {
+    for (Reading& score : track->scores.past) {
+      if (score.slot < std::ssize(by_slot)) score.value /= by_slot[score.slot];
+    }
+    for (size_t i = 0; i < track->scatter.size(); ++i) {
+      track->scatter[i] = scatter(head.At(track->own.head[i].slot));
+    }
+  }
+}
+
+std::vector<Membership> GatherGroups(absl::Span<const Track> tracks,
+                                     std::vector<ScoredTrack>& scored) {
+  std::vector<Membership> groups;
+  for (size_t i = 0; i < tracks.size(); ++i) {
+    if (tracks[i].group == Track::kNoGroup) continue;
+    groups.resize(std::max<size_t>(groups.size(), tracks[i].group + 1));
+    Membership& group = groups[tracks[i].group];
+    group.all.push_back(&scored[i]);
+    if (!tracks[i].gates) continue;
+    group.voters.push_back(&scored[i]);
+    group.voters_priors.push_back(tracks[i].prior_noise);
+  }
+  return groups;
+}
+
+double TypicalNoise(const Membership& group) {
+  std::vector<double> noises;
+  noises.reserve(group.voters.size());
+  for (const ScoredTrack* track : group.voters) noises.push_back(track->noise);
+  return Median(noises);
+}
+
+}  // namespace
+
+ScoredSuite ScoreSuite(absl::Span<const Track> tracks, double min_step) {
+  ScoredSuite suite;
+  suite.tracks.reserve(tracks.size());
+  for (const Track& track : tracks) {
+    suite.tracks.push_back(StartScoring(Deviate(track, min_step)));
+  }
+  const std::vector<Membership> groups = GatherGroups(tracks, suite.tracks);
+  for (const Membership& group : groups) {
+    suite.groups.push_back(SplitOffShared(group, min_step));
+  }
+  const auto score = [&](size_t i, double borrowed) {
+    ScoreTrack(tracks[i].prior_noise,
+               std::hypot(tracks[i].min_noise, min_step / 8, borrowed),
+               suite.tracks[i]);
+  };
+  for (size_t i = 0; i < tracks.size(); ++i) {
+    SettleLevel(min_step, suite.tracks[i]);
+    score(i, 0);
+  }
+
+  std::vector<double> borrowed(groups.size());
+  for (size_t g = 0; g < groups.size(); ++g) {
+    if (suite.groups[g]) borrowed[g] = kBorrowedNoise * TypicalNoise(groups[g]);
+  }
+  for (size_t i = 0; i < tracks.size(); ++i) {
+    if (tracks[i].group != Track::kNoGroup) score(i, borrowed[tracks[i].group]);
+  }
+  for (size_t g = 0; g < groups.size(); ++g) {
+    if (suite.groups[g]) DiscountScatteredRuns(groups[g]);
+  }
+  return suite;
+}
+
+}  // namespace benchwatch::stats

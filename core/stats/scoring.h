@@ -1,0 +1,42 @@
+// From a suite's tracks to scores: each series' own part, in units of its own
+// noise, and for each group the part that its series share.
+#ifndef CORE_STATS_SCORING_H_
+#define CORE_STATS_SCORING_H_
+
+#include <optional>
+#include <vector>
+
+#include "absl/types/span.h"
+#include "core/stats/calibration.h"
+#include "core/stats/track.h"
+
+namespace benchwatch::stats {
+
+struct ScoredTrack {
+  // Without what the group shares.
+  Deviations own;
+  // The level, and the head's deviations from it, with what the group shares.
+  double level = 0;
+  std::vector<double> measured;
+  // How far it moves when its group moves by one.
+  double loading = 0;
+  // A standard deviation of `own`, taken mostly from the worse side...
+  double noise = 0;
+  // ...and one that also covers the better side.
+  double wide_noise = 0;
+  // For each head reading: how much wider than usual its run scatters.
+  std::vector<double> scatter;
+  Scores scores;
+};
+
+struct ScoredSuite {
+  std::vector<ScoredTrack> tracks;
+  // As in GateResult.
+  std::vector<std::optional<ScoredTrack>> groups;
+};
+
+ScoredSuite ScoreSuite(absl::Span<const Track> tracks, double min_step);
+
+}  // namespace benchwatch::stats
+
+#endif  // CORE_STATS_SCORING_H_
