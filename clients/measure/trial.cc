@@ -1,0 +1,200 @@
+#include "clients/measure/trial.h"
+
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <limits>
+#include <memory>
+#include <random>
+#include <utility>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
+#include "clients/measure/capture.h"
+#include "clients/measure/fresh_file.h"
+#include "core/model/status_macros.h"
+#include "core/model/text.h"
+#include "core/model/times.h"
+#include "core/model/validate.h"
+
+namespace benchwatch::measure {
+namespace {
+
+constexpr char kPrinted[] = "-";
+// A command that is only to be timed must not fill the disk.
+constexpr int64_t kMaxUnaskedOutputBytes = int64_t{256} << 20;
+
+bool RequiresResults(const TrialPlan& plan) {
+  return !plan.result_files.empty() || !plan.read.format.empty() ||
+         !plan.read.pattern.empty() || !plan.read.start_pattern.empty() ||
+         !plan.read.end_pattern.empty();
+}
+
+std::vector<std::string> ResultSources(const TrialPlan& plan) {
+  if (plan.time_only) return {};
+  if (plan.result_files.empty()) return {kPrinted};
+  return plan.result_files;
+}
+
+std::filesystem::path ResultPath(const TrialPlan& plan,
+                                 const std::string& file) {
+  if (plan.process.directory == ".") return file;
+  return std::filesystem::path(plan.process.directory) / file;
+}
+
+absl::StatusOr<v1::Results> ReadOneRun(std::istream& input,
+                                       const std::string& name,
+                                       const TrialPlan& plan) {
+  ASSIGN_OR_RETURN(v1::Results results,
+                   formats::ReadResults(input, name, plan.read));
+  if (results.runs_size() > 1) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(name, ": holds a history of ", results.runs_size(),
+                     " runs, not the results of one"));
+  }
+  return results;
+}
+
+absl::StatusOr<v1::Results> ReadWritten(const std::string& file,
+                                        const TrialPlan& plan) {
+  std::ifstream input(ResultPath(plan, file), std::ios::binary);
+  if (!input) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the command did not write ", model::Quote(file)));
+  }
+  return ReadOneRun(input, file, plan);
+}
+
+// What a process printed. The streams stay apart, since a harness may log to
+// one in the middle of a document on the other.
+class Printed {
+ public:
+  explicit Printed(int64_t max_bytes) : out_(max_bytes), err_(max_bytes) {}
+
+  void Append(Stream stream, absl::string_view text) {
+    (stream == Stream::kOut ? out_ : err_).Append(text);
+  }
+
+  // The results on standard output, else those on standard error.
+  absl::StatusOr<v1::Results> Read(const TrialPlan& plan) {
+    absl::Status problem;
+    for (auto [spool, name] :
+         {std::pair(&out_, "the command's output"),
+          std::pair(&err_, "the command's error output")}) {
+      if (spool->empty()) continue;
+      ASSIGN_OR_RETURN(std::istream * input, spool->Rewind());
+      absl::StatusOr<v1::Results> results = ReadOneRun(*input, name, plan);
+      if (results.ok()) return results;
+      problem.Update(results.status());
+    }
+    problem.Update(absl::InvalidArgumentError("the command printed nothing"));
+    return problem;
+  }
+
+ private:
+  Spool out_;
+  Spool err_;
+};
+
+void AddReported(v1::Results results, v1::Results& all) {
+  if (all.runs().empty()) {
+    all.add_runs();
+    all.set_format(results.format());
+  }
+  all.mutable_warnings()->MergeFrom(results.warnings());
+  for (v1::Measurement& measurement :
+       *results.mutable_runs(0)->mutable_measurements()) {
+    *all.mutable_runs(0)->add_measurements() = std::move(measurement);
+  }
+}
+
+void ReadReported(const TrialPlan& plan, Printed& printed,
+                  TrialOutcome& outcome) {
+  for (const std::string& source : ResultSources(plan)) {
+    absl::StatusOr<v1::Results> results =
+        source == kPrinted ? printed.Read(plan) : ReadWritten(source, plan);
+    if (results.ok()) {
+      AddReported(*std::move(results), outcome.reported);
+    } else if (RequiresResults(plan)) {
+      outcome.unreadable.Update(results.status());
+    } else if (absl::IsResourceExhausted(results.status())) {
+      outcome.reported.add_warnings(std::string(results.status().message()));
+    }
+  }
+}
+
+v1::Trial DescribeProcess(const TrialPlan& plan, const TrialOutcome& outcome,
+                          const Tail& tail) {
+  const Ending& ending = outcome.ending;
+  v1::Trial trial;
+  if (ending.timed_out) {
+    trial.set_status(v1::STATUS_TIMED_OUT);
+    *trial.mutable_limit() = model::ToProto(plan.process.timeout);
+  } else if (ending.signal != 0) {
+    trial.set_status(v1::STATUS_FAILED);
+    trial.set_signal(ending.signal);
+  } else {
+    trial.set_status(ending.exit_code == 0 ? v1::STATUS_OK : v1::STATUS_FAILED);
+    trial.set_exit_code(ending.exit_code);
+  }
+  if (trial.status() != v1::STATUS_OK) {
+    trial.set_output(tail.Text());
+  } else if (!outcome.unreadable.ok()) {
+    trial.set_status(v1::STATUS_FAILED);
+    trial.set_output(model::ToStorableText(outcome.unreadable.message(),
+                                           model::kMaxOutputBytes));
+  }
+  return trial;
+}
+
+}  // namespace
+
+absl::StatusOr<TrialOutcome> RunTrial(Launcher& launcher, const TrialPlan& plan,
+                                      uint64_t seed, const Listener& listener) {
+  const std::vector<std::string> sources = ResultSources(plan);
+  std::vector<std::unique_ptr<FreshFile>> fresh;
+  for (const std::string& source : sources) {
+    if (source == kPrinted) continue;
+    ASSIGN_OR_RETURN(fresh.emplace_back(),
+                     FreshFile::Expect(ResultPath(plan, source)));
+  }
+
+  const bool keep_all = absl::c_linear_search(sources, kPrinted);
+  Printed printed(RequiresResults(plan) ? std::numeric_limits<int64_t>::max()
+                                        : kMaxUnaskedOutputBytes);
+  Tail tail;
+  Listener recorder = listener;
+  recorder.on_output = [&](Stream stream, absl::string_view text) {
+    tail.Append(text);
+    if (keep_all) printed.Append(stream, text);
+    if (listener.on_output) listener.on_output(stream, text);
+  };
+  Process process = plan.process;
+  process.variables.push_back(absl::StrCat("BENCHWATCH_SEED=", seed));
+
+  TrialOutcome outcome;
+  ASSIGN_OR_RETURN(outcome.ending, launcher.Run(process, recorder));
+  ReadReported(plan, printed, outcome);
+  outcome.process = DescribeProcess(plan, outcome, tail);
+  outcome.process.set_seed(seed);
+  return outcome;
+}
+
+int RandomSeed() {
+  std::random_device entropy;
+  return std::uniform_int_distribution(1, 1 << 30)(entropy);
+}
+
+std::string DescribeEnding(const v1::Trial& trial) {
+  if (trial.status() == v1::STATUS_TIMED_OUT) {
+    return absl::StrCat("timed out after ",
+                        absl::FormatDuration(model::FromProto(trial.limit())));
+  }
+  if (trial.signal() != 0) {
+    return absl::StrCat("signal ", trial.signal(), " (",
+                        strsignal(trial.signal()), ")");
+  }
+  return absl::StrCat("exit status ", trial.exit_code());
+}
+
+}  // namespace benchwatch::measure
