@@ -24,12 +24,6 @@ constexpr char kPrinted[] = "-";
 // A command that is only to be timed must not fill the disk.
 constexpr int64_t kMaxUnaskedOutputBytes = int64_t{256} << 20;
 
-bool RequiresResults(const TrialPlan& plan) {
-  return !plan.result_files.empty() || !plan.read.format.empty() ||
-         !plan.read.pattern.empty() || !plan.read.start_pattern.empty() ||
-         !plan.read.end_pattern.empty();
-}
-
 std::vector<std::string> ResultSources(const TrialPlan& plan) {
   if (plan.time_only) return {};
   if (plan.result_files.empty()) return {kPrinted};
@@ -115,7 +109,7 @@ void ReadReported(const TrialPlan& plan, Printed& printed,
         source == kPrinted ? printed.Read(plan) : ReadWritten(source, plan);
     if (results.ok()) {
       AddReported(*std::move(results), outcome.reported);
-    } else if (RequiresResults(plan)) {
+    } else if (plan.RequiresResults()) {
       outcome.unreadable.Update(results.status());
     } else if (absl::IsResourceExhausted(results.status())) {
       outcome.reported.add_warnings(std::string(results.status().message()));
@@ -149,6 +143,12 @@ v1::Trial DescribeProcess(const TrialPlan& plan, const TrialOutcome& outcome,
 
 }  // namespace
 
+bool TrialPlan::RequiresResults() const {
+  return !result_files.empty() || !read.format.empty() ||
+         !read.pattern.empty() || !read.start_pattern.empty() ||
+         !read.end_pattern.empty();
+}
+
 absl::StatusOr<TrialOutcome> RunTrial(Launcher& launcher, const TrialPlan& plan,
                                       uint64_t seed, const Listener& listener) {
   const std::vector<std::string> sources = ResultSources(plan);
@@ -160,8 +160,8 @@ absl::StatusOr<TrialOutcome> RunTrial(Launcher& launcher, const TrialPlan& plan,
   }
 
   const bool keep_all = absl::c_linear_search(sources, kPrinted);
-  Printed printed(RequiresResults(plan) ? std::numeric_limits<int64_t>::max()
-                                        : kMaxUnaskedOutputBytes);
+  Printed printed(plan.RequiresResults() ? std::numeric_limits<int64_t>::max()
+                                         : kMaxUnaskedOutputBytes);
   Tail tail;
   Listener recorder = listener;
   recorder.on_output = [&](Stream stream, absl::string_view text) {

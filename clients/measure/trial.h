@@ -19,10 +19,12 @@ struct TrialPlan {
   // The files that it writes, from its directory; "-" is what it prints. With
   // none, what it prints is read if it is in a known format.
   std::vector<std::string> result_files;
-  // A format or a pattern here also makes results a requirement.
   formats::ReadOptions read;
   // Reads no results at all.
   bool time_only = false;
+
+  // True if it names files, a format or a pattern.
+  bool RequiresResults() const;
 };
 
 struct TrialOutcome {
