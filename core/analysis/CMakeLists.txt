@@ -1,1 +1,1 @@
-benchwatch_library(core_model core_stats)
+benchwatch_library(core_model core_stats Threads::Threads)

@@ -39,15 +39,14 @@ std::vector<Segment> FitLevels(absl::Span<const double> values,
   const double centre = Median(values);
   std::vector<int> cells;
   for (const double value : values) {
-    cells.push_back(static_cast<int>(std::lround(
-        std::clamp((value - centre) * kCellsPerDeviation / noise, -kMaxCell,
-                   kMaxCell))));
+    cells.push_back(static_cast<int>(std::lround(std::clamp(
+        (value - centre) * kCellsPerDeviation / noise, -kMaxCell, kMaxCell))));
   }
   const int lowest = std::ranges::min(cells);
   for (int& cell : cells) cell -= lowest;
-  std::vector<int> starts = BestPartition(
-      cells, HeavyTailedGains(),
-      static_cast<int>(kGainPerNat * 1.6 * std::log(count + 10)));
+  std::vector<int> starts =
+      BestPartition(cells, HeavyTailedGains(),
+                    static_cast<int>(kGainPerNat * 1.6 * std::log(count + 10)));
   starts.push_back(count);
 
   std::vector<Segment> segments;

@@ -1,0 +1,165 @@
+// FindChanges, and Detect, which runs all stages.
+#include "core/analysis/findings.h"
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <utility>
+
+#include "absl/base/thread_annotations.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+#include "absl/synchronization/mutex.h"
+#include "core/analysis/failures.h"
+#include "core/analysis/hardware_changes.h"
+#include "core/analysis/machine_pools.h"
+#include "core/analysis/parallel.h"
+#include "core/analysis/silent_series.h"
+#include "core/analysis/value_findings.h"
+#include "core/analysis/windows.h"
+#include "core/model/series.h"
+
+namespace benchwatch::analysis {
+namespace {
+
+// Which series each environment has. Thread-safe.
+class SeriesCensus {
+ public:
+  void Add(const model::History& history) {
+    const absl::MutexLock lock(&mutex_);
+    for (const model::SeriesHistory& series : history.series) {
+      keys_.emplace(history.timeline.environment,
+                    model::SeriesKey(series.series));
+    }
+  }
+
+  bool Has(absl::string_view environment, const v1::Finding& finding) const {
+    const absl::MutexLock lock(&mutex_);
+    return keys_.contains(
+        std::pair(std::string(environment), model::SeriesKey(finding)));
+  }
+
+  int size() const {
+    const absl::MutexLock lock(&mutex_);
+    return static_cast<int>(keys_.size());
+  }
+
+ private:
+  mutable absl::Mutex mutex_;
+  absl::flat_hash_set<std::pair<std::string, std::string>> keys_
+      ABSL_GUARDED_BY(mutex_);
+};
+
+std::vector<v1::Finding> FindAllChanges(
+    absl::Span<const model::Timeline> timelines, DetectorOptions options,
+    SeriesCensus& census) {
+  std::vector<std::pair<const model::Timeline*, Window>> tasks;
+  for (const model::Timeline& timeline : timelines) {
+    for (const Window& window :
+         PlanWindows(static_cast<int>(timeline.commits.size()))) {
+      tasks.emplace_back(&timeline, window);
+    }
+  }
+  if (tasks.empty()) return {};
+  // The cores that the windows leave idle share each window's series.
+  const int threads = ThreadCount(options.threads);
+  const int count = static_cast<int>(tasks.size());
+  options.threads = (threads + count - 1) / count;
+  return JoinInParallel(tasks.size(), threads, [&](size_t task) {
+    const auto& [timeline, window] = tasks[task];
+    const model::History history = model::HistoryFromRuns(
+        model::Slice(*timeline, window.begin, window.end));
+    census.Add(history);
+    return FindChanges(history, window, options);
+  });
+}
+
+// The branch that the runs name as the default one. Else "main", "master" or
+// the first by name, whichever they have.
+std::string DefaultBranchOf(const model::Runs& runs) {
+  std::string named;
+  std::set<absl::string_view> branches;
+  for (const v1::Run& run : runs) {
+    if (run.default_branch() > named) named = run.default_branch();
+    if (model::EntersHistory(run)) branches.insert(run.branch());
+  }
+  if (!named.empty()) return named;
+  for (const char* usual : {"main", "master"}) {
+    if (branches.contains(usual)) return usual;
+  }
+  return branches.empty() ? "" : std::string(*branches.begin());
+}
+
+int CountMeasuredCommits(absl::Span<const model::Timeline> timelines) {
+  if (timelines.size() == 1) {
+    return static_cast<int>(timelines.front().commits.size());
+  }
+  absl::flat_hash_set<absl::string_view> commits;
+  for (const model::Timeline& timeline : timelines) {
+    commits.insert(timeline.commits.begin(), timeline.commits.end());
+  }
+  return static_cast<int>(commits.size());
+}
+
+}  // namespace
+
+std::string DetectorName(const DetectorOptions& options) {
+  return absl::StrCat("levels/1 min_change=", options.min_change);
+}
+
+std::vector<v1::Finding> FindChanges(const model::History& history,
+                                     const Window& window,
+                                     const DetectorOptions& options) {
+  const WindowView view(history.timeline, window);
+  const MachinePools pools(history.timeline);
+  const JobSchedule schedule(view);
+  std::vector<v1::Finding> changes =
+      JoinInParallel(history.series.size(), options.threads, [&](size_t index) {
+        const model::SeriesHistory& series = history.series[index];
+        std::vector<v1::Finding> found =
+            FindValueChanges(series, view, pools, options.min_change);
+        std::ranges::move(FindFailures(series, view),
+                          std::back_inserter(found));
+        std::ranges::move(schedule.FindSilences(series),
+                          std::back_inserter(found));
+        return found;
+      });
+  MarkMovedSuites(history, changes);
+  return changes;
+}
+
+v1::Detection Detect(const model::Runs& runs, absl::string_view branch,
+                     const DetectorOptions& options) {
+  model::CommitGraph graph(DefaultBranchOf(runs));
+  for (const v1::Run& run : runs) graph.AddRun(run);
+  const model::Line line = graph.BranchLine(branch);
+  const std::vector<model::Timeline> timelines =
+      model::MakeTimelines(line, runs);
+  SeriesCensus census;
+  std::vector<v1::Finding> findings = SettleFindings(
+      FindAllChanges(timelines, options, census), line, timelines, options);
+  std::vector<IncidentGroup> groups = GroupIncidents(
+      findings, line, timelines,
+      [&](absl::string_view environment, const v1::Finding& finding) {
+        return census.Has(environment, finding);
+      });
+
+  v1::Detection detection;
+  std::ranges::reverse(groups);
+  for (IncidentGroup& group : groups) {
+    v1::Incident& incident = *detection.add_incidents();
+    incident = std::move(group.incident);
+    for (const int index :
+         absl::MakeSpan(group.findings).subspan(0, kMaxListedFindings)) {
+      *incident.add_findings() = findings[index];
+    }
+  }
+  for (v1::Finding& finding : findings) {
+    *detection.add_changes() = std::move(finding);
+  }
+  detection.set_series_count(census.size());
+  detection.set_commit_count(CountMeasuredCommits(timelines));
+  return detection;
+}
+
+}  // namespace benchwatch::analysis

@@ -1,0 +1,156 @@
+#include "core/analysis/silent_jobs.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+#include "core/model/times.h"
+#include "core/stats/outages.h"
+
+namespace benchwatch::analysis {
+namespace {
+
+constexpr int kMinMissedByJob = 5;
+
+// The commits that a job, an environment or all of them measured.
+struct Attendance {
+  // Ascending positions on the line.
+  std::vector<int> positions;
+  // A run of each.
+  std::vector<const v1::Run*> runs;
+
+  void Add(int position, const v1::Run* run) {
+    if (!positions.empty() && positions.back() == position) return;
+    positions.push_back(position);
+    runs.push_back(run);
+  }
+};
+
+std::optional<absl::Duration> TimeBetween(const v1::Run& earlier,
+                                          const v1::Run& later) {
+  if (!earlier.has_start_time() || !later.has_start_time() ||
+      earlier.imported() || later.imported()) {
+    return std::nullopt;
+  }
+  return model::FromProto(later.start_time()) -
+         model::FromProto(earlier.start_time());
+}
+
+// A burst of commits can pass a nightly or a slow job that is still on time.
+bool OnTime(const Attendance& own, int last, const v1::Run& latest_missed) {
+  constexpr int kRecentRuns = 20;
+  const auto waited = TimeBetween(*own.runs[last], latest_missed);
+  if (!waited) return false;
+  absl::Duration cadence = absl::ZeroDuration();
+  for (int i = std::max(1, last - kRecentRuns); i <= last; ++i) {
+    cadence = std::max(cadence, TimeBetween(*own.runs[i - 1], *own.runs[i])
+                                    .value_or(absl::ZeroDuration()));
+  }
+  // Runs that are seconds apart were replayed, and follow no schedule.
+  return cadence >= absl::Minutes(1) && *waited <= 2 * cadence;
+}
+
+// The silences of `own`, which is part of `all`. `successors` are the positions
+// at which other jobs first ran: a job that gives way to one was renamed.
+void AddSilences(const Attendance& own, const Attendance& all,
+                 const std::vector<int>& successors,
+                 std::vector<v1::Finding>& findings) {
+  std::vector<int> taken;
+  taken.reserve(own.positions.size());
+  for (int chance = 0; const int position : own.positions) {
+    while (all.positions[chance] < position) ++chance;
+    taken.push_back(chance);
+  }
+  const int count = static_cast<int>(all.positions.size());
+  for (const auto [begin, end] :
+       stats::FindLongGaps(taken, count, kMinMissedByJob)) {
+    const auto reports = static_cast<int>(
+        std::ranges::lower_bound(taken, begin) - taken.begin());
+    const int last = reports - 1;
+    const auto successor =
+        std::ranges::lower_bound(successors, own.positions[last]);
+    const int cadence = own.positions[last] - own.positions[last - 1];
+    if (OnTime(own, last, *all.runs[end - 1]) ||
+        (successor != successors.end() &&
+         *successor <= all.positions[begin] + 3 * cadence)) {
+      continue;
+    }
+    const auto add = [&](int at, v1::Effect effect, const v1::Run& run,
+                         int before, int after) {
+      v1::Finding& finding = findings.emplace_back();
+      finding.set_environment(run.environment());
+      finding.set_job(own.runs[last]->job());
+      finding.set_kind(v1::KIND_SILENCE);
+      finding.set_effect(effect);
+      finding.set_last_good_commit(all.runs[at - 1]->commit());
+      finding.set_commit(all.runs[at]->commit());
+      finding.set_first_bad_commit(finding.commit());
+      finding.set_points_before(before);
+      finding.set_points_after(after);
+      finding.set_imported(run.imported());
+    };
+    add(begin, v1::EFFECT_REGRESSION, *own.runs[last], reports, end - begin);
+    if (end < count) {
+      add(end, v1::EFFECT_IMPROVEMENT, *own.runs[reports], end - begin,
+          static_cast<int>(taken.size()) - reports);
+    }
+  }
+}
+
+bool HasSeveralJobs(const model::Timeline& timeline) {
+  return std::ranges::any_of(timeline.runs, [&](const auto& entry) {
+    return entry.run->job() != timeline.runs.front().run->job();
+  });
+}
+
+}  // namespace
+
+std::vector<v1::Finding> FindSilentJobs(
+    const model::Line& line, absl::Span<const model::Timeline> timelines) {
+  std::vector<v1::Finding> findings;
+  if (timelines.size() == 1 && !HasSeveralJobs(timelines[0])) return findings;
+
+  std::vector<Attendance> environments;
+  std::vector<const v1::Run*> run_at(line.commits().size());
+  for (const model::Timeline& timeline : timelines) {
+    Attendance& environment = environments.emplace_back();
+    std::map<absl::string_view, Attendance> jobs;
+    std::vector<int> debuts;
+    for (const auto& [commit, run] : timeline.runs) {
+      const std::optional<int> position = line.Find(timeline.commits[commit]);
+      if (!position) continue;
+      if (!jobs.contains(run->job())) debuts.push_back(*position);
+      jobs[run->job()].Add(*position, run);
+      environment.Add(*position, run);
+      run_at[*position] = run;
+    }
+    // Jobs are judged within their environment, so that one which stops
+    // altogether is a single finding.
+    for (const auto& [name, job] : jobs) {
+      AddSilences(job, environment, debuts, findings);
+    }
+  }
+
+  Attendance all;
+  for (int position = 0; const v1::Run* run : run_at) {
+    if (run != nullptr) all.Add(position, run);
+    ++position;
+  }
+  const size_t of_jobs = findings.size();
+  for (const Attendance& environment : environments) {
+    AddSilences(environment, all, {}, findings);
+  }
+  for (size_t i = of_jobs; i < findings.size(); ++i) {
+    const auto timeline = std::ranges::find(
+        timelines, findings[i].environment(), &model::Timeline::environment);
+    if (timeline != timelines.end() && HasSeveralJobs(*timeline)) {
+      findings[i].clear_job();
+    }
+  }
+  return findings;
+}
+
+}  // namespace benchwatch::analysis
