@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
 #include "absl/types/span.h"
 #include "core/model/text.h"
 
@@ -69,9 +70,7 @@ int ColumnsOf(absl::string_view bytes) {
   return IsAmong(code, kWideCodes) ? 2 : 1;
 }
 
-}  // namespace
-
-std::string Printable(absl::string_view text) {
+std::string EscapeControls(absl::string_view text) {
   if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) {
     return std::string(text);
   }
@@ -90,6 +89,19 @@ std::string Printable(absl::string_view text) {
       absl::StrAppendFormat(&printable, "\\u%04x", code);
     }
   }
+  return printable;
+}
+
+}  // namespace
+
+std::string Printable(absl::string_view text) {
+  std::string printable = EscapeControls(text);
+  if (printable.find_first_of("#:") == std::string::npos) return printable;
+  absl::StrReplaceAll({{"##[", "#\\x23["}, {"##vso[", "#\\x23vso["}},
+                      &printable);
+  const size_t start = printable.find_first_not_of(' ');
+  if (printable.compare(start, 2, "::") == 0)
+    printable.replace(start, 1, "\\x3a");
   return printable;
 }
 

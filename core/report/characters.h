@@ -10,7 +10,8 @@
 namespace benchwatch::report {
 
 // `text` as valid UTF-8 on one line. Control characters, and those that reorder
-// the text around them, become visible escapes such as \x1b.
+// the text around them, become visible escapes such as \x1b. So does the start
+// of what GitHub Actions or Azure Pipelines would obey as a command in a log.
 std::string Printable(absl::string_view text);
 
 struct Character {

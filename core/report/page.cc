@@ -22,12 +22,13 @@ int TotalWidth(const std::vector<int>& widths) {
   return total;
 }
 
-// 0 for a column with nothing in it.
+// 0 for a column with nothing in it, and for an aside.
 std::vector<int> NaturalWidths(const Table& table) {
   std::vector<int> widths(table.columns.size());
   for (const Table::Row& row : table.rows) {
-    for (size_t i = 0; i < row.cells.size(); ++i) {
-      widths[i] = std::max(widths[i], row.cells[i].columns());
+    for (size_t i = 0; i < row.size(); ++i) {
+      if (table.columns[i].layout == Column::kAside) continue;
+      widths[i] = std::max(widths[i], row[i].columns());
     }
   }
   for (size_t i = 0; i < widths.size(); ++i) {
@@ -68,7 +69,7 @@ std::vector<int> FitWidths(const Table& table, int room) {
 
 // One line, or several where prose wraps. None ends in spaces.
 std::vector<Text> LayOutRow(const Table& table, const std::vector<int>& widths,
-                            const std::vector<Text>& cells) {
+                            const Table::Row& cells, int room) {
   std::vector<Text> lines(1);
   const auto place = [&lines](const Text& text, int column) {
     if (text.empty()) return;
@@ -77,8 +78,16 @@ std::vector<Text> LayOutRow(const Table& table, const std::vector<int>& widths,
   };
   int start = 0;
   for (size_t i = 0; i < cells.size(); ++i) {
-    if (widths[i] == 0) continue;
     const Column::Layout layout = table.columns[i].layout;
+    if (layout == Column::kAside && start + cells[i].columns() <= room) {
+      place(cells[i], start);
+    } else if (layout == Column::kAside) {
+      for (const Text& part : cells[i].Wrapped(room - 2 * kColumnGap)) {
+        lines.emplace_back();
+        place(part, 2 * kColumnGap);
+      }
+    }
+    if (widths[i] == 0) continue;
     if (layout == Column::kProse) {
       for (const Text& part : cells[i].Wrapped(widths[i])) {
         place(part, start);
@@ -103,10 +112,6 @@ int RoomAfter(int indent, const Terminal& terminal) {
 
 }  // namespace
 
-void Table::Add(std::vector<Text> cells, Text note) {
-  rows.push_back({std::move(cells), std::move(note)});
-}
-
 void Page::AddLine(const Text& line, int indent) {
   if (std::exchange(gap_pending_, false)) text_ += '\n';
   absl::StrAppend(&text_, std::string(indent, ' '),
@@ -122,23 +127,20 @@ void Page::AddParagraph(const Text& paragraph, int indent) {
 void Page::AddGap() { gap_pending_ = !text_.empty(); }
 
 void Page::AddTable(const Table& table, int indent) {
-  const std::vector<int> widths =
-      FitWidths(table, RoomAfter(indent, terminal_));
-  const auto add_row = [&](const std::vector<Text>& cells) {
-    for (const Text& line : LayOutRow(table, widths, cells)) {
+  const int room = RoomAfter(indent, terminal_);
+  const std::vector<int> widths = FitWidths(table, room);
+  const auto add_row = [&](const Table::Row& row) {
+    for (const Text& line : LayOutRow(table, widths, row, room)) {
       if (!line.empty()) AddLine(line, indent);
     }
   };
-  std::vector<Text> headings;
+  Table::Row headings;
   headings.reserve(table.columns.size());
   for (const Column& column : table.columns) {
     headings.emplace_back(column.heading, Tone::kFaint);
   }
   add_row(headings);
-  for (const Table::Row& row : table.rows) {
-    add_row(row.cells);
-    if (!row.note.empty()) AddParagraph(row.note, indent + kColumnGap);
-  }
+  for (const Table::Row& row : table.rows) add_row(row);
 }
 
 }  // namespace benchwatch::report

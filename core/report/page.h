@@ -3,6 +3,7 @@
 #define CORE_REPORT_PAGE_H_
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/report/text.h"
@@ -24,6 +25,9 @@ struct Column {
     kName,
     // Wrapped in the room that the others leave. Only for the last column.
     kProse,
+    // Beside the others if it fits there, else on a line below them. Only for
+    // the last column.
+    kAside,
   };
 
   std::string heading;
@@ -33,14 +37,10 @@ struct Column {
 };
 
 struct Table {
-  struct Row {
-    std::vector<Text> cells;
-    // A remark on a line of its own, below the cells.
-    Text note;
-  };
+  using Row = std::vector<Text>;
 
   // A row may have fewer cells than there are columns.
-  void Add(std::vector<Text> cells, Text note = {});
+  void Add(Row row) { rows.push_back(std::move(row)); }
 
   // One whose cells are all empty is left out, as is a row of empty headings.
   std::vector<Column> columns;

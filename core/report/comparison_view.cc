@@ -1,0 +1,311 @@
+#include "core/report/comparison_view.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "core/model/normalize.h"
+#include "core/report/numbers.h"
+#include "core/report/verdicts.h"
+#include "core/report/words.h"
+
+namespace benchwatch::report {
+namespace {
+
+// A report with no more gating rows than this lists them all.
+constexpr int kShortReportRows = 20;
+
+// How many rows of a verdict a long report lists.
+int RowQuota(v1::Verdict verdict) {
+  switch (verdict) {
+    case v1::VERDICT_FAILED:
+    case v1::VERDICT_REGRESSION:
+      return 25;
+    case v1::VERDICT_SUSPECT:
+    case v1::VERDICT_IMPROVEMENT:
+    case v1::VERDICT_CHANGED:
+      return 10;
+    case v1::VERDICT_UNCHANGED:
+      return 0;
+    default:
+      return 5;
+  }
+}
+
+bool ShowsAMove(v1::Verdict verdict) {
+  return verdict == v1::VERDICT_REGRESSION || verdict == v1::VERDICT_CHANGED ||
+         verdict == v1::VERDICT_IMPROVEMENT;
+}
+
+// Only a change that stands out from the noise is printed as a number.
+template <typename Judged>
+Text ChangeCell(const Judged& row) {
+  const v1::Verdict verdict = row.verdict();
+  if (verdict == v1::VERDICT_UNCHANGED) return {"~", Tone::kFaint};
+  if (!row.has_change() || verdict == v1::VERDICT_FAILED) return {};
+  const std::string change = FormatChange(row.change());
+  if (ShowsAMove(verdict)) return {change, VerdictTone(verdict)};
+  return {verdict == v1::VERDICT_SUSPECT ? change + "?" : "?", Tone::kCaution};
+}
+
+Text SideCell(const v1::Side& side, const std::string& unit) {
+  if (side.failed_count() > 0 && side.failed_count() < side.trial_count()) {
+    return {absl::StrCat(side.failed_count(), " of ", side.trial_count(),
+                         " failed"),
+            Tone::kBad};
+  }
+  return DescribeOutcome(side, unit);
+}
+
+class ComparisonTable {
+ public:
+  // Numbers its footnotes from `first_footnote`.
+  ComparisonTable(Table& table, std::vector<std::string>& footnotes,
+                  size_t first_footnote)
+      : table_(table), footnotes_(footnotes), first_footnote_(first_footnote) {
+    table_.columns = {{"verdict"},
+                      {"benchmark", Column::kName},
+                      {"base", Column::kRight},
+                      {"head", Column::kRight},
+                      {"change", Column::kRight},
+                      {"95% interval", Column::kRight, /*optional=*/true},
+                      {"detects", Column::kRight, /*optional=*/true},
+                      {}};
+  }
+
+  template <typename Judged>
+  void Add(const Judged& row, Text label, Text base = {}, Text head = {}) {
+    table_.Add(
+        {{VerdictWord(row.verdict()), VerdictTone(row.verdict())},
+         std::move(label),
+         std::move(base),
+         std::move(head),
+         ChangeCell(row),
+         {row.has_interval() ? FormatInterval(row.interval()) : "",
+          Tone::kFaint},
+         {row.has_detectable_change() ? FormatShare(row.detectable_change())
+                                      : "",
+          Tone::kFaint},
+         {Footnote(row.reason()), Tone::kFaint}});
+  }
+
+ private:
+  std::string Footnote(const std::string& reason) {
+    if (reason.empty()) return "";
+    const auto [mark, added] = marks_.try_emplace(
+        reason, absl::StrCat("[", first_footnote_ + marks_.size(), "]"));
+    if (added) footnotes_.push_back(absl::StrCat(mark->second, " ", reason));
+    return mark->second;
+  }
+
+  Table& table_;
+  std::vector<std::string>& footnotes_;
+  size_t first_footnote_;
+  absl::flat_hash_map<std::string, std::string> marks_;
+};
+
+std::string SuiteLabel(const v1::Comparison& comparison,
+                       const v1::SuiteRow& row) {
+  const bool other_environments =
+      std::ranges::any_of(comparison.rows(), [&row](const v1::Row& other) {
+        return other.environment() != row.environment();
+      });
+  return absl::StrCat("all ", FormatInteger(row.series_count()),
+                      row.suite().empty() ? "" : " of ", row.suite(),
+                      " together", other_environments ? " on " : "",
+                      other_environments ? row.environment() : "");
+}
+
+// A row or a suite row.
+struct ReportEntry {
+  v1::Verdict verdict;
+  const v1::Row* row = nullptr;
+  const v1::SuiteRow* suite = nullptr;
+  bool folded = false;
+};
+
+// Worst first, and a whole suite before its benchmarks.
+std::vector<ReportEntry> OrderEntries(const v1::Comparison& comparison) {
+  std::vector<ReportEntry> entries;
+  for (const v1::SuiteRow& suite : comparison.suite_rows()) {
+    entries.push_back({.verdict = suite.verdict(), .suite = &suite});
+  }
+  for (const v1::Row& row : comparison.rows()) {
+    entries.push_back({.verdict = row.verdict(), .row = &row});
+  }
+  std::ranges::stable_sort(entries, {}, [](const ReportEntry& entry) {
+    return std::pair(entry.verdict == v1::VERDICT_UNCHANGED, entry.verdict);
+  });
+  return entries;
+}
+
+// Marks the entries to fold, and returns them in words.
+std::string FoldEntries(const v1::Comparison& comparison,
+                        std::vector<ReportEntry>& entries) {
+  constexpr int kMostSuites = 5;
+  const auto gating =
+      std::ranges::count(comparison.rows(), false, &v1::Row::auxiliary);
+  Tally shown;
+  Tally folded;
+  int suites = 0;
+  int folded_suites = 0;
+  int auxiliary = 0;
+  for (ReportEntry& entry : entries) {
+    if (entry.suite != nullptr) {
+      entry.folded = ++suites > kMostSuites && !ShowsAMove(entry.verdict) &&
+                     entry.verdict != v1::VERDICT_SUSPECT;
+      folded_suites += entry.folded ? 1 : 0;
+    } else if (entry.row->auxiliary() && gating > 0) {
+      entry.folded = !ShowsAMove(entry.verdict) || gating > kShortReportRows ||
+                     shown[entry.verdict]++ >= RowQuota(entry.verdict);
+      auxiliary += entry.folded ? 1 : 0;
+    } else if (gating > kShortReportRows &&
+               shown[entry.verdict]++ >= RowQuota(entry.verdict)) {
+      entry.folded = true;
+      ++folded[entry.verdict];
+    }
+  }
+  std::vector<std::string> parts = {DescribeTally(folded)};
+  if (auxiliary > 0)
+    parts.push_back(FormatCount(auxiliary, "secondary metric"));
+  if (folded_suites > 0) parts.push_back(FormatCount(folded_suites, "suite"));
+  std::erase(parts, "");
+  return absl::StrJoin(parts, "; ");
+}
+
+void FillTables(const v1::Comparison& comparison,
+                const std::vector<ReportEntry>& entries, ComparisonView& view) {
+  for (const bool folded : {false, true}) {
+    ComparisonTable table(folded ? view.folded_rows : view.rows,
+                          folded ? view.folded_footnotes : view.footnotes,
+                          view.footnotes.size() + 1);
+    const Labeler label(comparison.rows());
+    for (const ReportEntry& entry : entries) {
+      if (entry.folded != folded) continue;
+      if (entry.suite != nullptr) {
+        table.Add(*entry.suite,
+                  {SuiteLabel(comparison, *entry.suite), Tone::kStrong});
+        continue;
+      }
+      const v1::Row& row = *entry.row;
+      table.Add(row, label(row), SideCell(row.base(), row.unit()),
+                SideCell(row.head(), row.unit()));
+    }
+  }
+}
+
+std::string DescribeSides(const v1::Comparison& comparison) {
+  std::vector<std::string> facts;
+  if (comparison.pull_request() > 0) {
+    facts.push_back(absl::StrCat("pull request ", comparison.pull_request()));
+  }
+  const auto side = [](absl::string_view name, const std::string& commit) {
+    return absl::StrCat(name, commit.empty() ? "" : " ", ShortRevision(commit));
+  };
+  facts.push_back(
+      absl::StrCat(side("head", comparison.head_commit()), ", ",
+                   FormatCount(comparison.head_run_count(), "run")));
+  if (const int commits = comparison.baseline_commit_count(); commits > 1) {
+    facts.push_back(absl::StrCat(side("base", comparison.base_commit()), ", ",
+                                 FormatCount(commits, "commit"),
+                                 " of history"));
+  } else if (!comparison.base_commit().empty()) {
+    facts.push_back(side("base", comparison.base_commit()));
+  }
+  return JoinFacts(std::move(facts));
+}
+
+Text DescribeReruns(const v1::Comparison& comparison) {
+  std::vector<std::string> names;
+  for (const v1::SuiteRow& row : comparison.suite_rows()) {
+    if (row.verdict() != v1::VERDICT_SUSPECT) continue;
+    names.push_back(row.suite().empty() ? "the whole suite"
+                                        : "all of " + row.suite());
+  }
+  const Labeler label(comparison.rows());
+  for (const v1::Row& row : comparison.rows()) {
+    if (row.verdict() != v1::VERDICT_SUSPECT) continue;
+    names.push_back(label(row).Render(/*color=*/false));
+  }
+  if (names.empty()) return {};
+  return Text("Rerun to decide:", Tone::kCaution)
+      .Add(" ")
+      .Add(JoinWords(std::move(names)));
+}
+
+// What "unchanged" is worth where its rows are not shown.
+Text DescribeSensitivity(const std::vector<ReportEntry>& entries) {
+  std::vector<double> detectable;
+  for (const ReportEntry& entry : entries) {
+    if (entry.folded && entry.verdict == v1::VERDICT_UNCHANGED &&
+        entry.row != nullptr && !entry.row->auxiliary() &&
+        entry.row->has_detectable_change()) {
+      detectable.push_back(entry.row->detectable_change());
+    }
+  }
+  if (detectable.empty()) return {};
+  return absl::StrCat("In half of the unchanged benchmarks, a regression of ",
+                      FormatShare(model::Median(std::move(detectable))),
+                      " would have been detected.");
+}
+
+std::string AsSentence(std::string text) {
+  if (!text.empty()) text[0] = absl::ascii_toupper(text[0]);
+  return text.ends_with('.') ? text : text + ".";
+}
+
+std::vector<Text> CollectNotes(const v1::Comparison& comparison,
+                               const std::vector<ReportEntry>& entries) {
+  std::vector<Text> notes = {DescribeReruns(comparison)};
+  if (const int pending = comparison.pending_shard_count(); pending > 0) {
+    notes.emplace_back(
+        absl::StrCat("Still to report: ", FormatCount(pending, "shard"), "."),
+        Tone::kCaution);
+  }
+  if (!comparison.differences().empty()) {
+    notes.push_back(Text("Base and head differ in", Tone::kCaution)
+                        .Add(" ")
+                        .Add(DescribeDifferences(comparison.differences())));
+  }
+  for (const std::string& note : comparison.notes()) {
+    notes.emplace_back(AsSentence(note));
+  }
+  notes.push_back(DescribeSensitivity(entries));
+  std::erase_if(notes, [](const Text& note) { return note.empty(); });
+  return notes;
+}
+
+}  // namespace
+
+ComparisonView ViewComparison(const v1::Comparison& comparison, bool fold) {
+  ComparisonView view{.headline = Headline(comparison),
+                      .context = DescribeSides(comparison)};
+  std::vector<ReportEntry> entries = OrderEntries(comparison);
+  if (fold) view.folded = FoldEntries(comparison, entries);
+  FillTables(comparison, entries, view);
+  view.notes = CollectNotes(comparison, entries);
+  return view;
+}
+
+void RenderComparison(const v1::Comparison& comparison, bool all, Page& page) {
+  const ComparisonView view = ViewComparison(comparison, /*fold=*/!all);
+  page.AddParagraph(view.headline);
+  page.AddParagraph({view.context, Tone::kFaint}, 2);
+  page.AddGap();
+  page.AddTable(view.rows);
+  if (!view.folded.empty()) {
+    page.AddParagraph(
+        {absl::StrCat("Not shown: ", view.folded, ". --all lists every row."),
+         Tone::kFaint});
+  }
+  page.AddGap();
+  for (const std::string& footnote : view.footnotes)
+    page.AddParagraph(footnote);
+  page.AddGap();
+  for (const Text& note : view.notes) page.AddParagraph(note);
+}
+
+}  // namespace benchwatch::report

@@ -1,0 +1,39 @@
+// What a comparison says, before it is laid out as text or as Markdown.
+#ifndef CORE_REPORT_COMPARISON_VIEW_H_
+#define CORE_REPORT_COMPARISON_VIEW_H_
+
+#include <string>
+#include <vector>
+
+#include "benchwatch/v1/comparison.pb.h"
+#include "core/report/page.h"
+
+namespace benchwatch::report {
+
+struct ComparisonView {
+  // The verdict, and how many rows led to it.
+  Text headline;
+  // What was compared with what.
+  std::string context;
+  // The rows worth reading, worst first, and then the others.
+  Table rows;
+  Table folded_rows;
+  // The others in words, "140 unchanged and 2 new"; empty if there are none.
+  std::string folded;
+  // The rows' reasons, which they point to by number: "[1] ...". Those of the
+  // folded rows are kept apart.
+  std::vector<std::string> footnotes;
+  std::vector<std::string> folded_footnotes;
+  // What to rerun, and the limits of the report.
+  std::vector<Text> notes;
+};
+
+// With `fold`, a long report keeps only its first rows of each verdict.
+ComparisonView ViewComparison(const v1::Comparison& comparison, bool fold);
+
+// The comparison for a terminal. `all` lists every row.
+void RenderComparison(const v1::Comparison& comparison, bool all, Page& page);
+
+}  // namespace benchwatch::report
+
+#endif  // CORE_REPORT_COMPARISON_VIEW_H_

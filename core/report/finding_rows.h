@@ -1,0 +1,42 @@
+// Findings as rows of a table, each kind in plain words.
+#ifndef CORE_REPORT_FINDING_ROWS_H_
+#define CORE_REPORT_FINDING_ROWS_H_
+
+#include <string>
+#include <vector>
+
+#include "benchwatch/v1/finding.pb.h"
+#include "core/report/page.h"
+#include "core/report/words.h"
+
+namespace benchwatch::report {
+
+using FindingList = std::vector<const v1::Finding*>;
+
+Tone EffectTone(const v1::Finding& finding);
+
+// "+25.0%", or a word where no percentage says it: "fails", "noisier".
+Text DescribeChange(const v1::Finding& finding);
+
+// A sentence for every kind but a step or a failure: "3 runs in 10 now take
+// twice as long".
+std::string ExplainFinding(const v1::Finding& finding);
+
+// The series' name, or "all of linux-arm64" for an environment's silence.
+Text LabelFinding(const v1::Finding& finding, const Labeler& label);
+
+// Groups the findings that differ only in the benchmark's arguments, keeping
+// their order within each group and among the groups' first ones.
+std::vector<FindingList> FoldSweeps(const FindingList& findings);
+
+// A table with the given columns, and then those that AddFindingRow fills.
+Table MakeFindingTable(std::vector<Column> leading);
+
+// A row for the first of `sweep`, which mentions the others. `state` is that of
+// the incident, which the row does not repeat.
+void AddFindingRow(std::vector<Text> leading, const FindingList& sweep,
+                   v1::State state, Table& table);
+
+}  // namespace benchwatch::report
+
+#endif  // CORE_REPORT_FINDING_ROWS_H_

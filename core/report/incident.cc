@@ -1,0 +1,138 @@
+#include "core/report/incident.h"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "core/report/finding_rows.h"
+#include "core/report/numbers.h"
+
+namespace benchwatch::report {
+namespace {
+
+constexpr int kIncidentIndent = 2;
+
+Text IncidentTitle(const v1::Incident& incident) {
+  Text title = DescribeState(incident.state());
+  title.Add("  ").Add(ShortRevision(incident.commit()), Tone::kStrong);
+  const std::string facts = JoinFacts(
+      {FormatDate(incident.commit_time()),
+       incident.id() > 0 ? absl::StrCat("incident ", incident.id()) : ""});
+  if (!facts.empty()) title.Add("  ").Add(facts, Tone::kFaint);
+  if (!incident.commit_subject().empty()) {
+    constexpr int kLongestSubject = 72;
+    title.Add("  ").Append(
+        Text(incident.commit_subject()).Shortened(kLongestSubject));
+  }
+  return title;
+}
+
+std::string DescribeRange(const v1::Incident& incident) {
+  if (incident.commit_count() <= 1 || incident.last_good_commit().empty()) {
+    return "";
+  }
+  return absl::StrCat("The cause is one of ",
+                      FormatCount(incident.commit_count(), "commit"), ", ",
+                      ShortRevision(incident.last_good_commit()), "..",
+                      ShortRevision(incident.first_bad_commit()), ".");
+}
+
+std::string DescribeOutlook(const v1::Incident& incident) {
+  const v1::Recovery& recovery = incident.recovery();
+  if (incident.state() == v1::STATE_PROVISIONAL) {
+    return "Later runs will confirm or withdraw it.";
+  }
+  if (incident.state() != v1::STATE_RECOVERED) {
+    if (recovery.share() < 0.05) return "";
+    return FormatShare(recovery.share()) + " of it has been won back.";
+  }
+  return absl::StrCat(
+      recovery.share() > 1.05     ? "More than all"
+      : recovery.share() >= 0.995 ? "All"
+                                  : FormatShare(recovery.share()),
+      " of it was won back", recovery.commit().empty() ? "" : " by ",
+      ShortRevision(recovery.commit()), ".");
+}
+
+std::string DescribeReach(const v1::Incident& incident) {
+  const auto& moved = incident.environments();
+  const auto& still = incident.unaffected_environments();
+  if (still.empty()) return "";
+  return absl::StrCat("Only on ", JoinWords({moved.begin(), moved.end()}), "; ",
+                      JoinWords({still.begin(), still.end()}),
+                      " did not move.");
+}
+
+void AddCircumstances(const v1::Incident& incident, Page& page) {
+  std::vector<std::string> sentences = {DescribeRange(incident),
+                                        DescribeOutlook(incident)};
+  std::erase(sentences, "");
+  if (!sentences.empty()) {
+    page.AddParagraph({absl::StrJoin(sentences, " "), Tone::kFaint},
+                      kIncidentIndent);
+  }
+  if (const std::string reach = DescribeReach(incident); !reach.empty()) {
+    page.AddParagraph({reach, Tone::kAccent}, kIncidentIndent);
+  }
+  if (!incident.hardware_changes().empty()) {
+    page.AddParagraph(
+        Text(
+            "Most of the suite moved just as the hardware changed, so the code "
+            "may not be the cause:",
+            Tone::kCaution)
+            .Add(" " + DescribeDifferences(incident.hardware_changes())),
+        kIncidentIndent);
+  }
+}
+
+}  // namespace
+
+Text DescribeState(v1::State state) {
+  switch (state) {
+    case v1::STATE_PROVISIONAL:
+      return {"◌ provisional", Tone::kCaution};
+    case v1::STATE_RECOVERED:
+      return {"○ recovered", Tone::kGood};
+    case v1::STATE_WITHDRAWN:
+      return {"○ withdrawn", Tone::kFaint};
+    default:
+      return {"● open", Tone::kBad};
+  }
+}
+
+bool RenderIncident(const v1::Incident& incident, const Labeler& label,
+                    bool all, Page& page) {
+  page.AddParagraph(IncidentTitle(incident));
+  AddCircumstances(incident, page);
+
+  FindingList findings;
+  std::vector<FindingList> lines;
+  for (const v1::Finding& finding : incident.findings()) {
+    findings.push_back(&finding);
+    lines.push_back({&finding});
+  }
+  if (!all) {
+    const size_t most = incident.state() == v1::STATE_RECOVERED ? 2 : 5;
+    lines = FoldSweeps(findings);
+    // A line that says "and 1 more" could as well show it.
+    if (lines.size() > most + 1) lines.resize(most);
+  }
+  Table table = MakeFindingTable({{.layout = Column::kName}});
+  int rest = std::max(incident.finding_count(), incident.findings_size());
+  for (const FindingList& line : lines) {
+    AddFindingRow({LabelFinding(*line.front(), label)}, line, incident.state(),
+                  table);
+    rest -= static_cast<int>(line.size());
+  }
+  page.AddTable(table, kIncidentIndent);
+  if (rest > 0) {
+    page.AddParagraph(
+        {absl::StrCat("and ", FormatInteger(rest), " more"), Tone::kFaint},
+        kIncidentIndent);
+  }
+  return all || lines.size() == findings.size();
+}
+
+}  // namespace benchwatch::report

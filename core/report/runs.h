@@ -1,0 +1,31 @@
+// Runs and their measurements, for a terminal.
+#ifndef CORE_REPORT_RUNS_H_
+#define CORE_REPORT_RUNS_H_
+
+#include <string>
+
+#include "benchwatch/v1/run.pb.h"
+#include "core/model/history.h"
+#include "core/report/page.h"
+
+namespace benchwatch::report {
+
+// "commit 3fa9c1d2e0 on main · linux-arm64 · job bench · shard 1/2".
+std::string DescribeRun(const v1::Run& run);
+
+// A table of the run's measurements. Of a long one, only the failures and the
+// first rows are listed, unless `all` is set.
+void RenderMeasurements(const v1::Run& run, bool all, Page& page);
+
+// What was understood of files: one run's measurements, or a history's series.
+void RenderResults(const v1::Results& results, bool all, Page& page);
+
+// All that a run says of itself, and its measurements.
+void RenderRun(const v1::Run& run, bool all, Page& page);
+
+// One line a run.
+void RenderRunList(const model::Runs& runs, Page& page);
+
+}  // namespace benchwatch::report
+
+#endif  // CORE_REPORT_RUNS_H_

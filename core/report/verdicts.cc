@@ -1,0 +1,124 @@
+#include "core/report/verdicts.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "core/report/numbers.h"
+#include "core/report/words.h"
+
+namespace benchwatch::report {
+namespace {
+
+// "2 of 143 benchmarks and the suite as a whole", for the report's verdict.
+std::string WhatDecided(const v1::Comparison& comparison) {
+  int gating = 0;
+  int deciding = 0;
+  int auxiliary = 0;
+  for (const v1::Row& row : comparison.rows()) {
+    gating += row.auxiliary() ? 0 : 1;
+    if (row.verdict() != comparison.verdict()) continue;
+    ++(row.auxiliary() ? auxiliary : deciding);
+  }
+  const auto suites = std::ranges::count(
+      comparison.suite_rows(), comparison.verdict(), &v1::SuiteRow::verdict);
+  std::vector<std::string> parts;
+  if (deciding > 0) {
+    parts.push_back(gating == 1
+                        ? "the benchmark"
+                        : absl::StrCat(FormatInteger(deciding), " of ",
+                                       FormatCount(gating, "benchmark")));
+  }
+  if (suites > 0) {
+    parts.push_back(
+        absl::StrCat(suites == 1 ? "the suite" : FormatCount(suites, "suite"),
+                     " as a whole"));
+  }
+  if (parts.empty()) return FormatCount(auxiliary, "secondary metric");
+  return JoinWords(std::move(parts));
+}
+
+std::string CountUnchanged(const v1::Comparison& comparison) {
+  return FormatCount(std::ranges::count_if(comparison.rows(),
+                                           [](const v1::Row& row) {
+                                             return !row.auxiliary() &&
+                                                    row.verdict() ==
+                                                        v1::VERDICT_UNCHANGED;
+                                           }),
+                     "benchmark");
+}
+
+// The headline's two halves.
+std::pair<std::string, std::string> HeadlineParts(
+    const v1::Comparison& comparison) {
+  const std::string what = WhatDecided(comparison);
+  switch (comparison.verdict()) {
+    case v1::VERDICT_FAILED:
+      return {"✗ Failed", what + " failed or timed out"};
+    case v1::VERDICT_REGRESSION:
+      return {"✗ Regression", what + " got worse"};
+    case v1::VERDICT_SUSPECT:
+      return {"? Suspect", what + " may be worse; rerun to decide"};
+    case v1::VERDICT_NOT_COMPARABLE:
+      return {"? Not judged", "the baseline has never seen this hardware"};
+    case v1::VERDICT_CHANGED:
+      return {"✓ No regression", what + " changed"};
+    case v1::VERDICT_IMPROVEMENT:
+      return {"✓ Improvement", what + " got better"};
+    case v1::VERDICT_UNCHANGED:
+      return {"✓ No regression",
+              "no change beyond noise in " + CountUnchanged(comparison)};
+    default:
+      return {"? Not judged", comparison.baseline_commit_count() == 0
+                                  ? "there is no baseline"
+                                  : "there is too little data"};
+  }
+}
+
+}  // namespace
+
+std::string VerdictWord(v1::Verdict verdict) {
+  return absl::StrReplaceAll(absl::AsciiStrToLower(v1::Verdict_Name(verdict)),
+                             {{"verdict_", ""}, {"_", " "}});
+}
+
+Tone VerdictTone(v1::Verdict verdict) {
+  switch (verdict) {
+    case v1::VERDICT_FAILED:
+    case v1::VERDICT_REGRESSION:
+      return Tone::kBad;
+    case v1::VERDICT_IMPROVEMENT:
+      return Tone::kGood;
+    case v1::VERDICT_CHANGED:
+    case v1::VERDICT_NEW:
+      return Tone::kAccent;
+    case v1::VERDICT_UNCHANGED:
+      return Tone::kFaint;
+    default:
+      return Tone::kCaution;
+  }
+}
+
+std::string DescribeTally(const Tally& tally) {
+  std::vector<std::string> parts;
+  for (const auto& [verdict, count] : tally) {
+    const std::string word = VerdictWord(verdict);
+    const bool is_noun =
+        verdict == v1::VERDICT_REGRESSION || verdict == v1::VERDICT_IMPROVEMENT;
+    parts.push_back(FormatCount(count, word, is_noun ? "" : word));
+  }
+  return JoinWords(std::move(parts), tally.size());
+}
+
+Text Headline(const v1::Comparison& comparison) {
+  const auto [verdict, cause] = HeadlineParts(comparison);
+  const Tone tone = verdict.starts_with("✓")
+                        ? Tone::kGood
+                        : VerdictTone(comparison.verdict());
+  return Text(verdict + ":", tone).Add(" ").Add(cause, Tone::kStrong);
+}
+
+}  // namespace benchwatch::report

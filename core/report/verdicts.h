@@ -1,0 +1,28 @@
+// Verdicts in words.
+#ifndef CORE_REPORT_VERDICTS_H_
+#define CORE_REPORT_VERDICTS_H_
+
+#include <map>
+#include <string>
+
+#include "benchwatch/v1/comparison.pb.h"
+#include "core/report/text.h"
+
+namespace benchwatch::report {
+
+// "regression", "not comparable".
+std::string VerdictWord(v1::Verdict verdict);
+Tone VerdictTone(v1::Verdict verdict);
+
+// How many rows have each verdict.
+using Tally = std::map<v1::Verdict, int>;
+
+// "2 regressions, 1 suspect and 140 unchanged".
+std::string DescribeTally(const Tally& tally);
+
+// "✗ Regression: 2 of 143 benchmarks got worse".
+Text Headline(const v1::Comparison& comparison);
+
+}  // namespace benchwatch::report
+
+#endif  // CORE_REPORT_VERDICTS_H_
