@@ -1,0 +1,70 @@
+// The API of one project on one server, as plain calls.
+#ifndef CLIENTS_CLIENT_CLIENT_H_
+#define CLIENTS_CLIENT_CLIENT_H_
+
+#include <cstdint>
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "absl/types/span.h"
+#include "benchwatch/v1/alerting.pb.h"
+#include "benchwatch/v1/ingestion.pb.h"
+#include "benchwatch/v1/statistics.pb.h"
+#include "clients/client/options.h"
+
+namespace benchwatch::client {
+
+class Connection;
+
+// Fills in each request's project and paging, and joins streams and pages.
+// Every call is safe to repeat, and is repeated while it is UNAVAILABLE. See
+// errors.h for its failures. Not thread-safe.
+class Client {
+ public:
+  // A `limit` that means all.
+  static constexpr int kAll = 0;
+
+  // Checks the options, and contacts no one.
+  static absl::StatusOr<Client> Create(Options options);
+
+  Client(Client&& other) noexcept;
+  Client& operator=(Client&& other) noexcept;
+  ~Client();
+
+  const Options& options() const;
+
+  // Stores all of `runs` or none. Each needs a request id, which is what keeps
+  // a retry from doubling it. The answer has one receipt for each.
+  absl::StatusOr<v1::UploadRunsResponse> Upload(
+      absl::Span<const v1::Run* const> runs);
+  absl::Status WaitForAnalysis(int64_t run_id, absl::Duration timeout);
+  absl::StatusOr<v1::Comparison> Compare(v1::CompareRequest request);
+  absl::StatusOr<v1::Run> GetRun(int64_t run_id);
+
+  // Where `limit` cut a list short, its next_page_token is not empty.
+  absl::StatusOr<v1::ListRunsResponse> ListRuns(v1::ListRunsRequest request,
+                                                int limit);
+  absl::StatusOr<v1::ListHistoriesResponse> ListHistories(
+      v1::ListHistoriesRequest request);
+  absl::StatusOr<v1::ListFindingsResponse> ListFindings(
+      v1::ListFindingsRequest request, int limit);
+  absl::StatusOr<v1::ListTasksResponse> ListTasks();
+  absl::StatusOr<v1::ListProjectsResponse> ListProjects();
+
+  // `task_id` 0 means all.
+  absl::StatusOr<v1::RetryTasksResponse> RetryTasks(int64_t task_id);
+
+ private:
+  explicit Client(std::unique_ptr<Connection> connection);
+
+  // Where `result` failed as the project is unknown, lists those that exist.
+  template <typename T>
+  absl::StatusOr<T> ExplainUnknownProject(absl::StatusOr<T> result);
+
+  std::unique_ptr<Connection> connection_;
+};
+
+}  // namespace benchwatch::client
+
+#endif  // CLIENTS_CLIENT_CLIENT_H_

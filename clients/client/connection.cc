@@ -1,0 +1,151 @@
+#include "clients/client/connection.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/random/random.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "absl/time/clock.h"
+#include "clients/client/errors.h"
+#include "core/model/status_macros.h"
+#include "core/model/text.h"
+#include "core/model/validate.h"
+#include "grpcpp/create_channel.h"
+#include "grpcpp/security/credentials.h"
+
+namespace benchwatch::client {
+namespace {
+
+bool IsHost(absl::string_view host) {
+  absl::string_view punctuation = ".-_";
+  if (absl::ConsumePrefix(&host, "[")) {
+    if (!absl::ConsumeSuffix(&host, "]")) return false;
+    punctuation = ".:";
+  }
+  return !host.empty() && std::ranges::all_of(host, [punctuation](char c) {
+    return absl::ascii_isalnum(c) || absl::StrContains(punctuation, c);
+  });
+}
+
+absl::StatusOr<std::string> CompleteAddress(const std::string& address) {
+  if (IsHost(address)) {
+    const absl::string_view fallback = kDefaultServer;
+    return absl::StrCat(address, fallback.substr(fallback.find(':')));
+  }
+  const size_t colon = address.rfind(':');
+  int port = 0;
+  if (colon != std::string::npos && IsHost(address.substr(0, colon)) &&
+      absl::SimpleAtoi(address.substr(colon + 1), &port) && port > 0 &&
+      port <= 65535) {
+    return absl::StrCat(address.substr(0, colon), ":", port);
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("the server's address ", model::Quote(address),
+                   " is not HOST:PORT, such as ", kDefaultServer));
+}
+
+Connection::Channel OpenChannel(const std::string& address) {
+  grpc::ChannelArguments arguments;
+  arguments.SetMaxReceiveMessageSize(model::kMaxMessageBytes);
+  // Despite its name, this is how long a connection may take to open.
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, 8000);
+  // A new channel must not inherit an earlier one's wait after a failure.
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  // gRPC would send even this machine's own addresses to $https_proxy.
+  if (address.starts_with("127.") || address.starts_with("localhost:") ||
+      address.starts_with("[::1]")) {
+    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  }
+  return grpc::CreateCustomChannel(
+      "dns:///" + address, grpc::InsecureChannelCredentials(), arguments);
+}
+
+std::string ReasonInTrailer(const grpc::ClientContext& context) {
+  const auto& trailers = context.GetServerTrailingMetadata();
+  const auto found = trailers.find("benchwatch-reason");
+  if (found == trailers.end()) return "";
+  return {found->second.data(), found->second.size()};
+}
+
+// The last part of gRPC's chain of causes: "Connection refused".
+absl::string_view RootCause(absl::string_view message) {
+  const size_t colon = message.rfind(": ");
+  return colon == absl::string_view::npos ? message : message.substr(colon + 2);
+}
+
+std::string Explain(const grpc::Status& status, bool from_benchwatch,
+                    const std::string& address, absl::Duration timeout) {
+  const std::string server = "the server at " + address;
+  const std::string message = status.error_message();
+  switch (status.error_code()) {
+    case grpc::INVALID_ARGUMENT:
+    case grpc::NOT_FOUND:
+    case grpc::ALREADY_EXISTS:
+      return message;
+    case grpc::UNAVAILABLE:
+      return from_benchwatch
+                 ? absl::StrCat(server, " is unavailable: ", message)
+                 : absl::StrCat("cannot reach ", server, ": ",
+                                RootCause(message));
+    case grpc::DEADLINE_EXCEEDED:
+      return absl::StrCat(server, " did not answer within ",
+                          absl::FormatDuration(timeout));
+    case grpc::UNIMPLEMENTED:
+      return absl::StrCat(server, " does not offer this call",
+                          message.empty() ? "" : ": ", message);
+    default:
+      return absl::StrCat(server, " refused: ", message);
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Connection>> Connection::Create(
+    Options options) {
+  ASSIGN_OR_RETURN(options.server, CompleteAddress(options.server));
+  absl::StripAsciiWhitespace(&options.token);
+  if (!std::ranges::all_of(options.token, absl::ascii_isgraph)) {
+    return absl::InvalidArgumentError(
+        "the token may hold only printable ASCII without spaces");
+  }
+  return std::make_unique<Connection>(std::move(options));
+}
+
+absl::Status Connection::TryOnce(absl::Duration timeout, Attempt attempt) {
+  if (channel_ == nullptr) channel_ = OpenChannel(options_.server);
+  grpc::ClientContext context;
+  context.set_deadline(absl::ToChronoTime(absl::Now() + timeout));
+  if (!options_.token.empty()) {
+    context.AddMetadata("authorization", "Bearer " + options_.token);
+  }
+  const grpc::Status status = attempt(channel_, &context);
+  if (status.ok()) return absl::OkStatus();
+  // The next try looks the name up again, and connects at once.
+  if (status.error_code() == grpc::UNAVAILABLE) channel_ = nullptr;
+  const std::string reason = ReasonInTrailer(context);
+  return CallError(static_cast<absl::StatusCode>(status.error_code()),
+                   Explain(status, !reason.empty(), options_.server, timeout),
+                   reason);
+}
+
+absl::Status Connection::Call(absl::Duration timeout, Attempt attempt) {
+  constexpr absl::Duration kLongestPause = absl::Seconds(10);
+  absl::Status status = TryOnce(timeout, attempt);
+  const absl::Time give_up = absl::Now() + options_.retry_for;
+  for (absl::Duration pause = absl::Milliseconds(200);
+       absl::IsUnavailable(status) && absl::Now() < give_up;
+       pause = std::min(2 * pause, kLongestPause)) {
+    if (options_.on_retry) options_.on_retry();
+    // Jitter keeps the jobs that one outage hit from returning all at once.
+    const double jitter = absl::Uniform(absl::BitGen(), 0.5, 1.0);
+    absl::SleepFor(std::min(pause * jitter, give_up - absl::Now()));
+    status = TryOnce(timeout, attempt);
+  }
+  return status;
+}
+
+}  // namespace benchwatch::client

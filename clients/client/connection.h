@@ -1,0 +1,44 @@
+// The transport under Client: the channel, credentials, deadlines and retries.
+#ifndef CLIENTS_CLIENT_CONNECTION_H_
+#define CLIENTS_CLIENT_CONNECTION_H_
+
+#include <memory>
+#include <string>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "clients/client/options.h"
+#include "grpcpp/channel.h"
+#include "grpcpp/client_context.h"
+
+namespace benchwatch::client {
+
+class Connection {
+ public:
+  using Channel = std::shared_ptr<grpc::Channel>;
+  // One try of a call. It must start afresh each time, and be safe to repeat.
+  using Attempt =
+      absl::FunctionRef<grpc::Status(const Channel&, grpc::ClientContext*)>;
+
+  // Checks the address and the token, and contacts no one.
+  static absl::StatusOr<std::unique_ptr<Connection>> Create(Options options);
+
+  explicit Connection(Options options) : options_(std::move(options)) {}
+
+  const Options& options() const { return options_; }
+
+  // Tries until the answer is not UNAVAILABLE or the time for retries is over.
+  // Each try may take `timeout`.
+  absl::Status Call(absl::Duration timeout, Attempt attempt);
+
+ private:
+  absl::Status TryOnce(absl::Duration timeout, Attempt attempt);
+
+  Options options_;
+  Channel channel_;
+};
+
+}  // namespace benchwatch::client
+
+#endif  // CLIENTS_CLIENT_CONNECTION_H_

@@ -1,0 +1,23 @@
+// Runs kept in files, to be sent later or to serve as a history.
+#ifndef CLIENTS_CLIENT_SAVED_RUNS_H_
+#define CLIENTS_CLIENT_SAVED_RUNS_H_
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "benchwatch/v1/run.pb.h"
+
+namespace benchwatch::client {
+
+// True for a run that has all that a server needs, as a saved one has.
+bool IsReadyToSend(const v1::Run& run);
+
+// Writes such a run into `folder`, which is created, and returns the file's
+// path. The file appears whole or not at all. Its name follows from the request
+// id, so saving a run twice leaves one file.
+absl::StatusOr<std::string> SaveRun(const v1::Run& run,
+                                    const std::string& folder);
+
+}  // namespace benchwatch::client
+
+#endif  // CLIENTS_CLIENT_SAVED_RUNS_H_

@@ -1,0 +1,50 @@
+#include "clients/client/upload_parts.h"
+
+#include "google/protobuf/field_mask.pb.h"
+#include "google/protobuf/util/field_mask_util.h"
+
+namespace benchwatch::client {
+namespace {
+
+using google::protobuf::util::FieldMaskUtil;
+
+// Every field of a run but its measurements, which are too many to copy.
+google::protobuf::FieldMask RunHeaderMask() {
+  google::protobuf::FieldMask mask;
+  const google::protobuf::Descriptor& run = *v1::Run::descriptor();
+  for (int i = 0; i < run.field_count(); ++i) {
+    if (run.field(i)->number() != v1::Run::kMeasurementsFieldNumber) {
+      mask.add_paths(run.field(i)->name());
+    }
+  }
+  return mask;
+}
+
+}  // namespace
+
+void ForEachUploadPart(
+    const std::string& project, absl::Span<const v1::Run* const> runs,
+    absl::FunctionRef<bool(const v1::UploadRunsRequest&)> send) {
+  const google::protobuf::FieldMask header = RunHeaderMask();
+  v1::UploadRunsRequest part;
+  part.set_project(project);
+  for (size_t i = 0; i < runs.size(); ++i) {
+    FieldMaskUtil::MergeMessageTo(*runs[i], header, {}, part.mutable_run());
+    size_t bytes = 0;
+    for (const v1::Measurement& measurement : runs[i]->measurements()) {
+      const size_t size = measurement.ByteSizeLong();
+      if (bytes > 0 && bytes + size > kUploadPartBytes) {
+        if (!send(part)) return;
+        part.Clear();
+        bytes = 0;
+      }
+      *part.add_measurements() = measurement;
+      bytes += size;
+    }
+    part.set_complete(i + 1 == runs.size());
+    if (!send(part)) return;
+    part.Clear();
+  }
+}
+
+}  // namespace benchwatch::client
