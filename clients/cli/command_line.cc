@@ -1,32 +1,18 @@
 #include "clients/cli/command_line.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "CLI/App.hpp"
 #include "CLI/Config.hpp"
 #include "CLI/Formatter.hpp"
 #include "absl/strings/str_cat.h"
+#include "clients/cli/spelling.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 
 namespace benchwatch::cli {
 namespace {
-
-size_t EditDistance(const std::string& from, const std::string& to) {
-  std::vector<size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    size_t diagonal = row[0]++;
-    for (size_t i = 1; i < row.size(); ++i) {
-      const size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
-      diagonal = row[i];
-      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
-    }
-  }
-  return row.back();
-}
 
 bool LooksLikeFlag(const std::string& word) {
   return word.size() > 1 && word[0] == '-';
@@ -82,17 +68,6 @@ absl::StatusOr<std::vector<std::string>> ParseFlags(
                 words.end());
   }
   return rest;
-}
-
-std::string SuggestSpelling(const std::string& word,
-                            const std::vector<std::string>& known) {
-  constexpr size_t kMostSlips = 2;
-  const auto distance = [&word](const std::string& name) {
-    return EditDistance(word, name);
-  };
-  const auto nearest = std::ranges::min_element(known, {}, distance);
-  if (nearest == known.end() || distance(*nearest) > kMostSlips) return "";
-  return absl::StrCat("; did you mean ", *nearest, "?");
 }
 
 }  // namespace benchwatch::cli

@@ -17,10 +17,6 @@ absl::StatusOr<std::vector<std::string>> ParseFlags(
     const std::vector<std::string>& words, const Flags& flags,
     bool stop_at_argument);
 
-// "; did you mean X?" if one of `known` is a slip away from `word`, else empty.
-std::string SuggestSpelling(const std::string& word,
-                            const std::vector<std::string>& known);
-
 }  // namespace benchwatch::cli
 
 #endif  // CLIENTS_CLI_COMMAND_LINE_H_

@@ -16,7 +16,13 @@ Commands MakeCommands();
 
 std::unique_ptr<Command> MakeCompareCommand();
 std::unique_ptr<Command> MakeDetectCommand();
+std::unique_ptr<Command> MakeFindingsCommand();
+std::unique_ptr<Command> MakeHistoryCommand();
+std::unique_ptr<Command> MakeImportCommand();
 std::unique_ptr<Command> MakeParseCommand();
+std::unique_ptr<Command> MakeRunsCommand();
+std::unique_ptr<Command> MakeSubmitCommand();
+std::unique_ptr<Command> MakeTasksCommand();
 
 }  // namespace benchwatch::cli
 

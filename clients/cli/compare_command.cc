@@ -1,9 +1,14 @@
+#include <utility>
+
 #include "clients/cli/commands.h"
+#include "clients/cli/gate.h"
 #include "clients/cli/input.h"
+#include "clients/cli/selection.h"
 #include "clients/cli/session.h"
+#include "clients/client/client.h"
 #include "core/analysis/compare.h"
-#include "core/model/json.h"
 #include "core/model/status_macros.h"
+#include "core/model/text.h"
 
 namespace benchwatch::cli {
 namespace {
@@ -12,33 +17,109 @@ class CompareCommand : public Command {
  public:
   Manual Describe() const override {
     return {.name = "compare",
-            .summary = "Judge a head against its base",
-            .usages = {"FILE..."}};
+            .summary = "Say whether a head is slower than its base",
+            .usages = {"BASE HEAD", "--pr NUMBER [--base REV]",
+                       "--head REV [--base REV]", "--run ID [--base REV]"},
+            .description =
+                "With two files or folders it needs no server, and BASE may "
+                "hold a whole history. It exits 1 on a regression. In the "
+                "table, ~ is no change beyond noise, and \"detects\" is the "
+                "smallest change that would have been called a regression.",
+            .examples = {{"Two result files", "compare old.json new.json"},
+                         {"A new result against the saved ones",
+                          "compare saved-runs/ new.json"},
+                         {"A pull request on the server", "compare --pr 42"},
+                         {"A branch's tip against a commit",
+                          "compare --base 3fa9c1d --head main"}}};
   }
 
-  void AddFlags(Flags& flags) override { AddInputFlags(flags, &input_); }
+  void AddFlags(Flags& flags) override {
+    flags.StartGroup("On a server");
+    flags.AddNumber("--pr NUMBER", "Judge this pull request's newest head.", 1,
+                    &pull_request_);
+    flags.AddText("--head REV", "Judge this commit, or this branch's tip.",
+                  &head_);
+    flags.AddId("--run ID", "Judge this run, with its reruns.", &run_id_);
+    flags.AddText("--base REV",
+                  "Instead of the pull request's base or the parent.", &base_);
+    flags.AddText("--environment NAME", "Only this environment.",
+                  &environment_);
+    gate_.AddFlags(flags);
+    flags.AddPercentage("--min-change PERCENT",
+                        "For files: the smallest change of interest (2%).",
+                        &options_.min_change);
+    AddInputFlags(flags, &input_);
+    AddNameFlag(flags, &input_);
+  }
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
-    if (arguments.size() != 2)
-      return absl::InvalidArgumentError("name two files, BASE and HEAD");
-    ASSIGN_OR_RETURN(const v1::Results base,
-                     ReadInputs({arguments[0]}, input_, session.console()));
-    ASSIGN_OR_RETURN(const v1::Results head,
-                     ReadInputs({arguments[1]}, input_, session.console()));
-    const v1::Comparison answer =
-        analysis::CompareRuns(base.runs(), head.runs(), {});
-    session.Answer(answer, [&](report::Page& page) {
-      page.AddLine(model::ToJson(answer));
-    });
-    return answer.verdict() == v1::VERDICT_REGRESSION ||
-                   answer.verdict() == v1::VERDICT_FAILED
-               ? kExitRegression
-               : kExitOk;
+    const absl::StatusOr<v1::Comparison> comparison =
+        arguments.empty() ? AskServer(session)
+                          : CompareFiles(arguments, session.console());
+    if (!comparison.ok()) return gate_.Fail(comparison.status(), session);
+    return gate_.Report(*comparison, session);
   }
 
  private:
+  static absl::Status Misuse() {
+    return absl::InvalidArgumentError(
+        "name either two files, BASE and HEAD, or one of --pr, --head and "
+        "--run\n"
+        "See `benchwatch compare --help`.");
+  }
+
+  int CountHeads() const {
+    return (pull_request_ > 0) + (run_id_ > 0) + !head_.empty();
+  }
+
+  absl::StatusOr<v1::Comparison> CompareFiles(const Arguments& files,
+                                              Console& console) const {
+    if (files.size() != 2 || CountHeads() > 0 || !base_.empty())
+      return Misuse();
+    ASSIGN_OR_RETURN(const model::Runs base, ReadSide(files[0], console));
+    ASSIGN_OR_RETURN(const model::Runs head, ReadSide(files[1], console));
+    return analysis::CompareRuns(base, head, options_);
+  }
+
+  absl::StatusOr<model::Runs> ReadSide(const std::string& path,
+                                       Console& console) const {
+    ASSIGN_OR_RETURN(v1::Results results, ReadInputs({path}, input_, console));
+    model::Runs& runs = *results.mutable_runs();
+    KeepIf(runs, [this](const v1::Run& run) {
+      return environment_.empty() || run.environment().empty() ||
+             run.environment() == environment_;
+    });
+    if (!runs.empty()) return std::move(runs);
+    return absl::InvalidArgumentError(absl::StrCat(
+        path, ": no run is of the environment ", model::Quote(environment_)));
+  }
+
+  absl::StatusOr<v1::Comparison> AskServer(Session& session) const {
+    if (CountHeads() != 1) return Misuse();
+    if (options_.min_change != analysis::CompareOptions().min_change) {
+      return absl::InvalidArgumentError(
+          "--min-change is for files; a server uses its own setting");
+    }
+    v1::CompareRequest request;
+    if (pull_request_ > 0) request.set_pull_request(pull_request_);
+    if (run_id_ > 0) request.set_run_id(run_id_);
+    if (!head_.empty()) request.set_head_revision(head_);
+    request.set_base_revision(base_);
+    request.set_environment(environment_);
+    ASSIGN_OR_RETURN(client::Client server, session.Connect());
+    session.console().ShowProgress("Comparing");
+    return server.Compare(request);
+  }
+
   formats::ReadOptions input_;
+  analysis::CompareOptions options_;
+  Gate gate_;
+  int pull_request_ = 0;
+  int64_t run_id_ = 0;
+  std::string head_;
+  std::string base_;
+  std::string environment_;
 };
 
 }  // namespace

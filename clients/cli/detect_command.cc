@@ -1,9 +1,13 @@
 #include "clients/cli/commands.h"
 #include "clients/cli/input.h"
+#include "clients/cli/local_history.h"
+#include "clients/cli/selection.h"
 #include "clients/cli/session.h"
 #include "core/analysis/findings.h"
-#include "core/model/json.h"
 #include "core/model/status_macros.h"
+#include "core/report/findings.h"
+#include "core/report/numbers.h"
+#include "core/report/words.h"
 
 namespace benchwatch::cli {
 namespace {
@@ -11,26 +15,54 @@ namespace {
 class DetectCommand : public Command {
  public:
   Manual Describe() const override {
-    return {.name = "detect",
-            .summary = "Find the changes in a history file",
-            .usages = {"FILE..."}};
+    return {
+        .name = "detect",
+        .summary = "Find the changes in a history file",
+        .usages = {"FILE..."},
+        .description =
+            "It needs no server, and finds what a server would. A folder of "
+            "saved runs is a history too.",
+        .examples = {{"A CSV with a commit column and one column a benchmark",
+                      "detect history.csv --unit s"},
+                     {"All that changed at one commit",
+                      "detect saved-runs/ --commit 3fa9c1d"}}};
   }
 
-  void AddFlags(Flags& flags) override { AddInputFlags(flags, &input_); }
+  void AddFlags(Flags& flags) override {
+    flags.AddPercentage("--min-change PERCENT",
+                        "The smallest change of interest (2%).",
+                        &options_.min_change);
+    selection_.AddFlags(flags);
+    AddInputFlags(flags, &input_);
+    AddNameFlag(flags, &input_);
+  }
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
-    ASSIGN_OR_RETURN(const v1::Results results,
+    ASSIGN_OR_RETURN(const v1::Results history,
                      ReadHistory(arguments, input_, session.console()));
-    const v1::Detection answer = analysis::Detect(results.runs(), "", {});
-    session.Answer(answer, [&](report::Page& page) {
-      page.AddLine(model::ToJson(answer));
+    RETURN_IF_ERROR(CheckBranch(history.runs(), selection_.branch));
+    session.console().ShowProgress("Looking for changes");
+    v1::Detection detection =
+        analysis::Detect(history.runs(), selection_.branch, options_);
+    selection_.Apply(detection);
+    session.Answer(detection, [&](report::Page& page) {
+      const std::string scope = report::JoinFacts(
+          {selection_.branch,
+           report::FormatCount(detection.series_count(), "series", "series"),
+           report::FormatCount(detection.commit_count(), "commit"),
+           selection_.Describe()});
+      report::RenderFindings(
+          detection, {scope, selection_.all || !selection_.commit.empty()},
+          page);
     });
     return kExitOk;
   }
 
  private:
   formats::ReadOptions input_;
+  analysis::DetectorOptions options_;
+  FindingSelection selection_;
 };
 
 }  // namespace

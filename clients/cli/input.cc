@@ -232,6 +232,11 @@ void AddInputFlags(Flags& flags, formats::ReadOptions* options) {
                 &options->end_pattern);
 }
 
+void AddNameFlag(Flags& flags, formats::ReadOptions* options) {
+  flags.AddText("--name NAME", "The benchmark's name, where a file gives none.",
+                &options->name);
+}
+
 absl::StatusOr<v1::Results> ReadInputs(const std::vector<std::string>& paths,
                                        const formats::ReadOptions& options,
                                        Console& console) {

@@ -16,6 +16,9 @@ namespace benchwatch::cli {
 // --format, --unit, --better, --pattern, --start-pattern and --end-pattern.
 void AddInputFlags(Flags& flags, formats::ReadOptions* options);
 
+// --name, for a command that does not take the flags of a run.
+void AddNameFlag(Flags& flags, formats::ReadOptions* options);
+
 // Reads files, "-" for standard input, and folders with all that is in them
 // and not hidden. Runs that name no commit are joined into one, so files that
 // repeat a series become its trials. Warnings are printed as well as returned.

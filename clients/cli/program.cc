@@ -7,11 +7,24 @@
 #include "clients/cli/commands.h"
 #include "clients/cli/help.h"
 #include "clients/cli/session.h"
+#include "clients/cli/spelling.h"
+#include "clients/client/errors.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 
 namespace benchwatch::cli {
 namespace {
+
+absl::Status WithNextStep(const absl::Status& status) {
+  if (!absl::IsUnavailable(status) || !client::IsServerFailure(status) ||
+      !client::ReasonOf(status).empty()) {
+    return status;
+  }
+  return client::WithAdvice(
+      status,
+      "Start a server with `benchwatchd`, or name the right one with --server "
+      "HOST:PORT or BENCHWATCH_SERVER.");
+}
 
 class Program {
  public:
@@ -52,8 +65,8 @@ class Program {
                                   const Flags& flags, bool stop_at_argument) {
     absl::StatusOr<Arguments> rest = ParseFlags(words, flags, stop_at_argument);
     if (rest.ok()) return rest;
-    return WithAdvice(rest.status(),
-                      absl::StrCat("See `", invocation_, " --help`."));
+    return client::WithAdvice(rest.status(),
+                              absl::StrCat("See `", invocation_, " --help`."));
   }
 
   absl::StatusOr<Command*> FindCommand(const std::string& name) {
@@ -110,8 +123,8 @@ int RunProgram(const std::vector<std::string>& words,
     result = absl::DataLossError("could not write to standard output");
   }
   if (result.ok()) return *result;
-  session.console().Complain(result.status().message());
-  return IsServerFailure(result.status()) ? kExitServer : kExitBadInput;
+  session.console().Complain(WithNextStep(result.status()).message());
+  return client::IsServerFailure(result.status()) ? kExitServer : kExitBadInput;
 }
 
 }  // namespace benchwatch::cli

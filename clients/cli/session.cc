@@ -1,13 +1,33 @@
 #include "clients/cli/session.h"
 
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "clients/client/client.h"
 #include "core/model/json.h"
 
 namespace benchwatch::cli {
+namespace {
+
+std::string FlagOrVariable(const std::string& flag, const char* variable,
+                           const char* fallback) {
+  const std::string value = flag.empty() ? GetVariable(variable) : flag;
+  return value.empty() ? fallback : value;
+}
+
+}  // namespace
 
 void Session::AddFlags(Flags& flags) {
-  flags.AddText("--server HOST:PORT", "The server.", &server_);
-  flags.AddText("--project NAME", "The project.", &project_);
+  flags.AddText(
+      "--server HOST:PORT",
+      absl::StrCat("Else BENCHWATCH_SERVER, else ", client::kDefaultServer,
+                   ". BENCHWATCH_TOKEN is sent if it is set."),
+      &server_);
+  flags.AddText("--project NAME", "Else BENCHWATCH_PROJECT, else \"default\".",
+                &project_);
   flags.AddChoice<Output>("--output FORM", "text (the default) or json.",
                           {{"text", Output::kText}, {"json", Output::kJson}},
                           &output_);
@@ -26,12 +46,45 @@ void Session::Answer(const google::protobuf::Message& message,
   console_.Print(page.text());
 }
 
-absl::Status WithAdvice(const absl::Status& status, absl::string_view advice) {
-  return {status.code(), absl::StrCat(status.message(), "\n", advice)};
+void Session::Say(const report::Text& sentence) {
+  if (output_ == Output::kJson) {
+    console_.Note(sentence.Render(/*color=*/false));
+    return;
+  }
+  report::Page page(console_.terminal());
+  page.AddParagraph(sentence);
+  console_.Print(page.text());
 }
 
-bool IsServerFailure(const absl::Status& status) {
-  return absl::IsUnavailable(status);
+bool Session::NamesServer() const {
+  return !FlagOrVariable(server_, "BENCHWATCH_SERVER", "").empty() ||
+         !FlagOrVariable(project_, "BENCHWATCH_PROJECT", "").empty();
+}
+
+absl::StatusOr<client::Client> Session::Connect(absl::Duration retry_for) {
+  return client::Client::Create(
+      {.server =
+           FlagOrVariable(server_, "BENCHWATCH_SERVER", client::kDefaultServer),
+       .project = FlagOrVariable(project_, "BENCHWATCH_PROJECT", "default"),
+       .token = GetVariable("BENCHWATCH_TOKEN"),
+       .retry_for = retry_for,
+       .on_retry = [this] {
+         console_.ShowProgress("Waiting for the server");
+       }});
+}
+
+std::string Session::ServerFlags() const {
+  return absl::StrCat(
+      server_.empty() ? "" : " --server " + ShellWord(server_),
+      project_.empty() ? "" : " --project " + ShellWord(project_));
+}
+
+std::string ShellWord(const std::string& word) {
+  const bool plain = !word.empty() && std::ranges::all_of(word, [](char c) {
+    return absl::ascii_isalnum(c) || absl::StrContains("_-./:=,+@", c);
+  });
+  if (plain) return word;
+  return absl::StrCat("'", absl::StrReplaceAll(word, {{"'", "'\\''"}}), "'");
 }
 
 }  // namespace benchwatch::cli

@@ -5,11 +5,20 @@
 #include <string>
 
 #include "absl/functional/function_ref.h"
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "clients/cli/console.h"
 #include "clients/cli/flags.h"
+#include "clients/client/options.h"
 #include "core/report/page.h"
-#include "google/protobuf/message.h"
+
+namespace google::protobuf {
+class Message;
+}  // namespace google::protobuf
+
+namespace benchwatch::client {
+class Client;
+}  // namespace benchwatch::client
 
 namespace benchwatch::cli {
 
@@ -17,6 +26,9 @@ enum class Output { kText, kJson };
 
 class Session {
  public:
+  // A person waits for most commands; those that store results wait longer.
+  static constexpr absl::Duration kQueryRetries = absl::Seconds(1);
+
   void AddFlags(Flags& flags);
 
   Console& console() { return console_; }
@@ -26,6 +38,19 @@ class Session {
   void Answer(const google::protobuf::Message& message,
               absl::FunctionRef<void(report::Page&)> render);
 
+  // Says what was done: in the answer if that is text, else on standard error.
+  void Say(const report::Text& sentence);
+
+  // True if a flag or a variable names a server or a project.
+  bool NamesServer() const;
+
+  // A client for the server and the project. It connects at its first call.
+  absl::StatusOr<client::Client> Connect(
+      absl::Duration retry_for = kQueryRetries);
+
+  // The flags that make another command reach the same project, after a space.
+  std::string ServerFlags() const;
+
  private:
   Console console_;
   Output output_ = Output::kText;
@@ -33,8 +58,8 @@ class Session {
   std::string project_;
 };
 
-absl::Status WithAdvice(const absl::Status& status, absl::string_view advice);
-bool IsServerFailure(const absl::Status& status);
+// `word` as a shell would need it, for commands that people copy.
+std::string ShellWord(const std::string& word);
 
 }  // namespace benchwatch::cli
 

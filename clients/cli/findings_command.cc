@@ -1,0 +1,144 @@
+#include <algorithm>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "clients/cli/commands.h"
+#include "clients/cli/selection.h"
+#include "clients/cli/session.h"
+#include "clients/client/client.h"
+#include "core/model/status_macros.h"
+#include "core/report/findings.h"
+#include "core/report/numbers.h"
+#include "core/report/words.h"
+
+namespace benchwatch::cli {
+namespace {
+
+// The server's list in the form that `detect` has: changes oldest first, and
+// incidents newest first with their findings.
+v1::Detection ToDetection(const v1::ListFindingsResponse& list) {
+  absl::flat_hash_map<int64_t, const v1::Incident*> unplaced;
+  for (const v1::Incident& incident : list.incidents())
+    unplaced[incident.id()] = &incident;
+  v1::Detection detection;
+  absl::flat_hash_map<int64_t, v1::Incident*> placed;
+  for (const v1::Finding& finding : list.findings()) {
+    const auto source = unplaced.find(finding.incident_id());
+    if (source == unplaced.end()) continue;
+    v1::Incident*& incident = placed[finding.incident_id()];
+    if (incident == nullptr) {
+      incident = detection.add_incidents();
+      *incident = *source->second;
+      incident->clear_findings();
+    }
+    *incident->add_findings() = finding;
+  }
+  for (v1::Incident& incident : *detection.mutable_incidents()) {
+    auto& findings = *incident.mutable_findings();
+    std::stable_sort(findings.begin(), findings.end(), report::IsLargerFinding);
+    incident.set_finding_count(findings.size());
+  }
+  detection.mutable_changes()->Add(list.findings().rbegin(),
+                                   list.findings().rend());
+  return detection;
+}
+
+// Leaves in `list` what is still in `chosen`.
+void KeepChosen(const v1::Detection& chosen, v1::ListFindingsResponse& list) {
+  list.mutable_findings()->Assign(chosen.changes().rbegin(),
+                                  chosen.changes().rend());
+  KeepIf(*list.mutable_incidents(), [&chosen](const v1::Incident& incident) {
+    return std::ranges::count(chosen.incidents(), incident.id(),
+                              &v1::Incident::id) > 0;
+  });
+}
+
+class FindingsCommand : public Command {
+ public:
+  Manual Describe() const override {
+    return {
+        .name = "findings",
+        .summary = "List a branch's incidents and other changes",
+        .usages = {"[NAME]"},
+        .description =
+            "An incident is the regressions that share a commit. NAME is short "
+            "for --benchmark NAME.",
+        .examples = {{"The newest incidents on the default branch", "findings"},
+                     {"One incident in full", "findings --incident 12"},
+                     {"All that happened to some benchmarks",
+                      "findings BM_Sort --all"}}};
+  }
+
+  void AddFlags(Flags& flags) override {
+    selection_.AddFlags(flags);
+    flags.AddId("--incident ID", "Only this incident, in full.", &incident_id_);
+  }
+
+  absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
+                                 Session& session) override {
+    if (arguments.size() > 1)
+      return absl::InvalidArgumentError("name at most one benchmark");
+    if (!arguments.empty()) selection_.benchmark = arguments[0];
+    ASSIGN_OR_RETURN(client::Client server, session.Connect());
+    session.console().ShowProgress("Fetching findings");
+    ASSIGN_OR_RETURN(v1::ListFindingsResponse list, Fetch(server));
+    v1::Detection chosen = ToDetection(list);
+    if (FiltersHere()) {
+      const int limit = std::exchange(selection_.limit, 0);
+      selection_.Apply(chosen);
+      list.set_total_size(chosen.changes_size());
+      selection_.limit = limit;
+      selection_.Apply(chosen);
+      KeepChosen(chosen, list);
+    }
+    session.Answer(list, [&](report::Page& page) {
+      const std::string scope = report::JoinFacts(
+          {"project " + server.options().project, "branch " + list.branch(),
+           incident_id_ > 0 ? absl::StrCat("only incident ", incident_id_) : "",
+           selection_.Describe()});
+      report::RenderFindings(chosen,
+                             {scope, selection_.all || incident_id_ > 0 ||
+                                         !selection_.commit.empty()},
+                             page);
+    });
+    if (const int pending = list.pending_run_count(); pending > 0) {
+      session.console().Warn(
+          absl::StrCat(report::FormatCount(pending, "run"),
+                       pending == 1 ? " still waits" : " still wait",
+                       " for analysis, so this may be incomplete"));
+    }
+    return kExitOk;
+  }
+
+ private:
+  // The server knows neither whole names nor commits as filters.
+  bool FiltersHere() const {
+    return !selection_.benchmark.empty() || !selection_.commit.empty();
+  }
+
+  absl::StatusOr<v1::ListFindingsResponse> Fetch(client::Client& server) const {
+    v1::ListFindingsRequest request;
+    request.set_branch(selection_.branch);
+    request.set_environment(selection_.environment);
+    request.set_incident_id(incident_id_);
+    if (!FiltersHere()) return server.ListFindings(request, selection_.limit);
+    request.set_benchmark(selection_.benchmark);
+    ASSIGN_OR_RETURN(v1::ListFindingsResponse list,
+                     server.ListFindings(request, client::Client::kAll));
+    if (!list.findings().empty() || request.benchmark().empty()) return list;
+    request.clear_benchmark();
+    return server.ListFindings(request, client::Client::kAll);
+  }
+
+  FindingSelection selection_;
+  int64_t incident_id_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeFindingsCommand() {
+  return std::make_unique<FindingsCommand>();
+}
+
+}  // namespace benchwatch::cli
