@@ -218,6 +218,22 @@ std::vector<int> CommitGraph::Heads(absl::string_view branch,
 }
 
 Line CommitGraph::BranchLine(absl::string_view branch) const {
+  Line own = OwnLine(branch);
+  if (branch.empty() || branch == default_branch_) return own;
+  // Below the fork, only the default branch's runs can bridge a gap.
+  const Line trunk = OwnLine(default_branch_);
+  for (auto it = own.commits().rbegin(); it != own.commits().rend(); ++it) {
+    const std::optional<int> fork = trunk.Find(it->revision());
+    if (!fork) continue;
+    std::vector<v1::Commit> commits(trunk.commits().begin(),
+                                    trunk.commits().begin() + *fork + 1);
+    commits.insert(commits.end(), it.base(), own.commits().end());
+    return {std::move(commits), own.approximate() || trunk.approximate()};
+  }
+  return own;
+}
+
+Line CommitGraph::OwnLine(absl::string_view branch) const {
   const std::vector<int> depths = Depths();
   std::list<int> order;
   std::vector<std::optional<std::list<int>::iterator>> place(nodes_.size());

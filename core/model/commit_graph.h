@@ -81,6 +81,7 @@ class CommitGraph {
   int FirstParent(int node, absl::Span<const int> depths) const;
   std::vector<int> Heads(absl::string_view branch,
                          absl::Span<const int> depths) const;
+  Line OwnLine(absl::string_view branch) const;
 
   std::string default_branch_;
   std::vector<Node> nodes_;

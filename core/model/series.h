@@ -47,14 +47,21 @@ std::string BenchmarkName(const Named& named) {
   return name;
 }
 
-// Copies the identity, and the environment and direction where both have them.
+// Copies the fields that SeriesKey reads.
 template <typename From, typename To>
-void CopySeriesFields(const From& from, To* to) {
+void CopySeriesIdentity(const From& from, To* to) {
   to->set_suite(from.suite());
   to->set_benchmark(from.benchmark());
   *to->mutable_parameters() = from.parameters();
   to->set_metric(from.metric());
   to->set_unit(from.unit());
+}
+
+// Also copies `auxiliary`, and the environment and direction where both have
+// them.
+template <typename From, typename To>
+void CopySeriesFields(const From& from, To* to) {
+  CopySeriesIdentity(from, to);
   to->set_auxiliary(from.auxiliary());
   if constexpr (requires { to->set_environment(from.environment()); }) {
     to->set_environment(from.environment());
