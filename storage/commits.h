@@ -1,0 +1,31 @@
+// The table `commits`.
+#ifndef STORAGE_COMMITS_H_
+#define STORAGE_COMMITS_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "benchwatch/v1/run.pb.h"
+#include "storage/database.h"
+
+namespace benchwatch::storage {
+
+// Adds what the runs' ancestries know to what is stored. It locks the project's
+// commits, so call it late in a transaction.
+absl::Status MergeAncestries(Transaction& transaction, int64_t project_id,
+                             absl::Span<const v1::Run* const> runs);
+
+// Those of `revisions` that are known, in any order.
+absl::StatusOr<std::vector<v1::Commit>> FindCommits(
+    Transaction& transaction, int64_t project_id,
+    const std::vector<Value>& revisions);
+
+absl::StatusOr<std::vector<v1::Commit>> AllCommits(Transaction& transaction,
+                                                   int64_t project_id);
+
+}  // namespace benchwatch::storage
+
+#endif  // STORAGE_COMMITS_H_

@@ -1,0 +1,122 @@
+// Pooled connections and transactions. All of libpqxx, whose versions differ,
+// stays behind this header. Nothing outlives a transaction on a connection, so
+// a pooler in transaction mode can stand in between.
+#ifndef STORAGE_DATABASE_H_
+#define STORAGE_DATABASE_H_
+
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/base/thread_annotations.h"
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "absl/synchronization/mutex.h"
+#include "absl/types/span.h"
+#include "core/model/status_macros.h"
+#include "storage/values.h"
+
+namespace benchwatch::storage {
+
+class Rows {
+ public:
+  struct Result;
+  explicit Rows(std::shared_ptr<const Result> result);
+
+  int size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  Field at(int row, int column) const;
+
+  // The messages in one bytea column.
+  template <typename Message>
+  absl::StatusOr<std::vector<Message>> Messages(int column) const {
+    std::vector<Message> messages(size_);
+    for (int row = 0; row < size_; ++row) {
+      RETURN_IF_ERROR(at(row, column).ParseInto(&messages[row]));
+    }
+    return messages;
+  }
+
+ private:
+  std::shared_ptr<const Result> result_;
+  int size_;
+};
+
+// Rows for `unnest($2::type[], $3::type[], ...)`: many rows in one statement.
+class Batch {
+ public:
+  void Add(std::initializer_list<Value> row);
+  bool empty() const { return columns_.empty(); }
+  // `leading`, and then one array for each column.
+  std::vector<Value> After(std::initializer_list<Value> leading) const;
+
+ private:
+  std::vector<std::vector<Value>> columns_;
+};
+
+// Locks that are held until the transaction ends. The numbers are frozen, as
+// replicas of different versions must agree.
+enum class Lock { kMigration = 1, kCommits = 2, kAnalysis = 3, kAlerts = 4 };
+
+// After any error, return it: the transaction can only be rolled back.
+class Transaction {
+ public:
+  struct Work;
+  explicit Transaction(Work& work) : work_(work) {}
+
+  absl::StatusOr<Rows> Query(const std::string& sql,
+                             absl::Span<const Value> parameters = {});
+  // Without parameters, `sql` may hold several statements.
+  absl::Status Execute(const std::string& sql,
+                       absl::Span<const Value> parameters = {});
+
+  // Loads the rows that `produce` writes with COPY.
+  using RowWriter = absl::FunctionRef<void(absl::Span<const Value>)>;
+  absl::Status Copy(const std::string& table,
+                    const std::vector<std::string>& columns,
+                    absl::FunctionRef<void(RowWriter)> produce);
+
+  // Waits for as long as another transaction holds the lock.
+  absl::Status Hold(Lock lock, int64_t project_id);
+
+ private:
+  Work& work_;
+};
+
+// Thread-safe. Unavailable means that PostgreSQL could not be reached; after a
+// write, it may have been committed all the same.
+class Database {
+ public:
+  // `url` is a libpq connection string. Connections are made when needed.
+  explicit Database(std::string url, int max_connections = 16);
+  ~Database();
+
+  // Commits if `body` returns OK. After a deadlock, `body` runs again.
+  using Body = absl::FunctionRef<absl::Status(Transaction&)>;
+  absl::Status Write(Body body);
+  // `body` sees one snapshot.
+  absl::Status Read(Body body);
+  // OK if a transaction can be had.
+  absl::Status Ping();
+
+ private:
+  struct Connection;
+
+  absl::Status Run(const char* settings, Body body);
+  // Null stands for the right to make a new connection.
+  absl::StatusOr<std::unique_ptr<Connection>> Borrow();
+  void GiveBack(std::unique_ptr<Connection> connection);
+
+  const std::string url_;
+  absl::Mutex mutex_;
+  int available_ ABSL_GUARDED_BY(mutex_);
+  std::vector<std::unique_ptr<Connection>> idle_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace benchwatch::storage
+
+#endif  // STORAGE_DATABASE_H_

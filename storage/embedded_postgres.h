@@ -1,0 +1,62 @@
+// A private PostgreSQL, for a server that was given no database.
+#ifndef STORAGE_EMBEDDED_POSTGRES_H_
+#define STORAGE_EMBEDDED_POSTGRES_H_
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+
+namespace benchwatch::storage {
+
+// Owns a PostgreSQL that listens only on a socket in its own folder, and that
+// shuts down when this process ends, even by SIGKILL. Under root it runs as the
+// user `postgres`. Use it from one thread only, which must outlive it.
+class EmbeddedPostgres {
+ public:
+  // Creates `data_dir` and the database on first use, and returns once it takes
+  // connections. FailedPrecondition if another server uses the folder.
+  static absl::StatusOr<std::unique_ptr<EmbeddedPostgres>> Start(
+      const std::filesystem::path& data_dir);
+
+  EmbeddedPostgres(const EmbeddedPostgres&) = delete;
+  EmbeddedPostgres& operator=(const EmbeddedPostgres&) = delete;
+  ~EmbeddedPostgres();
+
+  // A connection string that holds within this process.
+  std::string Url(const std::string& database = "postgres") const;
+
+  bool IsRunning();
+  // For when it is no longer running.
+  absl::Status Launch();
+
+ private:
+  explicit EmbeddedPostgres(std::filesystem::path data_dir);
+
+  absl::Status ClaimFolder();
+  absl::Status Initialize();
+  // Returns a descriptor that holds a lock until all its copies are closed.
+  absl::StatusOr<int> OutwaitEarlierProcesses() const;
+  absl::StatusOr<pid_t> Spawn(std::vector<std::string> words, int guard) const;
+  std::string ReachableHome(int descriptor) const;
+  absl::Status Failure(const std::string& what) const;
+
+  const std::filesystem::path data_dir_;
+  // Belongs to PostgreSQL's user, and holds its data and its socket.
+  const std::filesystem::path home_;
+  std::filesystem::path programs_;
+  uid_t user_ = 0;
+  gid_t group_ = 0;
+  int lock_ = -1;
+  int home_descriptor_ = -1;
+  pid_t postmaster_ = -1;
+};
+
+}  // namespace benchwatch::storage
+
+#endif  // STORAGE_EMBEDDED_POSTGRES_H_

@@ -1,0 +1,105 @@
+#include "storage/findings.h"
+
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "storage/series.h"
+
+namespace benchwatch::storage {
+namespace {
+
+// Further parameters start at $7.
+absl::StatusOr<Rows> SelectFindings(Transaction& transaction,
+                                    const Branch& branch,
+                                    const FindingFilter& filter,
+                                    absl::string_view columns,
+                                    absl::string_view clauses = "",
+                                    std::initializer_list<Value> more = {}) {
+  std::vector<Value> parameters = {branch.project_id,  filter.benchmark,
+                                   branch.name,        filter.withdrawn,
+                                   filter.environment, filter.incident_id};
+  parameters.insert(parameters.end(), more);
+  return transaction.Query(absl::StrCat("SELECT ", columns, R"( FROM findings
+      WHERE project_id = $1 AND branch = $3 AND withdrawn = $4
+        AND ($5 = '' OR environment = $5)
+        AND ($6::bigint IS NULL OR incident_id = $6) AND )",
+                                        kMatchesBenchmark, clauses),
+                           parameters);
+}
+
+}  // namespace
+
+absl::StatusOr<Page<v1::Finding>> ListFindings(Transaction& transaction,
+                                               const Branch& branch,
+                                               const FindingFilter& filter) {
+  const Cursor from = filter.from.value_or(Cursor{.position = INT32_MAX});
+  ASSIGN_OR_RETURN(
+      const Rows rows,
+      SelectFindings(transaction, branch, filter, "position, id, body", R"(
+          AND position <= $7 AND (position < $7 OR id >= $8)
+          ORDER BY position DESC, id LIMIT $9::integer + 1)",
+                     {from.position, from.id, filter.limit}));
+  return ReadPage<v1::Finding>(rows, filter.limit);
+}
+
+absl::StatusOr<int> CountFindings(Transaction& transaction,
+                                  const Branch& branch,
+                                  const FindingFilter& filter) {
+  ASSIGN_OR_RETURN(const Rows rows,
+                   SelectFindings(transaction, branch, filter, "count(*)"));
+  return static_cast<int>(rows.at(0, 0).Integer());
+}
+
+absl::StatusOr<int64_t> LastFindingId(Transaction& transaction,
+                                      int64_t project_id) {
+  ASSIGN_OR_RETURN(
+      const Rows rows,
+      transaction.Query("SELECT max(id) FROM findings WHERE project_id = $1",
+                        {project_id}));
+  return rows.at(0, 0).Integer();
+}
+
+absl::Status ReplaceFindings(Transaction& transaction, const Branch& branch,
+                             const model::Line& line,
+                             absl::Span<const v1::Finding> findings) {
+  ASSIGN_OR_RETURN(const Rows rows, SelectFindings(transaction, branch, {},
+                                                   "id, position, body"));
+  absl::flat_hash_map<int64_t, int> unmatched_rows;
+  for (int row = 0; row < rows.size(); ++row) {
+    unmatched_rows[rows.at(row, 0).Integer()] = row;
+  }
+  Batch batch;
+  for (const v1::Finding& finding : findings) {
+    const int position = line.Find(finding.commit()).value_or(0);
+    const Value body = finding;
+    const auto row = unmatched_rows.extract(finding.id());
+    if (row && rows.at(row.mapped(), 1).Integer() == position &&
+        rows.at(row.mapped(), 2).Text() == body.text()) {
+      continue;
+    }
+    batch.Add({finding.id(), finding.environment(), finding.benchmark(),
+               finding.incident_id() == 0 ? Value() : finding.incident_id(),
+               position, body});
+  }
+  if (!batch.empty()) {
+    RETURN_IF_ERROR(
+        transaction.Execute(R"(
+            INSERT INTO findings (project_id, branch, withdrawn, id,
+              environment, benchmark, incident_id, position, body)
+            SELECT $1, $2, false, * FROM unnest($3::bigint[], $4::text[],
+              $5::text[], $6::bigint[], $7::integer[], $8::bytea[])
+            ON CONFLICT (project_id, id) DO UPDATE
+            SET withdrawn = false, incident_id = excluded.incident_id,
+                position = excluded.position, body = excluded.body)",
+                            batch.After({branch.project_id, branch.name})));
+  }
+  std::vector<int64_t> gone;
+  for (const auto& [id, row] : unmatched_rows) gone.push_back(id);
+  return transaction.Execute(
+      "UPDATE findings SET withdrawn = true"
+      " WHERE project_id = $1 AND id = ANY($2::bigint[])",
+      {branch.project_id, gone});
+}
+
+}  // namespace benchwatch::storage

@@ -1,0 +1,121 @@
+#include "storage/incidents.h"
+
+#include "absl/strings/str_cat.h"
+#include "core/model/reason.h"
+#include "core/model/text.h"
+
+namespace benchwatch::storage {
+
+absl::StatusOr<Page<v1::Incident>> ListIncidents(Transaction& transaction,
+                                                 const Branch& branch,
+                                                 const IncidentFilter& filter) {
+  const Cursor from = filter.from.value_or(Cursor{.position = INT32_MAX});
+  ASSIGN_OR_RETURN(
+      const Rows rows,
+      transaction.Query(R"(
+          SELECT position, incident_id, body FROM incident_states
+          WHERE project_id = $1 AND branch = $2
+            AND ($3::smallint[] IS NULL OR state = ANY($3))
+            AND ($4::bigint[] IS NULL OR incident_id = ANY($4))
+            AND position <= $5 AND (position < $5 OR incident_id >= $6)
+          ORDER BY position DESC, incident_id LIMIT $7::integer + 1)",
+                        {branch.project_id, branch.name, filter.states,
+                         filter.ids, from.position, from.id, filter.limit}));
+  return ReadPage<v1::Incident>(rows, filter.limit);
+}
+
+absl::StatusOr<v1::Incident> FindIncident(Transaction& transaction,
+                                          const Branch& branch, int64_t id) {
+  ASSIGN_OR_RETURN(const Rows rows,
+                   transaction.Query(R"(
+      SELECT body FROM incidents JOIN incident_states USING (project_id)
+      WHERE project_id = $1 AND branch = $2 AND id = $3
+        AND incident_id = coalesce(merged_into, id))",
+                                     {branch.project_id, branch.name, id}));
+  if (rows.empty()) {
+    return model::WithReason(
+        absl::NotFoundError(absl::StrCat("there is no incident ", id, " on ",
+                                         model::Quote(branch.name))),
+        "INCIDENT_NOT_FOUND");
+  }
+  v1::Incident incident;
+  RETURN_IF_ERROR(rows.at(0, 0).ParseInto(&incident));
+  return incident;
+}
+
+absl::StatusOr<int64_t> LastIncidentId(Transaction& transaction,
+                                       int64_t project_id) {
+  ASSIGN_OR_RETURN(
+      const Rows rows,
+      transaction.Query("SELECT max(id) FROM incidents WHERE project_id = $1",
+                        {project_id}));
+  return rows.at(0, 0).Integer();
+}
+
+absl::Status SaveIncidents(Transaction& transaction, const Branch& branch,
+                           const model::Line& line,
+                           absl::Span<const v1::Incident> incidents) {
+  Batch batch;
+  for (const v1::Incident& incident : incidents) {
+    batch.Add({incident.id(), static_cast<int>(incident.state()),
+               line.Find(incident.commit()).value_or(0), incident});
+  }
+  if (batch.empty()) return absl::OkStatus();
+  return transaction.Execute(R"(
+      WITH created AS (
+        INSERT INTO incidents (project_id, id) SELECT $1, unnest($3::bigint[])
+        ON CONFLICT DO NOTHING)
+      INSERT INTO incident_states AS old
+        (project_id, branch, incident_id, state, position, body)
+      SELECT $1, $2, *
+      FROM unnest($3::bigint[], $4::smallint[], $5::integer[], $6::bytea[])
+      ON CONFLICT (project_id, branch, incident_id) DO UPDATE
+      SET state = excluded.state, position = excluded.position,
+          body = excluded.body
+      WHERE (old.position, old.body) <> (excluded.position, excluded.body))",
+                             batch.After({branch.project_id, branch.name}));
+}
+
+absl::Status MergeIncident(Transaction& transaction, int64_t project_id,
+                           int64_t from, int64_t into) {
+  return transaction.Execute(R"(
+      WITH dropped AS (
+        DELETE FROM incident_states WHERE project_id = $1 AND incident_id = $2)
+      UPDATE incidents SET merged_into = $3
+      WHERE project_id = $1 AND $2 IN (id, merged_into))",
+                             {project_id, from, into});
+}
+
+absl::StatusOr<v1::State> LastAnnounced(Transaction& transaction,
+                                        const Branch& branch,
+                                        int64_t incident_id,
+                                        const std::string& destination) {
+  ASSIGN_OR_RETURN(
+      const Rows rows,
+      transaction.Query(R"(
+          SELECT state FROM announcements JOIN incidents USING (project_id)
+          WHERE project_id = $1 AND branch = $2 AND destination = $3
+            AND incident_id = id AND $4 IN (id, merged_into)
+          ORDER BY state = $5 DESC, id LIMIT 1)",
+                        {branch.project_id, branch.name, destination,
+                         incident_id, static_cast<int>(v1::STATE_OPEN)}));
+  return rows.empty() ? v1::STATE_UNSPECIFIED
+                      : static_cast<v1::State>(rows.at(0, 0).Integer());
+}
+
+absl::Status RecordAnnouncement(Transaction& transaction, const Branch& branch,
+                                const v1::Incident& incident,
+                                const std::string& destination) {
+  return transaction.Execute(
+      R"(
+      INSERT INTO announcements
+        (project_id, incident_id, branch, destination, state)
+      SELECT project_id, id, $2, $3, $5 FROM incidents
+      WHERE project_id = $1 AND $4 IN (id, merged_into)
+      ON CONFLICT (project_id, incident_id, branch, destination)
+      DO UPDATE SET state = excluded.state)",
+      {branch.project_id, branch.name, destination, incident.id(),
+       static_cast<int>(incident.state())});
+}
+
+}  // namespace benchwatch::storage

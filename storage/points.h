@@ -1,0 +1,40 @@
+// The table `points`: a row for each measurement of each run.
+#ifndef STORAGE_POINTS_H_
+#define STORAGE_POINTS_H_
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "benchwatch/v1/run.pb.h"
+#include "core/model/history.h"
+#include "storage/database.h"
+
+namespace benchwatch::storage {
+
+// Loads the measurements of normalised runs that have their ids.
+absl::Status InsertPoints(Transaction& transaction, int64_t project_id,
+                          absl::Span<const v1::Run* const> runs);
+
+// Adds the stored measurements to a run that has its id.
+absl::Status LoadMeasurements(Transaction& transaction, int64_t project_id,
+                              v1::Run* run);
+
+struct HistoryOptions {
+  // How many of the newest commits come with their samples.
+  int sampled_commits = 0;
+  // If set, only these series.
+  std::optional<std::vector<int64_t>> series_ids;
+};
+
+// What model::HistoryFromRuns gives for the same runs.
+absl::StatusOr<model::History> LoadHistory(Transaction& transaction,
+                                           int64_t project_id,
+                                           model::Timeline timeline,
+                                           const HistoryOptions& options = {});
+
+}  // namespace benchwatch::storage
+
+#endif  // STORAGE_POINTS_H_

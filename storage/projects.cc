@@ -1,0 +1,82 @@
+#include "storage/projects.h"
+
+#include "absl/strings/str_cat.h"
+#include "core/model/commit_graph.h"
+#include "core/model/reason.h"
+#include "core/model/text.h"
+#include "core/model/validate.h"
+
+namespace benchwatch::storage {
+namespace {
+
+absl::StatusOr<std::vector<Project>> SelectProjects(
+    Transaction& transaction, absl::string_view clauses,
+    absl::Span<const Value> parameters) {
+  ASSIGN_OR_RETURN(
+      const Rows rows,
+      transaction.Query(
+          absl::StrCat("SELECT id, name, coalesce(default_branch, 'main'),"
+                       " settings_version FROM projects ",
+                       clauses),
+          parameters));
+  std::vector<Project> projects;
+  projects.reserve(rows.size());
+  for (int row = 0; row < rows.size(); ++row) {
+    projects.push_back({rows.at(row, 0).Integer(), rows.at(row, 1).Text(),
+                        rows.at(row, 2).Text(), rows.at(row, 3).Integer()});
+  }
+  return projects;
+}
+
+}  // namespace
+
+absl::StatusOr<Project> FindProject(Transaction& transaction,
+                                    absl::string_view name) {
+  RETURN_IF_ERROR(model::ValidateProjectName(name));
+  ASSIGN_OR_RETURN(const std::vector<Project> found,
+                   SelectProjects(transaction, "WHERE name = $1", {name}));
+  if (found.empty()) {
+    return model::WithReason(absl::NotFoundError(absl::StrCat(
+                                 "there is no project ", model::Quote(name))),
+                             "PROJECT_NOT_FOUND");
+  }
+  return found.front();
+}
+
+absl::StatusOr<Project> FindOrCreateProject(Transaction& transaction,
+                                            absl::string_view name) {
+  absl::StatusOr<Project> project = FindProject(transaction, name);
+  if (!absl::IsNotFound(project.status())) return project;
+  RETURN_IF_ERROR(transaction.Execute(
+      "INSERT INTO projects (name) VALUES ($1) ON CONFLICT DO NOTHING",
+      {name}));
+  return FindProject(transaction, name);
+}
+
+absl::StatusOr<std::vector<Project>> ListProjects(Transaction& transaction,
+                                                  int64_t offset, int limit) {
+  return SelectProjects(transaction, "ORDER BY name OFFSET $1 LIMIT $2",
+                        {offset, limit});
+}
+
+absl::Status LearnDefaultBranch(Transaction& transaction,
+                                const Project& project, const v1::Run& run) {
+  if (run.default_branch().empty()) return absl::OkStatus();
+  const bool is_on_it =
+      model::EntersHistory(run) && run.branch() == run.default_branch();
+  return transaction.Execute(R"(
+      UPDATE projects SET default_branch = $2
+      WHERE id = $1
+        AND (default_branch IS NULL OR ($3 AND default_branch <> $2)))",
+                             {project.id, run.default_branch(), is_on_it});
+}
+
+absl::Status RaiseSettingsVersion(Transaction& transaction,
+                                  int64_t project_id) {
+  return transaction.Execute(
+      "UPDATE projects SET settings_version = settings_version + 1"
+      " WHERE id = $1",
+      {project_id});
+}
+
+}  // namespace benchwatch::storage

@@ -1,0 +1,25 @@
+// The table `replicas`, through which processes find each other's services.
+#ifndef STORAGE_REPLICAS_H_
+#define STORAGE_REPLICAS_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "storage/database.h"
+
+namespace benchwatch::storage {
+
+// Records that `address` runs exactly `services` now; none when it stops.
+absl::Status ReportReplica(Transaction& transaction, const std::string& address,
+                           const std::vector<std::string>& services);
+
+// The addresses that reported `service` within `max_age`, in random order.
+absl::StatusOr<std::vector<std::string>> ListReplicas(
+    Transaction& transaction, const std::string& service,
+    absl::Duration max_age);
+
+}  // namespace benchwatch::storage
+
+#endif  // STORAGE_REPLICAS_H_

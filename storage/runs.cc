@@ -1,0 +1,190 @@
+#include "storage/runs.h"
+
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "core/model/reason.h"
+#include "core/model/request_id.h"
+#include "core/model/text.h"
+#include "core/model/times.h"
+#include "storage/commits.h"
+#include "storage/points.h"
+
+namespace benchwatch::storage {
+namespace {
+
+// Copies all but the parts that have tables of their own, and never those.
+v1::Run HeaderOf(v1::Run& run) {
+  v1::Run parts;
+  const auto swap_parts = [&] {
+    parts.mutable_measurements()->Swap(run.mutable_measurements());
+    parts.mutable_ancestry()->Swap(run.mutable_ancestry());
+  };
+  swap_parts();
+  v1::Run header = run;
+  swap_parts();
+  header.clear_id();
+  return header;
+}
+
+// Returns the ids of the runs that were new.
+absl::StatusOr<absl::flat_hash_set<int64_t>> InsertHeaders(
+    Transaction& transaction, int64_t project_id, model::Runs& runs,
+    const std::vector<std::string>& digests) {
+  Batch batch;
+  for (auto digest = digests.begin(); v1::Run & run : runs) {
+    batch.Add({run.request_id(), *digest++, run.environment(), run.commit(),
+               run.branch(),
+               run.has_pull_request() ? run.pull_request().number() : Value(),
+               model::EntersHistory(run), model::FromProto(run.start_time()),
+               HeaderOf(run)});
+  }
+  ASSIGN_OR_RETURN(const Rows rows,
+                   transaction.Query(R"(
+      INSERT INTO runs (project_id, request_id, content_digest, environment,
+        revision, branch, pull_request, enters_history, start_time, body)
+      SELECT $1, * FROM unnest($2::text[], $3::text[], $4::text[], $5::text[],
+        $6::text[], $7::integer[], $8::boolean[], $9::timestamptz[],
+        $10::bytea[])
+      ON CONFLICT DO NOTHING
+      RETURNING id)",
+                                     batch.After({project_id})));
+  absl::flat_hash_set<int64_t> ids;
+  for (int row = 0; row < rows.size(); ++row) {
+    ids.insert(rows.at(row, 0).Integer());
+  }
+  return ids;
+}
+
+absl::Status FillInRunIds(Transaction& transaction, int64_t project_id,
+                          model::Runs& runs,
+                          const std::vector<std::string>& digests) {
+  std::vector<Value> request_ids;
+  for (const v1::Run& run : runs) request_ids.emplace_back(run.request_id());
+  ASSIGN_OR_RETURN(const Rows rows,
+                   transaction.Query(R"(
+      SELECT request_id, id, content_digest FROM runs
+      WHERE project_id = $1 AND request_id = ANY($2::text[]))",
+                                     {project_id, request_ids}));
+  absl::flat_hash_map<std::string, int> row_of_request;
+  for (int row = 0; row < rows.size(); ++row) {
+    row_of_request[rows.at(row, 0).Text()] = row;
+  }
+  for (auto digest = digests.begin(); v1::Run & run : runs) {
+    const int row = row_of_request.at(run.request_id());
+    run.set_id(rows.at(row, 1).Integer());
+    if (rows.at(row, 2).Text() != *digest++) {
+      return model::WithReason(
+          absl::AlreadyExistsError(absl::StrCat(
+              "the request id ", model::Quote(run.request_id()),
+              " belongs to a run with other content; leave it out or change "
+              "it")),
+          "REQUEST_ID_REUSED");
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<bool>> StoreRuns(Transaction& transaction,
+                                            const Project& project,
+                                            model::Runs* runs) {
+  std::vector<std::string> digests;
+  for (const v1::Run& run : *runs) digests.push_back(model::ContentDigest(run));
+  ASSIGN_OR_RETURN(absl::flat_hash_set<int64_t> new_ids,
+                   InsertHeaders(transaction, project.id, *runs, digests));
+  RETURN_IF_ERROR(FillInRunIds(transaction, project.id, *runs, digests));
+
+  std::vector<bool> is_new;
+  std::vector<const v1::Run*> new_runs;
+  for (const v1::Run& run : *runs) {
+    is_new.push_back(new_ids.erase(run.id()) > 0);
+    if (is_new.back()) new_runs.push_back(&run);
+  }
+  if (new_runs.empty()) return is_new;
+  RETURN_IF_ERROR(InsertPoints(transaction, project.id, new_runs));
+  for (const v1::Run* run : new_runs) {
+    RETURN_IF_ERROR(LearnDefaultBranch(transaction, project, *run));
+  }
+  RETURN_IF_ERROR(MergeAncestries(transaction, project.id, new_runs));
+  return is_new;
+}
+
+absl::StatusOr<model::Runs> ListRuns(Transaction& transaction,
+                                     int64_t project_id,
+                                     const RunFilter& filter) {
+  ASSIGN_OR_RETURN(const Rows rows,
+                   transaction.Query(R"(
+      SELECT id, body FROM runs
+      WHERE project_id = $1 AND ($2::bigint IS NULL OR id = $2)
+        AND ($3::bigint IS NULL OR id < $3)
+        AND ($4::text IS NULL OR revision = $4)
+        AND ($5::integer IS NULL OR pull_request = $5)
+        AND ($6::boolean IS NULL OR enters_history = $6)
+      ORDER BY id DESC LIMIT $7)",
+                                     {project_id, filter.id, filter.below_id,
+                                      filter.revision, filter.pull_request,
+                                      filter.enters_history, filter.limit}));
+  model::Runs runs;
+  for (int row = 0; row < rows.size(); ++row) {
+    v1::Run& run = *runs.Add();
+    RETURN_IF_ERROR(rows.at(row, 1).ParseInto(&run));
+    run.set_id(rows.at(row, 0).Integer());
+  }
+  return runs;
+}
+
+absl::StatusOr<v1::Run> FindRun(Transaction& transaction, int64_t project_id,
+                                int64_t run_id) {
+  ASSIGN_OR_RETURN(model::Runs runs,
+                   ListRuns(transaction, project_id, {.id = run_id}));
+  if (runs.empty()) {
+    return model::WithReason(
+        absl::NotFoundError(absl::StrCat("the project has no run ", run_id)),
+        "RUN_NOT_FOUND");
+  }
+  return std::move(runs[0]);
+}
+
+absl::StatusOr<Ledger> LoadLedger(Transaction& transaction,
+                                  const Project& project) {
+  Ledger ledger{.graph = model::CommitGraph(project.default_branch)};
+  // Runs first: the commits, read later, then include all of theirs.
+  ASSIGN_OR_RETURN(ledger.runs,
+                   ListRuns(transaction, project.id, {.enters_history = true}));
+  ASSIGN_OR_RETURN(const std::vector<v1::Commit> commits,
+                   AllCommits(transaction, project.id));
+  for (const v1::Commit& commit : commits) ledger.graph.AddCommit(commit);
+  for (const v1::Run& run : ledger.runs) ledger.graph.AddRun(run);
+  return ledger;
+}
+
+absl::Status RequireBranch(Transaction& transaction, const Project& project,
+                           const std::string& branch) {
+  ASSIGN_OR_RETURN(
+      const Rows rows,
+      transaction.Query(R"(
+          SELECT name FROM (
+            SELECT coalesce(nullif(branch, ''), $2) AS name FROM runs
+            WHERE project_id = $1 AND enters_history) AS labels
+          GROUP BY name ORDER BY name = $3 DESC, count(*) DESC LIMIT 5)",
+                        {project.id, project.default_branch, branch}));
+  std::vector<std::string> others;
+  for (int row = 0; row < rows.size(); ++row) {
+    if (rows.at(row, 0).Text() == branch) return absl::OkStatus();
+    others.push_back(model::Quote(rows.at(row, 0).Text()));
+  }
+  return model::WithReason(
+      absl::NotFoundError(absl::StrCat(
+          "the branch ", model::Quote(branch), " has no runs; ",
+          others.empty()
+              ? "so far there are only runs of pull requests or of dirty trees"
+              : "there are runs on " + absl::StrJoin(others, ", "))),
+      "BRANCH_NOT_FOUND");
+}
+
+}  // namespace benchwatch::storage

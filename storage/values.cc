@@ -1,0 +1,103 @@
+#include "storage/values.h"
+
+#include <charconv>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "google/protobuf/io/coded_stream.h"
+#include "google/protobuf/io/zero_copy_stream_impl_lite.h"
+
+namespace benchwatch::storage {
+namespace {
+
+// The shortest text that reads back as the same double.
+void AppendReal(std::string* text, double number) {
+  char digits[32];
+  text->append(digits, std::to_chars(digits, std::end(digits), number).ptr);
+}
+
+void AppendElement(std::string* text, const Value& value) {
+  if (!value.text()) {
+    text->append("NULL");
+    return;
+  }
+  absl::StrAppend(
+      text, "\"",
+      absl::StrReplaceAll(*value.text(), {{"\\", "\\\\"}, {"\"", "\\\""}}),
+      "\"");
+}
+
+template <typename Number>
+Number ParseNumber(absl::string_view text) {
+  Number number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
+
+}  // namespace
+
+Value::Value(double number) : text_("") { AppendReal(&*text_, number); }
+
+Value::Value(absl::Time time)
+    : text_(absl::FormatTime("%E4Y-%m-%d %H:%M:%E6S+00", time,
+                             absl::UTCTimeZone())) {}
+
+Value::Value(absl::Duration duration)
+    : text_(absl::StrCat(absl::ToInt64Milliseconds(duration), " ms")) {}
+
+Value::Value(const google::protobuf::MessageLite& message) {
+  std::string bytes;
+  bytes.reserve(message.ByteSizeLong());
+  {
+    google::protobuf::io::StringOutputStream buffer(&bytes);
+    google::protobuf::io::CodedOutputStream stream(&buffer);
+    stream.SetSerializationDeterministic(true);
+    message.SerializeWithCachedSizes(&stream);
+  }
+  text_ = absl::StrCat("\\x", absl::BytesToHexString(bytes));
+}
+
+Value::Value(const std::vector<int64_t>& numbers)
+    : text_(absl::StrCat("{", absl::StrJoin(numbers, ","), "}")) {}
+
+Value::Value(const std::vector<double>& numbers)
+    : text_(absl::StrCat("{", absl::StrJoin(numbers, ",", AppendReal), "}")) {}
+
+Value::Value(const std::vector<Value>& values)
+    : text_(absl::StrCat("{", absl::StrJoin(values, ",", AppendElement), "}")) {
+}
+
+int64_t Field::Integer() const {
+  return ParseNumber<int64_t>(text_.value_or(""));
+}
+
+std::optional<double> Field::Real() const {
+  if (!text_) return std::nullopt;
+  return ParseNumber<double>(*text_);
+}
+
+std::vector<double> Field::Reals() const {
+  std::vector<double> numbers;
+  if (!text_) return numbers;
+  for (const absl::string_view number :
+       absl::StrSplit(absl::StripSuffix(absl::StripPrefix(*text_, "{"), "}"),
+                      ',', absl::SkipEmpty())) {
+    numbers.push_back(ParseNumber<double>(number));
+  }
+  return numbers;
+}
+
+absl::Status Field::ParseInto(google::protobuf::MessageLite* message) const {
+  absl::string_view hex = text_.value_or("");
+  if (absl::ConsumePrefix(&hex, "\\x") &&
+      message->ParseFromString(absl::HexStringToBytes(hex))) {
+    return absl::OkStatus();
+  }
+  return absl::DataLossError(
+      absl::StrCat("a stored ", message->GetTypeName(), " is damaged"));
+}
+
+}  // namespace benchwatch::storage

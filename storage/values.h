@@ -1,0 +1,73 @@
+// Values on their way to and from PostgreSQL, in its text form.
+#ifndef STORAGE_VALUES_H_
+#define STORAGE_VALUES_H_
+
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+#include "google/protobuf/message_lite.h"
+
+namespace benchwatch::storage {
+
+// A statement's parameter, or a column of a copied row. NULL by default.
+class Value {
+ public:
+  Value() = default;
+
+  // NOLINTBEGIN(google-explicit-constructor): parameters read as a plain list.
+  template <std::integral Integer>
+  Value(Integer number) : text_(absl::StrCat(number)) {}
+  Value(double number);
+  Value(const char* text) : text_(text) {}
+  Value(absl::string_view text) : text_(std::string(text)) {}
+  Value(std::string text) : text_(std::move(text)) {}
+  Value(absl::Time time);
+  // An interval.
+  Value(absl::Duration duration);
+  // A bytea. Equal messages give equal bytes.
+  Value(const google::protobuf::MessageLite& message);
+  Value(const std::vector<int64_t>& numbers);
+  Value(const std::vector<double>& numbers);
+  // An array of anything: cast it in the statement.
+  Value(const std::vector<Value>& values);
+  template <typename T>
+  Value(const std::optional<T>& value)
+      : Value(value ? Value(*value) : Value()) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  const std::optional<std::string>& text() const { return text_; }
+  bool operator==(const Value&) const = default;
+
+ private:
+  std::optional<std::string> text_;
+};
+
+// One cell of a result. It is valid for as long as the result is.
+class Field {
+ public:
+  explicit Field(std::optional<absl::string_view> text) : text_(text) {}
+
+  bool is_null() const { return !text_; }
+  // NULL reads as empty, zero or false.
+  std::string Text() const { return std::string(text_.value_or("")); }
+  int64_t Integer() const;
+  bool Boolean() const { return text_ == "t"; }
+  std::optional<double> Real() const;
+  std::vector<double> Reals() const;
+  // DataLoss unless this bytea holds such a message.
+  absl::Status ParseInto(google::protobuf::MessageLite* message) const;
+
+ private:
+  std::optional<absl::string_view> text_;
+};
+
+}  // namespace benchwatch::storage
+
+#endif  // STORAGE_VALUES_H_
