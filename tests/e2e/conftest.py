@@ -1,10 +1,40 @@
 """Fixtures for tests that run the built programs, found through BENCHWATCH_BUILD."""
 
+import tempfile
+from itertools import count
+from pathlib import Path
+
 import pytest
 from harness import Client
+from servers import Postgres, Server
+
+_projects = count(1)
 
 
 @pytest.fixture
 def client(tmp_path):
     """The client, run in an empty folder with no server and no CI around it."""
     return Client(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    # Not under tmp_path, which is closed to PostgreSQL's user when the tests run as root.
+    with tempfile.TemporaryDirectory(prefix="benchwatch-") as folder:
+        running = Postgres(Path(folder))
+        yield running
+        running.stop()
+
+
+@pytest.fixture(scope="session")
+def server(postgres, tmp_path_factory):
+    """One server with all three services. Tests keep apart by using projects of their own."""
+    folder = tmp_path_factory.mktemp("server")
+    with Server(folder, "--database", postgres.new_database()) as running:
+        yield running
+
+
+@pytest.fixture
+def online(server, tmp_path):
+    """As `client`, with the server and a new project set in its environment."""
+    return server.client(tmp_path, f"project{next(_projects)}")

@@ -1,0 +1,89 @@
+#include "services/alerting/announce.h"
+
+#include "absl/random/random.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "services/runtime/rpc.h"
+#include "services/runtime/topics.h"
+#include "storage/incidents.h"
+#include "storage/outbox.h"
+
+namespace benchwatch::alerting {
+namespace {
+
+// It is stored with the delivery, so every try carries the same.
+std::string NewDeliveryId() {
+  absl::BitGen random;
+  return absl::StrFormat("%016x%016x", absl::Uniform<uint64_t>(random),
+                         absl::Uniform<uint64_t>(random));
+}
+
+// Whether there was anything to tell.
+absl::StatusOr<bool> QueueDelivery(storage::Transaction& transaction,
+                                   const storage::Project& project,
+                                   const storage::Branch& branch,
+                                   const v1::Incident& incident,
+                                   const std::string& destination) {
+  ASSIGN_OR_RETURN(
+      const v1::State told,
+      storage::LastAnnounced(transaction, branch, incident.id(), destination));
+  const std::optional<std::string> event = NextEvent(told, incident);
+  if (!event) return false;
+  v1::Notification notification;
+  notification.set_version(1);
+  notification.set_delivery_id(NewDeliveryId());
+  notification.set_event(*event);
+  notification.set_project(project.name);
+  *notification.mutable_incident() = incident;
+  RETURN_IF_ERROR(
+      storage::RecordAnnouncement(transaction, branch, incident, destination));
+  RETURN_IF_ERROR(storage::Enqueue(
+      transaction, project.id, {runtime::kDeliverTopic, destination},
+      absl::StrCat("incident ", incident.id(), " on ", branch.name),
+      notification));
+  return true;
+}
+
+}  // namespace
+
+std::optional<std::string> NextEvent(v1::State told,
+                                     const v1::Incident& incident) {
+  if (told == v1::STATE_OPEN) {
+    if (incident.state() == v1::STATE_RECOVERED) return "incident.recovered";
+    if (incident.state() == v1::STATE_WITHDRAWN) return "incident.withdrawn";
+    return std::nullopt;
+  }
+  if (incident.state() != v1::STATE_OPEN) return std::nullopt;
+  if (told != v1::STATE_UNSPECIFIED) return "incident.reopened";
+  if (incident.imported()) return std::nullopt;
+  return "incident.opened";
+}
+
+absl::Status AnnounceIncident(
+    storage::Database& database,
+    absl::Span<const runtime::Destination> destinations,
+    const v1::AnnounceIncidentRequest& request,
+    v1::AnnounceIncidentResponse* response) {
+  const auto announce = [&](storage::Transaction& transaction,
+                            const storage::Project& project) -> absl::Status {
+    RETURN_IF_ERROR(transaction.Hold(storage::Lock::kAlerts, project.id));
+    const storage::Branch branch{project.id,
+                                 project.BranchOrDefault(request.branch())};
+    ASSIGN_OR_RETURN(
+        const v1::Incident incident,
+        storage::FindIncident(transaction, branch, request.incident_id()));
+    int count = 0;
+    for (const runtime::Destination& destination : destinations) {
+      if (!destination.Follows(project.name)) continue;
+      ASSIGN_OR_RETURN(const bool queued,
+                       QueueDelivery(transaction, project, branch, incident,
+                                     destination.name));
+      count += queued ? 1 : 0;
+    }
+    response->set_delivery_count(count);
+    return absl::OkStatus();
+  };
+  return runtime::WriteProject(database, request.project(), announce);
+}
+
+}  // namespace benchwatch::alerting

@@ -1,0 +1,31 @@
+// Decides who hears of an incident.
+#ifndef SERVICES_ALERTING_ANNOUNCE_H_
+#define SERVICES_ALERTING_ANNOUNCE_H_
+
+#include <optional>
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/types/span.h"
+#include "benchwatch/v1/alerting.pb.h"
+#include "services/runtime/config.h"
+#include "storage/database.h"
+
+namespace benchwatch::alerting {
+
+// The event that a destination should hear of next, having last been told the
+// state `told`; nothing if the incident is no news to it.
+std::optional<std::string> NextEvent(v1::State told,
+                                     const v1::Incident& incident);
+
+// Queues that event for each destination that follows the project. It replaces
+// a delivery about the same incident that has not gone out yet.
+absl::Status AnnounceIncident(
+    storage::Database& database,
+    absl::Span<const runtime::Destination> destinations,
+    const v1::AnnounceIncidentRequest& request,
+    v1::AnnounceIncidentResponse* response);
+
+}  // namespace benchwatch::alerting
+
+#endif  // SERVICES_ALERTING_ANNOUNCE_H_

@@ -1,0 +1,59 @@
+// One server process: its services, its ports and its relay.
+#ifndef SERVICES_DAEMON_DAEMON_H_
+#define SERVICES_DAEMON_DAEMON_H_
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "grpcpp/impl/service_type.h"
+#include "grpcpp/server.h"
+#include "services/runtime/config.h"
+#include "services/runtime/http_server.h"
+#include "services/runtime/runtime.h"
+
+namespace benchwatch::daemon {
+
+inline constexpr char kDefaultListen[] = "127.0.0.1:7460";
+inline constexpr char kDefaultHttp[] = "127.0.0.1:7461";
+
+// InvalidArgument for an unknown service or a malformed address.
+absl::Status ValidateConfig(const runtime::Config& config);
+
+// Serves until it is destroyed, which lets running calls finish first.
+class Daemon {
+ public:
+  // Migrates the database, which `config` must name, and starts to serve.
+  static absl::StatusOr<std::unique_ptr<Daemon>> Start(
+      const runtime::Config& config);
+  ~Daemon();
+
+  const runtime::Address& grpc_address() const { return grpc_address_; }
+  const runtime::Address& http_address() const { return http_address_; }
+
+  // Call about once a second: tells the other processes that this one lives,
+  // and health checks whether the database does.
+  void Heartbeat();
+
+ private:
+  explicit Daemon(const runtime::Config& config) : runtime_(config) {}
+
+  absl::Status ServeGrpc(const runtime::Config& config);
+  absl::Status ServeHttp(const runtime::Config& config);
+  void SetHealth(bool serving);
+
+  runtime::Runtime runtime_;
+  std::vector<std::unique_ptr<grpc::Service>> services_;
+  // The full names of those that are not forwarded.
+  std::vector<std::string> own_services_;
+  runtime::Address grpc_address_;
+  runtime::Address http_address_;
+  std::unique_ptr<grpc::Server> grpc_;
+  std::unique_ptr<runtime::HttpServer> http_;
+  bool database_up_ = true;
+};
+
+}  // namespace benchwatch::daemon
+
+#endif  // SERVICES_DAEMON_DAEMON_H_

@@ -1,0 +1,169 @@
+// benchwatchd: reads its settings, and serves until SIGTERM or SIGINT.
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <cstdlib>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "services/daemon/daemon.h"
+#include "services/runtime/config.h"
+#include "services/runtime/log.h"
+#include "storage/embedded_postgres.h"
+
+namespace benchwatch::daemon {
+namespace {
+
+using ::benchwatch::runtime::Config;
+using ::benchwatch::runtime::Log;
+using ::benchwatch::runtime::Severity;
+
+constexpr int kFailure = 1;
+constexpr int kBadUsage = 2;
+
+void DefineFlags(CLI::App& app, Config& flags, std::string& config_path) {
+  app.option_defaults()->take_last();
+  app.add_option("--services", flags.services,
+                 "Which of ingestion, statistics and alerting to run [all]")
+      ->delimiter(',')
+      ->take_all()
+      ->type_name("NAME,...");
+  app.add_option(
+         "--database", flags.database,
+         "A PostgreSQL to use; also BENCHWATCH_DATABASE [a private one]")
+      ->type_name("URL");
+  app.add_option("--data-dir", flags.data_dir,
+                 "Where the private PostgreSQL lives\n"
+                 "[~/.local/share/benchwatch; for root, /var/lib/benchwatch]")
+      ->type_name("DIR")
+      ->excludes("--database");
+  app.add_option("--listen", flags.listen,
+                 absl::StrCat("The gRPC address [", kDefaultListen, "]"))
+      ->type_name("HOST:PORT");
+  app.add_option("--http", flags.http,
+                 absl::StrCat("The address of /metrics [", kDefaultHttp, "]"))
+      ->type_name("HOST:PORT");
+  app.add_option("--advertise", flags.advertise,
+                 "How other benchwatchd processes reach this one [as --listen]")
+      ->type_name("HOST:PORT");
+  app.add_option(
+         "--config", config_path,
+         "A TOML file with these settings and the destinations of alerts")
+      ->type_name("FILE");
+  app.set_version_flag("--version", "benchwatchd " BENCHWATCH_VERSION);
+  app.footer(
+      "Examples:\n"
+      "  benchwatchd --data-dir ./benchwatch-data\n"
+      "  benchwatchd --services ingestion --database "
+      "postgresql://db/benchwatch");
+}
+
+std::string Variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+std::string DefaultDataDir() {
+  if (geteuid() == 0) return "/var/lib/benchwatch";
+  const std::string data_home = Variable("XDG_DATA_HOME");
+  return (data_home.empty() ? Variable("HOME") + "/.local/share" : data_home) +
+         "/benchwatch";
+}
+
+// Flags win over the variable, and that over the file.
+absl::StatusOr<Config> Settle(Config flags, const std::string& config_path) {
+  Config config;
+  if (!config_path.empty()) {
+    ASSIGN_OR_RETURN(config, runtime::ReadConfig(config_path));
+  }
+  if (!config.database.empty() && !config.data_dir.empty()) {
+    return absl::InvalidArgumentError(config_path +
+                                      ": give database or data_dir, not both");
+  }
+  if (!flags.data_dir.empty()) {
+    config.database.clear();
+  } else if (flags.database.empty()) {
+    flags.database = Variable("BENCHWATCH_DATABASE");
+  }
+  if (!flags.services.empty()) config.services = std::move(flags.services);
+  for (const auto setting :
+       {&Config::database, &Config::data_dir, &Config::listen, &Config::http,
+        &Config::advertise}) {
+    if (!(flags.*setting).empty()) config.*setting = flags.*setting;
+  }
+  if (config.data_dir.empty()) config.data_dir = DefaultDataDir();
+  RETURN_IF_ERROR(ValidateConfig(config));
+  return config;
+}
+
+absl::Status Serve(Config config) {
+  // Before any thread starts, so that only the loop below sees these signals.
+  sigset_t stop_signals;
+  sigemptyset(&stop_signals);
+  sigaddset(&stop_signals, SIGTERM);
+  sigaddset(&stop_signals, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);
+  setenv("PGCONNECT_TIMEOUT", "10", /*replace=*/0);
+
+  std::unique_ptr<storage::EmbeddedPostgres> embedded;
+  if (config.database.empty()) {
+    Log(Severity::kInfo, "starting the embedded database",
+        {{"data_dir", config.data_dir}});
+    ASSIGN_OR_RETURN(embedded,
+                     storage::EmbeddedPostgres::Start(config.data_dir));
+    config.database = embedded->Url();
+  }
+  ASSIGN_OR_RETURN(const std::unique_ptr<Daemon> daemon, Daemon::Start(config));
+  Log(Severity::kInfo, "serving",
+      {{"listen", daemon->grpc_address().ToString()},
+       {"http", daemon->http_address().ToString()},
+       {"services",
+        config.services.empty() ? "all" : absl::StrJoin(config.services, ",")},
+       {"version", BENCHWATCH_VERSION}});
+
+  const timespec second{.tv_sec = 1};
+  while (sigtimedwait(&stop_signals, nullptr, &second) < 0) {
+    if (embedded && !embedded->IsRunning()) {
+      Log(Severity::kError, "the embedded database ended; restarting it");
+      RETURN_IF_ERROR(embedded->Launch());
+    }
+    daemon->Heartbeat();
+  }
+  Log(Severity::kInfo, "stopping");
+  return absl::OkStatus();
+}
+
+int Main(int argc, char** argv) {
+  CLI::App app(
+      "The benchwatch server: stores results, finds regressions, and "
+      "tells people.",
+      "benchwatchd");
+  Config flags;
+  std::string config_path;
+  DefineFlags(app, flags, config_path);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kBadUsage;
+  }
+  runtime::CaptureLibraryLogs();
+  absl::StatusOr<Config> config = Settle(std::move(flags), config_path);
+  const absl::Status status = config.ok() ? Serve(*config) : config.status();
+  if (status.ok()) {
+    Log(Severity::kInfo, "stopped");
+    return 0;
+  }
+  Log(Severity::kError, "cannot serve", {{"error", status.message()}});
+  return config.ok() ? kFailure : kBadUsage;
+}
+
+}  // namespace
+}  // namespace benchwatch::daemon
+
+// NOLINTNEXTLINE(bugprone-exception-escape): only a misdefined flag throws.
+int main(int argc, char** argv) { return benchwatch::daemon::Main(argc, argv); }

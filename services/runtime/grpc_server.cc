@@ -1,0 +1,100 @@
+#include "services/runtime/grpc_server.h"
+
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
+#include "absl/time/clock.h"
+#include "core/model/validate.h"
+#include "google/protobuf/descriptor.h"
+#include "grpcpp/health_check_service_interface.h"
+#include "grpcpp/security/server_credentials.h"
+#include "grpcpp/server_builder.h"
+#include "grpcpp/support/server_interceptor.h"
+#include "services/runtime/log.h"
+#include "services/runtime/rpc.h"
+
+namespace benchwatch::runtime {
+namespace {
+
+namespace hooks = grpc::experimental;
+
+class CallObserver : public hooks::Interceptor {
+ public:
+  CallObserver(std::string method, Metrics& metrics)
+      : method_(std::move(method)), metrics_(metrics) {}
+
+  void Intercept(hooks::InterceptorBatchMethods* batch) override {
+    if (batch->QueryInterceptionHookPoint(
+            hooks::InterceptionHookPoints::PRE_SEND_STATUS)) {
+      Observe(FromGrpc(batch->GetSendStatus()));
+    }
+    batch->Proceed();
+  }
+
+ private:
+  void Observe(const absl::Status& status) {
+    const std::string code = absl::StatusCodeToString(status.code());
+    metrics_.CountRpc(method_, code, absl::Now() - start_);
+    if (status.ok()) return;
+    const bool our_fault = absl::IsInternal(status) ||
+                           absl::IsUnknown(status) || absl::IsDataLoss(status);
+    Log(our_fault ? Severity::kError : Severity::kWarning, "call failed",
+        {{"method", method_}, {"code", code}, {"error", status.message()}});
+  }
+
+  const std::string method_;
+  Metrics& metrics_;
+  const absl::Time start_ = absl::Now();
+};
+
+class CallObserverFactory : public hooks::ServerInterceptorFactoryInterface {
+ public:
+  explicit CallObserverFactory(Metrics& metrics) : metrics_(metrics) {}
+
+  // Only for the API's methods: a caller can make up any number of others.
+  hooks::Interceptor* CreateServerInterceptor(
+      hooks::ServerRpcInfo* call) override {
+    absl::string_view path = absl::NullSafeStringView(call->method());
+    if (!absl::ConsumePrefix(&path, "/benchwatch.v1.")) return nullptr;
+    const auto* method =
+        google::protobuf::DescriptorPool::generated_pool()->FindMethodByName(
+            "benchwatch.v1." + absl::StrReplaceAll(path, {{"/", "."}}));
+    return method ? new CallObserver(method->name(), metrics_) : nullptr;
+  }
+
+ private:
+  Metrics& metrics_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<grpc::Server>> StartGrpcServer(
+    const std::vector<std::unique_ptr<grpc::Service>>& services,
+    Metrics& metrics, Address* address) {
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::ServerBuilder builder;
+  int port = 0;
+  builder.AddListeningPort(address->ToString(),
+                           grpc::InsecureServerCredentials(), &port);
+  // Or a second server would silently take half of the calls.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  builder.SetMaxReceiveMessageSize(model::kMaxMessageBytes);
+  for (const auto& service : services) builder.RegisterService(service.get());
+  std::vector<std::unique_ptr<hooks::ServerInterceptorFactoryInterface>> hooks;
+  hooks.push_back(std::make_unique<CallObserverFactory>(metrics));
+  builder.experimental().SetInterceptorCreators(std::move(hooks));
+
+  std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
+  if (!server || port == 0) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("cannot listen on ", address->ToString(),
+                     "; if another program does, choose another --listen"));
+  }
+  address->port = port;
+  return server;
+}
+
+}  // namespace benchwatch::runtime

@@ -1,0 +1,94 @@
+#include "services/runtime/metrics.h"
+
+#include <vector>
+
+#include "prometheus/gauge.h"
+#include "prometheus/text_serializer.h"
+#include "services/runtime/topics.h"
+#include "storage/outbox.h"
+
+namespace benchwatch::runtime {
+namespace {
+
+template <typename Builder>
+auto& AddFamily(Builder builder, prometheus::Registry& registry,
+                const std::string& name, const std::string& help) {
+  return builder.Name("benchwatch_" + name).Help(help).Register(registry);
+}
+
+void MeasureDatabase(storage::Database& database,
+                     prometheus::Registry& registry) {
+  std::vector<storage::Backlog> backlogs;
+  const absl::Status status =
+      database.Read([&](storage::Transaction& transaction) -> absl::Status {
+        ASSIGN_OR_RETURN(backlogs, storage::MeasureBacklog(transaction));
+        return absl::OkStatus();
+      });
+  AddFamily(prometheus::BuildGauge(), registry, "database_up",
+            "1 if PostgreSQL answered during this scrape.")
+      .Add({})
+      .Set(status.ok() ? 1 : 0);
+  if (!status.ok()) return;
+
+  auto& tasks = AddFamily(prometheus::BuildGauge(), registry, "outbox_tasks",
+                          "Handed-on work that is not done yet.");
+  auto& age =
+      AddFamily(prometheus::BuildGauge(), registry, "outbox_age_seconds",
+                "The age of the oldest task that is not parked.");
+  for (const char* topic : {kAnalyzeTopic, kAnnounceTopic, kDeliverTopic}) {
+    backlogs.push_back({topic});
+  }
+  for (const storage::Backlog& backlog : backlogs) {
+    tasks.Add({{"topic", backlog.topic}, {"state", "waiting"}})
+        .Increment(backlog.waiting);
+    tasks.Add({{"topic", backlog.topic}, {"state", "parked"}})
+        .Increment(backlog.parked);
+    age.Add({{"topic", backlog.topic}}).Increment(backlog.age_seconds);
+  }
+}
+
+}  // namespace
+
+Metrics::Metrics()
+    : rpcs_(AddFamily(prometheus::BuildCounter(), registry_, "rpcs_total",
+                      "Calls answered, by method and status code.")),
+      rpc_seconds_(AddFamily(prometheus::BuildHistogram(), registry_,
+                             "rpc_duration_seconds", "How long calls took.")),
+      tasks_(AddFamily(prometheus::BuildCounter(), registry_,
+                       "task_attempts_total",
+                       "Tries at handed-on work, by topic and outcome.")),
+      runs_(AddFamily(prometheus::BuildCounter(), registry_,
+                      "runs_stored_total", "New runs stored.")
+                .Add({})),
+      points_(AddFamily(prometheus::BuildCounter(), registry_,
+                        "points_stored_total", "Their measurements.")
+                  .Add({})) {}
+
+void Metrics::CountRpc(const std::string& method, const std::string& code,
+                       absl::Duration duration) {
+  rpcs_.Add({{"method", method}, {"code", code}}).Increment();
+  rpc_seconds_
+      .Add({{"method", method}},
+           prometheus::Histogram::BucketBoundaries{0.005, 0.025, 0.1, 0.25, 1,
+                                                   2.5, 10, 60})
+      .Observe(absl::ToDoubleSeconds(duration));
+}
+
+void Metrics::CountStoredRun(int64_t points) {
+  runs_.Increment();
+  points_.Increment(points);
+}
+
+void Metrics::CountTask(const std::string& topic, const std::string& outcome) {
+  tasks_.Add({{"topic", topic}, {"outcome", outcome}}).Increment();
+}
+
+std::string Metrics::Scrape(storage::Database& database) {
+  prometheus::Registry current;
+  MeasureDatabase(database, current);
+  const prometheus::TextSerializer serializer;
+  return serializer.Serialize(registry_.Collect()) +
+         serializer.Serialize(current.Collect());
+}
+
+}  // namespace benchwatch::runtime

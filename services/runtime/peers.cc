@@ -1,0 +1,86 @@
+#include "services/runtime/peers.h"
+
+#include <utility>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
+#include "core/model/reason.h"
+#include "core/model/validate.h"
+#include "grpcpp/create_channel.h"
+#include "grpcpp/security/credentials.h"
+#include "storage/replicas.h"
+
+namespace benchwatch::runtime {
+
+grpc::ChannelArguments PeerChannelArguments() {
+  grpc::ChannelArguments arguments;
+  arguments.SetMaxReceiveMessageSize(model::kMaxMessageBytes);
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 200);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  return arguments;
+}
+
+void Peers::Join(std::string address, std::vector<std::string> services,
+                 std::shared_ptr<grpc::Channel> channel) {
+  const absl::MutexLock lock(&mutex_);
+  address_ = std::move(address);
+  services_ = std::move(services);
+  own_channel_ = std::move(channel);
+}
+
+absl::Status Peers::Heartbeat() {
+  absl::ReleasableMutexLock lock(&mutex_);
+  const std::string address = address_;
+  const std::vector<std::string> services = services_;
+  lock.Release();
+  return database_.Write([&](storage::Transaction& transaction) {
+    return storage::ReportReplica(transaction, address, services);
+  });
+}
+
+absl::Status Peers::Leave() {
+  {
+    const absl::MutexLock lock(&mutex_);
+    services_.clear();
+    own_channel_.reset();
+  }
+  return Heartbeat();
+}
+
+absl::StatusOr<std::shared_ptr<grpc::Channel>> Peers::ChannelTo(
+    const std::string& service) {
+  {
+    const absl::MutexLock lock(&mutex_);
+    if (absl::c_linear_search(services_, service)) return own_channel_;
+  }
+  std::vector<std::string> addresses;
+  RETURN_IF_ERROR(
+      database_.Read([&](storage::Transaction& transaction) -> absl::Status {
+        ASSIGN_OR_RETURN(addresses, storage::ListReplicas(transaction, service,
+                                                          absl::Seconds(15)));
+        return absl::OkStatus();
+      }));
+
+  const absl::MutexLock lock(&mutex_);
+  Channels& channels = channels_[service];
+  absl::erase_if(channels, [&](const auto& entry) {
+    return !absl::c_linear_search(addresses, entry.first);
+  });
+  for (const std::string& address : addresses) {
+    std::shared_ptr<grpc::Channel>& channel = channels[address];
+    if (!channel) {
+      channel = grpc::CreateCustomChannel(
+          address, grpc::InsecureChannelCredentials(), PeerChannelArguments());
+    }
+    if (channel->GetState(true) != GRPC_CHANNEL_TRANSIENT_FAILURE) {
+      return channel;
+    }
+  }
+  return model::WithReason(absl::UnavailableError(absl::StrCat(
+                               "no benchwatchd that can be reached runs ",
+                               service, "; start one on the same database")),
+                           "SERVICE_NOT_RUNNING");
+}
+
+}  // namespace benchwatch::runtime

@@ -1,0 +1,116 @@
+#include "services/runtime/relay.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <utility>
+
+#include "services/runtime/log.h"
+#include "services/runtime/pause.h"
+
+namespace benchwatch::runtime {
+
+std::optional<absl::Duration> RetryPolicy::DelayAfter(
+    int attempts, const absl::Status& error) const {
+  const bool outage = absl::IsUnavailable(error) || absl::IsCancelled(error);
+  if (attempts >= max_attempts && !(outage && outwait_unavailable)) {
+    return std::nullopt;
+  }
+  return std::min(max_delay, first_delay * std::exp2(attempts - 1));
+}
+
+Relay::Relay(storage::Database& database, Metrics& metrics,
+             absl::Duration lease)
+    : database_(database), metrics_(metrics), lease_(lease) {}
+
+void Relay::AddRoute(Route route) { routes_.push_back(std::move(route)); }
+
+void Relay::Start() {
+  for (const Route& route : routes_) {
+    for (int i = 0; i < route.workers; ++i) {
+      workers_.emplace_back(
+          [this, &route](const std::stop_token& stop) { Work(route, stop); });
+    }
+  }
+}
+
+void Relay::Stop() {
+  for (std::jthread& worker : workers_) worker.request_stop();
+  workers_.clear();
+}
+
+void Relay::Wake(const std::string& topic) {
+  const std::lock_guard lock(mutex_);
+  ++wake_counts_[topic];
+  woken_.notify_all();
+}
+
+void Relay::Work(const Route& route, const std::stop_token& stop) {
+  // Finds retries, and what another replica left behind.
+  constexpr std::chrono::milliseconds kPollInterval(500);
+  while (!stop.stop_requested()) {
+    std::unique_lock lock(mutex_);
+    const int64_t seen = wake_counts_[route.queue.topic];
+    lock.unlock();
+    if (WorkOnce(route, stop)) continue;
+    lock.lock();
+    woken_.wait_for(lock, stop, kPollInterval,
+                    [&] { return wake_counts_[route.queue.topic] != seen; });
+  }
+}
+
+bool Relay::WorkOnce(const Route& route, const std::stop_token& stop) {
+  std::optional<storage::Claim> claim;
+  const absl::Status claimed =
+      database_.Write([&](storage::Transaction& transaction) -> absl::Status {
+        ASSIGN_OR_RETURN(claim,
+                         storage::ClaimTask(transaction, route.queue, lease_));
+        return absl::OkStatus();
+      });
+  // The server's heartbeat reports a database that fails.
+  if (!claimed.ok() || !claim) return false;
+  Record(route, *claim, Handle(route, *claim, stop));
+  return true;
+}
+
+absl::Status Relay::Handle(const Route& route, const storage::Claim& claim,
+                           const std::stop_token& stop) {
+  const std::jthread keeper([&](const std::stop_token& done) {
+    while (Pause(lease_ / 4, done)) {
+      // At worst the lease runs out, and the task is handled twice.
+      database_
+          .Write([&](storage::Transaction& transaction) {
+            return storage::RenewLease(transaction, claim, lease_);
+          })
+          .IgnoreError();
+    }
+  });
+  return route.handler(claim, stop);
+}
+
+void Relay::Record(const Route& route, const storage::Claim& claim,
+                   const absl::Status& outcome) {
+  const std::optional<absl::Duration> delay =
+      route.retry.DelayAfter(claim.attempts, outcome);
+  const absl::Status recorded =
+      database_.Write([&](storage::Transaction& transaction) {
+        return outcome.ok()
+                   ? storage::CompleteTask(transaction, claim)
+                   : storage::FailTask(transaction, claim, outcome, delay);
+      });
+  metrics_.CountTask(route.queue.topic, outcome.ok() ? "done"
+                                        : delay      ? "retry"
+                                                     : "parked");
+  if (outcome.ok() && recorded.ok()) return;
+  const bool parked = !outcome.ok() && !delay;
+  Log(parked ? Severity::kError : Severity::kWarning,
+      parked ? "task parked" : "task will be retried",
+      {{"task", claim.id},
+       {"topic", route.queue.topic},
+       {"lane", route.queue.lane},
+       {"subject", claim.subject},
+       {"attempts", claim.attempts},
+       {"error", (outcome.ok() ? recorded : outcome).message()}});
+}
+
+}  // namespace benchwatch::runtime

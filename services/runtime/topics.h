@@ -1,0 +1,16 @@
+// The outbox's three hops. The names are stored.
+#ifndef SERVICES_RUNTIME_TOPICS_H_
+#define SERVICES_RUNTIME_TOPICS_H_
+
+namespace benchwatch::runtime {
+
+// From ingestion to statistics: an AnalyzeRunsRequest.
+inline constexpr char kAnalyzeTopic[] = "analyze";
+// From statistics to alerting: an AnnounceIncidentRequest.
+inline constexpr char kAnnounceTopic[] = "announce";
+// From alerting to the destination that names the lane: a Notification.
+inline constexpr char kDeliverTopic[] = "deliver";
+
+}  // namespace benchwatch::runtime
+
+#endif  // SERVICES_RUNTIME_TOPICS_H_

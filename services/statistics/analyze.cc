@@ -1,0 +1,230 @@
+#include "services/statistics/analyze.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "core/analysis/findings.h"
+#include "core/model/digest.h"
+#include "core/model/reason.h"
+#include "core/model/series.h"
+#include "services/runtime/log.h"
+#include "services/runtime/rpc.h"
+#include "services/runtime/topics.h"
+#include "services/statistics/record.h"
+#include "storage/analyses.h"
+#include "storage/outbox.h"
+#include "storage/points.h"
+#include "storage/runs.h"
+#include "storage/series.h"
+
+namespace benchwatch::statistics {
+namespace {
+
+// A window, with all that its result depends on.
+struct PlannedWindow {
+  analysis::Window window;
+  model::Timeline timeline;
+  std::string fingerprint;
+};
+
+// One branch's analysis, within one transaction.
+class BranchAnalysis {
+ public:
+  BranchAnalysis(storage::Transaction& transaction,
+                 const storage::Project& project, const storage::Ledger& ledger,
+                 const std::string& branch)
+      : transaction_(transaction),
+        project_(project),
+        branch_{project.id, branch},
+        line_(ledger.graph.BranchLine(branch)),
+        timelines_(model::MakeTimelines(line_, ledger.runs)) {}
+
+  // Returns how many windows had to be examined.
+  absl::StatusOr<int> Run(IsCancelled is_cancelled) {
+    std::vector<PlannedWindow> plan = Plan();
+    ASSIGN_OR_RETURN(
+        const bool changed,
+        storage::UpdateFingerprint(transaction_, branch_, Fingerprint(plan)));
+    if (!changed) return 0;
+
+    std::vector<storage::Value> fingerprints;
+    fingerprints.reserve(plan.size());
+    for (const PlannedWindow& planned : plan) {
+      fingerprints.emplace_back(planned.fingerprint);
+    }
+    ASSIGN_OR_RETURN(auto results,
+                     storage::KeepWindows(transaction_, branch_, fingerprints));
+    int examined = 0;
+    std::vector<v1::Finding> changes;
+    for (PlannedWindow& planned : plan) {
+      if (is_cancelled()) return absl::CancelledError("the call was cancelled");
+      const auto [result, lacking] = results.try_emplace(planned.fingerprint);
+      if (lacking) {
+        ASSIGN_OR_RETURN(result->second, Examine(std::move(planned)));
+        ++examined;
+      }
+      std::ranges::move(*result->second.mutable_changes(),
+                        std::back_inserter(changes));
+    }
+    RETURN_IF_ERROR(Conclude(std::move(changes)));
+    return examined;
+  }
+
+ private:
+  // Runs never change, so their ids stand for their points.
+  std::vector<PlannedWindow> Plan() const {
+    std::vector<PlannedWindow> plan;
+    for (const model::Timeline& timeline : timelines_) {
+      for (const analysis::Window& window :
+           analysis::PlanWindows(static_cast<int>(timeline.commits.size()))) {
+        model::Timeline slice =
+            model::Slice(timeline, window.begin, window.end);
+        model::Digest digest;
+        digest.AddText(analysis::DetectorName(options_))
+            .AddInteger(project_.settings_version)
+            .AddInteger(window.begin)
+            .AddInteger(window.core_begin)
+            .AddInteger(window.core_end);
+        for (const model::TimelineRun& entry : slice.runs) {
+          digest.AddInteger(entry.run->id());
+        }
+        plan.push_back({window, std::move(slice), digest.Finish()});
+      }
+    }
+    return plan;
+  }
+
+  // Unmeasured commits count too: they are part of incidents' ranges.
+  std::string Fingerprint(const std::vector<PlannedWindow>& plan) const {
+    model::Digest digest;
+    for (const PlannedWindow& planned : plan)
+      digest.AddText(planned.fingerprint);
+    for (const v1::Commit& commit : line_.commits()) {
+      digest.AddText(commit.revision())
+          .AddInteger(commit.time().seconds())
+          .AddText(commit.subject());
+    }
+    return digest.Finish();
+  }
+
+  absl::StatusOr<v1::Detection> Examine(PlannedWindow planned) {
+    ASSIGN_OR_RETURN(const model::History history,
+                     storage::LoadHistory(transaction_, project_.id,
+                                          std::move(planned.timeline)));
+    v1::Detection result;
+    for (v1::Finding& change :
+         analysis::FindChanges(history, planned.window, options_)) {
+      *result.add_changes() = std::move(change);
+    }
+    RETURN_IF_ERROR(storage::InsertWindow(transaction_, branch_,
+                                          planned.fingerprint, result));
+    return result;
+  }
+
+  absl::Status Conclude(std::vector<v1::Finding> changes) {
+    absl::flat_hash_set<std::pair<std::string, std::string>> known_series;
+    // Only another environment's series are ever asked for.
+    if (timelines_.size() > 1) {
+      ASSIGN_OR_RETURN(const auto all_series,
+                       storage::ListSeries(transaction_, project_.id, {}));
+      for (const auto& [id, series] : all_series) {
+        known_series.emplace(series.environment(), model::SeriesKey(series));
+      }
+    }
+    std::vector<v1::Finding> findings = analysis::SettleFindings(
+        std::move(changes), line_, timelines_, options_);
+    std::vector<analysis::IncidentGroup> groups = analysis::GroupIncidents(
+        findings, line_, timelines_,
+        [&](absl::string_view environment, const v1::Finding& finding) {
+          return known_series.contains(
+              {std::string(environment), model::SeriesKey(finding)});
+        });
+    return RecordFindings(transaction_, project_, branch_, line_,
+                          std::move(findings), std::move(groups));
+  }
+
+  storage::Transaction& transaction_;
+  const storage::Project& project_;
+  const storage::Branch branch_;
+  const model::Line line_;
+  const std::vector<model::Timeline> timelines_;
+  const analysis::DetectorOptions options_;
+};
+
+absl::Status RefuseIfParked(storage::Transaction& transaction,
+                            int64_t project_id) {
+  ASSIGN_OR_RETURN(const std::vector<storage::TaskState> tasks,
+                   storage::ListTasks(transaction, project_id,
+                                      runtime::kAnalyzeTopic, 0, 1));
+  if (tasks.empty() || !tasks.front().parked) return absl::OkStatus();
+  return model::WithReason(
+      absl::FailedPreconditionError(
+          absl::StrCat("the run is stored, but its analysis keeps failing (",
+                       tasks.front().last_error, "); see `benchwatch tasks`")),
+      "ANALYSIS_PARKED");
+}
+
+}  // namespace
+
+absl::Status AnalyzeRuns(storage::Database& database,
+                         const v1::AnalyzeRunsRequest& request,
+                         IsCancelled is_cancelled,
+                         v1::AnalyzeRunsResponse* response) {
+  const absl::Time start = absl::Now();
+  std::vector<int64_t> run_ids;
+  const auto analyze = [&](storage::Transaction& transaction,
+                           const storage::Project& unlocked) -> absl::Status {
+    RETURN_IF_ERROR(transaction.Hold(storage::Lock::kAnalysis, unlocked.id));
+    // First, so that all that is read later is at least as new as these runs.
+    ASSIGN_OR_RETURN(run_ids,
+                     storage::ListUnanalyzedRuns(transaction, unlocked.id));
+    ASSIGN_OR_RETURN(const storage::Project project,
+                     storage::FindProject(transaction, unlocked.name));
+    ASSIGN_OR_RETURN(const storage::Ledger ledger,
+                     storage::LoadLedger(transaction, project));
+    ASSIGN_OR_RETURN(
+        const int windows,
+        BranchAnalysis(transaction, project, ledger, project.default_branch)
+            .Run(is_cancelled));
+    response->set_window_count(windows);
+    return storage::MarkAnalyzed(transaction, project.id, run_ids);
+  };
+  RETURN_IF_ERROR(runtime::WriteProject(database, request.project(), analyze));
+  runtime::Log(
+      runtime::Severity::kInfo, "runs analysed",
+      {{"project", request.project()},
+       {"runs", std::ssize(run_ids)},
+       {"windows", response->window_count()},
+       {"milliseconds", absl::ToInt64Milliseconds(absl::Now() - start)}});
+  return absl::OkStatus();
+}
+
+absl::Status WaitForAnalysis(storage::Database& database,
+                             const v1::WaitForAnalysisRequest& request,
+                             IsCancelled is_cancelled) {
+  bool done = false;
+  const auto check = [&](storage::Transaction& transaction,
+                         const storage::Project& project) -> absl::Status {
+    ASSIGN_OR_RETURN(
+        done, storage::IsAnalyzed(transaction, project.id, request.run_id()));
+    if (done) return absl::OkStatus();
+    RETURN_IF_ERROR(
+        storage::FindRun(transaction, project.id, request.run_id()).status());
+    return RefuseIfParked(transaction, project.id);
+  };
+  // Another replica may do the work, so the database is all there is to ask.
+  for (absl::Duration pause = absl::Milliseconds(5); !is_cancelled();
+       pause = std::min(pause * 1.5, absl::Milliseconds(250))) {
+    RETURN_IF_ERROR(runtime::ReadProject(database, request.project(), check));
+    if (done) return absl::OkStatus();
+    absl::SleepFor(pause);
+  }
+  return absl::UnavailableError("the wait was ended");
+}
+
+}  // namespace benchwatch::statistics

@@ -1,0 +1,30 @@
+// Keeps a project's findings and incidents in step with its runs.
+#ifndef SERVICES_STATISTICS_ANALYZE_H_
+#define SERVICES_STATISTICS_ANALYZE_H_
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "benchwatch/v1/statistics.pb.h"
+#include "storage/database.h"
+
+namespace benchwatch::statistics {
+
+// Whether the caller has gone, or the server is stopping.
+using IsCancelled = absl::FunctionRef<bool()>;
+
+// Works from what is stored now, so the order of arrival cannot matter. It
+// holds one lock for the project, as a run of one environment can reorder the
+// commits of another and incidents span them.
+absl::Status AnalyzeRuns(storage::Database& database,
+                         const v1::AnalyzeRunsRequest& request,
+                         IsCancelled is_cancelled,
+                         v1::AnalyzeRunsResponse* response);
+
+// FailedPrecondition if the analysis failed so often that it is parked.
+absl::Status WaitForAnalysis(storage::Database& database,
+                             const v1::WaitForAnalysisRequest& request,
+                             IsCancelled is_cancelled);
+
+}  // namespace benchwatch::statistics
+
+#endif  // SERVICES_STATISTICS_ANALYZE_H_

@@ -1,0 +1,132 @@
+#include "services/statistics/queries.h"
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "core/model/reason.h"
+#include "core/model/text.h"
+#include "services/runtime/rpc.h"
+#include "storage/analyses.h"
+#include "storage/findings.h"
+#include "storage/incidents.h"
+#include "storage/runs.h"
+
+namespace benchwatch::statistics {
+namespace {
+
+using BranchBody = absl::FunctionRef<absl::Status(storage::Transaction&,
+                                                  const storage::Branch&)>;
+
+// An empty list for a branch that was never examined would read as good news.
+template <typename Request>
+absl::Status ReadTrackedBranch(storage::Database& database,
+                               const Request& request, BranchBody body) {
+  const auto read = [&](storage::Transaction& transaction,
+                        const storage::Project& project) -> absl::Status {
+    const std::string branch = project.BranchOrDefault(request.branch());
+    if (branch != project.default_branch) {
+      return model::WithReason(
+          absl::InvalidArgumentError(absl::StrCat(
+              "the branch ", model::Quote(branch),
+              " is not tracked; findings are kept for the default branch, ",
+              model::Quote(project.default_branch))),
+          "BRANCH_NOT_TRACKED");
+    }
+    RETURN_IF_ERROR(storage::RequireBranch(transaction, project, branch));
+    return body(transaction, {project.id, branch});
+  };
+  return runtime::ReadProject(database, request.project(), read);
+}
+
+absl::Status AddIncidentsOfFindings(storage::Transaction& transaction,
+                                    const storage::Branch& branch,
+                                    v1::ListFindingsResponse* response) {
+  std::vector<int64_t> ids;
+  for (const v1::Finding& finding : response->findings()) {
+    ids.push_back(finding.incident_id());
+  }
+  ASSIGN_OR_RETURN(auto page,
+                   storage::ListIncidents(transaction, branch, {.ids = ids}));
+  for (v1::Incident& incident : page.items) {
+    incident.clear_findings();
+    *response->add_incidents() = std::move(incident);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status ListFindings(storage::Database& database,
+                          const v1::ListFindingsRequest& request,
+                          v1::ListFindingsResponse* response) {
+  ASSIGN_OR_RETURN(const auto paging, runtime::Paging::Of(request));
+  const auto read = [&](storage::Transaction& transaction,
+                        const storage::Branch& branch) -> absl::Status {
+    storage::FindingFilter filter{.benchmark = request.benchmark(),
+                                  .environment = request.environment(),
+                                  .from = paging.from(),
+                                  .limit = paging.size()};
+    if (request.incident_id() != 0) {
+      ASSIGN_OR_RETURN(
+          const v1::Incident incident,
+          storage::FindIncident(transaction, branch, request.incident_id()));
+      filter.incident_id = incident.id();
+    }
+    ASSIGN_OR_RETURN(const auto page,
+                     storage::ListFindings(transaction, branch, filter));
+    ASSIGN_OR_RETURN(const int total,
+                     storage::CountFindings(transaction, branch, filter));
+    ASSIGN_OR_RETURN(
+        const std::vector<int64_t> pending,
+        storage::ListUnanalyzedRuns(transaction, branch.project_id));
+    response->mutable_findings()->Assign(page.items.begin(), page.items.end());
+    response->set_branch(branch.name);
+    response->set_total_size(total);
+    response->set_pending_run_count(static_cast<int>(pending.size()));
+    response->set_next_page_token(paging.Token(page.next));
+    return AddIncidentsOfFindings(transaction, branch, response);
+  };
+  return ReadTrackedBranch(database, request, read);
+}
+
+absl::Status ListIncidents(storage::Database& database,
+                           const v1::ListIncidentsRequest& request,
+                           v1::ListIncidentsResponse* response) {
+  ASSIGN_OR_RETURN(const auto paging, runtime::Paging::Of(request, 20, 50));
+  if (!v1::State_IsValid(request.state())) {
+    return absl::InvalidArgumentError("the state is unknown");
+  }
+  std::vector<int64_t> states = {request.state()};
+  if (request.state() == v1::STATE_UNSPECIFIED) {
+    states = {v1::STATE_PROVISIONAL, v1::STATE_OPEN, v1::STATE_RECOVERED};
+  }
+  const auto read = [&](storage::Transaction& transaction,
+                        const storage::Branch& branch) -> absl::Status {
+    ASSIGN_OR_RETURN(
+        const auto page,
+        storage::ListIncidents(
+            transaction, branch,
+            {.states = states, .from = paging.from(), .limit = paging.size()}));
+    response->mutable_incidents()->Assign(page.items.begin(), page.items.end());
+    response->set_next_page_token(paging.Token(page.next));
+    return absl::OkStatus();
+  };
+  return ReadTrackedBranch(database, request, read);
+}
+
+absl::Status GetIncident(storage::Database& database,
+                         const v1::GetIncidentRequest& request,
+                         v1::GetIncidentResponse* response) {
+  const auto read = [&](storage::Transaction& transaction,
+                        const storage::Branch& branch) -> absl::Status {
+    ASSIGN_OR_RETURN(
+        *response->mutable_incident(),
+        storage::FindIncident(transaction, branch, request.incident_id()));
+    return absl::OkStatus();
+  };
+  return ReadTrackedBranch(database, request, read);
+}
+
+}  // namespace benchwatch::statistics

@@ -1,0 +1,25 @@
+// The answers about findings and incidents. The API documents each.
+#ifndef SERVICES_STATISTICS_QUERIES_H_
+#define SERVICES_STATISTICS_QUERIES_H_
+
+#include "absl/status/status.h"
+#include "benchwatch/v1/statistics.pb.h"
+#include "storage/database.h"
+
+namespace benchwatch::statistics {
+
+absl::Status ListFindings(storage::Database& database,
+                          const v1::ListFindingsRequest& request,
+                          v1::ListFindingsResponse* response);
+
+absl::Status ListIncidents(storage::Database& database,
+                           const v1::ListIncidentsRequest& request,
+                           v1::ListIncidentsResponse* response);
+
+absl::Status GetIncident(storage::Database& database,
+                         const v1::GetIncidentRequest& request,
+                         v1::GetIncidentResponse* response);
+
+}  // namespace benchwatch::statistics
+
+#endif  // SERVICES_STATISTICS_QUERIES_H_

@@ -1,0 +1,91 @@
+#include "services/statistics/service.h"
+
+#include <utility>
+
+#include "benchwatch/v1/alerting.grpc.pb.h"
+#include "benchwatch/v1/statistics.grpc.pb.h"
+#include "services/runtime/rpc.h"
+#include "services/runtime/topics.h"
+#include "services/statistics/analyze.h"
+#include "services/statistics/comparison.h"
+#include "services/statistics/queries.h"
+
+namespace benchwatch::statistics {
+namespace {
+
+using ::benchwatch::runtime::Answer;
+
+class StatisticsService final : public v1::StatisticsService::Service {
+ public:
+  explicit StatisticsService(runtime::Runtime& runtime) : runtime_(runtime) {}
+
+  grpc::Status AnalyzeRuns(grpc::ServerContext* context,
+                           const v1::AnalyzeRunsRequest* request,
+                           v1::AnalyzeRunsResponse* response) override {
+    const absl::Status status = statistics::AnalyzeRuns(
+        runtime_.database, *request, [&] { return context->IsCancelled(); },
+        response);
+    runtime_.relay.Wake(runtime::kAnnounceTopic);
+    return Answer(context, status);
+  }
+
+  grpc::Status WaitForAnalysis(grpc::ServerContext* context,
+                               const v1::WaitForAnalysisRequest* request,
+                               v1::WaitForAnalysisResponse*) override {
+    return Answer(context,
+                  statistics::WaitForAnalysis(runtime_.database, *request, [&] {
+                    return context->IsCancelled();
+                  }));
+  }
+
+  grpc::Status Compare(
+      grpc::ServerContext* context, const v1::CompareRequest* request,
+      grpc::ServerWriter<v1::CompareResponse>* writer) override {
+    v1::CompareResponse whole;
+    absl::Status status = statistics::Compare(runtime_.database, *request,
+                                              whole.mutable_comparison());
+    if (status.ok()) {
+      status = runtime::WriteInParts(
+          writer, std::move(whole), [](v1::CompareResponse& part) {
+            return part.mutable_comparison()->mutable_rows();
+          });
+    }
+    return Answer(context, status);
+  }
+
+  grpc::Status ListFindings(grpc::ServerContext* context,
+                            const v1::ListFindingsRequest* request,
+                            v1::ListFindingsResponse* response) override {
+    return Answer(context, statistics::ListFindings(runtime_.database, *request,
+                                                    response));
+  }
+
+  grpc::Status ListIncidents(grpc::ServerContext* context,
+                             const v1::ListIncidentsRequest* request,
+                             v1::ListIncidentsResponse* response) override {
+    return Answer(context, statistics::ListIncidents(runtime_.database,
+                                                     *request, response));
+  }
+
+  grpc::Status GetIncident(grpc::ServerContext* context,
+                           const v1::GetIncidentRequest* request,
+                           v1::GetIncidentResponse* response) override {
+    return Answer(context, statistics::GetIncident(runtime_.database, *request,
+                                                   response));
+  }
+
+ private:
+  runtime::Runtime& runtime_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> MakeService(runtime::Runtime& runtime) {
+  runtime.relay.AddRoute(
+      {.queue = {runtime::kAnnounceTopic},
+       .handler = runtime::CallSibling<v1::AlertingService>(
+           runtime.peers, &v1::AlertingService::Stub::AnnounceIncident)});
+  return std::make_unique<StatisticsService>(runtime);
+}
+
+}  // namespace benchwatch::statistics

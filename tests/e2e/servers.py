@@ -1,0 +1,151 @@
+"""Real benchwatchd processes, a real PostgreSQL and a webhook, all on loopback."""
+
+import json
+import os
+import signal
+import subprocess
+import threading
+import urllib.request
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
+from pathlib import Path
+
+from harness import BUILD, DEADLINE, Client, clean_environment, wait_for
+
+DAEMON = BUILD / "bin/benchwatchd"
+ANY_PORTS = ("--listen", "127.0.0.1:0", "--http", "127.0.0.1:0")
+_serial = count(1)
+
+
+class Server:
+    """One benchwatchd. Leaving its `with` block stops it, and checks that it stopped cleanly."""
+
+    def __init__(self, folder, *flags, env=None, program=DAEMON, **process_options):
+        self.log_path = folder / f"benchwatchd-{next(_serial)}.log"
+        with self.log_path.open("w") as log:
+            self.process = subprocess.Popen(
+                [program, *ANY_PORTS, *map(str, flags)],
+                stderr=log,
+                env=clean_environment() | (env or {}),
+                **process_options,
+            )
+        serving = wait_for(self._serving, "the server to start")
+        self.address, self.http = serving["listen"], serving["http"]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def _serving(self):
+        assert self.process.poll() is None, self.log_path.read_text()
+        return next(iter(self.logged("serving")), None)
+
+    def logged(self, message):
+        """The log's entries with that message. Every complete line must be JSON."""
+        lines = self.log_path.read_text().split("\n")[:-1]
+        return [entry for entry in map(json.loads, lines) if entry["message"] == message]
+
+    def client(self, folder, project="demo"):
+        return Client(folder, BENCHWATCH_SERVER=self.address, BENCHWATCH_PROJECT=project)
+
+    def get(self, path):
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(f"http://{self.http}{path}", timeout=DEADLINE) as response:
+            return response.read().decode()
+
+    def stop(self):
+        if self.process.returncode is None:
+            self.process.send_signal(signal.SIGTERM)
+            assert self.process.wait(DEADLINE) == 0, self.log_path.read_text()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+def postgres_program(name):
+    installed = Path("/usr/lib/postgresql").glob(f"*/bin/{name}")
+    return max(installed, key=lambda path: int(path.parents[1].name))
+
+
+class Postgres:
+    """A PostgreSQL of its own in `folder`, for servers that are given --database."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self._as_owner = {"cwd": "/", "env": clean_environment()}
+        if os.geteuid() == 0:
+            subprocess.run(["chown", "postgres", folder], check=True)
+            self._as_owner["user"] = "postgres"
+        self._run("initdb", "-D", folder / "data", "-U", "test", "-E", "UTF8", "--no-sync")
+        self.start()
+
+    def _run(self, name, *words):
+        done = subprocess.run(
+            [postgres_program(name), *words], capture_output=True, text=True, **self._as_owner
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    def start(self):
+        options = f"-k {self.folder} -c listen_addresses= -c fsync=off"
+        data, log = self.folder / "data", self.folder / "log"
+        self._run("pg_ctl", "start", "-D", data, "-l", log, "-o", options)
+
+    def stop(self):
+        self._run("pg_ctl", "stop", "-D", self.folder / "data", "-m", "fast")
+
+    def url(self, database):
+        return f"postgresql://test@/{database}?host={self.folder}"
+
+    def new_database(self):
+        name = f"test{next(_serial)}"
+        self.sql(self.url("postgres"), f"CREATE DATABASE {name}")
+        return self.url(name)
+
+    def sql(self, url, statement):
+        return self._run("psql", "-XAt", "-c", statement, url)
+
+
+class Webhook:
+    """Receives notifications. It answers with `failures` first, and then with 200."""
+
+    def __init__(self, failures=()):
+        self.failures, self.refused, self.accepted = list(failures), [], []
+        webhook = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self):
+                body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                status = webhook.failures.pop(0) if webhook.failures else 200
+                received = webhook.accepted if status == 200 else webhook.refused
+                received.append(body | {"headers": dict(self.headers)})
+                self.send_response(status)
+                self.end_headers()
+
+            def log_message(self, *_):
+                pass
+
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self._server.server_port}/secret-path"
+        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def notify_table(self, project="demo"):
+        return f'[[notify]]\nproject = "{project}"\nkind = "webhook"\nurl = "{self.url}"\n'
+
+    def events(self):
+        return [body["event"] for body in self.accepted]
+
+
+def drain(client):
+    """Waits until the project's runs are analysed, and all that follows is delivered."""
+    wait_for(lambda: not client.json("tasks")["tasks"], "the outbox to drain")
