@@ -71,6 +71,12 @@ Name Name::Auxiliary(absl::string_view other_metric,
           true};
 }
 
+Name DistinctNames::Take(Name name) {
+  const int times = ++times_taken_[KeyOf(name)];
+  if (times > 1) absl::StrAppend(&name.benchmark, " #", times);
+  return name;
+}
+
 v1::Run& Collector::StartRun() {
   by_name_.erase(by_name_.begin(), by_name_.end());
   run_ = runs_.Add();
@@ -115,18 +121,24 @@ v1::Trial* Collector::AddTrial(const Name& name,
   return trial;
 }
 
+void Collector::AddTest(const Name& name, v1::Status status, Number time,
+                        absl::string_view output) {
+  if (status == v1::STATUS_OK) {
+    AddTrial(name, {time});
+    return;
+  }
+  v1::Trial& trial = AddOutcome(name, status, output);
+  if (status != v1::STATUS_SKIPPED && std::isfinite(time.value)) {
+    trial.add_samples(time.value);
+  }
+}
+
 v1::Trial& Collector::AddOutcome(const Name& name, v1::Status status,
                                  absl::string_view output) {
   v1::Trial& trial = NewTrial(Find(name));
   trial.set_status(status);
   trial.set_output(model::ToStorableText(output, model::kMaxOutputBytes));
   return trial;
-}
-
-Name Collector::Distinct(Name name) {
-  const int times = ++times_named_[KeyOf(name)];
-  if (times > 1) absl::StrAppend(&name.benchmark, " #", times);
-  return name;
 }
 
 void Collector::Warn(int64_t line, absl::string_view reason,

@@ -37,6 +37,16 @@ struct Name {
                  v1::Direction better = v1::DIRECTION_UNSPECIFIED) const;
 };
 
+// Keeps apart the different items of one report that a tool calls the same.
+class DistinctNames {
+ public:
+  // `name`, with " #2" and so on after the benchmark if it came before.
+  Name Take(Name name);
+
+ private:
+  absl::flat_hash_map<std::string, int> times_taken_;
+};
+
 // Numbers that are not finite are dropped with a warning. The first failure
 // sticks, so a reader need not stop at it.
 class Collector {
@@ -44,6 +54,10 @@ class Collector {
   explicit Collector(const ReadOptions& options) : options_(options) {}
 
   const ReadOptions& options() const { return options_; }
+  // The benchmark's name that the user gave, else `fallback`.
+  std::string NameOr(absl::string_view fallback) const {
+    return options_.name.empty() ? std::string(fallback) : options_.name;
+  }
 
   // Later numbers go to a new run. Without a call, there is one run.
   v1::Run& StartRun();
@@ -57,12 +71,12 @@ class Collector {
   // One process and its iterations. Null if it is OK and has no finite sample.
   v1::Trial* AddTrial(const Name& name, absl::Span<const Number> samples,
                       v1::Status status = v1::STATUS_OK);
+  // A test's result: its time if it has one, and what it said if it failed.
+  void AddTest(const Name& name, v1::Status status, Number time,
+               absl::string_view output);
   // A trial that gave no number: it failed, timed out or was skipped.
   v1::Trial& AddOutcome(const Name& name, v1::Status status,
                         absl::string_view output = {});
-  // `name`, with " #2" and so on after the benchmark if it was asked for
-  // before: for different items that a tool calls the same.
-  Name Distinct(Name name);
 
   // Warnings with one `reason` are counted together. `example` is the text at
   // fault, which is shown for the first of them.
@@ -104,7 +118,6 @@ class Collector {
   google::protobuf::RepeatedPtrField<v1::Run> runs_;
   v1::Run* run_ = nullptr;
   absl::flat_hash_map<std::string, v1::Measurement*> by_name_;
-  absl::flat_hash_map<std::string, int> times_named_;
   int64_t entries_ = 0;
   int64_t samples_ = 0;
   std::vector<Warning> warnings_;

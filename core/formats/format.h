@@ -13,7 +13,7 @@ namespace benchwatch::formats {
 
 class Json;
 class Table;
-class XmlElement;
+class XmlDocument;
 
 // Is shown every line of an input that may be in any format, and keeps little
 // of it until it recognises its own.
@@ -44,7 +44,7 @@ struct XmlFormat {
   absl::string_view name;
   // The names that its root element can have.
   absl::string_view roots[2];
-  void (*read)(const XmlElement& root, Collector& out);
+  void (*read)(const XmlDocument& document, Collector& out);
 };
 
 struct TableFormat {

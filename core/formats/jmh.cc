@@ -11,11 +11,11 @@ namespace benchwatch::formats {
 namespace {
 
 // In sample mode, an iteration is a list of pairs: a time and how often.
-Number MeanOfHistogram(const Json& iteration, Collector& out) {
+Number MeanOfHistogram(const Json& iteration) {
   double sum = 0;
   double count = 0;
   for (const Json& bucket : iteration.items()) {
-    const std::vector<Number> pair = bucket.ToNumbers(out);
+    const std::vector<Number> pair = bucket.ToSamples();
     if (pair.size() != 2) continue;
     sum += pair[0].value * pair[1].value;
     count += pair[1].value;
@@ -29,11 +29,11 @@ void ReadJmhMetric(const Json& metric, const Name& name, Collector& out) {
   if (forks.empty() && histograms.empty()) {
     return out.AddSummary(name, metric.NumberAt("score", out));
   }
-  for (const Json& fork : forks) out.AddTrial(name, fork.ToNumbers(out));
+  for (const Json& fork : forks) out.AddTrial(name, fork.ToSamples());
   for (const Json& fork : histograms) {
     std::vector<Number> means;
     for (const Json& iteration : fork.items()) {
-      means.push_back(MeanOfHistogram(iteration, out));
+      means.push_back(MeanOfHistogram(iteration));
     }
     out.AddTrial(name, means);
   }

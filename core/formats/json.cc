@@ -8,6 +8,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "core/formats/numbers.h"
 #include "core/model/text.h"
 #include "nlohmann/json.hpp"
 
@@ -181,10 +182,13 @@ Number Json::NumberAt(absl::string_view key, Collector& out) const {
   return member.line_ == 0 ? Number{NAN, line_} : member.ToNumber(out);
 }
 
-std::vector<Number> Json::ToNumbers(Collector& out) const {
+std::vector<Number> Json::ToSamples() const {
   std::vector<Number> numbers;
   numbers.reserve(items().size());
-  for (const Json& item : items()) numbers.push_back(item.ToNumber(out));
+  for (const Json& item : items()) {
+    const auto* number = std::get_if<double>(&item.value_);
+    numbers.push_back({number ? *number : ToDouble(item.Text()), item.line_});
+  }
   return numbers;
 }
 

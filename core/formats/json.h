@@ -44,9 +44,10 @@ class Json {
   // This value as a number, which may stand in a string. Null is NaN, and
   // anything else makes `out` fail.
   Number ToNumber(Collector& out) const;
-  // The same for a member, which may be missing, and for all items.
+  // The same for a member, which may be missing.
   Number NumberAt(absl::string_view key, Collector& out) const;
-  std::vector<Number> ToNumbers(Collector& out) const;
+  // The items as samples, with NaN for each that is no number.
+  std::vector<Number> ToSamples() const;
 
  private:
   class Builder;

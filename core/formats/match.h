@@ -12,15 +12,14 @@ inline re2::StringPiece Piece(absl::string_view text) {
 }
 
 // True if all of `text` matches. Groups go to strings or integers.
-template <typename... Groups>
-bool Matches(absl::string_view text, const LazyRE2& pattern,
-             Groups*... groups) {
+template <typename... Taken>
+bool Matches(absl::string_view text, const LazyRE2& pattern, Taken*... groups) {
   return RE2::FullMatch(Piece(text), *pattern, groups...);
 }
 
 // True if a part of `text` matches.
-template <typename... Groups>
-bool Holds(absl::string_view text, const LazyRE2& pattern, Groups*... groups) {
+template <typename... Taken>
+bool Holds(absl::string_view text, const LazyRE2& pattern, Taken*... groups) {
   return RE2::PartialMatch(Piece(text), *pattern, groups...);
 }
 

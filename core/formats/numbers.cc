@@ -82,6 +82,16 @@ double GroupedToDouble(absl::string_view text) {
   return ToDouble(absl::StrReplaceAll(text, {{",", ""}}));
 }
 
+double ClockToSeconds(absl::string_view text) {
+  static const LazyRE2 kClock = {R"((?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?))"};
+  std::string hours;
+  std::string minutes;
+  std::string seconds;
+  if (!Matches(text, kClock, &hours, &minutes, &seconds)) return NAN;
+  return 3600 * ToDouble("0" + hours) + 60 * ToDouble(minutes) +
+         ToDouble(absl::StrReplaceAll(seconds, {{",", "."}}));
+}
+
 bool MeansNoNumber(absl::string_view text) {
   constexpr absl::string_view kWords[] = {
       "nan",          "-nan", "inf", "+inf", "-inf", "infinity",

@@ -15,6 +15,9 @@ double ToDouble(absl::string_view text);
 // "1,234.5" or "1234.5", or NaN: for tools whose commas always group digits.
 double GroupedToDouble(absl::string_view text);
 
+// Seconds from "1:02:03" or "2:03.50", or NaN.
+double ClockToSeconds(absl::string_view text);
+
 // True for "NaN", "n/a", "-", "<not counted>" and the like.
 bool MeansNoNumber(absl::string_view text);
 
@@ -29,6 +32,7 @@ struct Quantity {
 class NumberStyle {
  public:
   void Observe(absl::string_view text);
+  void NoteDecimalPoint() { point_ = true; }
   // Takes the comma as the decimal mark unless a number showed otherwise.
   void PreferDecimalComma() { comma_ |= !point_; }
   // True if some number showed what the decimal mark is.

@@ -26,8 +26,14 @@ std::vector<absl::string_view> Formats::Names() const {
 
 Formats FindFormats(absl::string_view name) {
   Formats formats{
-      .json = {&kBenchwatchJson, &kGoogleBenchmark, &kJmh},
-      .tables = {&kLongCsv, &kWideCsv},
+      .json = {&kBenchwatchJson, &kPytestBenchmark, &kGoogleBenchmark, &kJmh,
+               &kHyperfine, &kBenchmarkDotNet, &kRspecJson, &kActionHistory,
+               &kActionCustomJson, &kBencher},
+      .xml = {&kJunit, &kCatch2Xml},
+      .tables = {&kLuaJitCsv, &kLongCsv, &kWideCsv},
+      .logs = {&kGoBench, &kLibtest, &kCriterion, &kCatch2Console, &kOsu,
+               &kRspecText, &kNinjaLog, &kMonoAot, &kCpuSampler, &kPerfStat,
+               &kGnuTime},
   };
   if (name.empty()) return formats;
   ForEachKind(formats, [&](auto& kind) {

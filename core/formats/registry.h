@@ -9,11 +9,32 @@
 
 namespace benchwatch::formats {
 
+extern const JsonFormat kActionCustomJson;
+extern const JsonFormat kActionHistory;
+extern const JsonFormat kBencher;
+extern const JsonFormat kBenchmarkDotNet;
 extern const JsonFormat kBenchwatchJson;
 extern const JsonFormat kGoogleBenchmark;
+extern const JsonFormat kHyperfine;
 extern const JsonFormat kJmh;
+extern const JsonFormat kPytestBenchmark;
+extern const JsonFormat kRspecJson;
+extern const XmlFormat kCatch2Xml;
+extern const XmlFormat kJunit;
 extern const TableFormat kLongCsv;
+extern const TableFormat kLuaJitCsv;
 extern const TableFormat kWideCsv;
+extern const LogFormat kCatch2Console;
+extern const LogFormat kCpuSampler;
+extern const LogFormat kCriterion;
+extern const LogFormat kGnuTime;
+extern const LogFormat kGoBench;
+extern const LogFormat kLibtest;
+extern const LogFormat kMonoAot;
+extern const LogFormat kNinjaLog;
+extern const LogFormat kOsu;
+extern const LogFormat kPerfStat;
+extern const LogFormat kRspecText;
 
 // Within a kind, in the order in which they are tried.
 struct Formats {
