@@ -5,6 +5,7 @@ namespace benchwatch::cli {
 Commands MakeCommands() {
   Commands commands;
   commands.push_back(MakeSubmitCommand());
+  commands.push_back(MakeRunCommand());
   commands.push_back(MakeCompareCommand());
   commands.push_back(MakeFindingsCommand());
   commands.push_back(MakeHistoryCommand());

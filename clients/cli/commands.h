@@ -21,6 +21,7 @@ std::unique_ptr<Command> MakeHistoryCommand();
 std::unique_ptr<Command> MakeImportCommand();
 std::unique_ptr<Command> MakeParseCommand();
 std::unique_ptr<Command> MakeRunsCommand();
+std::unique_ptr<Command> MakeRunCommand();
 std::unique_ptr<Command> MakeSubmitCommand();
 std::unique_ptr<Command> MakeTasksCommand();
 

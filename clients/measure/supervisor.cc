@@ -52,7 +52,7 @@ struct Start {
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
   const Descriptor nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
-  if (dup2(request.out.get(), STDOUT_FILENO) >= 0 &&
+  if (nothing.get() >= 0 && dup2(request.out.get(), STDOUT_FILENO) >= 0 &&
       dup2(request.err.get(), STDERR_FILENO) >= 0 &&
       dup2(nothing.get(), STDIN_FILENO) >= 0 &&
       chdir(process.directory.c_str()) == 0) {
