@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 #include <string>
 #include <utility>
 
@@ -15,6 +14,9 @@
 
 namespace benchwatch::analysis::comparison {
 namespace {
+
+// The relative noise between timed runs to expect before seeing any.
+constexpr double kRunNoise = 0.04;
 
 // A slot is a commit and a count: its first run of each series, its second,
 // and so on. That joins the shards of one build. Returns each commit's first.
@@ -43,9 +45,9 @@ double TrialNoise(const ScaledPair& entry) {
 stats::Track MakeTrack(const ScaledPair& entry, absl::Span<const int> slots,
                        const Ticks& ticks) {
   const auto& [pair, scale] = entry;
-  stats::Track track{
-      .gates = Gates(*pair->row),
-      .prior_noise = std::max(PriorNoise(*pair->row), TrialNoise(entry))};
+  const double expected = IsCounted(*pair->row) ? kCountNoise : kRunNoise;
+  stats::Track track{.gates = Gates(*pair->row),
+                     .prior_noise = std::max(expected, TrialNoise(entry))};
   track.past.reserve(pair->base.size());
   for (const Valued& valued : pair->base) {
     const bool rerun =
@@ -152,8 +154,6 @@ bool FirstTickOfTimer(const Pair& pair) {
 
 }  // namespace
 
-double PriorNoise(const v1::Row& row) { return IsCounted(row) ? 0.01 : 0.03; }
-
 std::vector<v1::SuiteRow> JudgeByHistory(const Contest& contest,
                                          absl::Span<const ScaledPair> pairs,
                                          const Ticks& ticks,
@@ -177,6 +177,8 @@ std::vector<v1::SuiteRow> JudgeByHistory(const Contest& contest,
     }
     pair->row->set_method(kByHistory);
     WriteJudgement(judgement, scale, *pair->row);
+    AdmitBlindness(judgement, pair->base.size() + pair->head.size(),
+                   *pair->row);
   }
   return MakeSuiteRows(head, groups, result);
 }

@@ -18,9 +18,6 @@ struct ScaledPair {
   Scale scale;
 };
 
-// The relative noise to expect of a series before seeing it.
-double PriorNoise(const v1::Row& row);
-
 // Fills in the pairs' rows, and returns a row for each suite that is large
 // enough. Each pair has at least two runs on the base.
 std::vector<v1::SuiteRow> JudgeByHistory(const Contest& contest,

@@ -35,6 +35,9 @@ bool Gates(const v1::Row& row);
 // Sizes and counts, as opposed to what a clock measures.
 bool IsCounted(const v1::Row& row);
 
+// The relative noise to expect of those before seeing any.
+inline constexpr double kCountNoise = 0.01;
+
 std::vector<double> ValuesOf(absl::Span<const Valued> side);
 
 // The trials of an observation; its value where it has no more than one.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
+#include <string>
 
 #include "absl/strings/str_cat.h"
 
@@ -92,6 +94,16 @@ void WriteJudgement(const stats::Judgement& judgement, const Scale& scale,
   row.mutable_interval()->set_low(low);
   row.mutable_interval()->set_high(high);
   row.set_detectable_change(std::abs(change(judgement.detectable)));
+}
+
+void AdmitBlindness(const stats::Judgement& judgement, size_t trials,
+                    v1::Row& row) {
+  constexpr size_t kEnoughTrials = 8;
+  if (row.verdict() == v1::VERDICT_UNCHANGED && trials < kEnoughTrials &&
+      judgement.detectable > std::numbers::ln2) {
+    row.set_verdict(v1::VERDICT_INCONCLUSIVE);
+    AddReason("too few measurements to see even a doubling", row);
+  }
 }
 
 void WritePlainChange(v1::Row& row) {

@@ -17,6 +17,11 @@ void AddReason(absl::string_view reason, v1::Row& row);
 void WriteJudgement(const stats::Judgement& judgement, const Scale& scale,
                     v1::Row& row);
 
+// Calls an unchanged row inconclusive if it has so few `trials` that even a
+// doubling would have gone unseen.
+void AdmitBlindness(const stats::Judgement& judgement, size_t trials,
+                    v1::Row& row);
+
 // For a row that is not judged: sets the change from the sides' values.
 void WritePlainChange(v1::Row& row);
 

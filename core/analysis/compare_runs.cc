@@ -1,17 +1,14 @@
 // CompareRuns: finds a head's baseline among the runs of files.
 #include <algorithm>
+#include <functional>
 #include <map>
-#include <optional>
 #include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
-#include "absl/strings/str_cat.h"
 #include "core/analysis/compare.h"
 #include "core/model/commit_graph.h"
-#include "core/model/text.h"
 #include "core/model/times.h"
 
 namespace benchwatch::analysis {
@@ -105,27 +102,22 @@ model::Line LineBelowHead(const RunList& base, const v1::Run& head) {
   return {std::move(commits), target.approximate()};
 }
 
-model::Timeline NewestOnLine(const RunList& runs, const model::Line& line) {
-  model::Timeline timeline{runs.front()->environment()};
-  for (const v1::Run* run : runs) {
-    if (const std::optional<int> position = line.Find(run->commit())) {
-      timeline.runs.push_back({*position, run});
-    }
+model::Timeline NewestOnLine(const model::Runs& all,
+                             const std::string& environment,
+                             const model::Line& line) {
+  for (model::Timeline& timeline : model::MakeTimelines(line, all)) {
+    if (timeline.environment != environment) continue;
+    SortCanonically(timeline.runs);
+    const int end = static_cast<int>(timeline.commits.size());
+    return model::Slice(timeline, std::max(0, end - kBaselineCommits), end);
   }
-  SortCanonically(timeline.runs);
-  for (model::TimelineRun& entry : timeline.runs) {
-    std::vector<std::string>& commits = timeline.commits;
-    if (commits.empty() || commits.back() != entry.run->commit()) {
-      commits.push_back(entry.run->commit());
-    }
-    entry.commit = static_cast<int>(commits.size()) - 1;
-  }
-  const int end = static_cast<int>(timeline.commits.size());
-  return model::Slice(timeline, std::max(0, end - kBaselineCommits), end);
+  return {environment};
 }
 
-// Runs that form no history are repeats of what the user wants compared.
-model::Timeline BaselineAmong(RunList runs, const v1::Run& head) {
+// `runs` are those of `all` in one environment. If they form no history, they
+// are repeats of what the user wants compared.
+model::Timeline BaselineAmong(const model::Runs& all, RunList runs,
+                              const v1::Run& head) {
   if (std::ranges::none_of(runs, HasPlaceInHistory)) {
     const std::string newest = AsRepeats(runs).commits.back();
     std::erase_if(runs, [&](const v1::Run* run) {
@@ -138,7 +130,8 @@ model::Timeline BaselineAmong(RunList runs, const v1::Run& head) {
     return run->commit() == runs.front()->commit();
   });
   return one_commit ? AsRepeats(runs)
-                    : NewestOnLine(runs, LineBelowHead(runs, head));
+                    : NewestOnLine(all, runs.front()->environment(),
+                                   LineBelowHead(runs, head));
 }
 
 // The base's runs for one of the head's environments; null if there are none.
@@ -193,7 +186,7 @@ v1::Comparison CompareRuns(const model::Runs& base, const model::Runs& head,
     if (const auto* match = comparison::MatchEnvironment(bases, environment,
                                                          heads.size() == 1)) {
       contest.baseline = model::HistoryFromRuns(
-          comparison::BaselineAmong(*match, newest), kSampledCommits);
+          comparison::BaselineAmong(base, *match, newest), kSampledCommits);
     }
   }
   v1::Comparison report = Compare(contests, options);

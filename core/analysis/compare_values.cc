@@ -6,7 +6,6 @@
 #include "core/analysis/compare_history.h"
 #include "core/analysis/compare_precision.h"
 #include "core/analysis/compare_row.h"
-#include "core/stats/calibration.h"
 #include "core/stats/order.h"
 #include "core/stats/two_sample.h"
 
@@ -15,6 +14,8 @@ namespace {
 
 // Where run-to-run noise is unknown, only a change this large is trusted.
 constexpr double kLargeChange = 0.1;
+// The relative noise between timed trials to expect before seeing any.
+constexpr double kTrialNoise = 0.025;
 
 enum class Method { kExact, kSingleValues, kSamples, kTrials, kHistory };
 
@@ -51,10 +52,9 @@ double ScaledLimit(double change, const Scale& scale) {
 
 void JudgeExact(const Pair& pair, const Scale& scale, double min_change,
                 double min_certain_change) {
-  std::vector<double> head = scale.To(ValuesOf(pair.head));
   stats::Judgement judgement{
       .base = stats::Median(scale.To(ValuesOf(NewestCommit(pair.base)))),
-      .head = stats::Median(head),
+      .head = stats::Median(scale.To(ValuesOf(pair.head))),
       .detectable = ScaledLimit(min_certain_change, scale)};
   const double change = judgement.head - judgement.base;
   judgement.low = judgement.high = change;
@@ -122,8 +122,6 @@ struct Planned {
 
 void JudgeRepeats(const Contest& contest, const Planned& plan, double share,
                   double min_change, stats::StudentTable& student) {
-  // Beyond a doubling, "unchanged" would promise too much.
-  const double blind = ScaledLimit(1, plan.scale);
   const Pair& pair = *plan.pair;
   const bool by_samples = plan.method == Method::kSamples;
   const bool noise_unknown = by_samples || FromTwoBuilds(contest, pair);
@@ -134,17 +132,13 @@ void JudgeRepeats(const Contest& contest, const Planned& plan, double share,
        .min_change = ScaledLimit(min_change, plan.scale),
        .min_certain_change =
            noise_unknown ? ScaledLimit(kLargeChange, plan.scale) : 0,
-       .prior_noise = PriorNoise(*pair.row)},
+       .prior_noise = IsCounted(*pair.row) ? kCountNoise : kTrialNoise},
       student);
   v1::Row& row = *pair.row;
   row.set_method(by_samples ? kBySamples : kByTrials);
   WriteJudgement(judgement, plan.scale, row);
-  constexpr size_t kEnoughTrials = 6;
-  if (row.verdict() == v1::VERDICT_UNCHANGED && judgement.detectable > blind &&
-      CountTrials(pair.base) + CountTrials(pair.head) < kEnoughTrials) {
-    row.set_verdict(v1::VERDICT_INCONCLUSIVE);
-    AddReason("too few trials for this much noise", row);
-  }
+  AdmitBlindness(judgement, CountTrials(pair.base) + CountTrials(pair.head),
+                 row);
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <functional>
 #include <limits>
-#include <numbers>
 #include <utility>
 
 namespace benchwatch::stats {
@@ -13,11 +12,10 @@ namespace {
 // Runs share slow spells, so more than this many sharpen nothing.
 constexpr int kMaxUsefulRuns = 6;
 
-// Real maxima have a power tail: an eighth of the rate doubles the limit.
-constexpr double kTailExponent = 1.0 / 3;
-// Under such a tail, this share of maxima exceeds the geometric mean of the
-// upper half.
-constexpr double kTypicalMaximumRate = 0.5 / std::numbers::e;
+// On real suites, the share of reports whose largest score exceeds x times the
+// typical maximum is close to kTypicalMaximumRate * x^(-1 / kTailExponent).
+constexpr double kTailExponent = 0.4;
+constexpr double kTypicalMaximumRate = 0.125;
 
 // For each slot, the largest score that any series agreed on over `runs`
 // neighbouring readings up to it. Leaves out slots that few series have.
@@ -90,10 +88,14 @@ double Calibration::Limit(const Scores& scores, int runs, double rate) {
 // Student's t with Bonferroni's correction. However long the past, its tail
 // stays heavier than a bell curve's.
 double Calibration::ModelLimit(const Scores& scores, int runs, double rate) {
-  constexpr double kMaxDegrees = 20;
+  constexpr double kMaxDegrees = 100;
   const double degrees = 1 / (1 / scores.degrees + 1 / kMaxDegrees);
   const double tail = rate / static_cast<double>(family_.size());
-  return student_->UpperQuantile(degrees, tail) * ChangeDeviation(scores, runs);
+  // The agreed score of several runs lies below their mean.
+  constexpr double kAgreedDiscount = 1.2;
+  const double limit =
+      student_->UpperQuantile(degrees, tail) * ChangeDeviation(scores, runs);
+  return std::max(limit / 2, limit - kAgreedDiscount * (1 - 1.0 / runs));
 }
 
 // The largest few of fifty maxima are mostly luck, so the limit is

@@ -14,8 +14,8 @@ namespace {
 
 // The shares of reports on unchanged code that may have an alarm or a suspect,
 // for one, two, and three or more runs.
-constexpr std::array<double, 3> kGateAlarmRates = {0.03, 0.015, 0.012};
-constexpr std::array<double, 3> kGateSuspectRates = {0.2, 0.08, 0.04};
+constexpr std::array<double, 3> kGateAlarmRates = {0.035, 0.02, 0.015};
+constexpr std::array<double, 3> kGateSuspectRates = {0.23, 0.08, 0.04};
 // The part of those that goes to whole groups.
 constexpr double kGroupsShare = 0.12;
 
@@ -42,9 +42,15 @@ class GateFamily {
     const Scores& scores = track.scores;
     const int runs = static_cast<int>(track.measured.size());
     const int stage = std::min<int>(runs, kGateAlarmRates.size()) - 1;
-    return {calibration_.Limit(scores, runs, share_ * kGateAlarmRates[stage]),
+    // A short past has not shown its worst spikes, which fool a single run.
+    constexpr double kUnseenSpikes = 10;
+    const auto readings = static_cast<double>(scores.past.size());
+    const double single = calibration_.Limit(
+        scores, 1,
+        share_ * kGateAlarmRates[0] * readings / (readings + kUnseenSpikes));
+    return {runs == 1 ? single : calibration_.Limit(scores, runs, share_ * kGateAlarmRates[stage]),
             calibration_.Limit(scores, runs, share_ * kGateSuspectRates[stage]),
-            calibration_.Limit(scores, 1, share_ * kGateAlarmRates[0]),
+            single,
             student_->UpperQuantile(scores.degrees, kIntervalTail) *
                 ChangeDeviation(scores, runs)};
   }
@@ -94,7 +100,7 @@ HeadView OwnView(const ScoredTrack& track) {
 HeadView MeasuredView(const ScoredTrack& track, const ScoredTrack* group) {
   HeadView view = OwnView(track);
   if (group == nullptr) return view;
-  const double loading = track.loading;
+  const double loading = track.loading.overall;
   view.deviations = track.measured;
   view.base_low += loading * (group->level + group->own.base_low);
   view.base_high += loading * (group->level + group->own.base_high);
@@ -183,21 +189,44 @@ Judgement JudgeTrack(const ScoredTrack& track, const ScoredTrack* group,
           .detectable = detectable};
 }
 
+// The untilted part sees an even slowdown through more noise. The plain one
+// still catches a slowdown that happens to look like a slow machine.
+Judgement JudgeGroup(const ScoredGroup& group, GateFamily& family,
+                     double min_change) {
+  const auto judge = [&](const ScoredTrack& track) {
+    return JudgeTrack(track, nullptr, Call::kSame, family.LimitsOf(track),
+                      min_change);
+  };
+  Judgement result = judge(group.shared);
+  const double change = result.head - result.base;
+  result.base = 0;
+  result.head = change;
+  if (!group.untilted) return result;
+  const Judgement untilted = judge(*group.untilted);
+  result.low = std::min(change, untilted.low);
+  result.high = std::max(change, untilted.high);
+  result.detectable = std::min(result.detectable, untilted.detectable);
+  if (change >= min_change && untilted.call > result.call) {
+    result.call = untilted.call;
+    result.remark = untilted.remark;
+  }
+  return result;
+}
+
 std::vector<std::optional<Judgement>> JudgeGroups(const ScoredSuite& suite,
                                                   const GateOptions& options,
                                                   StudentTable* student) {
   std::vector<const Scores*> members;
-  for (const std::optional<ScoredTrack>& group : suite.groups) {
-    if (group) members.push_back(&group->scores);
+  for (const std::optional<ScoredGroup>& group : suite.groups) {
+    if (!group) continue;
+    members.push_back(&group->shared.scores);
+    if (group->untilted) members.push_back(&group->untilted->scores);
   }
   GateFamily family(std::move(members), options.share * kGroupsShare, student);
-  std::vector<std::optional<Judgement>> judgements;
-  for (const std::optional<ScoredTrack>& group : suite.groups) {
-    std::optional<Judgement>& judgement = judgements.emplace_back();
-    if (!group) continue;
-    judgement = JudgeTrack(*group, nullptr, Call::kSame,
-                           family.LimitsOf(*group), options.min_change);
-    judgement->head -= std::exchange(judgement->base, 0);
+  std::vector<std::optional<Judgement>> judgements(suite.groups.size());
+  for (size_t g = 0; g < judgements.size(); ++g) {
+    if (!suite.groups[g]) continue;
+    judgements[g] = JudgeGroup(*suite.groups[g], family, options.min_change);
   }
   return judgements;
 }
@@ -226,7 +255,7 @@ GateResult JudgeAgainstPast(absl::Span<const Track> tracks,
     const bool grouped = g != Track::kNoGroup && suite.groups[g];
     GateFamily& family = tracks[i].gates ? gating_family : other_family;
     result.tracks.push_back(
-        JudgeTrack(suite.tracks[i], grouped ? &*suite.groups[g] : nullptr,
+        JudgeTrack(suite.tracks[i], grouped ? &suite.groups[g]->shared : nullptr,
                    grouped ? result.groups[g]->call : Call::kSame,
                    family.LimitsOf(suite.tracks[i]), options.min_change));
   }

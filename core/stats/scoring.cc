@@ -2,19 +2,23 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "core/stats/order.h"
-#include "core/stats/shared_noise.h"
 
 namespace benchwatch::stats {
 namespace {
 
 constexpr double kPriorReadings = 2;
 // Of the two sides' squares. Noise is one-sided, and alarms are on the worse.
-constexpr double kWorseSideWeight = 1.7;
+constexpr double kWorseSideWeight = 1.85;
 // A series that has been quiet by luck is hit by the same spikes as the rest,
 // so each is given this much of its group's typical noise.
-constexpr double kBorrowedNoise = 0.5;
+constexpr double kBorrowedNoise = 0.35;
+// That makes its noise as well known as this many more readings would, once
+// the past is long enough for the calibration to check it.
+constexpr double kBorrowedReadings = 6;
 // A run that scatters wider than usual has its scores divided by a power of
 // the ratio. The cap keeps a change to many series from hiding itself.
 constexpr double kScatterPower = 0.7;
@@ -68,12 +72,13 @@ void SettleLevel(double min_step, ScoredTrack& track) {
 
 void SubtractShared(const SlotMedians& past, const SlotMedians& head,
                     ScoredTrack& track) {
-  track.loading = Loading(track.own.past, past);
-  for (Reading& reading : track.own.past) {
-    reading.value -= track.loading * past.At(reading.slot).value_or(0);
+  std::vector<Reading>& readings = track.own.past;
+  for (size_t i = 0; i < readings.size(); ++i) {
+    readings[i].value -=
+        track.loading.held_out[i] * past.At(readings[i].slot).value_or(0);
   }
   for (Reading& reading : track.own.head) {
-    reading.value -= track.loading * head.At(reading.slot).value_or(0);
+    reading.value -= track.loading.overall * head.At(reading.slot).value_or(0);
   }
   Recentre(track.own);
 }
@@ -85,7 +90,48 @@ struct Membership {
   std::vector<double> voters_priors;
 };
 
-std::optional<ScoredTrack> SplitOffShared(const Membership& group,
+// `shared` less its regression on the tilts of the runs. Nothing where the past
+// is too short to tell, or shows no such pattern.
+std::optional<Deviations> Untilt(const Membership& group,
+                                 const SlotMedians& past,
+                                 const SlotMedians& head, Deviations shared) {
+  constexpr size_t kMinSlots = 15;
+  constexpr double kMinExplained = 0.25;
+  if (group.voters.size() < kMinScatterSeries || shared.past.size() < kMinSlots) {
+    return std::nullopt;
+  }
+  std::vector<LoadedReadings> pasts;
+  std::vector<LoadedReadings> heads;
+  for (const ScoredTrack* track : group.voters) {
+    const auto& [overall, held_out, leftover] = track->loading;
+    pasts.push_back({&track->own.past, held_out, leftover});
+    heads.push_back({&track->own.head,
+                     std::vector(track->own.head.size(), overall), leftover});
+  }
+  const std::vector<double> tilts = Tilts(pasts, past);
+  const std::vector<double> values = ValuesOf(shared.past);
+  const auto dot = [](const auto& a, const auto& b) {
+    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+  };
+  const double product = dot(tilts, values);
+  if (product <= 0 || product * product < kMinExplained * dot(tilts, tilts) *
+                                              dot(values, values)) {
+    return std::nullopt;
+  }
+  const double slope = product / dot(tilts, tilts);
+  const auto subtract = [&](const std::vector<double>& own_tilts,
+                            std::vector<Reading>& readings) {
+    for (size_t i = 0; i < readings.size(); ++i) {
+      readings[i].value -= slope * own_tilts[i];
+    }
+  };
+  subtract(tilts, shared.past);
+  subtract(Tilts(heads, head), shared.head);
+  Recentre(shared);
+  return shared;
+}
+
+std::optional<ScoredGroup> SplitOffShared(const Membership& group,
                                           double min_step) {
   std::vector<const std::vector<Reading>*> pasts;
   std::vector<const std::vector<Reading>*> heads;
@@ -100,15 +146,24 @@ std::optional<ScoredTrack> SplitOffShared(const Membership& group,
   if (past.readings().size() < 2 || head.readings().empty()) {
     return std::nullopt;
   }
+  for (ScoredTrack* track : group.all) {
+    track->loading = FitLoading(track->own.past, past);
+  }
+  const auto score = [&](Deviations deviations) {
+    ScoredTrack track = StartScoring(std::move(deviations));
+    SettleLevel(min_step, track);
+    ScoreTrack(Median(group.voters_priors), min_step / 8, track);
+    return track;
+  };
+  const Deviations shared{.past = past.readings(),
+                          .head = head.readings(),
+                          .level_variance = Median(level_variances)};
+  ScoredGroup scored{score(shared)};
+  if (std::optional<Deviations> untilted = Untilt(group, past, head, shared)) {
+    scored.untilted = score(*std::move(untilted));
+  }
   for (ScoredTrack* track : group.all) SubtractShared(past, head, *track);
-
-  ScoredTrack shared =
-      StartScoring({.past = past.readings(),
-                    .head = head.readings(),
-                    .level_variance = Median(level_variances)});
-  SettleLevel(min_step, shared);
-  ScoreTrack(Median(group.voters_priors), min_step / 8, shared);
-  return shared;
+  return scored;
 }
 
 std::vector<Reading> Sizes(std::vector<Reading> readings, double unit) {
@@ -207,7 +262,12 @@ ScoredSuite ScoreSuite(absl::Span<const Track> tracks, double min_step) {
     if (suite.groups[g]) borrowed[g] = kBorrowedNoise * TypicalNoise(groups[g]);
   }
   for (size_t i = 0; i < tracks.size(); ++i) {
-    if (tracks[i].group != Track::kNoGroup) score(i, borrowed[tracks[i].group]);
+    const int g = tracks[i].group;
+    if (g == Track::kNoGroup || !suite.groups[g]) continue;
+    score(i, borrowed[g]);
+    Scores& scores = suite.tracks[i].scores;
+    scores.degrees += std::min(
+        kBorrowedReadings, 2 * static_cast<double>(scores.past.size()) - 3);
   }
   for (size_t g = 0; g < groups.size(); ++g) {
     if (suite.groups[g]) DiscountScatteredRuns(groups[g]);

@@ -8,6 +8,7 @@
 
 #include "absl/types/span.h"
 #include "core/stats/calibration.h"
+#include "core/stats/shared_noise.h"
 #include "core/stats/track.h"
 
 namespace benchwatch::stats {
@@ -19,7 +20,7 @@ struct ScoredTrack {
   double level = 0;
   std::vector<double> measured;
   // How far it moves when its group moves by one.
-  double loading = 0;
+  Loading loading;
   // A standard deviation of `own`, taken mostly from the worse side...
   double noise = 0;
   // ...and one that also covers the better side.
@@ -29,10 +30,17 @@ struct ScoredTrack {
   Scores scores;
 };
 
+struct ScoredGroup {
+  // The median deviation of its series.
+  ScoredTrack shared;
+  // That less what the machine's tilt explains, where this is much.
+  std::optional<ScoredTrack> untilted;
+};
+
 struct ScoredSuite {
   std::vector<ScoredTrack> tracks;
   // As in GateResult.
-  std::vector<std::optional<ScoredTrack>> groups;
+  std::vector<std::optional<ScoredGroup>> groups;
 };
 
 ScoredSuite ScoreSuite(absl::Span<const Track> tracks, double min_step);

@@ -6,6 +6,40 @@
 #include "core/stats/order.h"
 
 namespace benchwatch::stats {
+namespace {
+
+// Makes least squares fit Student's t, under which a spike counts for little.
+double RobustWeight(double error, double scale) {
+  return 1 / (scale * scale + error * error / 4);
+}
+
+class WeightedSlope {
+ public:
+  void Add(double x, double y, double weight) {
+    weights_ += weight;
+    x_ += weight * x;
+    y_ += weight * y;
+    xx_ += weight * x * x;
+    xy_ += weight * x * y;
+  }
+
+  // Near 0 where the x hardly differ.
+  double Slope() const {
+    constexpr double kMinVariance = 1e-4;
+    if (weights_ == 0) return 0;
+    return (xy_ - x_ * y_ / weights_) /
+           (xx_ - x_ * x_ / weights_ + kMinVariance * weights_);
+  }
+
+ private:
+  double weights_ = 0;
+  double x_ = 0;
+  double y_ = 0;
+  double xx_ = 0;
+  double xy_ = 0;
+};
+
+}  // namespace
 
 SlotMedians::SlotMedians(absl::Span<const std::vector<Reading>* const> series) {
   std::vector<std::vector<double>> values;
@@ -34,33 +68,74 @@ std::optional<double> SlotMedians::At(int slot) const {
   return slot < std::ssize(by_slot_) ? by_slot_[slot] : std::nullopt;
 }
 
-double Loading(const std::vector<Reading>& past, const SlotMedians& shared) {
+Loading FitLoading(const std::vector<Reading>& past,
+                   const SlotMedians& shared) {
   // The precision of the belief that the loading is 1.
   constexpr double kPriorWeight = 30;
   constexpr double kMaxLoading = 3;
   constexpr double kMinScale = 1e-3;
-  std::vector<double> gaps;
-  gaps.reserve(past.size());
-  for (const Reading& reading : past) {
-    gaps.push_back(
-        std::abs(reading.value - shared.At(reading.slot).value_or(0)));
+  const size_t count = past.size();
+  std::vector<double> commons(count);
+  std::vector<double> gaps(count);
+  for (size_t i = 0; i < count; ++i) {
+    commons[i] = shared.At(past[i].slot).value_or(0);
+    gaps[i] = std::abs(past[i].value - commons[i]);
   }
   const double scale = 1.5 * Median(gaps) + kMinScale;
 
-  double loading = 1;
+  Loading loading;
+  std::vector<double> weighted(count);
+  double products = 0;
+  double squares = 0;
   for (int pass = 0; pass < 2; ++pass) {
-    double products = kPriorWeight;
-    double squares = kPriorWeight;
-    for (const Reading& reading : past) {
-      const double common = shared.At(reading.slot).value_or(0);
-      const double error = reading.value - loading * common;
-      const double weight = 1 / (scale * scale + error * error / 4);
-      products += weight * reading.value * common;
-      squares += weight * common * common;
+    products = squares = kPriorWeight;
+    double errors = 0;
+    for (size_t i = 0; i < count; ++i) {
+      const double error = past[i].value - loading.overall * commons[i];
+      weighted[i] = commons[i] * RobustWeight(error, scale);
+      products += weighted[i] * past[i].value;
+      squares += weighted[i] * commons[i];
+      errors += error * error;
     }
-    loading = std::clamp(products / squares, 0.0, kMaxLoading);
+    loading.overall = std::clamp(products / squares, 0.0, kMaxLoading);
+    loading.leftover = std::sqrt(errors / static_cast<double>(count));
+  }
+  loading.held_out.reserve(count);
+  for (size_t i = 0; i < count; ++i) {
+    const double others =
+        (products - weighted[i] * past[i].value) /
+        std::max(squares - weighted[i] * commons[i], kPriorWeight);
+    loading.held_out.push_back(std::clamp(others, 0.0, kMaxLoading));
   }
   return loading;
+}
+
+std::vector<double> Tilts(absl::Span<const LoadedReadings> series,
+                          const SlotMedians& shared) {
+  constexpr double kMinLeftover = 0.005;
+  const size_t slot_count = shared.readings().back().slot + 1;
+  std::vector<double> slopes(slot_count);
+  for (int pass = 0; pass < 2; ++pass) {
+    std::vector<WeightedSlope> fits(slot_count);
+    for (const auto& [readings, loadings, leftover] : series) {
+      for (size_t i = 0; i < readings->size(); ++i) {
+        const Reading& reading = (*readings)[i];
+        const std::optional<double> common = shared.At(reading.slot);
+        if (!common) continue;
+        const double x = loadings[i] - 1;
+        const double y = reading.value - *common;
+        fits[reading.slot].Add(x, y,
+                               RobustWeight(y - slopes[reading.slot] * x,
+                                            leftover + kMinLeftover));
+      }
+    }
+    std::ranges::transform(fits, slopes.begin(), &WeightedSlope::Slope);
+  }
+  std::vector<double> tilts;
+  for (const Reading& common : shared.readings()) {
+    tilts.push_back(slopes[common.slot]);
+  }
+  return tilts;
 }
 
 }  // namespace benchwatch::stats

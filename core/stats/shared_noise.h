@@ -29,9 +29,32 @@ class SlotMedians {
   std::vector<std::optional<double>> by_slot_;
 };
 
-// How far a series moves when its group moves by one: a regression that spikes
-// do not sway, drawn towards 1 where the past says little.
-double Loading(const std::vector<Reading>& past, const SlotMedians& shared);
+// How far a series moves when its group moves by one.
+struct Loading {
+  double overall = 1;
+  // For each past reading, as the others tell it. A head is not in its own
+  // fit either, so only this makes the past a fair yardstick.
+  std::vector<double> held_out;
+  // A standard deviation of what the group does not explain.
+  double leftover = 0;
+};
+
+// A regression that spikes do not sway, drawn towards 1 where the past says
+// little.
+Loading FitLoading(const std::vector<Reading>& past, const SlotMedians& shared);
+
+// A series' readings, with its loading for each.
+struct LoadedReadings {
+  const std::vector<Reading>* readings = nullptr;
+  std::vector<double> loadings;
+  double leftover = 0;
+};
+
+// For each reading of `shared`, the slope of the series' readings against their
+// loadings. A slow machine hits some series harder than others, always the same
+// ones, so it tilts a run. Code that slows everything alike does not.
+std::vector<double> Tilts(absl::Span<const LoadedReadings> series,
+                          const SlotMedians& shared);
 
 }  // namespace benchwatch::stats
 

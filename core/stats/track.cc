@@ -166,7 +166,7 @@ void Recentre(Deviations& deviations) {
 }
 
 void AllowForRecentMove(double min_step, Deviations& deviations) {
-  constexpr double kNoiseWidths = 3;
+  constexpr double kNoiseWidths = 4;
   constexpr size_t kMinEarlier = 3;
   // How far beyond all earlier deviations a move must lie to be a new one.
   constexpr double kFreshFactor = 1.5;
