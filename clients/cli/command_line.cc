@@ -7,6 +7,7 @@
 #include "CLI/Config.hpp"
 #include "CLI/Formatter.hpp"
 #include "absl/strings/str_cat.h"
+#include "absl/types/span.h"
 #include "clients/cli/spelling.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
@@ -26,9 +27,29 @@ absl::Status UnknownFlag(const std::string& word, const Flags& flags) {
       "unknown flag ", model::Quote(name), SuggestSpelling(name, known)));
 }
 
+absl::Status LacksValue(const std::string& flag) {
+  return absl::InvalidArgumentError(flag + " needs a value");
+}
+
+// CLI11 takes its words last first, and would give "--flag=" the next word.
+std::vector<std::string> ForParser(absl::Span<const std::string> words) {
+  std::vector<std::string> reversed;
+  for (auto word = words.rbegin(); word != words.rend(); ++word) {
+    if (word->starts_with("--") && word->find('=') == word->size() - 1) {
+      reversed.insert(reversed.end(), {"", word->substr(0, word->size() - 1)});
+    } else {
+      reversed.push_back(*word);
+    }
+  }
+  return reversed;
+}
+
 absl::Status StoreValues(const CLI::App& app, const Flags& flags) {
   for (const Flag& flag : flags.list()) {
     for (const std::string& value : app.get_option(flag.name)->results()) {
+      // As in `--commit $UNSET --wait`.
+      if (std::ranges::count(flags.list(), value, &Flag::name) > 0)
+        return LacksValue(flag.name);
       RETURN_IF_ERROR(At(absl::StrCat(flag.name, " ", model::Quote(value)),
                          flag.store(value)));
     }
@@ -49,11 +70,12 @@ absl::StatusOr<std::vector<std::string>> ParseFlags(
     for (const Flag& flag : flags.list()) {
       CLI::Option* option = flag.value_name.empty() ? app.add_flag(flag.name)
                                                     : app.add_option(flag.name);
-      option->type_name(flag.value_name)->take_all();
+      option->take_all();
     }
-    // CLI11 takes its words last first.
-    app.parse(std::vector<std::string>(std::make_reverse_iterator(dashes),
-                                       words.rend()));
+    app.parse(ForParser(absl::MakeSpan(words).first(dashes - words.begin())));
+  } catch (const CLI::ArgumentMismatch&) {
+    // Only the last word can lack a value, as a flag takes whatever follows it.
+    return LacksValue(*(dashes - 1));
   } catch (const CLI::Error& error) {
     return absl::InvalidArgumentError(error.what());
   }

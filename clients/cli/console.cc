@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -87,7 +88,7 @@ void Console::TellLines(const report::Text& label, absl::string_view message) {
   report::Page page(err_);
   for (const absl::string_view line : absl::StrSplit(message, '\n')) {
     if (page.text().empty()) {
-      page.AddParagraph(report::Text(label).Add(line));
+      page.AddLine(report::Text(label).Add(line));
     } else if (absl::StartsWith(line, " ")) {
       page.AddLine(line, 2);  // A command to copy.
     } else {

@@ -219,8 +219,8 @@ std::string Sparkline(const v1::Series& series, int count) {
   const std::vector<double> values = ValuesFrom(series, first);
   if (values.size() < 2) return "";
   const auto [low, high] = std::ranges::minmax(values);
-  // A range under a tenth of the level is not stretched to look dramatic.
-  const double span = std::max(high / 2 - low / 2, std::abs(high) / 20);
+  // A range under a quarter of the level is not stretched to look dramatic.
+  const double span = std::max(high / 2 - low / 2, std::abs(high) / 8);
   std::string line;
   for (int i = first; i < series.points_size(); ++i) {
     const v1::Point& point = series.points(i);

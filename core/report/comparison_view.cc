@@ -67,7 +67,7 @@ class ComparisonTable {
                   size_t first_footnote)
       : table_(table), footnotes_(footnotes), first_footnote_(first_footnote) {
     table_.columns = {{"verdict"},
-                      {"benchmark", Column::kName},
+                      {"benchmark", Column::kFullName},
                       {"base", Column::kRight},
                       {"head", Column::kRight},
                       {"change", Column::kRight},

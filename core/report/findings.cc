@@ -155,7 +155,7 @@ std::vector<FindingList> GroupByCommit(const FindingList& oldest_first) {
 Table ListEachFinding(const std::vector<FindingList>& groups,
                       const Labeler& label) {
   Table table =
-      MakeFindingTable({{}, {.optional = true}, {.layout = Column::kName}});
+      MakeFindingTable({{}, {.optional = true}, {.layout = Column::kFullName}});
   for (const FindingList& group : groups) {
     for (const v1::Finding* finding : group) {
       AddFindingRow({ShortRevision(finding->commit()),
@@ -198,13 +198,15 @@ struct OtherFindings {
   FindingList undirected;
   // Regressions of metrics that do not gate, which opened no incident.
   FindingList secondary;
+  // Those past the limit of their incident's list.
+  FindingList unlisted;
 };
 
 OtherFindings SortOutFindings(const v1::Detection& detection) {
   std::set<std::string> in_incidents;
   for (const v1::Incident& incident : detection.incidents()) {
     for (const v1::Finding& finding : incident.findings()) {
-      if (finding.auxiliary()) in_incidents.insert(FindingKey(finding));
+      in_incidents.insert(FindingKey(finding));
     }
   }
   OtherFindings others;
@@ -213,9 +215,9 @@ OtherFindings SortOutFindings(const v1::Detection& detection) {
       others.improvements.push_back(&finding);
     } else if (finding.effect() == v1::EFFECT_CHANGE) {
       others.undirected.push_back(&finding);
-    } else if (finding.auxiliary() &&
-               !in_incidents.contains(FindingKey(finding))) {
-      others.secondary.push_back(&finding);
+    } else if (!in_incidents.contains(FindingKey(finding))) {
+      (finding.auxiliary() ? others.secondary : others.unlisted)
+          .push_back(&finding);
     }
   }
   return others;
@@ -237,16 +239,19 @@ bool IsLargerFinding(const v1::Finding& a, const v1::Finding& b) {
 void RenderFindings(const v1::Detection& detection, const FindingsStyle& style,
                     Page& page) {
   const OtherFindings others = SortOutFindings(detection);
-  const bool only_undirected =
-      detection.incidents().empty() && !others.undirected.empty();
+  const bool without_incidents =
+      detection.incidents().empty() &&
+      !(others.undirected.empty() && others.unlisted.empty());
   page.AddParagraph(
-      only_undirected
-          ? Text(FormatCount(others.undirected.size(), "change"), Tone::kStrong)
+      without_incidents
+          ? Text(FormatCount(detection.changes_size(), "change"), Tone::kStrong)
           : FindingsHeadline(detection));
   page.AddParagraph({style.scope, Tone::kFaint});
 
   const Labeler label(detection.changes());
   bool complete = AddIncidents(detection, label, style.all, page);
+  complete &= AddOtherFindings("Further regressions of large incidents",
+                               others.unlisted, label, style.all, page);
   complete &= AddOtherFindings("Changes without a direction", others.undirected,
                                label, style.all, page);
   complete &= AddOtherFindings("Regressions of secondary metrics",

@@ -119,7 +119,7 @@ bool RenderIncident(const v1::Incident& incident, const Labeler& label,
     // A line that says "and 1 more" could as well show it.
     if (lines.size() > most + 1) lines.resize(most);
   }
-  Table table = MakeFindingTable({{.layout = Column::kName}});
+  Table table = MakeFindingTable({{.layout = Column::kFullName}});
   int rest = std::max(incident.finding_count(), incident.findings_size());
   for (const FindingList& line : lines) {
     AddFindingRow({LabelFinding(*line.front(), label)}, line, incident.state(),

@@ -62,7 +62,7 @@ std::string MarkdownRow(const Table& table, const std::vector<size_t>& used,
     const Text& cell = row[i];
     absl::StrAppend(
         &line, " ",
-        table.columns[i].layout == Column::kName
+        table.columns[i].layout == Column::kFullName
             ? MarkdownCode(cell.Shortened(kLongestName).Render(/*color=*/false))
             : MarkdownOf(cell),
         " |");

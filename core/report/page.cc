@@ -13,7 +13,7 @@ constexpr int kColumnGap = 2;
 constexpr int kUnlimitedColumns = std::numeric_limits<int>::max() / 2;
 // Optional columns go before a name gets shorter than the first; a table
 // overflows before one gets shorter than the second.
-constexpr int kComfortableColumns = 30;
+constexpr int kComfortableColumns = 40;
 constexpr int kFewestColumns = 12;
 
 int TotalWidth(const std::vector<int>& widths) {
@@ -38,19 +38,27 @@ std::vector<int> NaturalWidths(const Table& table) {
   return widths;
 }
 
-// Takes from the widest names and prose, leaving each at least `floor`.
+bool IsElastic(const Column& column) {
+  return column.layout == Column::kName || column.layout == Column::kFullName ||
+         column.layout == Column::kProse;
+}
+
+// Takes from the widest names and prose. Each keeps `floor` columns, except
+// that a full name, which loses nothing by it, may go down to the fewest.
 std::vector<int> Narrowed(const Table& table, std::vector<int> widths, int room,
                           int floor) {
   for (int excess = TotalWidth(widths) - room; excess > 0; --excess) {
-    int* widest = &floor;
+    int* widest = nullptr;
     for (size_t i = 0; i < widths.size(); ++i) {
-      const Column::Layout layout = table.columns[i].layout;
-      if ((layout == Column::kName || layout == Column::kProse) &&
-          widths[i] > *widest) {
+      const Column& column = table.columns[i];
+      const int least =
+          column.layout == Column::kFullName ? kFewestColumns : floor;
+      if (IsElastic(column) && widths[i] > least &&
+          (widest == nullptr || widths[i] > *widest)) {
         widest = &widths[i];
       }
     }
-    if (widest == &floor) break;
+    if (widest == nullptr) break;
     --*widest;
   }
   return widths;
@@ -67,42 +75,54 @@ std::vector<int> FitWidths(const Table& table, int room) {
   return Narrowed(table, std::move(widths), room, kFewestColumns);
 }
 
-// One line, or several where prose wraps. None ends in spaces.
-std::vector<Text> LayOutRow(const Table& table, const std::vector<int>& widths,
-                            const Table::Row& cells, int room) {
-  std::vector<Text> lines(1);
-  const auto place = [&lines](const Text& text, int column) {
-    if (text.empty()) return;
-    Text& line = lines.back();
-    line.Add(std::string(column - line.columns(), ' ')).Append(text);
-  };
-  int start = 0;
-  for (size_t i = 0; i < cells.size(); ++i) {
-    const Column::Layout layout = table.columns[i].layout;
-    if (layout == Column::kAside && start + cells[i].columns() <= room) {
-      place(cells[i], start);
-    } else if (layout == Column::kAside) {
-      for (const Text& part : cells[i].Wrapped(room - 2 * kColumnGap)) {
-        lines.emplace_back();
-        place(part, 2 * kColumnGap);
-      }
-    }
-    if (widths[i] == 0) continue;
+// One row as lines, none of which ends in spaces.
+class RowLayout {
+ public:
+  explicit RowLayout(int room) : room_(room) {}
+
+  void Add(const Text& cell, Column::Layout layout, int width) {
+    if (layout == Column::kAside) return AddAside(cell);
+    if (width == 0) return;
     if (layout == Column::kProse) {
-      for (const Text& part : cells[i].Wrapped(widths[i])) {
-        place(part, start);
-        lines.emplace_back();
-      }
-      lines.pop_back();
+      PlaceLines(cell.Wrapped(width), start_);
+    } else if (layout == Column::kFullName && cell.columns() > width) {
+      Place(cell.Shortened(std::max(width, room_ - start_)), start_);
+      lines_.emplace_back();
     } else {
-      const Text cell = cells[i].Shortened(widths[i]);
-      place(cell, layout == Column::kRight ? start + widths[i] - cell.columns()
-                                           : start);
+      const Text fitted = cell.Shortened(width);
+      Place(fitted, layout == Column::kRight ? start_ + width - fitted.columns()
+                                             : start_);
     }
-    start += widths[i] + kColumnGap;
+    start_ += width + kColumnGap;
   }
-  return lines;
-}
+
+  const std::vector<Text>& lines() const { return lines_; }
+
+ private:
+  void AddAside(const Text& aside) {
+    constexpr int kIndent = 2 * kColumnGap;
+    if (start_ + aside.columns() <= room_) return Place(aside, start_);
+    lines_.emplace_back();
+    PlaceLines(aside.Wrapped(room_ - kIndent), kIndent);
+  }
+
+  void Place(const Text& text, int column) {
+    if (text.empty()) return;
+    Text& line = lines_.back();
+    line.Add(std::string(column - line.columns(), ' ')).Append(text);
+  }
+
+  void PlaceLines(const std::vector<Text>& parts, int column) {
+    for (const Text& part : parts) {
+      Place(part, column);
+      lines_.emplace_back();
+    }
+  }
+
+  int room_;
+  int start_ = 0;
+  std::vector<Text> lines_ = {Text()};
+};
 
 int RoomAfter(int indent, const Terminal& terminal) {
   return terminal.columns == 0
@@ -130,7 +150,10 @@ void Page::AddTable(const Table& table, int indent) {
   const int room = RoomAfter(indent, terminal_);
   const std::vector<int> widths = FitWidths(table, room);
   const auto add_row = [&](const Table::Row& row) {
-    for (const Text& line : LayOutRow(table, widths, row, room)) {
+    RowLayout layout(room);
+    for (size_t i = 0; i < row.size(); ++i)
+      layout.Add(row[i], table.columns[i].layout, widths[i]);
+    for (const Text& line : layout.lines()) {
       if (!line.empty()) AddLine(line, indent);
     }
   };

@@ -23,6 +23,8 @@ struct Column {
     kRight,
     // On the left, and shortened where the table is too wide.
     kName,
+    // The same, but one that is too long gets a line to itself.
+    kFullName,
     // Wrapped in the room that the others leave. Only for the last column.
     kProse,
     // Beside the others if it fits there, else on a line below them. Only for

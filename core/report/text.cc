@@ -63,7 +63,7 @@ Text Text::Slice(int begin, int end) const {
 
 Text Text::Shortened(int columns) const {
   if (columns_ <= columns) return *this;
-  const int head = (columns - 1) * 2 / 5;
+  const int head = (columns - 1) / 3;
   const int tail = columns - 1 - head;
   return Slice(0, head)
       .Add("…", Tone::kFaint)
