@@ -1,10 +1,12 @@
 // Catch2's console reporter, with and without --benchmark-no-analysis.
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "core/formats/match.h"
 #include "core/formats/numbers.h"
 #include "core/formats/registry.h"
@@ -53,6 +55,9 @@ class Catch2ConsoleReader : public Reader {
   }
 
  private:
+  // How much narrower the column of names can be than its heading suggests.
+  static constexpr size_t kMargin = 8;
+
   // Between two rules stand a test case and, indented, its sections.
   void AddToBlock(const Line& line) {
     constexpr int kMaxTitleLines = 20;
@@ -69,6 +74,7 @@ class Catch2ConsoleReader : public Reader {
     static const LazyRE2 kMeans = {
         R"((\S+) ([a-z]{1,2}) +\S+ [a-z]{1,2} +\S+ [a-z]{1,2})"};
     static const LazyRE2 kStart = {R"((.*?) +\d+ +\d+ +(\S+) ([a-z]{1,2}))"};
+    static const LazyRE2 kCountsAlone = {R"(\d+ +\d+ +(\S+) ([a-z]{1,2}))"};
     static const LazyRE2 kFailed = {
         R"((.*?) *(?: \d+ +\d+ +)?Benchmark failed \((.*?)\)?)"};
     std::string piece;
@@ -84,28 +90,56 @@ class Catch2ConsoleReader : public Reader {
     } else if (Matches(line.trimmed, kStart, &piece, &value, &unit)) {
       Start(piece);
       if (!analysed_) AddMean(value, unit, line.number);
-    } else if (line.trimmed.empty() || line.trimmed.size() > name_width_) {
+    } else if (Matches(line.trimmed, kCountsAlone, &value, &unit)) {
+      if (interrupted_.empty()) {
+        return out().Warn(line.number, "skipped a result that has no name");
+      }
       wrapped_.clear();
-    } else if (wrapped_.size() < model::kMaxTextBytes) {
-      AddPieceOfName(line.trimmed);
+      Start(interrupted_);
+      if (!analysed_) AddMean(value, unit, line.number);
+    } else {
+      ReadPieceOfName(line.trimmed);
     }
   }
 
-  // A long name wraps upward, with a hyphen where a word fills the column.
-  void AddPieceOfName(absl::string_view piece) {
-    const bool hyphenated = piece.back() == '-' &&
-                            piece.size() + 3 >= name_width_ &&
-                            !absl::StrContains(piece, ' ');
-    absl::StrAppend(&wrapped_, piece.substr(0, piece.size() - hyphenated),
-                    hyphenated ? "" : " ");
+  // What a benchmark prints lands between its name and its numbers.
+  void ReadPieceOfName(absl::string_view text) {
+    if (!text.empty() && text.size() <= name_width_) {
+      if (wrapped_.size() > model::kMaxTextBytes) wrapped_.clear();
+      wrapped_ = Unwrap(text);
+      last_piece_size_ = text.size();
+      return;
+    }
+    const size_t gap = text.find("  ");
+    if (gap <= name_width_ && interrupted_.empty() && !running_ &&
+        text.find_first_not_of(' ', gap) + kMargin >= name_width_) {
+      interrupted_ = Unwrap(text.substr(0, gap));
+    }
+    wrapped_.clear();
+  }
+
+  // A long name wraps upward, with a hyphen where a word fills the column. If
+  // the next word would have fitted, the line before was other output.
+  std::string Unwrap(absl::string_view piece) const {
+    const size_t word = std::min(piece.size(), piece.find(' '));
+    if (wrapped_.empty() || last_piece_size_ + word + kMargin < name_width_) {
+      return std::string(piece);
+    }
+    absl::string_view before = wrapped_;
+    const bool one_word = !absl::StrContains(
+        before.substr(before.size() - last_piece_size_), ' ');
+    const bool hyphenated = one_word && absl::ConsumeSuffix(&before, "-");
+    return absl::StrCat(before, hyphenated ? "" : " ", piece);
   }
 
   void Start(const std::string& last_piece) {
     Finish();
     running_ = {.suite = suite_,
-                .benchmark = std::exchange(wrapped_, {}) + last_piece,
+                .benchmark = Unwrap(last_piece),
                 .metric = "time",
                 .unit = "s"};
+    wrapped_.clear();
+    interrupted_.clear();
   }
 
   void AddMean(const std::string& value, const std::string& unit,
@@ -126,6 +160,8 @@ class Catch2ConsoleReader : public Reader {
   bool analysed_ = true;
   size_t name_width_ = 0;
   std::string wrapped_;
+  size_t last_piece_size_ = 0;
+  std::string interrupted_;
   std::optional<Name> running_;
 };
 

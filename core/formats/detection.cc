@@ -71,6 +71,7 @@ class Detection {
       if (!(line.starts && line.ends) && !attempt->log_format.empty()) break;
       attempt->reader->Read(line);
       if (attempt->found.refused()) return attempt->found.status();
+      if (attempt->reader->OwnsLine()) break;
     }
     return absl::OkStatus();
   }

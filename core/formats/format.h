@@ -23,6 +23,8 @@ class Reader {
   virtual ~Reader() = default;
 
   virtual void Read(const Line& line) = 0;
+  // True if the last line was certainly this reader's, and so no one else's.
+  virtual bool OwnsLine() const { return false; }
   // Called once, after the last line.
   virtual void Finish() {}
 

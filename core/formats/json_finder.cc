@@ -65,6 +65,10 @@ class JsonFinder : public Reader {
     }
   }
 
+  bool OwnsLine() const override {
+    return (open_.depth > 0 && open_.has_string) || line_ == last_read_line_;
+  }
+
   void Finish() override {
     if (open_.depth == 0) return;
     Break(absl::StrCat("the JSON document that starts on line ",
@@ -177,6 +181,7 @@ class JsonFinder : public Reader {
     for (const JsonFormat* format : formats_) {
       if (!format->matches(*root)) continue;
       out().NoteFormat(format->name);
+      last_read_line_ = line_;
       return format->read(*root, open_.text, out());
     }
     if (std::cmp_less_equal(open_.text.size(), out().hint_weight())) return;
@@ -191,6 +196,7 @@ class JsonFinder : public Reader {
   Document open_;
   char last_bracket_ = 0;
   int64_t line_ = 0;
+  int64_t last_read_line_ = 0;
   size_t indent_ = 0;
   std::optional<size_t> broken_indent_;
 };

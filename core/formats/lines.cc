@@ -115,7 +115,7 @@ class LineSplitter {
 
  private:
   absl::Status Hold(absl::string_view part) {
-    after_return_ = false;
+    RETURN_IF_ERROR(EndReturns());
     held_.append(part.data(), part.size());
     if (held_.size() <= kMaxLineBytes) return absl::OkStatus();
     // The last character may be incomplete, so it waits for the next piece.
@@ -129,11 +129,22 @@ class LineSplitter {
 
   // CRLF ends one line, and so does the CRCRLF of a file converted twice.
   absl::Status EndLine(absl::string_view part, char end) {
-    const bool after_return = std::exchange(after_return_, end == '\r');
-    if (after_return && part.empty()) return absl::OkStatus();
+    if (returns_ > 0 && part.empty()) {
+      returns_ = end == '\r' ? returns_ + 1 : 0;
+      return absl::OkStatus();
+    }
+    RETURN_IF_ERROR(EndReturns());
+    returns_ = end == '\r';
     if (held_.empty()) return Emit(part, /*ends=*/true);
     held_.append(part.data(), part.size());
     return Emit(std::exchange(held_, {}), /*ends=*/true);
+  }
+
+  // Where no line feed follows them, returns in a row end empty lines.
+  absl::Status EndReturns() {
+    for (; returns_ > 1; --returns_) RETURN_IF_ERROR(Emit("", /*ends=*/true));
+    returns_ = 0;
+    return absl::OkStatus();
   }
 
   absl::Status Emit(absl::string_view raw, bool ends) {
@@ -162,7 +173,7 @@ class LineSplitter {
   std::string held_;
   int64_t number_ = 1;
   bool starts_ = true;
-  bool after_return_ = false;
+  int64_t returns_ = 0;
 };
 
 }  // namespace
