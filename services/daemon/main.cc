@@ -131,6 +131,7 @@ absl::Status Serve(Config config) {
     if (embedded && !embedded->IsRunning()) {
       Log(Severity::kError, "the embedded database ended; restarting it");
       RETURN_IF_ERROR(embedded->Launch());
+      Log(Severity::kInfo, "the embedded database is back");
     }
     daemon->Heartbeat();
   }

@@ -45,7 +45,7 @@ class BranchAnalysis {
         timelines_(model::MakeTimelines(line_, ledger.runs)) {}
 
   // Returns how many windows had to be examined.
-  absl::StatusOr<int> Run(IsCancelled is_cancelled) {
+  absl::StatusOr<int> Run(bool only_imports, IsCancelled is_cancelled) {
     std::vector<PlannedWindow> plan = Plan();
     ASSIGN_OR_RETURN(
         const bool changed,
@@ -71,7 +71,7 @@ class BranchAnalysis {
       std::ranges::move(*result->second.mutable_changes(),
                         std::back_inserter(changes));
     }
-    RETURN_IF_ERROR(Conclude(std::move(changes)));
+    RETURN_IF_ERROR(Conclude(std::move(changes), only_imports));
     return examined;
   }
 
@@ -126,7 +126,7 @@ class BranchAnalysis {
     return result;
   }
 
-  absl::Status Conclude(std::vector<v1::Finding> changes) {
+  absl::Status Conclude(std::vector<v1::Finding> changes, bool only_imports) {
     absl::flat_hash_set<std::pair<std::string, std::string>> known_series;
     // Only another environment's series are ever asked for.
     if (timelines_.size() > 1) {
@@ -145,7 +145,7 @@ class BranchAnalysis {
               {std::string(environment), model::SeriesKey(finding)});
         });
     return RecordFindings(transaction_, project_, branch_, line_,
-                          std::move(findings), std::move(groups));
+                          std::move(findings), std::move(groups), only_imports);
   }
 
   storage::Transaction& transaction_;
@@ -155,6 +155,14 @@ class BranchAnalysis {
   const std::vector<model::Timeline> timelines_;
   const analysis::DetectorOptions options_;
 };
+
+bool AreOnlyImports(const std::vector<int64_t>& ids, const model::Runs& runs) {
+  const absl::flat_hash_set<int64_t> chosen(ids.begin(), ids.end());
+  const auto imported = std::ranges::count_if(runs, [&](const v1::Run& run) {
+    return run.imported() && chosen.contains(run.id());
+  });
+  return imported > 0 && imported == std::ssize(ids);
+}
 
 absl::Status RefuseIfParked(storage::Transaction& transaction,
                             int64_t project_id) {
@@ -187,10 +195,13 @@ absl::Status AnalyzeRuns(storage::Database& database,
                      storage::FindProject(transaction, unlocked.name));
     ASSIGN_OR_RETURN(const storage::Ledger ledger,
                      storage::LoadLedger(transaction, project));
+    // Again, as a run that arrived meanwhile may be in the ledger too.
+    ASSIGN_OR_RETURN(const std::vector<int64_t> new_ids,
+                     storage::ListUnanalyzedRuns(transaction, project.id));
     ASSIGN_OR_RETURN(
         const int windows,
         BranchAnalysis(transaction, project, ledger, project.default_branch)
-            .Run(is_cancelled));
+            .Run(AreOnlyImports(new_ids, ledger.runs), is_cancelled));
     response->set_window_count(windows);
     return storage::MarkAnalyzed(transaction, project.id, run_ids);
   };

@@ -39,7 +39,8 @@ absl::Status RecordFindings(storage::Transaction& transaction,
                             const storage::Branch& branch,
                             const model::Line& line,
                             std::vector<v1::Finding> findings,
-                            std::vector<analysis::IncidentGroup> groups) {
+                            std::vector<analysis::IncidentGroup> groups,
+                            bool only_imports) {
   ASSIGN_OR_RETURN(const analysis::Known known, LoadKnown(transaction, branch));
   const analysis::Reconciled result =
       analysis::Reconcile(known, line, std::move(findings), std::move(groups));
@@ -52,6 +53,7 @@ absl::Status RecordFindings(storage::Transaction& transaction,
         storage::MergeIncident(transaction, project.id, from, into));
   }
   for (const int64_t id : result.news) {
+    if (only_imports && id > known.last_incident_id) continue;
     v1::AnnounceIncidentRequest task;
     task.set_project(project.name);
     task.set_incident_id(id);

@@ -15,13 +15,15 @@ namespace benchwatch::statistics {
 
 // Replaces the branch's findings and incidents, keeping the ids of those that
 // were there before, and queues an announcement for each incident whose state
-// changed. The caller holds the project's analysis lock.
+// changed; after nothing but an import, not for new ones. The caller holds the
+// project's analysis lock.
 absl::Status RecordFindings(storage::Transaction& transaction,
                             const storage::Project& project,
                             const storage::Branch& branch,
                             const model::Line& line,
                             std::vector<v1::Finding> findings,
-                            std::vector<analysis::IncidentGroup> groups);
+                            std::vector<analysis::IncidentGroup> groups,
+                            bool only_imports);
 
 }  // namespace benchwatch::statistics
 
