@@ -1,0 +1,1 @@
+benchwatch_test(services_alerting tests_database)

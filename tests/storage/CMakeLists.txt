@@ -1,0 +1,1 @@
+benchwatch_test(tests_database)

@@ -1,0 +1,116 @@
+#include "storage/database.h"
+
+#include <barrier>
+#include <limits>
+#include <thread>
+
+#include "storage/migrate.h"
+#include "tests/database/fixture.h"
+
+namespace benchwatch::storage {
+namespace {
+
+using ::benchwatch::test::DatabaseTest;
+using ::benchwatch::test::IsError;
+
+TEST_F(DatabaseTest, TextStaysTextInParametersArraysAndCopy) {
+  const std::string text = "a'; DROP TABLE runs; --\t\\N\n\"{b},\\ \u00B5 NULL";
+  ASSERT_OK(database_->Write([&](Transaction& transaction) -> absl::Status {
+    RETURN_IF_ERROR(transaction.Execute("CREATE TABLE t (a text, b text)"));
+    RETURN_IF_ERROR(
+        transaction.Execute("INSERT INTO t VALUES ($1, $2)", {text, Value()}));
+    Batch batch;
+    batch.Add({text, Value()});
+    RETURN_IF_ERROR(transaction.Execute(
+        "INSERT INTO t SELECT * FROM unnest($1::text[], $2::text[])",
+        batch.After({})));
+    RETURN_IF_ERROR(transaction.Copy(
+        "t", {"a", "b"},
+        [&](Transaction::RowWriter write) { write({text, Value()}); }));
+    ASSIGN_OR_RETURN(const Rows rows, transaction.Query("SELECT a, b FROM t"));
+    EXPECT_EQ(rows.size(), 3);
+    for (int row = 0; row < rows.size(); ++row) {
+      EXPECT_EQ(rows.at(row, 0).Text(), text);
+      EXPECT_TRUE(rows.at(row, 1).is_null());
+    }
+    return absl::OkStatus();
+  }));
+}
+
+TEST_F(DatabaseTest, DoublesComeBackExactly) {
+  using Limits = std::numeric_limits<double>;
+  const std::vector<double> numbers = {0.1 + 0.2, -1e-300, Limits::max(),
+                                       Limits::denorm_min(), 0};
+  ASSERT_OK_AND_ASSIGN(const Rows rows, Call([&](Transaction& transaction) {
+                         return transaction.Query("SELECT $1::float8[]",
+                                                  {numbers});
+                       }));
+  EXPECT_EQ(rows.at(0, 0).Reals(), numbers);
+}
+
+TEST_F(DatabaseTest, RefusesANulRatherThanCutting) {
+  EXPECT_THAT(database_->Read([](Transaction& transaction) {
+    return transaction.Execute("SELECT $1::text", {std::string("a\0b", 3)});
+  }),
+              IsError(absl::StatusCode::kInvalidArgument, "NUL"));
+}
+
+TEST_F(DatabaseTest, AnErrorRollsEverythingBack) {
+  EXPECT_FALSE(database_
+                   ->Write([](Transaction& transaction) -> absl::Status {
+                     RETURN_IF_ERROR(
+                         FindOrCreateProject(transaction, "other").status());
+                     return absl::InvalidArgumentError("no");
+                   })
+                   .ok());
+  EXPECT_EQ(Sql("SELECT count(*) FROM projects"), "1");
+}
+
+TEST_F(DatabaseTest, ALostConnectionIsUnavailableAndIsReplaced) {
+  EXPECT_THAT(Sql("SELECT pg_terminate_backend(pg_backend_pid())"),
+              testing::StartsWith("UNAVAILABLE"));
+  const std::string idle = Sql("SELECT pg_backend_pid()");
+  ASSERT_OK(Database(test::NewDatabase()).Write([&](Transaction& transaction) {
+    return transaction.Execute("SELECT pg_terminate_backend($1, 60000)",
+                               {idle});
+  }));
+  EXPECT_EQ(Sql("SELECT 1"), "1");
+}
+
+TEST_F(DatabaseTest, TheLoserOfADeadlockRunsAgain) {
+  std::barrier both_hold_one(2);
+  const auto lock_both = [&](int first, int second) {
+    bool waited = false;
+    EXPECT_OK(database_->Write([&](Transaction& transaction) -> absl::Status {
+      RETURN_IF_ERROR(transaction.Execute("SET LOCAL deadlock_timeout = 10"));
+      RETURN_IF_ERROR(transaction.Hold(Lock::kAnalysis, first));
+      if (!std::exchange(waited, true)) both_hold_one.arrive_and_wait();
+      return transaction.Hold(Lock::kAnalysis, second);
+    }));
+  };
+  const std::jthread other(lock_both, 1, 2);
+  lock_both(2, 1);
+}
+
+TEST(ConnectionTest, AMalformedUrlIsNotRepeated) {
+  const absl::Status status = Database("postgresql://me:hunter2@[::1").Ping();
+  EXPECT_EQ(status.code(), absl::StatusCode::kUnavailable);
+  EXPECT_THAT(status.ToString(), testing::Not(testing::HasSubstr("hunter2")));
+}
+
+TEST(MigrateTest, ReplicasCanMigrateAtOnce) {
+  Database database(test::NewDatabase());
+  std::vector<std::jthread> replicas(4);
+  for (std::jthread& replica : replicas) {
+    replica = std::jthread([&] { EXPECT_OK(Migrate(database)); });
+  }
+}
+
+TEST_F(DatabaseTest, ANewerSchemaIsRefused) {
+  Sql("INSERT INTO migrations VALUES (9999, 'future')");
+  EXPECT_THAT(Migrate(*database_),
+              IsError(absl::StatusCode::kFailedPrecondition, "version 9999"));
+}
+
+}  // namespace
+}  // namespace benchwatch::storage

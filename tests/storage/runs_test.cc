@@ -1,0 +1,152 @@
+#include "storage/runs.h"
+
+#include <thread>
+
+#include "absl/strings/str_cat.h"
+#include "core/model/normalize.h"
+#include "core/model/request_id.h"
+#include "storage/points.h"
+#include "tests/database/fixture.h"
+
+namespace benchwatch::storage {
+namespace {
+
+using ::testing::ElementsAre;
+
+class RunsTest : public test::DatabaseTest {
+ protected:
+  // One run for each text, with an environment and a request id.
+  static model::Runs Prepared(const std::vector<std::string>& texts) {
+    model::Runs runs;
+    for (const std::string& text : texts) {
+      v1::Run& run = *runs.Add();
+      run = test::FromText<v1::Run>("environment: 'e' " + text);
+      model::NormalizeRun(&run);
+    }
+    model::AssignRequestIds(&runs);
+    return runs;
+  }
+
+  absl::StatusOr<std::vector<bool>> Store(
+      const std::vector<std::string>& texts) {
+    model::Runs runs = Prepared(texts);
+    return Call(StoreRuns, project_, &runs);
+  }
+
+  static constexpr char kRich[] = R"(
+    commit: "b" branch: "main" job: "bench" build: "17" attempt: 2
+    shard: 1 shard_count: 2 start_time { seconds: 100 nanos: 1 }
+    hardware { cpu_model: "X" } labels { key: "k" value: "v" }
+    measurements { benchmark: "a\t\\\"" suite: "s" metric: "m" unit: "ms"
+      parameters { key: "n\"" value: "\303\251" }
+      trials { samples: [1, 2] seed: 18446744073709551615 }
+      trials { samples: 3 }
+      trials { status: STATUS_FAILED signal: 11 output: "boom" } }
+    measurements { benchmark: "b" trials { samples: [4, 5, 9] } }
+    measurements { benchmark: "c" value: 0 auxiliary: true }
+    measurements { benchmark: "d"
+      trials { status: STATUS_TIMED_OUT limit { seconds: 60 } } })";
+  static constexpr char kPlain[] =
+      "commit: 'a' measurements { benchmark: 'b' trials { samples: [1, 2] } }";
+};
+
+TEST_F(RunsTest, ARunComesBackWhole) {
+  model::Runs runs = Prepared({kRich});
+  ASSERT_OK(Call(StoreRuns, project_, &runs));
+  ASSERT_OK_AND_ASSIGN(v1::Run run, Call(FindRun, project_.id, runs[0].id()));
+  ASSERT_OK(Call(LoadMeasurements, project_.id, &run));
+  EXPECT_EQ(test::Diff(run, runs[0]), "");
+}
+
+TEST_F(RunsTest, StoredHistoryEqualsTheOneReadFromFiles) {
+  model::Runs runs = Prepared(
+      {absl::StrCat(kRich, "ancestry { revision: 'b' parents: 'a' }"), kPlain});
+  ASSERT_OK(Call(StoreRuns, project_, &runs));
+  ASSERT_OK_AND_ASSIGN(const Ledger ledger, Call(LoadLedger, project_));
+  const model::Line line = ledger.graph.BranchLine("");
+  ASSERT_OK_AND_ASSIGN(
+      const model::History stored,
+      Call(LoadHistory, project_.id, model::MakeTimelines(line, ledger.runs)[0],
+           HistoryOptions{.sampled_commits = 1}));
+  const model::History read =
+      model::HistoryFromRuns(model::MakeTimelines(line, runs)[0], 1);
+
+  EXPECT_THAT(stored.timeline.commits, ElementsAre("a", "b"));
+  ASSERT_EQ(stored.series.size(), 4U);
+  const auto fields = [](const model::SeriesHistory& series) {
+    std::vector<std::string> printed;
+    for (const model::Observation& seen : series.observations) {
+      printed.push_back(testing::PrintToString(std::tuple(
+          seen.run, seen.status, seen.failure_code, seen.failed_trials,
+          seen.value, seen.trials, seen.samples)));
+    }
+    return printed;
+  };
+  for (size_t i = 0; i < stored.series.size(); ++i) {
+    EXPECT_EQ(test::Diff(stored.series[i].series, read.series[i].series), "");
+    EXPECT_EQ(fields(stored.series[i]), fields(read.series[i]));
+  }
+  EXPECT_THAT(stored.series[0].observations[0].samples, ElementsAre());
+  EXPECT_THAT(stored.series[0].observations[1].samples, ElementsAre(4, 5, 9));
+}
+
+TEST_F(RunsTest, ARepeatIsANoOp) {
+  ASSERT_OK(Store({kPlain}));
+  ASSERT_OK_AND_ASSIGN(const auto is_new, Store({kPlain, kRich}));
+  EXPECT_THAT(is_new, ElementsAre(false, true));
+  EXPECT_EQ(Sql("SELECT count(*) FROM points"), "5");
+}
+
+TEST_F(RunsTest, AReusedRequestIdStoresNothingOfTheUpload) {
+  ASSERT_OK(Store({absl::StrCat(kPlain, "request_id: 'x'")}));
+  EXPECT_THAT(Store({kPlain, absl::StrCat(kRich, "request_id: 'x'")}).status(),
+              test::IsError(absl::StatusCode::kAlreadyExists, "other content"));
+  EXPECT_EQ(Sql("SELECT count(*) FROM runs"), "1");
+}
+
+TEST_F(RunsTest, SimultaneousFirstUploadsShareProjectAndSeries) {
+  {
+    std::vector<std::jthread> clients(8);
+    for (int i = 0; i < 8; ++i) {
+      clients[i] = std::jthread([this, i] {
+        model::Runs runs = Prepared(
+            {absl::StrCat(kRich, "default_branch: 'main' request_id: 'r", i / 2,
+                          "' ancestry { revision: 'b' parents: 'a' }")});
+        EXPECT_OK(
+            database_->Write([&](Transaction& transaction) -> absl::Status {
+              ASSIGN_OR_RETURN(const Project project,
+                               FindOrCreateProject(transaction, "new"));
+              return StoreRuns(transaction, project, &runs).status();
+            }));
+      });
+    }
+  }
+  EXPECT_EQ(Sql("SELECT count(*) FROM runs"), "4");
+  EXPECT_EQ(Sql("SELECT count(*) FROM series"), "4");
+  EXPECT_EQ(Sql("SELECT count(*) FROM points"), "16");
+}
+
+TEST_F(RunsTest, APullRequestCannotLoosenItsGate) {
+  const std::string loose =
+      "commit: 'p' measurements { benchmark: 'b' value: 1 auxiliary: true }";
+  ASSERT_OK(Store({kPlain}));
+  ASSERT_OK(Store({loose + "pull_request { number: 1 }"}));
+  EXPECT_EQ(Sql("SELECT auxiliary FROM series"), "f");
+  ASSERT_OK(Store({loose}));
+  EXPECT_EQ(Sql("SELECT auxiliary FROM series"), "t");
+  EXPECT_EQ(Sql("SELECT settings_version FROM projects"), "1");
+}
+
+TEST_F(RunsTest, OnlyARunOnTheNewDefaultBranchChangesIt) {
+  const auto default_after = [this](const std::string& addition) {
+    EXPECT_OK(Store({kPlain + addition}));
+    return Call(FindProject, "demo")->default_branch;
+  };
+  EXPECT_EQ(default_after(""), "main");
+  EXPECT_EQ(default_after("branch: 'x' default_branch: 'master'"), "master");
+  EXPECT_EQ(default_after("branch: 'y' default_branch: 'trunk'"), "master");
+  EXPECT_EQ(default_after("branch: 'trunk' default_branch: 'trunk'"), "trunk");
+}
+
+}  // namespace
+}  // namespace benchwatch::storage
