@@ -9,7 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BENCHWATCH_BUILD", ROOT / "build/release")).resolve()
 CLIENT = BUILD / "bin/benchwatch"
-DEADLINE = 120
+DEADLINE = 60
 
 
 def clean_environment():
