@@ -115,16 +115,17 @@ Track MakeTrack(const model::SeriesHistory& series,
   for (size_t begin = 0, end = 0; begin < count; begin = end) {
     while (end < count && commit_of(end) == commit_of(begin)) ++end;
     const size_t runs = end - begin;
-    if (runs > 1 || !readings.observations[begin]->trials.empty()) {
-      track.trials.resize(track.commits.size());
-      track.trials.push_back(TrialScores(readings, begin, end, track.scale));
-    }
     const auto middle = [&](absl::Span<const double> all) {
       return runs == 1 ? all[begin] : stats::Median(all.subspan(begin, runs));
     };
     track.commits.push_back(commit_of(begin));
     track.values.push_back(middle(readings.values));
     track.scores.push_back(middle(readings.scores));
+    if (runs > 1 || !readings.observations[begin]->trials.empty()) {
+      track.trials.resize(track.commits.size());
+      track.trials.back() = TrialScores(readings, begin, end, track.scale);
+      for (double& trial : track.trials.back()) trial -= track.scores.back();
+    }
   }
   if (!track.trials.empty()) track.trials.resize(track.commits.size());
   return track;

@@ -34,7 +34,7 @@ struct Track {
   // At each, the median of its runs, as if on the first model of their pool.
   std::vector<double> values;
   std::vector<double> scores;
-  // The scores of each commit's trials; empty if no commit has several.
+  // Each commit's trials, less its score; empty if no commit has several.
   std::vector<std::vector<double>> trials;
 };
 

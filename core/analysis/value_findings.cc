@@ -18,15 +18,20 @@ namespace {
 class ChangeDescriber {
  public:
   ChangeDescriber(const model::SeriesHistory& series, const WindowView& window,
-                  const Track& track)
-      : series_(series), window_(window), track_(track) {}
+                  const Track& track, bool drifts)
+      : series_(series), window_(window), track_(track), drifts_(drifts) {}
 
   std::optional<v1::Finding> Describe(const stats::Step& step) const {
     // Other hardware may only be the first turns of a second model.
     constexpr int kLastingOnOtherHardware = 6;
     if (!Reports(step.place, step.place.latest)) return std::nullopt;
-    v1::Finding finding = Start(v1::KIND_STEP, step.place, step.size > 0);
+    v1::Finding finding =
+        Start(v1::KIND_STEP, step.place, step.after > step.before);
     SetMedians(step.begin, step.place.likeliest, step.end, finding);
+    if (drifts_) {
+      SetLevels(track_.scale.ToValue(step.before),
+                track_.scale.ToValue(step.after), finding);
+    }
     SetInterval(step.margin, finding);
     const bool recent = step.end == static_cast<int>(track_.commits.size()) &&
                         finding.points_after() < kLastingOnOtherHardware;
@@ -127,6 +132,8 @@ class ChangeDescriber {
   const model::SeriesHistory& series_;
   const WindowView& window_;
   const Track& track_;
+  // Medians of the values are exact, but are no levels where these drift.
+  bool drifts_;
 };
 
 }  // namespace
@@ -138,7 +145,8 @@ std::vector<v1::Finding> FindValueChanges(const model::SeriesHistory& series,
   const Track track = MakeTrack(series, window.timeline(), pools);
   const stats::Changes changes = stats::FindChanges(
       track.scores, track.trials, track.scale.Distance(min_change));
-  const ChangeDescriber describer(series, window, track);
+  const ChangeDescriber describer(series, window, track,
+                                  !changes.drifts.empty());
   std::vector<v1::Finding> findings;
   const auto describe = [&](const auto& all) {
     for (const auto& change : all) {

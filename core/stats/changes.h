@@ -26,8 +26,9 @@ struct Step {
   // The earlier level starts at `begin`, and the later one ends before `end`.
   int begin = 0;
   int end = 0;
-  double size = 0;
-  // Half the width of the 95% interval of `size`.
+  double before = 0;
+  double after = 0;
+  // Half the width of the 95% interval of their difference.
   double margin = 0;
   // True for a step near the end that later points have yet to confirm.
   bool provisional = false;
@@ -72,8 +73,9 @@ struct Changes {
   std::vector<SpreadChange> spreads;
 };
 
-// `trials` is empty, or has for each value the trials that it is the middle of
-// (none where there was only one). Changes below `min_step` are of no interest.
+// `trials` is empty, or has for each value how far each of its trials lies
+// above it (nothing where there was only one). Changes below `min_step` are of
+// no interest.
 Changes FindChanges(absl::Span<const double> values,
                     absl::Span<const std::vector<double>> trials,
                     double min_step);

@@ -134,4 +134,21 @@ std::vector<int> BestPartition(absl::Span<const int> cells,
   return starts;
 }
 
+Level BestLevel(absl::Span<const int> cells, const GainTable& table) {
+  const auto [low, high] = std::ranges::minmax(cells);
+  const int width = static_cast<int>(table.gains.size());
+  std::vector<int> counts(high - low + 1);
+  for (const int cell : cells) ++counts[cell - low];
+  // From the highest level that any point reaches, downwards.
+  std::vector<int> totals(counts.size() + width);
+  for (int cell = low; cell <= high; ++cell) {
+    const int count = counts[cell - low];
+    if (count == 0) continue;
+    int* reached = &totals[high - cell];
+    for (int i = 0; i < width; ++i) reached[i] += count * table.gains[i];
+  }
+  const auto best = std::max_element(totals.begin(), totals.end());
+  return {high - table.lowest - static_cast<int>(best - totals.begin()), *best};
+}
+
 }  // namespace benchwatch::stats

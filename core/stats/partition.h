@@ -30,6 +30,14 @@ struct GainTable {
 std::vector<int> BestPartition(absl::Span<const int> cells,
                                const GainTable& table, int penalty);
 
+struct Level {
+  int cell = 0;
+  int gain = 0;
+};
+
+// The one level at which the points, of which there must be some, gain most.
+Level BestLevel(absl::Span<const int> cells, const GainTable& table);
+
 }  // namespace benchwatch::stats
 
 #endif  // CORE_STATS_PARTITION_H_

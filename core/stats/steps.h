@@ -21,7 +21,7 @@ struct Segment {
 // Segments that tile `values`; none if there are no values. Noise should add
 // to the values, so pass logarithms of times. Neighbouring levels differ by at
 // least `min_step`, which must be positive, and where there are several
-// segments each has at least three points.
+// segments each has at least four points.
 std::vector<Segment> FitLevels(absl::Span<const double> values,
                                double min_step);
 

@@ -1,0 +1,17 @@
+// Steps at the ends of a series, which have too few points on one side for a
+// fit of levels, and so must lie far outside all the noise of the rest.
+#ifndef CORE_STATS_EDGES_H_
+#define CORE_STATS_EDGES_H_
+
+#include "absl/types/span.h"
+
+namespace benchwatch::stats {
+
+// How many of the last `residuals`, fewer than kLastingPoints and no more than
+// `most`, have broken away to one side by at least `min_step`. Often 0.
+int CountBreakaway(absl::Span<const double> residuals, int most, double noise,
+                   double min_step);
+
+}  // namespace benchwatch::stats
+
+#endif  // CORE_STATS_EDGES_H_
