@@ -74,22 +74,6 @@ std::vector<v1::Finding> FindAllChanges(
   });
 }
 
-// The branch that the runs name as the default one. Else "main", "master" or
-// the first by name, whichever they have.
-std::string DefaultBranchOf(const model::Runs& runs) {
-  std::string named;
-  std::set<absl::string_view> branches;
-  for (const v1::Run& run : runs) {
-    if (run.default_branch() > named) named = run.default_branch();
-    if (model::EntersHistory(run)) branches.insert(run.branch());
-  }
-  if (!named.empty()) return named;
-  for (const char* usual : {"main", "master"}) {
-    if (branches.contains(usual)) return usual;
-  }
-  return branches.empty() ? "" : std::string(*branches.begin());
-}
-
 int CountMeasuredCommits(absl::Span<const model::Timeline> timelines) {
   if (timelines.size() == 1) {
     return static_cast<int>(timelines.front().commits.size());
@@ -126,6 +110,20 @@ std::vector<v1::Finding> FindChanges(const model::History& history,
       });
   MarkMovedSuites(history, changes);
   return changes;
+}
+
+std::string DefaultBranchOf(const model::Runs& runs) {
+  std::string named;
+  std::set<absl::string_view> branches;
+  for (const v1::Run& run : runs) {
+    if (run.default_branch() > named) named = run.default_branch();
+    if (model::EntersHistory(run)) branches.insert(run.branch());
+  }
+  if (!named.empty()) return named;
+  for (const char* usual : {"main", "master"}) {
+    if (branches.contains(usual)) return usual;
+  }
+  return branches.empty() ? "" : std::string(*branches.begin());
 }
 
 v1::Detection Detect(const model::Runs& runs, absl::string_view branch,

@@ -73,6 +73,10 @@ std::vector<IncidentGroup> GroupIncidents(
 // An Incident message lists at most this many findings.
 inline constexpr int kMaxListedFindings = 100;
 
+// The branch that the runs name as the default one. Else "main", "master" or
+// the first by name, whichever they have.
+std::string DefaultBranchOf(const model::Runs& runs);
+
 // All stages, on normalised runs. An empty `branch` means the default one.
 v1::Detection Detect(const model::Runs& runs, absl::string_view branch,
                      const DetectorOptions& options);
