@@ -22,25 +22,6 @@
 namespace benchwatch::cli {
 namespace {
 
-using Batch = absl::Span<const v1::Run* const>;
-
-// Each is stored whole or not at all, in a transaction that stays short.
-std::vector<Batch> MakeBatches(const model::Runs& runs) {
-  constexpr int kBatchMeasurements = 20'000;
-  constexpr size_t kBatchRuns = 1000;
-  std::vector<Batch> batches;
-  for (Batch rest(runs.data(), runs.size()); !rest.empty();) {
-    size_t count = 0;
-    for (int size = 0; count < std::min(rest.size(), kBatchRuns) &&
-                       size < kBatchMeasurements;) {
-      size += rest[count++]->measurements_size();
-    }
-    batches.push_back(rest.first(count));
-    rest.remove_prefix(count);
-  }
-  return batches;
-}
-
 // Gives the runs whose commits the checkout has their full hashes, and the
 // commits between them. Returns how many runs those are.
 int AddAncestry(const ci::Git& git, model::Runs& runs) {
@@ -106,7 +87,9 @@ class ImportCommand : public Command {
       return kExitOk;
     }
     ASSIGN_OR_RETURN(const v1::UploadRunsResponse stored,
-                     Upload(history.runs(), server, session.console()));
+                     server.Upload(history.runs(), [&session](double share) {
+                       session.console().ShowProgress("Uploading", share);
+                     }));
     const auto known =
         std::ranges::count(stored.receipts(), true, &v1::Receipt::duplicate);
     session.Say(absl::StrCat(
@@ -154,37 +137,10 @@ class ImportCommand : public Command {
     return absl::OkStatus();
   }
 
-  static absl::StatusOr<v1::UploadRunsResponse> Upload(const model::Runs& runs,
-                                                       client::Client& server,
-                                                       Console& console) {
-    v1::UploadRunsResponse stored;
-    for (const Batch batch : MakeBatches(runs)) {
-      const int done = stored.receipts_size();
-      console.ShowProgress("Uploading",
-                           static_cast<double>(done) / runs.size());
-      const absl::StatusOr<v1::UploadRunsResponse> response =
-          server.Upload(batch);
-      if (!response.ok() && done == 0) return response.status();
-      if (!response.ok()) {
-        return client::WithAdvice(
-            response.status(),
-            absl::StrCat(
-                "The first ", done, " of ", runs.size(),
-                " runs are stored. Repeat the import to add the rest."));
-      }
-      stored.MergeFrom(*response);
-    }
-    return stored;
-  }
-
-  // Runs are analysed in the order in which they were stored.
   absl::Status AwaitAnalysis(const v1::UploadRunsResponse& stored,
                              client::Client& server, Console& console) const {
     console.ShowProgress("Waiting for the analysis");
-    const auto last =
-        std::ranges::max_element(stored.receipts(), {}, &v1::Receipt::run_id);
-    const absl::Status status =
-        server.WaitForAnalysis(last->run_id(), wait_timeout_);
+    const absl::Status status = server.WaitForAnalysis(stored, wait_timeout_);
     if (status.ok()) return status;
     return client::WithAdvice(
         status,

@@ -9,6 +9,7 @@
 #include "clients/cli/session.h"
 #include "clients/cli/spelling.h"
 #include "clients/client/errors.h"
+#include "core/model/reason.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 
@@ -16,10 +17,7 @@ namespace benchwatch::cli {
 namespace {
 
 absl::Status WithNextStep(const absl::Status& status) {
-  if (!absl::IsUnavailable(status) || !client::IsServerFailure(status) ||
-      !client::ReasonOf(status).empty()) {
-    return status;
-  }
+  if (model::ReasonOf(status) != client::kUnreachable) return status;
   return client::WithAdvice(
       status,
       "Start a server with `benchwatchd`, or name the right one with --server "

@@ -1,6 +1,7 @@
 #include "clients/cli/submitter.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <tuple>
 #include <utility>
@@ -163,9 +164,11 @@ absl::Status Submitter::Upload(Delivery& delivery, bool were_saved,
                                Session& session) const {
   const model::Runs& runs = delivery.results.runs();
   ASSIGN_OR_RETURN(client::Client server, session.Connect(retry_for_));
-  session.console().ShowProgress("Uploading");
+
   absl::StatusOr<v1::UploadRunsResponse> stored =
-      server.Upload({runs.data(), static_cast<size_t>(runs.size())});
+      server.Upload(runs, [&session](double share) {
+        session.console().ShowProgress("Uploading", share > 0 ? share : -1);
+      });
   if (!stored.ok()) {
     if (!client::IsServerFailure(stored.status())) return stored.status();
     return were_saved ? client::WithAdvice(stored.status(),
@@ -226,11 +229,11 @@ void Submitter::RenderDryRun(const v1::Results& results,
     report::RenderRun(run, gate_.all_rows, page);
     return;
   }
-  report::Table table{.columns = {{}, {"", report::Column::kName}, {"from"}}};
+  report::Table table{.columns = {{}, {"", report::Column::kFullName}, {}}};
   const auto add = [&table](const ci::Note& note) {
     table.Add({{note.field, report::Tone::kFaint},
                note.value,
-               {note.source, report::Tone::kFaint}});
+               {"from " + note.source, report::Tone::kFaint}});
   };
   for (const ci::Note& note : context_->notes) {
     if (note.field != "shard" || run_flags_.shard_count == 0) add(note);

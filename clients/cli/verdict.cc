@@ -61,10 +61,7 @@ v1::CompareRequest ChooseHead(const model::Runs& runs,
 absl::StatusOr<v1::Comparison> JudgeOnServer(
     const model::Runs& runs, const v1::UploadRunsResponse& receipts,
     absl::Duration timeout, client::Client& server) {
-  absl::Status status;
-  for (const v1::Receipt& receipt : receipts.receipts()) {
-    if (status.ok()) status = server.WaitForAnalysis(receipt.run_id(), timeout);
-  }
+  const absl::Status status = server.WaitForAnalysis(receipts, timeout);
   absl::StatusOr<v1::Comparison> comparison =
       status.ok() ? server.Compare(ChooseHead(runs, receipts)) : status;
   if (comparison.ok()) return comparison;

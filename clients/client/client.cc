@@ -14,6 +14,7 @@
 #include "clients/client/connection.h"
 #include "clients/client/errors.h"
 #include "clients/client/upload_parts.h"
+#include "core/model/reason.h"
 #include "core/model/status_macros.h"
 #include "core/model/validate.h"
 
@@ -97,6 +98,24 @@ absl::StatusOr<Response> CallPages(Connection& connection,
   return whole;
 }
 
+absl::StatusOr<v1::UploadRunsResponse> UploadBatch(Connection& connection,
+                                                   RunSpan runs) {
+  v1::UploadRunsResponse response;
+  RETURN_IF_ERROR(connection.Call(
+      kUploadTimeout, [&](const auto& channel, grpc::ClientContext* context) {
+        Ingestion stub(channel);
+        const auto writer = stub.UploadRuns(context, &response);
+        ForEachUploadPart(
+            connection.options().project, runs,
+            [&writer](const auto& part) { return writer->Write(part); });
+        writer->WritesDone();
+        return writer->Finish();
+      }));
+  if (std::cmp_equal(response.receipts_size(), runs.size())) return response;
+  return model::WithReason(
+      absl::InternalError("the server did not confirm every run"), kCallFailed);
+}
+
 // An incident comes with each page that has one of its findings.
 void DropRepeatedIncidents(v1::ListFindingsResponse& response) {
   absl::flat_hash_set<int64_t> seen;
@@ -145,42 +164,43 @@ const Options& Client::options() const { return connection_->options(); }
 
 template <typename T>
 absl::StatusOr<T> Client::ExplainUnknownProject(absl::StatusOr<T> result) {
-  if (!absl::IsNotFound(result.status())) return result;
+  if (model::ReasonOf(result.status()) != "PROJECT_NOT_FOUND") return result;
   const absl::StatusOr<v1::ListProjectsResponse> list = ListProjects();
-  if (!list.ok() || std::ranges::count(list->projects(), options().project,
-                                       &v1::Project::name) > 0) {
-    return result;
-  }
-  return CallError(
-      absl::StatusCode::kNotFound,
-      absl::StrCat("the server at ", options().server, " has no project \"",
-                   options().project, "\"\n", DescribeProjects(*list)),
-      ReasonOf(result.status()));
+  if (!list.ok()) return result;
+  return model::WithReason(
+      absl::NotFoundError(absl::StrCat("the server at ", options().server,
+                                       " has no project \"", options().project,
+                                       "\"\n", DescribeProjects(*list))),
+      model::ReasonOf(result.status()));
 }
 
 absl::StatusOr<v1::UploadRunsResponse> Client::Upload(
-    absl::Span<const v1::Run* const> runs) {
-  v1::UploadRunsResponse response;
-  RETURN_IF_ERROR(connection_->Call(
-      kUploadTimeout, [&](const auto& channel, grpc::ClientContext* context) {
-        Ingestion stub(channel);
-        const auto writer = stub.UploadRuns(context, &response);
-        ForEachUploadPart(options().project, runs, [&writer](const auto& part) {
-          return writer->Write(part);
-        });
-        writer->WritesDone();
-        return writer->Finish();
-      }));
-  if (std::cmp_not_equal(response.receipts_size(), runs.size())) {
-    return CallError(absl::StatusCode::kInternal,
-                     "the server did not confirm every run", "");
+    const model::Runs& runs, absl::FunctionRef<void(double)> on_progress) {
+  v1::UploadRunsResponse stored;
+  for (const RunSpan batch :
+       MakeBatches({runs.data(), static_cast<size_t>(runs.size())})) {
+    const int done = stored.receipts_size();
+    on_progress(static_cast<double>(done) / runs.size());
+    const auto response = UploadBatch(*connection_, batch);
+    if (!response.ok() && done == 0) return response.status();
+    if (!response.ok()) {
+      return WithAdvice(
+          response.status(),
+          absl::StrCat("The first ", done, " of ", runs.size(),
+                       " runs are stored; sending them again does no harm."));
+    }
+    stored.MergeFrom(*response);
   }
-  return response;
+  return stored;
 }
 
-absl::Status Client::WaitForAnalysis(int64_t run_id, absl::Duration timeout) {
+absl::Status Client::WaitForAnalysis(const v1::UploadRunsResponse& stored,
+                                     absl::Duration timeout) {
+  // An analysis covers all that was stored before it began.
   v1::WaitForAnalysisRequest request;
-  request.set_run_id(run_id);
+  for (const v1::Receipt& receipt : stored.receipts()) {
+    request.set_run_id(std::max(request.run_id(), receipt.run_id()));
+  }
   return CallUnary(*connection_, &Statistics::WaitForAnalysis, request, timeout)
       .status();
 }

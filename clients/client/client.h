@@ -5,13 +5,14 @@
 #include <cstdint>
 #include <memory>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "absl/types/span.h"
 #include "benchwatch/v1/alerting.pb.h"
 #include "benchwatch/v1/ingestion.pb.h"
 #include "benchwatch/v1/statistics.pb.h"
 #include "clients/client/options.h"
+#include "core/model/history.h"
 
 namespace benchwatch::client {
 
@@ -34,11 +35,13 @@ class Client {
 
   const Options& options() const;
 
-  // Stores all of `runs` or none. Each needs a request id, which is what keeps
-  // a retry from doubling it. The answer has one receipt for each.
+  // Stores the runs in batches, each whole or not at all, and returns a receipt
+  // for each run. They need request ids, which keep a retry from doubling them.
+  // `on_progress` hears what share is stored before each batch.
   absl::StatusOr<v1::UploadRunsResponse> Upload(
-      absl::Span<const v1::Run* const> runs);
-  absl::Status WaitForAnalysis(int64_t run_id, absl::Duration timeout);
+      const model::Runs& runs, absl::FunctionRef<void(double)> on_progress);
+  absl::Status WaitForAnalysis(const v1::UploadRunsResponse& stored,
+                               absl::Duration timeout);
   absl::StatusOr<v1::Comparison> Compare(v1::CompareRequest request);
   absl::StatusOr<v1::Run> GetRun(int64_t run_id);
 

@@ -11,6 +11,7 @@
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "clients/client/errors.h"
+#include "core/model/reason.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 #include "core/model/validate.h"
@@ -66,7 +67,7 @@ Connection::Channel OpenChannel(const std::string& address) {
 
 std::string ReasonInTrailer(const grpc::ClientContext& context) {
   const auto& trailers = context.GetServerTrailingMetadata();
-  const auto found = trailers.find("benchwatch-reason");
+  const auto found = trailers.find(model::kReasonKey);
   if (found == trailers.end()) return "";
   return {found->second.data(), found->second.size()};
 }
@@ -125,11 +126,14 @@ absl::Status Connection::TryOnce(absl::Duration timeout, Attempt attempt) {
   const grpc::Status status = attempt(channel_, &context);
   if (status.ok()) return absl::OkStatus();
   // The next try looks the name up again, and connects at once.
-  if (status.error_code() == grpc::UNAVAILABLE) channel_ = nullptr;
+  const bool unavailable = status.error_code() == grpc::UNAVAILABLE;
+  if (unavailable) channel_ = nullptr;
   const std::string reason = ReasonInTrailer(context);
-  return CallError(static_cast<absl::StatusCode>(status.error_code()),
-                   Explain(status, !reason.empty(), options_.server, timeout),
-                   reason);
+  const std::string fallback = unavailable ? kUnreachable : kCallFailed;
+  return model::WithReason(
+      {static_cast<absl::StatusCode>(status.error_code()),
+       Explain(status, !reason.empty(), options_.server, timeout)},
+      reason.empty() ? fallback : reason);
 }
 
 absl::Status Connection::Call(absl::Duration timeout, Attempt attempt) {

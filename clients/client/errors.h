@@ -1,20 +1,17 @@
-// What a failed call says beyond its code and message.
+// What a failed call says beyond its code and message. Each has a reason, which
+// model::ReasonOf reads: the server's own, or one of these.
 #ifndef CLIENTS_CLIENT_ERRORS_H_
 #define CLIENTS_CLIENT_ERRORS_H_
-
-#include <string>
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 
 namespace benchwatch::client {
 
-// The failure of a call. `reason` is the server's stable name for it, if any.
-absl::Status CallError(absl::StatusCode code, absl::string_view message,
-                       absl::string_view reason);
-
-// Empty for a failure that is local or has no reason.
-std::string ReasonOf(const absl::Status& status);
+// No benchwatch server answered.
+inline constexpr char kUnreachable[] = "UNREACHABLE";
+// The failure was gRPC's own, or the answer made no sense.
+inline constexpr char kCallFailed[] = "CALL_FAILED";
 
 // True if the server could not be reached or refused, and false if the request
 // was at fault or the failure is local.

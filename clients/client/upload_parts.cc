@@ -22,8 +22,30 @@ google::protobuf::FieldMask RunHeaderMask() {
 
 }  // namespace
 
+std::vector<RunSpan> MakeBatches(RunSpan runs) {
+  constexpr size_t kBatchRuns = 1000;
+  constexpr size_t kBatchBytes = 32 << 20;
+  std::vector<RunSpan> batches;
+  int measurements = 0;
+  size_t bytes = 0;
+  for (const v1::Run* const& run : runs) {
+    const size_t size = run->ByteSizeLong();
+    if (batches.empty() || batches.back().size() == kBatchRuns ||
+        bytes + size > kBatchBytes ||
+        measurements + run->measurements_size() > kBatchMeasurements) {
+      batches.emplace_back(&run, 0);
+      measurements = 0;
+      bytes = 0;
+    }
+    batches.back() = {batches.back().data(), batches.back().size() + 1};
+    measurements += run->measurements_size();
+    bytes += size;
+  }
+  return batches;
+}
+
 void ForEachUploadPart(
-    const std::string& project, absl::Span<const v1::Run* const> runs,
+    const std::string& project, RunSpan runs,
     absl::FunctionRef<bool(const v1::UploadRunsRequest&)> send) {
   const google::protobuf::FieldMask header = RunHeaderMask();
   v1::UploadRunsRequest part;

@@ -1,8 +1,9 @@
-// Cutting runs into the messages of an upload.
+// Cutting runs into uploads, and those into messages.
 #ifndef CLIENTS_CLIENT_UPLOAD_PARTS_H_
 #define CLIENTS_CLIENT_UPLOAD_PARTS_H_
 
 #include <string>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/types/span.h"
@@ -10,12 +11,19 @@
 
 namespace benchwatch::client {
 
+using RunSpan = absl::Span<const v1::Run* const>;
+
+inline constexpr int kBatchMeasurements = 20'000;
 inline constexpr size_t kUploadPartBytes = 1 << 20;
+
+// Uploads that keep the server's transactions short. Only a batch of one run
+// exceeds kBatchMeasurements.
+std::vector<RunSpan> MakeBatches(RunSpan runs);
 
 // Calls `send` with each part in turn, until it returns false. A part exceeds
 // kUploadPartBytes only by its run's header, or where one measurement does.
 void ForEachUploadPart(
-    const std::string& project, absl::Span<const v1::Run* const> runs,
+    const std::string& project, RunSpan runs,
     absl::FunctionRef<bool(const v1::UploadRunsRequest&)> send);
 
 }  // namespace benchwatch::client

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/model/normalize.h"
@@ -40,7 +39,7 @@ bool ShowsAMove(v1::Verdict verdict) {
          verdict == v1::VERDICT_IMPROVEMENT;
 }
 
-// Only a change that stands out from the noise is printed as a number.
+// Noise gets no number, and a change that is not established a question mark.
 template <typename Judged>
 Text ChangeCell(const Judged& row) {
   const v1::Verdict verdict = row.verdict();
@@ -48,7 +47,15 @@ Text ChangeCell(const Judged& row) {
   if (!row.has_change() || verdict == v1::VERDICT_FAILED) return {};
   const std::string change = FormatChange(row.change());
   if (ShowsAMove(verdict)) return {change, VerdictTone(verdict)};
-  return {verdict == v1::VERDICT_SUSPECT ? change + "?" : "?", Tone::kCaution};
+  return {change + "?",
+          verdict == v1::VERDICT_SUSPECT ? Tone::kCaution : Tone::kFaint};
+}
+
+template <typename Judged>
+std::string IntervalCell(const Judged& row) {
+  if (!row.has_interval()) return "";
+  const v1::Interval& interval = row.interval();
+  return interval.low() == interval.high() ? "exact" : FormatInterval(interval);
 }
 
 Text SideCell(const v1::Side& side, const std::string& unit) {
@@ -84,8 +91,7 @@ class ComparisonTable {
          std::move(base),
          std::move(head),
          ChangeCell(row),
-         {row.has_interval() ? FormatInterval(row.interval()) : "",
-          Tone::kFaint},
+         {IntervalCell(row), Tone::kFaint},
          {row.has_detectable_change() ? FormatShare(row.detectable_change())
                                       : "",
           Tone::kFaint},
@@ -230,7 +236,8 @@ Text DescribeReruns(const v1::Comparison& comparison) {
     if (row.verdict() != v1::VERDICT_SUSPECT) continue;
     names.push_back(label(row).Render(/*color=*/false));
   }
-  if (names.empty()) return {};
+  // Next to a regression or a failure, a rerun would decide nothing.
+  if (names.empty() || comparison.verdict() != v1::VERDICT_SUSPECT) return {};
   return Text("Rerun to decide:", Tone::kCaution)
       .Add(" ")
       .Add(JoinWords(std::move(names)));
@@ -252,11 +259,6 @@ Text DescribeSensitivity(const std::vector<ReportEntry>& entries) {
                       " would have been detected.");
 }
 
-std::string AsSentence(std::string text) {
-  if (!text.empty()) text[0] = absl::ascii_toupper(text[0]);
-  return text.ends_with('.') ? text : text + ".";
-}
-
 std::vector<Text> CollectNotes(const v1::Comparison& comparison,
                                const std::vector<ReportEntry>& entries) {
   std::vector<Text> notes = {DescribeReruns(comparison)};
@@ -271,7 +273,7 @@ std::vector<Text> CollectNotes(const v1::Comparison& comparison,
                         .Add(DescribeDifferences(comparison.differences())));
   }
   for (const std::string& note : comparison.notes()) {
-    notes.emplace_back(AsSentence(note));
+    notes.emplace_back(note);
   }
   notes.push_back(DescribeSensitivity(entries));
   std::erase_if(notes, [](const Text& note) { return note.empty(); });

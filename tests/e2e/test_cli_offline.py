@@ -180,7 +180,7 @@ def test_dry_run_shows_the_run_with_its_flags_applied(client, slower, dead_serve
     (run,) = client.json("submit", slower[0], *flags)["runs"]
     assert (run["commit"], run["shard"], run["labels"]) == ("c1", 2, {"disk": "ssd"})
     text = client.run("submit", slower[0], *flags).stdout
-    assert re.search(r"commit +c1 +--commit", text)
+    assert re.search(r"commit +c1 +from --commit", text)
     assert "io/sort {cc=clang}" in text
     (other,) = client.json("submit", slower[0], *flags, "--param", "cc=gcc")["runs"]
     assert other["request_id"] != run["request_id"]

@@ -11,6 +11,7 @@
 #include "benchwatch/v1/ingestion.grpc.pb.h"
 #include "clients/client/errors.h"
 #include "clients/client/upload_parts.h"
+#include "core/model/reason.h"
 #include "grpcpp/security/server_credentials.h"
 #include "grpcpp/server_builder.h"
 #include "tests/support/matchers.h"
@@ -50,15 +51,18 @@ class FlakyIngestion : public v1::IngestionService::Service {
       upload.parts.push_back(part);
     }
     if (uploads_.size() > failures_.size()) return grpc::Status::OK;
-    context->AddTrailingMetadata("benchwatch-reason", "PLANNED");
+    context->AddTrailingMetadata(model::kReasonKey, "PLANNED");
     return {failures_[uploads_.size() - 1], "as planned"};
   }
 
   // Seven runs, at most three a page.
-  grpc::Status ListRuns(grpc::ServerContext* /*context*/,
+  grpc::Status ListRuns(grpc::ServerContext* context,
                         const v1::ListRunsRequest* request,
                         v1::ListRunsResponse* response) override {
-    if (request->project() != "demo") return {grpc::NOT_FOUND, "unknown"};
+    if (request->project() != "demo") {
+      context->AddTrailingMetadata(model::kReasonKey, "PROJECT_NOT_FOUND");
+      return {grpc::NOT_FOUND, "unknown"};
+    }
     const int begin = static_cast<int>(request->page_token().size());
     const int end = std::min(7, begin + std::min(3, request->page_size()));
     for (int id = begin; id < end; ++id) response->add_runs()->set_id(id);
@@ -97,7 +101,9 @@ class ClientTest : public testing::Test {
 
   absl::Status Upload(const std::vector<const v1::Run*>& runs) {
     ASSIGN_OR_RETURN(Client client, Client::Create(options_));
-    return client.Upload(runs).status();
+    model::Runs copies;
+    for (const v1::Run* run : runs) *copies.Add() = *run;
+    return client.Upload(copies, [](double /*share*/) {}).status();
   }
 
   FlakyIngestion service_;
@@ -128,7 +134,7 @@ TEST_F(ClientTest, RepeatsNothingElseAndTellsWhoseFaultItIs) {
   service_.FailNext({grpc::INTERNAL, grpc::INVALID_ARGUMENT});
   const absl::Status refused = Upload({&run_});
   EXPECT_TRUE(IsServerFailure(refused));
-  EXPECT_EQ(ReasonOf(refused), "PLANNED");
+  EXPECT_EQ(model::ReasonOf(refused), "PLANNED");
   const absl::Status invalid = Upload({&run_});
   EXPECT_TRUE(absl::IsInvalidArgument(invalid));
   EXPECT_FALSE(IsServerFailure(invalid));
@@ -152,6 +158,15 @@ TEST_F(ClientTest, SendsALargeRunInPartsThatAddUpToIt) {
   }
   ASSERT_EQ(runs.size(), 2U);
   EXPECT_TRUE(runs[1].SerializeAsString() == large.SerializeAsString());
+}
+
+TEST_F(ClientTest, SendsManyRunsInBatchesAndSaysHowFarItGot) {
+  v1::Run half;
+  for (int i = 0; i < kBatchMeasurements / 2; ++i) half.add_measurements();
+  service_.FailNext({grpc::OK, grpc::INTERNAL});
+  EXPECT_THAT(Upload({&half, &half, &run_}),
+              test::IsError(absl::StatusCode::kInternal, "first 2 of 3 runs"));
+  EXPECT_EQ(service_.uploads().size(), 2U);
 }
 
 TEST_F(ClientTest, SendsTheTokenOnlyIfThereIsOne) {

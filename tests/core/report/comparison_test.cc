@@ -84,14 +84,20 @@ TEST(RenderComparisonTest, LeadsWithTheVerdictAndGivesNoiseNoPercentage) {
 verdict       benchmark      base      head  change    95% interval  detects
 regression    sort       1.000 ms  1.250 ms  +25.0%    +22% to +28%     6.0%
 suspect       hash        1.000 s   1.080 s  +8.0%?
-inconclusive  load        1.000 s   3.000 s       ?                           [1]
+inconclusive  load        1.000 s   3.000 s  +200%?                           [1]
 unchanged     scan        1.000 s   1.013 s       ~  -2.0% to +4.0%      10%
 
 [1] needs 3 trials
 
-Rerun to decide: hash
 Base and head differ in kernel: 6.1 → 6.8
 )");
+}
+
+TEST(RenderComparisonTest, NamesWhatToRerun) {
+  v1::Comparison comparison = MixedComparison();
+  comparison.mutable_rows()->DeleteSubrange(0, 1);
+  comparison.set_verdict(v1::VERDICT_SUSPECT);
+  EXPECT_THAT(ComparisonText(comparison), HasSubstr("Rerun to decide: hash\n"));
 }
 
 TEST(RenderComparisonTest, FoldsManyUnchangedRowsAndSaysWhatTheyAreWorth) {
