@@ -82,11 +82,12 @@ class IngestionService final : public v1::IngestionService::Service {
 }  // namespace
 
 std::unique_ptr<grpc::Service> MakeService(runtime::Runtime& runtime) {
-  runtime.relay.AddRoute(
-      {.queue = {runtime::kAnalyzeTopic},
-       .handler = runtime::CallSibling<v1::StatisticsService>(
-           runtime.peers, &v1::StatisticsService::Stub::AnalyzeRuns),
-       .workers = 4});
+  const auto analyze = [&runtime](const storage::Claim& claim,
+                                  const std::stop_token& stop) {
+    return runtime::CallSibling<v1::StatisticsService>(
+        runtime.peers, &v1::StatisticsService::Stub::AnalyzeRuns, claim, stop);
+  };
+  runtime.relay.AddRoute({{runtime::kAnalyzeTopic}, analyze, /*workers=*/4});
   return std::make_unique<IngestionService>(runtime);
 }
 

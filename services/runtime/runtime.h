@@ -29,24 +29,23 @@ struct Runtime {
   Relay relay{database, metrics};
 };
 
-// A handler that sends a task's payload to a method of a sibling service.
+// Sends a task's payload to a method of a sibling service.
 template <typename Service, typename Request, typename Response>
-Relay::Handler CallSibling(Peers& peers, grpc::Status (Service::Stub::*method)(
-                                             grpc::ClientContext*,
-                                             const Request&, Response*)) {
-  return [&peers, method](const storage::Claim& claim,
-                          const std::stop_token& stop) -> absl::Status {
-    Request request;
-    RETURN_IF_ERROR(claim.ParsePayload(&request));
-    ASSIGN_OR_RETURN(const auto channel,
-                     peers.ChannelTo(Service::service_full_name()));
-    grpc::ClientContext context;
-    context.set_deadline(absl::ToChronoTime(absl::Now() + absl::Hours(1)));
-    const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
-    typename Service::Stub stub(channel);
-    Response response;
-    return FromGrpc((stub.*method)(&context, request, &response));
-  };
+absl::Status CallSibling(Peers& peers,
+                         grpc::Status (Service::Stub::*method)(
+                             grpc::ClientContext*, const Request&, Response*),
+                         const storage::Claim& claim,
+                         const std::stop_token& stop) {
+  Request request;
+  RETURN_IF_ERROR(claim.ParsePayload(&request));
+  ASSIGN_OR_RETURN(const auto channel,
+                   peers.ChannelTo(Service::service_full_name()));
+  grpc::ClientContext context;
+  context.set_deadline(absl::ToChronoTime(absl::Now() + absl::Hours(1)));
+  const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
+  typename Service::Stub stub(channel);
+  Response response;
+  return FromGrpc((stub.*method)(&context, request, &response));
 }
 
 }  // namespace benchwatch::runtime

@@ -81,10 +81,13 @@ class StatisticsService final : public v1::StatisticsService::Service {
 }  // namespace
 
 std::unique_ptr<grpc::Service> MakeService(runtime::Runtime& runtime) {
-  runtime.relay.AddRoute(
-      {.queue = {runtime::kAnnounceTopic},
-       .handler = runtime::CallSibling<v1::AlertingService>(
-           runtime.peers, &v1::AlertingService::Stub::AnnounceIncident)});
+  const auto announce = [&runtime](const storage::Claim& claim,
+                                   const std::stop_token& stop) {
+    return runtime::CallSibling<v1::AlertingService>(
+        runtime.peers, &v1::AlertingService::Stub::AnnounceIncident, claim,
+        stop);
+  };
+  runtime.relay.AddRoute({{runtime::kAnnounceTopic}, announce});
   return std::make_unique<StatisticsService>(runtime);
 }
 

@@ -32,6 +32,16 @@ def test_grpcurl_submits_and_queries_by_reflection(server):
     assert re.search(r'"comparison": \{\s*"verdict": "VERDICT_REGRESSION"', output)
 
 
-def test_the_health_service_answers(server):
-    (command,) = re.findall(r"`(grpcurl .*Health/Check)`", MANUAL)
-    assert '"SERVING"' in shell(command, SERVER=server.address)
+def test_the_health_service_answers(server, tmp_path):
+    (tmp_path / "health.proto").write_text("""
+        syntax = "proto3";
+        package grpc.health.v1;
+        message Question { string service = 1; }
+        message Answer { int32 status = 1; }
+        service Health { rpc Check(Question) returns (Answer); }""")
+    output = shell(
+        'cd "$FOLDER"; grpcurl -plaintext -proto health.proto $SERVER grpc.health.v1.Health/Check',
+        SERVER=server.address,
+        FOLDER=str(tmp_path),
+    )
+    assert '"status": 1' in output  # SERVING
