@@ -11,21 +11,27 @@ function(benchwatch_add_folders)
   endforeach()
 endfunction()
 
+# Sets `variable` to a generated file that includes all the other arguments.
+# Clang's analyzer follows includes only from a file named UnifiedSource*.
+function(benchwatch_unify variable name)
+  list(TRANSFORM ARGN REPLACE "(.+)" "#include \"\\1\"")
+  list(JOIN ARGN "\n" includes)
+  set(unit ${CMAKE_CURRENT_BINARY_DIR}/UnifiedSource-${name}.cc)
+  file(CONFIGURE OUTPUT ${unit} CONTENT "${includes}\n" @ONLY)
+  set(${variable} ${unit} PARENT_SCOPE)
+endfunction()
+
 # Sets `target` and `sources` for the current folder, without its main.cc.
 #
-# Most of a file's build and lint time goes into protobuf's and gRPC's headers,
-# so a folder is compiled as one unit, and its file-local names must differ.
-# Clang's analyzer follows includes only from a file named UnifiedSource*.
+# Most of a file's build time goes into protobuf's and gRPC's headers, so a
+# folder is compiled as one unit, and its file-local names must differ.
 macro(_benchwatch_read_folder)
   file(RELATIVE_PATH target ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   string(REPLACE "/" "_" target ${target})
   file(GLOB sources CONFIGURE_DEPENDS *.cc)
   list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
   if(BENCHWATCH_UNIFIED)
-    list(TRANSFORM sources REPLACE "(.+)" "#include \"\\1\"")
-    list(JOIN sources "\n" includes)
-    set(sources ${CMAKE_CURRENT_BINARY_DIR}/UnifiedSource-${target}.cc)
-    file(CONFIGURE OUTPUT ${sources} CONTENT "${includes}\n" @ONLY)
+    benchwatch_unify(sources ${target} ${sources})
   endif()
 endmacro()
 
@@ -33,6 +39,7 @@ function(_benchwatch_configure target)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
   target_compile_options(${target} PRIVATE ${BENCHWATCH_WARNINGS})
   target_link_libraries(${target} PUBLIC ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY BENCHWATCH_TARGETS ${target})
 endfunction()
 
 # The folder as a library that uses the given targets.
