@@ -15,6 +15,7 @@
 #include "core/analysis/compare_pair.h"
 #include "core/analysis/compare_row.h"
 #include "core/analysis/compare_values.h"
+#include "core/model/normalize.h"
 #include "core/model/series.h"
 #include "core/stats/order.h"
 
@@ -68,7 +69,7 @@ void DescribeSide(Observations observations, const model::Timeline& timeline,
   side.set_failed_count(failed);
   side.set_trial_count(succeeded + failed);
   if (valued.empty()) return;
-  side.set_value(stats::Median(ValuesOf(NewestCommit(valued))));
+  side.set_value(model::Median(ValuesOf(NewestCommit(valued))));
   if (const auto noise = RelativeNoise(valued, side.value())) {
     side.set_noise(*noise);
   }

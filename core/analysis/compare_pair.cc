@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "core/stats/order.h"
 
 namespace benchwatch::analysis::comparison {
 namespace {
+
+// Keeps the squares of scaled values finite.
+constexpr double kMaxMultiple = 1e12;
 
 bool AllPositive(absl::Span<const Valued> side) {
   const auto positive = [](double value) { return value > 0; };
@@ -27,8 +31,7 @@ double SizeOf(const Pair& pair) {
   }
   const double newest = stats::Median(
       absl::MakeConstSpan(sizes).last(std::min(kNewest, sizes.size())));
-  // The bound keeps the squares of scaled values finite.
-  if (newest > largest * 1e-12) return newest;
+  if (newest > largest / kMaxMultiple) return newest;
   return largest > 0 ? largest : 1;
 }
 
@@ -61,13 +64,19 @@ absl::Span<const Valued> NewestCommit(absl::Span<const Valued> side) {
   return side.subspan(first - side.begin());
 }
 
+double Finite(double value) {
+  constexpr double kLargest = std::numeric_limits<double>::max();
+  return std::clamp(value, -kLargest, kLargest) + 0;
+}
+
 Scale::Scale(const Pair& pair)
     : sign_(pair.row->direction() == v1::DIRECTION_HIGHER_IS_BETTER ? -1 : 1),
       size_(AllPositive(pair.base) && AllPositive(pair.head) ? 0
                                                              : SizeOf(pair)) {}
 
 double Scale::To(double value) const {
-  return sign_ * (logarithmic() ? std::log(value) : value / size_);
+  if (logarithmic()) return sign_ * std::log(Finite(value));
+  return sign_ * std::clamp(value / size_, -kMaxMultiple, kMaxMultiple);
 }
 
 std::vector<double> Scale::To(absl::Span<const double> values) const {
@@ -78,15 +87,14 @@ std::vector<double> Scale::To(absl::Span<const double> values) const {
 }
 
 double Scale::From(double scaled) const {
-  // Adding zero turns -0 into 0.
-  return logarithmic() ? std::exp(sign_ * scaled) : sign_ * scaled * size_ + 0;
+  return Finite(logarithmic() ? std::exp(sign_ * scaled)
+                              : sign_ * scaled * size_);
 }
 
 double Scale::Change(double base, double shift) const {
-  // Beyond this, a ratio is no longer a finite number.
-  constexpr double kMaxExponent = 700;
-  if (!logarithmic()) return sign_ * shift / std::abs(base) + 0;
-  return std::expm1(std::min(sign_ * shift, kMaxExponent)) + 0;
+  if (shift == 0) return 0;
+  return Finite(logarithmic() ? std::expm1(sign_ * shift)
+                              : sign_ * shift / std::abs(base));
 }
 
 }  // namespace benchwatch::analysis::comparison

@@ -46,6 +46,9 @@ absl::Span<const double> TrialsOf(const Valued& valued);
 // The end of `side` that belongs to its newest commit.
 absl::Span<const Valued> NewestCommit(absl::Span<const Valued> side);
 
+// The nearest finite number, and 0 for -0.
+double Finite(double value);
+
 // Maps a series' values to the scale of core/stats/judgement.h: logarithms
 // where all are positive, else multiples of the base's size.
 class Scale {

@@ -120,10 +120,11 @@ void WriteSuiteJudgement(const stats::Judgement& judgement, v1::SuiteRow& row) {
   if (row.verdict() == v1::VERDICT_SUSPECT && row.reason().empty()) {
     row.set_reason("a slow machine or slow code; a rerun will tell");
   }
-  row.set_change(std::expm1(judgement.head - judgement.base));
-  row.mutable_interval()->set_low(std::expm1(judgement.low));
-  row.mutable_interval()->set_high(std::expm1(judgement.high));
-  row.set_detectable_change(std::expm1(judgement.detectable));
+  const auto ratio = [](double shift) { return Finite(std::expm1(shift)); };
+  row.set_change(ratio(judgement.head - judgement.base));
+  row.mutable_interval()->set_low(ratio(judgement.low));
+  row.mutable_interval()->set_high(ratio(judgement.high));
+  row.set_detectable_change(ratio(judgement.detectable));
 }
 
 }  // namespace benchwatch::analysis::comparison

@@ -91,9 +91,15 @@ struct HeadView {
 };
 
 HeadView OwnView(const ScoredTrack& track) {
-  return {ValuesOf(track.own.head), track.own.base_low,
-          track.own.base_high,      track.noise,
-          track.wide_noise,         track.scatter};
+  HeadView view{ValuesOf(track.own.head), track.own.base_low,
+                track.own.base_high, track.noise, track.wide_noise, track.scatter};
+  // Reruns narrow the limit, but do not average an error in the loading away.
+  const double runs = std::min(static_cast<double>(view.scatter.size()), 3.0);
+  for (size_t i = 0; i < track.shared_errors.size(); ++i) {
+    view.scatter[i] = std::hypot(
+        view.scatter[i], std::sqrt(runs) * track.shared_errors[i] / view.noise);
+  }
+  return view;
 }
 
 // As measured. What the group shares is then part of the noise.
@@ -170,15 +176,20 @@ Judgement JudgeTrack(const ScoredTrack& track, const ScoredTrack* group,
 
   const double base = measured.NearestBase();
   const double change = Median(measured.deviations) - base;
-  const double own_change = Median(own.deviations) - own.NearestBase();
-  const double noise = own.noise * Median(own.scatter);
+  // A group that has surely moved has done so by the code's doing.
+  const bool group_moved =
+      group_call == Call::kWorse || group_call == Call::kBetter;
+  const double own_change =
+      group_moved ? change : Median(own.deviations) - own.NearestBase();
+  const double noise =
+      group_moved ? measured.noise : own.noise * Median(own.scatter);
   const double margin = limits.margin * noise;
   const double detectable = std::max(min_change, limits.alarm * noise);
   if (ruling.call == Call::kSame && ruling.remark == Remark::kNone &&
       std::abs(change) >= detectable && std::abs(own_change) < detectable) {
     ruling.remark = Remark::kMovedWithGroup;
   }
-  // What the group shares may be the machine's doing or the code's, so the
+  // Otherwise what it shares may be the machine's doing or the code's, so the
   // interval covers both.
   return {.call = ruling.call,
           .remark = ruling.remark,
@@ -203,8 +214,9 @@ Judgement JudgeGroup(const ScoredGroup& group, GateFamily& family,
   result.head = change;
   if (!group.untilted) return result;
   const Judgement untilted = judge(*group.untilted);
-  result.low = std::min(change, untilted.low);
-  result.high = std::max(change, untilted.high);
+  const double margin = (untilted.high - untilted.low) / 2;
+  result.low = std::min(change - margin, untilted.low);
+  result.high = std::max(change + margin, untilted.high);
   result.detectable = std::min(result.detectable, untilted.detectable);
   if (change >= min_change && untilted.call > result.call) {
     result.call = untilted.call;

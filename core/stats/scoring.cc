@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "core/stats/order.h"
@@ -78,7 +77,9 @@ void SubtractShared(const SlotMedians& past, const SlotMedians& head,
         track.loading.held_out[i] * past.At(readings[i].slot).value_or(0);
   }
   for (Reading& reading : track.own.head) {
-    reading.value -= track.loading.overall * head.At(reading.slot).value_or(0);
+    const double common = head.At(reading.slot).value_or(0);
+    reading.value -= track.loading.overall * common;
+    track.shared_errors.push_back(track.loading.error * std::abs(common));
   }
   Recentre(track.own);
 }
@@ -90,39 +91,52 @@ struct Membership {
   std::vector<double> voters_priors;
 };
 
+// The slope of `y` against `x`, through zero, if it is positive and explains
+// much of `y`. The tenth with the largest `y` is left out, so that one odd run
+// cannot make it up.
+std::optional<double> TellingSlope(absl::Span<const double> x,
+                                   absl::Span<const double> y) {
+  constexpr double kMinExplained = 0.25;
+  std::vector<double> sizes(y.begin(), y.end());
+  for (double& size : sizes) size = std::abs(size);
+  const double largest = Quantile(sizes, 0.9);
+  double xx = 0;
+  double xy = 0;
+  double yy = 0;
+  for (size_t i = 0; i < y.size(); ++i) {
+    if (sizes[i] > largest) continue;
+    xx += x[i] * x[i];
+    xy += x[i] * y[i];
+    yy += y[i] * y[i];
+  }
+  if (xy <= 0 || xy * xy < kMinExplained * xx * yy) return std::nullopt;
+  return xy / xx;
+}
+
 // `shared` less its regression on the tilts of the runs. Nothing where the past
 // is too short to tell, or shows no such pattern.
 std::optional<Deviations> Untilt(const Membership& group,
                                  const SlotMedians& past,
                                  const SlotMedians& head, Deviations shared) {
   constexpr size_t kMinSlots = 15;
-  constexpr double kMinExplained = 0.25;
   if (group.voters.size() < kMinScatterSeries || shared.past.size() < kMinSlots) {
     return std::nullopt;
   }
   std::vector<LoadedReadings> pasts;
   std::vector<LoadedReadings> heads;
   for (const ScoredTrack* track : group.voters) {
-    const auto& [overall, held_out, leftover] = track->loading;
+    const auto& [overall, error, held_out, leftover] = track->loading;
     pasts.push_back({&track->own.past, held_out, leftover});
     heads.push_back({&track->own.head,
                      std::vector(track->own.head.size(), overall), leftover});
   }
   const std::vector<double> tilts = Tilts(pasts, past);
-  const std::vector<double> values = ValuesOf(shared.past);
-  const auto dot = [](const auto& a, const auto& b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-  };
-  const double product = dot(tilts, values);
-  if (product <= 0 || product * product < kMinExplained * dot(tilts, tilts) *
-                                              dot(values, values)) {
-    return std::nullopt;
-  }
-  const double slope = product / dot(tilts, tilts);
+  const std::optional<double> slope = TellingSlope(tilts, ValuesOf(shared.past));
+  if (!slope) return std::nullopt;
   const auto subtract = [&](const std::vector<double>& own_tilts,
                             std::vector<Reading>& readings) {
     for (size_t i = 0; i < readings.size(); ++i) {
-      readings[i].value -= slope * own_tilts[i];
+      readings[i].value -= *slope * own_tilts[i];
     }
   };
   subtract(tilts, shared.past);

@@ -27,6 +27,8 @@ struct ScoredTrack {
   double wide_noise = 0;
   // For each head reading: how much wider than usual its run scatters.
   std::vector<double> scatter;
+  // For each head reading: the error of the part taken as shared.
+  std::vector<double> shared_errors;
   Scores scores;
 };
 

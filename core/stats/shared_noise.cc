@@ -100,6 +100,7 @@ Loading FitLoading(const std::vector<Reading>& past,
     loading.overall = std::clamp(products / squares, 0.0, kMaxLoading);
     loading.leftover = std::sqrt(errors / static_cast<double>(count));
   }
+  loading.error = 1 / std::sqrt(squares);
   loading.held_out.reserve(count);
   for (size_t i = 0; i < count; ++i) {
     const double others =

@@ -32,6 +32,8 @@ class SlotMedians {
 // How far a series moves when its group moves by one.
 struct Loading {
   double overall = 1;
+  // Its standard error.
+  double error = 0;
   // For each past reading, as the others tell it. A head is not in its own
   // fit either, so only this makes the past a fair yardstick.
   std::vector<double> held_out;

@@ -1,0 +1,159 @@
+// Seeded calibration: rates over many simulated suites. The bounds leave room
+// for another standard library's random numbers.
+#include "core/stats/gate.h"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+#include <vector>
+
+#include "core/stats/calibration.h"
+#include "gtest/gtest.h"
+
+namespace benchwatch::stats {
+namespace {
+
+struct SimulatedSuite {
+  int series = 12;
+  int commits = 30;
+  int runs = 1;
+  // Of the speed of each run's machine, which some series feel more.
+  double machine_noise = 0.03;
+  // How much slower the second of two kinds of machine is.
+  double machine_gap = 0;
+
+  // Noise of 1 to 3%, and one reading in 30 hit by a one-sided spike.
+  std::vector<Track> Draw(std::mt19937& random) const {
+    std::normal_distribution<double> normal;
+    std::bernoulli_distribution spikes(1.0 / 30);
+    std::exponential_distribution<double> spike(10);
+    std::vector<Track> tracks(series, {.group = 0, .prior_noise = 0.04});
+    for (int run = 0; run < commits + runs; ++run) {
+      const double speed = machine_noise * normal(random);
+      const int kind = run < 2 ? run : static_cast<int>(random() % 2);
+      const int machine = machine_gap > 0 ? kind : 0;
+      for (int i = 0; i < series; ++i) {
+        const double value = i + speed * (0.3 + 1.4 * i / series) +
+                             machine * machine_gap * (0.8 + 0.2 * (i % 3)) +
+                             0.01 * (1 + i % 3) * normal(random) +
+                             (spikes(random) ? spike(random) : 0);
+        if (run < commits) {
+          tracks[i].past.push_back({run, run, machine, value});
+        } else {
+          tracks[i].head.push_back({run - commits, 0, machine, value});
+        }
+      }
+    }
+    return tracks;
+  }
+};
+
+void SlowDown(Track& track, double factor) {
+  for (Reading& reading : track.head) reading.value += std::log(factor);
+}
+
+Call WorstCall(const GateResult& result) {
+  Call worst = result.groups[0] ? result.groups[0]->call : Call::kSame;
+  for (const Judgement& track : result.tracks) {
+    worst = std::max(worst, track.call);
+  }
+  return worst;
+}
+
+// The share of `count` simulated suites for which `holds`.
+template <typename Predicate>
+double ShareOfSuites(const SimulatedSuite& suite, int count, Predicate holds) {
+  std::mt19937 random(7);
+  int held = 0;
+  for (int i = 0; i < count; ++i) held += holds(suite.Draw(random));
+  return static_cast<double>(held) / count;
+}
+
+bool RaisesAlarm(const std::vector<Track>& tracks) {
+  return WorstCall(JudgeAgainstPast(tracks, {})) == Call::kWorse;
+}
+
+bool CatchesOneSeries(std::vector<Track> tracks) {
+  SlowDown(tracks[4], 1.5);
+  return JudgeAgainstPast(tracks, {}).tracks[4].call == Call::kWorse;
+}
+
+bool CatchesWholeGroup(std::vector<Track> tracks) {
+  for (Track& track : tracks) SlowDown(track, 1.25);
+  return JudgeAgainstPast(tracks, {}).groups[0]->call == Call::kWorse;
+}
+
+TEST(Gate, OneRunSeldomAlarmsAndAsksForFewReruns) {
+  int alarms = 0;
+  const double doubted = ShareOfSuites({}, 100, [&](const auto& tracks) {
+    const Call worst = WorstCall(JudgeAgainstPast(tracks, {}));
+    alarms += worst == Call::kWorse;
+    return worst >= Call::kSuspect;
+  });
+  EXPECT_LE(alarms, 7);
+  EXPECT_LE(doubted, 0.3);
+  EXPECT_GE(ShareOfSuites({}, 20, CatchesOneSeries), 0.75);
+}
+
+TEST(Gate, RerunsSharpenTheVerdict) {
+  EXPECT_LE(ShareOfSuites({.runs = 3}, 60, RaisesAlarm), 0.02);
+  EXPECT_GE(ShareOfSuites({.runs = 3}, 20, CatchesOneSeries), 0.95);
+  EXPECT_GE(ShareOfSuites({.runs = 3}, 20, CatchesWholeGroup), 0.95);
+}
+
+TEST(Gate, TwoKindsOfMachineCostLittle) {
+  const SimulatedSuite mixed{.runs = 3, .machine_gap = std::log(1.25)};
+  EXPECT_LE(ShareOfSuites(mixed, 60, RaisesAlarm), 0.02);
+  EXPECT_GE(ShareOfSuites(mixed, 20, CatchesOneSeries), 0.9);
+  EXPECT_GE(ShareOfSuites(mixed, 20, CatchesWholeGroup), 0.9);
+}
+
+TEST(Gate, AShortPastWidensTheLimits) {
+  for (const int commits : {2, 4, 10}) {
+    EXPECT_LE(ShareOfSuites({.commits = commits}, 60, RaisesAlarm), 0.07)
+        << commits;
+  }
+}
+
+TEST(Gate, TellsEvenlySlowerCodeFromASlowMachine) {
+  const SimulatedSuite hosted{.series = 20, .runs = 3, .machine_noise = 0.3};
+  EXPECT_LE(ShareOfSuites(hosted, 30, RaisesAlarm), 0.04);
+  EXPECT_GE(ShareOfSuites(hosted, 20, CatchesWholeGroup), 0.8);
+}
+
+TEST(Gate, IntervalsCoverTheTrueChange) {
+  const double covered = ShareOfSuites({}, 60, [](std::vector<Track> tracks) {
+    SlowDown(tracks[4], 1.2);
+    const Judgement judgement = JudgeAgainstPast(tracks, {}).tracks[4];
+    return judgement.low < std::log(1.2) && std::log(1.2) < judgement.high &&
+           judgement.high - judgement.low < 0.4;
+  });
+  EXPECT_GE(covered, 0.9);
+}
+
+TEST(Gate, ARerunOfOnlyTheSlowSeriesDoesNotPassForASlowMachine) {
+  std::mt19937 random(3);
+  std::vector<Track> tracks = SimulatedSuite{.series = 20, .runs = 3}.Draw(random);
+  for (int i = 0; i < 20; ++i) {
+    if (i < 6) {
+      SlowDown(tracks[i], 2);
+    } else {
+      tracks[i].head.resize(1);
+    }
+  }
+  const GateResult result = JudgeAgainstPast(tracks, {});
+  for (int i = 0; i < 6; ++i) EXPECT_EQ(result.tracks[i].call, Call::kWorse);
+}
+
+TEST(Agreed, IsTheLeastOfThreeAndThenALowQuantile) {
+  const auto agreed = [](std::vector<double> values) {
+    return Agreed(absl::MakeSpan(values));
+  };
+  EXPECT_EQ(agreed({5}), 5);
+  EXPECT_EQ(agreed({5, 1, 9}), 1);
+  EXPECT_EQ(agreed({5, 1, 9, 7}), 5);
+  EXPECT_EQ(agreed({9, 8, 7, 6, 5, 4, 3, 2, 1, 0}), 3);
+}
+
+}  // namespace
+}  // namespace benchwatch::stats
