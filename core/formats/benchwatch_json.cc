@@ -1,4 +1,5 @@
 // benchwatch's own format: v1::Results or one v1::Run, in protobuf's JSON form.
+#include <cmath>
 #include <string>
 #include <utility>
 
@@ -29,7 +30,8 @@ void CheckFields(const Json& object, const Descriptor& type, Collector& out) {
     for (const Json& item :
          value.is_array() ? value.items() : absl::MakeSpan(&value, 1)) {
       if (field->type() == FieldDescriptor::TYPE_DOUBLE) {
-        item.ToNumber(out);
+        if (std::isfinite(item.ToNumber(out).value) || item.is_null()) continue;
+        out.Warn(item.line(), "a value is not finite");
       } else if (field->message_type() != nullptr && !field->is_map()) {
         CheckFields(item, *field->message_type(), out);
       }

@@ -31,7 +31,7 @@ class Catch2ConsoleReader : public Reader {
       in_table_ = std::exchange(in_heading_, false);
       title_ = std::exchange(block_, {});
       block_lines_ = 0;
-      indent_ = text.data() - line.text.data();
+      indent_ = line.indent;
     } else if (IsRuleOf('.', text)) {
       suite_ = title_;
     } else if (IsRuleOf('=', text)) {
@@ -62,7 +62,7 @@ class Catch2ConsoleReader : public Reader {
   void AddToBlock(const Line& line) {
     constexpr int kMaxTitleLines = 20;
     if (line.trimmed.empty() || block_lines_ == kMaxTitleLines) return;
-    const bool section = line.trimmed.data() - line.text.data() == indent_ + 2;
+    const bool section = line.indent == indent_ + 2;
     absl::StrAppend(&block_,
                     block_lines_++ == 0 ? ""
                     : section           ? "/"
@@ -72,7 +72,7 @@ class Catch2ConsoleReader : public Reader {
 
   void ReadRow(const Line& line) {
     static const LazyRE2 kMeans = {
-        R"((\S+) ([a-z]{1,2}) +\S+ [a-z]{1,2} +\S+ [a-z]{1,2})"};
+        R"((?:.* )?(\d\S*) ([a-z]{1,2})(?: +\d\S* [a-z]{1,2}){2})"};
     static const LazyRE2 kStart = {R"((.*?) +\d+ +\d+ +(\S+) ([a-z]{1,2}))"};
     static const LazyRE2 kCountsAlone = {R"(\d+ +\d+ +(\S+) ([a-z]{1,2}))"};
     static const LazyRE2 kFailed = {
@@ -152,7 +152,7 @@ class Catch2ConsoleReader : public Reader {
 
   std::string block_;
   int block_lines_ = 0;
-  ptrdiff_t indent_ = 0;
+  size_t indent_ = 0;
   std::string title_;
   std::string suite_;
   bool in_heading_ = false;

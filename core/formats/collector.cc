@@ -78,7 +78,9 @@ Name DistinctNames::Take(Name name) {
 }
 
 v1::Run& Collector::StartRun() {
-  by_name_.erase(by_name_.begin(), by_name_.end());
+  const size_t series = by_name_.size();
+  by_name_.clear();
+  by_name_.reserve(series);
   run_ = runs_.Add();
   return *run_;
 }
@@ -101,11 +103,13 @@ void Collector::AddSummary(const Name& name, Number summary) {
 
 void Collector::AddSample(const Name& name, Number sample) {
   if (!Accept(name, sample)) return;
-  v1::Measurement& measurement = Find(name);
-  auto& trials = *measurement.mutable_trials();
-  const bool open =
-      !trials.empty() && trials.rbegin()->status() == v1::STATUS_OK;
-  (open ? *trials.rbegin() : NewTrial(measurement)).add_samples(sample.value);
+  Slot& slot = FindSlot(name);
+  auto& trials = *slot.measurement->mutable_trials();
+  if (std::exchange(slot.process, process_) != process_ ||
+      trials.rbegin()->status() != v1::STATUS_OK) {
+    NewTrial(*slot.measurement);
+  }
+  trials.rbegin()->add_samples(sample.value);
 }
 
 v1::Trial* Collector::AddTrial(const Name& name,
@@ -196,18 +200,18 @@ void Collector::NoteFormat(absl::string_view format) {
   if (!absl::c_linear_search(formats_, format)) formats_.emplace_back(format);
 }
 
-v1::Measurement& Collector::Find(const Name& name) {
+Collector::Slot& Collector::FindSlot(const Name& name) {
   if (run_ == nullptr) StartRun();
-  v1::Measurement*& measurement = by_name_[KeyOf(name)];
-  if (measurement == nullptr) {
-    measurement = run_->add_measurements();
-    SetName(name, *measurement);
+  Slot& slot = by_name_[KeyOf(name)];
+  if (slot.measurement == nullptr) {
+    slot.measurement = run_->add_measurements();
+    SetName(name, *slot.measurement);
     CountEntry();
     if (run_->measurements_size() > model::kMaxMeasurements) {
       Refuse(0, "measurements in a run", model::kMaxMeasurements);
     }
   }
-  return *measurement;
+  return slot;
 }
 
 v1::Trial& Collector::NewTrial(v1::Measurement& measurement) {

@@ -64,6 +64,9 @@ class Collector {
   // Adds a run that is complete.
   void AddRun(v1::Run run);
 
+  // Later samples come from another process.
+  void EndTrials() { ++process_; }
+
   // A tool's summary. Should the series come again, each is a trial.
   void AddSummary(const Name& name, Number summary);
   // One more iteration of the series' last trial.
@@ -109,7 +112,16 @@ class Collector {
     std::vector<int64_t> first_lines;
   };
 
-  v1::Measurement& Find(const Name& name);
+  struct Slot {
+    v1::Measurement* measurement = nullptr;
+    // The process whose samples go to its last trial.
+    int64_t process = -1;
+  };
+
+  Slot& FindSlot(const Name& name);
+  v1::Measurement& Find(const Name& name) {
+    return *FindSlot(name).measurement;
+  }
   v1::Trial& NewTrial(v1::Measurement& measurement);
   bool Accept(const Name& name, Number number);
   void CountEntry();
@@ -117,7 +129,8 @@ class Collector {
   const ReadOptions& options_;
   google::protobuf::RepeatedPtrField<v1::Run> runs_;
   v1::Run* run_ = nullptr;
-  absl::flat_hash_map<std::string, v1::Measurement*> by_name_;
+  absl::flat_hash_map<std::string, Slot> by_name_;
+  int64_t process_ = 0;
   int64_t entries_ = 0;
   int64_t samples_ = 0;
   std::vector<Warning> warnings_;

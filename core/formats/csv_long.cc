@@ -13,11 +13,12 @@ namespace {
 
 struct LongColumns {
   explicit LongColumns(const Table& table)
-      : benchmark(table.Find({"benchmark", "name"})),
+      : benchmark(table.Find({"benchmark", "name", "test", "metric"})),
         suite(table.Find({"suite"})),
         metric(table.Find({"metric"})),
         unit(table.Find({"unit", "units"})) {
     if (!benchmark) return;
+    if (metric == benchmark) metric.reset();
     Table bare{.header = table.header};
     for (std::string& cell : bare.header.cells) cell = SplitHeading(cell).name;
     value = bare.Find({"value"});

@@ -4,7 +4,6 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
-#include "absl/strings/strip.h"
 #include "core/formats/match.h"
 #include "core/formats/numbers.h"
 #include "core/formats/registry.h"
@@ -17,9 +16,11 @@ class GnuTimeReader : public Reader {
   using Reader::Reader;
 
   void Read(const Line& line) override {
-    absl::string_view text = line.trimmed;
-    if (absl::ConsumePrefix(&text, "Command ")) {
-      ReadCommand(text);
+    const absl::string_view text = line.trimmed;
+    // The command's own last line may lack its end.
+    constexpr absl::string_view kStart = "Command ";
+    if (const size_t start = text.find(kStart); start != text.npos) {
+      ReadCommand(text.substr(start + kStart.size()));
     } else if (report_.command) {
       ReadField(text, line.number);
     } else if (absl::EndsWith(text, "maxresident)k")) {

@@ -66,6 +66,7 @@ class GoBenchReader : public Reader {
       ReadNumbers(line, named);
     } else if (absl::ConsumePrefix(&text, "pkg: ")) {
       package_ = std::string(text);
+      out().EndTrials();
     } else if (!running_.empty()) {
       ReadEnd(text);
     }

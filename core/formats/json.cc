@@ -20,6 +20,8 @@ const Json& NullJson() {
   return null;
 }
 
+}  // namespace
+
 // The parser does not say where a value stands, but its input can.
 class LineCountingBuffer : public std::streambuf {
  public:
@@ -38,8 +40,6 @@ class LineCountingBuffer : public std::streambuf {
   char* counted_;
   int64_t line_;
 };
-
-}  // namespace
 
 class Json::Builder : public nlohmann::json::json_sax_t {
  public:
@@ -89,8 +89,9 @@ class Json::Builder : public nlohmann::json::json_sax_t {
     } else if (auto* items = std::get_if<Items>(&open_.back()->value_)) {
       last_ = &items->emplace_back();
     } else {
-      auto& members = std::get<Members>(open_.back()->value_);
-      last_ = &members.emplace_back(std::move(key_), Json()).second;
+      Member& member = std::get<Members>(open_.back()->value_).emplace_back();
+      member.first = key_;
+      last_ = &member.second;
     }
     last_->value_.emplace<Value>(std::move(value));
     last_->line_ = input_.Line();

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "core/formats/input_limits.h"
@@ -46,7 +47,7 @@ class JsonFinder : public Reader {
   void Read(const Line& line) override {
     line_ = line.number;
     if (line.starts && !line.trimmed.empty()) {
-      indent_ = line.trimmed.data() - line.text.data();
+      indent_ = line.indent;
       if (broken_indent_ && indent_ <= *broken_indent_) broken_indent_.reset();
     }
     for (const char c : line.text) {
@@ -118,6 +119,9 @@ class JsonFinder : public Reader {
 
   void TakeInString(char c) {
     if (c == '\n') return Break("not valid JSON: a string is cut off");
+    // Some writers do not escape the backslashes of Windows paths.
+    if (open_.escaped && !absl::StrContains(R"("\/bfnrtu)", c))
+      open_.text += '\\';
     open_.text += c;
     open_.in_string = open_.escaped || c != '"';
     open_.escaped = !open_.escaped && c == '\\';
@@ -169,7 +173,10 @@ class JsonFinder : public Reader {
   }
 
   void Skip(absl::string_view error) {
-    out().Hint(0, error, open_.text.size());
+    // A few characters further down are more likely a log's own.
+    if (open_.first_line == 1 || open_.text.size() > 40) {
+      out().Hint(0, error, open_.text.size());
+    }
     if (open_.has_string && line_ > open_.first_line) {
       out().Warn(open_.first_line, "skipped a broken JSON document", error);
     }
@@ -181,6 +188,7 @@ class JsonFinder : public Reader {
     for (const JsonFormat* format : formats_) {
       if (!format->matches(*root)) continue;
       out().NoteFormat(format->name);
+      out().EndTrials();
       last_read_line_ = line_;
       return format->read(*root, open_.text, out());
     }

@@ -6,6 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "core/formats/decoder.h"
 #include "core/formats/input_limits.h"
@@ -165,7 +166,11 @@ class LineSplitter {
     if (prefix > 0) line.timestamp = raw.substr(0, prefix);
     line.with_prefix = raw;
     line.text = raw.substr(prefix);
-    line.trimmed = absl::StripAsciiWhitespace(line.text);
+    const std::string spaced =
+        clean.empty() ? "" : absl::StrReplaceAll(line.text, {{"\u00A0", " "}});
+    const absl::string_view untrimmed = clean.empty() ? line.text : spaced;
+    line.trimmed = absl::StripAsciiWhitespace(untrimmed);
+    line.indent = line.trimmed.data() - untrimmed.data();
     return consume_(line);
   }
 

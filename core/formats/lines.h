@@ -2,6 +2,7 @@
 #ifndef CORE_FORMATS_LINES_H_
 #define CORE_FORMATS_LINES_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <istream>
 
@@ -17,8 +18,11 @@ struct Line {
   int64_t number = 0;
   // What the program printed.
   absl::string_view text;
-  // The same without space at either end.
+  // The same without space at either end, and with plain spaces for the
+  // no-break ones of a log that was copied from a web page.
   absl::string_view trimmed;
+  // How many bytes of space were trimmed from the start.
+  size_t indent = 0;
   // `text` with the prefix that a CI system put before it.
   absl::string_view with_prefix;
   // When the CI system says that it was printed; may be empty.

@@ -29,7 +29,7 @@ class OsuReader : public Reader {
     const absl::string_view text = line.trimmed;
     if (text.empty()) return;
     if (text[0] == '#') {
-      ReadComment(text);
+      ReadComment(line);
     } else if (absl::ascii_isdigit(text[0]) && !columns_.empty()) {
       ReadRow(line);
     } else if (absl::StartsWith(text, "ok ") ||
@@ -71,7 +71,8 @@ class OsuReader : public Reader {
 
   bool LacksRows() const { return !columns_.empty() && !has_rows_; }
 
-  void ReadComment(absl::string_view text) {
+  void ReadComment(const Line& line) {
+    const absl::string_view text = line.trimmed;
     static const LazyRE2 kTitle = {R"(# (OSU .*?)(?: +v\d\S*)?)"};
     std::string title;
     if (absl::StartsWith(text, "# OSU ") && Matches(text, kTitle, &title)) {
@@ -83,6 +84,9 @@ class OsuReader : public Reader {
       columns_ = std::move(columns);
       has_rows_ = false;
       last_size_.reset();
+    } else if (absl::StartsWith(text, "# Size")) {
+      out().Warn(line.number, "skipped a table with unknown columns", text);
+      columns_.clear();
     } else {
       ReadOsuSetting(text, settings_);
     }

@@ -49,7 +49,7 @@ void ReadOsuSetting(absl::string_view line,
 std::vector<OsuColumn> ParseOsuColumns(absl::string_view line) {
   // Names hold spaces and can touch, so a column ends with its unit.
   static const LazyRE2 kColumn = {
-      R"(\s*(?:(Size|Iterations|Validation)\b|(MB/s|Messages/s)|)"
+      R"(\s*(?:(Size|Transmit Size|Iterations|Validation|Errors)\b|(MB/s|Messages/s)|)"
       R"(([A-Za-z][\w. -]*?) ?\(([mun]?s|%|[KMG]?B/s)\)))"};
   if (!absl::ConsumePrefix(&line, "#")) return {};
   re2::StringPiece rest = Piece(line);

@@ -47,7 +47,7 @@ class LibtestReader : public Reader {
     std::string time;
     std::string unit;
     std::string rate;
-    if (text == "ok") {
+    if (text == "ok" || absl::StartsWith(text, "ok <")) {
       has_passed_test_ = true;
     } else if (text == "FAILED") {
       has_failure_ = true;

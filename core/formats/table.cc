@@ -178,6 +178,9 @@ class TableFinder : public Reader {
     const size_t filled = FilledWidth(cells);
     const size_t width = table_.header.cells.size();
     if (filled == 0) return;
+    if (std::cmp_greater_equal(table_.rows.size(), kMaxEntries)) {
+      return out().Refuse(row_line_, "rows in a table", kMaxEntries);
+    }
     if (filled > width || cells.size() < width) {
       return out().Fail(
           row_line_,

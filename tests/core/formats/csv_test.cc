@@ -38,6 +38,7 @@ TEST(CsvTest, ReadsWhatSpreadsheetsSave) {
            "```csv\ncommit,a [s]\nc,1'234.5\ncommit,a [s]\nd,2\n```\n",
            "commit,note,a [s]\nc,\"two\nlines, "
            "\"\"quoted\"\"\",1234.5\nd,x,2\n",
+           "commit,metric,value,unit\nc,a,1234.5,s\nd,a,2,s\n",
            "Commit,Benchmark,Value [s],host\nc,a,1234.5,h1\nd,a,2,h2\n",
        }) {
     EXPECT_EQ(Values(text), "a=1234.5 s; a=2 s") << text;

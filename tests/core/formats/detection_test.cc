@@ -22,9 +22,14 @@ TEST(DetectionTest, FindsADocumentAmidOtherText) {
   EXPECT_EQ(Values(noise + kJunitStart + "</testsuite>" + noise), "t=2 s");
 }
 
-TEST(DetectionTest, JoinedDocumentsAreTrials) {
+TEST(DetectionTest, JoinedReportsAreTrials) {
   const std::string junit = std::string(kJunitStart) + "</testsuite>\n";
   EXPECT_THAT(Describe(junit + "\uFEFF" + junit), HasSubstr("| [2] [2]\n"));
+  const std::string google =
+      R"({"benchmarks": [{"name": "b", "real_time": 2, "time_unit": "s"}]})";
+  EXPECT_THAT(Describe(google + google), HasSubstr("| [2] [2]\n"));
+  EXPECT_THAT(Describe(Repeat(std::string("pkg: p\n") + kGoLine + kGoLine, 2)),
+              HasSubstr("| [5e-09 5e-09] [5e-09 5e-09]\n"));
 }
 
 TEST(DetectionTest, ToolsInOneLogMakeOneRun) {
@@ -89,6 +94,7 @@ TEST(DetectionTest, ErrorsNameThePlaceAndTheCause) {
 
 TEST(DetectionTest, KeepsTextInAnyEncoding) {
   EXPECT_EQ(Values("benchmark,value\ncaf\xE9 \x80,1\n"), "café €=1");
+  EXPECT_EQ(Values("Finished\u00A0in 2\u00A0seconds\n"), "rspec=2 s");
   std::string utf16 = "\xFF\xFE";
   for (const char16_t unit : std::u16string(u"benchmark,value\n🚀,1\n")) {
     utf16 += {static_cast<char>(unit), static_cast<char>(unit >> 8)};
