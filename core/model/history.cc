@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 #include <utility>
 
-#include "absl/container/flat_hash_map.h"
+#include "absl/container/node_hash_map.h"
 #include "core/model/normalize.h"
 #include "core/model/series.h"
 #include "core/model/times.h"
@@ -14,10 +13,22 @@ namespace benchwatch::model {
 namespace {
 
 void SortTimelineRuns(std::vector<TimelineRun>& runs) {
-  std::ranges::stable_sort(runs, {}, [](const TimelineRun& entry) {
-    return std::tuple(entry.commit, FromProto(entry.run->start_time()),
-                      absl::string_view(entry.run->request_id()));
-  });
+  const auto tie_break = [](const TimelineRun& entry) {
+    return std::pair(FromProto(entry.run->start_time()),
+                     absl::string_view(entry.run->request_id()));
+  };
+  std::ranges::stable_sort(
+      runs, [&](const TimelineRun& a, const TimelineRun& b) {
+        return a.commit != b.commit ? a.commit < b.commit
+                                    : tie_break(a) < tie_break(b);
+      });
+}
+
+// Whether both name the same series, and one without parameters.
+bool IsPlainSeries(const v1::Measurement& a, const v1::Series& b) {
+  return a.benchmark() == b.benchmark() && a.metric() == b.metric() &&
+         a.suite() == b.suite() && a.unit() == b.unit() &&
+         a.parameters().empty() && b.parameters().empty();
 }
 
 }  // namespace
@@ -103,15 +114,22 @@ Observation Observe(const v1::Measurement& measurement, bool with_samples) {
 History HistoryFromRuns(Timeline timeline, int sampled_commits) {
   const int first_sampled =
       static_cast<int>(timeline.commits.size()) - sampled_commits;
-  absl::flat_hash_map<std::string, SeriesHistory> by_key;
+  absl::node_hash_map<std::string, SeriesHistory> by_key;
+  // Runs mostly list the same series in the same order, which saves a key.
+  std::vector<SeriesHistory*> previous;
   for (int index = 0; const TimelineRun& entry : timeline.runs) {
+    previous.resize(entry.run->measurements_size());
+    auto guess = previous.begin();
     for (const v1::Measurement& measurement : entry.run->measurements()) {
-      const auto [found, added] = by_key.try_emplace(SeriesKey(measurement));
-      SeriesHistory& history = found->second;
-      if (added) {
-        CopySeriesFields(measurement, &history.series);
-        history.series.set_environment(timeline.environment);
+      if (*guess == nullptr || !IsPlainSeries(measurement, (*guess)->series)) {
+        const auto [found, added] = by_key.try_emplace(SeriesKey(measurement));
+        *guess = &found->second;
+        if (added) {
+          CopySeriesFields(measurement, &(*guess)->series);
+          (*guess)->series.set_environment(timeline.environment);
+        }
       }
+      SeriesHistory& history = **guess++;
       history.series.set_direction(measurement.direction());
       history.series.set_auxiliary(measurement.auxiliary());
       history.observations

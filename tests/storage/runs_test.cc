@@ -75,6 +75,7 @@ TEST_F(RunsTest, StoredHistoryEqualsTheOneReadFromFiles) {
   ASSERT_EQ(stored.series.size(), 4U);
   const auto fields = [](const model::SeriesHistory& series) {
     std::vector<std::string> printed;
+    printed.reserve(series.observations.size());
     for (const model::Observation& seen : series.observations) {
       printed.push_back(testing::PrintToString(std::tuple(
           seen.run, seen.status, seen.failure_code, seen.failed_trials,
