@@ -14,10 +14,10 @@ namespace {
 
 // The shares of reports on unchanged code that may have an alarm or a suspect,
 // for one, two, and three or more runs.
-constexpr std::array<double, 3> kGateAlarmRates = {0.035, 0.02, 0.015};
-constexpr std::array<double, 3> kGateSuspectRates = {0.23, 0.08, 0.04};
+constexpr std::array<double, 3> kGateAlarmRates = {0.035, 0.02, 0.014};
+constexpr std::array<double, 3> kGateSuspectRates = {0.25, 0.08, 0.04};
 // The part of those that goes to whole groups.
-constexpr double kGroupsShare = 0.12;
+constexpr double kGroupsShare = 0.18;
 
 // In scores.
 struct GateLimits {
