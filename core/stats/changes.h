@@ -12,6 +12,9 @@ namespace benchwatch::stats {
 
 // A level counts as lasting once it has this many points.
 inline constexpr int kLastingPoints = 4;
+// A change with this many points after it needs no more evidence than it took
+// to find it.
+inline constexpr int kMaturePoints = 30;
 
 // The first point after a change.
 struct Place {
@@ -65,6 +68,8 @@ struct SpreadChange {
   Scatter after;
   // How far the slow mode lies above the level; 0 if there is none.
   double slow_offset = 0;
+  // As in Step.
+  bool provisional = false;
 };
 
 struct Changes {

@@ -146,11 +146,15 @@ double LevelFit::Strength(int index) const {
   const Separation separation = Separate(CellsOf(before), before.level.cell,
                                          CellsOf(after), after.level.cell);
   if (separation.complete) return separation.strength;
+  return std::min(separation.strength, kGainPerNat * EvidenceOf(index) / ChangePenalty(kFinalPenalty, cells_.size()));
+}
+
+double LevelFit::EvidenceOf(int index) const {
+  const Stretch& before = stretches_[index - 1];
+  const Stretch& after = stretches_[index];
   const int gain = before.level.gain + after.level.gain -
                    MakeStretch(before.begin, after.end).level.gain;
-  return std::min(
-      separation.strength,
-      static_cast<double>(gain) / ChangePenalty(kFinalPenalty, cells_.size()));
+  return static_cast<double>(gain) / kGainPerNat;
 }
 
 void LevelFit::Prune() {

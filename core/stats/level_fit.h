@@ -22,6 +22,8 @@ class LevelFit {
   std::vector<Segment> Segments() const;
   // Where the segment with this index, which is not the first, starts.
   Place PlaceOf(int index) const;
+  // The logarithm of that change's likelihood over that of no change.
+  double EvidenceOf(int index) const;
 
  private:
   struct Stretch {

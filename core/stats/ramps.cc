@@ -164,6 +164,16 @@ std::optional<Drift> DriftOfFlight(absl::Span<const double> values,
                .margin = 3 * std::sqrt(variance / ramp.leverage)};
 }
 
+// Whether the few points around a step make most of it, as no ramp's would.
+// Most steps are, and this spares them the search for a ramp.
+bool IsAbrupt(absl::Span<const double> values, const Segment& before,
+              const Segment& after, double noise) {
+  const double size = after.level - before.level;
+  const double near = Median(values.subspan(after.begin, kLastingPoints)) -
+                      Median(values.first(before.end).last(kLastingPoints));
+  return std::abs(size) > kMinRampNoises * noise && near / size > 0.75;
+}
+
 // Tries the whole flight, then its parts on either side of its largest step.
 void AddDrifts(absl::Span<const double> values,
                absl::Span<const Segment> flight, double noise, double min_step,
@@ -172,6 +182,7 @@ void AddDrifts(absl::Span<const double> values,
       std::abs(flight.back().level - flight.front().level) < min_step / 2) {
     return;
   }
+  if (flight.size() == 2 && IsAbrupt(values, flight[0], flight[1], noise)) return;
   if (const auto drift = DriftOfFlight(values, flight, noise, min_step)) {
     drifts.push_back(*drift);
     return;

@@ -18,6 +18,8 @@ constexpr double kMedianDeviation = 0.6745;
 constexpr double kSpreadEvidence = 7.5;
 constexpr double kStarkEvidence = 5;
 constexpr double kStarkOffset = 15;
+// What confirms a change near the end of the series.
+constexpr double kYoungSpreadEvidence = 11;
 // Far trials must be this common on one side, and this much rarer on the other.
 constexpr double kLeastFarShare = 0.15;
 constexpr double kShareFactor = 4;
@@ -32,6 +34,8 @@ class TrialResiduals {
  public:
   void Add(double deviation) { all_.push_back(deviation); }
   void EndPoint() { starts_.push_back(all_.size()); }
+
+  int size() const { return static_cast<int>(starts_.size()) - 1; }
 
   // Those of the points from `begin` up to but not including `end`.
   absl::Span<const double> Of(int begin, int end) const {
@@ -75,6 +79,15 @@ std::vector<double> Above(absl::Span<const double> deviations, double limit) {
   return above;
 }
 
+int CountBursts(absl::Span<const Tally> tallies) {
+  int bursts = 0;
+  for (bool within = false; const Tally& tally : tallies) {
+    if (tally.hits > 0 && !within) ++bursts;
+    within = tally.hits > 0;
+  }
+  return bursts;
+}
+
 class SpreadSearch {
  public:
   SpreadSearch(const TrialResiduals& trials, double min_step)
@@ -108,10 +121,15 @@ class SpreadSearch {
          limit *= kLimitGrowth) {
       const ShareShift shift = FindShareShift(tallies, min_points);
       if (shift.evidence < most) continue;
+      // Far points that all come in a row or two are a level, not a mode.
+      if (!several_trials && CountBursts(tallies) < 3) continue;
       const auto change = Describe(shift, limit, begin, end);
       if (change &&
           (IsStark(*change) || shift.evidence >= kSpreadEvidence + surcharge)) {
         strongest = change;
+        strongest->provisional =
+            trials_.size() - change->place.likeliest < kMaturePoints &&
+            shift.evidence < kYoungSpreadEvidence + surcharge;
         most = shift.evidence;
       }
     }
