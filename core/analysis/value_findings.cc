@@ -57,7 +57,10 @@ class ChangeDescriber {
   }
 
   std::optional<v1::Finding> Describe(const stats::SpreadChange& change) const {
-    if (!Reports(change.place, change.place.latest) || (change.provisional && window_.closed())) { return std::nullopt; }
+    if (!Reports(change.place, change.place.latest) ||
+        (change.provisional && window_.closed())) {
+      return std::nullopt;
+    }
     v1::Finding finding = Start(v1::KIND_SPREAD, change.place, change.widened);
     SetMedians(change.begin, change.place.likeliest, change.end, finding);
     finding.set_provisional(change.provisional);

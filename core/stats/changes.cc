@@ -23,7 +23,8 @@ int CountLatePoints(absl::Span<const double> values, const Segment& last,
   const int late = CountBreakaway(residuals, most, noise, min_step);
   if (late == 0) return 0;
   // The last level may be noisier than the series as a whole.
-  const double own_noise = NeighbourNoise(values.subspan(last.begin, last.size() - late));
+  const double own_noise =
+      NeighbourNoise(values.subspan(last.begin, last.size() - late));
   return CountBreakaway(residuals, most, own_noise, min_step) == 0 ? 0 : late;
 }
 
@@ -65,7 +66,9 @@ Changes SuddenChanges(absl::Span<const double> values, const LevelFit& fit,
                       double min_step) {
   Changes changes = ChangesOfLevels(values, fit, segments, trials, min_step);
   const int count = static_cast<int>(values.size());
-  const int at = count - CountLatePoints(values, segments.back(), Residuals(values, segments), fit.noise(), min_step);
+  const int at = count - CountLatePoints(values, segments.back(),
+                                         Residuals(values, segments),
+                                         fit.noise(), min_step);
   // A confirmed step keeps the points that confirmed it.
   if (at == count ||
       (!changes.steps.empty() && !changes.steps.back().provisional &&
@@ -75,11 +78,15 @@ Changes SuddenChanges(absl::Span<const double> values, const LevelFit& fit,
   // The late points are no evidence for any other change.
   const LevelFit earlier(values.first(at), min_step);
   const std::vector<Segment> levels = earlier.Segments();
-  changes = ChangesOfLevels(values.first(at), earlier, levels, trials, min_step);
-  const int begin = std::max(levels.back().begin, changes.steps.empty() ? 0 : changes.steps.back().place.likeliest);
+  changes =
+      ChangesOfLevels(values.first(at), earlier, levels, trials, min_step);
+  const int begin = std::max(
+      levels.back().begin,
+      changes.steps.empty() ? 0 : changes.steps.back().place.likeliest);
   Step late = MakeStep(values, {at, at, at}, begin, count);
   late.provisional = true;
-  if (std::abs(late.after - late.before) >= min_step) changes.steps.push_back(late);
+  if (std::abs(late.after - late.before) >= min_step)
+    changes.steps.push_back(late);
   return changes;
 }
 
@@ -91,13 +98,16 @@ Changes FindChanges(absl::Span<const double> values,
   if (values.size() <= kLastingPoints) return {};
   const LevelFit fit(values, min_step);
   const std::vector<Segment> segments = fit.Segments();
-  std::vector<Drift> drifts = FindDrifts(values, segments, fit.noise(), min_step);
-  if (drifts.empty()) return SuddenChanges(values, fit, segments, trials, min_step);
+  std::vector<Drift> drifts =
+      FindDrifts(values, segments, fit.noise(), min_step);
+  if (drifts.empty())
+    return SuddenChanges(values, fit, segments, trials, min_step);
 
   std::vector<double> flat(values.begin(), values.end());
   for (int i = 0; double& value : flat) value -= Drifted(drifts, i++);
   const LevelFit refit(flat, min_step);
-  Changes changes = SuddenChanges(flat, refit, refit.Segments(), trials, min_step);
+  Changes changes =
+      SuddenChanges(flat, refit, refit.Segments(), trials, min_step);
   for (Step& step : changes.steps) {
     const double drifted = Drifted(drifts, step.place.likeliest);
     step.before += drifted;

@@ -77,13 +77,19 @@ bool IsStark(absl::Span<const double> values, const Step& step, double noise,
              double min_step) {
   constexpr double kNoises = 5;
   constexpr int kRecentPoints = 60;
+  constexpr size_t kShortHistory = 16;
   const int at = step.place.likeliest;
   const double size = step.after - step.before;
   // Only an exact metric makes small steps this cleanly.
   const double least = step.margin == 0 ? 0 : 2 * min_step;
-  if (std::abs(size) < std::max(least, kNoises * noise)) return false;
+  // A spike or two inflate the noise of a short history.
+  const bool short_and_large =
+      values.size() <= kShortHistory && std::abs(size) >= 10 * min_step;
+  const double noises = short_and_large ? kNoises / 2 : kNoises;
+  if (std::abs(size) < std::max(least, noises * noise)) return false;
   const auto past_halfway = [&](int begin, int end) {
-    return std::ranges::count_if(values.subspan(begin, end - begin),
+    return std::ranges::count_if(
+        values.subspan(begin, end - begin),
         [&](double value) { return (value - step.before) / size > 0.5; });
   };
   const int begin = std::max(step.begin, at - kRecentPoints);
@@ -104,7 +110,8 @@ bool IsConfirmed(absl::Span<const double> values, const Step& step,
 
 }  // namespace
 
-Step MakeStep(absl::Span<const double> values, const Place& place, int begin, int end) {
+Step MakeStep(absl::Span<const double> values, const Place& place, int begin,
+              int end) {
   return MeasureStep(values, place, begin, end).step;
 }
 
@@ -130,9 +137,11 @@ std::vector<Step> LastingSteps(absl::Span<const double> values,
         MeasureStep(values, fit.PlaceOf(i), begin, segments[i].end);
     if (std::abs(step.after - step.before) >=
             std::max(min_step, kLocalNoises * noise) &&
-        !EndsSlowStart(step, static_cast<int>(values.size())))
-{ step.provisional = !IsConfirmed(values, step, fit.EvidenceOf(i), std::max(noise, fit.noise()), min_step);
-      steps.push_back(step);}
+        !EndsSlowStart(step, static_cast<int>(values.size()))) {
+      step.provisional = !IsConfirmed(values, step, fit.EvidenceOf(i),
+                                      std::max(noise, fit.noise()), min_step);
+      steps.push_back(step);
+    }
   }
   return steps;
 }

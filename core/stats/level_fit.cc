@@ -128,12 +128,20 @@ std::vector<int> LevelFit::StartGains(int index) const {
   // A point that fits neither level goes with the side that has more such.
   const int spike_gain = static_cast<int>(
       kGainPerNat * std::log(spike_share(before) / spike_share(after)));
+  // The farther apart the levels, the less likely a spike lands on the other.
+  const double apart = std::abs(after.level.cell - before.level.cell);
+  const int clear_gain =
+      apart < kFarCells
+          ? 0
+          : static_cast<int>(kGainPerNat * (2 + std::log(apart / kFarCells)));
   std::vector<int> gains;
   gains.reserve(after.end - before.begin);
   for (int i = before.begin, gain = 0; i + 1 < after.end; ++i) {
     const int as_before = table_.At(cells_[i] - before.level.cell);
     const int as_after = table_.At(cells_[i] - after.level.cell);
-    gain += as_before + as_after == 0 ? spike_gain : as_before - as_after;
+    gain += as_before - as_after;
+    if (as_before == 0) gain += as_after == 0 ? spike_gain : -clear_gain;
+    if (as_before > 0 && as_after == 0) gain += clear_gain;
     gains.push_back(gain);
   }
   return gains;
@@ -146,7 +154,9 @@ double LevelFit::Strength(int index) const {
   const Separation separation = Separate(CellsOf(before), before.level.cell,
                                          CellsOf(after), after.level.cell);
   if (separation.complete) return separation.strength;
-  return std::min(separation.strength, kGainPerNat * EvidenceOf(index) / ChangePenalty(kFinalPenalty, cells_.size()));
+  return std::min(separation.strength,
+                  kGainPerNat * EvidenceOf(index) /
+                      ChangePenalty(kFinalPenalty, cells_.size()));
 }
 
 double LevelFit::EvidenceOf(int index) const {

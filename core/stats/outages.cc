@@ -17,7 +17,7 @@ struct Health {
 
 // Fails once in 1,000, one time in 12, 4 times in 10, and 999 times in 1,000.
 constexpr std::array<Health, 4> kHealths = {{{0, 69, 0, false},
-                                             {1, 25, 20, false},
+                                             {1, 25, 40, false},
                                              {5, 9, 45, true},
                                              {69, 0, 0, true}}};
 constexpr int kHealthChangeCost = 60;

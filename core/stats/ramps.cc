@@ -182,7 +182,8 @@ void AddDrifts(absl::Span<const double> values,
       std::abs(flight.back().level - flight.front().level) < min_step / 2) {
     return;
   }
-  if (flight.size() == 2 && IsAbrupt(values, flight[0], flight[1], noise)) return;
+  if (flight.size() == 2 && IsAbrupt(values, flight[0], flight[1], noise))
+    return;
   if (const auto drift = DriftOfFlight(values, flight, noise, min_step)) {
     drifts.push_back(*drift);
     return;

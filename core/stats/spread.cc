@@ -107,6 +107,7 @@ class SpreadSearch {
   std::optional<SpreadChange> Strongest(int begin, int end) const {
     constexpr double kFirstLimit = 1.5;
     constexpr double kLimitGrowth = 1.6;
+    constexpr double kSecondCut = 3;
     const int count = end - begin;
     const bool several_trials = std::ssize(trials_.Of(begin, end)) >= 3 * count;
     const int min_points = several_trials ? kLastingPoints : 2 * kLastingPoints;
@@ -114,24 +115,34 @@ class SpreadSearch {
     // A long series has more places at which chance can look like a change.
     const double surcharge = 2 * std::log(std::max(1.0, count / 80.0));
     std::optional<SpreadChange> strongest;
-    double most = kStarkEvidence + surcharge;
+    double most = kStarkEvidence;
     std::vector<Tally> tallies(count);
     for (double limit = kFirstLimit * min_step_;
          trials_.CountFar(begin, limit, absl::MakeSpan(tallies)) >= min_far;
          limit *= kLimitGrowth) {
-      const ShareShift shift = FindShareShift(tallies, min_points);
-      if (shift.evidence < most) continue;
       // Far points that all come in a row or two are a level, not a mode.
       if (!several_trials && CountBursts(tallies) < 3) continue;
-      const auto change = Describe(shift, limit, begin, end);
-      if (change &&
-          (IsStark(*change) || shift.evidence >= kSpreadEvidence + surcharge)) {
-        strongest = change;
-        strongest->provisional =
-            trials_.size() - change->place.likeliest < kMaturePoints &&
-            shift.evidence < kYoungSpreadEvidence + surcharge;
-        most = shift.evidence;
-      }
+      const auto consider = [&](int from, int to, double charge) {
+        const ShareShift shift = FindShareShift(
+            absl::MakeSpan(tallies).subspan(from, to - from), min_points);
+        const double evidence = shift.evidence - charge;
+        if (evidence < most) return shift;
+        const auto change = Describe(shift, limit, begin + from, begin + to);
+        if (change && (IsStark(*change) || evidence >= kSpreadEvidence)) {
+          most = evidence;
+          strongest = change;
+          strongest->provisional =
+              evidence < kYoungSpreadEvidence &&
+              trials_.size() - change->place.likeliest < kMaturePoints;
+        }
+        return shift;
+      };
+      const ShareShift shift = consider(0, count, surcharge);
+      // A mode that came and went shows only once one calm side is cut off.
+      if (strongest || shift.evidence < 1) continue;
+      const bool later = shift.share_after > shift.share_before;
+      const int at = shift.place.likeliest;
+      consider(later ? at : 0, later ? count : at, surcharge + kSecondCut);
     }
     return strongest;
   }

@@ -17,7 +17,8 @@ TEST(Incidents, OneCommitIsOneIncidentLargestFirst) {
   history.AddSeries("faster", 60, SteppedLevels({{20, 0.5}}));
   history.AddSeries("a bit", 60, SteppedLevels({{20, 1.1}}));
   const v1::Detection detection = history.Detect();
-  ASSERT_THAT(IncidentLines(detection), ElementsAre("c20 open 2", "c40 open 1"));
+  ASSERT_THAT(IncidentLines(detection),
+              ElementsAre("c20 open 2", "c40 open 1"));
   const v1::Incident& incident = detection.incidents(1);
   EXPECT_EQ(incident.findings(0).benchmark(), "large");
   EXPECT_EQ(incident.last_good_commit(), "c19");

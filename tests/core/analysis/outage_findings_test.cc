@@ -25,7 +25,8 @@ TEST(FailureFindings, AreProvisionalThenOpenThenRecovered) {
   const auto broken = [](int commit) { return commit >= 6 && commit < 12; };
   EXPECT_THAT(IncidentLines(DetectTimeOuts(7, broken)),
               ElementsAre("c6 provisional 1"));
-  EXPECT_THAT(IncidentLines(DetectTimeOuts(8, broken)), ElementsAre("c6 open 1"));
+  EXPECT_THAT(IncidentLines(DetectTimeOuts(8, broken)),
+              ElementsAre("c6 open 1"));
   const v1::Detection mended = DetectTimeOuts(20, broken);
   ASSERT_THAT(ChangeLines(mended), ElementsAre("a failure regression c6",
                                                "a failure improvement c12"));
@@ -72,8 +73,9 @@ TEST(SilenceFindings, ASeriesStopsWhileItsJobGoesOn) {
 TEST(SilenceFindings, RecoverEvenWindowsLater) {
   const v1::Detection detection =
       WithReports(700, [](int i) { return i < 20 || i >= 650; }).Detect();
-  EXPECT_THAT(ChangeLines(detection), ElementsAre("a silence regression c20",
-                                                  "a silence improvement c650"));
+  EXPECT_THAT(
+      ChangeLines(detection),
+      ElementsAre("a silence regression c20", "a silence improvement c650"));
   EXPECT_THAT(IncidentLines(detection), ElementsAre("c20 recovered 1"));
 }
 

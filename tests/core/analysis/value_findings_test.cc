@@ -53,8 +53,10 @@ TEST(StepFindings, AHugeLastPointConfirmsNoSmallStepBeforeIt) {
   FakeHistory history;
   history.AddSeries("a", 21, SteppedLevels({{17, 1.028}, {20, 1.5}}), 0.005);
   const v1::Detection detection = history.Detect();
-  EXPECT_THAT(ChangeLines(detection), testing::Contains("a step regression c20?"));
-  EXPECT_THAT(IncidentLines(detection), testing::Each(testing::HasSubstr("provisional")));
+  EXPECT_THAT(ChangeLines(detection),
+              testing::Contains("a step regression c20?"));
+  EXPECT_THAT(IncidentLines(detection),
+              testing::Each(testing::HasSubstr("provisional")));
 }
 
 TEST(StepFindings, TheRangeSpansCommitsThatDidNotMeasureTheSeries) {
@@ -99,14 +101,15 @@ TEST(StepFindings, WorkWithZerosNegativesConstantsAndExtremes) {
   FakeHistory history;
   history.AddSeries("allocations", 20, SteppedLevels({{0, 0}, {10, 3}}), 0);
   history.AddSeries("constant", 20, SteppedLevels({}), 0);
-  history.AddSeries("extreme", 20, SteppedLevels({{0, 1e-300}, {10, kHuge}}), 0);
+  history.AddSeries("extreme", 20, SteppedLevels({{0, 1e-300}, {10, kHuge}}),
+                    0);
   history.AddSeries("offset", 20, SteppedLevels({{0, -10}, {10, -5}}));
   history.AddSeries("zero", 20, SteppedLevels({{0, 0}}), 0);
   const v1::Detection detection = history.Detect();
-  ASSERT_THAT(ChangeLines(detection),
-              ElementsAre("allocations step regression c10",
-                          "extreme step regression c10",
-                          "offset step regression c10"));
+  ASSERT_THAT(
+      ChangeLines(detection),
+      ElementsAre("allocations step regression c10",
+                  "extreme step regression c10", "offset step regression c10"));
   EXPECT_FALSE(detection.changes(0).has_change());
   EXPECT_FALSE(detection.changes(1).has_change());
   EXPECT_NEAR(detection.changes(2).change(), 0.5, 0.02);

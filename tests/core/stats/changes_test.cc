@@ -25,7 +25,8 @@ class ChangeCalibration : public testing::Test {
   // 2% noise, and one run in twenty slowed by 30% or so.
   double CiNoise() {
     return Normal(0.02) +
-           (Chance(0.05) ? std::exponential_distribution<double>(3)(random_) : 0);
+           (Chance(0.05) ? std::exponential_distribution<double>(3)(random_)
+                         : 0);
   }
 
   // The share of 100 series whose changes are as `expected`.
@@ -59,7 +60,8 @@ class ChangeCalibration : public testing::Test {
 
 TEST_F(ChangeCalibration, SpikyNoiseIsQuiet) {
   for (const int length : {12, 150}) {
-    EXPECT_GE(ShareOf(length, [&](int) { return CiNoise(); }, NothingConfirmed),
+    EXPECT_GE(ShareOf(
+                  length, [&](int) { return CiNoise(); }, NothingConfirmed),
               0.98);
   }
 }
@@ -91,10 +93,11 @@ TEST_F(ChangeCalibration, ACoarseTimerIsQuietUntilItMoves) {
   const auto ticks = [&](double mean) {
     return std::log(std::round(mean + Normal(0.3)));
   };
-  EXPECT_GE(ShareOf(100, [&](int) { return ticks(8.25); }, NothingConfirmed),
-            0.97);
-  EXPECT_GE(ShareOf(100, [&](int i) { return ticks(i < 50 ? 8.25 : 10.25); },
-                    OneStepAt(50)),
+  EXPECT_GE(
+      ShareOf(100, [&](int) { return ticks(8.25); }, NothingConfirmed), 0.97);
+  EXPECT_GE(ShareOf(
+                100, [&](int i) { return ticks(i < 50 ? 8.25 : 10.25); },
+                OneStepAt(50)),
             0.95);
 }
 
@@ -108,8 +111,9 @@ TEST_F(ChangeCalibration, WanderingIsMostlyQuiet) {
 }
 
 TEST_F(ChangeCalibration, FindsAStepOfThreeDeviations) {
-  EXPECT_GE(ShareOf(100, [&](int i) { return CiNoise() + (i < 60 ? 0 : 0.06); },
-                    OneStepAt(60)),
+  EXPECT_GE(ShareOf(
+                100, [&](int i) { return CiNoise() + (i < 60 ? 0 : 0.06); },
+                OneStepAt(60)),
             0.88);
 }
 
@@ -146,11 +150,23 @@ TEST_F(ChangeCalibration, RangesAndIntervalsHoldTheTruth) {
             0.9);
 }
 
+TEST_F(ChangeCalibration, AClearStepHasAnExactPlace) {
+  EXPECT_GE(ShareOf(
+                60, [&](int i) { return Normal(0.005) + (i < 40 ? 0 : 0.3); },
+                [](const Changes& changes) {
+                  return changes.steps.size() == 1 &&
+                         changes.steps[0].place.earliest == 40 &&
+                         changes.steps[0].place.latest == 40;
+                }),
+            0.97);
+}
+
 TEST_F(ChangeCalibration, ACreepIsOneDrift) {
-  EXPECT_GE(ShareOf(120, [&](int i) { return CiNoise() + 0.002 * i; },
-                    [](const Changes& changes) {
-                      return changes.drifts.size() == 1 && changes.steps.empty();
-                    }),
+  EXPECT_GE(ShareOf(
+                120, [&](int i) { return CiNoise() + 0.002 * i; },
+                [](const Changes& changes) {
+                  return changes.drifts.size() == 1 && changes.steps.empty();
+                }),
             0.9);
 }
 
@@ -160,7 +176,8 @@ TEST_F(ChangeCalibration, ANewSlowModeIsOneChangeOfSpread) {
   };
   EXPECT_GE(ShareOf(120, value,
                     [](const Changes& changes) {
-                      return changes.spreads.size() == 1 && changes.steps.empty();
+                      return changes.spreads.size() == 1 &&
+                             changes.steps.empty();
                     }),
             0.93);
 }

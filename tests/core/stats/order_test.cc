@@ -21,7 +21,8 @@ TEST(OrderStatistics, AgreeWithSortingWhateverTheTiesAndOrder) {
   std::mt19937 random(1);
   for (const int distinct : {1, 2, 5, 1000}) {
     std::vector<double> values(129);
-    for (double& value : values) value = static_cast<double>(random() % distinct);
+    for (double& value : values)
+      value = static_cast<double>(random() % distinct);
     std::vector<double> sorted = values;
     std::ranges::sort(sorted);
     for (int rank = 0; rank <= 128; ++rank) {

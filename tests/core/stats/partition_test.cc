@@ -39,7 +39,9 @@ int PlainBestTotal(absl::Span<const int> cells, const GainTable& table,
 
 TEST(BestPartition, EqualsThePlainSearch) {
   std::mt19937 random(1);
-  const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
+  const auto below = [&](int limit) {
+    return static_cast<int>(random() % limit);
+  };
   for (int round = 0; round < 60; ++round) {
     // The large gains overflow sixteen bits many times over.
     const int most = round % 2 == 0 ? 50 : 1000;
@@ -57,8 +59,8 @@ TEST(BestPartition, EqualsThePlainSearch) {
     starts.push_back(static_cast<int>(cells.size()));
     int total = penalty;
     for (size_t i = 1; i < starts.size(); ++i) {
-      const auto part = absl::MakeSpan(cells).subspan(starts[i - 1],
-                                                      starts[i] - starts[i - 1]);
+      const auto part = absl::MakeSpan(cells).subspan(
+          starts[i - 1], starts[i] - starts[i - 1]);
       const Level level = BestLevel(part, table);
       int gain = 0;
       for (const int cell : part) gain += table.At(cell - level.cell);
