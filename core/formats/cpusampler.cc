@@ -48,7 +48,9 @@ class CpuSamplerReader : public Reader {
 
   // Blocks of one name in one file are numbered by their place, not their time.
   void Finish() override {
-    std::ranges::stable_sort(methods_, {}, &Method::source_line);
+    std::ranges::sort(methods_, {}, [](const Method& method) {
+      return std::pair(method.source_line, method.self.line);
+    });
     DistinctNames names;
     for (const Method& method : methods_) {
       const Name name = names.Take(method.name);

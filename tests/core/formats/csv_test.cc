@@ -36,8 +36,7 @@ TEST(CsvTest, ReadsWhatSpreadsheetsSave) {
            "commit,a\n,s\nc,1234.5\nd,2\nTotal,1236.5\n",
            "commit,a\nc,1234.5 s\nd,2000ms\n",
            "```csv\ncommit,a [s]\nc,1'234.5\ncommit,a [s]\nd,2\n```\n",
-           "commit,note,a [s]\nc,\"two\nlines, "
-           "\"\"quoted\"\"\",1234.5\nd,x,2\n",
+           "commit,n,a [s]\nc,\"two\nlines, \"\"q\"\"\",1234.5\nd,x,2\n",
            "commit,metric,value,unit\nc,a,1234.5,s\nd,a,2,s\n",
            "Commit,Benchmark,Value [s],host\nc,a,1234.5,h1\nd,a,2,h2\n",
        }) {
