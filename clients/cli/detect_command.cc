@@ -50,11 +50,8 @@ class DetectCommand : public Command {
       const std::string scope = report::JoinFacts(
           {selection_.branch,
            report::FormatCount(detection.series_count(), "series", "series"),
-           report::FormatCount(detection.commit_count(), "commit"),
-           selection_.Describe()});
-      report::RenderFindings(
-          detection, {scope, selection_.all || !selection_.commit.empty()},
-          page);
+           report::FormatCount(detection.commit_count(), "commit")});
+      report::RenderFindings(detection, selection_.Style(scope), page);
     });
     return kExitOk;
   }

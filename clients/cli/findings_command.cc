@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
@@ -18,26 +19,30 @@ namespace {
 // The server's list in the form that `detect` has: changes oldest first, and
 // incidents newest first with their findings.
 v1::Detection ToDetection(const v1::ListFindingsResponse& list) {
-  absl::flat_hash_map<int64_t, const v1::Incident*> unplaced;
+  absl::flat_hash_map<int64_t, v1::Incident> incidents;
   for (const v1::Incident& incident : list.incidents())
-    unplaced[incident.id()] = &incident;
-  v1::Detection detection;
-  absl::flat_hash_map<int64_t, v1::Incident*> placed;
-  for (const v1::Finding& finding : list.findings()) {
-    const auto source = unplaced.find(finding.incident_id());
-    if (source == unplaced.end()) continue;
-    v1::Incident*& incident = placed[finding.incident_id()];
-    if (incident == nullptr) {
-      incident = detection.add_incidents();
-      *incident = *source->second;
-      incident->clear_findings();
-    }
-    *incident->add_findings() = finding;
+    incidents[incident.id()] = incident;
+  // The list is in commit order, and an incident's findings may lie far apart.
+  absl::flat_hash_map<std::string, int> ages;
+  for (int age = 0; const v1::Finding& finding : list.findings()) {
+    ages.try_emplace(finding.commit(), age++);
+    const auto incident = incidents.find(finding.incident_id());
+    if (incident != incidents.end()) *incident->second.add_findings() = finding;
   }
-  for (v1::Incident& incident : *detection.mutable_incidents()) {
-    auto& findings = *incident.mutable_findings();
+  std::map<std::pair<int, int64_t>, v1::Incident*> newest_first;
+  for (auto& [id, incident] : incidents) {
+    if (incident.findings().empty()) continue;
+    const bool placed = ages.contains(incident.commit());
+    newest_first[{
+        ages[placed ? incident.commit() : incident.findings(0).commit()],
+        -id}] = &incident;
+  }
+  v1::Detection detection;
+  for (const auto& [age, incident] : newest_first) {
+    auto& findings = *incident->mutable_findings();
     std::stable_sort(findings.begin(), findings.end(), report::IsLargerFinding);
-    incident.set_finding_count(findings.size());
+    incident->set_finding_count(findings.size());
+    *detection.add_incidents() = std::move(*incident);
   }
   detection.mutable_changes()->Add(list.findings().rbegin(),
                                    list.findings().rend());
@@ -95,12 +100,11 @@ class FindingsCommand : public Command {
     session.Answer(list, [&](report::Page& page) {
       const std::string scope = report::JoinFacts(
           {"project " + server.options().project, "branch " + list.branch(),
-           incident_id_ > 0 ? absl::StrCat("only incident ", incident_id_) : "",
-           selection_.Describe()});
-      report::RenderFindings(chosen,
-                             {scope, selection_.all || incident_id_ > 0 ||
-                                         !selection_.commit.empty()},
-                             page);
+           incident_id_ > 0 ? absl::StrCat("only incident ", incident_id_)
+                            : ""});
+      report::FindingsStyle style = selection_.Style(scope);
+      style.all |= incident_id_ > 0;
+      report::RenderFindings(chosen, style, page);
     });
     if (const int pending = list.pending_run_count(); pending > 0) {
       session.console().Warn(

@@ -1,32 +1,16 @@
 #include "clients/cli/local_history.h"
 
-#include <algorithm>
 #include <set>
 
 #include "absl/strings/str_cat.h"
+#include "core/analysis/findings.h"
 #include "core/model/text.h"
 #include "core/report/words.h"
 
 namespace benchwatch::cli {
-namespace {
-
-// The branch that analysis::Detect reads by default.
-std::string UsualBranch(const model::Runs& runs) {
-  std::string named;
-  std::set<std::string> branches;
-  for (const v1::Run& run : runs) {
-    named = std::max(named, run.default_branch());
-    if (model::EntersHistory(run)) branches.insert(run.branch());
-  }
-  if (!named.empty() || branches.empty()) return named;
-  if (branches.contains("main")) return "main";
-  return branches.contains("master") ? "master" : *branches.begin();
-}
-
-}  // namespace
 
 absl::Status CheckBranch(const model::Runs& runs, const std::string& branch) {
-  const std::string usual = UsualBranch(runs);
+  const std::string usual = analysis::DefaultBranchOf(runs);
   std::set<std::string> branches;
   for (const v1::Run& run : runs) {
     if (!model::EntersHistory(run)) continue;
@@ -49,7 +33,7 @@ absl::Status CheckBranch(const model::Runs& runs, const std::string& branch) {
 
 v1::ListHistoriesResponse ListLocalHistories(const model::Runs& runs,
                                              const std::string& branch) {
-  const std::string usual = UsualBranch(runs);
+  const std::string usual = analysis::DefaultBranchOf(runs);
   model::CommitGraph graph(usual);
   for (const v1::Run& run : runs) graph.AddRun(run);
   const model::Line line = graph.BranchLine(branch);

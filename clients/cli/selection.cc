@@ -4,7 +4,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/model/text.h"
-#include "core/report/findings.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
 
@@ -79,14 +78,17 @@ void FindingSelection::Apply(v1::Detection& detection) const {
   if (changes.size() < count) TrimIncidents(detection);
 }
 
-std::string FindingSelection::Describe() const {
-  return report::JoinFacts(
+report::FindingsStyle FindingSelection::Style(const std::string& scope) const {
+  const std::string choice = report::JoinFacts(
       {benchmark.empty() ? "" : "only " + model::Quote(benchmark),
        environment.empty() ? "" : "only on " + environment,
        commit.empty() ? "" : "only at " + commit,
        limit == 0
            ? ""
            : "only the newest " + report::FormatCount(limit, "finding")});
+  return {.scope = report::JoinFacts({scope, choice}),
+          .filtered = !choice.empty(),
+          .all = all || !commit.empty()};
 }
 
 }  // namespace benchwatch::cli

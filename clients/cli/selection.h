@@ -11,6 +11,7 @@
 #include "benchwatch/v1/finding.pb.h"
 #include "clients/cli/flags.h"
 #include "core/model/series.h"
+#include "core/report/findings.h"
 
 namespace benchwatch::cli {
 
@@ -61,8 +62,8 @@ struct FindingSelection {
   // Keeps the chosen changes, and the incidents that have one of them.
   void Apply(v1::Detection& detection) const;
 
-  // What was chosen, in words; empty for everything.
-  std::string Describe() const;
+  // How to print the choice. `scope` says what was examined.
+  report::FindingsStyle Style(const std::string& scope) const;
 
   std::string branch;
   std::string benchmark;

@@ -211,9 +211,11 @@ std::string DescribeSides(const v1::Comparison& comparison) {
   const auto side = [](absl::string_view name, const std::string& commit) {
     return absl::StrCat(name, commit.empty() ? "" : " ", ShortRevision(commit));
   };
-  facts.push_back(
-      absl::StrCat(side("head", comparison.head_commit()), ", ",
-                   FormatCount(comparison.head_run_count(), "run")));
+  if (!comparison.head_commit().empty() || comparison.head_run_count() > 1) {
+    facts.push_back(
+        absl::StrCat(side("head", comparison.head_commit()), ", ",
+                     FormatCount(comparison.head_run_count(), "run")));
+  }
   if (const int commits = comparison.baseline_commit_count(); commits > 1) {
     facts.push_back(absl::StrCat(side("base", comparison.base_commit()), ", ",
                                  FormatCount(commits, "commit"),

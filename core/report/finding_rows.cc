@@ -171,13 +171,17 @@ Text LabelFinding(const v1::Finding& finding, const Labeler& label) {
 std::vector<FindingList> FoldSweeps(const FindingList& findings) {
   using Key =
       std::tuple<absl::string_view, absl::string_view, absl::string_view,
-                 absl::string_view, v1::Kind, v1::Effect, v1::Status>;
+                 absl::string_view, v1::Kind, v1::Effect, v1::Status, int>;
   std::map<Key, size_t> places;
+  // A second change of one series is no variant of the first.
+  std::map<std::string, int> repeats;
   std::vector<FindingList> sweeps;
   for (const v1::Finding* finding : findings) {
-    const Key key(finding->suite(), SweepStem(finding->benchmark()),
-                  finding->metric(), finding->environment(), finding->kind(),
-                  finding->effect(), finding->status());
+    const Key key(
+        finding->suite(), SweepStem(finding->benchmark()), finding->metric(),
+        finding->environment(), finding->kind(), finding->effect(),
+        finding->status(),
+        repeats[finding->environment() + "\n" + model::SeriesKey(*finding)]++);
     const size_t place = places.try_emplace(key, sweeps.size()).first->second;
     if (place == sweeps.size()) sweeps.emplace_back();
     sweeps[place].push_back(finding);

@@ -38,8 +38,7 @@ double Severity(const v1::Finding& finding) {
   return std::abs(std::log1p(finding.change()));
 }
 
-Text FindingsHeadline(const v1::Detection& detection) {
-  if (detection.incidents().empty()) return {"✓ No regressions", Tone::kGood};
+Text CountIncidents(const v1::Detection& detection) {
   std::map<v1::State, int> counts;
   for (const v1::Incident& incident : detection.incidents()) {
     ++counts[incident.state()];
@@ -239,13 +238,15 @@ bool IsLargerFinding(const v1::Finding& a, const v1::Finding& b) {
 void RenderFindings(const v1::Detection& detection, const FindingsStyle& style,
                     Page& page) {
   const OtherFindings others = SortOutFindings(detection);
-  const bool without_incidents =
-      detection.incidents().empty() &&
-      !(others.undirected.empty() && others.unlisted.empty());
-  page.AddParagraph(
-      without_incidents
-          ? Text(FormatCount(detection.changes_size(), "change"), Tone::kStrong)
-          : FindingsHeadline(detection));
+  if (!detection.incidents().empty()) {
+    page.AddParagraph(CountIncidents(detection));
+  } else if (style.filtered || !others.undirected.empty() ||
+             !others.unlisted.empty()) {
+    page.AddParagraph(
+        {FormatCount(detection.changes_size(), "finding"), Tone::kStrong});
+  } else {
+    page.AddParagraph({"✓ No regressions", Tone::kGood});
+  }
   page.AddParagraph({style.scope, Tone::kFaint});
 
   const Labeler label(detection.changes());

@@ -12,6 +12,8 @@ namespace benchwatch::report {
 struct FindingsStyle {
   // What was examined, such as "main · 153 series".
   std::string scope;
+  // True if these are only some of the findings.
+  bool filtered = false;
   // Lists every incident and finding, rather than the newest and the largest.
   bool all = false;
 };

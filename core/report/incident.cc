@@ -69,13 +69,9 @@ void AddCircumstances(const v1::Incident& incident, Page& page) {
   std::vector<std::string> sentences = {DescribeRange(incident),
                                         DescribeOutlook(incident)};
   std::erase(sentences, "");
-  if (!sentences.empty()) {
-    page.AddParagraph({absl::StrJoin(sentences, " "), Tone::kFaint},
-                      kIncidentIndent);
-  }
-  if (const std::string reach = DescribeReach(incident); !reach.empty()) {
-    page.AddParagraph({reach, Tone::kAccent}, kIncidentIndent);
-  }
+  page.AddParagraph({absl::StrJoin(sentences, " "), Tone::kFaint},
+                    kIncidentIndent);
+  page.AddParagraph({DescribeReach(incident), Tone::kAccent}, kIncidentIndent);
   if (!incident.hardware_changes().empty()) {
     page.AddParagraph(
         Text(

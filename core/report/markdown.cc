@@ -94,7 +94,7 @@ size_t AddMarkdownTable(const Table& table, BoundedMarkdown& markdown) {
 }
 
 void AddMarkdownParagraph(const Text& text, BoundedMarkdown& markdown) {
-  markdown.Add(absl::StrCat("\n", MarkdownOf(text), "\n"));
+  if (!text.empty()) markdown.Add(absl::StrCat("\n", MarkdownOf(text), "\n"));
 }
 
 size_t AddFoldedRows(const ComparisonView& view, BoundedMarkdown& markdown) {

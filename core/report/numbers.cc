@@ -109,8 +109,11 @@ std::string FormatShare(double share) {
 std::string FormatChange(double change) { return SignedPercent(change, 99.95); }
 
 std::string FormatInterval(const v1::Interval& interval) {
-  return absl::StrCat(SignedPercent(interval.low(), 9.95), " to ",
-                      SignedPercent(interval.high(), 9.95));
+  // Whole percents would hide how wide a narrow interval is.
+  const double fine_below =
+      interval.high() - interval.low() < 0.03 ? 999.95 : 9.95;
+  return absl::StrCat(SignedPercent(interval.low(), fine_below), " to ",
+                      SignedPercent(interval.high(), fine_below));
 }
 
 std::string FormatInteger(int64_t number) {

@@ -72,7 +72,19 @@ std::vector<int> FitWidths(const Table& table, int room) {
       widths[i] = 0;
     }
   }
-  return Narrowed(table, std::move(widths), room, kFewestColumns);
+  widths = Narrowed(table, std::move(widths), room, kFewestColumns);
+  // Where most names get their own lines anyway, the room is better left to
+  // asides.
+  for (size_t i = 0; i < widths.size(); ++i) {
+    if (table.columns[i].layout != Column::kFullName) continue;
+    const size_t too_long =
+        std::ranges::count_if(table.rows, [&](const Table::Row& row) {
+          return i < row.size() && row[i].columns() > widths[i];
+        });
+    if (too_long * 2 > table.rows.size())
+      widths[i] = std::min(widths[i], kFewestColumns);
+  }
+  return widths;
 }
 
 // One row as lines, none of which ends in spaces.
@@ -139,6 +151,7 @@ void Page::AddLine(const Text& line, int indent) {
 }
 
 void Page::AddParagraph(const Text& paragraph, int indent) {
+  if (paragraph.empty()) return;
   for (const Text& line : paragraph.Wrapped(RoomAfter(indent, terminal_))) {
     AddLine(line, indent);
   }

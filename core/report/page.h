@@ -58,6 +58,7 @@ class Page {
 
   // Never wrapped: for drawings, and for commands that people copy.
   void AddLine(const Text& line, int indent = 0);
+  // Wrapped. An empty one adds nothing.
   void AddParagraph(const Text& paragraph, int indent = 0);
   // One empty line before whatever comes next, unless the page is empty.
   void AddGap();

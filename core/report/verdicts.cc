@@ -19,7 +19,7 @@ std::string WhatDecided(const v1::Comparison& comparison) {
   int deciding = 0;
   int auxiliary = 0;
   for (const v1::Row& row : comparison.rows()) {
-    gating += row.auxiliary() ? 0 : 1;
+    if (!row.auxiliary() && row.verdict() != v1::VERDICT_MISSING) ++gating;
     if (row.verdict() != comparison.verdict()) continue;
     ++(row.auxiliary() ? auxiliary : deciding);
   }

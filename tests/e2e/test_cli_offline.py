@@ -130,7 +130,8 @@ def test_lost_output_is_an_error(client, slower):
 
 def test_detect_and_history_show_the_step(client, tmp_path):
     history = write_history(tmp_path / "history.csv")
-    assert re.search(r"● open  c40\n  sort .* \+(29|30)\.\d%", client.run("detect", history).stdout)
+    found = client.run("detect", history).stdout
+    assert re.search(r"● open  c40\n(.+\n)?  sort .* \+(29|30)\.\d%", found)
     assert client.json("detect", history, "--benchmark", "hash")["incidents"] == []
     assert re.search(r"^A  c40 ", client.run("history", "SOR", history).stdout, re.M)
     (series,) = client.json("history", "sort", history, "--limit", 3)["series"]

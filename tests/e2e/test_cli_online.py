@@ -51,7 +51,9 @@ def test_findings_and_history_take_names_as_they_print_them(online, tmp_path):
     for size in (8, 64):
         online.run("import", history, "--suite", "io", "--param", f"size={size}")
     text = online.run("findings").stdout
-    assert re.search(r"● open  c40  incident \d+\n  io/sort \{size=\d+\} .* and 1 variant", text)
+    assert re.search(
+        r"● open  c40  incident \d+\n(.+\n)?  io/sort \{size=\d+\} .* and 1 variant", text
+    )
 
     name = "io/sort {size=8}"
     assert [f["parameters"] for f in online.json("findings", name)["findings"]] == [{"size": "8"}]

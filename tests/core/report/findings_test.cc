@@ -42,7 +42,7 @@ void AddIncidentOf(const std::vector<v1::Finding>& findings,
 
 std::string FindingsText(const v1::Detection& detection, bool all = false) {
   Page page({});
-  RenderFindings(detection, {"main", all}, page);
+  RenderFindings(detection, {.scope = "main", .all = all}, page);
   return page.text();
 }
 
@@ -116,6 +116,12 @@ TEST(RenderFindingsTest, NeverCallsAnUnlistedRegressionNone) {
   *detection.add_changes() = MakeStep("sort", 0.5);
   EXPECT_THAT(FindingsText(detection),
               AllOf(HasSubstr("sort"), Not(HasSubstr("No regressions"))));
+}
+
+TEST(FoldSweepsTest, TwoChangesOfOneSeriesAreNoSweep) {
+  const v1::Finding first = MakeStep("sort/8", 0.5);
+  const v1::Finding second = MakeStep("sort/8", 0.2);
+  EXPECT_EQ(FoldSweeps({&first, &second}).size(), 2U);
 }
 
 TEST(ExplainFindingTest, PutsEachKindInPlainWords) {

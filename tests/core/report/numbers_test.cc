@@ -39,6 +39,15 @@ TEST(FormatChangeTest, IsASignedPercentageOrAFactor) {
   EXPECT_EQ(FormatChange(42999), "43,000×");
 }
 
+TEST(FormatIntervalTest, HasDecimalsWhereItIsNarrow) {
+  v1::Interval interval;
+  interval.set_low(0.298);
+  interval.set_high(0.302);
+  EXPECT_EQ(FormatInterval(interval), "+29.8% to +30.2%");
+  interval.set_high(0.4);
+  EXPECT_EQ(FormatInterval(interval), "+30% to +40%");
+}
+
 TEST(FormatCountTest, GroupsDigitsAndInflects) {
   EXPECT_EQ(FormatCount(1, "run"), "1 run");
   EXPECT_EQ(FormatCount(1234567, "run"), "1,234,567 runs");
