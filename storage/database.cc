@@ -99,8 +99,10 @@ void CopyRows(pqxx::work& work, const std::string& table,
 
 #endif
 
-struct QuietConnection {
-  explicit QuietConnection(const std::string& url) : link(url), quiet(link) {
+}  // namespace
+
+struct Database::Connection {
+  explicit Connection(const std::string& url) : link(url), quiet(link) {
     Prepare(link);
   }
 
@@ -109,6 +111,8 @@ struct QuietConnection {
   pqxx::quiet_errorhandler quiet;
 };
 #pragma GCC diagnostic pop
+
+namespace {
 
 absl::StatusCode CodeOfSqlState(absl::string_view state) {
   if (state == "40001" || state == "40P01") return absl::StatusCode::kAborted;
@@ -131,10 +135,10 @@ absl::Status CatchErrors(absl::FunctionRef<void()> action) {
   try {
     action();
     return absl::OkStatus();
-  } catch (const pqxx::sql_error& error) {
-    return failure(CodeOfSqlState(error.sqlstate().c_str()), error);
   } catch (const pqxx::deadlock_detected& error) {
     return failure(absl::StatusCode::kAborted, error);
+  } catch (const pqxx::sql_error& error) {
+    return failure(CodeOfSqlState(error.sqlstate().c_str()), error);
   } catch (const pqxx::failure& error) {
     return failure(absl::StatusCode::kUnavailable, error);
   } catch (const std::exception& error) {
@@ -206,10 +210,6 @@ absl::Status Transaction::Hold(Lock lock, int64_t project_id) {
   return Execute("SELECT pg_advisory_xact_lock($1::int, $2::int)",
                  {kLockSpace + static_cast<int>(lock), project_id % INT32_MAX});
 }
-
-struct Database::Connection : QuietConnection {
-  using QuietConnection::QuietConnection;
-};
 
 Database::Database(std::string url, int max_connections)
     : url_(std::move(url)), available_(max_connections) {}

@@ -37,6 +37,17 @@ Number ParseNumber(absl::string_view text) {
   return number;
 }
 
+// Abseil's versions have no such function in common.
+std::string DecodeLowerCaseHex(absl::string_view hex) {
+  const auto digit = [](char c) { return c <= '9' ? c - '0' : c - 'a' + 10; };
+  std::string bytes(hex.size() / 2, '\0');
+  for (size_t i = 0; i < bytes.size(); ++i) {
+    bytes[i] =
+        static_cast<char>(digit(hex[2 * i]) * 16 + digit(hex[2 * i + 1]));
+  }
+  return bytes;
+}
+
 }  // namespace
 
 Value::Value(double number) : text_("") { AppendReal(&*text_, number); }
@@ -93,7 +104,7 @@ std::vector<double> Field::Reals() const {
 absl::Status Field::ParseInto(google::protobuf::MessageLite* message) const {
   absl::string_view hex = text_.value_or("");
   if (absl::ConsumePrefix(&hex, "\\x") &&
-      message->ParseFromString(absl::HexStringToBytes(hex))) {
+      message->ParseFromString(DecodeLowerCaseHex(hex))) {
     return absl::OkStatus();
   }
   return absl::DataLossError(
