@@ -1,0 +1,46 @@
+# Sends the runs that a fork's pull request saved in benchmarks.yml. This
+# workflow has the token, so it never checks out or runs the fork's code.
+name: Benchmarks of forks
+
+on:
+  workflow_run:
+    workflows: [Benchmarks]
+    types: [completed]
+
+permissions:
+  actions: read
+  contents: read
+  pull-requests: read
+
+jobs:
+  send:
+    if: github.event.workflow_run.event == 'pull_request'
+    runs-on: ubuntu-24.04
+    steps:
+      # The default branch, for the action.
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: benchwatch-*
+          merge-multiple: true
+          path: ${{ runner.temp }}/runs
+          run-id: ${{ github.event.workflow_run.id }}
+          github-token: ${{ github.token }}
+      # The files are the fork's word, so GitHub says which pull request it is.
+      - id: pull
+        env:
+          GH_TOKEN: ${{ github.token }}
+          OWNER: ${{ github.event.workflow_run.head_repository.owner.login }}
+          BRANCH: ${{ github.event.workflow_run.head_branch }}
+        run: |
+          [ -n "$(ls -A "$RUNNER_TEMP/runs" 2>/dev/null)" ] || exit 0
+          gh api --method GET "repos/$GITHUB_REPOSITORY/pulls" -f "head=$OWNER:$BRANCH" \
+            --jq '.[:1][] | "number=\(.number)"' >>"$GITHUB_OUTPUT"
+      - if: steps.pull.outputs.number != ''
+        uses: ./.github/actions/benchwatch
+        with:
+          client: https://files.example.com/benchwatch
+          server: benchwatch.example.com:7460
+          token: ${{ secrets.BENCHWATCH_TOKEN }}
+          results: ${{ runner.temp }}/runs
+          flags: --pr ${{ steps.pull.outputs.number }} --commit ${{ github.event.workflow_run.head_sha }} --job ''
