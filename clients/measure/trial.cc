@@ -21,8 +21,9 @@ namespace benchwatch::measure {
 namespace {
 
 constexpr char kPrinted[] = "-";
-// A command that is only to be timed must not fill the disk.
-constexpr int64_t kMaxUnaskedOutputBytes = int64_t{256} << 20;
+// A command that is only to be timed must not fill the disk, nor wait long for
+// a search of its output.
+constexpr int64_t kMaxUnaskedOutputBytes = int64_t{32} << 20;
 
 std::vector<std::string> ResultSources(const TrialPlan& plan) {
   if (plan.time_only) return {};

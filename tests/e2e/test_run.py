@@ -164,7 +164,7 @@ def test_large_output_does_not_fill_memory(client):
         found, warnings = measure(client, script=f"yes | head -c {megabytes}M; {peak}", status=1)
         return int(found["wall_time"]["trials"][0]["output"].split()[-2]), warnings
 
-    (small, _), (large, warnings) = peak_kilobytes(0), peak_kilobytes(260)
+    (small, _), (large, warnings) = peak_kilobytes(0), peak_kilobytes(100)
     assert large - small < 20_000
     assert "--results -" in warnings
 
