@@ -28,3 +28,8 @@ if(BENCHWATCH_SERVER)
   benchwatch_dependency(toml tomlplusplus)
   find_library(GRPC_REFLECTION grpc++_reflection REQUIRED)
 endif()
+
+option(BENCHWATCH_STATIC "Link the client statically" OFF)
+if(BENCHWATCH_STATIC)
+  include(${CMAKE_CURRENT_LIST_DIR}/Static.cmake)
+endif()
