@@ -1,40 +1,57 @@
 #include "storage/commits.h"
 
 #include <map>
-#include <optional>
+#include <set>
 
 #include "core/model/commit_graph.h"
 #include "core/model/times.h"
 
 namespace benchwatch::storage {
 
+namespace {
+
+// A pull request may come from anyone's fork, so it only fills in blanks.
+v1::Commit OnlyBlanksOf(const v1::Commit& known, v1::Commit claim) {
+  if (!known.parents().empty()) claim.clear_parents();
+  if (known.has_time()) claim.clear_time();
+  if (!known.subject().empty()) claim.clear_subject();
+  return claim;
+}
+
+}  // namespace
+
 absl::Status MergeAncestries(Transaction& transaction, int64_t project_id,
                              absl::Span<const v1::Run* const> runs) {
-  std::map<std::string, v1::Commit> updates;
+  std::map<std::string, v1::Commit> commits;
   std::vector<Value> revisions;
   for (const v1::Run* run : runs) {
     for (const v1::Commit& commit : run->ancestry()) {
-      const auto [update, added] = updates.try_emplace(commit.revision());
-      if (added) revisions.emplace_back(commit.revision());
-      update->second.set_revision(commit.revision());
-      model::MergeCommit(commit, &update->second);
+      const auto [entry, added] = commits.try_emplace(commit.revision());
+      if (!added) continue;
+      entry->second.set_revision(commit.revision());
+      revisions.emplace_back(commit.revision());
     }
   }
-  if (updates.empty()) return absl::OkStatus();
+  if (commits.empty()) return absl::OkStatus();
 
   RETURN_IF_ERROR(transaction.Hold(Lock::kCommits, project_id));
-  ASSIGN_OR_RETURN(std::vector<v1::Commit> stored,
+  ASSIGN_OR_RETURN(const std::vector<v1::Commit> stored,
                    FindCommits(transaction, project_id, revisions));
-  for (v1::Commit& known : stored) {
-    const auto update = updates.find(known.revision());
-    if (model::MergeCommit(update->second, &known)) {
-      update->second = known;
-    } else {
-      updates.erase(update);
+  for (const v1::Commit& known : stored) commits[known.revision()] = known;
+  std::set<std::string> changed;
+  for (const v1::Run* run : runs) {
+    for (const v1::Commit& update : run->ancestry()) {
+      v1::Commit& known = commits[update.revision()];
+      if (model::MergeCommit(
+              run->has_pull_request() ? OnlyBlanksOf(known, update) : update,
+              &known)) {
+        changed.insert(update.revision());
+      }
     }
   }
   Batch batch;
-  for (const auto& [revision, commit] : updates) {
+  for (const std::string& revision : changed) {
+    const v1::Commit& commit = commits[revision];
     batch.Add({revision,
                commit.has_time() ? model::FromProto(commit.time()) : Value(),
                commit});

@@ -138,6 +138,18 @@ TEST_F(RunsTest, APullRequestCannotLoosenItsGate) {
   EXPECT_EQ(Sql("SELECT settings_version FROM projects"), "1");
 }
 
+TEST_F(RunsTest, APullRequestCannotRewriteKnownAncestry) {
+  const std::string plain = kPlain;
+  ASSERT_OK(Store({plain + "ancestry { revision: 'a' parents: 'real' }"}));
+  ASSERT_OK(Store({plain + R"(pull_request { number: 1 }
+      ancestry { revision: 'a' parents: ['forged', 'x'] }
+      ancestry { revision: 'real' parents: 'older' })"}));
+  ASSERT_OK_AND_ASSIGN(const Ledger ledger, Call(LoadLedger, project_));
+  const model::Line line = ledger.graph.BranchLine("");
+  EXPECT_EQ(line.Find("older"), 0);
+  EXPECT_EQ(line.Find("real"), 1);
+}
+
 TEST_F(RunsTest, OnlyARunOnTheNewDefaultBranchChangesIt) {
   const auto default_after = [this](const std::string& addition) {
     EXPECT_OK(Store({kPlain + addition}));
