@@ -90,9 +90,7 @@ def against_asv(client, folder, one_core):
 
 def over_cores(client, folder, one_core):
     rng = random.Random(2)
-    table = write_table(
-        folder / "wide.csv", [make_series(rng, 1000) for _ in range(1000)]
-    )
+    table = write_table(folder / "wide.csv", [make_series(rng, 1000) for _ in range(1000)])
     cores = os.sched_getaffinity(0)
     _, alone = time_detect(client, table, one_core)
     _, together = time_detect(client, table, cores)
