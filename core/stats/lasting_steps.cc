@@ -125,23 +125,32 @@ std::vector<Step> LastingSteps(absl::Span<const double> values,
   constexpr double kNoises = 1.3;
   constexpr double kWanders = 9;
   constexpr double kLocalNoises = 1.5;
+  // Several modes make the noise look wide, though each of them is narrow. A
+  // large step with this much evidence needs only half of those sizes.
+  constexpr double kOverwhelming = 25;
   if (segments.size() == 1) return {};
-  const double least = std::max({min_step, kNoises * fit.noise(),
-                                 kWanders * Wander(residuals, fit.noise())});
+  const double least = std::max(kNoises * fit.noise(),
+                                kWanders * Wander(residuals, fit.noise()));
   std::vector<Step> steps;
   for (int i = 1; i < std::ssize(segments); ++i) {
-    if (std::abs(segments[i].level - segments[i - 1].level) < least) continue;
+    const double rise = std::abs(segments[i].level - segments[i - 1].level);
+    if (rise < std::max(min_step, least / 2)) continue;
+    const double evidence = fit.EvidenceOf(i);
+    const double share =
+        evidence >= kOverwhelming && rise >= 5 * min_step ? 0.5 : 1;
+    if (rise < share * least) continue;
     int begin = segments[i - 1].begin;
     if (!steps.empty()) begin = std::max(begin, steps.back().place.likeliest);
     auto [step, noise] =
         MeasureStep(values, fit.PlaceOf(i), begin, segments[i].end);
-    if (std::abs(step.after - step.before) >=
-            std::max(min_step, kLocalNoises * noise) &&
-        !EndsSlowStart(step, static_cast<int>(values.size()))) {
-      step.provisional = !IsConfirmed(values, step, fit.EvidenceOf(i),
-                                      std::max(noise, fit.noise()), min_step);
-      steps.push_back(step);
+    if (std::abs(step.after - step.before) <
+            std::max(min_step, share * kLocalNoises * noise) ||
+        EndsSlowStart(step, static_cast<int>(values.size()))) {
+      continue;
     }
+    step.provisional = !IsConfirmed(values, step, evidence,
+                                    std::max(noise, fit.noise()), min_step);
+    steps.push_back(step);
   }
   return steps;
 }

@@ -89,6 +89,20 @@ TEST_F(ChangeCalibration, TwoModesAreQuiet) {
   }
 }
 
+TEST_F(ChangeCalibration, FindsAStepUnderSeveralModes) {
+  const auto value = [&](int i) {
+    const double mode = Chance(0.4) ? 0 : (Chance(0.5) ? 0.2 : 0.45);
+    return Normal(0.01) + mode + (i < 100 ? 0 : 0.3);
+  };
+  EXPECT_GE(ShareOf(200, value,
+                    [](const Changes& changes) {
+                      return changes.steps.size() == 1 &&
+                             std::abs(changes.steps[0].place.likeliest - 100) <
+                                 9;
+                    }),
+            0.6);
+}
+
 TEST_F(ChangeCalibration, ACoarseTimerIsQuietUntilItMoves) {
   const auto ticks = [&](double mean) {
     return std::log(std::round(mean + Normal(0.3)));
