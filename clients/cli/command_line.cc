@@ -33,15 +33,16 @@ absl::Status LacksValue(const std::string& flag) {
 
 // CLI11 takes its words last first, and would give "--flag=" the next word.
 std::vector<std::string> ForParser(absl::Span<const std::string> words) {
-  std::vector<std::string> reversed;
-  for (auto word = words.rbegin(); word != words.rend(); ++word) {
-    if (word->starts_with("--") && word->find('=') == word->size() - 1) {
-      reversed.insert(reversed.end(), {"", word->substr(0, word->size() - 1)});
+  std::vector<std::string> split;
+  for (const std::string& word : words) {
+    if (word.starts_with("--") && word.find('=') == word.size() - 1) {
+      split.insert(split.end(), {word.substr(0, word.size() - 1), ""});
     } else {
-      reversed.push_back(*word);
+      split.push_back(word);
     }
   }
-  return reversed;
+  std::ranges::reverse(split);
+  return split;
 }
 
 absl::Status StoreValues(const CLI::App& app, const Flags& flags) {

@@ -39,7 +39,9 @@ class DetectCommand : public Command {
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
-    ASSIGN_OR_RETURN(const v1::Results history,
+    // Never freed: to take a long history apart would only delay the exit.
+    static v1::Results& history = *new v1::Results;
+    ASSIGN_OR_RETURN(history,
                      ReadHistory(arguments, input_, session.console()));
     RETURN_IF_ERROR(CheckBranch(history.runs(), selection_.branch));
     session.console().ShowProgress("Looking for changes");

@@ -59,7 +59,8 @@ class Flags {
   // One of a few words, each with its meaning.
   template <typename T>
   void AddChoice(const std::string& usage, std::string help,
-                 std::vector<std::pair<std::string, T>> choices, T* target) {
+                 const std::vector<std::pair<std::string, T>>& choices,
+                 T* target) {
     AddCustom(usage, std::move(help), [=](const std::string& word) {
       std::string words;
       for (const auto& [name, meaning] : choices) {

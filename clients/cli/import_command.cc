@@ -140,7 +140,7 @@ class ImportCommand : public Command {
   absl::Status AwaitAnalysis(const v1::UploadRunsResponse& stored,
                              client::Client& server, Console& console) const {
     console.ShowProgress("Waiting for the analysis");
-    const absl::Status status = server.WaitForAnalysis(stored, wait_timeout_);
+    absl::Status status = server.WaitForAnalysis(stored, wait_timeout_);
     if (status.ok()) return status;
     return client::WithAdvice(
         status,

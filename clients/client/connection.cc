@@ -81,7 +81,7 @@ absl::string_view RootCause(absl::string_view message) {
 std::string Explain(const grpc::Status& status, bool from_benchwatch,
                     const std::string& address, absl::Duration timeout) {
   const std::string server = "the server at " + address;
-  const std::string message = status.error_message();
+  std::string message = status.error_message();
   switch (status.error_code()) {
     case grpc::INVALID_ARGUMENT:
     case grpc::NOT_FOUND:

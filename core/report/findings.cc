@@ -137,11 +137,12 @@ bool AddIncidents(const v1::Detection& detection, const Labeler& label,
 std::vector<FindingList> GroupByCommit(const FindingList& oldest_first) {
   std::map<absl::string_view, size_t> places;
   std::vector<FindingList> groups;
-  for (auto it = oldest_first.rbegin(); it != oldest_first.rend(); ++it) {
+  for (const v1::Finding* finding :
+       FindingList(oldest_first.rbegin(), oldest_first.rend())) {
     const size_t place =
-        places.try_emplace((*it)->commit(), groups.size()).first->second;
+        places.try_emplace(finding->commit(), groups.size()).first->second;
     if (place == groups.size()) groups.emplace_back();
-    groups[place].push_back(*it);
+    groups[place].push_back(finding);
   }
   for (FindingList& group : groups) {
     std::ranges::stable_sort(group, [](const auto* a, const auto* b) {
