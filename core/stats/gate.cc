@@ -48,7 +48,9 @@ class GateFamily {
     const double single = calibration_.Limit(
         scores, 1,
         share_ * kGateAlarmRates[0] * readings / (readings + kUnseenSpikes));
-    return {runs == 1 ? single : calibration_.Limit(scores, runs, share_ * kGateAlarmRates[stage]),
+    return {runs == 1 ? single
+                      : calibration_.Limit(scores, runs,
+                                           share_ * kGateAlarmRates[stage]),
             calibration_.Limit(scores, runs, share_ * kGateSuspectRates[stage]),
             single,
             student_->UpperQuantile(scores.degrees, kIntervalTail) *
@@ -92,7 +94,8 @@ struct HeadView {
 
 HeadView OwnView(const ScoredTrack& track) {
   HeadView view{ValuesOf(track.own.head), track.own.base_low,
-                track.own.base_high, track.noise, track.wide_noise, track.scatter};
+                track.own.base_high,      track.noise,
+                track.wide_noise,         track.scatter};
   // Reruns narrow the limit, but do not average an error in the loading away.
   const double runs = std::min(static_cast<double>(view.scatter.size()), 3.0);
   for (size_t i = 0; i < track.shared_errors.size(); ++i) {
@@ -266,10 +269,10 @@ GateResult JudgeAgainstPast(absl::Span<const Track> tracks,
     const int g = tracks[i].group;
     const bool grouped = g != Track::kNoGroup && suite.groups[g];
     GateFamily& family = tracks[i].gates ? gating_family : other_family;
-    result.tracks.push_back(
-        JudgeTrack(suite.tracks[i], grouped ? &suite.groups[g]->shared : nullptr,
-                   grouped ? result.groups[g]->call : Call::kSame,
-                   family.LimitsOf(suite.tracks[i]), options.min_change));
+    result.tracks.push_back(JudgeTrack(
+        suite.tracks[i], grouped ? &suite.groups[g]->shared : nullptr,
+        grouped ? result.groups[g]->call : Call::kSame,
+        family.LimitsOf(suite.tracks[i]), options.min_change));
   }
   return result;
 }

@@ -119,7 +119,8 @@ std::optional<Deviations> Untilt(const Membership& group,
                                  const SlotMedians& past,
                                  const SlotMedians& head, Deviations shared) {
   constexpr size_t kMinSlots = 15;
-  if (group.voters.size() < kMinScatterSeries || shared.past.size() < kMinSlots) {
+  if (group.voters.size() < kMinScatterSeries ||
+      shared.past.size() < kMinSlots) {
     return std::nullopt;
   }
   std::vector<LoadedReadings> pasts;
@@ -131,7 +132,8 @@ std::optional<Deviations> Untilt(const Membership& group,
                      std::vector(track->own.head.size(), overall), leftover});
   }
   const std::vector<double> tilts = Tilts(pasts, past);
-  const std::optional<double> slope = TellingSlope(tilts, ValuesOf(shared.past));
+  const std::optional<double> slope =
+      TellingSlope(tilts, ValuesOf(shared.past));
   if (!slope) return std::nullopt;
   const auto subtract = [&](const std::vector<double>& own_tilts,
                             std::vector<Reading>& readings) {
@@ -280,8 +282,8 @@ ScoredSuite ScoreSuite(absl::Span<const Track> tracks, double min_step) {
     if (g == Track::kNoGroup || !suite.groups[g]) continue;
     score(i, borrowed[g]);
     Scores& scores = suite.tracks[i].scores;
-    scores.degrees += std::min(
-        kBorrowedReadings, 2 * static_cast<double>(scores.past.size()) - 3);
+    scores.degrees += std::min(kBorrowedReadings,
+                               2 * static_cast<double>(scores.past.size()) - 3);
   }
   for (size_t g = 0; g < groups.size(); ++g) {
     if (suite.groups[g]) DiscountScatteredRuns(groups[g]);

@@ -133,7 +133,8 @@ TEST(Gate, IntervalsCoverTheTrueChange) {
 
 TEST(Gate, ARerunOfOnlyTheSlowSeriesDoesNotPassForASlowMachine) {
   std::mt19937 random(3);
-  std::vector<Track> tracks = SimulatedSuite{.series = 20, .runs = 3}.Draw(random);
+  std::vector<Track> tracks =
+      SimulatedSuite{.series = 20, .runs = 3}.Draw(random);
   for (int i = 0; i < 20; ++i) {
     if (i < 6) {
       SlowDown(tracks[i], 2);

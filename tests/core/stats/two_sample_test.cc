@@ -50,9 +50,8 @@ TEST(TwoSample, AColdStartHidesNothing) {
 
 TEST(TwoSample, BatchesThatDisagreeOutweighTheirValues) {
   const auto batch = [](double level) { return std::vector(20, level); };
-  EXPECT_EQ(
-      JudgeBatches({batch(0), batch(0.2)}, {batch(0.1), batch(0.3)}).call,
-      Call::kSame);
+  EXPECT_EQ(JudgeBatches({batch(0), batch(0.2)}, {batch(0.1), batch(0.3)}).call,
+            Call::kSame);
 }
 
 TEST(TwoSample, KeepsItsRateOverAReportOfTwentyRows) {
@@ -69,10 +68,10 @@ TEST(TwoSample, KeepsItsRateOverAReportOfTwentyRows) {
   int alarms = 0;
   for (int row = 0; row < kReports * kRows; ++row) {
     const Batches base = draw();
-    alarms += JudgeTwoSamples(base, draw(),
-                              {.share = 1.0 / kRows, .prior_noise = 0.1},
-                              student)
-                  .call == Call::kWorse;
+    alarms +=
+        JudgeTwoSamples(base, draw(),
+                        {.share = 1.0 / kRows, .prior_noise = 0.1}, student)
+            .call == Call::kWorse;
   }
   EXPECT_GE(alarms, 1);
   EXPECT_LE(alarms, kReports / 50);
