@@ -76,9 +76,10 @@ class SubmitCommand : public Command {
  private:
   absl::StatusOr<model::Runs> ReadFinished(const Arguments& files,
                                            Session& session) const {
-    ASSIGN_OR_RETURN(
-        v1::Results results,
-        ReadInputs(files, submitter_.read_options(), session.console()));
+    formats::ReadOptions options = submitter_.read_options();
+    options.interrupted = model::IsFailure(status_);
+    ASSIGN_OR_RETURN(v1::Results results,
+                     ReadInputs(files, options, session.console()));
     return std::move(*results.mutable_runs());
   }
 

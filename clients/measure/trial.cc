@@ -103,8 +103,10 @@ void AddReported(v1::Results results, v1::Results& all) {
   }
 }
 
-void ReadReported(const TrialPlan& plan, Printed& printed,
-                  TrialOutcome& outcome) {
+void ReadReported(TrialPlan plan, Printed& printed, TrialOutcome& outcome) {
+  const Ending& ending = outcome.ending;
+  plan.read.interrupted =
+      ending.timed_out || ending.signal != 0 || ending.exit_code != 0;
   for (const std::string& source : ResultSources(plan)) {
     absl::StatusOr<v1::Results> results =
         source == kPrinted ? printed.Read(plan) : ReadWritten(source, plan);

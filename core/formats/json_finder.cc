@@ -28,6 +28,8 @@ std::optional<absl::string_view> StandardWord(absl::string_view word) {
   return value > 0 ? R"("Infinity")" : R"("-Infinity")";
 }
 
+char CloserOf(char bracket) { return bracket == '{' ? '}' : ']'; }
+
 std::string DescribeKeys(const Json& root) {
   std::string keys;
   for (const auto& [key, value] :
@@ -84,6 +86,11 @@ class JsonFinder : public Reader {
     size_t indent = 0;
     int64_t values = 0;
     int depth = 0;
+    // The brackets that would close it now, the outermost first.
+    std::string closers;
+    // Up to the last whole entry of its main list, and what would close that.
+    size_t whole_size = 0;
+    std::string whole_closers;
     bool has_string = false;
     bool in_string = false;
     bool escaped = false;
@@ -92,6 +99,7 @@ class JsonFinder : public Reader {
   void Open(char bracket) {
     open_ = {
         .text = {bracket}, .first_line = line_, .indent = indent_, .depth = 1};
+    open_.closers = CloserOf(bracket);
     last_bracket_ = bracket;
   }
 
@@ -150,11 +158,17 @@ class JsonFinder : public Reader {
     } else if (c == '{' || c == '[') {
       last_bracket_ = c;
       ++open_.values;
+      open_.closers += CloserOf(c);
       if (++open_.depth <= kMaxNesting) return;
       Break(absl::StrCat("JSON is nested past the limit of ", kMaxNesting,
                          " levels"));
     } else if (c == '}' || c == ']') {
-      if (--open_.depth == 0) Deliver();
+      open_.closers.pop_back();
+      if (--open_.depth == 0) return Deliver();
+      if (c == '}' && open_.depth <= 2 && open_.closers.back() == ']') {
+        open_.whole_size = open_.text.size();
+        open_.whole_closers = open_.closers;
+      }
     } else if (c != ':' && !absl::ascii_isspace(c)) {
       BreakAt({&c, 1});
     }
@@ -167,7 +181,17 @@ class JsonFinder : public Reader {
   // What is indented under a broken document's start is the rest of it, and
   // must not pass for a document of its own.
   void Break(absl::string_view cause) {
-    Skip(absl::StrCat("line ", line_, ": ", cause));
+    const std::string error = absl::StrCat("line ", line_, ": ", cause);
+    if (out().options().interrupted && open_.whole_size > 0) {
+      out().Warn(line_, "kept the whole entries of a broken JSON document",
+                 error);
+      open_.text.resize(open_.whole_size);
+      open_.text.append(open_.whole_closers.rbegin(),
+                        open_.whole_closers.rend());
+      Deliver();
+    } else {
+      Skip(error);
+    }
     broken_indent_ = open_.indent;
     open_ = {};
   }

@@ -25,6 +25,8 @@ struct ReadOptions {
   std::string pattern;
   std::string start_pattern;
   std::string end_pattern;
+  // Its writer was killed: keep the whole entries of a cut-off JSON document.
+  bool interrupted = false;
 };
 
 std::vector<std::string> FormatNames();
