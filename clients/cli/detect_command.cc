@@ -5,6 +5,7 @@
 #include "clients/cli/session.h"
 #include "core/analysis/findings.h"
 #include "core/model/status_macros.h"
+#include "core/model/text.h"
 #include "core/report/findings.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
@@ -48,6 +49,8 @@ class DetectCommand : public Command {
     v1::Detection detection =
         analysis::Detect(history.runs(), selection_.branch, options_);
     selection_.Apply(detection);
+    if (detection.changes().empty())
+      RETURN_IF_ERROR(RequireChoice(history.runs()));
     session.Answer(detection, [&](report::Page& page) {
       const std::string scope = report::JoinFacts(
           {selection_.branch,
@@ -59,6 +62,26 @@ class DetectCommand : public Command {
   }
 
  private:
+  absl::Status RequireChoice(const model::Runs& runs) const {
+    if (!std::ranges::any_of(runs, [this](const v1::Run& run) {
+          return run.commit().starts_with(selection_.commit);
+        })) {
+      return absl::NotFoundError("the history has no commit " +
+                                 model::Quote(selection_.commit));
+    }
+    if (selection_.benchmark.empty() && selection_.environment.empty())
+      return absl::OkStatus();
+    google::protobuf::RepeatedPtrField<v1::Series> known;
+    for (const v1::Run& run : runs) {
+      for (const v1::Measurement& measurement : run.measurements()) {
+        v1::Series& series = *known.Add();
+        model::CopySeriesIdentity(measurement, &series);
+        series.set_environment(run.environment());
+      }
+    }
+    return selection_.RequireSeries(known);
+  }
+
   formats::ReadOptions input_;
   analysis::DetectorOptions options_;
   FindingSelection selection_;

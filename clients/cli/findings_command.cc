@@ -97,6 +97,7 @@ class FindingsCommand : public Command {
       selection_.Apply(chosen);
       KeepChosen(chosen, list);
     }
+    if (list.findings().empty()) RETURN_IF_ERROR(RequireChoice(server));
     session.Answer(list, [&](report::Page& page) {
       const std::string scope = report::JoinFacts(
           {"project " + server.options().project, "branch " + list.branch(),
@@ -133,6 +134,23 @@ class FindingsCommand : public Command {
     if (!list.findings().empty() || request.benchmark().empty()) return list;
     request.clear_benchmark();
     return server.ListFindings(request, client::Client::kAll);
+  }
+
+  absl::Status RequireChoice(client::Client& server) const {
+    if (!selection_.commit.empty()) {
+      v1::ListRunsRequest request;
+      request.set_commit(selection_.commit);
+      RETURN_IF_ERROR(server.ListRuns(request, 1).status());
+    }
+    if (selection_.benchmark.empty() && selection_.environment.empty())
+      return absl::OkStatus();
+    v1::ListHistoriesRequest request;
+    request.set_branch(selection_.branch);
+    request.set_environment(selection_.environment);
+    request.set_point_limit(1);
+    ASSIGN_OR_RETURN(const v1::ListHistoriesResponse known,
+                     server.ListHistories(request));
+    return selection_.RequireSeries(known.series());
   }
 
   FindingSelection selection_;

@@ -78,6 +78,23 @@ void FindingSelection::Apply(v1::Detection& detection) const {
   if (changes.size() < count) TrimIncidents(detection);
 }
 
+absl::Status FindingSelection::RequireSeries(
+    const google::protobuf::RepeatedPtrField<v1::Series>& series) const {
+  const NameMatcher matches(benchmark, series);
+  if (std::ranges::any_of(series, [&](const v1::Series& one) {
+        return matches(one) &&
+               (environment.empty() || one.environment() == environment);
+      })) {
+    return absl::OkStatus();
+  }
+  return absl::NotFoundError(absl::StrCat(
+      "there is no benchmark",
+      benchmark.empty() ? "" : " named like " + model::Quote(benchmark),
+      environment.empty()
+          ? ""
+          : " in the environment " + model::Quote(environment)));
+}
+
 report::FindingsStyle FindingSelection::Style(const std::string& scope) const {
   const std::string choice = report::JoinFacts(
       {benchmark.empty() ? "" : "only " + model::Quote(benchmark),

@@ -6,9 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "benchwatch/v1/finding.pb.h"
+#include "benchwatch/v1/series.pb.h"
 #include "clients/cli/flags.h"
 #include "core/model/series.h"
 #include "core/report/findings.h"
@@ -61,6 +63,11 @@ struct FindingSelection {
 
   // Keeps the chosen changes, and the incidents that have one of them.
   void Apply(v1::Detection& detection) const;
+
+  // NotFound unless one of `series` is chosen: no findings for a mistyped name
+  // would read as good news.
+  absl::Status RequireSeries(
+      const google::protobuf::RepeatedPtrField<v1::Series>& series) const;
 
   // How to print the choice. `scope` says what was examined.
   report::FindingsStyle Style(const std::string& scope) const;
