@@ -88,7 +88,7 @@ int CountMeasuredCommits(absl::Span<const model::Timeline> timelines) {
 }  // namespace
 
 std::string DetectorName(const DetectorOptions& options) {
-  return absl::StrCat("levels/3 min_change=", options.min_change);
+  return absl::StrCat("levels/4 min_change=", options.min_change);
 }
 
 std::vector<v1::Finding> FindChanges(const model::History& history,

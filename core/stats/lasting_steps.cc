@@ -63,14 +63,6 @@ double Wander(absl::Span<const double> residuals, double noise) {
   return std::sqrt(std::max(0.0, products / kLags - chance) / count);
 }
 
-// Whether a step only ends a slow start. With nothing before them, a few slow
-// points in a long series are as likely a burst of noise as a level.
-bool EndsSlowStart(const Step& step, int count) {
-  constexpr int kSettlingPoints = 8;
-  const int at = step.place.likeliest;
-  return step.after < step.before && at < kSettlingPoints && 5 * at < count;
-}
-
 // Whether a step is so large that its first few points prove it: enough of them
 // are past halfway, which hardly any earlier point is.
 bool IsStark(absl::Span<const double> values, const Step& step, double noise,
@@ -144,8 +136,7 @@ std::vector<Step> LastingSteps(absl::Span<const double> values,
     auto [step, noise] =
         MeasureStep(values, fit.PlaceOf(i), begin, segments[i].end);
     if (std::abs(step.after - step.before) <
-            std::max(min_step, share * kLocalNoises * noise) ||
-        EndsSlowStart(step, static_cast<int>(values.size()))) {
+        std::max(min_step, share * kLocalNoises * noise)) {
       continue;
     }
     step.provisional = !IsConfirmed(values, step, evidence,
