@@ -125,11 +125,11 @@ int CommitGraph::Intern(const std::string& revision) {
 void CommitGraph::AddCommit(const v1::Commit& commit) {
   const int node = Intern(commit.revision());
   if (!MergeCommit(commit, &nodes_[node].commit)) return;
-  // Interning may move the nodes.
-  const auto names = nodes_[node].commit.parents();
-  std::vector<int> parents;
-  for (const std::string& name : names) parents.push_back(Intern(name));
-  nodes_[node].parents = std::move(parents);
+  nodes_[node].parents.clear();
+  for (const std::string& name : nodes_[node].commit.parents()) {
+    const int parent = Intern(name);
+    nodes_[node].parents.push_back(parent);
+  }
 }
 
 void CommitGraph::AddRun(const v1::Run& run) {
@@ -148,24 +148,33 @@ void CommitGraph::AddRun(const v1::Run& run) {
 // The longest chain of parents below each node; 0 on and above a cycle.
 std::vector<int> CommitGraph::Depths() const {
   const int count = static_cast<int>(nodes_.size());
-  std::vector<std::vector<int>> children(count);
-  std::vector<size_t> waiting(count);
+  // Each node's children are a linked list in one array.
+  struct Edge {
+    int child;
+    int next;
+  };
+  std::vector<Edge> edges;
+  std::vector<int> first_edge(count, kNoNode);
+  std::vector<int> waiting(count);
   std::vector<int> ready;
   for (int node = 0; node < count; ++node) {
     for (const int parent : nodes_[node].parents) {
-      children[parent].push_back(node);
+      edges.push_back({node, first_edge[parent]});
+      first_edge[parent] = static_cast<int>(edges.size()) - 1;
+      ++waiting[node];
     }
-    waiting[node] = nodes_[node].parents.size();
     if (waiting[node] == 0) ready.push_back(node);
   }
+  std::vector<int> reached(count);
   std::vector<int> depths(count);
   while (!ready.empty()) {
     const int node = ready.back();
     ready.pop_back();
-    for (const int parent : nodes_[node].parents) {
-      depths[node] = std::max(depths[node], depths[parent] + 1);
-    }
-    for (const int child : children[node]) {
+    depths[node] = reached[node];
+    for (int edge = first_edge[node]; edge != kNoNode;
+         edge = edges[edge].next) {
+      const int child = edges[edge].child;
+      reached[child] = std::max(reached[child], depths[node] + 1);
       if (--waiting[child] == 0) ready.push_back(child);
     }
   }
@@ -175,7 +184,7 @@ std::vector<int> CommitGraph::Depths() const {
 // Imports that measured different commits infer different parents; the deepest
 // is the closest.
 int CommitGraph::FirstParent(int node, absl::Span<const int> depths) const {
-  const std::vector<int>& parents = nodes_[node].parents;
+  const auto& parents = nodes_[node].parents;
   if (parents.empty()) return kNoNode;
   if (!nodes_[node].commit.parents_inferred()) return parents.front();
   return *std::ranges::max_element(parents, {},
@@ -188,6 +197,12 @@ std::vector<int> CommitGraph::Heads(absl::string_view branch,
   const auto found = by_branch_.find(branch.empty() ? default_branch_ : branch);
   if (found == by_branch_.end()) return {};
   std::vector<int> heads = found->second;
+  // Most are plainly the parent of another, and need no sorting.
+  std::vector<bool> is_parent(nodes_.size());
+  for (const int node : heads) {
+    if (depths[node] > 0) is_parent[FirstParent(node, depths)] = true;
+  }
+  std::erase_if(heads, [&](int node) { return is_parent[node]; });
   std::ranges::sort(heads, std::greater(), [&](int index) {
     const Node& node = nodes_[index];
     return std::tuple(node.SortTime(), depths[index], node.first_measured,

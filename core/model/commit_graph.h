@@ -2,11 +2,13 @@
 #ifndef CORE_MODEL_COMMIT_GRAPH_H_
 #define CORE_MODEL_COMMIT_GRAPH_H_
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/inlined_vector.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
@@ -69,7 +71,7 @@ class CommitGraph {
  private:
   struct Node {
     v1::Commit commit;
-    std::vector<int> parents;
+    absl::InlinedVector<int, 2> parents;
     absl::Time first_measured = absl::InfiniteFuture();
 
     // The commit's time, else its first run's, else the infinite past.
@@ -84,7 +86,8 @@ class CommitGraph {
   Line OwnLine(absl::string_view branch) const;
 
   std::string default_branch_;
-  std::vector<Node> nodes_;
+  // Growing moves none of them.
+  std::deque<Node> nodes_;
   absl::flat_hash_map<std::string, int> by_revision_;
   absl::flat_hash_map<std::string, std::vector<int>> by_branch_;
 };
