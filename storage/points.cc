@@ -12,9 +12,15 @@
 namespace benchwatch::storage {
 namespace {
 
+struct SeenSeries {
+  std::vector<model::Observation> observations;
+  // The newest run that had it, and the newest that reported it as gating.
+  int last_run = -1;
+  int last_gating_run = -2;
+};
+
 // By series id.
-using ObservationMap =
-    absl::flat_hash_map<int64_t, std::vector<model::Observation>>;
+using ObservationMap = absl::flat_hash_map<int64_t, SeenSeries>;
 
 v1::Measurement WithoutIdentity(v1::Measurement measurement) {
   measurement.clear_suite();
@@ -47,7 +53,8 @@ absl::Status ReadObservations(Transaction& transaction, int64_t project_id,
           SELECT run_id, series_id, status, failure_code, failed_trials, value,
                  trial_values,
                  CASE WHEN run_id = ANY($3::bigint[]) AND trial_values IS NULL
-                   THEN body END
+                   THEN body END,
+                 auxiliary
           FROM points
           WHERE project_id = $1 AND run_id = ANY($2::bigint[])
             AND ($4::bigint[] IS NULL OR series_id = ANY($4)))",
@@ -65,7 +72,12 @@ absl::Status ReadObservations(Transaction& transaction, int64_t project_id,
       RETURN_IF_ERROR(body.ParseInto(&measurement));
       observation.samples = model::Observe(measurement, true).samples;
     }
-    observations[rows.at(row, 1).Integer()].push_back(std::move(observation));
+    SeenSeries& seen = observations[rows.at(row, 1).Integer()];
+    seen.last_run = std::max(seen.last_run, observation.run);
+    if (!rows.at(row, 8).Boolean()) {
+      seen.last_gating_run = std::max(seen.last_gating_run, observation.run);
+    }
+    seen.observations.push_back(std::move(observation));
   }
   return absl::OkStatus();
 }
@@ -85,14 +97,14 @@ absl::Status InsertPoints(Transaction& transaction, int64_t project_id,
                seen.failure_code, seen.failed_trials,
                static_cast<int>(seen.status),
                seen.trials.empty() ? Value() : seen.trials,
-               WithoutIdentity(measurement)});
+               measurement.auxiliary(), WithoutIdentity(measurement)});
       }
     }
   };
   return transaction.Copy(
       "points",
       {"project_id", "run_id", "series_id", "value", "failure_code",
-       "failed_trials", "status", "trial_values", "body"},
+       "failed_trials", "status", "trial_values", "auxiliary", "body"},
       produce);
 }
 
@@ -141,9 +153,14 @@ absl::StatusOr<model::History> LoadHistory(Transaction& transaction,
   }
   model::History history{std::move(timeline)};
   for (const auto& [key, stored] : by_key) {
-    std::vector<model::Observation>& own = observations[stored->id];
-    std::ranges::sort(own, {}, &model::Observation::run);
-    history.series.push_back({std::move(stored->series), std::move(own)});
+    SeenSeries& seen = observations[stored->id];
+    std::ranges::sort(seen.observations, {}, &model::Observation::run);
+    // A run can make a series gate, as a crash does with the wall time of the
+    // harness. Only the series' own row can keep it from gating.
+    if (seen.last_gating_run == seen.last_run)
+      stored->series.set_auxiliary(false);
+    history.series.push_back(
+        {std::move(stored->series), std::move(seen.observations)});
   }
   return history;
 }

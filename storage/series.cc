@@ -61,6 +61,7 @@ absl::Status LookUpSeries(Transaction& transaction, int64_t project_id,
     const int64_t direction = reported == 0 ? stored : reported;
     const bool auxiliary = series.measurement->auxiliary();
     if (model::EntersHistory(*series.run) &&
+        series.measurement->status() == v1::STATUS_OK &&
         (direction != stored || auxiliary != rows.at(row, 3).Boolean())) {
       changes.Add({series.id, direction, auxiliary});
     }

@@ -21,7 +21,7 @@ struct StoredSeries {
 };
 
 // The series id of each measurement of each run, creating those that are new.
-// A run that enters history also updates direction and `auxiliary`; a pull
+// A success that enters history also updates direction and `auxiliary`; a pull
 // request cannot, as that would let it loosen its own gate.
 absl::StatusOr<std::vector<std::vector<int64_t>>> ResolveSeries(
     Transaction& transaction, int64_t project_id,

@@ -145,11 +145,6 @@ v1::Comparison Compare(absl::Span<const Contest> contests,
     comparison::JudgeContest(contest, share, options, report);
     comparison::AddContext(contest, contests.size() > 1, first_row, report);
   }
-  if (report.pending_shard_count() > 0) {
-    report.add_notes(absl::StrCat(
-        "Waiting for ",
-        comparison::Counted(report.pending_shard_count(), "more shard"), "."));
-  }
   comparison::SortWorstFirst(report);
   report.set_verdict(comparison::ReportVerdict(report));
   return report;

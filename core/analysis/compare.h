@@ -24,6 +24,9 @@ struct Contest {
   model::History baseline;
   // One commit, with all of its runs: reruns, shards and jobs.
   model::History head;
+  // Shards of the same commit that have reported, and are not to be judged
+  // here. They only tell what is still pending, and what is missing.
+  model::History other_shards;
 };
 
 // One report over all contests. Where the head holds only some of its shards,

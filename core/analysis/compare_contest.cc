@@ -194,7 +194,8 @@ void JudgeContest(const Contest& contest, double share,
                   const CompareOptions& options, v1::Comparison& report) {
   const Shards shards = CountShards(contest.head.timeline);
   if (shards.reported == 0) return;
-  const int pending = shards.expected - shards.reported;
+  const int pending = shards.expected - shards.reported -
+                      CountShards(contest.other_shards.timeline).reported;
   report.set_pending_shard_count(report.pending_shard_count() + pending);
 
   absl::flat_hash_map<std::string, size_t> base_indexes;
@@ -209,6 +210,10 @@ void JudgeContest(const Contest& contest, double share,
     const bool known = found != base_indexes.end();
     if (known) paired[found->second] = true;
     judge.AddSeries(known ? &base[found->second] : nullptr, &head);
+  }
+  for (const model::SeriesHistory& other : contest.other_shards.series) {
+    const auto found = base_indexes.find(model::SeriesKey(other.series));
+    if (found != base_indexes.end()) paired[found->second] = true;
   }
   for (size_t i = 0; i < base.size(); ++i) {
     if (!paired[i]) judge.AddSeries(&base[i], nullptr);

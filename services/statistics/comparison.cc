@@ -1,6 +1,7 @@
 #include "services/statistics/comparison.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <string>
 #include <tuple>
@@ -68,6 +69,10 @@ class ComparisonQuery {
 
     std::vector<analysis::Contest> contests;
     for (auto& [environment, head_runs] : by_environment) {
+      // Uncommitted changes are no rerun of the commit.
+      if (!std::ranges::all_of(head_runs, &v1::Run::dirty)) {
+        std::erase_if(head_runs, std::mem_fn(&v1::Run::dirty));
+      }
       // CI merges the same head again when the target has moved on. Only the
       // newest merge has the newest base.
       const std::string commit = model::MakeRepeats(head_runs).commits.front();
@@ -112,14 +117,18 @@ class ComparisonQuery {
       // changes.
       const bool alone =
           run.dirty() && !run.has_pull_request() && run.build().empty();
-      return std::tuple(run.environment(), run.job(), run.shard(),
-                        run.shard_count(), run.pull_request().number(),
-                        run.dirty(), alone ? run.id() : 0,
-                        run.dirty() ? run.build() : "");
+      return std::tuple(run.environment(), run.job(), run.shard_count(),
+                        run.pull_request().number(), run.dirty(),
+                        alone ? run.id() : 0, run.dirty() ? run.build() : "");
     };
     KeepRuns(runs, [&](const v1::Run& run) {
       return identity(run) == identity(given);
     });
+    other_shards_ = runs;
+    KeepRuns(runs,
+             [&](const v1::Run& run) { return run.shard() == given.shard(); });
+    KeepRuns(other_shards_,
+             [&](const v1::Run& run) { return run.shard() != given.shard(); });
     return runs;
   }
 
@@ -201,6 +210,12 @@ class ComparisonQuery {
     ASSIGN_OR_RETURN(contest.head,
                      storage::LoadHistory(transaction_, project_.id,
                                           std::move(head), options));
+    if (other_shards_.empty()) return contest;
+    ASSIGN_OR_RETURN(contest.other_shards,
+                     storage::LoadHistory(
+                         transaction_, project_.id,
+                         model::MakeRepeats({other_shards_.pointer_begin(),
+                                             other_shards_.pointer_end()})));
     return contest;
   }
 
@@ -225,6 +240,8 @@ class ComparisonQuery {
   const storage::Project& project_;
   const storage::Ledger& ledger_;
   const v1::CompareRequest& request_;
+  // Where one run is judged: the other shards of its job.
+  model::Runs other_shards_;
   std::vector<std::string> notes_;
 };
 

@@ -71,6 +71,7 @@ CREATE TABLE points (
   failed_trials integer NOT NULL,
   status smallint NOT NULL,
   trial_values double precision[],
+  auxiliary boolean NOT NULL,  -- as this run reported it
   body bytea NOT NULL,  -- Measurement, without the series' identity
   PRIMARY KEY (project_id, run_id, series_id)
 );

@@ -33,17 +33,31 @@ def test_any_order_of_arrival_gives_the_findings_of_detect(server, client, tmp_p
 def test_a_new_run_costs_only_the_windows_that_it_touches(server, tmp_path):
     online = server.client(tmp_path, "windows")
 
+    def examined():
+        return sum(
+            e["windows"] for e in server.logged("runs analysed") if e["project"] == "windows"
+        )
+
     def windows_after(runs):
+        before = examined()
         post(online, runs)
         drain(online)
-        return [e for e in server.logged("runs analysed") if e["project"] == "windows"][-1][
-            "windows"
-        ]
+        return examined() - before
 
     assert windows_after(levels((1400, 100))) >= 5
     assert 1 <= windows_after([run_at(1400, 100)]) <= 2
     assert 1 <= windows_after([run_at(3, 100, attempt=2)]) <= 2
     assert windows_after([run_at(1401, 100, pull_request={"number": 1})]) == 0
+
+
+def test_a_huge_step_shows_at_once_and_a_spike_is_withdrawn(online):
+    def findings_after(runs):
+        post(online, runs)
+        drain(online)
+        return [(f["commit"], f["provisional"]) for f in online.json("findings")["findings"]]
+
+    assert findings_after(levels((30, 100), (1, 300))) == [("c30", True)]
+    assert findings_after(levels((6, 100), start=31)) == []
 
 
 def pull_run(index, level, head, base):
@@ -87,3 +101,95 @@ def test_what_was_never_examined_is_not_reported_as_clean(online):
     assert 'there are runs on "master"' in online.run("findings", status=2).stderr
     assert "not tracked" in online.run("findings", "--branch", "master", status=2).stderr
     assert "pull request 9 has no results" in online.run("compare", "--pr", 9, status=2).stderr
+
+
+def test_a_mistyped_filter_is_not_reported_as_clean(online):
+    post(online, levels((6, 100)))
+    for command in (("findings",), ("detect", "posted.json")):
+        for flag, known in (("--benchmark", "PARS"), ("--environment", "lab"), ("--commit", "c3")):
+            online.run(*command, flag, known)
+            assert '"nope"' in online.run(*command, flag, "nope", status=2).stderr
+
+
+def test_a_dirty_tree_is_no_rerun_of_a_pull_request(online):
+    post(online, levels((20, 100)))
+    post(
+        online,
+        [pull_run(30, 200, "head", "c19"), pull_run(31, 100, "head", "c19") | {"dirty": True}],
+    )
+    assert online.json("compare", "--pr", 7, status=1)["head_run_count"] == 1
+
+
+def test_the_last_shard_judges_its_own_rows_and_what_is_missing(online):
+    def results(*names):
+        return [{"benchmark": name, "unit": "B", "value": 100} for name in names]
+
+    post(online, [run_at(0, 0, measurements=results("a", "b", "gone"))])
+    reports = []
+    for shard, name in ((1, "a"), (2, "b")):
+        run = run_at(1, 0, shard=shard, shard_count=2, measurements=results(name))
+        report = json.loads(post(online, [run], "--wait", "--output=json").stdout)
+        rows = {row["benchmark"]: row["verdict"] for row in report["rows"]}
+        reports.append((report["pending_shard_count"], rows))
+    assert reports == [
+        (1, {"a": "VERDICT_UNCHANGED"}),
+        (0, {"b": "VERDICT_UNCHANGED", "gone": "VERDICT_MISSING"}),
+    ]
+
+
+def test_a_crash_of_the_harness_fails_the_gate_and_keeps_what_had_finished(online):
+    entry = '{"name": "%s", "real_time": 5, "cpu_time": 5, "time_unit": "ms", "iterations": 1}'
+    start = '{"context": {}, "benchmarks": [' + entry % "first"
+    (online.folder / "whole").write_text(start + "," + entry % "second" + "]}")
+    (online.folder / "cut").write_text(start + ', {"name": "sec')
+    harness = ("--name", "harness", "--", "sh", "-c")
+    online.run("run", "--commit", "base", *harness, "cat whole")
+    flags = ("--commit", "head", "--pr", 1, "--base-commit", "base")
+    online.run("run", *flags, *harness, "cat cut; exit 3", status=1)
+
+    report = online.json("compare", "--pr", 1, status=1)
+    rows = {row["benchmark"]: row for row in report["rows"] if not row["auxiliary"]}
+    assert rows["harness"]["verdict"] == "VERDICT_FAILED"
+    assert rows["first"]["head"]["value"] == 0.005
+    assert rows["second"]["verdict"] == "VERDICT_MISSING"
+    assert "cut off" in online.run("parse", "cut", status=2).stderr
+
+
+def test_each_kind_of_finding_is_the_same_offline_and_on_the_server(online):
+    def run(index, environment):
+        arm = environment == "arm"
+        noise = random.Random(f"{index} {environment}")
+
+        def timed(name, level, slow_share=0.0):
+            factors = (2 if noise.random() < slow_share else 1 for _ in range(10))
+            trials = [{"samples": [level * f * noise.uniform(0.99, 1.01)]} for f in factors]
+            return {"benchmark": name, "unit": "ms", "trials": trials}
+
+        results = [timed("steps", 130 if arm and index >= 30 else 100)]
+        if not arm:
+            results.append(timed("creeps", 100 + 0.4 * max(0, index - 10)))
+            results.append(timed("splits", 100, slow_share=0.3 if index >= 50 else 0))
+            results.append(
+                timed("fails", 100) | ({"status": "STATUS_FAILED"} if index >= 70 else {})
+            )
+            results += [timed("vanishes", 100)] if index < 40 else []
+        return run_at(index, 0, environment=environment) | {"measurements": results}
+
+    runs = [run(index, environment) for index in range(100) for environment in ("x86", "arm")]
+    post(online, runs + [run_at(index, 100, environment="retired") for index in range(20)])
+    drain(online)
+    stored, offline = online.json("findings"), online.json("detect", "posted.json")
+    assert facts(stored["findings"]) == facts(offline["changes"])
+    assert {(f["benchmark"], f["kind"], f["environment"]) for f in stored["findings"]} == {
+        ("steps", "KIND_STEP", "arm"),
+        ("creeps", "KIND_DRIFT", "x86"),
+        ("splits", "KIND_SPREAD", "x86"),
+        ("fails", "KIND_FAILURE", "x86"),
+        ("vanishes", "KIND_SILENCE", "x86"),
+        ("", "KIND_SILENCE", "retired"),
+    }
+    (step,) = [incident for incident in stored["incidents"] if incident["commit"] == "c30"]
+    assert (step["environments"], step["unaffected_environments"]) == (["arm"], ["x86"])
+    report = online.run("findings", "--all").stdout
+    assert "Only on arm; x86 did not move." in report
+    assert "3 runs in 10 now take twice as long" in report
