@@ -96,7 +96,7 @@ def test_a_pull_request_is_judged_against_its_own_base(online, tmp_path):
         results = google_benchmark(tmp_path / f"{i}.json", i, slow=i >= 11)
         online.run("submit", results, "--commit", revision, "--branch", "main")
 
-    def verdict(number, base, slow, status):
+    def verdicts(number, base, slow, status):
         git(tmp_path, "checkout", "-b", f"pull-{number}", base)
         commit(tmp_path, f"Pull request {number}")
         results = google_benchmark(tmp_path / "head.json", 100 + number, slow)
@@ -104,11 +104,13 @@ def test_a_pull_request_is_judged_against_its_own_base(online, tmp_path):
         waited = online.json("submit", results, *flags, status=status)
         assert waited["base_commit"] == base
         assert online.json("compare", "--pr", number, status=status)["rows"] == waited["rows"]
-        return waited["verdict"]
+        # CPU time, which does not gate, is the machine's own and may move.
+        return {row["verdict"] for row in waited["rows"] if not row["auxiliary"]}
 
-    assert verdict(1, commits[10], slow=True, status=1) == "VERDICT_REGRESSION"
-    assert verdict(2, commits[15], slow=False, status=0) == "VERDICT_IMPROVEMENT"
-    assert verdict(3, commits[10], slow=False, status=0) == "VERDICT_UNCHANGED"
+    same = {"VERDICT_UNCHANGED"}
+    assert verdicts(1, commits[10], slow=True, status=1) == same | {"VERDICT_REGRESSION"}
+    assert verdicts(2, commits[15], slow=False, status=0) == same | {"VERDICT_IMPROVEMENT"}
+    assert verdicts(3, commits[10], slow=False, status=0) == same
 
     points = online.json("history", "Heap")["series"][0]["points"]
     assert [point["commit"] for point in points] == commits
