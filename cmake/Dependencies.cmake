@@ -25,7 +25,6 @@ if(BENCHWATCH_SERVER)
   benchwatch_dependency(httplib cpp-httplib)
   benchwatch_dependency(pqxx libpqxx)
   benchwatch_dependency(prometheus prometheus-cpp-core)
-  benchwatch_dependency(toml tomlplusplus)
   find_library(GRPC_REFLECTION grpc++_reflection REQUIRED)
 endif()
 

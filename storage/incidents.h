@@ -1,4 +1,4 @@
-// The tables `incidents`, `incident_states` and `announcements`.
+// The tables `incidents` and `incident_states`.
 #ifndef STORAGE_INCIDENTS_H_
 #define STORAGE_INCIDENTS_H_
 
@@ -45,18 +45,6 @@ absl::Status SaveIncidents(Transaction& transaction, const Branch& branch,
 // Makes the id `from` lead to `into` from now on.
 absl::Status MergeIncident(Transaction& transaction, int64_t project_id,
                            int64_t from, int64_t into);
-
-// The state that `destination` was last told of the incident. It counts as told
-// of an open one if it was told so of any that was merged into it.
-absl::StatusOr<v1::State> LastAnnounced(Transaction& transaction,
-                                        const Branch& branch,
-                                        int64_t incident_id,
-                                        const std::string& destination);
-
-// Records the incident's state as told, for those merged into it as well.
-absl::Status RecordAnnouncement(Transaction& transaction, const Branch& branch,
-                                const v1::Incident& incident,
-                                const std::string& destination);
 
 }  // namespace benchwatch::storage
 

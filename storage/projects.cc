@@ -16,14 +16,15 @@ absl::StatusOr<std::vector<Project>> SelectProjects(
       const Rows rows,
       transaction.Query(
           absl::StrCat("SELECT id, name, coalesce(default_branch, 'main'),"
-                       " settings_version FROM projects ",
+                       " settings_version, is_public FROM projects ",
                        clauses),
           parameters));
   std::vector<Project> projects;
   projects.reserve(rows.size());
   for (int row = 0; row < rows.size(); ++row) {
     projects.push_back({rows.at(row, 0).Integer(), rows.at(row, 1).Text(),
-                        rows.at(row, 2).Text(), rows.at(row, 3).Integer()});
+                        rows.at(row, 2).Text(), rows.at(row, 3).Integer(),
+                        rows.at(row, 4).Boolean()});
   }
   return projects;
 }
@@ -53,10 +54,13 @@ absl::StatusOr<Project> FindOrCreateProject(Transaction& transaction,
   return FindProject(transaction, name);
 }
 
-absl::StatusOr<std::vector<Project>> ListProjects(Transaction& transaction,
-                                                  int64_t offset, int limit) {
-  return SelectProjects(transaction, "ORDER BY name OFFSET $1 LIMIT $2",
-                        {offset, limit});
+absl::StatusOr<std::vector<Project>> ListProjects(
+    Transaction& transaction, const std::optional<std::string>& own,
+    int64_t offset, int limit) {
+  return SelectProjects(transaction,
+                        "WHERE $1::text IS NULL OR name = $1 OR is_public"
+                        " ORDER BY name OFFSET $2 LIMIT $3",
+                        {own, offset, limit});
 }
 
 absl::Status LearnDefaultBranch(Transaction& transaction,
@@ -69,6 +73,12 @@ absl::Status LearnDefaultBranch(Transaction& transaction,
       WHERE id = $1
         AND (default_branch IS NULL OR ($3 AND default_branch <> $2)))",
                              {project.id, run.default_branch(), is_on_it});
+}
+
+absl::Status SetPublic(Transaction& transaction, int64_t project_id,
+                       bool is_public) {
+  return transaction.Execute("UPDATE projects SET is_public = $2 WHERE id = $1",
+                             {project_id, is_public});
 }
 
 absl::Status RaiseSettingsVersion(Transaction& transaction,

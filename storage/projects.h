@@ -3,6 +3,7 @@
 #define STORAGE_PROJECTS_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,7 @@ struct Project {
   std::string default_branch;
   // Raised by any change that alters how stored runs are judged.
   int64_t settings_version = 0;
+  bool is_public = false;
 
   std::string BranchOrDefault(const std::string& branch) const {
     return branch.empty() ? default_branch : branch;
@@ -32,14 +34,18 @@ absl::StatusOr<Project> FindProject(Transaction& transaction,
 absl::StatusOr<Project> FindOrCreateProject(Transaction& transaction,
                                             absl::string_view name);
 
-// In order of their names.
-absl::StatusOr<std::vector<Project>> ListProjects(Transaction& transaction,
-                                                  int64_t offset, int limit);
+// In order of their names. With `own`, only that one and the public ones.
+absl::StatusOr<std::vector<Project>> ListProjects(
+    Transaction& transaction, const std::optional<std::string>& own,
+    int64_t offset, int limit);
 
 // Takes the default branch from a run that names it. Once it is known, only a
 // run on the new default branch changes it.
 absl::Status LearnDefaultBranch(Transaction& transaction,
                                 const Project& project, const v1::Run& run);
+
+absl::Status SetPublic(Transaction& transaction, int64_t project_id,
+                       bool is_public);
 
 absl::Status RaiseSettingsVersion(Transaction& transaction, int64_t project_id);
 

@@ -13,7 +13,13 @@ namespace benchwatch::storage {
 
 // Records that `address` runs exactly `services` now; none when it stops.
 absl::Status ReportReplica(Transaction& transaction, const std::string& address,
+                           const std::string& secret_hash,
                            const std::vector<std::string>& services);
+
+// Whether a process that reported within `max_age` has that secret.
+absl::StatusOr<bool> IsReplicaSecret(Transaction& transaction,
+                                     const std::string& secret_hash,
+                                     absl::Duration max_age);
 
 // The addresses that reported `service` within `max_age`, in random order.
 absl::StatusOr<std::vector<std::string>> ListReplicas(

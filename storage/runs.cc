@@ -118,17 +118,19 @@ absl::StatusOr<model::Runs> ListRuns(Transaction& transaction,
                                      int64_t project_id,
                                      const RunFilter& filter) {
   ASSIGN_OR_RETURN(const Rows rows,
-                   transaction.Query(R"(
+                   transaction.Query(
+                       R"(
       SELECT id, body FROM runs
       WHERE project_id = $1 AND ($2::bigint IS NULL OR id = $2)
         AND ($3::bigint IS NULL OR id < $3)
         AND ($4::text IS NULL OR revision = $4)
         AND ($5::integer IS NULL OR pull_request = $5)
         AND ($6::boolean IS NULL OR enters_history = $6)
+        AND ($8::text IS NULL OR environment = $8)
       ORDER BY id DESC LIMIT $7)",
-                                     {project_id, filter.id, filter.below_id,
-                                      filter.revision, filter.pull_request,
-                                      filter.enters_history, filter.limit}));
+                       {project_id, filter.id, filter.below_id, filter.revision,
+                        filter.pull_request, filter.enters_history,
+                        filter.limit, filter.environment}));
   model::Runs runs;
   for (int row = 0; row < rows.size(); ++row) {
     v1::Run& run = *runs.Add();

@@ -29,6 +29,7 @@ struct RunFilter {
   std::optional<int64_t> below_id;
   std::optional<std::string> revision;
   std::optional<int> pull_request;
+  std::optional<std::string> environment;
   std::optional<bool> enters_history;
   std::optional<int> limit;
 };

@@ -20,6 +20,8 @@ enum ExitStatus {
   kExitServer = 3,
 };
 
+enum class Output { kText, kJson, kMarkdown, kCsv };
+
 // The words that are not flags, and all words after "--".
 using Arguments = std::vector<std::string>;
 
@@ -37,6 +39,8 @@ struct Manual {
   std::vector<std::string> usages;
   std::string description;
   std::vector<Example> examples;
+  // What it can print beside text and JSON.
+  std::vector<Output> other_outputs;
 };
 
 class Command {

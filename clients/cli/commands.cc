@@ -9,11 +9,21 @@ Commands MakeCommands() {
   commands.push_back(MakeCompareCommand());
   commands.push_back(MakeFindingsCommand());
   commands.push_back(MakeHistoryCommand());
+  commands.push_back(MakeTopCommand());
+  commands.push_back(MakeMatrixCommand());
+  commands.push_back(MakeReportCommand());
+  commands.push_back(MakeAbCommand());
+  commands.push_back(MakeBisectCommand());
+  commands.push_back(MakeTriageCommand());
+  commands.push_back(MakeApplyCommand());
   commands.push_back(MakeImportCommand());
+  commands.push_back(MakeExportCommand());
   commands.push_back(MakeDetectCommand());
   commands.push_back(MakeParseCommand());
   commands.push_back(MakeRunsCommand());
   commands.push_back(MakeTasksCommand());
+  commands.push_back(MakeTokenCommand());
+  commands.push_back(MakeCompletionCommand());
   return commands;
 }
 

@@ -14,16 +14,26 @@ using Commands = std::vector<std::unique_ptr<Command>>;
 // In the order of the help.
 Commands MakeCommands();
 
+std::unique_ptr<Command> MakeAbCommand();
+std::unique_ptr<Command> MakeApplyCommand();
+std::unique_ptr<Command> MakeBisectCommand();
 std::unique_ptr<Command> MakeCompareCommand();
+std::unique_ptr<Command> MakeCompletionCommand();
 std::unique_ptr<Command> MakeDetectCommand();
+std::unique_ptr<Command> MakeExportCommand();
 std::unique_ptr<Command> MakeFindingsCommand();
 std::unique_ptr<Command> MakeHistoryCommand();
 std::unique_ptr<Command> MakeImportCommand();
+std::unique_ptr<Command> MakeMatrixCommand();
 std::unique_ptr<Command> MakeParseCommand();
-std::unique_ptr<Command> MakeRunsCommand();
+std::unique_ptr<Command> MakeReportCommand();
 std::unique_ptr<Command> MakeRunCommand();
+std::unique_ptr<Command> MakeRunsCommand();
 std::unique_ptr<Command> MakeSubmitCommand();
 std::unique_ptr<Command> MakeTasksCommand();
+std::unique_ptr<Command> MakeTokenCommand();
+std::unique_ptr<Command> MakeTopCommand();
+std::unique_ptr<Command> MakeTriageCommand();
 
 }  // namespace benchwatch::cli
 

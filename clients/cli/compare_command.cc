@@ -7,6 +7,7 @@
 #include "clients/cli/session.h"
 #include "clients/client/client.h"
 #include "core/analysis/compare.h"
+#include "core/model/keep_if.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 
@@ -86,7 +87,7 @@ class CompareCommand : public Command {
                                        Console& console) const {
     ASSIGN_OR_RETURN(v1::Results results, ReadInputs({path}, input_, console));
     model::Runs& runs = *results.mutable_runs();
-    KeepIf(runs, [this](const v1::Run& run) {
+    model::KeepIf(runs, [this](const v1::Run& run) {
       return environment_.empty() || run.environment().empty() ||
              run.environment() == environment_;
     });

@@ -8,6 +8,7 @@
 #include "clients/cli/selection.h"
 #include "clients/cli/session.h"
 #include "clients/client/client.h"
+#include "core/model/keep_if.h"
 #include "core/model/status_macros.h"
 #include "core/report/findings.h"
 #include "core/report/numbers.h"
@@ -53,10 +54,11 @@ v1::Detection ToDetection(const v1::ListFindingsResponse& list) {
 void KeepChosen(const v1::Detection& chosen, v1::ListFindingsResponse& list) {
   list.mutable_findings()->Assign(chosen.changes().rbegin(),
                                   chosen.changes().rend());
-  KeepIf(*list.mutable_incidents(), [&chosen](const v1::Incident& incident) {
-    return std::ranges::count(chosen.incidents(), incident.id(),
-                              &v1::Incident::id) > 0;
-  });
+  model::KeepIf(*list.mutable_incidents(),
+                [&chosen](const v1::Incident& incident) {
+                  return std::ranges::count(chosen.incidents(), incident.id(),
+                                            &v1::Incident::id) > 0;
+                });
 }
 
 class FindingsCommand : public Command {

@@ -11,6 +11,7 @@
 #include "clients/cli/spelling.h"
 #include "clients/client/client.h"
 #include "core/analysis/findings.h"
+#include "core/model/keep_if.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 #include "core/report/history.h"
@@ -186,10 +187,10 @@ class HistoryCommand : public Command {
   absl::Status Choose(SeriesList& list) const {
     const NameMatcher matches(name_, list);
     if (std::ranges::none_of(list, matches)) return NoSuchSeries(name_, list);
-    KeepIf(list, matches);
+    model::KeepIf(list, matches);
     const int named = list.size();
-    KeepIf(list,
-           [this](const v1::Series& series) { return PassesFlags(series); });
+    model::KeepIf(
+        list, [this](const v1::Series& series) { return PassesFlags(series); });
     if (!list.empty()) return absl::OkStatus();
     return absl::NotFoundError(
         absl::StrCat("none of the ", named,

@@ -91,6 +91,12 @@ class Program {
     if (wants_help_) {
       return Print(CommandHelp(manual, flags, session_.console().terminal()));
     }
+    if (session_.output() > Output::kJson &&
+        std::ranges::count(manual.other_outputs, session_.output()) == 0) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("`", invocation_, "` does not print ",
+                       session_.output() == Output::kCsv ? "CSV" : "Markdown"));
+    }
     return command.Run(arguments, session_);
   }
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
+#include "core/model/keep_if.h"
 #include "core/model/text.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
@@ -27,7 +28,7 @@ void KeepCommit(const std::string& commit, v1::Detection& detection) {
       in_incidents.merge(IdentifyAll(incident.findings()));
     }
   }
-  KeepIf(*detection.mutable_changes(), [&](const v1::Finding& finding) {
+  model::KeepIf(*detection.mutable_changes(), [&](const v1::Finding& finding) {
     return finding.commit().starts_with(commit) ||
            in_incidents.contains(report::FindingKey(finding));
   });
@@ -37,16 +38,18 @@ void TrimIncidents(v1::Detection& detection) {
   const std::set<std::string> kept = IdentifyAll(detection.changes());
   for (v1::Incident& incident : *detection.mutable_incidents()) {
     const int listed = incident.findings_size();
-    KeepIf(*incident.mutable_findings(), [&kept](const v1::Finding& finding) {
-      return kept.contains(report::FindingKey(finding));
-    });
+    model::KeepIf(*incident.mutable_findings(),
+                  [&kept](const v1::Finding& finding) {
+                    return kept.contains(report::FindingKey(finding));
+                  });
     if (incident.findings_size() < listed) {
       incident.set_finding_count(incident.findings_size());
     }
   }
-  KeepIf(*detection.mutable_incidents(), [](const v1::Incident& incident) {
-    return !incident.findings().empty();
-  });
+  model::KeepIf(*detection.mutable_incidents(),
+                [](const v1::Incident& incident) {
+                  return !incident.findings().empty();
+                });
 }
 
 }  // namespace
@@ -68,7 +71,7 @@ void FindingSelection::Apply(v1::Detection& detection) const {
   const int count = changes.size();
   if (!commit.empty()) KeepCommit(commit, detection);
   const NameMatcher matches(benchmark, changes);
-  KeepIf(changes, [&](const v1::Finding& finding) {
+  model::KeepIf(changes, [&](const v1::Finding& finding) {
     return matches(finding) &&
            (environment.empty() || finding.environment() == environment);
   });

@@ -17,16 +17,6 @@
 
 namespace benchwatch::cli {
 
-// Removes the messages for which `keep` is false.
-template <typename Message, typename Predicate>
-void KeepIf(google::protobuf::RepeatedPtrField<Message>& list, Predicate keep) {
-  const auto rest = std::stable_partition(
-      list.pointer_begin(), list.pointer_end(),
-      [&keep](const Message* message) { return keep(*message); });
-  const int kept = static_cast<int>(rest - list.pointer_begin());
-  list.DeleteSubrange(kept, list.size() - kept);
-}
-
 // What a typed name means among some series: those whose benchmark, or whose
 // whole name as reports print it, is that; if there are none, those whose whole
 // name contains it in any case.
@@ -35,7 +25,7 @@ class NameMatcher {
   template <typename Range>
   NameMatcher(const std::string& name, const Range& all) : name_(name) {
     exact_ = std::ranges::any_of(
-        all, [this](const auto& named) { return IsExactly(named); });
+        all, [this](const auto& named) { return this->IsExactly(named); });
   }
 
   template <typename Named>

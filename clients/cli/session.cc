@@ -28,9 +28,18 @@ void Session::AddFlags(Flags& flags) {
       &server_);
   flags.AddText("--project NAME", "Else BENCHWATCH_PROJECT, else \"default\".",
                 &project_);
-  flags.AddChoice<Output>("--output FORM", "text (the default) or json.",
-                          {{"text", Output::kText}, {"json", Output::kJson}},
-                          &output_);
+  flags.AddText("--ca-file FILE",
+                "Who signed the server's certificate, if the system does not "
+                "trust them. Else BENCHWATCH_CA_FILE.",
+                &ca_file_);
+  flags.AddChoice<Output>(
+      "--output FORM",
+      "text (the default) or json; for some commands, markdown or csv.",
+      {{"text", Output::kText},
+       {"json", Output::kJson},
+       {"markdown", Output::kMarkdown},
+       {"csv", Output::kCsv}},
+      &output_);
 }
 
 void Session::Answer(const google::protobuf::Message& message,
@@ -47,7 +56,7 @@ void Session::Answer(const google::protobuf::Message& message,
 }
 
 void Session::Say(const report::Text& sentence) {
-  if (output_ == Output::kJson) {
+  if (output_ != Output::kText) {
     console_.Note(sentence.Render(/*color=*/false));
     return;
   }
@@ -67,6 +76,7 @@ absl::StatusOr<client::Client> Session::Connect(absl::Duration retry_for) {
            FlagOrVariable(server_, "BENCHWATCH_SERVER", client::kDefaultServer),
        .project = FlagOrVariable(project_, "BENCHWATCH_PROJECT", "default"),
        .token = GetVariable("BENCHWATCH_TOKEN"),
+       .ca_file = FlagOrVariable(ca_file_, "BENCHWATCH_CA_FILE", ""),
        .retry_for = retry_for,
        .on_retry = [this] {
          console_.ShowProgress("Waiting for the server");
@@ -76,7 +86,8 @@ absl::StatusOr<client::Client> Session::Connect(absl::Duration retry_for) {
 std::string Session::ServerFlags() const {
   return absl::StrCat(
       server_.empty() ? "" : " --server " + ShellWord(server_),
-      project_.empty() ? "" : " --project " + ShellWord(project_));
+      project_.empty() ? "" : " --project " + ShellWord(project_),
+      ca_file_.empty() ? "" : " --ca-file " + ShellWord(ca_file_));
 }
 
 std::string ShellWord(const std::string& word) {

@@ -7,6 +7,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "clients/cli/command.h"
 #include "clients/cli/console.h"
 #include "clients/cli/flags.h"
 #include "clients/client/options.h"
@@ -21,8 +22,6 @@ class Client;
 }  // namespace benchwatch::client
 
 namespace benchwatch::cli {
-
-enum class Output { kText, kJson };
 
 class Session {
  public:
@@ -56,6 +55,7 @@ class Session {
   Output output_ = Output::kText;
   std::string server_;
   std::string project_;
+  std::string ca_file_;
 };
 
 // `word` as a shell would need it, for commands that people copy.

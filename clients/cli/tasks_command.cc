@@ -1,6 +1,7 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
+#include "benchwatch/v1/alerting.pb.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/session.h"
 #include "clients/client/client.h"
@@ -63,7 +64,9 @@ class TasksCommand : public Command {
                                  Session& session) override {
     ASSIGN_OR_RETURN(client::Client server, session.Connect());
     if (arguments.empty() || arguments == Arguments{"list"}) {
-      ASSIGN_OR_RETURN(const v1::ListTasksResponse list, server.ListTasks());
+      ASSIGN_OR_RETURN(const v1::ListTasksResponse list,
+                       server.List(v1::ListTasksRequest(),
+                                   &v1::ListTasksResponse::tasks_size));
       session.Answer(list,
                      [&](report::Page& page) { RenderTasks(list, page); });
       return kExitOk;
@@ -74,8 +77,10 @@ class TasksCommand : public Command {
       return absl::InvalidArgumentError(
           "expected `tasks`, `tasks retry` or `tasks retry ID`");
     }
-    ASSIGN_OR_RETURN(const v1::RetryTasksResponse retried,
-                     server.RetryTasks(id.value_or(0)));
+    v1::RetryTasksRequest request;
+    request.set_task_id(id.value_or(0));
+    ASSIGN_OR_RETURN(const auto retried,
+                     server.Call<v1::RetryTasksResponse>(request));
     session.Answer(retried, [&](report::Page& page) {
       page.AddParagraph(absl::StrCat(
           "Due again: ", report::FormatCount(retried.task_count(), "task"),

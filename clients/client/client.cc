@@ -8,9 +8,8 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "benchwatch/v1/alerting.grpc.pb.h"
+#include "absl/strings/strip.h"
 #include "benchwatch/v1/ingestion.grpc.pb.h"
-#include "benchwatch/v1/statistics.grpc.pb.h"
 #include "clients/client/connection.h"
 #include "clients/client/errors.h"
 #include "clients/client/upload_parts.h"
@@ -21,81 +20,16 @@
 namespace benchwatch::client {
 namespace {
 
-using Alerting = v1::AlertingService::Stub;
-using Ingestion = v1::IngestionService::Stub;
-using Statistics = v1::StatisticsService::Stub;
-
-constexpr absl::Duration kQueryTimeout = absl::Minutes(2);
 constexpr absl::Duration kUploadTimeout = absl::Minutes(10);
-constexpr int kLargestPage = 1000;
 
-template <typename Stub, typename Request, typename Response>
-using UnaryMethod = grpc::Status (Stub::*)(grpc::ClientContext*, const Request&,
-                                           Response*);
+using Message = google::protobuf::Message;
 
-template <typename Stub, typename Request, typename Response>
-using StreamMethod = std::unique_ptr<grpc::ClientReader<Response>> (Stub::*)(
-    grpc::ClientContext*, const Request&);
-
-template <typename Request>
-void SetProject(const Connection& connection, Request& request) {
-  if constexpr (requires { request.project(); }) {
-    request.set_project(connection.options().project);
-  }
-}
-
-template <typename Stub, typename Request, typename Response>
-absl::StatusOr<Response> CallUnary(Connection& connection,
-                                   UnaryMethod<Stub, Request, Response> method,
-                                   Request request,
-                                   absl::Duration timeout = kQueryTimeout) {
-  SetProject(connection, request);
-  Response response;
-  RETURN_IF_ERROR(connection.Call(
-      timeout, [&](const auto& channel, grpc::ClientContext* context) {
-        return (Stub(channel).*method)(context, request, &response);
-      }));
-  return response;
-}
-
-// Merges the parts of the answer.
-template <typename Stub, typename Request, typename Response>
-absl::StatusOr<Response> CallStream(
-    Connection& connection, StreamMethod<Stub, Request, Response> method,
-    Request request) {
-  SetProject(connection, request);
-  Response whole;
-  RETURN_IF_ERROR(connection.Call(
-      kQueryTimeout, [&](const auto& channel, grpc::ClientContext* context) {
-        whole.Clear();
-        Stub stub(channel);
-        const auto reader = (stub.*method)(context, request);
-        for (Response part; reader->Read(&part);) whole.MergeFrom(part);
-        return reader->Finish();
-      }));
-  return whole;
-}
-
-// Merges pages until there are no more, or `count` of the result is `limit`.
-template <typename Stub, typename Request, typename Response>
-absl::StatusOr<Response> CallPages(Connection& connection,
-                                   UnaryMethod<Stub, Request, Response> method,
-                                   Request request,
-                                   int (Response::*count)() const, int limit) {
-  Response whole;
-  do {
-    request.set_page_size(
-        limit == Client::kAll
-            ? kLargestPage
-            : std::min(kLargestPage, limit - (whole.*count)()));
-    request.set_page_token(whole.next_page_token());
-    ASSIGN_OR_RETURN(const Response page,
-                     CallUnary(connection, method, request));
-    whole.MergeFrom(page);
-    whole.set_next_page_token(page.next_page_token());
-  } while (!whole.next_page_token().empty() &&
-           (limit == Client::kAll || (whole.*count)() < limit));
-  return whole;
+// Each method of the API has a request type of its own, in its own file.
+std::string PathOfMethod(const google::protobuf::Descriptor& request) {
+  const google::protobuf::ServiceDescriptor& service =
+      *request.file()->service(0);
+  return absl::StrCat("/", service.full_name(), "/",
+                      absl::StripSuffix(request.name(), "Request"));
 }
 
 absl::StatusOr<v1::UploadRunsResponse> UploadBatch(Connection& connection,
@@ -103,7 +37,7 @@ absl::StatusOr<v1::UploadRunsResponse> UploadBatch(Connection& connection,
   v1::UploadRunsResponse response;
   RETURN_IF_ERROR(connection.Call(
       kUploadTimeout, [&](const auto& channel, grpc::ClientContext* context) {
-        Ingestion stub(channel);
+        v1::IngestionService::Stub stub(channel);
         const auto writer = stub.UploadRuns(context, &response);
         ForEachUploadPart(
             connection.options().project, runs,
@@ -162,16 +96,36 @@ Client::~Client() = default;
 
 const Options& Client::options() const { return connection_->options(); }
 
-template <typename T>
-absl::StatusOr<T> Client::ExplainUnknownProject(absl::StatusOr<T> result) {
-  if (model::ReasonOf(result.status()) != "PROJECT_NOT_FOUND") return result;
+// On the wire, a single answer is a stream of one part.
+absl::Status Client::Invoke(const Message& request, absl::Duration timeout,
+                            Message* response) {
+  const std::string path = PathOfMethod(*request.GetDescriptor());
+  const absl::Status status = connection_->Call(
+      timeout, [&](const auto& channel, grpc::ClientContext* context) {
+        const std::unique_ptr<grpc::ClientReader<Message>> reader(
+            grpc::internal::ClientReaderFactory<Message>::Create(
+                channel.get(),
+                {path.c_str(), grpc::internal::RpcMethod::SERVER_STREAMING},
+                context, request));
+        if (reader->Read(response)) {
+          const std::unique_ptr<Message> part(response->New());
+          while (reader->Read(part.get())) response->MergeFrom(*part);
+        }
+        return reader->Finish();
+      });
+  return ExplainUnknownProject(status);
+}
+
+absl::Status Client::ExplainUnknownProject(const absl::Status& status) {
+  if (options().channel || model::ReasonOf(status) != "PROJECT_NOT_FOUND")
+    return status;
   const absl::StatusOr<v1::ListProjectsResponse> list = ListProjects();
-  if (!list.ok()) return result;
+  if (!list.ok()) return status;
   return model::WithReason(
       absl::NotFoundError(absl::StrCat("the server at ", options().server,
                                        " has no project \"", options().project,
                                        "\"\n", DescribeProjects(*list))),
-      model::ReasonOf(result.status()));
+      model::ReasonOf(status));
 }
 
 absl::StatusOr<v1::UploadRunsResponse> Client::Upload(
@@ -201,67 +155,43 @@ absl::Status Client::WaitForAnalysis(const v1::UploadRunsResponse& stored,
   for (const v1::Receipt& receipt : stored.receipts()) {
     request.set_run_id(std::max(request.run_id(), receipt.run_id()));
   }
-  return CallUnary(*connection_, &Statistics::WaitForAnalysis, request, timeout)
-      .status();
+  return Call<v1::WaitForAnalysisResponse>(request, timeout).status();
 }
 
 absl::StatusOr<v1::Comparison> Client::Compare(v1::CompareRequest request) {
-  ASSIGN_OR_RETURN(
-      v1::CompareResponse response,
-      ExplainUnknownProject(
-          CallStream(*connection_, &Statistics::Compare, std::move(request))));
+  ASSIGN_OR_RETURN(auto response,
+                   Call<v1::CompareResponse>(std::move(request)));
   return std::move(*response.mutable_comparison());
 }
 
 absl::StatusOr<v1::Run> Client::GetRun(int64_t run_id) {
   v1::GetRunRequest request;
   request.set_run_id(run_id);
-  ASSIGN_OR_RETURN(v1::GetRunResponse response,
-                   ExplainUnknownProject(
-                       CallStream(*connection_, &Ingestion::GetRun, request)));
+  ASSIGN_OR_RETURN(auto response, Call<v1::GetRunResponse>(request));
   return std::move(*response.mutable_run());
 }
 
 absl::StatusOr<v1::ListRunsResponse> Client::ListRuns(
     v1::ListRunsRequest request, int limit) {
-  return ExplainUnknownProject(
-      CallPages(*connection_, &Ingestion::ListRuns, std::move(request),
-                &v1::ListRunsResponse::runs_size, limit));
+  return List(std::move(request), &v1::ListRunsResponse::runs_size, limit);
 }
 
 absl::StatusOr<v1::ListHistoriesResponse> Client::ListHistories(
     v1::ListHistoriesRequest request) {
-  return ExplainUnknownProject(
-      CallPages(*connection_, &Ingestion::ListHistories, std::move(request),
-                &v1::ListHistoriesResponse::series_size, kAll));
+  return List(std::move(request), &v1::ListHistoriesResponse::series_size);
 }
 
 absl::StatusOr<v1::ListFindingsResponse> Client::ListFindings(
     v1::ListFindingsRequest request, int limit) {
-  absl::StatusOr<v1::ListFindingsResponse> response = ExplainUnknownProject(
-      CallPages(*connection_, &Statistics::ListFindings, std::move(request),
-                &v1::ListFindingsResponse::findings_size, limit));
+  absl::StatusOr<v1::ListFindingsResponse> response =
+      List(std::move(request), &v1::ListFindingsResponse::findings_size, limit);
   if (response.ok()) DropRepeatedIncidents(*response);
   return response;
 }
 
-absl::StatusOr<v1::ListTasksResponse> Client::ListTasks() {
-  return ExplainUnknownProject(
-      CallPages(*connection_, &Alerting::ListTasks, v1::ListTasksRequest(),
-                &v1::ListTasksResponse::tasks_size, kAll));
-}
-
 absl::StatusOr<v1::ListProjectsResponse> Client::ListProjects() {
-  return CallPages(*connection_, &Ingestion::ListProjects,
-                   v1::ListProjectsRequest(),
-                   &v1::ListProjectsResponse::projects_size, kAll);
-}
-
-absl::StatusOr<v1::RetryTasksResponse> Client::RetryTasks(int64_t task_id) {
-  v1::RetryTasksRequest request;
-  request.set_task_id(task_id);
-  return ExplainUnknownProject(
-      CallUnary(*connection_, &Alerting::RetryTasks, request));
+  return List(v1::ListProjectsRequest(),
+              &v1::ListProjectsResponse::projects_size);
 }
 
 }  // namespace benchwatch::client

@@ -2,17 +2,18 @@
 #ifndef CLIENTS_CLIENT_CLIENT_H_
 #define CLIENTS_CLIENT_CLIENT_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "benchwatch/v1/alerting.pb.h"
 #include "benchwatch/v1/ingestion.pb.h"
 #include "benchwatch/v1/statistics.pb.h"
 #include "clients/client/options.h"
 #include "core/model/history.h"
+#include "core/model/status_macros.h"
 
 namespace benchwatch::client {
 
@@ -52,18 +53,47 @@ class Client {
       v1::ListHistoriesRequest request);
   absl::StatusOr<v1::ListFindingsResponse> ListFindings(
       v1::ListFindingsRequest request, int limit);
-  absl::StatusOr<v1::ListTasksResponse> ListTasks();
   absl::StatusOr<v1::ListProjectsResponse> ListProjects();
 
-  // `task_id` 0 means all.
-  absl::StatusOr<v1::RetryTasksResponse> RetryTasks(int64_t task_id);
+  // Any method that takes one request, chosen by that request's type.
+  template <typename Response, typename Request>
+  absl::StatusOr<Response> Call(Request request,
+                                absl::Duration timeout = absl::Minutes(2)) {
+    if constexpr (requires { request.project(); }) {
+      request.set_project(options().project);
+    }
+    Response response;
+    RETURN_IF_ERROR(Invoke(request, timeout, &response));
+    return response;
+  }
+
+  // Merges pages until there are no more, or `count` of the result is `limit`.
+  template <typename Request, typename Response>
+  absl::StatusOr<Response> List(Request request, int (Response::*count)() const,
+                                int limit = kAll) {
+    constexpr int kLargestPage = 1000;
+    Response whole;
+    do {
+      request.set_page_size(
+          limit == kAll ? kLargestPage
+                        : std::min(kLargestPage, limit - (whole.*count)()));
+      request.set_page_token(whole.next_page_token());
+      ASSIGN_OR_RETURN(const Response page, Call<Response>(request));
+      whole.MergeFrom(page);
+      whole.set_next_page_token(page.next_page_token());
+    } while (!whole.next_page_token().empty() &&
+             (limit == kAll || (whole.*count)() < limit));
+    return whole;
+  }
 
  private:
   explicit Client(std::unique_ptr<Connection> connection);
 
-  // Where `result` failed as the project is unknown, lists those that exist.
-  template <typename T>
-  absl::StatusOr<T> ExplainUnknownProject(absl::StatusOr<T> result);
+  absl::Status Invoke(const google::protobuf::Message& request,
+                      absl::Duration timeout,
+                      google::protobuf::Message* response);
+  // Where the project is unknown, lists those that exist.
+  absl::Status ExplainUnknownProject(const absl::Status& status);
 
   std::unique_ptr<Connection> connection_;
 };

@@ -1,6 +1,7 @@
 #include "clients/client/connection.h"
 
 #include <algorithm>
+#include <fstream>
 #include <utility>
 
 #include "absl/random/random.h"
@@ -11,6 +12,7 @@
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "clients/client/errors.h"
+#include "core/model/hosts.h"
 #include "core/model/reason.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
@@ -49,7 +51,29 @@ absl::StatusOr<std::string> CompleteAddress(const std::string& address) {
                    " is not HOST:PORT, such as ", kDefaultServer));
 }
 
-Connection::Channel OpenChannel(const std::string& address) {
+bool IsThisMachine(const std::string& address) {
+  return model::IsLoopbackHost(address.substr(0, address.rfind(':')));
+}
+
+absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> MakeCredentials(
+    bool tls, const std::string& ca_file) {
+  if (!tls) return grpc::InsecureChannelCredentials();
+  grpc::SslCredentialsOptions options;
+  if (!ca_file.empty()) {
+    std::ifstream file(ca_file);
+    std::getline(file, options.pem_root_certs, '\0');
+    if (!absl::StrContains(options.pem_root_certs, "BEGIN CERTIFICATE")) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(model::Quote(ca_file),
+                       " cannot be read, or holds no PEM certificate"));
+    }
+  }
+  return grpc::SslCredentials(options);
+}
+
+Connection::Channel OpenChannel(
+    const std::string& address,
+    const std::shared_ptr<grpc::ChannelCredentials>& credentials) {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(model::kMaxMessageBytes);
   // Despite its name, this is how long a connection may take to open.
@@ -57,12 +81,8 @@ Connection::Channel OpenChannel(const std::string& address) {
   // A new channel must not inherit an earlier one's wait after a failure.
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   // gRPC would send even this machine's own addresses to $https_proxy.
-  if (address.starts_with("127.") || address.starts_with("localhost:") ||
-      address.starts_with("[::1]")) {
-    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  }
-  return grpc::CreateCustomChannel(
-      "dns:///" + address, grpc::InsecureChannelCredentials(), arguments);
+  if (IsThisMachine(address)) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  return grpc::CreateCustomChannel("dns:///" + address, credentials, arguments);
 }
 
 std::string ReasonInTrailer(const grpc::ClientContext& context) {
@@ -78,7 +98,23 @@ absl::string_view RootCause(absl::string_view message) {
   return colon == absl::string_view::npos ? message : message.substr(colon + 2);
 }
 
-std::string Explain(const grpc::Status& status, bool from_benchwatch,
+// A port that is open and will not talk most often differs in its use of TLS.
+const char* TlsAdvice(absl::string_view message, bool tls) {
+  if (!tls) {
+    return absl::StrContains(message, "Socket closed") ||
+                   absl::StrContains(message, "reset by peer")
+               ? "\nIf it uses TLS, put https:// before its address."
+               : "";
+  }
+  return absl::StrContains(message, "andshake") ||
+                 absl::StrContains(message, "peer certificate")
+             ? "\nIts certificate must name that host, and come from an "
+               "authority that the system or --ca-file trusts. If it has no "
+               "TLS, put http:// before its address."
+             : "";
+}
+
+std::string Explain(const grpc::Status& status, bool from_benchwatch, bool tls,
                     const std::string& address, absl::Duration timeout) {
   const std::string server = "the server at " + address;
   std::string message = status.error_message();
@@ -91,7 +127,7 @@ std::string Explain(const grpc::Status& status, bool from_benchwatch,
       return from_benchwatch
                  ? absl::StrCat(server, " is unavailable: ", message)
                  : absl::StrCat("cannot reach ", server, ": ",
-                                RootCause(message));
+                                RootCause(message), TlsAdvice(message, tls));
     case grpc::DEADLINE_EXCEEDED:
       return absl::StrCat(server, " did not answer within ",
                           absl::FormatDuration(timeout));
@@ -103,26 +139,43 @@ std::string Explain(const grpc::Status& status, bool from_benchwatch,
   }
 }
 
+bool IsPassing(const absl::Status& status) {
+  return absl::IsUnavailable(status) ||
+         model::ReasonOf(status) == "RATE_LIMITED";
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Connection>> Connection::Create(
     Options options) {
-  ASSIGN_OR_RETURN(options.server, CompleteAddress(options.server));
+  absl::string_view address = absl::StripSuffix(options.server, "/");
+  const bool wants_tls = absl::ConsumePrefix(&address, "https://");
+  const bool wants_plain =
+      !wants_tls && absl::ConsumePrefix(&address, "http://");
+  ASSIGN_OR_RETURN(options.server, CompleteAddress(std::string(address)));
+  const bool tls = !wants_plain && (wants_tls || !options.ca_file.empty() ||
+                                    !IsThisMachine(options.server));
+  ASSIGN_OR_RETURN(auto credentials, MakeCredentials(tls, options.ca_file));
   absl::StripAsciiWhitespace(&options.token);
   if (!std::ranges::all_of(options.token, absl::ascii_isgraph)) {
     return absl::InvalidArgumentError(
         "the token may hold only printable ASCII without spaces");
   }
-  return std::make_unique<Connection>(std::move(options));
+  return std::make_unique<Connection>(std::move(options),
+                                      std::move(credentials), tls);
 }
 
 absl::Status Connection::TryOnce(absl::Duration timeout, Attempt attempt) {
-  if (channel_ == nullptr) channel_ = OpenChannel(options_.server);
+  if (channel_ == nullptr) {
+    channel_ = options_.channel ? options_.channel
+                                : OpenChannel(options_.server, credentials_);
+  }
   grpc::ClientContext context;
   context.set_deadline(absl::ToChronoTime(absl::Now() + timeout));
   if (!options_.token.empty()) {
     context.AddMetadata("authorization", "Bearer " + options_.token);
   }
+  const std::stop_callback cancel(options_.stop, [&] { context.TryCancel(); });
   const grpc::Status status = attempt(channel_, &context);
   if (status.ok()) return absl::OkStatus();
   // The next try looks the name up again, and connects at once.
@@ -132,7 +185,9 @@ absl::Status Connection::TryOnce(absl::Duration timeout, Attempt attempt) {
   const std::string fallback = unavailable ? kUnreachable : kCallFailed;
   return model::WithReason(
       {static_cast<absl::StatusCode>(status.error_code()),
-       Explain(status, !reason.empty(), options_.server, timeout)},
+       options_.channel
+           ? status.error_message()
+           : Explain(status, !reason.empty(), tls_, options_.server, timeout)},
       reason.empty() ? fallback : reason);
 }
 
@@ -141,7 +196,7 @@ absl::Status Connection::Call(absl::Duration timeout, Attempt attempt) {
   absl::Status status = TryOnce(timeout, attempt);
   const absl::Time give_up = absl::Now() + options_.retry_for;
   for (absl::Duration pause = absl::Milliseconds(200);
-       absl::IsUnavailable(status) && absl::Now() < give_up;
+       IsPassing(status) && absl::Now() < give_up;
        pause = std::min(2 * pause, kLongestPause)) {
     if (options_.on_retry) options_.on_retry();
     // Jitter keeps the jobs that one outage hit from returning all at once.

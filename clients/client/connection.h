@@ -11,6 +11,7 @@
 #include "clients/client/options.h"
 #include "grpcpp/channel.h"
 #include "grpcpp/client_context.h"
+#include "grpcpp/security/credentials.h"
 
 namespace benchwatch::client {
 
@@ -24,18 +25,24 @@ class Connection {
   // Checks the address and the token, and contacts no one.
   static absl::StatusOr<std::unique_ptr<Connection>> Create(Options options);
 
-  explicit Connection(Options options) : options_(std::move(options)) {}
+  Connection(Options options,
+             std::shared_ptr<grpc::ChannelCredentials> credentials, bool tls)
+      : options_(std::move(options)),
+        credentials_(std::move(credentials)),
+        tls_(tls) {}
 
   const Options& options() const { return options_; }
 
-  // Tries until the answer is not UNAVAILABLE or the time for retries is over.
-  // Each try may take `timeout`.
+  // Tries for as long as the server is unavailable or asks for a pause, until
+  // the time for retries is over. Each try may take `timeout`.
   absl::Status Call(absl::Duration timeout, Attempt attempt);
 
  private:
   absl::Status TryOnce(absl::Duration timeout, Attempt attempt);
 
   Options options_;
+  std::shared_ptr<grpc::ChannelCredentials> credentials_;
+  bool tls_;
   Channel channel_;
 };
 

@@ -3,20 +3,33 @@
 #define CLIENTS_CLIENT_OPTIONS_H_
 
 #include <functional>
+#include <memory>
+#include <stop_token>
 #include <string>
 
 #include "absl/time/time.h"
+
+namespace grpc {
+class Channel;
+}  // namespace grpc
 
 namespace benchwatch::client {
 
 inline constexpr char kDefaultServer[] = "127.0.0.1:7460";
 
 struct Options {
-  // HOST:PORT, or HOST for the default port.
+  // HOST:PORT, or HOST for the default port. TLS is used unless the host is
+  // this machine; "https://" or "http://" before it decides otherwise.
   std::string server = kDefaultServer;
   std::string project;
   // Sent as a bearer token unless empty.
   std::string token;
+  // The authorities to trust instead of the system's. It implies TLS.
+  std::string ca_file;
+  // For the server's own use: a channel that stands for the two above.
+  std::shared_ptr<grpc::Channel> channel;
+  // Cancels the call that is under way.
+  std::stop_token stop;
   // How long after its first failure a call that is UNAVAILABLE is tried again.
   absl::Duration retry_for = absl::Seconds(5);
   // If set, called before each pause between tries.

@@ -4,6 +4,7 @@
 
 #include "absl/types/span.h"
 #include "benchwatch/v1/comparison.pb.h"
+#include "benchwatch/v1/policy.pb.h"
 #include "core/model/history.h"
 
 namespace benchwatch::analysis {
@@ -16,6 +17,7 @@ inline constexpr int kSampledCommits = 4;
 struct CompareOptions {
   // The smallest relative change of interest.
   double min_change = 0.02;
+  v1::Policy policy;
 };
 
 // One environment's part of a report.

@@ -11,6 +11,7 @@
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 #include "benchwatch/v1/finding.pb.h"
+#include "benchwatch/v1/policy.pb.h"
 #include "core/model/commit_graph.h"
 #include "core/model/history.h"
 
@@ -21,6 +22,7 @@ struct DetectorOptions {
   double min_change = 0.02;
   // How many series are examined at once; 0 for one on each core.
   int threads = 0;
+  v1::Policy policy;
 };
 
 // The detector's version and settings. It changes whenever the findings for

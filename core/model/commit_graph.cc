@@ -70,7 +70,7 @@ std::optional<int> Line::Find(absl::string_view revision) const {
 }
 
 bool EntersHistory(const v1::Run& run) {
-  return !run.has_pull_request() && !run.dirty();
+  return !run.has_pull_request() && !run.dirty() && !run.has_exclusion();
 }
 
 bool MergeCommit(const v1::Commit& update, v1::Commit* known) {
@@ -83,6 +83,13 @@ bool MergeCommit(const v1::Commit& update, v1::Commit* known) {
   }
   if (update.subject() > known->subject()) {
     known->set_subject(update.subject());
+    changed = true;
+  }
+  auto& tags = *known->mutable_tags();
+  for (const std::string& tag : update.tags()) {
+    if (std::ranges::find(tags, tag) != tags.end()) continue;
+    *tags.Add() = tag;
+    std::ranges::sort(tags);
     changed = true;
   }
   return changed;
@@ -320,6 +327,17 @@ absl::StatusOr<std::string> CommitGraph::Resolve(absl::string_view name) const {
   if (const std::vector<int> heads = Heads(name, Depths()); !heads.empty()) {
     return nodes_[heads.front()].commit.revision();
   }
+  // A tag that was moved means the newest commit that has had it.
+  const Node* tagged = nullptr;
+  for (const Node& node : nodes_) {
+    if (std::ranges::count(node.commit.tags(), name) > 0 &&
+        (tagged == nullptr ||
+         std::pair(node.SortTime(), node.commit.revision()) >
+             std::pair(tagged->SortTime(), tagged->commit.revision()))) {
+      tagged = &node;
+    }
+  }
+  if (tagged != nullptr) return tagged->commit.revision();
   std::vector<std::string> matches;
   for (const Node& node : nodes_) {
     if (name.size() >= kMinPrefix &&

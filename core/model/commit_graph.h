@@ -35,7 +35,7 @@ class Line {
   absl::flat_hash_map<std::string, int> positions_;
 };
 
-// False for the runs of pull requests and of dirty trees.
+// False for the runs of pull requests and of dirty trees, and excluded ones.
 bool EntersHistory(const v1::Run& run);
 
 // Adds what `update` knows to `known`; true if that changed it. Real parents
@@ -64,8 +64,9 @@ class CommitGraph {
   // `revision` and its ancestors, going on along `branch` at a gap.
   Line LineTo(absl::string_view revision, absl::string_view branch) const;
 
-  // The commit that `name` means: a revision, a branch's tip, or a unique
-  // prefix of at least four characters. NotFound or InvalidArgument otherwise.
+  // The commit that `name` means: a revision, a branch's tip, a tag, or a
+  // unique prefix of at least four characters. Else NotFound or
+  // InvalidArgument.
   absl::StatusOr<std::string> Resolve(absl::string_view name) const;
 
  private:

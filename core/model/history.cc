@@ -151,7 +151,7 @@ History HistoryFromRuns(Timeline timeline, int sampled_commits) {
 }
 
 v1::Series WithPoints(const SeriesHistory& series, const Timeline& timeline,
-                      const Line& line) {
+                      const Line& line, bool with_trials) {
   v1::Series result = series.series;
   const std::vector<Observation>& observations = series.observations;
   for (auto it = observations.begin(); it != observations.end();) {
@@ -170,7 +170,11 @@ v1::Series WithPoints(const SeriesHistory& series, const Timeline& timeline,
          ++it) {
       point.add_run_ids(timeline.runs[it->run].run->id());
       if (point.status() != v1::STATUS_OK) point.set_status(it->status);
-      if (it->value) values.push_back(*it->value);
+      if (!it->value) continue;
+      values.push_back(*it->value);
+      if (!with_trials) continue;
+      if (it->trials.empty()) point.add_trial_values(*it->value);
+      point.mutable_trial_values()->Add(it->trials.begin(), it->trials.end());
     }
     if (!values.empty()) point.set_value(Median(std::move(values)));
   }

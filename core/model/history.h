@@ -82,7 +82,7 @@ History HistoryFromRuns(Timeline timeline, int sampled_commits = 0);
 
 // The series with one point for each commit at which it ran, oldest first.
 v1::Series WithPoints(const SeriesHistory& series, const Timeline& timeline,
-                      const Line& line);
+                      const Line& line, bool with_trials = false);
 
 }  // namespace benchwatch::model
 

@@ -24,9 +24,11 @@ int ConvertValue(const Unit& unit, Valued& valued) {
   return 1;
 }
 
-int ConvertNumbers(const Unit& unit, v1::Measurement& measurement) {
-  int dropped = ConvertValue(unit, measurement);
-  for (v1::Trial& trial : *measurement.mutable_trials()) {
+using Trials = google::protobuf::RepeatedPtrField<v1::Trial>;
+
+int ConvertTrials(const Unit& unit, Trials& trials) {
+  int dropped = 0;
+  for (v1::Trial& trial : trials) {
     dropped += ConvertValue(unit, trial);
     int kept = 0;
     for (const double sample : trial.samples()) {
@@ -39,16 +41,27 @@ int ConvertNumbers(const Unit& unit, v1::Measurement& measurement) {
   return dropped;
 }
 
-void CompleteTrials(v1::Measurement& measurement) {
-  const v1::Status inherited = measurement.status() == v1::STATUS_UNSPECIFIED
-                                   ? v1::STATUS_OK
-                                   : measurement.status();
-  for (v1::Trial& trial : *measurement.mutable_trials()) {
+int ConvertNumbers(const Unit& unit, v1::Measurement& measurement) {
+  return ConvertValue(unit, measurement) +
+         ConvertTrials(unit, *measurement.mutable_trials()) +
+         ConvertTrials(unit, *measurement.mutable_base_trials());
+}
+
+void CompleteEach(Trials& trials, v1::Status inherited) {
+  for (v1::Trial& trial : trials) {
     if (trial.status() == v1::STATUS_UNSPECIFIED) trial.set_status(inherited);
     if (!trial.samples().empty()) {
       trial.set_value(Median({trial.samples().begin(), trial.samples().end()}));
     }
   }
+}
+
+void CompleteTrials(v1::Measurement& measurement) {
+  CompleteEach(*measurement.mutable_trials(),
+               measurement.status() == v1::STATUS_UNSPECIFIED
+                   ? v1::STATUS_OK
+                   : measurement.status());
+  CompleteEach(*measurement.mutable_base_trials(), v1::STATUS_OK);
 }
 
 // Moves a summary into a trial, so that it can stand beside other trials.
@@ -75,6 +88,7 @@ void MergeTrials(v1::Measurement& from, v1::Measurement& into) {
   for (v1::Trial& trial : *from.mutable_trials()) {
     *into.add_trials() = std::move(trial);
   }
+  into.mutable_base_trials()->MergeFrom(from.base_trials());
 }
 
 // Derives status and value from the trials. False if nothing is left to keep.

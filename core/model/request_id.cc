@@ -42,6 +42,10 @@ void DigestMeasurements(const v1::Run& run, Digest& digest) {
     for (const v1::Trial& trial : measurement->trials()) {
       DigestTrial(trial, digest);
     }
+    digest.AddInteger(measurement->base_trials_size());
+    for (const v1::Trial& trial : measurement->base_trials()) {
+      DigestTrial(trial, digest);
+    }
   }
 }
 
@@ -57,6 +61,7 @@ std::string ContentDigest(const v1::Run& run) {
       .AddText(run.pull_request().target_branch())
       .AddText(run.pull_request().base_commit())
       .AddText(run.pull_request().head_commit())
+      .AddText(run.paired_base())
       .AddText(run.job())
       .AddText(run.build())
       .AddInteger(run.attempt())

@@ -87,6 +87,9 @@ absl::Status CheckMeasurement(const v1::Measurement& measurement) {
   for (const v1::Trial& trial : measurement.trials()) {
     RETURN_IF_ERROR(CheckTrial(trial));
   }
+  for (const v1::Trial& trial : measurement.base_trials()) {
+    RETURN_IF_ERROR(CheckTrial(trial));
+  }
   return absl::OkStatus();
 }
 
@@ -102,6 +105,10 @@ absl::Status CheckCommit(const v1::Commit& commit) {
         Require(parent != commit.revision(), "it is its own parent"));
     RETURN_IF_ERROR(CheckNames({{"a parent", parent}}));
   }
+  RETURN_IF_ERROR(CheckCount("tags", commit.tags_size(), kMaxMapEntries));
+  for (const std::string& tag : commit.tags()) {
+    RETURN_IF_ERROR(CheckNames({{"a tag", tag}}));
+  }
   return absl::OkStatus();
 }
 
@@ -115,7 +122,8 @@ absl::Status CheckPlaceInHistory(const v1::Run& run) {
                               {"default_branch", run.default_branch()},
                               {"target_branch", pull.target_branch()},
                               {"base_commit", pull.base_commit()},
-                              {"head_commit", pull.head_commit()}}));
+                              {"head_commit", pull.head_commit()},
+                              {"paired_base", run.paired_base()}}));
   RETURN_IF_ERROR(CheckCount("ancestors", run.ancestry_size(), kMaxAncestry));
   for (const v1::Commit& commit : run.ancestry()) {
     if (absl::Status status = CheckCommit(commit); !status.ok()) {
@@ -135,6 +143,7 @@ absl::Status CheckOrigin(const v1::Run& run) {
                               {"cpu_model", run.hardware().cpu_model()},
                               {"architecture", run.hardware().architecture()},
                               {"kernel", run.hardware().kernel()}}));
+  RETURN_IF_ERROR(Require(!run.has_exclusion(), "exclusion is output only"));
   RETURN_IF_ERROR(Require(run.attempt() >= 0, "attempt is negative"));
   RETURN_IF_ERROR(
       Require((run.shard() == 0 && run.shard_count() == 0) ||
@@ -180,6 +189,9 @@ absl::Status ValidateMeasurements(const v1::Run& run) {
                 status);
     }
     for (const v1::Trial& trial : measurement.trials()) {
+      samples += std::max(1, trial.samples_size());
+    }
+    for (const v1::Trial& trial : measurement.base_trials()) {
       samples += std::max(1, trial.samples_size());
     }
   }

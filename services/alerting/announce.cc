@@ -5,6 +5,7 @@
 #include "absl/strings/str_format.h"
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
+#include "storage/announcements.h"
 #include "storage/incidents.h"
 #include "storage/outbox.h"
 

@@ -8,7 +8,7 @@
 #include "absl/status/status.h"
 #include "absl/types/span.h"
 #include "benchwatch/v1/alerting.pb.h"
-#include "services/runtime/config.h"
+#include "services/runtime/destinations.h"
 #include "storage/database.h"
 
 namespace benchwatch::alerting {

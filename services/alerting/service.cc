@@ -27,7 +27,7 @@ class AlertingService final : public v1::AlertingService::Service {
       grpc::ServerContext* context, const v1::AnnounceIncidentRequest* request,
       v1::AnnounceIncidentResponse* response) override {
     const absl::Status status = alerting::AnnounceIncident(
-        runtime_.database, runtime_.destinations, *request, response);
+        runtime_.database, runtime_.config.destinations, *request, response);
     runtime_.relay.Wake(runtime::kDeliverTopic);
     return Answer(context, status);
   }
@@ -53,7 +53,7 @@ class AlertingService final : public v1::AlertingService::Service {
 }  // namespace
 
 std::unique_ptr<grpc::Service> MakeService(runtime::Runtime& runtime) {
-  for (const runtime::Destination& destination : runtime.destinations) {
+  for (const runtime::Destination& destination : runtime.config.destinations) {
     // A stop lets a send finish: cutting it off could only make it a repeat.
     const auto deliver = [&destination](
                              const storage::Claim& claim,

@@ -4,7 +4,7 @@
 
 #include "absl/status/status.h"
 #include "benchwatch/v1/alerting.pb.h"
-#include "services/runtime/config.h"
+#include "services/runtime/destinations.h"
 
 namespace benchwatch::alerting {
 

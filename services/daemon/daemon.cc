@@ -11,16 +11,23 @@
 #include "absl/time/clock.h"
 #include "core/model/text.h"
 #include "services/alerting/service.h"
+#include "services/ingestion/access_service.h"
+#include "services/ingestion/curation_service.h"
 #include "services/ingestion/service.h"
-#include "services/runtime/forwarder.h"
+#include "services/pages/routes.h"
+#include "services/runtime/front_door.h"
 #include "services/runtime/grpc_server.h"
 #include "services/runtime/log.h"
+#include "services/runtime/monitoring.h"
 #include "services/statistics/service.h"
+#include "services/statistics/triage_service.h"
 #include "storage/migrate.h"
 
 namespace benchwatch::daemon {
 namespace {
 
+using ::benchwatch::runtime::kDefaultHttp;
+using ::benchwatch::runtime::kDefaultListen;
 using ::benchwatch::runtime::Log;
 using ::benchwatch::runtime::Severity;
 
@@ -32,6 +39,11 @@ struct ServiceEntry {
 
 constexpr ServiceEntry kServices[] = {
     {"ingestion", "benchwatch.v1.IngestionService", ingestion::MakeService},
+    {"ingestion", "benchwatch.v1.AccessService", ingestion::MakeAccessService},
+    {"ingestion", "benchwatch.v1.CurationService",
+     ingestion::MakeCurationService},
+    {"statistics", "benchwatch.v1.TriageService",
+     statistics::MakeTriageService},
     {"statistics", "benchwatch.v1.StatisticsService", statistics::MakeService},
     {"alerting", "benchwatch.v1.AlertingService", alerting::MakeService},
 };
@@ -59,18 +71,39 @@ absl::Status ValidateConfig(const runtime::Config& config) {
                        "; choose from ingestion, statistics and alerting"));
     }
   }
+  if (config.tls_cert.empty() != config.tls_key.empty()) {
+    return absl::InvalidArgumentError("give both --tls-cert and --tls-key");
+  }
+  if (!config.public_url.empty() &&
+      !config.public_url.starts_with("https://") &&
+      !config.public_url.starts_with("http://")) {
+    return absl::InvalidArgumentError(
+        "--public-url must start with https:// or http://");
+  }
   RETURN_IF_ERROR(
       At("listen", AddressOr(config.listen, kDefaultListen).status()));
   RETURN_IF_ERROR(At("http", AddressOr(config.http, kDefaultHttp).status()));
   return At("advertise", AddressOr(config.advertise, kDefaultListen).status());
 }
 
+std::vector<runtime::HttpRoute> MakeRoutes(runtime::Runtime& runtime) {
+  std::vector<runtime::HttpRoute> routes = pages::MakeRoutes(runtime);
+  std::ranges::move(runtime::MakeMonitoringRoutes(runtime),
+                    std::back_inserter(routes));
+  return routes;
+}
+
 absl::StatusOr<std::unique_ptr<Daemon>> Daemon::Start(
     const runtime::Config& config) {
   auto daemon = absl::WrapUnique(new Daemon(config));
+  ASSIGN_OR_RETURN(daemon->grpc_address_,
+                   AddressOr(config.listen, kDefaultListen));
+  ASSIGN_OR_RETURN(daemon->http_address_, AddressOr(config.http, kDefaultHttp));
+  RETURN_IF_ERROR(daemon->runtime_.peers.Prepare(config));
   RETURN_IF_ERROR(storage::Migrate(daemon->runtime_.database));
-  RETURN_IF_ERROR(daemon->ServeHttp(config));
-  RETURN_IF_ERROR(daemon->ServeGrpc(config));
+  RETURN_IF_ERROR(daemon->RefuseOpenAccess());
+  RETURN_IF_ERROR(daemon->ServeHttp());
+  RETURN_IF_ERROR(daemon->ServeGrpc());
   daemon->Heartbeat();
   daemon->runtime_.relay.Start();
   return daemon;
@@ -80,30 +113,55 @@ Daemon::~Daemon() {
   if (!grpc_) return;
   SetHealth(false);
   runtime_.relay.Stop();
+  http_.reset();
   // The others forget this process soon in any case.
   runtime_.peers.Leave().IgnoreError();
-  grpc_->Shutdown(absl::ToChronoTime(absl::Now() + absl::Seconds(5)));
+  const auto deadline = absl::ToChronoTime(absl::Now() + absl::Seconds(5));
+  grpc_->Shutdown(deadline);
+  handlers_->Shutdown(deadline);
 }
 
-absl::Status Daemon::ServeGrpc(const runtime::Config& config) {
+absl::Status Daemon::RefuseOpenAccess() {
+  if (grpc_address_.IsLoopback() && http_address_.IsLoopback())
+    return absl::OkStatus();
+  const std::string address =
+      (grpc_address_.IsLoopback() ? http_address_ : grpc_address_).ToString();
+  ASSIGN_OR_RETURN(const bool checks_tokens, runtime_.guard.ChecksTokens());
+  if (!checks_tokens && !runtime_.config.allow_anonymous) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "anyone who can reach ", address,
+        " could read and change all projects; give --operator-token-file, or "
+        "if that is meant, --allow-anonymous"));
+  }
+  if (checks_tokens && runtime_.config.tls_cert.empty()) {
+    Log(Severity::kWarning,
+        "tokens cross the network unencrypted, unless a proxy adds TLS",
+        {{"address", address}});
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Daemon::ServeGrpc() {
+  const runtime::Config& config = runtime_.config;
   for (const ServiceEntry& entry : kServices) {
     if (config.services.empty() ||
         absl::c_linear_search(config.services, entry.name)) {
       services_.push_back(entry.make(runtime_));
       own_services_.emplace_back(entry.full_name);
-    } else {
-      services_.push_back(
-          runtime::MakeForwarder(entry.full_name, runtime_.peers));
     }
   }
-  ASSIGN_OR_RETURN(grpc_address_, AddressOr(config.listen, kDefaultListen));
-  ASSIGN_OR_RETURN(grpc_, runtime::StartGrpcServer(services_, runtime_.metrics,
-                                                   &grpc_address_));
-  if (!grpc_address_.IsLoopback()) {
-    Log(Severity::kWarning,
-        "anyone who can reach this address can read and write all projects",
-        {{"listen", grpc_address_.ToString()}});
+  handlers_ = runtime::StartHandlers(services_);
+  const auto inward =
+      handlers_->InProcessChannel(runtime::PeerChannelArguments());
+  for (const ServiceEntry& entry : kServices) {
+    const bool own = absl::c_linear_search(own_services_, entry.full_name);
+    front_doors_.push_back(
+        runtime::MakeFrontDoor(entry.full_name, own ? inward : nullptr,
+                               runtime_.guard, runtime_.peers));
   }
+  ASSIGN_OR_RETURN(
+      grpc_, runtime::StartGrpcServer(front_doors_, config, runtime_.metrics,
+                                      &grpc_address_));
   runtime_.peers.Join(config.advertise.empty() ? ReachableAddress(grpc_address_)
                                                : config.advertise,
                       own_services_,
@@ -111,15 +169,14 @@ absl::Status Daemon::ServeGrpc(const runtime::Config& config) {
   return absl::OkStatus();
 }
 
-absl::Status Daemon::ServeHttp(const runtime::Config& config) {
-  ASSIGN_OR_RETURN(http_address_, AddressOr(config.http, kDefaultHttp));
+absl::Status Daemon::ServeHttp() {
   const auto start = [this] {
-    return runtime::HttpServer::Start(runtime_.metrics, runtime_.database,
+    return runtime::HttpServer::Start(MakeRoutes(runtime_), runtime_.config,
                                       &http_address_);
   };
   auto started = start();
   // Several processes on one machine need no port that nobody asked for.
-  if (!started.ok() && config.http.empty()) {
+  if (!started.ok() && runtime_.config.http.empty()) {
     http_address_.port = 0;
     started = start();
   }

@@ -10,16 +10,17 @@
 #include "grpcpp/impl/service_type.h"
 #include "grpcpp/server.h"
 #include "services/runtime/config.h"
+#include "services/runtime/grpc_server.h"
 #include "services/runtime/http_server.h"
 #include "services/runtime/runtime.h"
 
 namespace benchwatch::daemon {
 
-inline constexpr char kDefaultListen[] = "127.0.0.1:7460";
-inline constexpr char kDefaultHttp[] = "127.0.0.1:7461";
-
-// InvalidArgument for an unknown service or a malformed address.
+// InvalidArgument for settings that are malformed or contradict each other.
 absl::Status ValidateConfig(const runtime::Config& config);
+
+// All routes of the HTTP port.
+std::vector<runtime::HttpRoute> MakeRoutes(runtime::Runtime& runtime);
 
 // Serves until it is destroyed, which lets running calls finish first.
 class Daemon {
@@ -39,16 +40,19 @@ class Daemon {
  private:
   explicit Daemon(const runtime::Config& config) : runtime_(config) {}
 
-  absl::Status ServeGrpc(const runtime::Config& config);
-  absl::Status ServeHttp(const runtime::Config& config);
+  absl::Status RefuseOpenAccess();
+  absl::Status ServeGrpc();
+  absl::Status ServeHttp();
   void SetHealth(bool serving);
 
   runtime::Runtime runtime_;
-  std::vector<std::unique_ptr<grpc::Service>> services_;
+  runtime::Services services_;
+  runtime::Services front_doors_;
   // The full names of those that are not forwarded.
   std::vector<std::string> own_services_;
   runtime::Address grpc_address_;
   runtime::Address http_address_;
+  std::unique_ptr<grpc::Server> handlers_;
   std::unique_ptr<grpc::Server> grpc_;
   std::unique_ptr<runtime::HttpServer> http_;
   bool database_up_ = true;

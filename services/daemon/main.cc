@@ -10,9 +10,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "services/daemon/daemon.h"
 #include "services/runtime/config.h"
 #include "services/runtime/log.h"
+#include "services/runtime/secrets.h"
 #include "storage/embedded_postgres.h"
 
 namespace benchwatch::daemon {
@@ -32,24 +34,14 @@ void DefineFlags(CLI::App& app, Config& flags, std::string& config_path) {
       ->delimiter(',')
       ->take_all()
       ->type_name("NAME,...");
-  app.add_option(
-         "--database", flags.database,
-         "A PostgreSQL to use; also BENCHWATCH_DATABASE [a private one]")
-      ->type_name("URL");
-  app.add_option("--data-dir", flags.data_dir,
-                 "Where the private PostgreSQL lives\n"
-                 "[~/.local/share/benchwatch; for root, /var/lib/benchwatch]")
-      ->type_name("DIR")
-      ->excludes("--database");
-  app.add_option("--listen", flags.listen,
-                 absl::StrCat("The gRPC address [", kDefaultListen, "]"))
-      ->type_name("HOST:PORT");
-  app.add_option("--http", flags.http,
-                 absl::StrCat("The address of /metrics [", kDefaultHttp, "]"))
-      ->type_name("HOST:PORT");
-  app.add_option("--advertise", flags.advertise,
-                 "How other benchwatchd processes reach this one [as --listen]")
-      ->type_name("HOST:PORT");
+  for (const runtime::TextSetting& setting : runtime::TextSettings()) {
+    app.add_option("--" + absl::StrReplaceAll(setting.key, {{"_", "-"}}),
+                   flags.*setting.member, setting.help)
+        ->type_name(setting.value_name);
+  }
+  app.get_option("--data-dir")->excludes("--database");
+  app.add_flag("--allow-anonymous", flags.allow_anonymous,
+               "Listen beyond loopback though no tokens are checked");
   app.add_option(
          "--config", config_path,
          "A TOML file with these settings and the destinations of alerts")
@@ -74,6 +66,20 @@ std::string DefaultDataDir() {
          "/benchwatch";
 }
 
+// Empty if neither the file nor the variable is given.
+absl::StatusOr<std::string> ReadOwnToken(const std::string& path,
+                                         const char* variable) {
+  constexpr size_t kShortest = 20;
+  if (path.empty() && Variable(variable).empty()) return "";
+  ASSIGN_OR_RETURN(std::string token,
+                   path.empty() ? runtime::ReadSecretVariable(variable)
+                                : runtime::ReadSecretFile(path));
+  if (token.size() >= kShortest) return token;
+  return absl::InvalidArgumentError(
+      absl::StrCat(path.empty() ? variable : path, ": a token needs at least ",
+                   kShortest, " characters; `openssl rand -hex 32` makes one"));
+}
+
 // Flags win over the variable, and that over the file.
 absl::StatusOr<Config> Settle(Config flags, const std::string& config_path) {
   Config config;
@@ -90,11 +96,19 @@ absl::StatusOr<Config> Settle(Config flags, const std::string& config_path) {
     flags.database = Variable("BENCHWATCH_DATABASE");
   }
   if (!flags.services.empty()) config.services = std::move(flags.services);
-  for (const auto setting :
-       {&Config::database, &Config::data_dir, &Config::listen, &Config::http,
-        &Config::advertise}) {
-    if (!(flags.*setting).empty()) config.*setting = flags.*setting;
+  for (const runtime::TextSetting& setting : runtime::TextSettings()) {
+    if (!(flags.*setting.member).empty())
+      config.*setting.member = flags.*setting.member;
   }
+  config.allow_anonymous |= flags.allow_anonymous;
+  if (!config.public_url.empty() && !config.public_url.ends_with('/'))
+    config.public_url += '/';
+  ASSIGN_OR_RETURN(
+      config.operator_token,
+      ReadOwnToken(config.operator_token_file, "BENCHWATCH_OPERATOR_TOKEN"));
+  ASSIGN_OR_RETURN(
+      config.metrics_token,
+      ReadOwnToken(config.metrics_token_file, "BENCHWATCH_METRICS_TOKEN"));
   if (config.data_dir.empty()) config.data_dir = DefaultDataDir();
   RETURN_IF_ERROR(ValidateConfig(config));
   return config;

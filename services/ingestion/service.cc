@@ -3,8 +3,11 @@
 #include <utility>
 
 #include "benchwatch/v1/ingestion.grpc.pb.h"
-#include "benchwatch/v1/statistics.grpc.pb.h"
-#include "services/ingestion/queries.h"
+#include "benchwatch/v1/statistics.pb.h"
+#include "services/ingestion/branches.h"
+#include "services/ingestion/histories.h"
+#include "services/ingestion/projects.h"
+#include "services/ingestion/run_queries.h"
 #include "services/ingestion/upload.h"
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
@@ -24,7 +27,8 @@ class IngestionService final : public v1::IngestionService::Service {
     Upload upload{request->project()};
     *upload.runs.Add() = request->run();
     v1::UploadRunsResponse stored;
-    const absl::Status status = StoreUpload(runtime_, upload, &stored);
+    const absl::Status status =
+        StoreUpload(runtime_, runtime::CallerOf(*context), upload, &stored);
     if (status.ok()) *response->mutable_receipt() = stored.receipts(0);
     return Answer(context, status);
   }
@@ -34,9 +38,11 @@ class IngestionService final : public v1::IngestionService::Service {
                           v1::UploadRunsResponse* response) override {
     absl::StatusOr<Upload> upload = ReceiveUpload(
         [reader](v1::UploadRunsRequest* part) { return reader->Read(part); });
-    return Answer(context, upload.ok()
-                               ? StoreUpload(runtime_, *upload, response)
-                               : upload.status());
+    return Answer(context,
+                  upload.ok()
+                      ? StoreUpload(runtime_, runtime::CallerOf(*context),
+                                    *upload, response)
+                      : upload.status());
   }
 
   grpc::Status GetRun(grpc::ServerContext* context,
@@ -68,11 +74,19 @@ class IngestionService final : public v1::IngestionService::Service {
                                                     response));
   }
 
+  grpc::Status ListBranches(grpc::ServerContext* context,
+                            const v1::ListBranchesRequest* request,
+                            v1::ListBranchesResponse* response) override {
+    return Answer(context, ingestion::ListBranches(runtime_.database, *request,
+                                                   response));
+  }
+
   grpc::Status ListProjects(grpc::ServerContext* context,
                             const v1::ListProjectsRequest* request,
                             v1::ListProjectsResponse* response) override {
-    return Answer(context, ingestion::ListProjects(runtime_.database, *request,
-                                                   response));
+    return Answer(context, ingestion::ListProjects(runtime_.database,
+                                                   runtime::CallerOf(*context),
+                                                   *request, response));
   }
 
  private:
@@ -82,12 +96,8 @@ class IngestionService final : public v1::IngestionService::Service {
 }  // namespace
 
 std::unique_ptr<grpc::Service> MakeService(runtime::Runtime& runtime) {
-  const auto analyze = [&runtime](const storage::Claim& claim,
-                                  const std::stop_token& stop) {
-    return runtime::CallSibling<v1::StatisticsService>(
-        runtime.peers, &v1::StatisticsService::Stub::AnalyzeRuns, claim, stop);
-  };
-  runtime.relay.AddRoute({{runtime::kAnalyzeTopic}, analyze, /*workers=*/4});
+  runtime::RelayToSibling<v1::AnalyzeRunsRequest, v1::AnalyzeRunsResponse>(
+      runtime, runtime::kAnalyzeTopic, /*workers=*/4);
   return std::make_unique<IngestionService>(runtime);
 }
 

@@ -94,10 +94,14 @@ absl::StatusOr<Upload> ReceiveUpload(
       "UPLOAD_INCOMPLETE");
 }
 
-absl::Status StoreUpload(runtime::Runtime& runtime, Upload& upload,
+absl::Status StoreUpload(runtime::Runtime& runtime,
+                         const runtime::Caller& caller, Upload& upload,
                          v1::UploadRunsResponse* response) {
   RETURN_IF_ERROR(model::ValidateProjectName(upload.project));
   RETURN_IF_ERROR(PrepareRuns(upload.runs, *response));
+  for (const v1::Run& run : upload.runs) {
+    RETURN_IF_ERROR(runtime::RequireEnvironment(caller, run.environment()));
+  }
   std::vector<bool> is_new;
   RETURN_IF_ERROR(runtime.database.Write(
       [&](storage::Transaction& transaction) -> absl::Status {

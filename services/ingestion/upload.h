@@ -24,7 +24,8 @@ absl::StatusOr<Upload> ReceiveUpload(
 
 // Validates and normalises the runs, and stores all or none, together with the
 // task of analysing them.
-absl::Status StoreUpload(runtime::Runtime& runtime, Upload& upload,
+absl::Status StoreUpload(runtime::Runtime& runtime,
+                         const runtime::Caller& caller, Upload& upload,
                          v1::UploadRunsResponse* response);
 
 }  // namespace benchwatch::ingestion

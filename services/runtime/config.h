@@ -2,30 +2,33 @@
 #ifndef SERVICES_RUNTIME_CONFIG_H_
 #define SERVICES_RUNTIME_CONFIG_H_
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "absl/types/span.h"
+#include "services/runtime/destinations.h"
 
 namespace benchwatch::runtime {
 
-// One [[notify]] table.
-struct Destination {
-  // Stands for it in the database and the log, as a URL can be a secret.
-  std::string name;
-  // A project's name, or "*".
-  std::string project;
-  std::string url;
-  // Sent as a bearer token, if not empty.
-  std::string token;
+inline constexpr char kDefaultListen[] = "127.0.0.1:7460";
+inline constexpr char kDefaultHttp[] = "127.0.0.1:7461";
 
-  bool Follows(absl::string_view project_name) const {
-    return project == "*" || project == project_name;
-  }
+struct Limits {
+  // For each token, and for each address that calls without one.
+  int64_t requests_per_second = 200;
+  int64_t series_per_project = 1'000'000;
 };
 
-// Empty stands for the default. Each but the last has a flag of its name.
+// 0 keeps them for ever.
+struct Retention {
+  int64_t sample_days = 0;
+  int64_t pull_request_days = 0;
+};
+
+// The manual describes each. Empty stands for the default.
 struct Config {
   std::vector<std::string> services;
   std::string database;
@@ -33,8 +36,32 @@ struct Config {
   std::string listen;
   std::string http;
   std::string advertise;
+  // Ends in "/", unless it is empty.
+  std::string public_url;
+  std::string tls_cert;
+  std::string tls_key;
+  std::string tls_ca;
+  std::string tls_peer_name;
+  std::string operator_token_file;
+  std::string metrics_token_file;
+  // From those files, or from variables.
+  std::string operator_token;
+  std::string metrics_token;
+  bool allow_anonymous = false;
+  Limits limits;
+  Retention retention;
   std::vector<Destination> destinations;
 };
+
+// A setting that is text: a key of the file, and a flag with dashes.
+struct TextSetting {
+  const char* key;
+  std::string Config::* member;
+  const char* value_name;
+  const char* help;
+};
+
+absl::Span<const TextSetting> TextSettings();
 
 // Reads a TOML file, and the secrets that it names. Errors are InvalidArgument,
 // with the file and the line; an unknown key is one.

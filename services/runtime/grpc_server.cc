@@ -15,6 +15,7 @@
 #include "grpcpp/support/server_interceptor.h"
 #include "services/runtime/log.h"
 #include "services/runtime/rpc.h"
+#include "services/runtime/secrets.h"
 
 namespace benchwatch::runtime {
 namespace {
@@ -69,20 +70,42 @@ class CallObserverFactory : public hooks::ServerInterceptorFactoryInterface {
   Metrics& metrics_;
 };
 
+absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> ReadCredentials(
+    const Config& config) {
+  if (config.tls_cert.empty()) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions options;
+  auto& pair = options.pem_key_cert_pairs.emplace_back();
+  ASSIGN_OR_RETURN(pair.cert_chain, ReadTextFile(config.tls_cert));
+  ASSIGN_OR_RETURN(pair.private_key, ReadTextFile(config.tls_key));
+  return grpc::SslServerCredentials(options);
+}
+
+void Register(const Services& services, grpc::ServerBuilder& builder) {
+  builder.SetMaxReceiveMessageSize(model::kMaxMessageBytes);
+  for (const auto& service : services) builder.RegisterService(service.get());
+}
+
 }  // namespace
 
+std::unique_ptr<grpc::Server> StartHandlers(const Services& services) {
+  grpc::ServerBuilder builder;
+  Register(services, builder);
+  return builder.BuildAndStart();
+}
+
 absl::StatusOr<std::unique_ptr<grpc::Server>> StartGrpcServer(
-    const std::vector<std::unique_ptr<grpc::Service>>& services,
-    Metrics& metrics, Address* address) {
+    const Services& services, const Config& config, Metrics& metrics,
+    Address* address) {
   grpc::EnableDefaultHealthCheckService(true);
   grpc::ServerBuilder builder;
   int port = 0;
-  builder.AddListeningPort(address->ToString(),
-                           grpc::InsecureServerCredentials(), &port);
+  ASSIGN_OR_RETURN(const auto credentials, ReadCredentials(config));
+  builder.AddListeningPort(address->ToString(), credentials, &port);
   // Or a second server would silently take half of the calls.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-  builder.SetMaxReceiveMessageSize(model::kMaxMessageBytes);
-  for (const auto& service : services) builder.RegisterService(service.get());
+  // Frees what the calls of a vanished machine hold.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
+  Register(services, builder);
   std::vector<std::unique_ptr<hooks::ServerInterceptorFactoryInterface>> hooks;
   hooks.push_back(std::make_unique<CallObserverFactory>(metrics));
   builder.experimental().SetInterceptorCreators(std::move(hooks));

@@ -13,11 +13,16 @@
 
 namespace benchwatch::runtime {
 
+using Services = std::vector<std::unique_ptr<grpc::Service>>;
+
+// A server without a port, for the handlers behind the front door.
+std::unique_ptr<grpc::Server> StartHandlers(const Services& services);
+
 // Replaces a port of 0 in `address` by the one that was chosen. The services
 // and the metrics must outlive the server.
 absl::StatusOr<std::unique_ptr<grpc::Server>> StartGrpcServer(
-    const std::vector<std::unique_ptr<grpc::Service>>& services,
-    Metrics& metrics, Address* address);
+    const Services& services, const Config& config, Metrics& metrics,
+    Address* address);
 
 }  // namespace benchwatch::runtime
 

@@ -7,23 +7,58 @@
 #include <utility>
 
 #include "absl/memory/memory.h"
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 
 namespace benchwatch::runtime {
+namespace {
+
+std::string TokenOfRequest(const httplib::Request& request) {
+  const std::string header = request.get_header_value("Authorization");
+  absl::string_view value = header;
+  if (absl::ConsumePrefix(&value, "Bearer ")) return std::string(value);
+  std::string pair;
+  if (!absl::ConsumePrefix(&value, "Basic ") ||
+      !absl::Base64Unescape(value, &pair))
+    return "";
+  return pair.substr(pair.find(':') + 1);
+}
+
+void ServeRoute(const HttpRoute& route, const httplib::Request& request,
+                httplib::Response& out) {
+  const HttpResponse response =
+      route.handler({request.params, TokenOfRequest(request)});
+  out.status = response.status;
+  out.set_content(response.body, response.content_type);
+  for (const auto& [name, value] : response.headers)
+    out.set_header(name, value);
+  out.set_header("X-Content-Type-Options", "nosniff");
+  if (response.status == 401)
+    out.set_header("WWW-Authenticate", "Basic realm=\"benchwatch\"");
+}
+
+}  // namespace
 
 absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(
-    Metrics& metrics, storage::Database& database, Address* address) {
-  auto server = std::make_unique<httplib::Server>();
-  server->Get("/metrics", [&](const httplib::Request&, httplib::Response& out) {
-    out.set_content(metrics.Scrape(database), "text/plain; version=0.0.4");
-  });
-  server->Get("/healthz", [&](const httplib::Request&, httplib::Response& out) {
-    const bool healthy = database.Ping().ok();
-    out.status = healthy ? 200 : 503;
-    out.set_content(healthy ? "ok\n" : "the database is unavailable\n",
-                    "text/plain");
-  });
+    const std::vector<HttpRoute>& routes, const Config& config,
+    Address* address) {
+  std::unique_ptr<httplib::Server> server =
+      config.tls_cert.empty()
+          ? std::make_unique<httplib::Server>()
+          : std::make_unique<httplib::SSLServer>(config.tls_cert.c_str(),
+                                                 config.tls_key.c_str());
+  if (!server->is_valid()) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        config.tls_cert, " and ", config.tls_key,
+        " cannot be read, or are not a PEM certificate and its key"));
+  }
+  for (const HttpRoute& route : routes) {
+    server->Get(route.path, [route](const httplib::Request& request,
+                                    httplib::Response& out) {
+      ServeRoute(route, request, out);
+    });
+  }
   server->set_payload_max_length(0);
   // An idle connection holds up a stop for this many seconds.
   server->set_keep_alive_timeout(1);

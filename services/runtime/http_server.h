@@ -1,14 +1,14 @@
-// The HTTP port: /metrics and /healthz.
+// The HTTP port.
 #ifndef SERVICES_RUNTIME_HTTP_SERVER_H_
 #define SERVICES_RUNTIME_HTTP_SERVER_H_
 
 #include <memory>
 #include <thread>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "services/runtime/config.h"
-#include "services/runtime/metrics.h"
-#include "storage/database.h"
+#include "services/runtime/http.h"
 
 namespace httplib {
 class Server;
@@ -21,7 +21,8 @@ class HttpServer {
  public:
   // Replaces a port of 0 in `address` by the one that was chosen.
   static absl::StatusOr<std::unique_ptr<HttpServer>> Start(
-      Metrics& metrics, storage::Database& database, Address* address);
+      const std::vector<HttpRoute>& routes, const Config& config,
+      Address* address);
   ~HttpServer();
 
  private:

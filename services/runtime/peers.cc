@@ -7,7 +7,7 @@
 #include "core/model/reason.h"
 #include "core/model/validate.h"
 #include "grpcpp/create_channel.h"
-#include "grpcpp/security/credentials.h"
+#include "services/runtime/secrets.h"
 #include "storage/replicas.h"
 
 namespace benchwatch::runtime {
@@ -19,6 +19,18 @@ grpc::ChannelArguments PeerChannelArguments() {
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   return arguments;
+}
+
+absl::Status Peers::Prepare(const Config& config) {
+  ASSIGN_OR_RETURN(secret_, MakeSecret());
+  grpc::SslCredentialsOptions tls;
+  if (!config.tls_ca.empty()) {
+    ASSIGN_OR_RETURN(tls.pem_root_certs, ReadTextFile(config.tls_ca));
+  }
+  credentials_ = config.tls_cert.empty() ? grpc::InsecureChannelCredentials()
+                                         : grpc::SslCredentials(tls);
+  certificate_name_ = config.tls_peer_name;
+  return absl::OkStatus();
 }
 
 void Peers::Join(std::string address, std::vector<std::string> services,
@@ -35,7 +47,8 @@ absl::Status Peers::Heartbeat() {
   const std::vector<std::string> services = services_;
   lock.Release();
   return database_.Write([&](storage::Transaction& transaction) {
-    return storage::ReportReplica(transaction, address, services);
+    return storage::ReportReplica(transaction, address, HashSecret(secret_),
+                                  services);
   });
 }
 
@@ -48,12 +61,13 @@ absl::Status Peers::Leave() {
   return Heartbeat();
 }
 
+std::shared_ptr<grpc::Channel> Peers::OwnChannel() {
+  const absl::MutexLock lock(&mutex_);
+  return own_channel_;
+}
+
 absl::StatusOr<std::shared_ptr<grpc::Channel>> Peers::ChannelTo(
     const std::string& service) {
-  {
-    const absl::MutexLock lock(&mutex_);
-    if (absl::c_linear_search(services_, service)) return own_channel_;
-  }
   std::vector<std::string> addresses;
   RETURN_IF_ERROR(
       database_.Read([&](storage::Transaction& transaction) -> absl::Status {
@@ -70,8 +84,10 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> Peers::ChannelTo(
   for (const std::string& address : addresses) {
     std::shared_ptr<grpc::Channel>& channel = channels[address];
     if (!channel) {
-      channel = grpc::CreateCustomChannel(
-          address, grpc::InsecureChannelCredentials(), PeerChannelArguments());
+      grpc::ChannelArguments arguments = PeerChannelArguments();
+      if (!certificate_name_.empty())
+        arguments.SetSslTargetNameOverride(certificate_name_);
+      channel = grpc::CreateCustomChannel(address, credentials_, arguments);
     }
     if (channel->GetState(true) != GRPC_CHANNEL_TRANSIENT_FAILURE) {
       return channel;

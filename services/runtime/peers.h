@@ -12,7 +12,9 @@
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "grpcpp/channel.h"
+#include "grpcpp/security/credentials.h"
 #include "grpcpp/support/channel_arguments.h"
+#include "services/runtime/config.h"
 #include "storage/database.h"
 
 namespace benchwatch::runtime {
@@ -25,6 +27,12 @@ class Peers {
  public:
   explicit Peers(storage::Database& database) : database_(database) {}
 
+  // Call first: makes this process's secret, and reads whom it trusts.
+  absl::Status Prepare(const Config& config);
+
+  // Proves to any process on this database that a call is from a service.
+  const std::string& secret() const { return secret_; }
+
   // This process runs `services`; others reach it at `address`, and it reaches
   // itself through `channel`.
   void Join(std::string address, std::vector<std::string> services,
@@ -33,12 +41,19 @@ class Peers {
   absl::Status Heartbeat();
   absl::Status Leave();
 
-  // This process if it runs the service, else one of those that do.
+  // To this process's own front door, which leads on to every service. Null
+  // before Join and after Leave.
+  std::shared_ptr<grpc::Channel> OwnChannel();
+
+  // To one of the other processes that run the service.
   absl::StatusOr<std::shared_ptr<grpc::Channel>> ChannelTo(
       const std::string& service);
 
  private:
   storage::Database& database_;
+  std::string secret_;
+  std::shared_ptr<grpc::ChannelCredentials> credentials_;
+  std::string certificate_name_;
   absl::Mutex mutex_;
   std::string address_ ABSL_GUARDED_BY(mutex_);
   std::vector<std::string> services_ ABSL_GUARDED_BY(mutex_);

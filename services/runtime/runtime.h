@@ -2,13 +2,13 @@
 #ifndef SERVICES_RUNTIME_RUNTIME_H_
 #define SERVICES_RUNTIME_RUNTIME_H_
 
-#include <memory>
 #include <stop_token>
-#include <vector>
+#include <string>
+#include <utility>
 
-#include "absl/time/clock.h"
-#include "grpcpp/client_context.h"
+#include "clients/client/client.h"
 #include "services/runtime/config.h"
+#include "services/runtime/guard.h"
 #include "services/runtime/metrics.h"
 #include "services/runtime/peers.h"
 #include "services/runtime/relay.h"
@@ -19,33 +19,36 @@ namespace benchwatch::runtime {
 
 // Outlives the services.
 struct Runtime {
-  explicit Runtime(const Config& config)
-      : destinations(config.destinations), database(config.database) {}
+  explicit Runtime(Config settings)
+      : config(std::move(settings)), database(config.database) {}
 
-  const std::vector<Destination> destinations;
+  // The API as the holder of `token` may use it, wherever its services run.
+  absl::StatusOr<client::Client> ClientFor(const std::string& project,
+                                           const std::string& token);
+  // The same with a service's rights. A stop request ends its calls.
+  absl::StatusOr<client::Client> ServiceClient(const std::string& project,
+                                               const std::stop_token& stop);
+
+  const Config config;
   storage::Database database;
   Metrics metrics;
   Peers peers{database};
+  Guard guard{config, database, peers};
   Relay relay{database, metrics};
 };
 
-// Sends a task's payload to a method of a sibling service.
-template <typename Service, typename Request, typename Response>
-absl::Status CallSibling(Peers& peers,
-                         grpc::Status (Service::Stub::*method)(
-                             grpc::ClientContext*, const Request&, Response*),
-                         const storage::Claim& claim,
-                         const std::stop_token& stop) {
-  Request request;
-  RETURN_IF_ERROR(claim.ParsePayload(&request));
-  ASSIGN_OR_RETURN(const auto channel,
-                   peers.ChannelTo(Service::service_full_name()));
-  grpc::ClientContext context;
-  context.set_deadline(absl::ToChronoTime(absl::Now() + absl::Hours(1)));
-  const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
-  typename Service::Stub stub(channel);
-  Response response;
-  return FromGrpc((stub.*method)(&context, request, &response));
+// Works off a topic whose payloads are requests for a sibling service.
+template <typename Request, typename Response>
+void RelayToSibling(Runtime& runtime, const char* topic, int workers = 1) {
+  const auto call = [&runtime](const storage::Claim& claim,
+                               const std::stop_token& stop) -> absl::Status {
+    Request request;
+    RETURN_IF_ERROR(claim.ParsePayload(&request));
+    ASSIGN_OR_RETURN(client::Client api,
+                     runtime.ServiceClient(request.project(), stop));
+    return api.Call<Response>(request, absl::Hours(1)).status();
+  };
+  runtime.relay.AddRoute({{topic}, call, workers});
 }
 
 }  // namespace benchwatch::runtime

@@ -1,4 +1,4 @@
-// The outbox's three hops. The names are stored.
+// The outbox's topics. The names are stored.
 #ifndef SERVICES_RUNTIME_TOPICS_H_
 #define SERVICES_RUNTIME_TOPICS_H_
 
@@ -8,6 +8,8 @@ namespace benchwatch::runtime {
 inline constexpr char kAnalyzeTopic[] = "analyze";
 // From statistics to alerting: an AnnounceIncidentRequest.
 inline constexpr char kAnnounceTopic[] = "announce";
+// The same for a pull request: an AnnouncePullRequestRequest.
+inline constexpr char kReviewTopic[] = "review";
 // From alerting to the destination that names the lane: a Notification.
 inline constexpr char kDeliverTopic[] = "deliver";
 

@@ -16,6 +16,7 @@
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
 #include "services/statistics/record.h"
+#include "services/statistics/reviews.h"
 #include "storage/analyses.h"
 #include "storage/outbox.h"
 #include "storage/points.h"
@@ -203,6 +204,7 @@ absl::Status AnalyzeRuns(storage::Database& database,
         BranchAnalysis(transaction, project, ledger, project.default_branch)
             .Run(AreOnlyImports(new_ids, ledger.runs), is_cancelled));
     response->set_window_count(windows);
+    RETURN_IF_ERROR(QueueReviews(transaction, project, run_ids));
     return storage::MarkAnalyzed(transaction, project.id, run_ids);
   };
   RETURN_IF_ERROR(runtime::WriteProject(database, request.project(), analyze));

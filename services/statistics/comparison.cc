@@ -11,6 +11,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "core/analysis/compare.h"
+#include "core/model/keep_if.h"
 #include "core/model/reason.h"
 #include "core/model/text.h"
 #include "core/model/times.h"
@@ -20,11 +21,6 @@
 
 namespace benchwatch::statistics {
 namespace {
-
-void KeepRuns(model::Runs& runs, absl::FunctionRef<bool(const v1::Run&)> keep) {
-  const auto dropped = std::partition(runs.begin(), runs.end(), keep);
-  runs.erase(dropped, runs.end());
-}
 
 const std::string& HeadCommitOf(const v1::Run& run) {
   const std::string& head = run.pull_request().head_commit();
@@ -121,14 +117,15 @@ class ComparisonQuery {
                         run.pull_request().number(), run.dirty(),
                         alone ? run.id() : 0, run.dirty() ? run.build() : "");
     };
-    KeepRuns(runs, [&](const v1::Run& run) {
+    model::KeepIf(runs, [&](const v1::Run& run) {
       return identity(run) == identity(given);
     });
     other_shards_ = runs;
-    KeepRuns(runs,
-             [&](const v1::Run& run) { return run.shard() == given.shard(); });
-    KeepRuns(other_shards_,
-             [&](const v1::Run& run) { return run.shard() != given.shard(); });
+    model::KeepIf(
+        runs, [&](const v1::Run& run) { return run.shard() == given.shard(); });
+    model::KeepIf(other_shards_, [&](const v1::Run& run) {
+      return run.shard() != given.shard();
+    });
     return runs;
   }
 
@@ -138,8 +135,8 @@ class ComparisonQuery {
         storage::ListRuns(transaction_, project_.id, {.pull_request = number}));
     if (runs.empty()) return runs;
     const std::string head = NewestHead(runs);
-    KeepRuns(runs,
-             [&](const v1::Run& run) { return HeadCommitOf(run) == head; });
+    model::KeepIf(
+        runs, [&](const v1::Run& run) { return HeadCommitOf(run) == head; });
     return runs;
   }
 
@@ -148,7 +145,7 @@ class ComparisonQuery {
     ASSIGN_OR_RETURN(
         model::Runs runs,
         storage::ListRuns(transaction_, project_.id, {.revision = revision}));
-    KeepRuns(runs, [](const v1::Run& run) { return !run.dirty(); });
+    model::KeepIf(runs, [](const v1::Run& run) { return !run.dirty(); });
     return runs;
   }
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "benchwatch/v1/alerting.grpc.pb.h"
+#include "benchwatch/v1/alerting.pb.h"
 #include "benchwatch/v1/statistics.grpc.pb.h"
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
@@ -26,6 +26,7 @@ class StatisticsService final : public v1::StatisticsService::Service {
         runtime_.database, *request, [&] { return context->IsCancelled(); },
         response);
     runtime_.relay.Wake(runtime::kAnnounceTopic);
+    runtime_.relay.Wake(runtime::kReviewTopic);
     return Answer(context, status);
   }
 
@@ -81,13 +82,12 @@ class StatisticsService final : public v1::StatisticsService::Service {
 }  // namespace
 
 std::unique_ptr<grpc::Service> MakeService(runtime::Runtime& runtime) {
-  const auto announce = [&runtime](const storage::Claim& claim,
-                                   const std::stop_token& stop) {
-    return runtime::CallSibling<v1::AlertingService>(
-        runtime.peers, &v1::AlertingService::Stub::AnnounceIncident, claim,
-        stop);
-  };
-  runtime.relay.AddRoute({{runtime::kAnnounceTopic}, announce});
+  runtime::RelayToSibling<v1::AnnounceIncidentRequest,
+                          v1::AnnounceIncidentResponse>(
+      runtime, runtime::kAnnounceTopic);
+  runtime::RelayToSibling<v1::AnnouncePullRequestRequest,
+                          v1::AnnouncePullRequestResponse>(
+      runtime, runtime::kReviewTopic);
   return std::make_unique<StatisticsService>(runtime);
 }
 

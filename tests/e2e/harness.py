@@ -2,9 +2,12 @@
 
 import json
 import os
+import shutil
 import subprocess
 import time
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BENCHWATCH_BUILD", ROOT / "build/release")).resolve()
@@ -23,6 +26,15 @@ def clean_environment():
         "GIT_COMMITTER_NAME": "test",
         "GIT_COMMITTER_EMAIL": "test@example.invalid",
     }
+
+
+def need(program):
+    """The path of a program that Debian does not package. Only CI insists on having it."""
+    path = shutil.which(program)
+    if not path:
+        assert not os.environ.get("BENCHWATCH_ALL_TESTS"), f"{program} is not installed"
+        pytest.skip(f"{program} is not installed")
+    return path
 
 
 def wait_for(condition, what):

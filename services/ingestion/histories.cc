@@ -1,4 +1,4 @@
-#include "services/ingestion/queries.h"
+#include "services/ingestion/histories.h"
 
 #include <algorithm>
 #include <utility>
@@ -8,7 +8,6 @@
 #include "core/model/history.h"
 #include "core/model/series.h"
 #include "services/runtime/rpc.h"
-#include "storage/commits.h"
 #include "storage/points.h"
 #include "storage/runs.h"
 #include "storage/series.h"
@@ -16,15 +15,13 @@
 namespace benchwatch::ingestion {
 namespace {
 
-using ::benchwatch::runtime::Paging;
-using ::benchwatch::storage::Project;
-using ::benchwatch::storage::Transaction;
-
 // Gives the page's series of the timeline's environment their newest points.
 // It reads further back only for those that ran at few of the newest commits.
-absl::Status AddPoints(Transaction& transaction, const Project& project,
-                       const model::Line& line, const model::Timeline& timeline,
-                       int limit, std::vector<storage::StoredSeries>& page) {
+absl::Status AddPoints(storage::Transaction& transaction,
+                       const storage::Project& project, const model::Line& line,
+                       const model::Timeline& timeline, int limit,
+                       bool with_trials,
+                       std::vector<storage::StoredSeries>& page) {
   absl::flat_hash_map<std::string, storage::StoredSeries*> lacking;
   for (storage::StoredSeries& stored : page) {
     if (stored.series.environment() == timeline.environment) {
@@ -44,7 +41,7 @@ absl::Status AddPoints(Transaction& transaction, const Project& project,
     for (const model::SeriesHistory& found : history.series) {
       const auto entry = lacking.find(model::SeriesKey(found.series));
       v1::Series& series = entry->second->series;
-      series = model::WithPoints(found, history.timeline, line);
+      series = model::WithPoints(found, history.timeline, line, with_trials);
       if (series.points_size() < limit) continue;
       series.mutable_points()->DeleteSubrange(0, series.points_size() - limit);
       lacking.erase(entry);
@@ -55,69 +52,31 @@ absl::Status AddPoints(Transaction& transaction, const Project& project,
 
 }  // namespace
 
-absl::Status GetRun(storage::Database& database,
-                    const v1::GetRunRequest& request, v1::Run* run) {
-  const auto read = [&](Transaction& transaction,
-                        const Project& project) -> absl::Status {
-    ASSIGN_OR_RETURN(
-        *run, storage::FindRun(transaction, project.id, request.run_id()));
-    ASSIGN_OR_RETURN(
-        const std::vector<v1::Commit> own,
-        storage::FindCommits(transaction, project.id, {run->commit()}));
-    run->mutable_ancestry()->Assign(own.begin(), own.end());
-    return storage::LoadMeasurements(transaction, project.id, run);
-  };
-  return runtime::ReadProject(database, request.project(), read);
-}
-
-absl::Status ListRuns(storage::Database& database,
-                      const v1::ListRunsRequest& request,
-                      v1::ListRunsResponse* response) {
-  ASSIGN_OR_RETURN(const Paging paging, Paging::Of(request));
-  const auto read = [&](Transaction& transaction,
-                        const Project& project) -> absl::Status {
-    storage::RunFilter filter{.limit = paging.size() + 1};
-    if (paging.from()) filter.below_id = paging.from_id();
-    if (request.pull_request() != 0) {
-      filter.pull_request = request.pull_request();
-    }
-    if (!request.commit().empty()) {
-      ASSIGN_OR_RETURN(const storage::Ledger ledger,
-                       storage::LoadLedger(transaction, project));
-      ASSIGN_OR_RETURN(filter.revision, ledger.graph.Resolve(request.commit()));
-    }
-    model::Runs& runs = *response->mutable_runs();
-    ASSIGN_OR_RETURN(runs, storage::ListRuns(transaction, project.id, filter));
-    if (runs.size() > paging.size()) {
-      runs.RemoveLast();
-      response->set_next_page_token(
-          paging.Token({{.id = runs.rbegin()->id()}}));
-    }
-    return absl::OkStatus();
-  };
-  return runtime::ReadProject(database, request.project(), read);
-}
-
 absl::Status ListHistories(storage::Database& database,
                            const v1::ListHistoriesRequest& request,
                            v1::ListHistoriesResponse* response) {
   // As many as fit in a client's default message limit.
   constexpr int kPointsAPage = 40'000;
-  ASSIGN_OR_RETURN(const Paging paging, Paging::Of(request, 20));
+  ASSIGN_OR_RETURN(const auto paging, runtime::Paging::Of(request, 20));
   if (request.point_limit() < 0) {
     return absl::InvalidArgumentError("point_limit is negative");
   }
   const int point_limit = request.point_limit() == 0
                               ? 1000
                               : std::min(request.point_limit(), 10'000);
-  const auto read = [&](Transaction& transaction,
-                        const Project& project) -> absl::Status {
+  const auto read = [&](storage::Transaction& transaction,
+                        const storage::Project& project) -> absl::Status {
     response->set_branch(project.BranchOrDefault(request.branch()));
     RETURN_IF_ERROR(
         storage::RequireBranch(transaction, project, response->branch()));
     ASSIGN_OR_RETURN(const storage::Ledger ledger,
                      storage::LoadLedger(transaction, project));
-    const model::Line line = ledger.graph.BranchLine(response->branch());
+    model::Line line = ledger.graph.BranchLine(response->branch());
+    if (!request.last_commit().empty()) {
+      ASSIGN_OR_RETURN(const std::string last,
+                       ledger.graph.Resolve(request.last_commit()));
+      line = ledger.graph.LineTo(last, response->branch());
+    }
     response->set_order_approximate(line.approximate());
 
     const int longest = static_cast<int>(
@@ -136,8 +95,8 @@ absl::Status ListHistories(storage::Database& database,
           paging.Token({{.id = paging.from_id() + size}}));
     }
     for (const auto& timeline : model::MakeTimelines(line, ledger.runs)) {
-      RETURN_IF_ERROR(
-          AddPoints(transaction, project, line, timeline, point_limit, page));
+      RETURN_IF_ERROR(AddPoints(transaction, project, line, timeline,
+                                point_limit, request.with_trials(), page));
     }
     for (storage::StoredSeries& stored : page) {
       *response->add_series() = std::move(stored.series);
@@ -145,28 +104,6 @@ absl::Status ListHistories(storage::Database& database,
     return absl::OkStatus();
   };
   return runtime::ReadProject(database, request.project(), read);
-}
-
-absl::Status ListProjects(storage::Database& database,
-                          const v1::ListProjectsRequest& request,
-                          v1::ListProjectsResponse* response) {
-  ASSIGN_OR_RETURN(const Paging paging, Paging::Of(request));
-  return database.Read([&](Transaction& transaction) -> absl::Status {
-    ASSIGN_OR_RETURN(std::vector<Project> projects,
-                     storage::ListProjects(transaction, paging.from_id(),
-                                           paging.size() + 1));
-    if (std::ssize(projects) > paging.size()) {
-      projects.pop_back();
-      response->set_next_page_token(
-          paging.Token({{.id = paging.from_id() + paging.size()}}));
-    }
-    for (const Project& project : projects) {
-      v1::Project& listed = *response->add_projects();
-      listed.set_name(project.name);
-      listed.set_default_branch(project.default_branch);
-    }
-    return absl::OkStatus();
-  });
 }
 
 }  // namespace benchwatch::ingestion

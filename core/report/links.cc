@@ -1,0 +1,63 @@
+#include "core/report/links.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "core/model/series.h"
+
+namespace benchwatch::report {
+namespace {
+
+std::string QueryPart(absl::string_view name, absl::string_view value) {
+  return value.empty() ? ""
+                       : absl::StrCat("&", name, "=", EscapeUrlPart(value));
+}
+
+std::string PageLink(absl::string_view page, absl::string_view project) {
+  return absl::StrCat(page, "?project=", EscapeUrlPart(project));
+}
+
+}  // namespace
+
+std::string EscapeUrlPart(absl::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (absl::ascii_isalnum(c) || absl::StrContains("-._~", c)) {
+      escaped += c;
+    } else {
+      absl::StrAppendFormat(&escaped, "%%%02X", static_cast<unsigned char>(c));
+    }
+  }
+  return escaped;
+}
+
+std::string ProjectLink(absl::string_view project, absl::string_view branch) {
+  return PageLink("project", project) + QueryPart("branch", branch);
+}
+
+std::string IncidentLink(absl::string_view project, absl::string_view branch,
+                         int64_t incident_id) {
+  return absl::StrCat(PageLink("incident", project), "&id=", incident_id,
+                      QueryPart("branch", branch));
+}
+
+std::string SeriesLink(absl::string_view project, absl::string_view branch,
+                       const v1::Series& series) {
+  std::string link = absl::StrCat(
+      PageLink("series", project), QueryPart("benchmark", series.benchmark()),
+      QueryPart("suite", series.suite()), QueryPart("metric", series.metric()),
+      QueryPart("environment", series.environment()));
+  for (const auto& [name, value] : model::SortedEntries(series.parameters())) {
+    link += QueryPart("param", absl::StrCat(name, "=", value));
+  }
+  return link + QueryPart("branch", branch);
+}
+
+std::string PullRequestLink(absl::string_view project, int number,
+                            absl::string_view head) {
+  return absl::StrCat(PageLink("comparison", project), "&pr=", number,
+                      QueryPart("head", head));
+}
+
+}  // namespace benchwatch::report

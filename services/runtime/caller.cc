@@ -1,0 +1,48 @@
+#include "services/runtime/caller.h"
+
+#include "absl/strings/str_cat.h"
+#include "core/model/reason.h"
+#include "core/model/text.h"
+
+namespace benchwatch::runtime {
+namespace {
+
+constexpr char kTokenNameKey[] = "benchwatch-token-name-bin";
+constexpr char kProjectKey[] = "benchwatch-token-project";
+constexpr char kEnvironmentKey[] = "benchwatch-token-environment-bin";
+
+}  // namespace
+
+Caller CallerOf(const grpc::ServerContext& context) {
+  return {MetadataOf(context, kTokenNameKey).value_or(""),
+          MetadataOf(context, kProjectKey),
+          MetadataOf(context, kEnvironmentKey).value_or("")};
+}
+
+void AttachCaller(const Caller& caller, grpc::ClientContext& context) {
+  context.AddMetadata(kTokenNameKey, caller.token_name);
+  if (caller.project) context.AddMetadata(kProjectKey, *caller.project);
+  context.AddMetadata(kEnvironmentKey, caller.environment);
+}
+
+absl::Status RequireEnvironment(const Caller& caller,
+                                absl::string_view environment) {
+  if (caller.environment.empty() || caller.environment == environment) {
+    return absl::OkStatus();
+  }
+  return model::WithReason(
+      absl::PermissionDeniedError(
+          absl::StrCat("this token is for the environment ",
+                       model::Quote(caller.environment), ", and the run names ",
+                       model::Quote(environment))),
+      "WRONG_ENVIRONMENT");
+}
+
+std::optional<std::string> MetadataOf(const grpc::ServerContext& context,
+                                      const char* key) {
+  const auto found = context.client_metadata().find(key);
+  if (found == context.client_metadata().end()) return std::nullopt;
+  return std::string(found->second.data(), found->second.size());
+}
+
+}  // namespace benchwatch::runtime

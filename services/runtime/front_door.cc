@@ -1,0 +1,177 @@
+#include "services/runtime/front_door.h"
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "absl/time/clock.h"
+#include "core/model/reason.h"
+#include "google/protobuf/descriptor.h"
+#include "google/protobuf/wire_format_lite.h"
+#include "grpcpp/client_context.h"
+#include "grpcpp/impl/rpc_service_method.h"
+#include "grpcpp/support/byte_buffer.h"
+#include "grpcpp/support/method_handler.h"
+#include "grpcpp/support/proto_buffer_reader.h"
+#include "grpcpp/support/sync_stream.h"
+#include "services/runtime/rpc.h"
+
+namespace benchwatch::runtime {
+namespace {
+
+using Bytes = grpc::ByteBuffer;
+
+constexpr char kForwardedKey[] = "benchwatch-forwarded";
+
+struct Method {
+  std::string path;
+  v1::Right needs;
+  // The longest that a call may take, whatever its own deadline.
+  absl::Duration time_limit;
+};
+
+Method DescribeMethod(const google::protobuf::MethodDescriptor& method) {
+  const v1::Right needs = method.options().GetExtension(v1::needs);
+  const bool is_query =
+      needs != v1::RIGHT_SERVICE && needs != v1::RIGHT_WRITE &&
+      !method.client_streaming() && !method.server_streaming() &&
+      method.name() != "WaitForAnalysis";
+  return {absl::StrCat("/", method.service()->full_name(), "/", method.name()),
+          needs, is_query ? absl::Minutes(2) : absl::Hours(1)};
+}
+
+// Field 1, as a parser would read it: the last one counts.
+absl::StatusOr<std::string> ProjectOfRequest(Bytes request) {
+  using Wire = google::protobuf::internal::WireFormatLite;
+  grpc::ProtoBufferReader reader(&request);
+  google::protobuf::io::CodedInputStream input(&reader);
+  std::string project;
+  bool whole = true;
+  while (const uint32_t tag = whole ? input.ReadTag() : 0) {
+    whole = tag == Wire::MakeTag(1, Wire::WIRETYPE_LENGTH_DELIMITED)
+                ? Wire::ReadString(&input, &project)
+                : Wire::SkipField(&input, tag);
+  }
+  if (whole && input.ConsumedEntireMessage()) return project;
+  return absl::InvalidArgumentError("the request is not a protobuf message");
+}
+
+std::string SecretOfCall(const grpc::ServerContext& context) {
+  const std::string header = MetadataOf(context, "authorization").value_or("");
+  return std::string(absl::StripPrefix(header, "Bearer "));
+}
+
+// Registers its methods as generated code does. On the wire every kind of call
+// is a two-way stream, so one handler serves them all.
+class FrontDoor : public grpc::Service {
+ public:
+  FrontDoor(const google::protobuf::ServiceDescriptor& service,
+            std::shared_ptr<grpc::Channel> handlers, Guard& guard, Peers& peers)
+      : service_(service.full_name()),
+        handlers_(std::move(handlers)),
+        guard_(guard),
+        peers_(peers) {
+    for (int i = 0; i < service.method_count(); ++i) {
+      const Method& method =
+          methods_.emplace_back(DescribeMethod(*service.method(i)));
+      const auto handler = [&method](FrontDoor* self,
+                                     grpc::ServerContext* context,
+                                     Stream* stream) {
+        return Answer(context, self->Serve(method, *context, *stream));
+      };
+      AddMethod(new grpc::internal::RpcServiceMethod(
+          method.path.c_str(), kKind,
+          new grpc::internal::BidiStreamingHandler<FrontDoor, Bytes, Bytes>(
+              handler, this)));
+    }
+  }
+
+ private:
+  using Stream = grpc::ServerReaderWriter<Bytes, Bytes>;
+  static constexpr auto kKind = grpc::internal::RpcMethod::BIDI_STREAMING;
+
+  absl::Status Serve(const Method& method, grpc::ServerContext& context,
+                     Stream& stream) {
+    const std::string origin = context.peer();
+    ASSIGN_OR_RETURN(const Identity identity,
+                     guard_.Admit(SecretOfCall(context),
+                                  origin.substr(0, origin.rfind(':'))));
+    // An upload that no project would take is refused before it is read.
+    if (method.needs != v1::RIGHT_READ) {
+      RETURN_IF_ERROR(guard_.Require(identity, method.needs,
+                                     identity.caller.project.value_or("")));
+    }
+    Bytes first;
+    if (!stream.Read(&first)) {
+      return absl::InvalidArgumentError(
+          "the call has no request, or one that is too large");
+    }
+    ASSIGN_OR_RETURN(const std::string project, ProjectOfRequest(first));
+    RETURN_IF_ERROR(guard_.Require(identity, method.needs, project));
+
+    const bool forwarded = identity.right == v1::RIGHT_SERVICE &&
+                           MetadataOf(context, kForwardedKey).has_value();
+    const auto onward = grpc::ClientContext::FromServerContext(context);
+    onward->set_deadline(absl::ToChronoTime(absl::Now() + method.time_limit));
+    AttachCaller(forwarded ? CallerOf(context) : identity.caller, *onward);
+    std::shared_ptr<grpc::Channel> channel = handlers_;
+    if (!channel) {
+      // A stale address could lead to another stand-in, and round in a circle.
+      if (forwarded) return absl::UnavailableError(service_ + " has moved");
+      ASSIGN_OR_RETURN(channel, peers_.ChannelTo(service_));
+      onward->AddMetadata(kForwardedKey, "1");
+      onward->AddMetadata("authorization", "Bearer " + peers_.secret());
+    }
+    return PassOn(method, std::move(first), stream, *channel, *onward);
+  }
+
+  // No method of the API answers before its last request.
+  static absl::Status PassOn(const Method& method, Bytes message,
+                             Stream& caller, grpc::Channel& channel,
+                             grpc::ClientContext& onward) {
+    const std::unique_ptr<grpc::ClientReaderWriter<Bytes, Bytes>> callee(
+        grpc::internal::ClientReaderWriterFactory<Bytes, Bytes>::Create(
+            &channel, grpc::internal::RpcMethod(method.path.c_str(), kKind),
+            &onward));
+    while (callee->Write(message) && caller.Read(&message)) {
+    }
+    message.Clear();
+    callee->WritesDone();
+    while (callee->Read(&message)) {
+      if (!caller.Write(message)) onward.TryCancel();
+    }
+    absl::Status status = FromGrpc(callee->Finish());
+    const auto& trailers = onward.GetServerTrailingMetadata();
+    const auto reason = trailers.find(model::kReasonKey);
+    if (reason != trailers.end()) {
+      return model::WithReason(status,
+                               {reason->second.data(), reason->second.size()});
+    }
+    // The callee's server stopped under the call.
+    if (absl::IsCancelled(status))
+      return absl::UnavailableError(status.message());
+    return status;
+  }
+
+  const std::string service_;
+  const std::shared_ptr<grpc::Channel> handlers_;
+  Guard& guard_;
+  Peers& peers_;
+  // gRPC keeps pointers to them.
+  std::deque<Method> methods_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> MakeFrontDoor(
+    const std::string& service, std::shared_ptr<grpc::Channel> handlers,
+    Guard& guard, Peers& peers) {
+  return std::make_unique<FrontDoor>(
+      *google::protobuf::DescriptorPool::generated_pool()->FindServiceByName(
+          service),
+      std::move(handlers), guard, peers);
+}
+
+}  // namespace benchwatch::runtime

@@ -1,0 +1,159 @@
+#include "services/runtime/guard.h"
+
+#include <optional>
+
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "core/model/reason.h"
+#include "core/model/text.h"
+#include "services/runtime/secrets.h"
+#include "storage/projects.h"
+#include "storage/replicas.h"
+#include "storage/tokens.h"
+
+namespace benchwatch::runtime {
+namespace {
+
+// Comparing hashes tells nothing through its timing.
+bool IsSecret(const std::string& given, const std::string& known) {
+  return !known.empty() && HashSecret(given) == HashSecret(known);
+}
+
+absl::Status TokenNeeded(absl::string_view message) {
+  return model::WithReason(absl::UnauthenticatedError(message), "TOKEN_NEEDED");
+}
+
+absl::StatusOr<Identity> LookUpSecret(storage::Transaction& transaction,
+                                      const std::string& hash) {
+  ASSIGN_OR_RETURN(const auto held, storage::FindToken(transaction, hash));
+  if (held) {
+    return Identity{
+        {held->token.name(), held->project, held->token.environment()},
+        held->token.right()};
+  }
+  // Long enough to outlast an outage of the database, in which none can report.
+  ASSIGN_OR_RETURN(
+      const bool is_replica,
+      storage::IsReplicaSecret(transaction, hash, absl::Hours(24)));
+  if (is_replica) return Identity{.right = v1::RIGHT_SERVICE};
+  return model::WithReason(
+      absl::UnauthenticatedError("the token is unknown or revoked"),
+      "TOKEN_INVALID");
+}
+
+const char* NameOfRight(v1::Right right) {
+  switch (right) {
+    case v1::RIGHT_READ:
+      return "read";
+    case v1::RIGHT_WRITE:
+      return "write";
+    default:
+      return "admin";
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<bool> Guard::ChecksTokens() {
+  bool checks = !config_.operator_token.empty();
+  if (checks) return true;
+  RETURN_IF_ERROR(
+      database_.Read([&](storage::Transaction& transaction) -> absl::Status {
+        ASSIGN_OR_RETURN(checks, storage::AnyTokenExists(transaction));
+        return absl::OkStatus();
+      }));
+  return checks;
+}
+
+absl::StatusOr<Identity> Guard::Identify(const std::string& secret) {
+  if (IsSecret(secret, peers_.secret()))
+    return Identity{.right = v1::RIGHT_SERVICE};
+  if (IsSecret(secret, config_.operator_token)) {
+    return Identity{{.token_name = "operator"}, v1::RIGHT_ADMIN};
+  }
+  absl::StatusOr<Identity> identity = Identity{{.project = ""}};
+  if (!secret.empty()) {
+    RETURN_IF_ERROR(database_.Read([&](storage::Transaction& transaction) {
+      identity = LookUpSecret(transaction, HashSecret(secret));
+      return absl::IsUnauthenticated(identity.status()) ? absl::OkStatus()
+                                                        : identity.status();
+    }));
+    if (identity.ok()) return identity;
+  }
+  ASSIGN_OR_RETURN(const bool checks, ChecksTokens());
+  if (checks) return identity;
+  return Identity{.right = v1::RIGHT_ADMIN};
+}
+
+absl::StatusOr<Identity> Guard::Admit(const std::string& secret,
+                                      const std::string& origin) {
+  absl::StatusOr<Identity> identity = Identify(secret);
+  if (identity.ok() && identity->right == v1::RIGHT_SERVICE) return identity;
+  const bool has_token = identity.ok() && !identity->caller.token_name.empty();
+  if (limiter_.Admit(has_token ? HashSecret(secret) : origin, absl::Now())) {
+    return identity;
+  }
+  return model::WithReason(
+      absl::ResourceExhaustedError(
+          absl::StrCat("too many requests; the limit is ",
+                       config_.limits.requests_per_second, " a second")),
+      "RATE_LIMITED");
+}
+
+absl::StatusOr<bool> Guard::IsPublic(absl::string_view project) {
+  bool is_public = false;
+  RETURN_IF_ERROR(database_.Read([&](storage::Transaction& transaction) {
+    const auto found = storage::FindProject(transaction, project);
+    is_public = found.ok() && found->is_public;
+    return absl::IsNotFound(found.status()) ? absl::OkStatus() : found.status();
+  }));
+  return is_public;
+}
+
+absl::Status Guard::Require(const Identity& identity, v1::Right right,
+                            absl::string_view project) {
+  const auto denied = [](absl::string_view message) {
+    return model::WithReason(absl::PermissionDeniedError(message),
+                             "RIGHT_LACKING");
+  };
+  if (right == v1::RIGHT_UNSPECIFIED)
+    return denied("no one may make this call");
+  const bool in_project =
+      !identity.caller.project || *identity.caller.project == project;
+  if (right == v1::RIGHT_NONE || (in_project && identity.right >= right)) {
+    return absl::OkStatus();
+  }
+  if (right == v1::RIGHT_READ) {
+    ASSIGN_OR_RETURN(const bool is_public, IsPublic(project));
+    if (is_public) return absl::OkStatus();
+  }
+  if (identity.right == v1::RIGHT_NONE) {
+    return TokenNeeded(
+        "a token is needed; the client reads it from BENCHWATCH_TOKEN");
+  }
+  if (right == v1::RIGHT_SERVICE)
+    return denied("only the services may make this call");
+  if (!in_project) {
+    return denied(
+        absl::StrCat("this token is for the project ",
+                     model::Quote(identity.caller.project.value_or("")),
+                     ", not ", model::Quote(project)));
+  }
+  return denied(absl::StrCat("this needs a token with ", NameOfRight(right),
+                             " rights, and this one has ",
+                             NameOfRight(identity.right), " rights"));
+}
+
+absl::Status Guard::RequireMetrics(const std::string& secret) {
+  if (IsSecret(secret, config_.metrics_token) ||
+      IsSecret(secret, config_.operator_token)) {
+    return absl::OkStatus();
+  }
+  // During an outage of the database, there is nothing of any project to show.
+  if (config_.metrics_token.empty() && !ChecksTokens().value_or(false)) {
+    return absl::OkStatus();
+  }
+  return TokenNeeded("the metrics token is needed");
+}
+
+}  // namespace benchwatch::runtime

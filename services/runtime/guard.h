@@ -1,0 +1,63 @@
+// Decides who may do what.
+#ifndef SERVICES_RUNTIME_GUARD_H_
+#define SERVICES_RUNTIME_GUARD_H_
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "benchwatch/v1/right.pb.h"
+#include "services/runtime/caller.h"
+#include "services/runtime/config.h"
+#include "services/runtime/peers.h"
+#include "services/runtime/rate_limiter.h"
+#include "storage/database.h"
+
+namespace benchwatch::runtime {
+
+struct Identity {
+  Caller caller;
+  // In the caller's project; RIGHT_NONE without a token.
+  v1::Right right = v1::RIGHT_NONE;
+};
+
+// Nothing is cached, so a revocation holds at once on every replica.
+// Thread-safe.
+class Guard {
+ public:
+  Guard(const Config& config, storage::Database& database, const Peers& peers)
+      : config_(config),
+        database_(database),
+        peers_(peers),
+        limiter_(static_cast<double>(config.limits.requests_per_second)) {}
+
+  // True if there is an operator's token, or a project has ever had a token.
+  // Until then everyone is the operator.
+  absl::StatusOr<bool> ChecksTokens();
+
+  // Who holds `secret`, which may be empty. The call is counted against its
+  // token's rate, or else against that of the host `origin`.
+  absl::StatusOr<Identity> Admit(const std::string& secret,
+                                 const std::string& origin);
+
+  // Unauthenticated or PermissionDenied unless the identity has the right. The
+  // answer does not tell whether a private project exists.
+  absl::Status Require(const Identity& identity, v1::Right right,
+                       absl::string_view project);
+
+  // /metrics covers all projects, so no project's token opens it.
+  absl::Status RequireMetrics(const std::string& secret);
+
+ private:
+  absl::StatusOr<Identity> Identify(const std::string& secret);
+  absl::StatusOr<bool> IsPublic(absl::string_view project);
+
+  const Config& config_;
+  storage::Database& database_;
+  const Peers& peers_;
+  RateLimiter limiter_;
+};
+
+}  // namespace benchwatch::runtime
+
+#endif  // SERVICES_RUNTIME_GUARD_H_

@@ -1,0 +1,25 @@
+#include "services/runtime/monitoring.h"
+
+#include "absl/strings/str_cat.h"
+
+namespace benchwatch::runtime {
+
+std::vector<HttpRoute> MakeMonitoringRoutes(Runtime& runtime) {
+  const auto metrics = [&runtime](const HttpRequest& request) -> HttpResponse {
+    if (const absl::Status allowed =
+            runtime.guard.RequireMetrics(request.token);
+        !allowed.ok()) {
+      return {HttpStatusOf(allowed), "text/plain",
+              absl::StrCat(allowed.message(), "\n")};
+    }
+    return {200, "text/plain; version=0.0.4",
+            runtime.metrics.Scrape(runtime.database)};
+  };
+  const auto health = [&runtime](const HttpRequest&) -> HttpResponse {
+    if (runtime.database.Ping().ok()) return {200, "text/plain", "ok\n"};
+    return {503, "text/plain", "the database is unavailable\n"};
+  };
+  return {{"/metrics", metrics}, {"/healthz", health}};
+}
+
+}  // namespace benchwatch::runtime

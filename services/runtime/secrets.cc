@@ -1,0 +1,79 @@
+#include "services/runtime/secrets.h"
+
+#include <openssl/rand.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <optional>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "core/model/digest.h"
+#include "core/model/status_macros.h"
+#include "core/model/text.h"
+
+namespace benchwatch::runtime {
+namespace {
+
+absl::StatusOr<std::string> CheckSecret(std::string secret,
+                                        const std::string& source) {
+  absl::StripAsciiWhitespace(&secret);
+  if (secret.empty()) return absl::InvalidArgumentError(source + " is empty");
+  if (!std::ranges::all_of(secret, absl::ascii_isgraph)) {
+    return absl::InvalidArgumentError(source + " must hold one word of ASCII");
+  }
+  return secret;
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> MakeSecret() {
+  constexpr int kBytes = 32;
+  std::string bytes(kBytes, '\0');
+  if (RAND_bytes(reinterpret_cast<unsigned char*>(bytes.data()), kBytes) != 1) {
+    return absl::InternalError("the system gave no random numbers");
+  }
+  return "bw_" + absl::BytesToHexString(bytes);
+}
+
+std::string HashSecret(absl::string_view secret) {
+  return model::Digest().AddText(secret).Finish();
+}
+
+absl::StatusOr<std::string> ReadSecretFile(const std::string& path) {
+  ASSIGN_OR_RETURN(const std::string text, ReadTextFile(path));
+  return CheckSecret(text, "the file " + model::Quote(path));
+}
+
+absl::StatusOr<std::string> ReadSecretVariable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return CheckSecret(value ? value : "", "the variable " + model::Quote(name));
+}
+
+absl::StatusOr<std::string> ReadNamedSecret(toml::Table& table,
+                                            const std::string& name) {
+  const std::optional<std::string> variable = table.Text(name + "_env");
+  const std::optional<std::string> path = table.Text(name + "_file");
+  if (!variable && !path) return "";
+  if (variable && path) {
+    return table.Error(name + "_file", absl::StrCat("give ", name, "_env or ",
+                                                    name, "_file, not both"));
+  }
+  absl::StatusOr<std::string> secret =
+      variable ? ReadSecretVariable(*variable) : ReadSecretFile(*path);
+  if (secret.ok()) return secret;
+  return table.Error(name + (variable ? "_env" : "_file"),
+                     secret.status().message());
+}
+
+absl::StatusOr<std::string> ReadTextFile(const std::string& path) {
+  std::ifstream file(path);
+  std::string text;
+  std::getline(file, text, '\0');
+  if (file.eof()) return text;
+  return absl::InvalidArgumentError(path + ": cannot be read as text");
+}
+
+}  // namespace benchwatch::runtime

@@ -1,0 +1,16 @@
+// The handlers of TriageService.
+#ifndef SERVICES_STATISTICS_TRIAGE_SERVICE_H_
+#define SERVICES_STATISTICS_TRIAGE_SERVICE_H_
+
+#include <memory>
+
+#include "grpcpp/impl/service_type.h"
+#include "services/runtime/runtime.h"
+
+namespace benchwatch::statistics {
+
+std::unique_ptr<grpc::Service> MakeTriageService(runtime::Runtime& runtime);
+
+}  // namespace benchwatch::statistics
+
+#endif  // SERVICES_STATISTICS_TRIAGE_SERVICE_H_
