@@ -35,7 +35,8 @@ void MeasureDatabase(storage::Database& database,
   auto& age =
       AddFamily(prometheus::BuildGauge(), registry, "outbox_age_seconds",
                 "The age of the oldest task that is not parked.");
-  for (const char* topic : {kAnalyzeTopic, kAnnounceTopic, kDeliverTopic}) {
+  for (const char* topic :
+       {kAnalyzeTopic, kAnnounceTopic, kReviewTopic, kDeliverTopic}) {
     backlogs.push_back({topic});
   }
   for (const storage::Backlog& backlog : backlogs) {
@@ -57,6 +58,9 @@ Metrics::Metrics()
       tasks_(AddFamily(prometheus::BuildCounter(), registry_,
                        "task_attempts_total",
                        "Tries at handed-on work, by topic and outcome.")),
+      deliveries_(AddFamily(
+          prometheus::BuildCounter(), registry_, "deliveries_total",
+          "Tries at telling a destination, by its kind and the outcome.")),
       runs_(AddFamily(prometheus::BuildCounter(), registry_,
                       "runs_stored_total", "New runs stored.")
                 .Add({})),
@@ -81,6 +85,11 @@ void Metrics::CountStoredRun(int64_t points) {
 
 void Metrics::CountTask(const std::string& topic, const std::string& outcome) {
   tasks_.Add({{"topic", topic}, {"outcome", outcome}}).Increment();
+}
+
+void Metrics::CountDelivery(const std::string& kind,
+                            const std::string& outcome) {
+  deliveries_.Add({{"kind", kind}, {"outcome", outcome}}).Increment();
 }
 
 std::string Metrics::Scrape(storage::Database& database) {

@@ -23,6 +23,9 @@ class Metrics {
   void CountStoredRun(int64_t points);
   // `outcome` is "done", "retry" or "parked".
   void CountTask(const std::string& topic, const std::string& outcome);
+  // One try at telling a destination. `kind` is as in the config, such as
+  // "github", and `outcome` is "delivered" or "failed".
+  void CountDelivery(const std::string& kind, const std::string& outcome);
 
   // In Prometheus's text format, with the outbox as it is now.
   std::string Scrape(storage::Database& database);
@@ -32,6 +35,7 @@ class Metrics {
   prometheus::Family<prometheus::Counter>& rpcs_;
   prometheus::Family<prometheus::Histogram>& rpc_seconds_;
   prometheus::Family<prometheus::Counter>& tasks_;
+  prometheus::Family<prometheus::Counter>& deliveries_;
   prometheus::Counter& runs_;
   prometheus::Counter& points_;
 };
