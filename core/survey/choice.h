@@ -1,0 +1,37 @@
+// Picking the runs that a survey describes.
+#ifndef CORE_SURVEY_CHOICE_H_
+#define CORE_SURVEY_CHOICE_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "benchwatch/v1/policy.pb.h"
+#include "core/model/history.h"
+#include "core/survey/archive.h"
+
+namespace benchwatch::survey {
+
+struct Chosen {
+  // With their measurements. Never empty, and none is excluded.
+  model::Runs runs;
+  // What was left out or is missing.
+  std::vector<std::string> notes;
+};
+
+// The runs of one commit. For a matrix whose `key` is kByBranch or
+// kByEnvironment, those of the newest measured commit of each.
+absl::StatusOr<Chosen> ChooseRuns(Archive& archive, const Choice& choice,
+                                  const std::string& key = "");
+
+// The runs of `choice.commit`, or else of its nearest ancestor that
+// `choice.environment` measured.
+absl::StatusOr<Chosen> ChooseEarlierRuns(Archive& archive,
+                                         const Choice& choice);
+
+// Renames series, drops the ignored ones, and sets directions and what gates.
+void ApplyPolicy(const v1::Policy& policy, model::Runs& runs);
+
+}  // namespace benchwatch::survey
+
+#endif  // CORE_SURVEY_CHOICE_H_
