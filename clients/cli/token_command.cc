@@ -1,17 +1,166 @@
+#include <optional>
+#include <string>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "benchwatch/v1/access.pb.h"
 #include "clients/cli/commands.h"
+#include "clients/cli/session.h"
+#include "clients/client/client.h"
+#include "core/model/status_macros.h"
+#include "core/model/text.h"
+#include "core/report/numbers.h"
 
 namespace benchwatch::cli {
 namespace {
 
+void RenderTokens(const v1::ListTokensResponse& list, report::Page& page) {
+  using report::Column;
+  if (list.tokens().empty()) {
+    page.AddParagraph(
+        "No tokens. `benchwatch token create NAME --rights RIGHTS` makes one.");
+    return;
+  }
+  report::Table table{.columns = {{"name", Column::kFullName},
+                                  {"rights"},
+                                  {"environment"},
+                                  {"made (UTC)"},
+                                  {"revoked (UTC)"}}};
+  for (const v1::Token& token : list.tokens()) {
+    table.Add({token.name(),
+               absl::AsciiStrToLower(
+                   absl::StripPrefix(v1::Right_Name(token.right()), "RIGHT_")),
+               token.environment(), report::FormatTime(token.create_time()),
+               token.has_revoke_time() ? report::FormatTime(token.revoke_time())
+                                       : ""});
+  }
+  page.AddTable(table);
+}
+
+absl::StatusOr<v1::ListTokensResponse> FetchTokens(client::Client& server) {
+  return server.List(v1::ListTokensRequest(),
+                     &v1::ListTokensResponse::tokens_size);
+}
+
 class TokenCommand : public Command {
  public:
   Manual Describe() const override {
-    return {.name = "token", .summary = "Not implemented", .usages = {""}};
+    return {.name = "token",
+            .summary = "Say who may read and write a project",
+            .usages = {"create NAME --rights RIGHTS", "[list]", "revoke NAME",
+                       "public | private"},
+            .description =
+                "`create` prints the token's secret, once and alone, on "
+                "standard output. "
+                "A server checks tokens from the first one on. A public "
+                "project can be "
+                "read without one. All of this needs admin rights.",
+            .examples = {
+                {"For the CI jobs", "token create ci --rights write"},
+                {"For a volunteer's machine",
+                 "token create pi --rights write --environment raspberry-pi-5"},
+                {"Let anyone read the project and its pages", "token public"}}};
   }
-  void AddFlags(Flags& /*flags*/) override {}
-  absl::StatusOr<ExitStatus> Run(const Arguments&, Session&) override {
-    return absl::UnimplementedError("token is not implemented");
+
+  void AddFlags(Flags& flags) override {
+    flags.AddChoice<v1::Right>(
+        "--rights RIGHTS",
+        "read; write, which also adds runs; or admin, which also triages, "
+        "applies policy and manages tokens.",
+        {{"read", v1::RIGHT_READ},
+         {"write", v1::RIGHT_WRITE},
+         {"admin", v1::RIGHT_ADMIN}},
+        &right_);
+    flags.AddText("--environment NAME",
+                  "It can add runs in this environment only.", &environment_);
   }
+
+  absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
+                                 Session& session) override {
+    ASSIGN_OR_RETURN(client::Client server, session.Connect());
+    RETURN_IF_ERROR(Dispatch(arguments.empty() ? Arguments{"list"} : arguments,
+                             server, session));
+    return kExitOk;
+  }
+
+ private:
+  absl::Status Dispatch(const Arguments& words, client::Client& server,
+                        Session& session) const {
+    const std::string& verb = words.front();
+    if (words.size() == 2 && verb == "create")
+      return Create(words[1], server, session);
+    if (words.size() == 2 && verb == "revoke")
+      return Revoke(words[1], server, session);
+    if (words.size() == 1 && (verb == "public" || verb == "private")) {
+      return SetVisibility(verb == "public", server, session);
+    }
+    if (words.size() != 1 || verb != "list") {
+      return absl::InvalidArgumentError(
+          "expected `create NAME`, `list`, `revoke NAME`, `public` or "
+          "`private`");
+    }
+    ASSIGN_OR_RETURN(const v1::ListTokensResponse list, FetchTokens(server));
+    session.Answer(list, [&](report::Page& page) { RenderTokens(list, page); });
+    return absl::OkStatus();
+  }
+
+  absl::Status Create(const std::string& name, client::Client& server,
+                      Session& session) const {
+    if (right_ == v1::RIGHT_UNSPECIFIED) {
+      return absl::InvalidArgumentError("give --rights read, write or admin");
+    }
+    v1::CreateTokenRequest request;
+    request.mutable_token()->set_name(name);
+    request.mutable_token()->set_right(right_);
+    request.mutable_token()->set_environment(environment_);
+    ASSIGN_OR_RETURN(const auto made,
+                     server.Call<v1::CreateTokenResponse>(request));
+    session.console().Note(absl::StrCat(
+        "Keep this secret for the project ", server.options().project,
+        ": it cannot be shown again. Clients read it from BENCHWATCH_TOKEN."));
+    session.Answer(made,
+                   [&](report::Page& page) { page.AddLine(made.secret()); });
+    return absl::OkStatus();
+  }
+
+  static absl::Status Revoke(const std::string& name, client::Client& server,
+                             Session& session) {
+    ASSIGN_OR_RETURN(const v1::ListTokensResponse list, FetchTokens(server));
+    // Only the newest with a name can still be in force.
+    v1::RevokeTokenRequest request;
+    for (const v1::Token& token : list.tokens()) {
+      if (token.name() == name) request.set_token_id(token.id());
+    }
+    if (request.token_id() == 0) {
+      return absl::NotFoundError(
+          absl::StrCat("the project has no token named ", model::Quote(name),
+                       "\n`benchwatch token list` shows those that it has."));
+    }
+    ASSIGN_OR_RETURN(const auto revoked,
+                     server.Call<v1::RevokeTokenResponse>(request));
+    session.Answer(revoked, [&](report::Page& page) {
+      page.AddParagraph(absl::StrCat("The token ", name, " is revoked."));
+    });
+    return absl::OkStatus();
+  }
+
+  static absl::Status SetVisibility(bool is_public, client::Client& server,
+                                    Session& session) {
+    v1::SetVisibilityRequest request;
+    request.set_public_(is_public);
+    ASSIGN_OR_RETURN(const auto done,
+                     server.Call<v1::SetVisibilityResponse>(request));
+    session.Answer(done, [&](report::Page& page) {
+      page.AddParagraph(is_public ? "Anyone can read the project now."
+                                  : "Wherever tokens are checked, reading the "
+                                    "project needs one now.");
+    });
+    return absl::OkStatus();
+  }
+
+  v1::Right right_ = v1::RIGHT_UNSPECIFIED;
+  std::string environment_;
 };
 
 }  // namespace

@@ -86,13 +86,6 @@ absl::Status ValidateConfig(const runtime::Config& config) {
   return At("advertise", AddressOr(config.advertise, kDefaultListen).status());
 }
 
-std::vector<runtime::HttpRoute> MakeRoutes(runtime::Runtime& runtime) {
-  std::vector<runtime::HttpRoute> routes = pages::MakeRoutes(runtime);
-  std::ranges::move(runtime::MakeMonitoringRoutes(runtime),
-                    std::back_inserter(routes));
-  return routes;
-}
-
 absl::StatusOr<std::unique_ptr<Daemon>> Daemon::Start(
     const runtime::Config& config) {
   auto daemon = absl::WrapUnique(new Daemon(config));
@@ -170,9 +163,11 @@ absl::Status Daemon::ServeGrpc() {
 }
 
 absl::Status Daemon::ServeHttp() {
+  routes_ = pages::MakeRoutes(runtime_);
+  std::ranges::move(runtime::MakeMonitoringRoutes(runtime_),
+                    std::back_inserter(routes_));
   const auto start = [this] {
-    return runtime::HttpServer::Start(MakeRoutes(runtime_), runtime_.config,
-                                      &http_address_);
+    return runtime::HttpServer::Start(routes_, runtime_.config, &http_address_);
   };
   auto started = start();
   // Several processes on one machine need no port that nobody asked for.

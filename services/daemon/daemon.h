@@ -19,9 +19,6 @@ namespace benchwatch::daemon {
 // InvalidArgument for settings that are malformed or contradict each other.
 absl::Status ValidateConfig(const runtime::Config& config);
 
-// All routes of the HTTP port.
-std::vector<runtime::HttpRoute> MakeRoutes(runtime::Runtime& runtime);
-
 // Serves until it is destroyed, which lets running calls finish first.
 class Daemon {
  public:
@@ -32,6 +29,7 @@ class Daemon {
 
   const runtime::Address& grpc_address() const { return grpc_address_; }
   const runtime::Address& http_address() const { return http_address_; }
+  const std::vector<runtime::HttpRoute>& routes() const { return routes_; }
 
   // Call about once a second: tells the other processes that this one lives,
   // and health checks whether the database does.
@@ -50,6 +48,7 @@ class Daemon {
   runtime::Services front_doors_;
   // The full names of those that are not forwarded.
   std::vector<std::string> own_services_;
+  std::vector<runtime::HttpRoute> routes_;
   runtime::Address grpc_address_;
   runtime::Address http_address_;
   std::unique_ptr<grpc::Server> handlers_;

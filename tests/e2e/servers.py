@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import ssl
 import subprocess
 import threading
 import urllib.request
@@ -50,9 +51,14 @@ class Server:
     def client(self, folder, project="demo"):
         return Client(folder, BENCHWATCH_SERVER=self.address, BENCHWATCH_PROJECT=project)
 
-    def get(self, path):
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(f"http://{self.http}{path}", timeout=DEADLINE) as response:
+    def get(self, path, headers=None, ca_file=None):
+        trust = ssl.create_default_context(cafile=ca_file) if ca_file else None
+        direct = urllib.request.build_opener(
+            urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=trust)
+        )
+        url = f"{'https' if ca_file else 'http'}://{self.http}{path}"
+        request = urllib.request.Request(url, headers=headers or {})
+        with direct.open(request, timeout=DEADLINE) as response:
             return response.read().decode()
 
     def stop(self):
@@ -63,6 +69,19 @@ class Server:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+
+def refusal(*flags, status, env=None):
+    """What benchwatchd logs as it refuses to start."""
+    done = subprocess.run(
+        [DAEMON, *ANY_PORTS, *map(str, flags)],
+        env=clean_environment() | (env or {}),
+        capture_output=True,
+        text=True,
+        timeout=DEADLINE,
+    )
+    assert done.returncode == status, done.stderr
+    return done.stderr
 
 
 def postgres_program(name):
@@ -94,8 +113,8 @@ class Postgres:
         data, log = self.folder / "data", self.folder / "log"
         self._run("pg_ctl", "start", "-D", data, "-l", log, "-o", options)
 
-    def stop(self):
-        self._run("pg_ctl", "stop", "-D", self.folder / "data", "-m", "fast")
+    def stop(self, mode="fast"):
+        self._run("pg_ctl", "stop", "-D", self.folder / "data", "-m", mode)
 
     def url(self, database):
         return f"postgresql://test@/{database}?host={self.folder}"

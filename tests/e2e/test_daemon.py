@@ -5,27 +5,14 @@ import pwd
 import shutil
 import signal
 import socket
-import subprocess
 import tempfile
 import urllib.error
 from pathlib import Path
 
 import pytest
-from harness import DEADLINE, clean_environment, wait_for
+from harness import wait_for
 from posting import levels, post
-from servers import ANY_PORTS, DAEMON, Postgres, Server, drain
-
-
-def refusal(*flags, status):
-    done = subprocess.run(
-        [DAEMON, *ANY_PORTS, *map(str, flags)],
-        env=clean_environment(),
-        capture_output=True,
-        text=True,
-        timeout=DEADLINE,
-    )
-    assert done.returncode == status, done.stderr
-    return done.stderr
+from servers import DAEMON, Postgres, Server, drain, refusal
 
 
 def stored_commits(server, folder):

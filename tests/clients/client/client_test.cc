@@ -204,8 +204,9 @@ TEST(ClientAddressTest, IsHostAndPort) {
   };
   EXPECT_EQ(address("localhost"), "localhost:7460");
   EXPECT_EQ(address("[::1]:80"), "[::1]:80");
+  EXPECT_EQ(address("https://localhost:80/"), "localhost:80");
   for (const char* bad :
-       {"", "http://localhost:80", "localhost:", "localhost:70000", "a b:1"}) {
+       {"", "ftp://localhost:80", "localhost:", "localhost:70000", "a b:1"}) {
     EXPECT_EQ(address(bad), "refused") << bad;
   }
 }
