@@ -13,4 +13,12 @@ absl::StatusOr<v1::Policy> LoadPolicy(Transaction& transaction,
   return policy;
 }
 
+absl::Status SavePolicy(Transaction& transaction, int64_t project_id,
+                        const v1::Policy& policy) {
+  return transaction.Execute(R"(
+      INSERT INTO policies VALUES ($1, $2)
+      ON CONFLICT (project_id) DO UPDATE SET body = $2)",
+                             {project_id, policy});
+}
+
 }  // namespace benchwatch::storage

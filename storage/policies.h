@@ -14,6 +14,9 @@ namespace benchwatch::storage {
 absl::StatusOr<v1::Policy> LoadPolicy(Transaction& transaction,
                                       int64_t project_id);
 
+absl::Status SavePolicy(Transaction& transaction, int64_t project_id,
+                        const v1::Policy& policy);
+
 }  // namespace benchwatch::storage
 
 #endif  // STORAGE_POLICIES_H_

@@ -1,17 +1,106 @@
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "benchwatch/v1/curation.pb.h"
 #include "clients/cli/commands.h"
+#include "clients/cli/policy_flag.h"
+#include "clients/cli/reanalysis.h"
+#include "clients/cli/session.h"
+#include "clients/client/client.h"
+#include "core/model/status_macros.h"
+#include "core/policy/file.h"
+#include "core/report/numbers.h"
 
 namespace benchwatch::cli {
 namespace {
 
+std::string CountPolicyParts(const v1::Policy& policy) {
+  return absl::StrCat(report::FormatCount(policy.rules_size(), "rule"), " and ",
+                      report::FormatCount(policy.renames_size(), "rename"));
+}
+
 class ApplyCommand : public Command {
  public:
   Manual Describe() const override {
-    return {.name = "apply", .summary = "Not implemented", .usages = {""}};
+    return {
+        .name = "apply",
+        .summary = "Replace the project's policy with benchwatch.toml",
+        .usages = {"[FILE]", "--show"},
+        .description =
+            "Policy sets thresholds, directions, ignores, renames, fresh "
+            "baselines, budgets and tracked branches. The stored runs are "
+            "judged again by it.",
+        .examples = {
+            {"After a change to benchwatch.toml is merged", "apply"},
+            {"Look for mistakes, with or without a server", "apply --dry-run"},
+            {"The policy that is in force", "apply --show"}}};
   }
-  void AddFlags(Flags& /*flags*/) override {}
-  absl::StatusOr<ExitStatus> Run(const Arguments&, Session&) override {
-    return absl::UnimplementedError("apply is not implemented");
+
+  void AddFlags(Flags& flags) override {
+    flags.AddSwitch("--dry-run", "Check the file, and store nothing.",
+                    &dry_run_);
+    flags.AddSwitch("--show", "Print the stored policy.", &show_);
   }
+
+  absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
+                                 Session& session) override {
+    if (arguments.size() > 1 || (show_ && (dry_run_ || !arguments.empty()))) {
+      return absl::InvalidArgumentError("name one file, or give --show alone");
+    }
+    RETURN_IF_ERROR(
+        show_ ? Show(session)
+              : Apply(arguments.empty() ? "benchwatch.toml" : arguments[0],
+                      session));
+    return kExitOk;
+  }
+
+ private:
+  static absl::Status Show(Session& session) {
+    ASSIGN_OR_RETURN(client::Client server, session.Connect());
+    ASSIGN_OR_RETURN(const auto stored, server.Call<v1::GetPolicyResponse>(
+                                            v1::GetPolicyRequest()));
+    session.Answer(stored, [&](report::Page& page) {
+      std::string text = policy::FormatPolicy(stored.policy());
+      if (text.empty()) text = "# The policy is empty.";
+      for (const absl::string_view line :
+           absl::StrSplit(absl::StripSuffix(text, "\n"), '\n')) {
+        page.AddLine(std::string(line));
+      }
+    });
+    return absl::OkStatus();
+  }
+
+  absl::Status Apply(const std::string& path, Session& session) const {
+    v1::ApplyPolicyRequest request;
+    request.set_validate_only(dry_run_);
+    ASSIGN_OR_RETURN(*request.mutable_policy(), ReadPolicyFile(path));
+    v1::ApplyPolicyResponse response;
+    std::string outcome = "It is valid; no server was asked.";
+    if (!dry_run_ || session.NamesServer()) {
+      ASSIGN_OR_RETURN(client::Client server, session.Connect());
+      ASSIGN_OR_RETURN(response, server.Call<v1::ApplyPolicyResponse>(request));
+      for (const std::string& warning : response.warnings())
+        session.console().Warn(warning);
+      if (!response.changed()) {
+        outcome = "That is the stored policy already.";
+      } else if (dry_run_) {
+        outcome = "It would replace the stored policy.";
+      } else {
+        outcome = "It is now the project's policy.";
+        AwaitReanalysis(server, session.console());
+      }
+    }
+    session.Answer(response, [&](report::Page& page) {
+      page.AddParagraph(absl::StrCat(
+          path, " has ", CountPolicyParts(request.policy()), ". ", outcome));
+    });
+    return absl::OkStatus();
+  }
+
+  bool dry_run_ = false;
+  bool show_ = false;
 };
 
 }  // namespace

@@ -1,1 +1,1 @@
-benchwatch_library(core_model core_toml deps::re2)
+benchwatch_library(core_model core_toml)

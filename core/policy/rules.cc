@@ -1,66 +1,107 @@
 #include "core/policy/rules.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
+#include <optional>
 #include <utility>
+#include <vector>
 
+#include "absl/strings/match.h"
 #include "core/model/series.h"
 #include "core/policy/pattern.h"
 
 namespace benchwatch::policy {
 namespace {
 
-bool Selects(const v1::Selector& selector, const v1::Series& series) {
-  const auto fits = [](const std::string& pattern, const std::string& text) {
-    return pattern.empty() || Matches(pattern, text);
-  };
-  return fits(selector.benchmark(), series.benchmark()) &&
-         fits(selector.suite(), series.suite()) &&
-         fits(selector.metric(), series.metric()) &&
-         fits(selector.environment(), series.environment()) &&
-         std::ranges::all_of(selector.parameters(), [&](const auto& wanted) {
-           const auto found = series.parameters().find(wanted.first);
-           return found != series.parameters().end() &&
-                  fits(wanted.second, found->second);
-         });
+bool FitsPattern(const std::string& pattern, const std::string& text) {
+  return pattern.empty() || Matches(pattern, text);
+}
+
+// A rename such as "sort*" to "sort_ints*" also selects its own results.
+bool IsNewName(const std::string& from, const std::string& to,
+               const std::string& name) {
+  return to.empty() || (FitsPattern(from, to) && Matches(to, name));
+}
+
+// `into` keeps its own observation of a run that has both.
+void Absorb(model::SeriesHistory other, model::SeriesHistory& into) {
+  std::vector<model::Observation> both;
+  std::ranges::set_union(into.observations, other.observations,
+                         std::back_inserter(both), {}, &model::Observation::run,
+                         &model::Observation::run);
+  if (both.size() > into.observations.size() &&
+      (into.observations.empty() ||
+       into.observations.back().run < both.back().run)) {
+    into.series = std::move(other.series);
+  }
+  into.observations = std::move(both);
 }
 
 void JoinRenamed(const v1::Policy& policy, model::History& history) {
   std::map<std::string, model::SeriesHistory> by_key;
+  std::vector<model::SeriesHistory> renamed;
   for (model::SeriesHistory& entry : history.series) {
-    ApplyRenames(policy, &entry.series);
+    model::SeriesHistory& place = ApplyRenames(policy, &entry.series)
+                                      ? renamed.emplace_back()
+                                      : by_key[model::SeriesKey(entry.series)];
+    place = std::move(entry);
+  }
+  for (model::SeriesHistory& entry : renamed) {
     model::SeriesHistory& joined = by_key[model::SeriesKey(entry.series)];
-    if (joined.observations.empty() ||
-        joined.observations.back().run < entry.observations.back().run) {
-      joined.series = std::move(entry.series);
-    }
-    std::ranges::move(entry.observations,
-                      std::back_inserter(joined.observations));
-    std::ranges::stable_sort(joined.observations, {}, &model::Observation::run);
+    Absorb(std::move(entry), joined);
   }
   history.series.clear();
   for (auto& [key, entry] : by_key) history.series.push_back(std::move(entry));
 }
 
-void DropBefore(const std::string& revision, const model::Line& line,
+// The revision that `name` is, tags or alone abbreviates; else empty.
+std::string RevisionOnLine(const std::string& name, const model::Line& line) {
+  constexpr size_t kShortestAbbreviation = 4;
+  if (name.empty() || line.Find(name)) return name;
+  std::string tagged;
+  std::vector<std::string> abbreviated;
+  for (const v1::Commit& commit : line.commits()) {
+    if (std::ranges::count(commit.tags(), name) > 0) tagged = commit.revision();
+    if (name.size() >= kShortestAbbreviation &&
+        absl::StartsWith(commit.revision(), name)) {
+      abbreviated.push_back(commit.revision());
+    }
+  }
+  return tagged.empty() && abbreviated.size() == 1 ? abbreviated.front()
+                                                   : tagged;
+}
+
+void DropBefore(int first, const model::Line& line,
                 const model::Timeline& timeline, model::SeriesHistory& entry) {
-  const std::optional<int> first = line.Find(revision);
-  if (!first) return;
   std::erase_if(entry.observations, [&](const model::Observation& seen) {
     const int commit = timeline.runs[seen.run].commit;
-    return line.Find(timeline.commits[commit]).value_or(*first) < *first;
+    return line.Find(timeline.commits[commit]).value_or(first) < first;
   });
 }
 
 }  // namespace
+
+bool Selects(const v1::Selector& selector, const v1::Series& series) {
+  return FitsPattern(selector.benchmark(), series.benchmark()) &&
+         FitsPattern(selector.suite(), series.suite()) &&
+         FitsPattern(selector.metric(), series.metric()) &&
+         FitsPattern(selector.environment(), series.environment()) &&
+         std::ranges::all_of(selector.parameters(), [&](const auto& wanted) {
+           const auto found = series.parameters().find(wanted.first);
+           return found != series.parameters().end() &&
+                  Matches(wanted.second, found->second);
+         });
+}
 
 Settings SettingsFor(const v1::Policy& policy, const v1::Series& series) {
   Settings settings;
   for (const v1::Rule& rule : policy.rules()) {
     if (!Selects(rule.selector(), series)) continue;
     if (rule.has_threshold()) settings.threshold = &rule;
-    if (rule.direction() != v1::DIRECTION_UNSPECIFIED)
+    if (rule.direction() != v1::DIRECTION_UNSPECIFIED) {
       settings.direction = &rule;
+    }
     if (rule.has_gate()) settings.gate = &rule;
     if (rule.has_ignore()) settings.ignore = &rule;
     if (!rule.baseline_from().empty()) settings.baseline_from = &rule;
@@ -73,41 +114,71 @@ Settings SettingsFor(const v1::Policy& policy, const v1::Series& series) {
   return settings;
 }
 
-bool ApplyRenames(const v1::Policy& policy, v1::Series* series) {
-  bool renamed = false;
-  for (const v1::Rename& rename : policy.renames()) {
-    if (!Selects(rename.from(), *series)) continue;
-    if (!rename.suite().empty()) {
-      series->set_suite(
-          Rewrite(series->suite(), rename.from().suite(), rename.suite()));
-    }
-    if (!rename.benchmark().empty()) {
-      series->set_benchmark(Rewrite(
-          series->benchmark(), rename.from().benchmark(), rename.benchmark()));
-    }
-    renamed = true;
+void ApplySettings(const Settings& settings, v1::Series* series) {
+  if (settings.direction)
+    series->set_direction(settings.direction->direction());
+  if (settings.gate) series->set_auxiliary(!settings.gate->gate());
+  if (settings.budget) series->set_budget(settings.budget->budget().value());
+}
+
+bool ApplyRename(const v1::Rename& rename, v1::Series* series) {
+  const v1::Selector& from = rename.from();
+  if (!Selects(from, *series) ||
+      (IsNewName(from.suite(), rename.suite(), series->suite()) &&
+       IsNewName(from.benchmark(), rename.benchmark(), series->benchmark()))) {
+    return false;
   }
-  return renamed;
+  if (!rename.suite().empty()) {
+    series->set_suite(Rewrite(series->suite(), from.suite(), rename.suite()));
+  }
+  if (!rename.benchmark().empty()) {
+    series->set_benchmark(
+        Rewrite(series->benchmark(), from.benchmark(), rename.benchmark()));
+  }
+  return true;
+}
+
+bool ApplyRenames(const v1::Policy& policy, v1::Series* series) {
+  if (policy.renames().empty()) return false;
+  const std::string suite = series->suite();
+  const std::string benchmark = series->benchmark();
+  for (const v1::Rename& rename : policy.renames()) ApplyRename(rename, series);
+  return series->suite() != suite || series->benchmark() != benchmark;
+}
+
+bool TracksBranch(const v1::Policy& policy, absl::string_view branch) {
+  return std::ranges::any_of(policy.tracked_branches(),
+                             [branch](const std::string& pattern) {
+                               return Matches(pattern, branch);
+                             });
+}
+
+v1::Policy PinBaselines(v1::Policy policy, const model::Line& line) {
+  for (v1::Rule& rule : *policy.mutable_rules()) {
+    rule.set_baseline_from(RevisionOnLine(rule.baseline_from(), line));
+  }
+  return policy;
+}
+
+void NameSeries(const v1::Policy& policy, model::History* history) {
+  if (!policy.renames().empty()) JoinRenamed(policy, *history);
+  for (model::SeriesHistory& entry : history->series) {
+    ApplySettings(SettingsFor(policy, entry.series), &entry.series);
+  }
 }
 
 void ApplyPolicy(const v1::Policy& policy, const model::Line& line,
                  model::History* history) {
-  if (!policy.renames().empty()) JoinRenamed(policy, *history);
+  NameSeries(policy, history);
   if (policy.rules().empty()) return;
+  const v1::Policy pinned = PinBaselines(policy, line);
   for (model::SeriesHistory& entry : history->series) {
-    const Settings settings = SettingsFor(policy, entry.series);
-    if (settings.direction) {
-      entry.series.set_direction(settings.direction->direction());
-    }
-    if (settings.gate) entry.series.set_auxiliary(!settings.gate->gate());
-    if (settings.budget)
-      entry.series.set_budget(settings.budget->budget().value());
+    const Settings settings = SettingsFor(pinned, entry.series);
+    if (settings.ignored()) entry.observations.clear();
     if (settings.baseline_from) {
-      DropBefore(settings.baseline_from->baseline_from(), line,
+      DropBefore(*line.Find(settings.baseline_from->baseline_from()), line,
                  history->timeline, entry);
     }
-    if (settings.ignore && settings.ignore->ignore())
-      entry.observations.clear();
   }
   std::erase_if(history->series, [](const model::SeriesHistory& entry) {
     return entry.observations.empty();

@@ -2,9 +2,7 @@
 #ifndef CORE_POLICY_RULES_H_
 #define CORE_POLICY_RULES_H_
 
-#include <optional>
 #include <string>
-#include <vector>
 
 #include "absl/strings/string_view.h"
 #include "benchwatch/v1/policy.pb.h"
@@ -14,8 +12,12 @@
 
 namespace benchwatch::policy {
 
+bool Selects(const v1::Selector& selector, const v1::Series& series);
+
 // For each setting, the rule that decides it for one series, or null.
 struct Settings {
+  bool ignored() const { return ignore != nullptr && ignore->ignore(); }
+
   const v1::Rule* threshold = nullptr;
   const v1::Rule* direction = nullptr;
   const v1::Rule* gate = nullptr;
@@ -29,11 +31,27 @@ struct Settings {
 // another unit than the series' does not apply.
 Settings SettingsFor(const v1::Policy& policy, const v1::Series& series);
 
+// Sets the series' direction, `auxiliary` and budget where rules decide them.
+void ApplySettings(const Settings& settings, v1::Series* series);
+
 // Gives `series` its present name; false if that is the one it has.
+bool ApplyRename(const v1::Rename& rename, v1::Series* series);
 bool ApplyRenames(const v1::Policy& policy, v1::Series* series);
 
-// Joins renamed series, drops ignored ones, sets directions and `auxiliary`,
-// and drops what was measured before a fresh baseline that is on `line`.
+// Whether policy adds `branch` to the default branch in getting findings.
+bool TracksBranch(const v1::Policy& policy, absl::string_view branch);
+
+// `policy` with each `baseline_from` as the full revision on `line` that it
+// means, or cleared if it means none. Tags and abbreviations cost a pass over
+// the line, so do this once before applying a policy to many histories.
+v1::Policy PinBaselines(v1::Policy policy, const model::Line& line);
+
+// Joins renamed series and applies their settings, and keeps every series. Of a
+// run that reports both names, only the new one counts.
+void NameSeries(const v1::Policy& policy, model::History* history);
+
+// NameSeries, and then drops what is not to be judged: ignored series, and what
+// was measured before a fresh baseline that is on `line`.
 void ApplyPolicy(const v1::Policy& policy, const model::Line& line,
                  model::History* history);
 

@@ -1,11 +1,192 @@
 #include "services/ingestion/curation_service.h"
 
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "benchwatch/v1/curation.grpc.pb.h"
+#include "benchwatch/v1/statistics.pb.h"
+#include "core/model/reason.h"
+#include "core/model/text.h"
+#include "core/model/times.h"
+#include "core/model/validate.h"
+#include "core/policy/validate.h"
+#include "core/policy/warnings.h"
+#include "services/runtime/caller.h"
+#include "services/runtime/log.h"
+#include "services/runtime/rpc.h"
+#include "services/runtime/topics.h"
+#include "storage/exclusions.h"
+#include "storage/outbox.h"
+#include "storage/policies.h"
+#include "storage/runs.h"
+#include "storage/series.h"
 
 namespace benchwatch::ingestion {
+namespace {
 
-std::unique_ptr<grpc::Service> MakeCurationService(runtime::Runtime&) {
-  return std::make_unique<v1::CurationService::Service>();
+absl::Status QueueReanalysis(storage::Transaction& transaction,
+                             const storage::Project& project) {
+  RETURN_IF_ERROR(storage::RaiseSettingsVersion(transaction, project.id));
+  v1::AnalyzeRunsRequest task;
+  task.set_project(project.name);
+  return storage::Enqueue(transaction, project.id, {runtime::kAnalyzeTopic},
+                          project.name, task);
+}
+
+// What applying `policy` would do.
+absl::Status PreviewPolicy(storage::Transaction& transaction,
+                           const storage::Project& project,
+                           const v1::Policy& policy,
+                           v1::ApplyPolicyResponse& response) {
+  ASSIGN_OR_RETURN(const v1::Policy stored,
+                   storage::LoadPolicy(transaction, project.id));
+  response.set_changed(storage::Value(stored) != storage::Value(policy));
+  ASSIGN_OR_RETURN(std::vector<storage::StoredSeries> rows,
+                   storage::ListSeries(transaction, project.id, {}));
+  std::vector<v1::Series> series;
+  series.reserve(rows.size());
+  for (storage::StoredSeries& row : rows)
+    series.push_back(std::move(row.series));
+  ASSIGN_OR_RETURN(const storage::Ledger ledger,
+                   storage::LoadLedger(transaction, project));
+  const std::vector<std::string> warnings =
+      policy::FindIdleParts(policy, std::move(series), ledger.graph);
+  response.mutable_warnings()->Assign(warnings.begin(), warnings.end());
+  return absl::OkStatus();
+}
+
+absl::Status ValidateExclusion(const v1::Exclusion& exclusion) {
+  const auto says_something = [](const std::string& text, size_t limit) {
+    return !absl::StripAsciiWhitespace(text).empty() && text.size() <= limit &&
+           model::IsStorableText(text);
+  };
+  if (says_something(exclusion.author(), model::kMaxNameBytes) &&
+      says_something(exclusion.reason(), model::kMaxTextBytes)) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      "an exclusion needs an author of at most ", model::kMaxNameBytes,
+      " bytes and a reason of at most ", model::kMaxTextBytes));
+}
+
+class CurationService final : public v1::CurationService::Service {
+ public:
+  explicit CurationService(runtime::Runtime& runtime) : runtime_(runtime) {}
+
+  grpc::Status ApplyPolicy(grpc::ServerContext* context,
+                           const v1::ApplyPolicyRequest* request,
+                           v1::ApplyPolicyResponse* response) override {
+    const absl::Status status = Apply(*request, *response);
+    if (status.ok() && response->changed() && !request->validate_only()) {
+      runtime_.relay.Wake(runtime::kAnalyzeTopic);
+      runtime::Log(runtime::Severity::kInfo, "policy applied",
+                   {{"project", request->project()},
+                    {"by", runtime::CallerOf(*context).token_name}});
+    }
+    return runtime::Answer(context, status);
+  }
+
+  grpc::Status GetPolicy(grpc::ServerContext* context,
+                         const v1::GetPolicyRequest* request,
+                         v1::GetPolicyResponse* response) override {
+    const auto read = [&](storage::Transaction& transaction,
+                          const storage::Project& project) -> absl::Status {
+      ASSIGN_OR_RETURN(*response->mutable_policy(),
+                       storage::LoadPolicy(transaction, project.id));
+      return absl::OkStatus();
+    };
+    return runtime::Answer(
+        context,
+        runtime::ReadProject(runtime_.database, request->project(), read));
+  }
+
+  grpc::Status ExcludeRun(grpc::ServerContext* context,
+                          const v1::ExcludeRunRequest* request,
+                          v1::ExcludeRunResponse* response) override {
+    v1::Exclusion exclusion = request->exclusion();
+    *exclusion.mutable_create_time() = model::ToProto(absl::Now());
+    absl::Status status = ValidateExclusion(exclusion);
+    if (status.ok()) {
+      status = SetExclusion(*context, request->project(), request->run_id(),
+                            exclusion, *response->mutable_run());
+    }
+    return runtime::Answer(context, status);
+  }
+
+  grpc::Status RestoreRun(grpc::ServerContext* context,
+                          const v1::RestoreRunRequest* request,
+                          v1::RestoreRunResponse* response) override {
+    return runtime::Answer(
+        context, SetExclusion(*context, request->project(), request->run_id(),
+                              std::nullopt, *response->mutable_run()));
+  }
+
+ private:
+  absl::Status Apply(const v1::ApplyPolicyRequest& request,
+                     v1::ApplyPolicyResponse& response) {
+    RETURN_IF_ERROR(model::WithReason(policy::ValidatePolicy(request.policy()),
+                                      "INVALID_POLICY"));
+    // As it is for a project that does not exist yet.
+    response.set_changed(request.policy().ByteSizeLong() > 0);
+    const absl::Status previewed =
+        runtime::ReadProject(runtime_.database, request.project(),
+                             [&](storage::Transaction& transaction,
+                                 const storage::Project& project) {
+                               return PreviewPolicy(transaction, project,
+                                                    request.policy(), response);
+                             });
+    if (!absl::IsNotFound(previewed)) RETURN_IF_ERROR(previewed);
+    if (request.validate_only()) return absl::OkStatus();
+    return runtime_.database.Write(
+        [&](storage::Transaction& transaction) -> absl::Status {
+          ASSIGN_OR_RETURN(
+              const storage::Project project,
+              storage::FindOrCreateProject(transaction, request.project()));
+          if (!response.changed()) return absl::OkStatus();
+          RETURN_IF_ERROR(
+              storage::SavePolicy(transaction, project.id, request.policy()));
+          return QueueReanalysis(transaction, project);
+        });
+  }
+
+  absl::Status SetExclusion(const grpc::ServerContext& context,
+                            const std::string& project_name, int64_t run_id,
+                            const std::optional<v1::Exclusion>& exclusion,
+                            v1::Run& run) {
+    const auto write = [&](storage::Transaction& transaction,
+                           const storage::Project& project) -> absl::Status {
+      ASSIGN_OR_RETURN(run, storage::FindRun(transaction, project.id, run_id));
+      const bool was_excluded = run.has_exclusion();
+      run.clear_exclusion();
+      if (exclusion) *run.mutable_exclusion() = *exclusion;
+      RETURN_IF_ERROR(storage::SaveExclusion(transaction, project.id, run));
+      return was_excluded == run.has_exclusion()
+                 ? absl::OkStatus()
+                 : QueueReanalysis(transaction, project);
+    };
+    RETURN_IF_ERROR(
+        runtime::WriteProject(runtime_.database, project_name, write));
+    runtime_.relay.Wake(runtime::kAnalyzeTopic);
+    runtime::Log(runtime::Severity::kInfo,
+                 exclusion ? "run excluded" : "run restored",
+                 {{"project", project_name},
+                  {"run", run_id},
+                  {"by", runtime::CallerOf(context).token_name}});
+    return absl::OkStatus();
+  }
+
+  runtime::Runtime& runtime_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> MakeCurationService(runtime::Runtime& runtime) {
+  return std::make_unique<CurationService>(runtime);
 }
 
 }  // namespace benchwatch::ingestion

@@ -223,6 +223,13 @@ absl::Status WaitForAnalysis(storage::Database& database,
   bool done = false;
   const auto check = [&](storage::Transaction& transaction,
                          const storage::Project& project) -> absl::Status {
+    if (request.run_id() == 0) {
+      ASSIGN_OR_RETURN(const std::vector<storage::TaskState> tasks,
+                       storage::ListTasks(transaction, project.id,
+                                          runtime::kAnalyzeTopic, 0, 1));
+      done = tasks.empty();
+      return RefuseIfParked(transaction, project.id);
+    }
     ASSIGN_OR_RETURN(
         done, storage::IsAnalyzed(transaction, project.id, request.run_id()));
     if (done) return absl::OkStatus();

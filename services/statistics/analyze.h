@@ -20,6 +20,7 @@ absl::Status AnalyzeRuns(storage::Database& database,
                          IsCancelled is_cancelled,
                          v1::AnalyzeRunsResponse* response);
 
+// Without a run, waits until no analysis of the project is queued.
 // FailedPrecondition if the analysis failed so often that it is parked.
 absl::Status WaitForAnalysis(storage::Database& database,
                              const v1::WaitForAnalysisRequest& request,

@@ -1,0 +1,15 @@
+// Waiting for findings to follow a change of policy or an exclusion.
+#ifndef CLIENTS_CLI_REANALYSIS_H_
+#define CLIENTS_CLI_REANALYSIS_H_
+
+#include "clients/cli/console.h"
+#include "clients/client/client.h"
+
+namespace benchwatch::cli {
+
+// Only warns if that fails or takes long, as the change itself is stored.
+void AwaitReanalysis(client::Client& server, Console& console);
+
+}  // namespace benchwatch::cli
+
+#endif  // CLIENTS_CLI_REANALYSIS_H_
