@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/analysis/findings.h"
 #include "core/model/text.h"
+#include "core/policy/rules.h"
 #include "core/report/words.h"
 
 namespace benchwatch::cli {
@@ -32,7 +33,9 @@ absl::Status CheckBranch(const model::Runs& runs, const std::string& branch) {
 }
 
 v1::ListHistoriesResponse ListLocalHistories(const model::Runs& runs,
-                                             const std::string& branch) {
+                                             const std::string& branch,
+                                             const v1::Policy& policy,
+                                             bool with_trials) {
   const std::string usual = analysis::DefaultBranchOf(runs);
   model::CommitGraph graph(usual);
   for (const v1::Run& run : runs) graph.AddRun(run);
@@ -41,9 +44,11 @@ v1::ListHistoriesResponse ListLocalHistories(const model::Runs& runs,
   response.set_branch(branch.empty() ? usual : branch);
   response.set_order_approximate(line.approximate());
   for (const model::Timeline& timeline : model::MakeTimelines(line, runs)) {
-    for (const model::SeriesHistory& series :
-         model::HistoryFromRuns(timeline).series) {
-      *response.add_series() = model::WithPoints(series, timeline, line);
+    model::History history = model::HistoryFromRuns(timeline);
+    policy::NameSeries(policy, &history);
+    for (const model::SeriesHistory& series : history.series) {
+      *response.add_series() =
+          model::WithPoints(series, timeline, line, with_trials);
     }
   }
   return response;

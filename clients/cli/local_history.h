@@ -6,6 +6,7 @@
 
 #include "absl/status/status.h"
 #include "benchwatch/v1/ingestion.pb.h"
+#include "benchwatch/v1/policy.pb.h"
 #include "core/model/history.h"
 
 namespace benchwatch::cli {
@@ -16,7 +17,9 @@ absl::Status CheckBranch(const model::Runs& runs, const std::string& branch);
 
 // Every series with all its points on `branch`, as a server would list them.
 v1::ListHistoriesResponse ListLocalHistories(const model::Runs& runs,
-                                             const std::string& branch);
+                                             const std::string& branch,
+                                             const v1::Policy& policy = {},
+                                             bool with_trials = false);
 
 }  // namespace benchwatch::cli
 

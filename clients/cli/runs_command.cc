@@ -1,7 +1,9 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
+#include "benchwatch/v1/curation.pb.h"
 #include "clients/cli/commands.h"
+#include "clients/cli/reanalysis.h"
 #include "clients/cli/session.h"
 #include "clients/client/client.h"
 #include "core/model/status_macros.h"
@@ -13,14 +15,19 @@ namespace {
 class RunsCommand : public Command {
  public:
   Manual Describe() const override {
-    return {.name = "runs",
-            .summary = "List the stored runs, or show one",
-            .usages = {"[--commit REV | --pr NUMBER]", "ID"},
-            .description =
-                "The last stored come first. One run's JSON has every trial "
-                "and sample.",
-            .examples = {{"What a pull request has posted", "runs --pr 42"},
-                         {"One run with its measurements", "runs 1207"}}};
+    return {
+        .name = "runs",
+        .summary = "List the stored runs, or show, exclude or restore one",
+        .usages = {"[--commit REV | --pr NUMBER]", "ID",
+                   "exclude ID --reason TEXT", "restore ID"},
+        .description =
+            "The last stored come first. One run's JSON has every trial "
+            "and sample. An excluded run stays stored, and counts in no "
+            "history, finding or verdict.",
+        .examples = {{"What a pull request has posted", "runs --pr 42"},
+                     {"One run with its measurements", "runs 1207"},
+                     {"Leave out a bad run",
+                      "runs exclude 1207 --reason 'a backup was running'"}}};
   }
 
   void AddFlags(Flags& flags) override {
@@ -29,22 +36,67 @@ class RunsCommand : public Command {
                     &pull_request_);
     flags.AddNumber("--limit N", "How many runs to list (20).", 1, &limit_);
     flags.AddSwitch("--all", "List every run, or every measurement.", &all_);
+    flags.StartGroup("Excluding a run");
+    flags.AddText("--reason TEXT", "Why it should not count.", &reason_);
+    flags.AddText("--author NAME", "Who says so (your login name).", &author_);
   }
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
-    const std::optional<int64_t> id =
-        arguments.size() == 1 ? ParseId(arguments[0]) : std::nullopt;
+    const std::string verb = arguments.size() == 2 ? arguments[0] : "";
+    const bool changes = verb == "exclude" || verb == "restore";
+    const std::optional<int64_t> id = arguments.size() == 1 || changes
+                                          ? ParseId(arguments.back())
+                                          : std::nullopt;
     if (!arguments.empty() && !id) {
       return absl::InvalidArgumentError(
           "name one run by its number; `benchwatch runs` lists them");
     }
+    if (verb == "exclude" && (reason_.empty() || author_.empty())) {
+      return absl::InvalidArgumentError(
+          reason_.empty() ? "say why, with --reason TEXT"
+                          : "say who you are, with --author NAME");
+    }
+    if (verb != "exclude" && !reason_.empty()) {
+      return absl::InvalidArgumentError("--reason is for `runs exclude ID`");
+    }
     ASSIGN_OR_RETURN(client::Client server, session.Connect());
-    RETURN_IF_ERROR(id ? Show(*id, server, session) : List(server, session));
+    if (changes) {
+      ASSIGN_OR_RETURN(const v1::Run run, verb == "exclude"
+                                              ? Exclude(*id, server)
+                                              : Restore(*id, server));
+      AwaitReanalysis(server, session.console());
+      session.Answer(run, [&](report::Page& page) {
+        page.AddParagraph(absl::StrCat(
+            "Run ", *id,
+            run.has_exclusion() ? " is excluded: " : " is restored: ",
+            report::DescribeRun(run)));
+      });
+    } else {
+      RETURN_IF_ERROR(id ? Show(*id, server, session) : List(server, session));
+    }
     return kExitOk;
   }
 
  private:
+  absl::StatusOr<v1::Run> Exclude(int64_t id, client::Client& server) const {
+    v1::ExcludeRunRequest request;
+    request.set_run_id(id);
+    request.mutable_exclusion()->set_author(author_);
+    request.mutable_exclusion()->set_reason(reason_);
+    ASSIGN_OR_RETURN(const auto response,
+                     server.Call<v1::ExcludeRunResponse>(request));
+    return response.run();
+  }
+
+  static absl::StatusOr<v1::Run> Restore(int64_t id, client::Client& server) {
+    v1::RestoreRunRequest request;
+    request.set_run_id(id);
+    ASSIGN_OR_RETURN(const auto response,
+                     server.Call<v1::RestoreRunResponse>(request));
+    return response.run();
+  }
+
   absl::Status Show(int64_t id, client::Client& server,
                     Session& session) const {
     ASSIGN_OR_RETURN(const v1::Run run, server.GetRun(id));
@@ -62,7 +114,7 @@ class RunsCommand : public Command {
         server.ListRuns(request, all_ ? client::Client::kAll : limit_));
     session.Answer(list, [&](report::Page& page) {
       if (list.runs().empty()) page.AddParagraph("No runs.");
-      report::RenderRunList(list.runs(), page);
+      page.AddTable(report::MakeRunTable(list.runs()));
     });
     if (!list.next_page_token().empty()) {
       session.Say({absl::StrCat("These are the last ", list.runs_size(),
@@ -73,6 +125,8 @@ class RunsCommand : public Command {
   }
 
   std::string commit_;
+  std::string reason_;
+  std::string author_ = GetVariable("USER");
   int pull_request_ = 0;
   int limit_ = 20;
   bool all_ = false;

@@ -16,31 +16,6 @@
 namespace benchwatch::report {
 namespace {
 
-// The series' findings by the index of their point.
-using MarkedPoints = std::multimap<int, const v1::Finding*>;
-
-MarkedPoints PlaceFindings(
-    const v1::Series& series,
-    const google::protobuf::RepeatedPtrField<v1::Finding>& findings) {
-  absl::flat_hash_map<absl::string_view, int> places;
-  for (int i = 0; i < series.points_size(); ++i) {
-    places[series.points(i).commit()] = i;
-  }
-  const std::string key = model::SeriesKey(series);
-  MarkedPoints marked;
-  for (const v1::Finding& finding : findings) {
-    if (finding.environment() != series.environment() ||
-        model::SeriesKey(finding) != key) {
-      continue;
-    }
-    auto place = places.find(finding.commit());
-    // A series has no point at the commit where it fell silent.
-    if (place == places.end()) place = places.find(finding.last_good_commit());
-    if (place != places.end()) marked.emplace(place->second, &finding);
-  }
-  return marked;
-}
-
 std::string MarkSymbol(size_t index) {
   constexpr absl::string_view kSymbols = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
   return std::string(kSymbols.substr(index % kSymbols.size(), 1));
@@ -93,6 +68,28 @@ void AddPointTable(const v1::Series& series,
 }
 
 }  // namespace
+
+MarkedPoints PlaceFindings(
+    const v1::Series& series,
+    const google::protobuf::RepeatedPtrField<v1::Finding>& findings) {
+  absl::flat_hash_map<absl::string_view, int> places;
+  for (int i = 0; i < series.points_size(); ++i) {
+    places[series.points(i).commit()] = i;
+  }
+  const std::string key = model::SeriesKey(series);
+  MarkedPoints marked;
+  for (const v1::Finding& finding : findings) {
+    if (finding.environment() != series.environment() ||
+        model::SeriesKey(finding) != key) {
+      continue;
+    }
+    auto place = places.find(finding.commit());
+    // A series has no point at the commit where it fell silent.
+    if (place == places.end()) place = places.find(finding.last_good_commit());
+    if (place != places.end()) marked.emplace(place->second, &finding);
+  }
+  return marked;
+}
 
 void RenderHistory(
     const v1::Series& series,

@@ -2,6 +2,8 @@
 #ifndef CORE_REPORT_HISTORY_H_
 #define CORE_REPORT_HISTORY_H_
 
+#include <map>
+
 #include "benchwatch/v1/finding.pb.h"
 #include "benchwatch/v1/series.pb.h"
 #include "core/report/page.h"
@@ -10,6 +12,14 @@ namespace benchwatch::report {
 
 // How many of a series' newest points RenderSeriesList draws.
 inline constexpr int kTrendPoints = 24;
+
+// A series' findings by the index of their point.
+using MarkedPoints = std::multimap<int, const v1::Finding*>;
+
+// `findings` may include those of other series.
+MarkedPoints PlaceFindings(
+    const v1::Series& series,
+    const google::protobuf::RepeatedPtrField<v1::Finding>& findings);
 
 // A chart with the series' findings marked, those findings, and a table of its
 // newest points, or of `all`. `findings` may include those of other series.

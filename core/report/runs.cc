@@ -144,6 +144,14 @@ std::string DescribeHardware(const v1::Hardware& hardware) {
        hardware.kernel()});
 }
 
+std::string DescribeExclusion(const v1::Run& run) {
+  if (!run.has_exclusion()) return "";
+  const v1::Exclusion& exclusion = run.exclusion();
+  return absl::StrCat("by ", exclusion.author(), " on ",
+                      FormatDate(exclusion.create_time()), ": ",
+                      exclusion.reason());
+}
+
 std::string Prefixed(absl::string_view prefix, const std::string& value) {
   return value.empty() ? "" : absl::StrCat(prefix, value);
 }
@@ -157,7 +165,7 @@ std::string DescribeRun(const v1::Run& run) {
                     Prefixed("shard ", DescribeShard(run))});
 }
 
-void RenderMeasurements(const v1::Run& run, bool all, Page& page) {
+Table MakeMeasurementTable(const v1::Run& run) {
   Table table{.columns = {{"benchmark", Column::kName},
                           {"metric", Column::kName},
                           {"value", Column::kRight},
@@ -166,6 +174,14 @@ void RenderMeasurements(const v1::Run& run, bool all, Page& page) {
                           {"samples", Column::kRight, /*optional=*/true},
                           {"status"},
                           {.layout = Column::kAside}}};
+  for (const v1::Measurement& measurement : run.measurements()) {
+    AddMeasurementRow(measurement, table);
+  }
+  return table;
+}
+
+void RenderMeasurements(const v1::Run& run, bool all, Page& page) {
+  Table table = MakeMeasurementTable({});
   int failures = 0;
   int others = 0;
   for (const v1::Measurement& measurement : run.measurements()) {
@@ -200,6 +216,7 @@ void RenderRun(const v1::Run& run, bool all, Page& page) {
   };
   const v1::PullRequest& pull = run.pull_request();
   add("run", run.id() > 0 ? absl::StrCat(run.id()) : "");
+  add("excluded", DescribeExclusion(run));
   add("request id", run.request_id());
   add("commit",
       run.commit() + (run.dirty() ? ", with uncommitted changes" : ""));
@@ -230,7 +247,7 @@ void RenderRun(const v1::Run& run, bool all, Page& page) {
   RenderMeasurements(run, all, page);
 }
 
-void RenderRunList(const model::Runs& runs, Page& page) {
+Table MakeRunTable(const model::Runs& runs) {
   Table table{.columns = {{"run", Column::kRight},
                           {"started (UTC)"},
                           {"commit", Column::kName},
@@ -238,7 +255,7 @@ void RenderRunList(const model::Runs& runs, Page& page) {
                           {"environment", Column::kName},
                           {"job", Column::kName, /*optional=*/true},
                           {"shard"},
-                          {}}};
+                          {.layout = Column::kAside}}};
   for (const v1::Run& run : runs) {
     table.Add({absl::StrCat(run.id()),
                FormatTime(run.start_time()),
@@ -248,10 +265,11 @@ void RenderRunList(const model::Runs& runs, Page& page) {
                run.job(),
                DescribeShard(run),
                {JoinFacts({run.dirty() ? "dirty" : "",
-                           run.imported() ? "imported" : ""}),
+                           run.imported() ? "imported" : "",
+                           Prefixed("excluded ", DescribeExclusion(run))}),
                 Tone::kFaint}});
   }
-  page.AddTable(table);
+  return table;
 }
 
 }  // namespace benchwatch::report

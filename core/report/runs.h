@@ -13,6 +13,9 @@ namespace benchwatch::report {
 // "commit 3fa9c1d2e0 on main · linux-arm64 · job bench · shard 1/2".
 std::string DescribeRun(const v1::Run& run);
 
+// One row for every measurement, in order.
+Table MakeMeasurementTable(const v1::Run& run);
+
 // A table of the run's measurements. Of a long one, only the failures and the
 // first rows are listed, unless `all` is set.
 void RenderMeasurements(const v1::Run& run, bool all, Page& page);
@@ -24,7 +27,7 @@ void RenderResults(const v1::Results& results, bool all, Page& page);
 void RenderRun(const v1::Run& run, bool all, Page& page);
 
 // One line a run.
-void RenderRunList(const model::Runs& runs, Page& page);
+Table MakeRunTable(const model::Runs& runs);
 
 }  // namespace benchwatch::report
 
