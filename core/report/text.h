@@ -14,6 +14,11 @@ enum class Tone { kPlain, kStrong, kFaint, kBad, kGood, kCaution, kAccent };
 
 class Text {
  public:
+  struct Span {
+    std::string text;
+    Tone tone;
+  };
+
   Text() = default;
   // NOLINTBEGIN(google-explicit-constructor): any string is a plain Text.
   Text(absl::string_view text, Tone tone = Tone::kPlain) { Add(text, tone); }
@@ -26,6 +31,7 @@ class Text {
 
   bool empty() const { return spans_.empty(); }
   int columns() const { return columns_; }
+  const std::vector<Span>& spans() const { return spans_; }
 
   // At most `columns` wide, with an ellipsis in the middle: the two ends of a
   // benchmark's name say the most.
@@ -39,11 +45,6 @@ class Text {
   std::string Render(bool color) const;
 
  private:
-  struct Span {
-    std::string text;
-    Tone tone;
-  };
-
   void AddPrintable(absl::string_view text, Tone tone);
   // The characters that lie wholly within the columns [begin, end).
   Text Slice(int begin, int end) const;
