@@ -7,6 +7,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/model/normalize.h"
+#include "core/report/chart.h"
+#include "core/report/comparison_notes.h"
 #include "core/report/numbers.h"
 #include "core/report/verdicts.h"
 #include "core/report/words.h"
@@ -45,6 +47,14 @@ Text ChangeCell(const Judged& row) {
   const v1::Verdict verdict = row.verdict();
   if (verdict == v1::VERDICT_UNCHANGED) return {"~", Tone::kFaint};
   if (!row.has_change() || verdict == v1::VERDICT_FAILED) return {};
+  // What is over a limit need not have moved.
+  if constexpr (requires { row.method(); }) {
+    if (IsByLimit(row) && row.interval().low() <= 0 &&
+        row.interval().high() >= 0) {
+      return {row.has_interval() ? "~" : FormatChange(row.change()) + "?",
+              Tone::kFaint};
+    }
+  }
   const std::string change = FormatChange(row.change());
   if (ShowsAMove(verdict)) return {change, VerdictTone(verdict)};
   return {change + "?",
@@ -67,6 +77,16 @@ Text SideCell(const v1::Side& side, const std::string& unit) {
   return DescribeOutcome(side, unit);
 }
 
+// The baseline's newest commits, and then the head.
+Text TrendCell(const v1::Row& row) {
+  constexpr int kBars = 10;
+  if (row.trend_size() < 2 || !row.head().has_value()) return {};
+  v1::Series series;
+  for (const double level : row.trend()) series.add_points()->set_value(level);
+  series.add_points()->set_value(row.head().value());
+  return {Sparkline(series, kBars), Tone::kFaint};
+}
+
 class ComparisonTable {
  public:
   // Numbers its footnotes from `first_footnote`.
@@ -80,13 +100,16 @@ class ComparisonTable {
                       {"change", Column::kRight},
                       {"95% interval", Column::kRight, /*optional=*/true},
                       {"detects", Column::kRight, /*optional=*/true},
+                      {"trend", Column::kLeft, /*optional=*/true},
                       {}};
   }
 
   template <typename Judged>
-  void Add(const Judged& row, Text label, Text base = {}, Text head = {}) {
+  void Add(const Judged& row, Text label, Text base = {}, Text head = {},
+           Text trend = {}) {
     table_.Add(
-        {{VerdictWord(row.verdict()), VerdictTone(row.verdict())},
+        {{row.accepted() ? "accepted" : VerdictWord(row.verdict()),
+          VerdictTone(row.verdict())},
          std::move(label),
          std::move(base),
          std::move(head),
@@ -95,7 +118,8 @@ class ComparisonTable {
          {row.has_detectable_change() ? FormatShare(row.detectable_change())
                                       : "",
           Tone::kFaint},
-         {Footnote(row.reason()), Tone::kFaint}});
+         std::move(trend),
+         {Footnote(ExplainRow(row)), Tone::kFaint}});
   }
 
  private:
@@ -191,6 +215,7 @@ void FillTables(const v1::Comparison& comparison,
     const Labeler label(comparison.rows());
     for (const ReportEntry& entry : entries) {
       if (entry.folded != folded) continue;
+      (folded ? view.folded_sources : view.sources).push_back(entry.row);
       if (entry.suite != nullptr) {
         table.Add(*entry.suite,
                   {SuiteLabel(comparison, *entry.suite), Tone::kStrong});
@@ -198,7 +223,7 @@ void FillTables(const v1::Comparison& comparison,
       }
       const v1::Row& row = *entry.row;
       table.Add(row, label(row), SideCell(row.base(), row.unit()),
-                SideCell(row.head(), row.unit()));
+                SideCell(row.head(), row.unit()), TrendCell(row));
     }
   }
 }
@@ -206,7 +231,10 @@ void FillTables(const v1::Comparison& comparison,
 std::string DescribeSides(const v1::Comparison& comparison) {
   std::vector<std::string> facts;
   if (comparison.pull_request() > 0) {
-    facts.push_back(absl::StrCat("pull request ", comparison.pull_request()));
+    facts.push_back(
+        absl::StrCat("pull request ", comparison.pull_request(),
+                     comparison.base_branch().empty() ? "" : " into ",
+                     comparison.base_branch()));
   }
   const auto side = [](absl::string_view name, const std::string& commit) {
     return absl::StrCat(name, commit.empty() ? "" : " ", ShortRevision(commit));
@@ -226,25 +254,6 @@ std::string DescribeSides(const v1::Comparison& comparison) {
   return JoinFacts(std::move(facts));
 }
 
-Text DescribeReruns(const v1::Comparison& comparison) {
-  std::vector<std::string> names;
-  for (const v1::SuiteRow& row : comparison.suite_rows()) {
-    if (row.verdict() != v1::VERDICT_SUSPECT) continue;
-    names.push_back(row.suite().empty() ? "the whole suite"
-                                        : "all of " + row.suite());
-  }
-  const Labeler label(comparison.rows());
-  for (const v1::Row& row : comparison.rows()) {
-    if (row.verdict() != v1::VERDICT_SUSPECT) continue;
-    names.push_back(label(row).Render(/*color=*/false));
-  }
-  // Next to a regression or a failure, a rerun would decide nothing.
-  if (names.empty() || comparison.verdict() != v1::VERDICT_SUSPECT) return {};
-  return Text("Rerun to decide:", Tone::kCaution)
-      .Add(" ")
-      .Add(JoinWords(std::move(names)));
-}
-
 // What "unchanged" is worth where its rows are not shown.
 Text DescribeSensitivity(const std::vector<ReportEntry>& entries) {
   std::vector<double> detectable;
@@ -261,27 +270,6 @@ Text DescribeSensitivity(const std::vector<ReportEntry>& entries) {
                       " would have been detected.");
 }
 
-std::vector<Text> CollectNotes(const v1::Comparison& comparison,
-                               const std::vector<ReportEntry>& entries) {
-  std::vector<Text> notes = {DescribeReruns(comparison)};
-  if (const int pending = comparison.pending_shard_count(); pending > 0) {
-    notes.emplace_back(
-        absl::StrCat("Still to report: ", FormatCount(pending, "shard"), "."),
-        Tone::kCaution);
-  }
-  if (!comparison.differences().empty()) {
-    notes.push_back(Text("Base and head differ in", Tone::kCaution)
-                        .Add(" ")
-                        .Add(DescribeDifferences(comparison.differences())));
-  }
-  for (const std::string& note : comparison.notes()) {
-    notes.emplace_back(note);
-  }
-  notes.push_back(DescribeSensitivity(entries));
-  std::erase_if(notes, [](const Text& note) { return note.empty(); });
-  return notes;
-}
-
 }  // namespace
 
 ComparisonView ViewComparison(const v1::Comparison& comparison, bool fold) {
@@ -290,7 +278,10 @@ ComparisonView ViewComparison(const v1::Comparison& comparison, bool fold) {
   std::vector<ReportEntry> entries = OrderEntries(comparison);
   if (fold) view.folded = FoldEntries(comparison, entries);
   FillTables(comparison, entries, view);
-  view.notes = CollectNotes(comparison, entries);
+  view.notes = ComparisonNotes(comparison);
+  if (Text note = DescribeSensitivity(entries); !note.empty()) {
+    view.notes.push_back(std::move(note));
+  }
   return view;
 }
 

@@ -18,10 +18,13 @@ struct ComparisonView {
   // The rows worth reading, worst first, and then the others.
   Table rows;
   Table folded_rows;
+  // What each row of those shows, in the comparison; null for a suite row.
+  std::vector<const v1::Row*> sources;
+  std::vector<const v1::Row*> folded_sources;
   // The others in words, "140 unchanged and 2 new"; empty if there are none.
   std::string folded;
-  // The rows' reasons, which they point to by number: "[1] ...". Those of the
-  // folded rows are kept apart.
+  // The rows' explanations, which they point to by number: "[1] ...". Those of
+  // the folded rows are kept apart.
   std::vector<std::string> footnotes;
   std::vector<std::string> folded_footnotes;
   // What to rerun, and the limits of the report.

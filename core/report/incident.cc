@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/report/finding_rows.h"
@@ -65,25 +66,58 @@ std::string DescribeReach(const v1::Incident& incident) {
                       " did not move.");
 }
 
-void AddCircumstances(const v1::Incident& incident, Page& page) {
+}  // namespace
+
+std::string DispositionWords(v1::Disposition disposition) {
+  switch (disposition) {
+    case v1::DISPOSITION_ACKNOWLEDGED:
+      return "acknowledged";
+    case v1::DISPOSITION_ACCEPTED:
+      return "accepted";
+    case v1::DISPOSITION_NOISE:
+      return "marked as noise";
+    case v1::DISPOSITION_REOPENED:
+      return "reopened";
+    default:
+      return "";
+  }
+}
+
+Text DescribeTriage(const v1::Triage& decision) {
+  std::string what = DispositionWords(decision.disposition());
+  if (!decision.bug().empty()) {
+    absl::StrAppend(&what, what.empty() ? "" : " and ", "linked to ",
+                    decision.bug());
+  }
+  if (!what.empty()) what[0] = absl::ascii_toupper(what[0]);
+  const std::string date = FormatDate(decision.create_time());
+  return Text(what, Tone::kAccent)
+      .Add(absl::StrCat(" by ", decision.author(), date.empty() ? "" : " on ",
+                        date, decision.reason().empty() ? "." : ": ",
+                        decision.reason()));
+}
+
+std::vector<Text> DescribeCircumstances(const v1::Incident& incident) {
   std::vector<std::string> sentences = {DescribeRange(incident),
                                         DescribeOutlook(incident)};
   std::erase(sentences, "");
-  page.AddParagraph({absl::StrJoin(sentences, " "), Tone::kFaint},
-                    kIncidentIndent);
-  page.AddParagraph({DescribeReach(incident), Tone::kAccent}, kIncidentIndent);
+  std::vector<Text> paragraphs = {
+      Text(absl::StrJoin(sentences, " "), Tone::kFaint),
+      Text(DescribeReach(incident), Tone::kAccent)};
   if (!incident.hardware_changes().empty()) {
-    page.AddParagraph(
+    paragraphs.push_back(
         Text(
             "Most of the suite moved just as the hardware changed, so the code "
             "may not be the cause:",
             Tone::kCaution)
-            .Add(" " + DescribeDifferences(incident.hardware_changes())),
-        kIncidentIndent);
+            .Add(" " + DescribeDifferences(incident.hardware_changes())));
   }
+  for (const v1::Triage& decision : incident.triage()) {
+    paragraphs.push_back(DescribeTriage(decision));
+  }
+  std::erase_if(paragraphs, [](const Text& text) { return text.empty(); });
+  return paragraphs;
 }
-
-}  // namespace
 
 Text DescribeState(v1::State state) {
   switch (state) {
@@ -101,7 +135,9 @@ Text DescribeState(v1::State state) {
 bool RenderIncident(const v1::Incident& incident, const Labeler& label,
                     bool all, Page& page) {
   page.AddParagraph(IncidentTitle(incident));
-  AddCircumstances(incident, page);
+  for (const Text& paragraph : DescribeCircumstances(incident)) {
+    page.AddParagraph(paragraph, kIncidentIndent);
+  }
 
   FindingList findings;
   std::vector<FindingList> lines;

@@ -2,6 +2,9 @@
 #ifndef CORE_REPORT_INCIDENT_H_
 #define CORE_REPORT_INCIDENT_H_
 
+#include <string>
+#include <vector>
+
 #include "benchwatch/v1/finding.pb.h"
 #include "core/report/page.h"
 #include "core/report/words.h"
@@ -10,6 +13,15 @@ namespace benchwatch::report {
 
 // "● open", "○ recovered".
 Text DescribeState(v1::State state);
+
+// "accepted", "marked as noise"; empty where no one has said.
+std::string DispositionWords(v1::Disposition disposition);
+
+// "Accepted by release-team on 2024-03-01: the price of the new checks".
+Text DescribeTriage(const v1::Triage& decision);
+
+// What is known of its cause and its reach, and what people made of it.
+std::vector<Text> DescribeCircumstances(const v1::Incident& incident);
 
 // Its place, its state, what is known of its cause, and its findings. Unless
 // `all` is set, sweeps are folded and only the largest are listed. Returns

@@ -14,17 +14,20 @@ namespace benchwatch::report {
 namespace {
 
 // "2 of 143 benchmarks and the suite as a whole", for the report's verdict.
-std::string WhatDecided(const v1::Comparison& comparison) {
+// With `accepted`, only for what people accepted.
+std::string WhatDecided(const v1::Comparison& comparison, bool accepted) {
+  const auto decides = [&](const auto& row) {
+    return row.verdict() == comparison.verdict() && row.accepted() == accepted;
+  };
   int gating = 0;
   int deciding = 0;
   int auxiliary = 0;
   for (const v1::Row& row : comparison.rows()) {
     if (!row.auxiliary() && row.verdict() != v1::VERDICT_MISSING) ++gating;
-    if (row.verdict() != comparison.verdict()) continue;
+    if (!decides(row)) continue;
     ++(row.auxiliary() ? auxiliary : deciding);
   }
-  const auto suites = std::ranges::count(
-      comparison.suite_rows(), comparison.verdict(), &v1::SuiteRow::verdict);
+  const auto suites = std::ranges::count_if(comparison.suite_rows(), decides);
   std::vector<std::string> parts;
   if (deciding > 0) {
     parts.push_back(gating == 1
@@ -51,15 +54,31 @@ std::string CountUnchanged(const v1::Comparison& comparison) {
                      "benchmark");
 }
 
+// Whether limits of policy alone make the report a regression.
+bool OnlyOverLimits(const v1::Comparison& comparison) {
+  return std::ranges::count(comparison.suite_rows(), v1::VERDICT_REGRESSION,
+                            &v1::SuiteRow::verdict) == 0 &&
+         std::ranges::all_of(comparison.rows(), [](const v1::Row& row) {
+           return row.verdict() != v1::VERDICT_REGRESSION || IsByLimit(row);
+         });
+}
+
 // The headline's two halves.
 std::pair<std::string, std::string> HeadlineParts(
     const v1::Comparison& comparison) {
-  const std::string what = WhatDecided(comparison);
+  const bool accepted =
+      comparison.verdict() == v1::VERDICT_CHANGED &&
+      (std::ranges::any_of(comparison.rows(), &v1::Row::accepted) ||
+       std::ranges::any_of(comparison.suite_rows(), &v1::SuiteRow::accepted));
+  const std::string what = WhatDecided(comparison, accepted);
+  if (accepted) return {"✓ Accepted", what + " got worse"};
   switch (comparison.verdict()) {
     case v1::VERDICT_FAILED:
       return {"✗ Failed", what + " failed or timed out"};
     case v1::VERDICT_REGRESSION:
-      return {"✗ Regression", what + " got worse"};
+      return {"✗ Regression",
+              what + (OnlyOverLimits(comparison) ? " went past a limit"
+                                                 : " got worse")};
     case v1::VERDICT_SUSPECT:
       return {"? Suspect", what + " may be worse; rerun to decide"};
     case v1::VERDICT_NOT_COMPARABLE:
@@ -83,6 +102,10 @@ std::pair<std::string, std::string> HeadlineParts(
 std::string VerdictWord(v1::Verdict verdict) {
   return absl::StrReplaceAll(absl::AsciiStrToLower(v1::Verdict_Name(verdict)),
                              {{"verdict_", ""}, {"_", " "}});
+}
+
+bool IsByLimit(const v1::Row& row) {
+  return row.method() == "budget" || row.method() == "ratio";
 }
 
 Tone VerdictTone(v1::Verdict verdict) {

@@ -14,6 +14,9 @@ namespace benchwatch::report {
 std::string VerdictWord(v1::Verdict verdict);
 Tone VerdictTone(v1::Verdict verdict);
 
+// Whether a budget or a ratio limit decided the row.
+bool IsByLimit(const v1::Row& row);
+
 // How many rows have each verdict.
 using Tally = std::map<v1::Verdict, int>;
 
