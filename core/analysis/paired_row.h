@@ -1,0 +1,29 @@
+// One series of a paired comparison.
+#ifndef CORE_ANALYSIS_PAIRED_ROW_H_
+#define CORE_ANALYSIS_PAIRED_ROW_H_
+
+#include <vector>
+
+#include "benchwatch/v1/comparison.pb.h"
+#include "benchwatch/v1/run.pb.h"
+#include "core/stats/sequential.h"
+
+namespace benchwatch::analysis::paired {
+
+struct TrialPair {
+  const v1::Trial* base = nullptr;
+  const v1::Trial* head = nullptr;
+};
+
+// They point into `measurement`.
+void AppendTrialPairs(const v1::Measurement& measurement,
+                      std::vector<TrialPair>& pairs);
+
+// Fills in all of `row` but the fields that name its series, which it reads.
+// True if more pairs are not needed.
+bool JudgeTrialPairs(const std::vector<TrialPair>& pairs,
+                     const stats::SequentialLimits& limits, v1::Row& row);
+
+}  // namespace benchwatch::analysis::paired
+
+#endif  // CORE_ANALYSIS_PAIRED_ROW_H_
