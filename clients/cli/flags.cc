@@ -17,6 +17,16 @@ absl::Status Expect(bool holds, absl::string_view what) {
 
 }  // namespace
 
+void Flags::AlsoSet(const std::string& name, bool* target) {
+  for (Flag& flag : list_) {
+    if (flag.name != name) continue;
+    flag.store = [target, store = flag.store](const std::string& value) {
+      *target = true;
+      return store(value);
+    };
+  }
+}
+
 std::optional<int64_t> ParseId(const std::string& text) {
   int64_t id = 0;
   if (!absl::SimpleAtoi(text, &id) || id <= 0) return std::nullopt;

@@ -74,6 +74,9 @@ class Flags {
     });
   }
 
+  // Makes the flag `name`, which has been added, also set `target`.
+  void AlsoSet(const std::string& name, bool* target);
+
   const std::vector<Flag>& list() const { return list_; }
 
  private:

@@ -4,50 +4,24 @@
 #include <utility>
 #include <vector>
 
-#include "absl/algorithm/container.h"
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
 #include "clients/ci/context.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/session.h"
 #include "clients/cli/submitter.h"
+#include "clients/cli/trial_flags.h"
 #include "clients/measure/combine.h"
 #include "clients/measure/interrupts.h"
 #include "clients/measure/launcher.h"
 #include "clients/measure/trial.h"
 #include "core/model/status_macros.h"
-#include "core/model/text.h"
 #include "core/model/times.h"
-#include "core/model/validate.h"
 #include "core/report/numbers.h"
 #include "core/report/runs.h"
 
 namespace benchwatch::cli {
 namespace {
-
-// The command as one would type it, cut to fit a benchmark's name.
-std::string NameOfCommand(const Arguments& words) {
-  const auto append = [](std::string* name, const std::string& word) {
-    name->append(ShellWord(word));
-  };
-  return model::ToStorableText(absl::StrJoin(words, " ", append),
-                               model::kMaxTextBytes);
-}
-
-void ShowLastOutput(const std::string& output, Console& console) {
-  constexpr size_t kLines = 15;
-  std::vector<absl::string_view> lines =
-      absl::StrSplit(output, absl::ByAnyChar("\r\n"), absl::SkipWhitespace());
-  if (lines.size() > kLines) lines.erase(lines.begin(), lines.end() - kLines);
-  report::Page page({});
-  for (const absl::string_view line : lines) {
-    page.AddLine(report::Text("| ").Add(line), /*indent=*/2);
-  }
-  console.Tell(page.text());
-}
 
 class RunCommand : public Command {
  public:
@@ -78,15 +52,7 @@ class RunCommand : public Command {
                     &trials_);
     flags.AddNumber("--warmup N", "How many to run first and not record (0).",
                     0, &warmups_);
-    flags.AddDuration("--timeout TIME",
-                      "End a trial's whole process group after this long.",
-                      &plan_.process.timeout);
-    flags.AddList("--results FILE",
-                  "Read this file, which each trial must write anew; - is the "
-                  "command's output. May be repeated.",
-                  &plan_.result_files);
-    flags.AddSwitch("--time-only", "Do not look for results in the output.",
-                    &plan_.time_only);
+    AddTrialFlags(flags, &plan_);
     flags.AddSwitch("--show-output",
                     "Copy the command's output to standard error.",
                     &show_output_);
@@ -119,19 +85,7 @@ class RunCommand : public Command {
     name_ =
         plan_.read.name.empty() ? NameOfCommand(arguments) : plan_.read.name;
     if (confirmations_ > 0) submitter_.set_wait();
-    if (arguments.empty()) {
-      return absl::InvalidArgumentError(
-          "no command was given\nWrite it last: benchwatch run -- COMMAND");
-    }
-    if (plan_.process.timeout == absl::ZeroDuration()) {
-      return absl::InvalidArgumentError("--timeout must be above 0");
-    }
-    if (plan_.time_only && plan_.RequiresResults()) {
-      return absl::InvalidArgumentError(
-          "--time-only reads no results, so it does not go with --results, "
-          "--format or a pattern");
-    }
-    return absl::OkStatus();
+    return CheckTrialPlan(plan_, "run");
   }
 
   absl::StatusOr<ExitStatus> MeasureAndPrint(Session& session) {
@@ -207,11 +161,11 @@ class RunCommand : public Command {
         trial->process.has_exit_code() && trial->process.exit_code() == 0;
     // At the first attempt, a lack of results is a mistake in the flags.
     if (exited_well && trials_run_ == 0) RETURN_IF_ERROR(trial->unreadable);
-    if (!exited_well) {
+    if (!exited_well || !trial->wrong_output.ok()) {
       console.Warn(absl::StrCat(label, " (seed ", seed, "): ",
                                 measure::DescribeEnding(trial->process)));
       if (failures_ == 0 && !warmup && !show_output_) {
-        ShowLastOutput(trial->process.output(), console);
+        ShowLastOutput(trial->process, console);
       }
     }
     if (!warmup) {

@@ -14,7 +14,7 @@ struct Process {
   // The program, looked up in PATH, and its arguments. No shell reads them.
   std::vector<std::string> words;
   std::string directory = ".";
-  // "NAME=VALUE", beside the variables that it inherits.
+  // "NAME=VALUE", beside the variables that it inherits. "NAME" removes one.
   std::vector<std::string> variables;
   absl::Duration timeout = absl::InfiniteDuration();
 };

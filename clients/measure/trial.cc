@@ -5,12 +5,14 @@
 #include <fstream>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <random>
 #include <utility>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "clients/measure/capture.h"
+#include "clients/measure/checksum.h"
 #include "clients/measure/fresh_file.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
@@ -120,6 +122,38 @@ void ReadReported(TrialPlan plan, Printed& printed, TrialOutcome& outcome) {
   }
 }
 
+// `printed` has seen the standard output.
+absl::Status CheckOutput(const TrialPlan& plan, Checksum& printed) {
+  const std::string& file = plan.checksum_file;
+  const std::optional<std::string> found =
+      file.empty() ? printed.Finish() : ChecksumOfFile(ResultPath(plan, file));
+  if (found == plan.checksum) return absl::OkStatus();
+  return absl::DataLossError(
+      found
+          ? absl::StrCat("wrong output: the SHA-256 of ",
+                         file.empty() ? "what it printed" : model::Quote(file),
+                         " is ", *found)
+          : "wrong output: the command did not write " + model::Quote(file));
+}
+
+void FailReported(const v1::Trial& process, v1::Results& reported) {
+  for (v1::Run& run : *reported.mutable_runs()) {
+    for (v1::Measurement& measurement : *run.mutable_measurements()) {
+      if (measurement.trials().empty()) {
+        v1::Trial& only = *measurement.add_trials();
+        if (measurement.has_value()) only.set_value(measurement.value());
+      }
+      measurement.clear_value();
+      measurement.set_status(process.status());
+      for (v1::Trial& trial : *measurement.mutable_trials()) {
+        trial.set_status(process.status());
+        trial.set_signal(process.signal());
+        if (process.has_exit_code()) trial.set_exit_code(process.exit_code());
+      }
+    }
+  }
+}
+
 v1::Trial DescribeProcess(const TrialPlan& plan, const TrialOutcome& outcome,
                           const Tail& tail) {
   const Ending& ending = outcome.ending;
@@ -134,12 +168,14 @@ v1::Trial DescribeProcess(const TrialPlan& plan, const TrialOutcome& outcome,
     trial.set_status(ending.exit_code == 0 ? v1::STATUS_OK : v1::STATUS_FAILED);
     trial.set_exit_code(ending.exit_code);
   }
+  absl::Status fault = outcome.wrong_output;
+  fault.Update(outcome.unreadable);
   if (trial.status() != v1::STATUS_OK) {
     trial.set_output(tail.Text());
-  } else if (!outcome.unreadable.ok()) {
+  } else if (!fault.ok()) {
     trial.set_status(v1::STATUS_FAILED);
-    trial.set_output(model::ToStorableText(outcome.unreadable.message(),
-                                           model::kMaxOutputBytes));
+    trial.set_output(
+        model::ToStorableText(fault.message(), model::kMaxOutputBytes));
   }
   return trial;
 }
@@ -161,14 +197,22 @@ absl::StatusOr<TrialOutcome> RunTrial(Launcher& launcher, const TrialPlan& plan,
     ASSIGN_OR_RETURN(fresh.emplace_back(),
                      FreshFile::Expect(ResultPath(plan, source)));
   }
+  if (!plan.checksum_file.empty()) {
+    ASSIGN_OR_RETURN(fresh.emplace_back(),
+                     FreshFile::Expect(ResultPath(plan, plan.checksum_file)));
+  }
 
   const bool keep_all = absl::c_linear_search(sources, kPrinted);
   Printed printed(plan.RequiresResults() ? std::numeric_limits<int64_t>::max()
                                          : kMaxUnaskedOutputBytes);
   Tail tail;
+  Checksum checksum;
+  const bool sums_printed =
+      !plan.checksum.empty() && plan.checksum_file.empty();
   Listener recorder = listener;
   recorder.on_output = [&](Stream stream, absl::string_view text) {
     tail.Append(text);
+    if (sums_printed && stream == Stream::kOut) checksum.Append(text);
     if (keep_all) printed.Append(stream, text);
     if (listener.on_output) listener.on_output(stream, text);
   };
@@ -178,7 +222,11 @@ absl::StatusOr<TrialOutcome> RunTrial(Launcher& launcher, const TrialPlan& plan,
   TrialOutcome outcome;
   ASSIGN_OR_RETURN(outcome.ending, launcher.Run(process, recorder));
   ReadReported(plan, printed, outcome);
+  if (!plan.checksum.empty())
+    outcome.wrong_output = CheckOutput(plan, checksum);
   outcome.process = DescribeProcess(plan, outcome, tail);
+  if (!outcome.wrong_output.ok())
+    FailReported(outcome.process, outcome.reported);
   outcome.process.set_seed(seed);
   return outcome;
 }
@@ -196,6 +244,9 @@ std::string DescribeEnding(const v1::Trial& trial) {
   if (trial.signal() != 0) {
     return absl::StrCat("signal ", trial.signal(), " (",
                         strsignal(trial.signal()), ")");
+  }
+  if (trial.status() == v1::STATUS_FAILED && trial.exit_code() == 0) {
+    return trial.output();
   }
   return absl::StrCat("exit status ", trial.exit_code());
 }

@@ -22,6 +22,10 @@ struct TrialPlan {
   formats::ReadOptions read;
   // Reads no results at all.
   bool time_only = false;
+  // If not empty, the SHA-256 that its standard output must have, in lower-case
+  // hexadecimal; or that of `checksum_file`, which it must then write.
+  std::string checksum;
+  std::string checksum_file;
 
   // True if it names files, a format or a pattern.
   bool RequiresResults() const;
@@ -35,6 +39,9 @@ struct TrialOutcome {
   v1::Results reported;
   // Why the results that the plan requires are lacking. That fails the trial.
   absl::Status unreadable;
+  // Why its output is not the expected one. That fails the trial, and all that
+  // it reported.
+  absl::Status wrong_output;
 };
 
 // Runs the process once, with `seed` in BENCHWATCH_SEED. A process that fails
@@ -45,7 +52,8 @@ absl::StatusOr<TrialOutcome> RunTrial(Launcher& launcher, const TrialPlan& plan,
 // A seed that leaves room for many more after it below 2^31.
 int RandomSeed();
 
-// "exit status 3", "signal 11 (Segmentation fault)" or "timed out after 5s".
+// "exit status 3", "signal 11 (Segmentation fault)", "timed out after 5s", or
+// what was wrong with the output of a process that exited well.
 std::string DescribeEnding(const v1::Trial& trial);
 
 }  // namespace benchwatch::measure
