@@ -1,5 +1,7 @@
 #include "storage/policies.h"
 
+#include <vector>
+
 namespace benchwatch::storage {
 
 absl::StatusOr<v1::Policy> LoadPolicy(Transaction& transaction,
@@ -19,6 +21,28 @@ absl::Status SavePolicy(Transaction& transaction, int64_t project_id,
       INSERT INTO policies VALUES ($1, $2)
       ON CONFLICT (project_id) DO UPDATE SET body = $2)",
                              {project_id, policy});
+}
+
+absl::Status ReplaceRenamedSeries(Transaction& transaction, int64_t project_id,
+                                  absl::Span<const StoredSeries> renamed) {
+  std::vector<int64_t> ids;
+  Batch batch;
+  for (const auto& [id, series] : renamed) {
+    ids.push_back(id);
+    batch.Add({id, series.suite(), series.benchmark()});
+  }
+  RETURN_IF_ERROR(transaction.Execute(R"(
+      DELETE FROM renamed_series
+      WHERE project_id = $1 AND series_id <> ALL($2::bigint[]))",
+                                      {project_id, ids}));
+  if (batch.empty()) return absl::OkStatus();
+  return transaction.Execute(R"(
+      INSERT INTO renamed_series
+      SELECT $1, * FROM unnest($2::bigint[], $3::text[], $4::text[])
+      EXCEPT SELECT * FROM renamed_series WHERE project_id = $1
+      ON CONFLICT (project_id, series_id) DO UPDATE
+      SET suite = excluded.suite, benchmark = excluded.benchmark)",
+                             batch.After({project_id}));
 }
 
 }  // namespace benchwatch::storage

@@ -1,11 +1,13 @@
 #include "clients/cli/commands.h"
 #include "clients/cli/input.h"
 #include "clients/cli/local_history.h"
+#include "clients/cli/policy_flag.h"
 #include "clients/cli/selection.h"
 #include "clients/cli/session.h"
 #include "core/analysis/findings.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
+#include "core/policy/rules.h"
 #include "core/report/findings.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
@@ -33,6 +35,7 @@ class DetectCommand : public Command {
     flags.AddPercentage("--min-change PERCENT",
                         "The smallest change of interest (2%).",
                         &options_.min_change);
+    policy_.AddTo(flags);
     selection_.AddFlags(flags);
     AddInputFlags(flags, &input_);
     AddNameFlag(flags, &input_);
@@ -40,6 +43,7 @@ class DetectCommand : public Command {
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
+    ASSIGN_OR_RETURN(options_.policy, policy_.Read());
     // Never freed: to take a long history apart would only delay the exit.
     static v1::Results& history = *new v1::Results;
     ASSIGN_OR_RETURN(history,
@@ -77,6 +81,7 @@ class DetectCommand : public Command {
         v1::Series& series = *known.Add();
         model::CopySeriesIdentity(measurement, &series);
         series.set_environment(run.environment());
+        policy::ApplyRenames(options_.policy, &series);
       }
     }
     return selection_.RequireSeries(known);
@@ -84,6 +89,7 @@ class DetectCommand : public Command {
 
   formats::ReadOptions input_;
   analysis::DetectorOptions options_;
+  PolicyFlag policy_;
   FindingSelection selection_;
 };
 

@@ -6,6 +6,7 @@
 #include "clients/cli/commands.h"
 #include "clients/cli/input.h"
 #include "clients/cli/local_history.h"
+#include "clients/cli/policy_flag.h"
 #include "clients/cli/selection.h"
 #include "clients/cli/session.h"
 #include "clients/cli/spelling.h"
@@ -85,6 +86,7 @@ class HistoryCommand : public Command {
         &limit_);
     flags.AddSwitch("--all", "List every row.", &all_);
     AddInputFlags(flags, &input_);
+    policy_.AddTo(flags);
   }
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
@@ -100,10 +102,11 @@ class HistoryCommand : public Command {
 
  private:
   absl::Status ReadFiles(const Arguments& files, Session& session) {
+    ASSIGN_OR_RETURN(const v1::Policy rules, policy_.Read());
     ASSIGN_OR_RETURN(const v1::Results history,
                      ReadHistory(files, input_, session.console()));
     RETURN_IF_ERROR(CheckBranch(history.runs(), branch_));
-    histories_ = ListLocalHistories(history.runs(), branch_);
+    histories_ = ListLocalHistories(history.runs(), branch_, rules);
     RETURN_IF_ERROR(Choose(*histories_.mutable_series()));
     for (v1::Series& series : *histories_.mutable_series()) {
       if (limit_ == 0 || series.points_size() <= limit_) continue;
@@ -111,12 +114,14 @@ class HistoryCommand : public Command {
     }
     if (session.output() == Output::kText && !SeriesToDraw().empty()) {
       session.console().ShowProgress("Looking for changes");
-      findings_ = analysis::Detect(history.runs(), branch_, {}).changes();
+      findings_ = analysis::Detect(history.runs(), branch_, {.policy = rules})
+                      .changes();
     }
     return absl::OkStatus();
   }
 
   absl::Status AskServer(Session& session) {
+    RETURN_IF_ERROR(policy_.RefuseWithServer());
     ASSIGN_OR_RETURN(client::Client server, session.Connect());
     session.console().ShowProgress("Fetching the history");
     const bool is_text = session.output() == Output::kText;
@@ -248,6 +253,7 @@ class HistoryCommand : public Command {
   }
 
   formats::ReadOptions input_;
+  PolicyFlag policy_;
   std::string name_;
   std::string branch_;
   std::string environment_;

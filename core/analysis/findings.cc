@@ -2,7 +2,7 @@
 #include "core/analysis/findings.h"
 
 #include <algorithm>
-#include <iterator>
+#include <initializer_list>
 #include <set>
 #include <utility>
 
@@ -10,6 +10,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
+#include "core/analysis/budgets.h"
 #include "core/analysis/failures.h"
 #include "core/analysis/hardware_changes.h"
 #include "core/analysis/machine_pools.h"
@@ -18,6 +19,7 @@
 #include "core/analysis/value_findings.h"
 #include "core/analysis/windows.h"
 #include "core/model/series.h"
+#include "core/policy/rules.h"
 
 namespace benchwatch::analysis {
 namespace {
@@ -51,8 +53,8 @@ class SeriesCensus {
 };
 
 std::vector<v1::Finding> FindAllChanges(
-    absl::Span<const model::Timeline> timelines, DetectorOptions options,
-    SeriesCensus& census) {
+    const model::Line& line, absl::Span<const model::Timeline> timelines,
+    DetectorOptions options, SeriesCensus& census) {
   std::vector<std::pair<const model::Timeline*, Window>> tasks;
   for (const model::Timeline& timeline : timelines) {
     for (const Window& window :
@@ -61,17 +63,31 @@ std::vector<v1::Finding> FindAllChanges(
     }
   }
   if (tasks.empty()) return {};
+  options.policy = policy::PinBaselines(std::move(options.policy), line);
   // The cores that the windows leave idle share each window's series.
   const int threads = ThreadCount(options.threads);
   const int count = static_cast<int>(tasks.size());
   options.threads = (threads + count - 1) / count;
   return JoinInParallel(tasks.size(), threads, [&](size_t task) {
     const auto& [timeline, window] = tasks[task];
-    const model::History history = model::HistoryFromRuns(
+    model::History history = model::HistoryFromRuns(
         model::Slice(*timeline, window.begin, window.end));
+    policy::ApplyPolicy(options.policy, line, &history);
     census.Add(history);
     return FindChanges(history, window, options);
   });
+}
+
+// Names in each of `more` the first of `rules` that there is.
+void AddUnderRule(std::vector<v1::Finding> more,
+                  std::initializer_list<const v1::Rule*> rules,
+                  std::vector<v1::Finding>& found) {
+  const auto* const rule = std::ranges::find_if(
+      rules, [](const v1::Rule* one) { return one != nullptr; });
+  for (v1::Finding& finding : more) {
+    if (rule != rules.end()) finding.set_rule((*rule)->name());
+    found.push_back(std::move(finding));
+  }
 }
 
 int CountMeasuredCommits(absl::Span<const model::Timeline> timelines) {
@@ -100,12 +116,23 @@ std::vector<v1::Finding> FindChanges(const model::History& history,
   std::vector<v1::Finding> changes =
       JoinInParallel(history.series.size(), options.threads, [&](size_t index) {
         const model::SeriesHistory& series = history.series[index];
-        std::vector<v1::Finding> found =
-            FindValueChanges(series, view, pools, options.min_change);
-        std::ranges::move(FindFailures(series, view),
-                          std::back_inserter(found));
-        std::ranges::move(schedule.FindSilences(series),
-                          std::back_inserter(found));
+        const policy::Settings settings =
+            policy::SettingsFor(options.policy, series.series);
+        std::vector<v1::Finding> found;
+        AddUnderRule(FindValueChanges(series, view, pools,
+                                      settings.ThresholdOr(options.min_change)),
+                     {settings.threshold, settings.direction, settings.gate,
+                      settings.baseline_from},
+                     found);
+        AddUnderRule(FindFailures(series, view), {settings.gate}, found);
+        AddUnderRule(schedule.FindSilences(series), {settings.gate}, found);
+        if (settings.budget == nullptr) return found;
+        for (v1::Finding& stretch :
+             FindBudgetStretches(series, view, *settings.budget, found)) {
+          stretch.set_auxiliary(!policy::BudgetGates(settings, series.series));
+          stretch.set_rule(settings.budget->name());
+          found.push_back(std::move(stretch));
+        }
         return found;
       });
   MarkMovedSuites(history, changes);
@@ -134,8 +161,9 @@ v1::Detection Detect(const model::Runs& runs, absl::string_view branch,
   const std::vector<model::Timeline> timelines =
       model::MakeTimelines(line, runs);
   SeriesCensus census;
-  std::vector<v1::Finding> findings = SettleFindings(
-      FindAllChanges(timelines, options, census), line, timelines, options);
+  std::vector<v1::Finding> findings =
+      SettleFindings(FindAllChanges(line, timelines, options, census), line,
+                     timelines, options);
   std::vector<IncidentGroup> groups = GroupIncidents(
       findings, line, timelines,
       [&](absl::string_view environment, const v1::Finding& finding) {

@@ -42,8 +42,8 @@ struct Window {
 // a commit changes only the last ones.
 std::vector<Window> PlanWindows(int commit_count);
 
-// The changes in one window. `history` holds just the window's commits, and
-// nothing else affects the answer.
+// The changes in one window. `history` holds just the window's commits, with
+// the policy applied, and nothing else affects the answer.
 std::vector<v1::Finding> FindChanges(const model::History& history,
                                      const Window& window,
                                      const DetectorOptions& options);

@@ -80,7 +80,14 @@ class IncidentBuilder {
     incident.set_commit(commit.revision());
     if (commit.has_time()) *incident.mutable_commit_time() = commit.time();
     incident.set_commit_subject(commit.subject());
-    incident.set_last_good_commit(commits[cause.range.last_good].revision());
+    if (std::ranges::any_of(
+            cause.members,
+            [&](int index) {
+              return !findings_[index].last_good_commit().empty();
+            }) &&
+        cause.range.last_good >= 0) {
+      incident.set_last_good_commit(commits[cause.range.last_good].revision());
+    }
     incident.set_first_bad_commit(commits[cause.range.first_bad].revision());
     incident.set_commit_count(cause.range.first_bad - cause.range.last_good);
     incident.set_finding_count(static_cast<int>(group.findings.size()));

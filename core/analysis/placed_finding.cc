@@ -13,6 +13,9 @@ std::optional<CommitRange> RangeOf(const v1::Finding& finding,
   const auto last_good = line.Find(finding.last_good_commit());
   const auto commit = line.Find(finding.commit());
   const auto first_bad = line.Find(finding.first_bad_commit());
+  if (commit && finding.has_budget() && finding.last_good_commit().empty()) {
+    return CommitRange{*commit - 1, *commit, *commit};
+  }
   if (!last_good || !commit || !first_bad || *last_good >= *first_bad) {
     return std::nullopt;
   }
@@ -25,7 +28,8 @@ std::string SubjectKey(const v1::Finding& finding) {
       finding.kind() == v1::KIND_DRIFT ? v1::KIND_STEP : finding.kind();
   return absl::StrCat(finding.environment(), end, model::SeriesKey(finding),
                       end, finding.benchmark().empty() ? finding.job() : "",
-                      end, kind);
+                      end, kind,
+                      finding.budget().exceeded() ? " exceeded" : "");
 }
 
 int TimelineIndex(const model::Timeline& timeline, const model::Line& line,

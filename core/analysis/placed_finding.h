@@ -22,7 +22,8 @@ struct CommitRange {
   }
 };
 
-// Nothing if one of the finding's commits is not on the line.
+// Nothing if one of the finding's commits is not on the line. For a series that
+// began beyond its budget, `last_good` is the position before, which can be -1.
 std::optional<CommitRange> RangeOf(const v1::Finding& finding,
                                    const model::Line& line);
 

@@ -56,7 +56,8 @@ auto MatchingKey(const v1::Finding& finding) {
   const bool rose = finding.effect() == v1::EFFECT_CHANGE &&
                     finding.after() > finding.before();
   return std::tuple(finding.environment(), model::SeriesKey(finding),
-                    finding.job(), finding.kind(), finding.effect(), rose);
+                    finding.job(), finding.kind(), finding.effect(), rose,
+                    finding.budget().exceeded());
 }
 
 // For each finding, the known one that it continues, or null.
@@ -143,6 +144,45 @@ std::vector<std::vector<const v1::Incident*>> AwardKnownIncidents(
   return awards;
 }
 
+// Finds the incidents of other branches that are also this branch's.
+class IncidentTwins {
+ public:
+  IncidentTwins(const Known& known, const model::Line& line) : line_(line) {
+    for (const v1::Incident& incident : known.incidents)
+      used_.insert(incident.id());
+    for (const v1::Incident& other : known.incidents_elsewhere) {
+      shared_.insert(other.id());
+      const std::optional<int> at = line.Find(other.commit());
+      if (at && other.state() != v1::STATE_WITHDRAWN)
+        candidates_.emplace(*at, &other);
+    }
+  }
+
+  // The twin whose id `incident` is to have in place of `own`'s, or null.
+  const v1::Incident* Take(const v1::Incident& incident,
+                           const v1::Incident* own) {
+    if (own != nullptr && shared_.contains(own->id())) return nullptr;
+    const int last = line_.Find(incident.first_bad_commit()).value_or(-1);
+    const int last_good =
+        line_.Find(incident.last_good_commit()).value_or(last - 1);
+    for (auto it = candidates_.upper_bound(last_good);
+         it != candidates_.end() && it->first <= last; ++it) {
+      const v1::Incident* twin = it->second;
+      if ((own == nullptr || twin->id() < own->id()) &&
+          used_.insert(twin->id()).second)
+        return twin;
+    }
+    return nullptr;
+  }
+
+ private:
+  const model::Line& line_;
+  // By the position of their commit.
+  std::multimap<int, const v1::Incident*> candidates_;
+  absl::flat_hash_set<int64_t> used_;
+  absl::flat_hash_set<int64_t> shared_;
+};
+
 void WithdrawUnsupported(const Known& known, Reconciled& result) {
   absl::flat_hash_set<int64_t> supported;
   for (const v1::Incident& incident : result.incidents) {
@@ -165,7 +205,7 @@ Reconciled Reconcile(const Known& known, const model::Line& line,
                      std::vector<v1::Finding> findings,
                      std::vector<IncidentGroup> groups) {
   const auto matches = MatchKnownFindings(known, line, findings);
-  const auto awards = AwardKnownIncidents(known, line, groups, matches);
+  auto awards = AwardKnownIncidents(known, line, groups, matches);
   Reconciled result{std::move(findings)};
   int64_t finding_id = known.last_finding_id;
   for (size_t i = 0; i < matches.size(); ++i) {
@@ -173,10 +213,15 @@ Reconciled Reconcile(const Known& known, const model::Line& line,
     result.findings[i].set_branch(known.branch);
   }
 
+  IncidentTwins twins(known, line);
   int64_t incident_id = known.last_incident_id;
   for (size_t i = 0; i < groups.size(); ++i) {
     v1::Incident& incident =
         result.incidents.emplace_back(std::move(groups[i].incident));
+    if (const v1::Incident* twin =
+            twins.Take(incident, awards[i].empty() ? nullptr : awards[i][0])) {
+      awards[i].insert(awards[i].begin(), twin);
+    }
     incident.set_id(awards[i].empty() ? ++incident_id : awards[i][0]->id());
     incident.set_branch(known.branch);
     for (const int index : groups[i].findings) {

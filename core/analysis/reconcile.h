@@ -21,6 +21,8 @@ struct Known {
   std::vector<v1::Finding> findings;
   std::vector<v1::Finding> withdrawn_findings;
   std::vector<v1::Incident> incidents;
+  // Those of the other branches.
+  std::vector<v1::Incident> incidents_elsewhere;
   int64_t last_finding_id = 0;
   int64_t last_incident_id = 0;
 };
@@ -39,6 +41,7 @@ struct Reconciled {
 
 // A finding is a known one if series, kind and direction agree and their ranges
 // overlap or touch. An incident's id goes where most of its findings went.
+// One that another branch has at the same commit has the id that it has there.
 Reconciled Reconcile(const Known& known, const model::Line& line,
                      std::vector<v1::Finding> findings,
                      std::vector<IncidentGroup> groups);

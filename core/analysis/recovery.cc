@@ -6,10 +6,9 @@
 namespace benchwatch::analysis {
 namespace {
 
-// A regression has recovered once this much of it is won back...
+// A regression has recovered once this much of it is won back.
 constexpr double kRecoveredShare = 0.8;
-// ...and one of a like size within this many measured commits is its relapse.
-constexpr int kRelapseCommits = 30;
+// A relapse has a like size.
 constexpr double kRelapseSizeFactor = 2;
 
 // A change on a scale where higher is worse.

@@ -8,6 +8,10 @@
 
 namespace benchwatch::analysis {
 
+// A regression within this many measured commits of a recovery can be its
+// relapse.
+inline constexpr int kRelapseCommits = 30;
+
 // Sets `recovery` and `relapse_of`. The findings have one SubjectKey, and are
 // in commit order.
 void FollowRecoveries(std::vector<PlacedFinding>& findings, double min_change);

@@ -9,12 +9,15 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "core/analysis/budgets.h"
 #include "core/analysis/failures.h"
 #include "core/analysis/findings.h"
 #include "core/analysis/placed_finding.h"
 #include "core/analysis/recovery.h"
 #include "core/analysis/silent_jobs.h"
 #include "core/analysis/value_findings.h"
+#include "core/model/series.h"
+#include "core/policy/rules.h"
 #include "core/stats/changes.h"
 
 namespace benchwatch::analysis {
@@ -166,6 +169,39 @@ void DropSpreadsAtSteps(std::map<std::string, PlacedFindings>& subjects) {
   }
 }
 
+void DropWarningsAtExcesses(std::map<std::string, PlacedFindings>& subjects) {
+  for (auto& [key, exceeded] : subjects) {
+    if (exceeded.empty() || !exceeded.front().finding.budget().exceeded())
+      continue;
+    v1::Finding as_warning = exceeded.front().finding;
+    as_warning.mutable_budget()->set_exceeded(false);
+    const auto found = subjects.find(SubjectKey(as_warning));
+    if (found != subjects.end()) DropRedundantWarnings(exceeded, found->second);
+  }
+}
+
+policy::Settings SettingsOfFinding(const v1::Policy& rules,
+                                   const v1::Finding& finding) {
+  v1::Series series;
+  model::CopySeriesFields(finding, &series);
+  return policy::SettingsFor(rules, series);
+}
+
+// These name no series, so only rules for whole environments apply to them.
+void AddSilentJobs(const model::Line& line,
+                   absl::Span<const model::Timeline> timelines,
+                   const v1::Policy& rules, std::vector<v1::Finding>& changes) {
+  for (v1::Finding& silence : FindSilentJobs(line, timelines)) {
+    const policy::Settings settings = SettingsOfFinding(rules, silence);
+    if (settings.ignored()) continue;
+    if (settings.gate != nullptr) {
+      silence.set_auxiliary(!settings.gate->gate());
+      silence.set_rule(settings.gate->name());
+    }
+    changes.push_back(std::move(silence));
+  }
+}
+
 // Whether the finding's commit and those that confirm it were all imported.
 bool RestsOnImport(const PlacedFinding& placed,
                    const model::Timeline& timeline) {
@@ -186,8 +222,7 @@ std::vector<v1::Finding> SettleFindings(
     std::vector<v1::Finding> changes, const model::Line& line,
     absl::Span<const model::Timeline> timelines,
     const DetectorOptions& options) {
-  std::ranges::move(FindSilentJobs(line, timelines),
-                    std::back_inserter(changes));
+  AddSilentJobs(line, timelines, options.policy, changes);
   absl::flat_hash_map<absl::string_view, const model::Timeline*> by_environment;
   for (const model::Timeline& timeline : timelines) {
     by_environment[timeline.environment] = &timeline;
@@ -206,8 +241,17 @@ std::vector<v1::Finding> SettleFindings(
     }
   }
   for (auto& [key, findings] : subjects) {
-    SettleSubject(findings, line, options.min_change);
+    const v1::Finding& first = findings.front().finding;
+    if (first.has_budget()) {
+      SettleBudgetStretches(findings, line,
+                            *by_environment[first.environment()]);
+    } else {
+      SettleSubject(findings, line,
+                    SettingsOfFinding(options.policy, first)
+                        .ThresholdOr(options.min_change));
+    }
   }
+  DropWarningsAtExcesses(subjects);
   DropSpreadsAtSteps(subjects);
 
   std::vector<PlacedFinding*> order;

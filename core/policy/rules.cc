@@ -121,6 +121,12 @@ void ApplySettings(const Settings& settings, v1::Series* series) {
   if (settings.budget) series->set_budget(settings.budget->budget().value());
 }
 
+bool BudgetGates(const Settings& settings, const v1::Series& series) {
+  return !series.auxiliary() ||
+         (settings.gate == nullptr && settings.budget != nullptr &&
+          !settings.budget->selector().metric().empty());
+}
+
 bool ApplyRename(const v1::Rename& rename, v1::Series* series) {
   const v1::Selector& from = rename.from();
   if (!Selects(from, *series) ||

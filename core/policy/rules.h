@@ -17,6 +17,9 @@ bool Selects(const v1::Selector& selector, const v1::Series& series);
 // For each setting, the rule that decides it for one series, or null.
 struct Settings {
   bool ignored() const { return ignore != nullptr && ignore->ignore(); }
+  double ThresholdOr(double usual) const {
+    return threshold != nullptr ? threshold->threshold() : usual;
+  }
 
   const v1::Rule* threshold = nullptr;
   const v1::Rule* direction = nullptr;
@@ -33,6 +36,10 @@ Settings SettingsFor(const v1::Policy& policy, const v1::Series& series);
 
 // Sets the series' direction, `auxiliary` and budget where rules decide them.
 void ApplySettings(const Settings& settings, v1::Series* series);
+
+// Whether passing its budget counts against `series`, to which the settings are
+// applied. It also does for an auxiliary metric that the budget's rule names.
+bool BudgetGates(const Settings& settings, const v1::Series& series);
 
 // Gives `series` its present name; false if that is the one it has.
 bool ApplyRename(const v1::Rename& rename, v1::Series* series);

@@ -90,6 +90,19 @@ std::string ExplainDrift(const v1::Drift& drift) {
                       ShortRevision(drift.end_commit()));
 }
 
+std::string ExplainBudget(const v1::Finding& finding) {
+  const v1::Budget& budget = finding.budget();
+  std::string text =
+      "the limit is " + FormatValue(budget.limit(), finding.unit());
+  if (!budget.has_commits_left()) return text;
+  absl::StrAppend(
+      &text, "; the trend reaches it in ",
+      FormatCount(std::llround(std::ceil(budget.commits_left())), "commit"));
+  if (budget.has_reach_time())
+    absl::StrAppend(&text, ", about ", FormatDate(budget.reach_time()));
+  return text;
+}
+
 std::string DescribeProgress(const v1::Finding& finding, v1::State state) {
   if (finding.provisional()) {
     return state == v1::STATE_PROVISIONAL ? "" : "provisional";
@@ -140,7 +153,8 @@ Text DescribeChange(const v1::Finding& finding) {
     case v1::KIND_SILENCE:
       return {better ? "is back" : "silent", tone};
     case v1::KIND_BUDGET:
-      return {"budget", tone};
+      return finding.budget().exceeded() ? Text("over budget", tone)
+                                         : Text("near budget", Tone::kCaution);
     default:
       return {finding.has_change() ? FormatChange(finding.change()) : "from 0",
               tone};
@@ -153,6 +167,8 @@ std::string ExplainFinding(const v1::Finding& finding) {
       return ExplainDrift(finding.drift());
     case v1::KIND_SPREAD:
       return ExplainSpread(finding);
+    case v1::KIND_BUDGET:
+      return ExplainBudget(finding);
     case v1::KIND_SILENCE:
       return absl::StrCat(
           IsBetter(finding) ? "reports again" : "stopped reporting",
@@ -213,7 +229,8 @@ void AddFindingRow(std::vector<Text> leading, const FindingList& sweep,
        {has_interval ? "(" + FormatInterval(finding.interval()) + ")" : "",
         Tone::kFaint},
        JoinFacts({ExplainFinding(finding), DescribeSweep(sweep),
-                  DescribeProgress(finding, state)})});
+                  DescribeProgress(finding, state),
+                  finding.rule().empty() ? "" : "rule: " + finding.rule()})});
   table.Add(std::move(leading));
 }
 

@@ -226,9 +226,10 @@ OtherFindings SortOutFindings(const v1::Detection& detection) {
 }  // namespace
 
 std::string FindingKey(const v1::Finding& finding) {
-  return absl::StrCat(finding.kind(), "\n", finding.commit(), "\n",
-                      finding.environment(), "\n", finding.job(), "\n",
-                      model::SeriesKey(finding));
+  return absl::StrCat(finding.kind(),
+                      finding.budget().exceeded() ? "!\n" : "\n",
+                      finding.commit(), "\n", finding.environment(), "\n",
+                      finding.job(), "\n", model::SeriesKey(finding));
 }
 
 bool IsLargerFinding(const v1::Finding& a, const v1::Finding& b) {

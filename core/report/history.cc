@@ -96,10 +96,14 @@ void RenderHistory(
     const google::protobuf::RepeatedPtrField<v1::Finding>& findings, bool all,
     Page& page) {
   page.AddParagraph({model::BenchmarkName(series), Tone::kStrong});
-  page.AddParagraph({JoinFacts({series.metric(), series.environment(),
-                                FormatCount(series.points_size(), "commit"),
-                                DescribeDirection(series.direction())}),
-                     Tone::kFaint});
+  page.AddParagraph(
+      {JoinFacts({series.metric(), series.environment(),
+                  FormatCount(series.points_size(), "commit"),
+                  DescribeDirection(series.direction()),
+                  series.has_budget()
+                      ? "budget " + FormatValue(series.budget(), series.unit())
+                      : ""}),
+       Tone::kFaint});
   const MarkedPoints marked = PlaceFindings(series, findings);
   std::vector<ChartMark> marks;
   for (const auto& [point, finding] : marked) {

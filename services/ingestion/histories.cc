@@ -1,29 +1,87 @@
 #include "services/ingestion/histories.h"
 
 #include <algorithm>
+#include <map>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "core/model/history.h"
 #include "core/model/series.h"
+#include "core/policy/rules.h"
 #include "services/runtime/rpc.h"
 #include "storage/points.h"
+#include "storage/policies.h"
 #include "storage/runs.h"
 #include "storage/series.h"
 
 namespace benchwatch::ingestion {
 namespace {
 
+// A series under its present name, and the stored ones that make it up.
+struct PresentSeries {
+  v1::Series series;
+  std::vector<int64_t> ids;
+};
+
+std::vector<PresentSeries> JoinByPresentName(
+    const v1::Policy& rules, std::vector<storage::StoredSeries> stored) {
+  std::vector<PresentSeries> joined;
+  std::map<std::pair<std::string, std::string>, size_t> places;
+  for (auto& [id, series] : stored) {
+    policy::ApplyRenames(rules, &series);
+    policy::ApplySettings(policy::SettingsFor(rules, series), &series);
+    const auto [place, added] = places.try_emplace(
+        {series.environment(), model::SeriesKey(series)}, joined.size());
+    if (added) joined.push_back({std::move(series)});
+    joined[place->second].ids.push_back(id);
+  }
+  return joined;
+}
+
+// As storage::ListSeries, but by present names, which SQL does not know.
+absl::StatusOr<std::vector<PresentSeries>> ListPresentSeries(
+    storage::Transaction& transaction, int64_t project_id,
+    const v1::Policy& rules, const storage::SeriesFilter& filter) {
+  const bool renames = !rules.renames().empty();
+  ASSIGN_OR_RETURN(
+      auto stored,
+      storage::ListSeries(
+          transaction, project_id,
+          renames ? storage::SeriesFilter{.environment = filter.environment,
+                                          .metric = filter.metric}
+                  : filter));
+  std::vector<PresentSeries> all = JoinByPresentName(rules, std::move(stored));
+  if (!renames) return all;
+  const auto name_of = [](const PresentSeries& one) -> const std::string& {
+    return one.series.benchmark();
+  };
+  const bool exact = std::ranges::count(all, filter.benchmark, name_of) > 0;
+  const std::string part = absl::AsciiStrToLower(filter.benchmark);
+  std::erase_if(all, [&](const PresentSeries& one) {
+    return exact
+               ? name_of(one) != filter.benchmark
+               : !absl::StrContains(absl::AsciiStrToLower(name_of(one)), part);
+  });
+  std::ranges::stable_sort(all, {}, name_of);
+  all.erase(all.begin(), all.begin() + std::clamp<int64_t>(filter.offset, 0,
+                                                           std::ssize(all)));
+  all.resize(std::min<size_t>(all.size(), *filter.limit));
+  return all;
+}
+
 // Gives the page's series of the timeline's environment their newest points.
 // It reads further back only for those that ran at few of the newest commits.
 absl::Status AddPoints(storage::Transaction& transaction,
-                       const storage::Project& project, const model::Line& line,
-                       const model::Timeline& timeline, int limit,
-                       bool with_trials,
-                       std::vector<storage::StoredSeries>& page) {
-  absl::flat_hash_map<std::string, storage::StoredSeries*> lacking;
-  for (storage::StoredSeries& stored : page) {
+                       const storage::Project& project, const v1::Policy& rules,
+                       const model::Line& line, const model::Timeline& timeline,
+                       int limit, bool with_trials,
+                       std::vector<PresentSeries>& page) {
+  absl::flat_hash_map<std::string, PresentSeries*> lacking;
+  for (PresentSeries& stored : page) {
     if (stored.series.environment() == timeline.environment) {
       lacking[model::SeriesKey(stored.series)] = &stored;
     }
@@ -33,11 +91,14 @@ absl::Status AddPoints(storage::Transaction& transaction,
        reach = std::min(end, 4 * reach)) {
     begin = std::max(0, end - reach);
     std::vector<int64_t> ids;
-    for (const auto& [key, stored] : lacking) ids.push_back(stored->id);
-    ASSIGN_OR_RETURN(const model::History history,
+    for (const auto& [key, stored] : lacking) {
+      ids.insert(ids.end(), stored->ids.begin(), stored->ids.end());
+    }
+    ASSIGN_OR_RETURN(model::History history,
                      storage::LoadHistory(transaction, project.id,
                                           model::Slice(timeline, begin, end),
                                           {.series_ids = ids}));
+    policy::NameSeries(rules, &history);
     for (const model::SeriesHistory& found : history.series) {
       const auto entry = lacking.find(model::SeriesKey(found.series));
       v1::Series& series = entry->second->series;
@@ -82,23 +143,25 @@ absl::Status ListHistories(storage::Database& database,
     const int longest = static_cast<int>(
         std::clamp<size_t>(line.commits().size(), 1, point_limit));
     const int size = std::min(paging.size(), kPointsAPage / longest);
-    ASSIGN_OR_RETURN(std::vector<storage::StoredSeries> page,
-                     storage::ListSeries(transaction, project.id,
-                                         {.environment = request.environment(),
-                                          .benchmark = request.benchmark(),
-                                          .metric = request.metric(),
-                                          .offset = paging.from_id(),
-                                          .limit = size + 1}));
+    ASSIGN_OR_RETURN(const v1::Policy rules,
+                     storage::LoadPolicy(transaction, project.id));
+    ASSIGN_OR_RETURN(std::vector<PresentSeries> page,
+                     ListPresentSeries(transaction, project.id, rules,
+                                       {.environment = request.environment(),
+                                        .benchmark = request.benchmark(),
+                                        .metric = request.metric(),
+                                        .offset = paging.from_id(),
+                                        .limit = size + 1}));
     if (std::ssize(page) > size) {
       page.pop_back();
       response->set_next_page_token(
           paging.Token({{.id = paging.from_id() + size}}));
     }
     for (const auto& timeline : model::MakeTimelines(line, ledger.runs)) {
-      RETURN_IF_ERROR(AddPoints(transaction, project, line, timeline,
+      RETURN_IF_ERROR(AddPoints(transaction, project, rules, line, timeline,
                                 point_limit, request.with_trials(), page));
     }
-    for (storage::StoredSeries& stored : page) {
+    for (PresentSeries& stored : page) {
       *response->add_series() = std::move(stored.series);
     }
     return absl::OkStatus();

@@ -1,6 +1,7 @@
 #include "services/statistics/analyze.h"
 
 #include <algorithm>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "core/model/digest.h"
 #include "core/model/reason.h"
 #include "core/model/series.h"
+#include "core/policy/rules.h"
 #include "services/runtime/log.h"
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
@@ -20,6 +22,7 @@
 #include "storage/analyses.h"
 #include "storage/outbox.h"
 #include "storage/points.h"
+#include "storage/policies.h"
 #include "storage/runs.h"
 #include "storage/series.h"
 
@@ -38,20 +41,29 @@ class BranchAnalysis {
  public:
   BranchAnalysis(storage::Transaction& transaction,
                  const storage::Project& project, const storage::Ledger& ledger,
-                 const std::string& branch)
+                 const v1::Policy& rules, const std::string& branch)
       : transaction_(transaction),
         project_(project),
         branch_{project.id, branch},
         line_(ledger.graph.BranchLine(branch)),
-        timelines_(model::MakeTimelines(line_, ledger.runs)) {}
+        timelines_(model::MakeTimelines(line_, ledger.runs)),
+        options_{.policy = policy::PinBaselines(rules, line_)} {}
 
-  // Returns how many windows had to be examined.
-  absl::StatusOr<int> Run(bool only_imports, IsCancelled is_cancelled) {
+  struct Outcome {
+    int examined_windows = 0;
+    // As RecordFindings returns it.
+    bool merged_elsewhere = false;
+  };
+
+  // Does nothing unless the branch has changed, or `again` is set.
+  absl::StatusOr<Outcome> Run(bool again, bool only_imports,
+                              IsCancelled is_cancelled) {
     std::vector<PlannedWindow> plan = Plan();
     ASSIGN_OR_RETURN(
         const bool changed,
         storage::UpdateFingerprint(transaction_, branch_, Fingerprint(plan)));
-    if (!changed) return 0;
+    Outcome outcome;
+    if (!changed && !again) return outcome;
 
     std::vector<storage::Value> fingerprints;
     fingerprints.reserve(plan.size());
@@ -60,20 +72,20 @@ class BranchAnalysis {
     }
     ASSIGN_OR_RETURN(auto results,
                      storage::KeepWindows(transaction_, branch_, fingerprints));
-    int examined = 0;
     std::vector<v1::Finding> changes;
     for (PlannedWindow& planned : plan) {
       if (is_cancelled()) return absl::CancelledError("the call was cancelled");
       const auto [result, lacking] = results.try_emplace(planned.fingerprint);
       if (lacking) {
         ASSIGN_OR_RETURN(result->second, Examine(std::move(planned)));
-        ++examined;
+        ++outcome.examined_windows;
       }
       std::ranges::move(*result->second.mutable_changes(),
                         std::back_inserter(changes));
     }
-    RETURN_IF_ERROR(Conclude(std::move(changes), only_imports));
-    return examined;
+    ASSIGN_OR_RETURN(outcome.merged_elsewhere,
+                     Conclude(std::move(changes), only_imports));
+    return outcome;
   }
 
  private:
@@ -91,6 +103,8 @@ class BranchAnalysis {
             .AddInteger(window.begin)
             .AddInteger(window.core_begin)
             .AddInteger(window.core_end);
+        for (const v1::Rule& rule : options_.policy.rules())
+          digest.AddText(rule.baseline_from());
         for (const model::TimelineRun& entry : slice.runs) {
           digest.AddInteger(entry.run->id());
         }
@@ -114,9 +128,10 @@ class BranchAnalysis {
   }
 
   absl::StatusOr<v1::Detection> Examine(PlannedWindow planned) {
-    ASSIGN_OR_RETURN(const model::History history,
+    ASSIGN_OR_RETURN(model::History history,
                      storage::LoadHistory(transaction_, project_.id,
                                           std::move(planned.timeline)));
+    policy::ApplyPolicy(options_.policy, line_, &history);
     v1::Detection result;
     for (v1::Finding& change :
          analysis::FindChanges(history, planned.window, options_)) {
@@ -127,13 +142,16 @@ class BranchAnalysis {
     return result;
   }
 
-  absl::Status Conclude(std::vector<v1::Finding> changes, bool only_imports) {
+  absl::StatusOr<bool> Conclude(std::vector<v1::Finding> changes,
+                                bool only_imports) {
     absl::flat_hash_set<std::pair<std::string, std::string>> known_series;
     // Only another environment's series are ever asked for.
     if (timelines_.size() > 1) {
-      ASSIGN_OR_RETURN(const auto all_series,
+      ASSIGN_OR_RETURN(auto all_series,
                        storage::ListSeries(transaction_, project_.id, {}));
-      for (const auto& [id, series] : all_series) {
+      for (auto& [id, series] : all_series) {
+        policy::ApplyRenames(options_.policy, &series);
+        if (policy::SettingsFor(options_.policy, series).ignored()) continue;
         known_series.emplace(series.environment(), model::SeriesKey(series));
       }
     }
@@ -156,6 +174,63 @@ class BranchAnalysis {
   const std::vector<model::Timeline> timelines_;
   const analysis::DetectorOptions options_;
 };
+
+// The default branch first, so that it is the one to number shared incidents.
+std::vector<std::string> TrackedBranches(const storage::Project& project,
+                                         const v1::Policy& rules,
+                                         const model::Runs& runs) {
+  std::set<absl::string_view> labels;
+  for (const v1::Run& run : runs) labels.insert(run.branch());
+  std::vector<std::string> tracked = {project.default_branch};
+  for (const absl::string_view label : labels) {
+    if (!label.empty() && label != project.default_branch &&
+        policy::TracksBranch(rules, label))
+      tracked.emplace_back(label);
+  }
+  return tracked;
+}
+
+absl::Status RecordRenames(storage::Transaction& transaction,
+                           int64_t project_id, const v1::Policy& rules) {
+  std::vector<storage::StoredSeries> renamed;
+  if (!rules.renames().empty()) {
+    ASSIGN_OR_RETURN(auto all,
+                     storage::ListSeries(transaction, project_id, {}));
+    for (storage::StoredSeries& stored : all) {
+      if (policy::ApplyRenames(rules, &stored.series))
+        renamed.push_back(std::move(stored));
+    }
+  }
+  return storage::ReplaceRenamedSeries(transaction, project_id, renamed);
+}
+
+// Returns how many windows had to be examined.
+absl::StatusOr<int> AnalyzeBranches(storage::Transaction& transaction,
+                                    const storage::Project& project,
+                                    const storage::Ledger& ledger,
+                                    bool only_imports,
+                                    IsCancelled is_cancelled) {
+  ASSIGN_OR_RETURN(const v1::Policy rules,
+                   storage::LoadPolicy(transaction, project.id));
+  RETURN_IF_ERROR(RecordRenames(transaction, project.id, rules));
+  const std::vector<std::string> tracked =
+      TrackedBranches(project, rules, ledger.runs);
+  RETURN_IF_ERROR(RetireUntrackedBranches(transaction, project.id, tracked));
+  int windows = 0;
+  // A merge of incidents is one on every branch, changed or not.
+  for (bool again = false, due = true; due; again = true) {
+    due = false;
+    for (const std::string& branch : tracked) {
+      ASSIGN_OR_RETURN(
+          const BranchAnalysis::Outcome outcome,
+          BranchAnalysis(transaction, project, ledger, rules, branch)
+              .Run(again, only_imports, is_cancelled));
+      windows += outcome.examined_windows;
+      due |= outcome.merged_elsewhere;
+    }
+  }
+  return windows;
+}
 
 bool AreOnlyImports(const std::vector<int64_t>& ids, const model::Runs& runs) {
   const absl::flat_hash_set<int64_t> chosen(ids.begin(), ids.end());
@@ -201,8 +276,8 @@ absl::Status AnalyzeRuns(storage::Database& database,
                      storage::ListUnanalyzedRuns(transaction, project.id));
     ASSIGN_OR_RETURN(
         const int windows,
-        BranchAnalysis(transaction, project, ledger, project.default_branch)
-            .Run(AreOnlyImports(new_ids, ledger.runs), is_cancelled));
+        AnalyzeBranches(transaction, project, ledger,
+                        AreOnlyImports(new_ids, ledger.runs), is_cancelled));
     response->set_window_count(windows);
     RETURN_IF_ERROR(QueueReviews(transaction, project, run_ids));
     return storage::MarkAnalyzed(transaction, project.id, run_ids);

@@ -1,5 +1,6 @@
 #include "services/statistics/record.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -9,6 +10,7 @@
 #include "storage/findings.h"
 #include "storage/incidents.h"
 #include "storage/outbox.h"
+#include "storage/tracked_branches.h"
 
 namespace benchwatch::statistics {
 namespace {
@@ -25,6 +27,8 @@ absl::StatusOr<analysis::Known> LoadKnown(storage::Transaction& transaction,
                         .findings = std::move(findings.items),
                         .withdrawn_findings = std::move(withdrawn.items),
                         .incidents = std::move(incidents.items)};
+  ASSIGN_OR_RETURN(known.incidents_elsewhere,
+                   storage::ListIncidentsElsewhere(transaction, branch));
   ASSIGN_OR_RETURN(known.last_finding_id,
                    storage::LastFindingId(transaction, branch.project_id));
   ASSIGN_OR_RETURN(known.last_incident_id,
@@ -34,13 +38,13 @@ absl::StatusOr<analysis::Known> LoadKnown(storage::Transaction& transaction,
 
 }  // namespace
 
-absl::Status RecordFindings(storage::Transaction& transaction,
-                            const storage::Project& project,
-                            const storage::Branch& branch,
-                            const model::Line& line,
-                            std::vector<v1::Finding> findings,
-                            std::vector<analysis::IncidentGroup> groups,
-                            bool only_imports) {
+absl::StatusOr<bool> RecordFindings(storage::Transaction& transaction,
+                                    const storage::Project& project,
+                                    const storage::Branch& branch,
+                                    const model::Line& line,
+                                    std::vector<v1::Finding> findings,
+                                    std::vector<analysis::IncidentGroup> groups,
+                                    bool only_imports) {
   ASSIGN_OR_RETURN(const analysis::Known known, LoadKnown(transaction, branch));
   const analysis::Reconciled result =
       analysis::Reconcile(known, line, std::move(findings), std::move(groups));
@@ -61,6 +65,28 @@ absl::Status RecordFindings(storage::Transaction& transaction,
     RETURN_IF_ERROR(storage::Enqueue(
         transaction, project.id, {runtime::kAnnounceTopic},
         absl::StrCat("incident ", id, " on ", branch.name), task));
+  }
+  return std::ranges::any_of(known.incidents_elsewhere,
+                             [&](const v1::Incident& other) {
+                               return result.merges.contains(other.id());
+                             });
+}
+
+absl::Status RetireUntrackedBranches(storage::Transaction& transaction,
+                                     int64_t project_id,
+                                     const std::vector<std::string>& tracked) {
+  ASSIGN_OR_RETURN(
+      const std::vector<std::string> names,
+      storage::ForgetOtherBranches(transaction, project_id, tracked));
+  for (const std::string& name : names) {
+    const storage::Branch branch{project_id, name};
+    ASSIGN_OR_RETURN(auto incidents,
+                     storage::ListIncidents(transaction, branch, {}));
+    for (v1::Incident& incident : incidents.items)
+      incident.set_state(v1::STATE_WITHDRAWN);
+    RETURN_IF_ERROR(
+        storage::SaveIncidents(transaction, branch, {}, incidents.items));
+    RETURN_IF_ERROR(storage::ReplaceFindings(transaction, branch, {}, {}));
   }
   return absl::OkStatus();
 }

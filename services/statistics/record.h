@@ -2,9 +2,11 @@
 #ifndef SERVICES_STATISTICS_RECORD_H_
 #define SERVICES_STATISTICS_RECORD_H_
 
+#include <cstdint>
+#include <string>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "benchwatch/v1/finding.pb.h"
 #include "core/analysis/findings.h"
 #include "core/model/commit_graph.h"
@@ -16,14 +18,21 @@ namespace benchwatch::statistics {
 // Replaces the branch's findings and incidents, keeping the ids of those that
 // were there before, and queues an announcement for each incident whose state
 // changed; after nothing but an import, not for new ones. The caller holds the
-// project's analysis lock.
-absl::Status RecordFindings(storage::Transaction& transaction,
-                            const storage::Project& project,
-                            const storage::Branch& branch,
-                            const model::Line& line,
-                            std::vector<v1::Finding> findings,
-                            std::vector<analysis::IncidentGroup> groups,
-                            bool only_imports);
+// project's analysis lock. Returns true if an incident that another branch has
+// was merged away, so that this must be repeated for that branch.
+absl::StatusOr<bool> RecordFindings(storage::Transaction& transaction,
+                                    const storage::Project& project,
+                                    const storage::Branch& branch,
+                                    const model::Line& line,
+                                    std::vector<v1::Finding> findings,
+                                    std::vector<analysis::IncidentGroup> groups,
+                                    bool only_imports);
+
+// Withdraws the findings and incidents of all other branches than `tracked`,
+// and tells no one: nothing about them has changed but the interest.
+absl::Status RetireUntrackedBranches(storage::Transaction& transaction,
+                                     int64_t project_id,
+                                     const std::vector<std::string>& tracked);
 
 }  // namespace benchwatch::statistics
 

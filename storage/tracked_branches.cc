@@ -1,0 +1,35 @@
+#include "storage/tracked_branches.h"
+
+namespace benchwatch::storage {
+
+absl::StatusOr<std::vector<v1::Incident>> ListIncidentsElsewhere(
+    Transaction& transaction, const Branch& branch) {
+  ASSIGN_OR_RETURN(const Rows rows,
+                   transaction.Query(R"(
+      SELECT body FROM incident_states WHERE project_id = $1 AND branch <> $2
+      ORDER BY incident_id, branch)",
+                                     {branch.project_id, branch.name}));
+  return rows.Messages<v1::Incident>(0);
+}
+
+absl::StatusOr<std::vector<std::string>> ForgetOtherBranches(
+    Transaction& transaction, int64_t project_id,
+    const std::vector<std::string>& kept) {
+  ASSIGN_OR_RETURN(
+      const Rows rows,
+      transaction.Query(
+          R"(
+      WITH windows AS (
+        DELETE FROM analyzed_windows
+        WHERE project_id = $1 AND branch <> ALL($2::text[]))
+      DELETE FROM analyzed_branches
+      WHERE project_id = $1 AND branch <> ALL($2::text[])
+      RETURNING branch)",
+          {project_id, std::vector<Value>(kept.begin(), kept.end())}));
+  std::vector<std::string> names(rows.size());
+  for (int row = 0; row < rows.size(); ++row)
+    names[row] = rows.at(row, 0).Text();
+  return names;
+}
+
+}  // namespace benchwatch::storage
