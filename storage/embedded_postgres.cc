@@ -34,6 +34,7 @@ namespace fs = std::filesystem;
 
 // The descriptor of their home folder in all of PostgreSQL's processes.
 constexpr int kInheritedHome = 9;
+constexpr int kSocketPort = 5432;
 constexpr char kOwnDescriptors[] = "/proc/self/fd";
 constexpr absl::Duration kPollInterval = absl::Milliseconds(20);
 
@@ -54,13 +55,15 @@ std::string ReadEnd(const fs::path& path, std::streamoff max_bytes) {
 
 }  // namespace
 
-EmbeddedPostgres::EmbeddedPostgres(fs::path data_dir)
-    : data_dir_(std::move(data_dir)), home_(data_dir_ / "postgres") {}
+EmbeddedPostgres::EmbeddedPostgres(fs::path data_dir, int tcp_port)
+    : data_dir_(std::move(data_dir)),
+      home_(data_dir_ / "postgres"),
+      tcp_port_(tcp_port) {}
 
 absl::StatusOr<std::unique_ptr<EmbeddedPostgres>> EmbeddedPostgres::Start(
-    const fs::path& data_dir) {
+    const fs::path& data_dir, int tcp_port) {
   auto postgres =
-      absl::WrapUnique(new EmbeddedPostgres(fs::absolute(data_dir)));
+      absl::WrapUnique(new EmbeddedPostgres(fs::absolute(data_dir), tcp_port));
   RETURN_IF_ERROR(postgres->ClaimFolder());
   const std::string version = ReadEnd(postgres->home_ / "data/PG_VERSION", 16);
   ASSIGN_OR_RETURN(postgres->programs_, FindPostgresPrograms(version));
@@ -79,7 +82,8 @@ EmbeddedPostgres::~EmbeddedPostgres() {
 }
 
 std::string EmbeddedPostgres::Url(const std::string& database) const {
-  return absl::StrCat("user=benchwatch port=5432 dbname=", database, " host='",
+  return absl::StrCat("user=benchwatch port=", kSocketPort,
+                      " dbname=", database, " host='",
                       absl::StrReplaceAll(ReachableHome(home_descriptor_),
                                           {{"\\", "\\\\"}, {"'", "\\'"}}),
                       "'");
@@ -140,8 +144,8 @@ absl::Status EmbeddedPostgres::Initialize() {
       const pid_t child,
       Spawn({programs_ / "initdb", "--pgdata",
              ReachableHome(kInheritedHome) + "/new", "--username=benchwatch",
-             "--auth-local=trust", "--auth-host=reject", "--encoding=UTF8",
-             "--locale=C", "--data-checksums"},
+             "--auth-local=trust", "--auth-host=scram-sha-256",
+             "--encoding=UTF8", "--locale=C", "--data-checksums"},
             guard));
   int status = 0;
   if (waitpid(child, &status, 0) != child || status != 0) {
@@ -153,22 +157,37 @@ absl::Status EmbeddedPostgres::Initialize() {
   return absl::OkStatus();
 }
 
-absl::Status EmbeddedPostgres::Launch() {
-  ASSIGN_OR_RETURN(const int guard, OutwaitEarlierProcesses());
-  const absl::Cleanup release = [guard] { close(guard); };
-  // The guard proves that ours are gone. PostgreSQL would trust the process id
-  // in these files, which after a kill may be anyone's.
+// Call it with the guard, which proves that our earlier processes are gone.
+absl::Status EmbeddedPostgres::PrepareSocket(int port) const {
+  const std::string socket = absl::StrCat(".s.PGSQL.", port);
+  // PostgreSQL would trust the process id in these files, which after a kill
+  // may be anyone's.
   const fs::path pid_file = home_ / "data/postmaster.pid";
   if (absl::StrContains(ReadEnd(pid_file, 4096), kOwnDescriptors)) {
     unlink(pid_file.c_str());
-    unlink((home_ / ".s.PGSQL.5432.lock").c_str());
+    unlink((home_ / (socket + ".lock")).c_str());
   }
+  if (port == kSocketPort) return absl::OkStatus();
+  // The socket is named after the port. Scripts find it under its usual name.
+  const fs::path usual = home_ / absl::StrCat(".s.PGSQL.", kSocketPort);
+  unlink(usual.c_str());
+  if (symlink(socket.c_str(), usual.c_str()) != 0)
+    return SystemError("create", usual);
+  return absl::OkStatus();
+}
+
+absl::Status EmbeddedPostgres::Launch() {
+  ASSIGN_OR_RETURN(const int guard, OutwaitEarlierProcesses());
+  const absl::Cleanup release = [guard] { close(guard); };
+  const int port = tcp_port_ == 0 ? kSocketPort : tcp_port_;
+  RETURN_IF_ERROR(PrepareSocket(port));
   const std::string home = ReachableHome(kInheritedHome);
-  ASSIGN_OR_RETURN(
-      postmaster_,
-      Spawn({programs_ / "postgres", "-D", home + "/data", "-p", "5432", "-k",
-             "\"" + home + "\"", "-c", "listen_addresses="},
-            guard));
+  ASSIGN_OR_RETURN(postmaster_,
+                   Spawn({programs_ / "postgres", "-D", home + "/data", "-p",
+                          absl::StrCat(port), "-k", "\"" + home + "\"", "-c",
+                          tcp_port_ == 0 ? "listen_addresses="
+                                         : "listen_addresses=127.0.0.1"},
+                         guard));
   // Recovery after a crash takes as long as it takes.
   Database probe(Url(), 1);
   while (!probe.Ping().ok()) {

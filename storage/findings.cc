@@ -4,6 +4,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "core/model/times.h"
 #include "storage/series.h"
 
 namespace benchwatch::storage {
@@ -26,6 +27,64 @@ absl::StatusOr<Rows> SelectFindings(Transaction& transaction,
         AND ($6::bigint IS NULL OR incident_id = $6) AND )",
                                         kMatchesBenchmark, clauses),
                            parameters);
+}
+
+// The columns of InsertFindings.
+void AddFindingRow(const v1::Finding& finding, int position, const Value& body,
+                   Batch& batch) {
+  std::vector<Value> parameters;
+  for (const auto& [name, value] : finding.parameters()) {
+    parameters.insert(parameters.end(), {Value(name), Value(value)});
+  }
+  batch.Add({finding.id(),
+             finding.environment(),
+             finding.benchmark(),
+             finding.incident_id() == 0 ? Value() : finding.incident_id(),
+             position,
+             body,
+             finding.suite(),
+             parameters,
+             finding.metric(),
+             finding.unit(),
+             finding.auxiliary(),
+             static_cast<int>(finding.kind()),
+             static_cast<int>(finding.effect()),
+             finding.provisional(),
+             !finding.recovery().commit().empty(),
+             finding.commit(),
+             finding.has_commit_time() ? model::FromProto(finding.commit_time())
+                                       : Value(),
+             finding.has_before() ? finding.before() : Value(),
+             finding.has_after() ? finding.after() : Value(),
+             finding.has_change() ? finding.change() : Value()});
+}
+
+absl::Status InsertFindings(Transaction& transaction, const Branch& branch,
+                            const Batch& batch) {
+  if (batch.empty()) return absl::OkStatus();
+  return transaction.Execute(R"(
+      INSERT INTO findings (project_id, branch, withdrawn, id, environment,
+        benchmark, incident_id, position, body, suite, parameters, metric, unit,
+        auxiliary, kind, effect, provisional, recovered, revision, commit_time,
+        before, after, change)
+      SELECT $1, $2, false, unnest($3::bigint[]), unnest($4::text[]),
+        unnest($5::text[]), unnest($6::bigint[]), unnest($7::integer[]),
+        unnest($8::bytea[]), unnest($9::text[]),
+        jsonb_object(unnest($10::text[])::text[]), unnest($11::text[]),
+        unnest($12::text[]), unnest($13::boolean[]), unnest($14::smallint[]),
+        unnest($15::smallint[]), unnest($16::boolean[]), unnest($17::boolean[]),
+        unnest($18::text[]), unnest($19::timestamptz[]), unnest($20::float8[]),
+        unnest($21::float8[]), unnest($22::float8[])
+      ON CONFLICT (project_id, id) DO UPDATE
+      SET (withdrawn, environment, benchmark, incident_id, position, body,
+           suite, parameters, metric, unit, auxiliary, kind, effect,
+           provisional, recovered, revision, commit_time, before, after,
+           change) = (
+        SELECT withdrawn, environment, benchmark, incident_id, position, body,
+           suite, parameters, metric, unit, auxiliary, kind, effect,
+           provisional, recovered, revision, commit_time, before, after, change
+        FROM (SELECT excluded.*) AS newer))",
+                             batch.After({branch.project_id, branch.name}));
 }
 
 }  // namespace
@@ -78,22 +137,9 @@ absl::Status ReplaceFindings(Transaction& transaction, const Branch& branch,
         rows.at(row.mapped(), 2).Text() == body.text()) {
       continue;
     }
-    batch.Add({finding.id(), finding.environment(), finding.benchmark(),
-               finding.incident_id() == 0 ? Value() : finding.incident_id(),
-               position, body});
+    AddFindingRow(finding, position, body, batch);
   }
-  if (!batch.empty()) {
-    RETURN_IF_ERROR(
-        transaction.Execute(R"(
-            INSERT INTO findings (project_id, branch, withdrawn, id,
-              environment, benchmark, incident_id, position, body)
-            SELECT $1, $2, false, * FROM unnest($3::bigint[], $4::text[],
-              $5::text[], $6::bigint[], $7::integer[], $8::bytea[])
-            ON CONFLICT (project_id, id) DO UPDATE
-            SET withdrawn = false, incident_id = excluded.incident_id,
-                position = excluded.position, body = excluded.body)",
-                            batch.After({branch.project_id, branch.name})));
-  }
+  RETURN_IF_ERROR(InsertFindings(transaction, branch, batch));
   std::vector<int64_t> gone;
   for (const auto& [id, row] : unmatched_rows) gone.push_back(id);
   return transaction.Execute(

@@ -3,6 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/model/reason.h"
 #include "core/model/text.h"
+#include "core/model/times.h"
 
 namespace benchwatch::storage {
 
@@ -58,7 +59,15 @@ absl::Status SaveIncidents(Transaction& transaction, const Branch& branch,
   Batch batch;
   for (const v1::Incident& incident : incidents) {
     batch.Add({incident.id(), static_cast<int>(incident.state()),
-               line.Find(incident.commit()).value_or(0), incident});
+               line.Find(incident.commit()).value_or(0), incident,
+               incident.imported(), incident.commit(),
+               incident.has_commit_time()
+                   ? model::FromProto(incident.commit_time())
+                   : Value(),
+               incident.commit_subject(), incident.last_good_commit(),
+               incident.first_bad_commit(), incident.finding_count(),
+               std::vector<Value>(incident.environments().begin(),
+                                  incident.environments().end())});
   }
   if (batch.empty()) return absl::OkStatus();
   return transaction.Execute(R"(
@@ -66,12 +75,22 @@ absl::Status SaveIncidents(Transaction& transaction, const Branch& branch,
         INSERT INTO incidents (project_id, id) SELECT $1, unnest($3::bigint[])
         ON CONFLICT DO NOTHING)
       INSERT INTO incident_states AS old
-        (project_id, branch, incident_id, state, position, body)
-      SELECT $1, $2, *
-      FROM unnest($3::bigint[], $4::smallint[], $5::integer[], $6::bytea[])
+        (project_id, branch, incident_id, state, position, body, imported,
+         revision, commit_time, commit_subject, last_good_revision,
+         first_bad_revision, finding_count, environments)
+      SELECT $1, $2, unnest($3::bigint[]), unnest($4::smallint[]),
+        unnest($5::integer[]), unnest($6::bytea[]), unnest($7::boolean[]),
+        unnest($8::text[]), unnest($9::timestamptz[]), unnest($10::text[]),
+        unnest($11::text[]), unnest($12::text[]), unnest($13::integer[]),
+        unnest($14::text[])::text[]
       ON CONFLICT (project_id, branch, incident_id) DO UPDATE
-      SET state = excluded.state, position = excluded.position,
-          body = excluded.body
+      SET (state, position, body, imported, revision, commit_time,
+           commit_subject, last_good_revision, first_bad_revision,
+           finding_count, environments) = (
+        SELECT state, position, body, imported, revision, commit_time,
+           commit_subject, last_good_revision, first_bad_revision,
+           finding_count, environments
+        FROM (SELECT excluded.*) AS newer)
       WHERE (old.position, old.body) <> (excluded.position, excluded.body))",
                              batch.After({branch.project_id, branch.name}));
 }

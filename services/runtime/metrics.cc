@@ -1,11 +1,13 @@
 #include "services/runtime/metrics.h"
 
+#include <utility>
 #include <vector>
 
 #include "prometheus/gauge.h"
 #include "prometheus/text_serializer.h"
 #include "services/runtime/topics.h"
 #include "storage/outbox.h"
+#include "storage/reporting.h"
 
 namespace benchwatch::runtime {
 namespace {
@@ -16,20 +18,8 @@ auto& AddFamily(Builder builder, prometheus::Registry& registry,
   return builder.Name("benchwatch_" + name).Help(help).Register(registry);
 }
 
-void MeasureDatabase(storage::Database& database,
-                     prometheus::Registry& registry) {
-  std::vector<storage::Backlog> backlogs;
-  const absl::Status status =
-      database.Read([&](storage::Transaction& transaction) -> absl::Status {
-        ASSIGN_OR_RETURN(backlogs, storage::MeasureBacklog(transaction));
-        return absl::OkStatus();
-      });
-  AddFamily(prometheus::BuildGauge(), registry, "database_up",
-            "1 if PostgreSQL answered during this scrape.")
-      .Add({})
-      .Set(status.ok() ? 1 : 0);
-  if (!status.ok()) return;
-
+void ShowBacklogs(std::vector<storage::Backlog> backlogs,
+                  prometheus::Registry& registry) {
   auto& tasks = AddFamily(prometheus::BuildGauge(), registry, "outbox_tasks",
                           "Handed-on work that is not done yet.");
   auto& age =
@@ -46,6 +36,50 @@ void MeasureDatabase(storage::Database& database,
         .Increment(backlog.parked);
     age.Add({{"topic", backlog.topic}}).Increment(backlog.age_seconds);
   }
+}
+
+void ShowReadings(const storage::Readings& readings, const std::string& name,
+                  const std::string& help,
+                  const std::vector<std::string>& label_names,
+                  prometheus::Registry& registry) {
+  auto& family = AddFamily(prometheus::BuildGauge(), registry, name, help);
+  for (const storage::Readings::Reading& reading : readings.kept) {
+    prometheus::Labels labels;
+    for (size_t i = 0; i < label_names.size(); ++i)
+      labels[label_names[i]] = reading.names[i];
+    family.Add(labels).Set(reading.value);
+  }
+  AddFamily(
+      prometheus::BuildGauge(), registry, "omitted_label_sets",
+      "How many label sets of a metric were left out, as there are too many.")
+      .Add({{"metric", "benchwatch_" + name}})
+      .Set(readings.omitted);
+}
+
+void MeasureDatabase(storage::Database& database,
+                     prometheus::Registry& registry) {
+  std::vector<storage::Backlog> backlogs;
+  storage::Readings incidents;
+  storage::Readings last_runs;
+  const absl::Status status =
+      database.Read([&](storage::Transaction& transaction) -> absl::Status {
+        ASSIGN_OR_RETURN(backlogs, storage::MeasureBacklog(transaction));
+        ASSIGN_OR_RETURN(incidents, storage::CountOpenIncidents(transaction));
+        ASSIGN_OR_RETURN(last_runs, storage::FindLastRunTimes(transaction));
+        return absl::OkStatus();
+      });
+  AddFamily(prometheus::BuildGauge(), registry, "database_up",
+            "1 if PostgreSQL answered during this scrape.")
+      .Add({})
+      .Set(status.ok() ? 1 : 0);
+  if (!status.ok()) return;
+  ShowBacklogs(std::move(backlogs), registry);
+  ShowReadings(incidents, "open_incidents",
+               "Confirmed regressions that have not recovered.",
+               {"project", "branch", "triage", "imported"}, registry);
+  ShowReadings(last_runs, "last_run_timestamp_seconds",
+               "When an environment's newest run arrived.",
+               {"project", "environment"}, registry);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// What /metrics shows. No label takes its values from users.
+// What /metrics shows. Labels that users name are capped: see Readings.
 #ifndef SERVICES_RUNTIME_METRICS_H_
 #define SERVICES_RUNTIME_METRICS_H_
 

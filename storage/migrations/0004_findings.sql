@@ -16,6 +16,15 @@ CREATE TABLE incident_states (
   state smallint NOT NULL,
   position integer NOT NULL,  -- of its commit on the branch, for sorting
   body bytea NOT NULL,  -- Incident
+  -- The rest is for the views.
+  imported boolean NOT NULL,
+  revision text NOT NULL,
+  commit_time timestamptz,
+  commit_subject text NOT NULL,
+  last_good_revision text NOT NULL,
+  first_bad_revision text NOT NULL,
+  finding_count integer NOT NULL,
+  environments text[] NOT NULL,
   PRIMARY KEY (project_id, branch, incident_id),
   FOREIGN KEY (project_id, incident_id) REFERENCES incidents
 );
@@ -31,6 +40,21 @@ CREATE TABLE findings (
   withdrawn boolean NOT NULL,
   position integer NOT NULL,  -- of its commit on the branch, for sorting
   body bytea NOT NULL,  -- Finding
+  -- The rest is for the views.
+  suite text NOT NULL,
+  parameters jsonb NOT NULL,
+  metric text NOT NULL,
+  unit text NOT NULL,
+  auxiliary boolean NOT NULL,
+  kind smallint NOT NULL,
+  effect smallint NOT NULL,
+  provisional boolean NOT NULL,
+  recovered boolean NOT NULL,
+  revision text NOT NULL,
+  commit_time timestamptz,
+  before double precision,
+  after double precision,
+  change double precision,
   PRIMARY KEY (project_id, id),
   FOREIGN KEY (project_id, incident_id) REFERENCES incidents
 );
