@@ -20,6 +20,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "core/model/text.h"
+#include "core/model/validate.h"
 
 namespace benchwatch::ci {
 namespace {
@@ -91,11 +92,11 @@ absl::StatusOr<std::string> Capture(std::vector<std::string> words,
   return std::string(absl::StripSuffix(output, "\n"));
 }
 
-// Reads "hash NUL parents NUL time NUL subject".
+// Reads "hash NUL parents NUL time NUL references NUL subject".
 std::optional<v1::Commit> ParseCommitLine(absl::string_view line) {
   constexpr size_t kMaxSubjectBytes = 200;
   const std::vector<absl::string_view> fields = absl::StrSplit(line, '\0');
-  if (fields.size() != 4) return std::nullopt;
+  if (fields.size() != 5) return std::nullopt;
   v1::Commit commit;
   commit.set_revision(std::string(fields[0]));
   for (const absl::string_view parent :
@@ -106,7 +107,14 @@ std::optional<v1::Commit> ParseCommitLine(absl::string_view line) {
   if (uint32_t seconds = 0; absl::SimpleAtoi(fields[2], &seconds)) {
     commit.mutable_time()->set_seconds(seconds);
   }
-  commit.set_subject(model::ToStorableText(fields[3], kMaxSubjectBytes));
+  for (absl::string_view name : absl::StrSplit(fields[3], ", ")) {
+    if (absl::ConsumePrefix(&name, "tag: ") && model::IsStorableText(name) &&
+        name.size() <= model::kMaxNameBytes &&
+        commit.tags_size() < model::kMaxMapEntries) {
+      commit.add_tags(std::string(name));
+    }
+  }
+  commit.set_subject(model::ToStorableText(fields[4], kMaxSubjectBytes));
   return commit;
 }
 
@@ -151,9 +159,10 @@ std::optional<std::string> Git::Resolve(const std::string& name) const {
 
 std::vector<v1::Commit> Git::Ancestry(const std::string& commit,
                                       int limit) const {
-  const std::string log = Answer(
-      {"rev-list", "--first-parent", absl::StrCat("--max-count=", limit),
-       "--encoding=UTF-8", "--format=%H%x00%P%x00%ct%x00%s", commit, "--"});
+  const std::string log =
+      Answer({"rev-list", "--first-parent", absl::StrCat("--max-count=", limit),
+              "--encoding=UTF-8", "--format=%H%x00%P%x00%ct%x00%D%x00%s",
+              commit, "--"});
   std::vector<v1::Commit> commits;
   for (const absl::string_view line : absl::StrSplit(log, '\n')) {
     if (std::optional<v1::Commit> parsed = ParseCommitLine(line)) {

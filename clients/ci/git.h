@@ -27,8 +27,8 @@ class Git {
   // hexadecimal digits are no hash: a build number would match by chance.
   std::optional<std::string> Resolve(const std::string& name) const;
 
-  // At most `limit` commits along first parents, `commit` first. The oldest
-  // commit of a shallow clone has its true parents.
+  // At most `limit` commits along first parents, `commit` first, with their
+  // tags. The oldest commit of a shallow clone has its true parents.
   std::vector<v1::Commit> Ancestry(const std::string& commit, int limit) const;
 
   // True also if they are the same.
