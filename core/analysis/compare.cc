@@ -1,17 +1,21 @@
 #include "core/analysis/compare.h"
 
 #include <algorithm>
-#include <cmath>
+#include <functional>
 #include <set>
 #include <string>
-#include <tuple>
 #include <utility>
+#include <vector>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "core/analysis/compare_contest.h"
 #include "core/analysis/compare_context.h"
 #include "core/analysis/compare_values.h"
+#include "core/analysis/compare_verdict.h"
+#include "core/analysis/limits.h"
+#include "core/analysis/paired.h"
+#include "core/model/times.h"
 
 namespace benchwatch::analysis {
 namespace comparison {
@@ -20,39 +24,6 @@ namespace {
 // With fewer commits than this, the false-alarm rate rests on a model of the
 // noise more than on the suite's own past.
 constexpr int kCalibratedCommits = 20;
-
-v1::Verdict ReportVerdict(const v1::Comparison& report) {
-  std::set<v1::Verdict> present;
-  for (const v1::Row& row : report.rows()) present.insert(row.verdict());
-  for (const v1::SuiteRow& row : report.suite_rows()) {
-    present.insert(row.verdict());
-  }
-  for (const v1::Verdict verdict :
-       {v1::VERDICT_FAILED, v1::VERDICT_REGRESSION, v1::VERDICT_SUSPECT,
-        v1::VERDICT_CHANGED, v1::VERDICT_IMPROVEMENT, v1::VERDICT_UNCHANGED,
-        v1::VERDICT_INCONCLUSIVE, v1::VERDICT_NOT_COMPARABLE}) {
-    if (present.contains(verdict)) return verdict;
-  }
-  return v1::VERDICT_INCONCLUSIVE;
-}
-
-void SortWorstFirst(v1::Comparison& report) {
-  // Rounding keeps equal changes in the order of their names.
-  const auto size = [](double change) { return -std::round(change * 1e6); };
-  const auto rank = [&](const v1::Row* row) {
-    return std::tuple(row->verdict(), row->auxiliary(),
-                      size(std::abs(row->change())));
-  };
-  std::stable_sort(
-      report.mutable_rows()->pointer_begin(),
-      report.mutable_rows()->pointer_end(),
-      [&](const v1::Row* a, const v1::Row* b) { return rank(a) < rank(b); });
-  std::stable_sort(report.mutable_suite_rows()->pointer_begin(),
-                   report.mutable_suite_rows()->pointer_end(),
-                   [](const v1::SuiteRow* a, const v1::SuiteRow* b) {
-                     return a->verdict() < b->verdict();
-                   });
-}
 
 std::string Counted(int count, absl::string_view noun) {
   return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
@@ -129,8 +100,67 @@ void AddContext(const Contest& contest, bool name_environment, int first_row,
                             static_cast<int>(head.runs.size()));
 }
 
+// Starts the report with the contests that measured their own base.
+v1::Comparison JudgePairedContests(absl::Span<const Contest> contests,
+                                   const CompareOptions& options) {
+  std::vector<const v1::Run*> runs;
+  for (const Contest& contest : contests) {
+    if (!contest.paired) continue;
+    for (const model::TimelineRun& entry : contest.head.timeline.runs) {
+      runs.push_back(entry.run);
+    }
+  }
+  if (runs.empty()) return {};
+  v1::Comparison report = ComparePaired(runs, options).comparison;
+  int reported_elsewhere = 0;
+  for (const Contest& contest : contests) {
+    if (!contest.paired) continue;
+    reported_elsewhere += CountShards(contest.other_shards.timeline).reported;
+  }
+  report.set_pending_shard_count(
+      std::max(0, report.pending_shard_count() - reported_elsewhere));
+  return report;
+}
+
+void ApplyLimits(absl::Span<const Contest> contests, const v1::Policy& policy,
+                 v1::Comparison& report) {
+  LimitJudge judge(policy);
+  int ignored = 0;
+  for (const Contest& contest : contests) {
+    judge.AddVariants(contest.head);
+    judge.AddVariants(contest.other_shards);
+    ignored += contest.ignored_count;
+  }
+  for (v1::Row& row : *report.mutable_rows()) judge.Judge(row);
+  if (ignored > 0) {
+    report.add_notes(
+        absl::StrCat("The policy ignores ", Counted(ignored, "result"), "."));
+  }
+}
+
 }  // namespace
 }  // namespace comparison
+
+std::vector<const v1::Run*> ChooseOtherPullRequests(
+    std::vector<const v1::Run*> runs, const v1::Run& head,
+    const std::string& default_branch) {
+  constexpr size_t kMostRuns = 20;
+  const auto target = [&](const v1::Run& run) {
+    const std::string& named = run.pull_request().target_branch();
+    return named.empty() ? default_branch : named;
+  };
+  std::erase_if(runs, [&](const v1::Run* run) {
+    return !head.has_pull_request() || !run->has_pull_request() ||
+           run->has_exclusion() || run->environment() != head.environment() ||
+           run->pull_request().number() == head.pull_request().number() ||
+           target(*run) != target(head);
+  });
+  std::ranges::stable_sort(runs, std::greater(), [](const v1::Run* run) {
+    return model::FromProto(run->start_time());
+  });
+  runs.resize(std::min(runs.size(), kMostRuns));
+  return runs;
+}
 
 v1::Comparison Compare(absl::Span<const Contest> contests,
                        const CompareOptions& options) {
@@ -139,14 +169,17 @@ v1::Comparison Compare(absl::Span<const Contest> contests,
     return !contest.baseline.timeline.runs.empty();
   });
   const double share = 1 / std::max(1.0, static_cast<double>(judged));
-  v1::Comparison report;
+  v1::Comparison report = comparison::JudgePairedContests(contests, options);
   for (const Contest& contest : contests) {
+    if (!contest.base_branch.empty())
+      report.set_base_branch(contest.base_branch);
+    if (contest.paired) continue;
     const int first_row = report.rows_size();
     comparison::JudgeContest(contest, share, options, report);
     comparison::AddContext(contest, contests.size() > 1, first_row, report);
   }
-  comparison::SortWorstFirst(report);
-  report.set_verdict(comparison::ReportVerdict(report));
+  comparison::ApplyLimits(contests, options.policy, report);
+  comparison::SettleVerdict(report);
   return report;
 }
 

@@ -1,23 +1,20 @@
 #include "core/analysis/compare_contest.h"
 
 #include <algorithm>
-#include <cmath>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
-#include "absl/strings/str_cat.h"
 #include "core/analysis/compare_context.h"
 #include "core/analysis/compare_failures.h"
 #include "core/analysis/compare_pair.h"
+#include "core/analysis/compare_policy.h"
 #include "core/analysis/compare_row.h"
+#include "core/analysis/compare_sides.h"
 #include "core/analysis/compare_values.h"
-#include "core/model/normalize.h"
 #include "core/model/series.h"
-#include "core/stats/order.h"
 
 namespace benchwatch::analysis::comparison {
 namespace {
@@ -34,45 +31,6 @@ std::vector<Valued> WithValues(Observations observations,
                     machines[observation.run]});
   }
   return side;
-}
-
-// Between runs where there are several, else inside the only one.
-std::optional<double> RelativeNoise(absl::Span<const Valued> side,
-                                    double level) {
-  std::vector<double> values = ValuesOf(side);
-  if (values.size() == 1) values = side.front().observation->trials;
-  if (values.empty()) values = side.front().observation->samples;
-  if (values.empty()) return std::nullopt;
-  // Steps must not count across commits, and order must not within one.
-  constexpr double kNormalQuartileRange = 1.349;
-  const double deviation =
-      side.front().commit != side.back().commit
-          ? stats::NeighbourNoise(values)
-          : (stats::Quantile(values, 0.75) - stats::Quantile(values, 0.25)) /
-                kNormalQuartileRange;
-  const double noise = deviation / std::abs(level);
-  return std::isfinite(noise) ? std::optional(noise) : std::nullopt;
-}
-
-void DescribeSide(Observations observations, const model::Timeline& timeline,
-                  absl::Span<const Valued> valued, v1::Side& side) {
-  side.set_status(OverallStatus(OfNewestCommit(observations, timeline)));
-  side.set_run_count(static_cast<int>(observations.size()));
-  int failed = 0;
-  for (const model::Observation& observation : observations) {
-    failed += observation.failed_trials;
-  }
-  int succeeded = 0;
-  for (const Valued& one : valued) {
-    succeeded += static_cast<int>(TrialsOf(one).size());
-  }
-  side.set_failed_count(failed);
-  side.set_trial_count(succeeded + failed);
-  if (valued.empty()) return;
-  side.set_value(model::Median(ValuesOf(NewestCommit(valued))));
-  if (const auto noise = RelativeNoise(valued, side.value())) {
-    side.set_noise(*noise);
-  }
 }
 
 // Leaves out the head's runs on CPU models that the base never saw. Where a
@@ -100,10 +58,28 @@ void MatchMachines(Pair& pair) {
   }
 }
 
+// A pull request cannot loosen its own gate by describing a series otherwise.
+void InheritMeaning(const model::SeriesHistory& base, const v1::Run& head,
+                    v1::Row& row) {
+  const v1::Direction direction = base.series.direction();
+  if (direction != v1::DIRECTION_UNSPECIFIED &&
+      (head.has_pull_request() ||
+       row.direction() == v1::DIRECTION_UNSPECIFIED)) {
+    row.set_direction(direction);
+  }
+  // A crash makes the wall time of a harness gate for that run alone.
+  if (head.has_pull_request() && !base.series.auxiliary() &&
+      base.observations.back().status == v1::STATUS_OK) {
+    row.set_auxiliary(false);
+  }
+}
+
 class ContestJudge {
  public:
-  ContestJudge(const Contest& contest, bool complete, v1::Comparison& report)
+  ContestJudge(const Contest& contest, bool complete,
+               const CompareOptions& options, v1::Comparison& report)
       : contest_(contest),
+        options_(options),
         complete_(complete),
         machines_(contest),
         jobs_(contest),
@@ -118,8 +94,8 @@ class ContestJudge {
     v1::Row& row = *entry.row;
     model::CopySeriesFields((head != nullptr ? head : base)->series, &row);
     row.set_environment(contest_.head.timeline.environment);
-    if (base != nullptr && row.direction() == v1::DIRECTION_UNSPECIFIED) {
-      row.set_direction(base->series.direction());
+    if (base != nullptr) {
+      InheritMeaning(*base, *contest_.head.timeline.runs.back().run, row);
     }
     const model::Timeline& before = contest_.baseline.timeline;
     const model::Timeline& after = contest_.head.timeline;
@@ -127,6 +103,12 @@ class ContestJudge {
               WithValues(entry.head, after, machines_.head)};
     DescribeSide(entry.base, before, pair.base, *row.mutable_base());
     DescribeSide(entry.head, after, pair.head, *row.mutable_head());
+    WriteTrend(pair.base, row);
+    entry.settings = SettingsOfRow(options_.policy, row);
+    const v1::Rule* threshold = entry.settings.threshold;
+    pair.min_change = std::max(
+        threshold ? threshold->threshold() : options_.min_change, kLeastChange);
+    pair.threshold = threshold;
     entries_.push_back(entry);
     if (pair.head.empty()) {
       row.set_verdict(missed ? v1::VERDICT_MISSING : v1::VERDICT_INCONCLUSIVE);
@@ -138,13 +120,19 @@ class ContestJudge {
     }
   }
 
-  void Finish(double share, const CompareOptions& options) {
-    for (v1::SuiteRow& row : JudgeValues(contest_, pairs_, share, options)) {
+  void Finish(double share) {
+    for (v1::SuiteRow& row : JudgeValues(contest_, pairs_, share, options_)) {
       *report_.add_suite_rows() = std::move(row);
     }
+    FailureJudge failures(contest_, options_.policy);
     for (const Entry& entry : entries_) {
-      JudgeFailures(entry.base, contest_.baseline.timeline, entry.head,
-                    *entry.row);
+      v1::Row& row = *entry.row;
+      if (options_.with_values) {
+        WriteValues(entry.base, row.method(), *row.mutable_base());
+        WriteValues(entry.head, row.method(), *row.mutable_head());
+      }
+      failures.Judge(entry.base, entry.head, row);
+      NameDecidingRule(entry.settings, row);
     }
   }
 
@@ -153,6 +141,7 @@ class ContestJudge {
     v1::Row* row;
     Observations base;
     Observations head;
+    policy::Settings settings;
   };
 
   static Observations ObservationsOf(const model::SeriesHistory* series) {
@@ -180,6 +169,7 @@ class ContestJudge {
   }
 
   const Contest& contest_;
+  const CompareOptions& options_;
   const bool complete_;
   const Machines machines_;
   const HeadJobs jobs_;
@@ -203,7 +193,7 @@ void JudgeContest(const Contest& contest, double share,
   for (size_t i = 0; i < base.size(); ++i) {
     base_indexes.emplace(model::SeriesKey(base[i].series), i);
   }
-  ContestJudge judge(contest, pending == 0, report);
+  ContestJudge judge(contest, pending == 0, options, report);
   std::vector<bool> paired(base.size());
   for (const model::SeriesHistory& head : contest.head.series) {
     const auto found = base_indexes.find(model::SeriesKey(head.series));
@@ -218,7 +208,7 @@ void JudgeContest(const Contest& contest, double share,
   for (size_t i = 0; i < base.size(); ++i) {
     if (!paired[i]) judge.AddSeries(&base[i], nullptr);
   }
-  judge.Finish(share * shards.reported / shards.expected, options);
+  judge.Finish(share * shards.reported / shards.expected);
 }
 
 }  // namespace benchwatch::analysis::comparison

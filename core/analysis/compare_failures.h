@@ -2,8 +2,13 @@
 #ifndef CORE_ANALYSIS_COMPARE_FAILURES_H_
 #define CORE_ANALYSIS_COMPARE_FAILURES_H_
 
+#include <string>
+
+#include "absl/container/flat_hash_map.h"
 #include "absl/types/span.h"
 #include "benchwatch/v1/comparison.pb.h"
+#include "core/analysis/compare.h"
+#include "core/analysis/compare_attempts.h"
 #include "core/model/history.h"
 
 namespace benchwatch::analysis::comparison {
@@ -17,9 +22,20 @@ Observations OfNewestCommit(Observations observations,
 // How a side ended: its newest failure, else OK if anything ran.
 v1::Status OverallStatus(Observations observations);
 
-// Revises a row that its values have decided. `base` belongs to `timeline`.
-void JudgeFailures(Observations base, const model::Timeline& timeline,
-                   Observations head, v1::Row& row);
+class FailureJudge {
+ public:
+  // Both must outlive this.
+  FailureJudge(const Contest& contest, const v1::Policy& policy);
+
+  // Revises a row that its values have decided, and counts its failures.
+  void Judge(Observations base, Observations head, v1::Row& row);
+
+ private:
+  const Contest& contest_;
+  AttemptReader reader_;
+  // What other pull requests saw, by SeriesKey.
+  absl::flat_hash_map<std::string, Observations> others_;
+};
 
 }  // namespace benchwatch::analysis::comparison
 

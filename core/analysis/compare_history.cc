@@ -48,6 +48,7 @@ stats::Track MakeTrack(const ScaledPair& entry, absl::Span<const int> slots,
   const double expected = IsCounted(*pair->row) ? kCountNoise : kRunNoise;
   stats::Track track{.gates = Gates(*pair->row),
                      .prior_noise = std::max(expected, TrialNoise(entry))};
+  if (pair->threshold) track.min_change = std::log1p(pair->min_change);
   track.past.reserve(pair->base.size());
   for (const Valued& valued : pair->base) {
     const bool rerun =
@@ -71,7 +72,7 @@ stats::Track MakeTrack(const ScaledPair& entry, absl::Span<const int> slots,
 struct Group {
   std::string suite;
   int run = 0;
-  int gating_count = 0;
+  std::vector<const Pair*> gating;
 };
 
 bool SharesNoise(const ScaledPair& entry) {
@@ -111,10 +112,19 @@ std::vector<Group> AssignGroups(const model::Timeline& head,
     if (added) groups.push_back({suite, key.second});
     Group& group = groups[found->second];
     if (group.suite != suite) group.suite.clear();
-    group.gating_count += tracks[i].gates;
+    if (tracks[i].gates) group.gating.push_back(pairs[i].pair);
     tracks[i].group = found->second;
   }
   return groups;
+}
+
+// A suite row is about the typical series, and so has that one's threshold.
+const Pair* TypicalPair(const Group& group) {
+  if (group.gating.empty()) return nullptr;
+  std::vector<const Pair*> pairs = group.gating;
+  const auto middle = pairs.begin() + std::ssize(pairs) / 2;
+  std::ranges::nth_element(pairs, middle, {}, &Pair::min_change);
+  return *middle;
 }
 
 // A suite that several runs measured in parts is as bad as its worst part.
@@ -133,7 +143,11 @@ std::vector<v1::SuiteRow> MakeSuiteRows(const model::Timeline& head,
     v1::SuiteRow& row = rows.emplace_back();
     row.set_suite(std::string(suite));
     row.set_environment(head.environment);
-    row.set_series_count(groups[worst].gating_count);
+    row.set_series_count(static_cast<int>(groups[worst].gating.size()));
+    if (const Pair* typical = TypicalPair(groups[worst]);
+        typical != nullptr && typical->threshold != nullptr) {
+      row.set_rule(typical->threshold->name());
+    }
     WriteSuiteJudgement(*result.groups[worst], row);
     const int shard = head.runs[groups[worst].run].run->shard();
     if (shard > 0 && row.verdict() != v1::VERDICT_UNCHANGED) {
@@ -157,7 +171,7 @@ bool FirstTickOfTimer(const Pair& pair) {
 std::vector<v1::SuiteRow> JudgeByHistory(const Contest& contest,
                                          absl::Span<const ScaledPair> pairs,
                                          const Ticks& ticks,
-                                         const stats::GateOptions& options) {
+                                         stats::GateOptions options) {
   const std::vector<int> slots = FirstSlots(contest.baseline.timeline);
   std::vector<stats::Track> tracks;
   tracks.reserve(pairs.size());
@@ -166,6 +180,12 @@ std::vector<v1::SuiteRow> JudgeByHistory(const Contest& contest,
   }
   const model::Timeline& head = contest.head.timeline;
   const std::vector<Group> groups = AssignGroups(head, pairs, tracks);
+  for (const Group& group : groups) {
+    const Pair* typical = TypicalPair(group);
+    options.group_min_changes.push_back(typical != nullptr
+                                            ? std::log1p(typical->min_change)
+                                            : options.min_change);
+  }
   stats::GateResult result = stats::JudgeAgainstPast(tracks, options);
 
   for (size_t i = 0; i < pairs.size(); ++i) {

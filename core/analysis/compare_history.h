@@ -23,7 +23,7 @@ struct ScaledPair {
 std::vector<v1::SuiteRow> JudgeByHistory(const Contest& contest,
                                          absl::Span<const ScaledPair> pairs,
                                          const Ticks& ticks,
-                                         const stats::GateOptions& options);
+                                         stats::GateOptions options);
 
 }  // namespace benchwatch::analysis::comparison
 

@@ -6,6 +6,7 @@
 
 #include "absl/types/span.h"
 #include "benchwatch/v1/comparison.pb.h"
+#include "benchwatch/v1/policy.pb.h"
 #include "core/model/history.h"
 
 namespace benchwatch::analysis::comparison {
@@ -27,7 +28,13 @@ struct Pair {
   // In timeline order. Neither is empty.
   std::vector<Valued> base;
   std::vector<Valued> head;
+  // The smallest relative change of interest, and the rule that set it, if any.
+  double min_change = 0;
+  const v1::Rule* threshold = nullptr;
 };
+
+// The least `min_change`: zero would call identical values a change.
+inline constexpr double kLeastChange = 1e-9;
 
 // Whether the series can make a report a regression.
 bool Gates(const v1::Row& row);

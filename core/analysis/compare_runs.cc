@@ -146,11 +146,71 @@ const RunList* MatchEnvironment(const std::map<std::string, RunList>& base,
                                                    : nullptr;
 }
 
+const v1::Run& NewestHeadRun(const Contest& contest) {
+  return *contest.head.timeline.runs.back().run;
+}
+
+// `past` are the runs of `all` in the contest's environment.
+void AddBaseline(const model::Runs& all, const RunList& past,
+                 Contest& contest) {
+  const v1::Run& head = NewestHeadRun(contest);
+  if (past.empty()) return;
+  contest.baseline =
+      model::HistoryFromRuns(BaselineAmong(all, past, head), kSampledCommits);
+  const std::vector<std::string>& commits = contest.baseline.timeline.commits;
+  if (commits.empty() || commits.back().empty()) return;
+  RunList history = past;
+  std::erase_if(history, std::not_fn(HasPlaceInHistory));
+  if (history.empty()) return;
+  contest.base_branch =
+      TargetBranch(history, head, DefaultBranchOf(history, head));
+  contest.base_unmeasured =
+      !commits.back().starts_with(head.pull_request().base_commit());
+}
+
+void AddOthers(const model::Runs& others, const RunList& past,
+               Contest& contest) {
+  const v1::Run& head = NewestHeadRun(contest);
+  RunList shards;
+  // Without a history, the base's runs are the baseline, whatever they are of.
+  RunList pulls =
+      std::ranges::any_of(past, HasPlaceInHistory) ? past : RunList();
+  for (const v1::Run& run : others) {
+    const bool same_head =
+        run.commit() == head.commit() &&
+        run.environment() == head.environment() &&
+        run.pull_request().number() == head.pull_request().number();
+    (same_head ? shards : pulls).push_back(&run);
+  }
+  pulls = ChooseOtherPullRequests(std::move(pulls), head,
+                                  DefaultBranchOf(past, head));
+  if (!shards.empty()) {
+    contest.other_shards = model::HistoryFromRuns(AsRepeats(shards));
+  }
+  if (!pulls.empty()) {
+    contest.other_pull_requests = model::HistoryFromRuns(AsRepeats(pulls));
+  }
+}
+
+void ApplyPolicyInFiles(const v1::Policy& policy, const RunList& past,
+                        Contest& contest) {
+  const v1::Run& head = NewestHeadRun(contest);
+  model::CommitGraph graph(DefaultBranchOf(past, head));
+  if (StartsBaselinesAfresh(policy)) {
+    for (const v1::Run* run : past) graph.AddRun(*run);
+    for (const v1::Commit& commit : head.ancestry()) {
+      if (!commit.parents_inferred()) graph.AddCommit(commit);
+    }
+  }
+  ApplyPolicyToContest(policy, graph, contest);
+}
+
 void NoteMismatches(const Contest& contest, size_t base_environments,
                     v1::Comparison& report) {
   const model::Timeline& base = contest.baseline.timeline;
   const model::Timeline& head = contest.head.timeline;
-  if (head.environment.empty() && base.runs.empty() && base_environments > 1) {
+  if (head.environment.empty() && base.runs.empty() && !contest.paired &&
+      base_environments > 1) {
     report.add_notes(
         "The base has several environments, and the head names none.");
   }
@@ -174,26 +234,36 @@ void NoteMismatches(const Contest& contest, size_t base_environments,
 }  // namespace comparison
 
 v1::Comparison CompareRuns(const model::Runs& base, const model::Runs& head,
-                           const CompareOptions& options) {
+                           const CompareOptions& options,
+                           const model::Runs& others) {
   const auto bases = comparison::ByEnvironment(base);
   const auto heads = comparison::ByEnvironment(head);
   std::vector<Contest> contests;
   for (const auto& [environment, runs] : heads) {
-    Contest& contest = contests.emplace_back();
-    contest.head =
-        model::HistoryFromRuns(comparison::AsRepeats(runs), kSampledCommits);
-    const v1::Run& newest = *contest.head.timeline.runs.back().run;
-    if (const auto* match = comparison::MatchEnvironment(bases, environment,
-                                                         heads.size() == 1)) {
-      contest.baseline = model::HistoryFromRuns(
-          comparison::BaselineAmong(base, *match, newest), kSampledCommits);
+    const auto* match =
+        comparison::MatchEnvironment(bases, environment, heads.size() == 1);
+    for (const bool paired : {false, true}) {
+      comparison::RunList own = runs;
+      std::erase_if(own, [&](const v1::Run* run) {
+        return run->paired_base().empty() == paired;
+      });
+      if (own.empty()) continue;
+      Contest& contest = contests.emplace_back();
+      contest.paired = paired;
+      contest.head =
+          model::HistoryFromRuns(comparison::AsRepeats(own), kSampledCommits);
+      const comparison::RunList past =
+          match == nullptr || paired ? comparison::RunList() : *match;
+      comparison::AddBaseline(base, past, contest);
+      comparison::AddOthers(others, past, contest);
+      comparison::ApplyPolicyInFiles(options.policy, past, contest);
     }
   }
   v1::Comparison report = Compare(contests, options);
   for (const Contest& contest : contests) {
     comparison::NoteMismatches(contest, bases.size(), report);
     report.set_pull_request(
-        contest.head.timeline.runs.back().run->pull_request().number());
+        comparison::NewestHeadRun(contest).pull_request().number());
   }
   return report;
 }

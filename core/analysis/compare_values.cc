@@ -121,7 +121,7 @@ struct Planned {
 };
 
 void JudgeRepeats(const Contest& contest, const Planned& plan, double share,
-                  double min_change, stats::StudentTable& student) {
+                  stats::StudentTable& student) {
   const Pair& pair = *plan.pair;
   const bool by_samples = plan.method == Method::kSamples;
   const bool noise_unknown = by_samples || FromTwoBuilds(contest, pair);
@@ -129,7 +129,7 @@ void JudgeRepeats(const Contest& contest, const Planned& plan, double share,
       MakeBatches(OnHeadMachines(pair), plan.scale, plan.method),
       MakeBatches(pair.head, plan.scale, plan.method),
       {.share = share,
-       .min_change = ScaledLimit(min_change, plan.scale),
+       .min_change = ScaledLimit(pair.min_change, plan.scale),
        .min_certain_change =
            noise_unknown ? ScaledLimit(kLargeChange, plan.scale) : 0,
        .prior_noise = IsCounted(*pair.row) ? kCountNoise : kTrialNoise},
@@ -147,8 +147,6 @@ std::vector<v1::SuiteRow> JudgeValues(const Contest& contest,
                                       absl::Span<const Pair> pairs,
                                       double share,
                                       const CompareOptions& options) {
-  // A limit of zero would call identical values a change.
-  const double min_change = std::max(options.min_change, 1e-9);
   std::vector<Planned> repeated;
   std::vector<ScaledPair> with_history;
   // Of the series that can raise a false alarm.
@@ -156,6 +154,7 @@ std::vector<v1::SuiteRow> JudgeValues(const Contest& contest,
   int tested_by_history = 0;
   for (const Pair& pair : pairs) {
     const Scale scale(pair);
+    const double min_change = pair.min_change;
     const Method method = ChooseMethod(pair, scale, min_change);
     if (method == Method::kExact) {
       JudgeExact(pair, scale, min_change, min_change);
@@ -177,11 +176,12 @@ std::vector<v1::SuiteRow> JudgeValues(const Contest& contest,
     const double own = Gates(*plan.pair->row)
                            ? each
                            : share / static_cast<double>(pairs.size());
-    JudgeRepeats(contest, plan, own, min_change, student);
+    JudgeRepeats(contest, plan, own, student);
   }
-  return JudgeByHistory(contest, with_history, Ticks(pairs),
-                        {.share = each * std::max(tested_by_history, 1),
-                         .min_change = std::log1p(min_change)});
+  return JudgeByHistory(
+      contest, with_history, Ticks(pairs),
+      {.share = each * std::max(tested_by_history, 1),
+       .min_change = std::log1p(std::max(options.min_change, kLeastChange))});
 }
 
 }  // namespace benchwatch::analysis::comparison

@@ -112,6 +112,9 @@ Text DescribePending(const v1::Comparison& comparison) {
 
 std::string ExplainRow(const v1::Row& row) {
   std::vector<std::string> clauses = {row.reason()};
+  if (row.method() == "budget") {
+    clauses.push_back("the budget is " + FormatValue(row.budget(), row.unit()));
+  }
   for (const v1::FailureCount& count : row.failures().counts()) {
     clauses.push_back(DescribeFailureCount(count, row.failures()));
   }

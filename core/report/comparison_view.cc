@@ -28,6 +28,7 @@ int RowQuota(v1::Verdict verdict) {
     case v1::VERDICT_SUSPECT:
     case v1::VERDICT_IMPROVEMENT:
     case v1::VERDICT_CHANGED:
+    case v1::VERDICT_INCONCLUSIVE:
       return 10;
     case v1::VERDICT_UNCHANGED:
       return 0;

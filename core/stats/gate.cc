@@ -241,7 +241,10 @@ std::vector<std::optional<Judgement>> JudgeGroups(const ScoredSuite& suite,
   std::vector<std::optional<Judgement>> judgements(suite.groups.size());
   for (size_t g = 0; g < judgements.size(); ++g) {
     if (!suite.groups[g]) continue;
-    judgements[g] = JudgeGroup(*suite.groups[g], family, options.min_change);
+    judgements[g] = JudgeGroup(*suite.groups[g], family,
+                               g < options.group_min_changes.size()
+                                   ? options.group_min_changes[g]
+                                   : options.min_change);
   }
   return judgements;
 }
@@ -272,7 +275,8 @@ GateResult JudgeAgainstPast(absl::Span<const Track> tracks,
     result.tracks.push_back(JudgeTrack(
         suite.tracks[i], grouped ? &suite.groups[g]->shared : nullptr,
         grouped ? result.groups[g]->call : Call::kSame,
-        family.LimitsOf(suite.tracks[i]), options.min_change));
+        family.LimitsOf(suite.tracks[i]),
+        tracks[i].min_change.value_or(options.min_change)));
   }
   return result;
 }

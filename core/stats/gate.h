@@ -17,6 +17,8 @@ struct GateOptions {
   double share = 1;
   // Smaller changes are never called. Must be positive.
   double min_change = 0.02;
+  // By group, in its place. May be empty.
+  std::vector<double> group_min_changes;
 };
 
 struct GateResult {

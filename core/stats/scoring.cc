@@ -254,22 +254,27 @@ double TypicalNoise(const Membership& group) {
 }  // namespace
 
 ScoredSuite ScoreSuite(absl::Span<const Track> tracks, double min_step) {
+  // A higher threshold must not make old steps pass for noise.
+  const auto own_step = [&](const Track& track) {
+    return std::min(min_step, track.min_change.value_or(min_step));
+  };
   ScoredSuite suite;
   suite.tracks.reserve(tracks.size());
   for (const Track& track : tracks) {
-    suite.tracks.push_back(StartScoring(Deviate(track, min_step)));
+    suite.tracks.push_back(StartScoring(Deviate(track, own_step(track))));
   }
   const std::vector<Membership> groups = GatherGroups(tracks, suite.tracks);
   for (const Membership& group : groups) {
     suite.groups.push_back(SplitOffShared(group, min_step));
   }
   const auto score = [&](size_t i, double borrowed) {
-    ScoreTrack(tracks[i].prior_noise,
-               std::hypot(tracks[i].min_noise, min_step / 8, borrowed),
-               suite.tracks[i]);
+    ScoreTrack(
+        tracks[i].prior_noise,
+        std::hypot(tracks[i].min_noise, own_step(tracks[i]) / 8, borrowed),
+        suite.tracks[i]);
   };
   for (size_t i = 0; i < tracks.size(); ++i) {
-    SettleLevel(min_step, suite.tracks[i]);
+    SettleLevel(own_step(tracks[i]), suite.tracks[i]);
     score(i, 0);
   }
 

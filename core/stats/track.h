@@ -3,6 +3,7 @@
 #ifndef CORE_STATS_TRACK_H_
 #define CORE_STATS_TRACK_H_
 
+#include <optional>
 #include <vector>
 
 namespace benchwatch::stats {
@@ -34,6 +35,8 @@ struct Track {
   double prior_noise = 0;
   // The noise that rounding alone can cause.
   double min_noise = 0;
+  // In place of the smallest change of interest that the others have.
+  std::optional<double> min_change;
 };
 
 // A track less its levels.

@@ -114,7 +114,8 @@ TEST(CompareReport, AuxiliarySeriesNeitherGateNorSpendTheLimit) {
   AddToHistory(base, Around(1, 30), "benchmark: 'cpu' auxiliary: true");
   AddToRepeats(head, {2}, "benchmark: 'cpu' auxiliary: true");
   const v1::Comparison report = Judge(base, head);
-  EXPECT_EQ(report.verdict(), VERDICT_CHANGED);
+  EXPECT_EQ(report.verdict(), VERDICT_UNCHANGED);
+  EXPECT_EQ(RowOf(report, "cpu").verdict(), VERDICT_CHANGED);
   EXPECT_NEAR(RowOf(report, "cpu").change(), 1, 0.02);
   EXPECT_EQ(RowOf(report).detectable_change(), alone);
 }

@@ -1,0 +1,145 @@
+#include "core/analysis/compare_acceptance.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <string>
+#include <utility>
+
+#include "core/analysis/compare_row.h"
+#include "core/analysis/compare_verdict.h"
+#include "core/analysis/limits.h"
+#include "core/model/series.h"
+
+namespace benchwatch::analysis {
+namespace {
+
+// How much larger is clearly larger, where the noise is unknown.
+constexpr double kClearGrowth = 0.1;
+
+template <typename Judged>
+bool IsSlowdown(const Judged& row) {
+  return row.verdict() == v1::VERDICT_REGRESSION ||
+         row.verdict() == v1::VERDICT_SUSPECT;
+}
+
+bool IsPastLimit(const v1::Row& row) {
+  return row.method() == kByBudget || row.method() == kByRatio;
+}
+
+// A relative change as a logarithm, so that changes add up in either direction.
+double LossOf(double change) {
+  return change > -1 ? std::abs(std::log1p(change))
+                     : std::numeric_limits<double>::infinity();
+}
+
+// The largest loss that a row or a suite row may have stood for.
+template <typename Judged>
+double LargestLoss(const Judged& row) {
+  const double far =
+      row.change() > 0 ? row.interval().high() : row.interval().low();
+  return std::max(LossOf(row.change()), LossOf(far));
+}
+
+// Growth is clear once it would be a regression by itself.
+template <typename Judged>
+double ClearGrowth(const Judged& row) {
+  return std::log1p(row.has_detectable_change() ? row.detectable_change()
+                                                : kClearGrowth);
+}
+
+bool RowCovers(const v1::Row& old, const v1::Row& row) {
+  if (IsPastLimit(row) && row.method() != old.method()) return false;
+  if (old.has_change() && row.has_change() && !IsPastLimit(old)) {
+    return LossOf(row.change()) <= LargestLoss(old) + ClearGrowth(row);
+  }
+  const double before = old.head().value();
+  const double sign =
+      row.direction() == v1::DIRECTION_HIGHER_IS_BETTER ? -1 : 1;
+  return sign * (row.head().value() - before) <=
+         std::abs(before) * std::expm1(ClearGrowth(row));
+}
+
+// A suite without a name stands for all that are too small to be judged alone.
+template <typename Named>
+bool SuiteCovers(const v1::Comparison& covered, const Named& named,
+                 double loss) {
+  return std::ranges::any_of(covered.suite_rows(), [&](const auto& suite) {
+    return suite.environment() == named.environment() &&
+           (suite.suite().empty() || suite.suite() == named.suite()) &&
+           loss <= LargestLoss(suite);
+  });
+}
+
+template <typename Named>
+std::pair<std::string, std::string> CoverKey(const Named& named) {
+  return {named.environment(), model::SeriesKey(named)};
+}
+
+template <typename Judged>
+void MarkAccepted(Judged& row) {
+  // It asks for a rerun.
+  if (row.verdict() == v1::VERDICT_SUSPECT) row.clear_reason();
+  row.set_verdict(v1::VERDICT_CHANGED);
+  row.set_accepted(true);
+}
+
+}  // namespace
+
+v1::Comparison SlowdownsOf(const v1::Comparison& report) {
+  v1::Comparison covered;
+  covered.set_head_commit(report.head_commit());
+  for (const v1::Row& row : report.rows()) {
+    if (!IsSlowdown(row)) continue;
+    v1::Row& copy = *covered.add_rows() = row;
+    copy.clear_trend();
+    copy.clear_regains();
+  }
+  for (const v1::SuiteRow& row : report.suite_rows()) {
+    if (IsSlowdown(row)) *covered.add_suite_rows() = row;
+  }
+  return covered;
+}
+
+void AcceptSlowdowns(const v1::Comparison& covered, v1::Comparison& report) {
+  std::multimap<std::pair<std::string, std::string>, const v1::Row*> by_series;
+  for (const v1::Row& old : covered.rows()) {
+    by_series.emplace(CoverKey(old), &old);
+  }
+  for (v1::Row& row : *report.mutable_rows()) {
+    if (!IsSlowdown(row) || !row.head().has_value()) continue;
+    const auto [first, last] = by_series.equal_range(CoverKey(row));
+    const bool with_suite =
+        row.has_change() && !IsPastLimit(row) &&
+        SuiteCovers(covered, row, LossOf(row.change()) - ClearGrowth(row));
+    if (with_suite || std::any_of(first, last, [&](const auto& old) {
+          return RowCovers(*old.second, row);
+        })) {
+      MarkAccepted(row);
+    } else if (first != last) {
+      comparison::AddReason("worse than what was accepted", row);
+    }
+  }
+  for (v1::SuiteRow& row : *report.mutable_suite_rows()) {
+    if (IsSlowdown(row) &&
+        SuiteCovers(covered, row, LossOf(row.change()) - ClearGrowth(row))) {
+      MarkAccepted(row);
+    }
+  }
+  comparison::SettleVerdict(report);
+}
+
+bool CoversFinding(const v1::Comparison& covered, const v1::Finding& finding) {
+  if (finding.kind() != v1::KIND_STEP || !finding.has_change()) return false;
+  const auto key = CoverKey(finding);
+  const double loss = LossOf(finding.change());
+  return SuiteCovers(covered, finding, loss - std::log1p(kClearGrowth)) ||
+         std::ranges::any_of(covered.rows(), [&](const v1::Row& old) {
+           return old.benchmark() == finding.benchmark() &&
+                  CoverKey(old) == key &&
+                  loss <= LargestLoss(old) + ClearGrowth(old);
+         });
+}
+
+}  // namespace benchwatch::analysis

@@ -1,0 +1,23 @@
+// Slowdowns that people have accepted.
+#ifndef CORE_ANALYSIS_COMPARE_ACCEPTANCE_H_
+#define CORE_ANALYSIS_COMPARE_ACCEPTANCE_H_
+
+#include "benchwatch/v1/comparison.pb.h"
+#include "benchwatch/v1/finding.pb.h"
+
+namespace benchwatch::analysis {
+
+// What a decision about `report` covers: its regressions and suspects.
+v1::Comparison SlowdownsOf(const v1::Comparison& report);
+
+// Turns the report's slowdowns into accepted changes where `covered`, which is
+// any number of those merged, has the same one and it is not clearly larger
+// now. Failures stay. Renews the report's verdict.
+void AcceptSlowdowns(const v1::Comparison& covered, v1::Comparison& report);
+
+// Whether a finding on a branch is one of those slowdowns, in the same sense.
+bool CoversFinding(const v1::Comparison& covered, const v1::Finding& finding);
+
+}  // namespace benchwatch::analysis
+
+#endif  // CORE_ANALYSIS_COMPARE_ACCEPTANCE_H_

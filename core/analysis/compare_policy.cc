@@ -1,0 +1,91 @@
+#include "core/analysis/compare_policy.h"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/analysis/compare.h"
+#include "core/model/series.h"
+
+namespace benchwatch::analysis {
+namespace comparison {
+namespace {
+
+// The baseline's line, continued up to the head: a fresh baseline that starts
+// between the two leaves the head nothing to be compared with.
+model::Line LineThroughHead(const Contest& contest,
+                            const model::CommitGraph& graph) {
+  const std::string& base = contest.baseline.timeline.commits.back();
+  const v1::Run& head = *contest.head.timeline.runs.back().run;
+  const model::Line lower = graph.LineTo(base, contest.base_branch);
+  const std::string& fork = head.pull_request().base_commit();
+  const model::Line upper = graph.LineTo(
+      fork.empty() ? head.commit() : graph.Resolve(fork).value_or(fork),
+      contest.base_branch);
+  std::vector<v1::Commit> commits = lower.commits();
+  if (const std::optional<int> joint = upper.Find(base)) {
+    commits.insert(commits.end(), upper.commits().begin() + *joint + 1,
+                   upper.commits().end());
+  }
+  for (const std::string& own :
+       {head.pull_request().head_commit(), head.commit()}) {
+    if (!own.empty() &&
+        std::ranges::count(commits, own, &v1::Commit::revision) == 0) {
+      commits.emplace_back().set_revision(own);
+    }
+  }
+  return {std::move(commits), lower.approximate()};
+}
+
+}  // namespace
+
+policy::Settings SettingsOfRow(const v1::Policy& policy, const v1::Row& row) {
+  if (policy.rules().empty()) return {};
+  v1::Series series;
+  model::CopySeriesFields(row, &series);
+  return policy::SettingsFor(policy, series);
+}
+
+void NameDecidingRule(const policy::Settings& settings, v1::Row& row) {
+  if (settings.gate != nullptr && row.auxiliary()) {
+    row.set_rule(settings.gate->name());
+  } else if (row.verdict() == v1::VERDICT_NEW) {
+    if (settings.baseline_from) row.set_rule(settings.baseline_from->name());
+  } else if (row.has_change() && row.verdict() != v1::VERDICT_FAILED) {
+    for (const v1::Rule* rule : {settings.baseline_from, settings.gate,
+                                 settings.direction, settings.threshold}) {
+      if (rule != nullptr) row.set_rule(rule->name());
+    }
+  } else if (settings.gate != nullptr) {
+    row.set_rule(settings.gate->name());
+  }
+}
+
+}  // namespace comparison
+
+bool StartsBaselinesAfresh(const v1::Policy& policy) {
+  return std::ranges::any_of(policy.rules(), [](const v1::Rule& rule) {
+    return !rule.baseline_from().empty();
+  });
+}
+
+void ApplyPolicyToContest(const v1::Policy& policy,
+                          const model::CommitGraph& graph, Contest& contest) {
+  const bool needs_line = StartsBaselinesAfresh(policy) &&
+                          !contest.baseline.timeline.commits.empty();
+  policy::ApplyPolicy(
+      policy,
+      needs_line ? comparison::LineThroughHead(contest, graph) : model::Line(),
+      &contest.baseline);
+  const size_t reported = contest.head.series.size();
+  for (model::History* history :
+       {&contest.head, &contest.other_shards, &contest.other_pull_requests}) {
+    policy::ApplyPolicy(policy, {}, history);
+  }
+  contest.ignored_count =
+      static_cast<int>(reported - contest.head.series.size());
+}
+
+}  // namespace benchwatch::analysis
