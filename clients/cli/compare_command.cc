@@ -1,9 +1,12 @@
+#include <string>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
+#include "clients/ci/git.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/gate.h"
 #include "clients/cli/input.h"
-#include "clients/cli/selection.h"
+#include "clients/cli/policy_flag.h"
 #include "clients/cli/session.h"
 #include "clients/client/client.h"
 #include "core/analysis/compare.h"
@@ -13,6 +16,33 @@
 
 namespace benchwatch::cli {
 namespace {
+
+// A server knows only the names that runs have told it: not HEAD~3, nor a tag
+// that is newer than they are. `refusal` stands if git here knows no better.
+absl::StatusOr<v1::Comparison> CompareByHashes(const v1::CompareRequest& named,
+                                               const absl::Status& refusal,
+                                               client::Client& server) {
+  const ci::Git git(".", ci::ProcessVariables());
+  const auto hash = [&git](const std::string& name) {
+    return name.empty() ? name : git.Resolve(name).value_or(name);
+  };
+  v1::CompareRequest request = named;
+  request.set_base_revision(hash(named.base_revision()));
+  if (named.has_head_revision()) {
+    request.set_head_revision(hash(named.head_revision()));
+  }
+  if (request.base_revision() == named.base_revision() &&
+      request.head_revision() == named.head_revision()) {
+    return refusal;
+  }
+  ASSIGN_OR_RETURN(v1::Comparison comparison, server.Compare(request));
+  for (v1::Row& row : *comparison.mutable_rows()) {
+    for (v1::Regain& regain : *row.mutable_regains()) {
+      if (regain.incident_id() == 0) regain.set_since(named.base_revision());
+    }
+  }
+  return comparison;
+}
 
 class CompareCommand : public Command {
  public:
@@ -30,6 +60,8 @@ class CompareCommand : public Command {
                          {"A new result against the saved ones",
                           "compare saved-runs/ new.json"},
                          {"A pull request on the server", "compare --pr 42"},
+                         {"How much of the loss since a release it wins back",
+                          "compare --pr 42 --base v1.10.3"},
                          {"A branch's tip against a commit",
                           "compare --base 3fa9c1d --head main"}}};
   }
@@ -41,14 +73,18 @@ class CompareCommand : public Command {
     flags.AddText("--head REV", "Judge this commit, or this branch's tip.",
                   &head_);
     flags.AddId("--run ID", "Judge this run, with its reruns.", &run_id_);
-    flags.AddText("--base REV",
-                  "Instead of the pull request's base or the parent.", &base_);
+    flags.AddText(
+        "--base REV",
+        "Instead of the pull request's base or the parent. With --pr, also say "
+        "how much of the loss since then it wins back.",
+        &base_);
     flags.AddText("--environment NAME", "Only this environment.",
                   &environment_);
     gate_.AddFlags(flags);
     flags.AddPercentage("--min-change PERCENT",
                         "For files: the smallest change of interest (2%).",
                         &options_.min_change);
+    policy_.AddTo(flags);
     AddInputFlags(flags, &input_);
     AddNameFlag(flags, &input_);
   }
@@ -80,7 +116,9 @@ class CompareCommand : public Command {
       return Misuse();
     ASSIGN_OR_RETURN(const model::Runs base, ReadSide(files[0], console));
     ASSIGN_OR_RETURN(const model::Runs head, ReadSide(files[1], console));
-    return analysis::CompareRuns(base, head, options_);
+    analysis::CompareOptions options = options_;
+    ASSIGN_OR_RETURN(options.policy, policy_.Read());
+    return analysis::CompareRuns(base, head, options);
   }
 
   absl::StatusOr<model::Runs> ReadSide(const std::string& path,
@@ -100,8 +138,10 @@ class CompareCommand : public Command {
     if (CountHeads() != 1) return Misuse();
     if (options_.min_change != analysis::CompareOptions().min_change) {
       return absl::InvalidArgumentError(
-          "--min-change is for files; a server uses its own setting");
+          "--min-change is for files; a server uses the thresholds of its "
+          "policy");
     }
+    RETURN_IF_ERROR(policy_.RefuseWithServer());
     v1::CompareRequest request;
     if (pull_request_ > 0) request.set_pull_request(pull_request_);
     if (run_id_ > 0) request.set_run_id(run_id_);
@@ -110,11 +150,15 @@ class CompareCommand : public Command {
     request.set_environment(environment_);
     ASSIGN_OR_RETURN(client::Client server, session.Connect());
     session.console().ShowProgress("Comparing");
-    return server.Compare(request);
+    const absl::StatusOr<v1::Comparison> comparison = server.Compare(request);
+    return absl::IsNotFound(comparison.status())
+               ? CompareByHashes(request, comparison.status(), server)
+               : comparison;
   }
 
   formats::ReadOptions input_;
   analysis::CompareOptions options_;
+  PolicyFlag policy_;
   Gate gate_;
   int pull_request_ = 0;
   int64_t run_id_ = 0;

@@ -48,6 +48,7 @@ class SubmitCommand : public Command {
 
   void AddFlags(Flags& flags) override {
     submitter_.AddFlags(flags);
+    submitter_.AddPolicyFlag(flags);
     flags.StartGroup("A step that did not finish");
     flags.AddChoice<v1::Status>(
         "--status STATUS",

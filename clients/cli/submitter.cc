@@ -97,7 +97,14 @@ bool Submitter::HasDestination(const Session& session) const {
   return session.NamesServer() || !save_folder_.empty() || waits() || dry_run_;
 }
 
+absl::Status Submitter::CheckPolicy(const Session& session) const {
+  const bool uploads =
+      save_folder_.empty() && !dry_run_ && HasDestination(session);
+  return uploads ? policy_.RefuseWithServer() : policy_.Read().status();
+}
+
 absl::Status Submitter::FindContext(Session& session) {
+  RETURN_IF_ERROR(CheckPolicy(session));
   if (save_folder_.empty()) RETURN_IF_ERROR(session.Connect().status());
   return FindContextFor(v1::Run(), session);
 }
@@ -137,6 +144,7 @@ absl::Status Submitter::Complete(v1::Run& run, Session& session) {
 
 absl::StatusOr<Delivery> Submitter::Send(model::Runs runs, Session& session) {
   if (runs.empty()) return absl::InvalidArgumentError("there are no results");
+  RETURN_IF_ERROR(CheckPolicy(session));
   const bool were_saved = std::ranges::all_of(runs, client::IsReadyToSend);
   for (v1::Run& run : runs) RETURN_IF_ERROR(Complete(run, session));
   model::AssignRequestIds(&runs);
@@ -155,8 +163,9 @@ absl::Status Submitter::Save(Delivery& delivery, Session& session) const {
   ASSIGN_OR_RETURN(const std::string path, SaveRuns(runs, save_folder_));
   session.Say(absl::StrCat("Saved ", path, ": ", Summarize(runs)));
   if (!waits()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const v1::Policy rules, policy_.Read());
   ASSIGN_OR_RETURN(delivery.comparison,
-                   JudgeInFolder(runs, save_folder_, session.console()));
+                   JudgeInFolder(runs, save_folder_, rules, session.console()));
   return absl::OkStatus();
 }
 

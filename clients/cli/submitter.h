@@ -13,6 +13,7 @@
 #include "clients/ci/context.h"
 #include "clients/cli/command.h"
 #include "clients/cli/gate.h"
+#include "clients/cli/policy_flag.h"
 #include "clients/cli/run_flags.h"
 #include "clients/cli/session.h"
 #include "core/formats/read.h"
@@ -35,9 +36,12 @@ class Submitter {
  public:
   // The flags for delivery, the verdict, the run and the input.
   void AddFlags(Flags& flags);
+  // --policy, by which --save --wait judges.
+  void AddPolicyFlag(Flags& flags) { policy_.AddTo(flags); }
 
   const RunFlags& run_flags() const { return run_flags_; }
   const Gate& gate() const { return gate_; }
+  const PolicyFlag& policy() const { return policy_; }
   // The input flags, with --name.
   formats::ReadOptions read_options() const;
   bool dry_run() const { return dry_run_; }
@@ -67,6 +71,7 @@ class Submitter {
 
  private:
   bool waits() const { return wait_ || gate_.strict; }
+  absl::Status CheckPolicy(const Session& session) const;
   absl::Status FindContextFor(const v1::Run& run, Session& session);
   absl::Status Complete(v1::Run& run, Session& session);
   absl::Status Save(Delivery& delivery, Session& session) const;
@@ -78,6 +83,7 @@ class Submitter {
 
   RunFlags run_flags_;
   formats::ReadOptions read_options_;
+  PolicyFlag policy_;
   Gate gate_;
   bool wait_ = false;
   bool dry_run_ = false;

@@ -1,17 +1,184 @@
+#include <map>
+#include <optional>
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "benchwatch/v1/triage.pb.h"
+#include "clients/ci/author.h"
 #include "clients/cli/commands.h"
+#include "clients/cli/session.h"
+#include "clients/client/client.h"
+#include "core/model/keep_if.h"
+#include "core/model/status_macros.h"
+#include "core/model/text.h"
+#include "core/report/incident.h"
+#include "core/report/numbers.h"
+#include "core/report/words.h"
 
 namespace benchwatch::cli {
 namespace {
 
+bool NeedsTriage(const v1::Incident& incident) {
+  return incident.disposition() == v1::DISPOSITION_UNSPECIFIED ||
+         incident.disposition() == v1::DISPOSITION_REOPENED;
+}
+
+void RenderTriageList(const v1::ListIncidentsResponse& list, bool all,
+                      report::Page& page) {
+  if (list.incidents().empty()) {
+    page.AddParagraph(all ? "No incident is open."
+                          : "No open incident needs triage.");
+    return;
+  }
+  page.AddParagraph(
+      {absl::StrCat(report::FormatCount(list.incidents_size(), "open incident"),
+                    all ? "" : " to triage"),
+       report::Tone::kStrong});
+  for (const v1::Incident& incident : list.incidents()) {
+    page.AddGap();
+    report::RenderIncident(incident, report::Labeler(incident.findings()),
+                           /*all=*/false, page);
+  }
+  page.AddGap();
+  page.AddParagraph(
+      {"`benchwatch triage acknowledge|accept|noise ID --reason TEXT` decides.",
+       report::Tone::kFaint});
+}
+
 class TriageCommand : public Command {
  public:
   Manual Describe() const override {
-    return {.name = "triage", .summary = "Not implemented", .usages = {""}};
+    return {
+        .name = "triage",
+        .summary = "Decide about an incident or a pull request's slowdown",
+        .usages = {"[list]", "acknowledge|accept|noise|reopen ID",
+                   "acknowledge|accept|noise|reopen --pr NUMBER",
+                   "link ID --bug BUG"},
+        .description =
+            "With no decision, it lists the open incidents that need one. "
+            "acknowledge says that someone is looking into it, accept that it "
+            "is intended, and noise that it is not the code's doing; reopen "
+            "takes that back. On a pull request, accept and noise turn the "
+            "verdict green for the slowdowns that it has now.",
+        .examples = {
+            {"What needs a decision", "triage"},
+            {"Take an incident on", "triage acknowledge 12 --bug 4711"},
+            {"Let an intended slowdown be merged",
+             "triage accept --pr 42 --reason 'checks every bound now'"}}};
   }
-  void AddFlags(Flags& /*flags*/) override {}
-  absl::StatusOr<ExitStatus> Run(const Arguments&, Session&) override {
-    return absl::UnimplementedError("triage is not implemented");
+
+  void AddFlags(Flags& flags) override {
+    flags.StartGroup("A decision");
+    flags.AddNumber("--pr NUMBER", "This pull request, instead of an incident.",
+                    1, &pull_request_);
+    flags.AddText("--reason TEXT", "Why. accept and noise need it.", &reason_);
+    flags.AddText("--bug BUG", "Link this bug's address or number.", &bug_);
+    flags.AddText("--author NAME",
+                  "Who decides (the CI job's actor, else git's user).",
+                  &author_);
+    flags.StartGroup("The list");
+    flags.AddText("--branch NAME", "Instead of the default branch.", &branch_);
+    flags.AddSwitch("--all", "Also those that have a decision.", &all_);
   }
+
+  absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
+                                 Session& session) override {
+    if (arguments.empty() || arguments == Arguments{"list"}) {
+      RETURN_IF_ERROR(List(session));
+    } else {
+      RETURN_IF_ERROR(Decide(arguments, session));
+    }
+    return kExitOk;
+  }
+
+ private:
+  absl::Status List(Session& session) const {
+    if (pull_request_ > 0 || !reason_.empty() || !bug_.empty()) {
+      return absl::InvalidArgumentError(
+          "name a decision: acknowledge, accept, noise, reopen or link\n"
+          "`benchwatch compare --pr NUMBER` shows a pull request's decisions.");
+    }
+    ASSIGN_OR_RETURN(client::Client server, session.Connect());
+    v1::ListIncidentsRequest request;
+    request.set_branch(branch_);
+    request.set_state(v1::STATE_OPEN);
+    ASSIGN_OR_RETURN(
+        v1::ListIncidentsResponse list,
+        server.List(request, &v1::ListIncidentsResponse::incidents_size));
+    if (!all_) model::KeepIf(*list.mutable_incidents(), NeedsTriage);
+    session.Answer(
+        list, [&](report::Page& page) { RenderTriageList(list, all_, page); });
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<v1::Triage> ReadDecision(const std::string& word) const {
+    const std::map<std::string, v1::Disposition> dispositions = {
+        {"acknowledge", v1::DISPOSITION_ACKNOWLEDGED},
+        {"accept", v1::DISPOSITION_ACCEPTED},
+        {"noise", v1::DISPOSITION_NOISE},
+        {"reopen", v1::DISPOSITION_REOPENED},
+        {"link", v1::DISPOSITION_UNSPECIFIED}};
+    if (!dispositions.contains(word)) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          model::Quote(word),
+          " is no decision; expected acknowledge, accept, noise, reopen or "
+          "link"));
+    }
+    if (word == "link" && bug_.empty()) {
+      return absl::InvalidArgumentError("link needs --bug BUG");
+    }
+    if ((word == "accept" || word == "noise") && reason_.empty()) {
+      return absl::InvalidArgumentError(word + " needs --reason TEXT");
+    }
+    v1::Triage triage;
+    triage.set_disposition(dispositions.at(word));
+    triage.set_author(
+        model::ToStorableText(author_.empty() ? ci::FindAuthor() : author_));
+    triage.set_reason(model::ToStorableText(reason_));
+    triage.set_bug(model::ToStorableText(bug_));
+    if (triage.author().empty()) {
+      return absl::InvalidArgumentError(
+          "cannot tell who decides; pass --author NAME");
+    }
+    return triage;
+  }
+
+  absl::Status Decide(const Arguments& arguments, Session& session) const {
+    v1::AddTriageRequest request;
+    ASSIGN_OR_RETURN(*request.mutable_triage(), ReadDecision(arguments[0]));
+    const std::optional<int64_t> id =
+        arguments.size() == 2 ? ParseId(arguments[1]) : std::nullopt;
+    if (pull_request_ > 0 && arguments.size() == 1) {
+      request.set_pull_request(pull_request_);
+    } else if (pull_request_ == 0 && id) {
+      request.set_incident_id(*id);
+    } else {
+      return absl::InvalidArgumentError(
+          "name either one incident by its id, or a pull request with --pr");
+    }
+    ASSIGN_OR_RETURN(client::Client server, session.Connect());
+    ASSIGN_OR_RETURN(const auto response,
+                     server.Call<v1::AddTriageResponse>(request));
+    session.Answer(response, [&](report::Page& page) {
+      page.AddParagraph(
+          {id ? absl::StrCat("Incident ", *id)
+              : absl::StrCat(
+                    "Pull request ", pull_request_, ", with ",
+                    report::FormatCount(response.row_count(), "slowdown")),
+           report::Tone::kStrong});
+      for (const v1::Triage& decision : response.triage()) {
+        page.AddParagraph(report::DescribeTriage(decision), 2);
+      }
+    });
+    return absl::OkStatus();
+  }
+
+  int pull_request_ = 0;
+  std::string reason_;
+  std::string bug_;
+  std::string author_;
+  std::string branch_;
+  bool all_ = false;
 };
 
 }  // namespace

@@ -38,6 +38,13 @@ bool IsRerunOf(const v1::Run& head, const v1::Run& other) {
                       : IsSameHead(head, other) && IsSameLane(head, other);
 }
 
+bool IsOtherShardOf(const v1::Run& head, const v1::Run& other) {
+  return IsSameHead(head, other) && head.environment() == other.environment() &&
+         head.job() == other.job() && head.shard() != other.shard() &&
+         head.shard_count() == other.shard_count() &&
+         (!head.dirty() || head.build() == other.build());
+}
+
 v1::CompareRequest ChooseHead(const model::Runs& runs,
                               const v1::UploadRunsResponse& receipts) {
   const int newest = NewestRun(runs);
@@ -73,11 +80,13 @@ absl::StatusOr<v1::Comparison> JudgeOnServer(
 
 absl::StatusOr<v1::Comparison> JudgeInFolder(const model::Runs& runs,
                                              const std::string& folder,
+                                             const v1::Policy& policy,
                                              Console& console) {
   ASSIGN_OR_RETURN(v1::Results saved, ReadHistory({folder}, {}, console));
   const v1::Run& newest = runs[NewestRun(runs)];
   model::Runs base;
   model::Runs head;
+  model::Runs others;
   for (v1::Run& run : *saved.mutable_runs()) {
     const auto sent = [&](auto relation) {
       return std::ranges::any_of(runs, [&](const v1::Run& own) {
@@ -92,9 +101,13 @@ absl::StatusOr<v1::Comparison> JudgeInFolder(const model::Runs& runs,
     } else if (same_environment && model::EntersHistory(run) &&
                !IsSameHead(newest, run)) {
       *base.Add() = std::move(run);
+    } else if (sent(IsOtherShardOf) ||
+               (run.has_pull_request() && run.pull_request().number() !=
+                                              newest.pull_request().number())) {
+      *others.Add() = std::move(run);
     }
   }
-  return analysis::CompareRuns(base, head, {});
+  return analysis::CompareRuns(base, head, {.policy = policy}, others);
 }
 
 }  // namespace benchwatch::cli

@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "benchwatch/v1/policy.pb.h"
 #include "clients/cli/console.h"
 #include "clients/client/client.h"
 #include "core/model/history.h"
@@ -21,6 +22,7 @@ absl::StatusOr<v1::Comparison> JudgeOnServer(
 // The same against the saved runs in `folder`, which has `runs` among them.
 absl::StatusOr<v1::Comparison> JudgeInFolder(const model::Runs& runs,
                                              const std::string& folder,
+                                             const v1::Policy& policy,
                                              Console& console);
 
 }  // namespace benchwatch::cli

@@ -13,6 +13,11 @@ absl::Status Compare(storage::Database& database,
                      const v1::CompareRequest& request,
                      v1::Comparison* comparison);
 
+// The same, as if no one had decided anything about the pull request.
+absl::Status CompareUndecided(storage::Database& database,
+                              const v1::CompareRequest& request,
+                              v1::Comparison* comparison);
+
 }  // namespace benchwatch::statistics
 
 #endif  // SERVICES_STATISTICS_COMPARISON_H_

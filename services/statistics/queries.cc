@@ -7,11 +7,14 @@
 #include "absl/strings/str_cat.h"
 #include "core/model/reason.h"
 #include "core/model/text.h"
+#include "core/policy/rules.h"
 #include "services/runtime/rpc.h"
 #include "storage/analyses.h"
 #include "storage/findings.h"
 #include "storage/incidents.h"
+#include "storage/policies.h"
 #include "storage/runs.h"
+#include "storage/triage.h"
 
 namespace benchwatch::statistics {
 namespace {
@@ -26,18 +29,31 @@ absl::Status ReadTrackedBranch(storage::Database& database,
   const auto read = [&](storage::Transaction& transaction,
                         const storage::Project& project) -> absl::Status {
     const std::string branch = project.BranchOrDefault(request.branch());
-    if (branch != project.default_branch) {
+    ASSIGN_OR_RETURN(const v1::Policy rules,
+                     storage::LoadPolicy(transaction, project.id));
+    if (branch != project.default_branch &&
+        !policy::TracksBranch(rules, branch)) {
       return model::WithReason(
           absl::InvalidArgumentError(absl::StrCat(
               "the branch ", model::Quote(branch),
               " is not tracked; findings are kept for the default branch, ",
-              model::Quote(project.default_branch))),
+              model::Quote(project.default_branch),
+              ", and for the policy's tracked_branches")),
           "BRANCH_NOT_TRACKED");
     }
     RETURN_IF_ERROR(storage::RequireBranch(transaction, project, branch));
     return body(transaction, {project.id, branch});
   };
   return runtime::ReadProject(database, request.project(), read);
+}
+
+absl::Status FillAllTriage(
+    storage::Transaction& transaction, const storage::Branch& branch,
+    google::protobuf::RepeatedPtrField<v1::Incident>& incidents) {
+  return storage::FillTriage(
+      transaction, branch.project_id,
+      std::vector<v1::Incident*>(incidents.pointer_begin(),
+                                 incidents.pointer_end()));
 }
 
 absl::Status AddIncidentsOfFindings(storage::Transaction& transaction,
@@ -53,7 +69,7 @@ absl::Status AddIncidentsOfFindings(storage::Transaction& transaction,
     incident.clear_findings();
     *response->add_incidents() = std::move(incident);
   }
-  return absl::OkStatus();
+  return FillAllTriage(transaction, branch, *response->mutable_incidents());
 }
 
 }  // namespace
@@ -111,7 +127,7 @@ absl::Status ListIncidents(storage::Database& database,
             {.states = states, .from = paging.from(), .limit = paging.size()}));
     response->mutable_incidents()->Assign(page.items.begin(), page.items.end());
     response->set_next_page_token(paging.Token(page.next));
-    return absl::OkStatus();
+    return FillAllTriage(transaction, branch, *response->mutable_incidents());
   };
   return ReadTrackedBranch(database, request, read);
 }
@@ -124,7 +140,8 @@ absl::Status GetIncident(storage::Database& database,
     ASSIGN_OR_RETURN(
         *response->mutable_incident(),
         storage::FindIncident(transaction, branch, request.incident_id()));
-    return absl::OkStatus();
+    return storage::FillTriage(transaction, branch.project_id,
+                               {response->mutable_incident()});
   };
   return ReadTrackedBranch(database, request, read);
 }

@@ -1,11 +1,171 @@
 #include "services/statistics/triage_service.h"
 
+#include <string>
+#include <tuple>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "benchwatch/v1/triage.grpc.pb.h"
+#include "core/analysis/compare_acceptance.h"
+#include "core/model/reason.h"
+#include "core/model/text.h"
+#include "core/model/times.h"
+#include "core/model/validate.h"
+#include "services/runtime/caller.h"
+#include "services/runtime/rpc.h"
+#include "services/runtime/topics.h"
+#include "services/statistics/comparison.h"
+#include "services/statistics/decisions.h"
+#include "services/statistics/reviews.h"
+#include "storage/triage.h"
 
 namespace benchwatch::statistics {
+namespace {
 
-std::unique_ptr<grpc::Service> MakeTriageService(runtime::Runtime&) {
-  return std::make_unique<v1::TriageService::Service>();
+absl::Status CheckTriageText(const char* field, const std::string& text,
+                             size_t max_bytes) {
+  if (model::IsStorableText(text) && text.size() <= max_bytes) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      "the ", field, " must be text of at most ", max_bytes, " bytes"));
+}
+
+absl::Status ValidateTriage(const v1::AddTriageRequest& request) {
+  const v1::Triage& triage = request.triage();
+  if (request.incident_id() <= 0 && request.pull_request() <= 0) {
+    return absl::InvalidArgumentError(
+        "one of incident_id and pull_request is needed");
+  }
+  if (absl::StripAsciiWhitespace(triage.author()).empty()) {
+    return absl::InvalidArgumentError("a decision needs an author");
+  }
+  if (!v1::Disposition_IsValid(triage.disposition())) {
+    return absl::InvalidArgumentError("the disposition is unknown");
+  }
+  if (triage.disposition() == v1::DISPOSITION_UNSPECIFIED &&
+      triage.bug().empty()) {
+    return absl::InvalidArgumentError(
+        "a decision needs a disposition or a bug");
+  }
+  RETURN_IF_ERROR(
+      CheckTriageText("author", triage.author(), model::kMaxNameBytes));
+  RETURN_IF_ERROR(CheckTriageText("bug", triage.bug(), model::kMaxTextBytes));
+  return CheckTriageText("reason", triage.reason(), model::kMaxTextBytes);
+}
+
+bool RepeatsNewest(const v1::Triage& triage,
+                   const v1::AddTriageResponse& known) {
+  const auto content = [](const v1::Triage& decision) {
+    return std::tuple(decision.disposition(), decision.author(),
+                      decision.reason(), decision.bug());
+  };
+  return !known.triage().empty() &&
+         content(*known.triage().rbegin()) == content(triage);
+}
+
+absl::Status TriageIncident(storage::Transaction& transaction,
+                            const storage::Project& project, int64_t named_id,
+                            const v1::Triage& triage,
+                            v1::AddTriageResponse* response) {
+  ASSIGN_OR_RETURN(const int64_t id, storage::ResolveIncidentId(
+                                         transaction, project.id, named_id));
+  v1::Incident incident;
+  incident.set_id(id);
+  RETURN_IF_ERROR(storage::FillTriage(transaction, project.id, {&incident}));
+  *response->mutable_triage() = incident.triage();
+  if (RepeatsNewest(triage, *response)) return absl::OkStatus();
+  *response->add_triage() = triage;
+  return storage::AddIncidentTriage(transaction, project.id, id, triage);
+}
+
+int CountSlowdowns(const v1::Comparison& report) {
+  const v1::Comparison slowdowns = analysis::SlowdownsOf(report);
+  return slowdowns.rows_size() + slowdowns.suite_rows_size();
+}
+
+// `report` is of its newest head, before any decision.
+absl::Status TriagePullRequest(storage::Transaction& transaction,
+                               const storage::Project& project,
+                               v1::Comparison report, const v1::Triage& triage,
+                               v1::AddTriageResponse* response) {
+  const int number = report.pull_request();
+  const storage::PullRequestDecision decision{number, triage,
+                                              analysis::SlowdownsOf(report)};
+  response->set_row_count(CountSlowdowns(report));
+  const bool excuses = Excuses(triage.disposition());
+  if (excuses && response->row_count() == 0) {
+    return model::WithReason(
+        absl::FailedPreconditionError(
+            absl::StrCat("pull request ", number, " has no slowdown now",
+                         report.verdict() == v1::VERDICT_FAILED
+                             ? ", and a failure cannot be accepted; fix it, or "
+                               "exclude its run"
+                             : "")),
+        "NO_SLOWDOWN");
+  }
+  ASSIGN_OR_RETURN(const auto earlier, storage::ListPullRequestDecisions(
+                                           transaction, project.id, number));
+  for (const auto& old : earlier) *response->add_triage() = old.triage;
+  analysis::AcceptSlowdowns(ExcusedSlowdowns(earlier, report.head_commit()),
+                            report);
+  const bool covers_more = excuses && CountSlowdowns(report) > 0;
+  if (RepeatsNewest(triage, *response) && !covers_more) return absl::OkStatus();
+  *response->add_triage() = triage;
+  RETURN_IF_ERROR(
+      storage::AddPullRequestDecision(transaction, project.id, decision));
+  return QueueReview(transaction, project, number);
+}
+
+absl::Status RecordTriage(storage::Database& database,
+                          const v1::AddTriageRequest& request,
+                          const runtime::Caller& caller,
+                          v1::AddTriageResponse* response) {
+  RETURN_IF_ERROR(ValidateTriage(request));
+  v1::Triage triage = request.triage();
+  triage.set_token_name(caller.token_name);
+  *triage.mutable_create_time() = model::ToProto(absl::Now());
+  v1::Comparison report;
+  if (request.has_pull_request()) {
+    v1::CompareRequest question;
+    question.set_project(request.project());
+    question.set_pull_request(request.pull_request());
+    RETURN_IF_ERROR(CompareUndecided(database, question, &report));
+  }
+  const auto write = [&](storage::Transaction& transaction,
+                         const storage::Project& project) {
+    response->Clear();
+    return request.has_pull_request()
+               ? TriagePullRequest(transaction, project, report, triage,
+                                   response)
+               : TriageIncident(transaction, project, request.incident_id(),
+                                triage, response);
+  };
+  return runtime::WriteProject(database, request.project(), write);
+}
+
+class TriageService final : public v1::TriageService::Service {
+ public:
+  explicit TriageService(runtime::Runtime& runtime) : runtime_(runtime) {}
+
+  grpc::Status AddTriage(grpc::ServerContext* context,
+                         const v1::AddTriageRequest* request,
+                         v1::AddTriageResponse* response) override {
+    const absl::Status status = RecordTriage(
+        runtime_.database, *request, runtime::CallerOf(*context), response);
+    runtime_.relay.Wake(runtime::kReviewTopic);
+    return runtime::Answer(context, status);
+  }
+
+ private:
+  runtime::Runtime& runtime_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> MakeTriageService(runtime::Runtime& runtime) {
+  return std::make_unique<TriageService>(runtime);
 }
 
 }  // namespace benchwatch::statistics

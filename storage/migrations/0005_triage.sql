@@ -15,3 +15,4 @@ CREATE TABLE triage (
   FOREIGN KEY (project_id, incident_id) REFERENCES incidents,
   CHECK ((incident_id IS NULL) <> (pull_request IS NULL))
 );
+CREATE INDEX triage_of_pull_requests ON triage (project_id, pull_request);
