@@ -15,6 +15,7 @@ v1::Commit OnlyBlanksOf(const v1::Commit& known, v1::Commit claim) {
   if (!known.parents().empty()) claim.clear_parents();
   if (known.has_time()) claim.clear_time();
   if (!known.subject().empty()) claim.clear_subject();
+  claim.clear_tags();
   return claim;
 }
 
@@ -68,11 +69,11 @@ absl::Status MergeAncestries(Transaction& transaction, int64_t project_id,
 absl::StatusOr<std::vector<v1::Commit>> FindCommits(
     Transaction& transaction, int64_t project_id,
     const std::vector<Value>& revisions) {
-  ASSIGN_OR_RETURN(
-      const Rows rows,
-      transaction.Query("SELECT body FROM commits"
-                        " WHERE project_id = $1 AND revision = ANY($2::text[])",
-                        {project_id, revisions}));
+  ASSIGN_OR_RETURN(const Rows rows,
+                   transaction.QueryBinary(
+                       "SELECT body FROM commits"
+                       " WHERE project_id = $1 AND revision = ANY($2::text[])",
+                       {project_id, revisions}));
   return rows.Messages<v1::Commit>(0);
 }
 
@@ -80,8 +81,8 @@ absl::StatusOr<std::vector<v1::Commit>> AllCommits(Transaction& transaction,
                                                    int64_t project_id) {
   ASSIGN_OR_RETURN(
       const Rows rows,
-      transaction.Query("SELECT body FROM commits WHERE project_id = $1",
-                        {project_id}));
+      transaction.QueryBinary("SELECT body FROM commits WHERE project_id = $1",
+                              {project_id}));
   return rows.Messages<v1::Commit>(0);
 }
 

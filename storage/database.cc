@@ -1,118 +1,23 @@
 #include "storage/database.h"
 
-#include <exception>
-#include <pqxx/pqxx>
+#include <libpq-fe.h>
+
+#include <algorithm>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "core/model/text.h"
-
-#if PQXX_VERSION_MAJOR < 7
-#include <pqxx/tablewriter>
-#endif
+#include "storage/deadline.h"
 
 namespace benchwatch::storage {
-
-struct Rows::Result {
-  pqxx::result rows;
-};
-
-struct Transaction::Work {
-  pqxx::work transaction;
-};
-
 namespace {
 
-const char* TextOrNull(const Value& value) {
-  return value.text() ? value.text()->c_str() : nullptr;
-}
-
-std::vector<const char*> TextsOrNulls(absl::Span<const Value> values) {
-  std::vector<const char*> texts;
-  for (const Value& value : values) texts.push_back(TextOrNull(value));
-  return texts;
-}
-
-// What differs between libpqxx's versions. Each deprecates the other's way.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-#if PQXX_VERSION_MAJOR < 7
-
-void Prepare(pqxx::connection& connection) {
-  // A silent reconnection would run the rest of a transaction outside it.
-  connection.inhibit_reactivation(true);
-}
-
-pqxx::result ExecuteWith(pqxx::work& work, const std::string& sql,
-                         const std::vector<const char*>& texts) {
-  return work.exec_params(sql, pqxx::prepare::make_dynamic_params(texts));
-}
-
-void CopyRows(pqxx::work& work, const std::string& table,
-              const std::vector<std::string>& columns,
-              absl::FunctionRef<void(Transaction::RowWriter)> produce) {
-  const auto append = [](std::string* line, const Value& value) {
-    if (!value.text()) {
-      line->append("\\N");
-      return;
-    }
-    line->append(absl::StrReplaceAll(
-        *value.text(),
-        {{"\\", "\\\\"}, {"\t", "\\t"}, {"\n", "\\n"}, {"\r", "\\r"}}));
-  };
-  pqxx::tablewriter writer(work, table, columns.begin(), columns.end());
-  produce([&](absl::Span<const Value> row) {
-    writer.write_raw_line(absl::StrJoin(row, "\t", append));
-  });
-  writer.complete();
-}
-
-#else
-
-void Prepare(pqxx::connection&) {}
-
-pqxx::result ExecuteWith(pqxx::work& work, const std::string& sql,
-                         const std::vector<const char*>& texts) {
-  pqxx::params parameters;
-  for (const char* text : texts) {
-    text == nullptr ? parameters.append()
-                    : parameters.append(pqxx::zview(text));
-  }
-  return work.exec_params(sql, parameters);
-}
-
-void CopyRows(pqxx::work& work, const std::string& table,
-              const std::vector<std::string>& columns,
-              absl::FunctionRef<void(Transaction::RowWriter)> produce) {
-  auto writer =
-      pqxx::stream_to::raw_table(work, table, absl::StrJoin(columns, ","));
-  produce([&](absl::Span<const Value> row) {
-    writer.write_row(TextsOrNulls(row));
-  });
-  writer.complete();
-}
-
-#endif
-
-}  // namespace
-
-struct Database::Connection {
-  explicit Connection(const std::string& url) : link(url), quiet(link) {
-    Prepare(link);
-  }
-
-  pqxx::connection link;
-  // Keeps PostgreSQL's notices out of the structured log.
-  pqxx::quiet_errorhandler quiet;
-};
-#pragma GCC diagnostic pop
-
-namespace {
+constexpr int64_t kReadingBudgetBytes = 96 << 20;
+constexpr absl::Duration kLongestStatement = absl::Minutes(5);
 
 absl::StatusCode CodeOfSqlState(absl::string_view state) {
   if (state == "40001" || state == "40P01") return absl::StatusCode::kAborted;
@@ -125,47 +30,58 @@ absl::StatusCode CodeOfSqlState(absl::string_view state) {
   return lost ? absl::StatusCode::kUnavailable : absl::StatusCode::kInternal;
 }
 
-absl::Status CatchErrors(absl::FunctionRef<void()> action) {
-  const auto failure = [](absl::StatusCode code, const std::exception& error) {
-    return absl::Status(
-        code, absl::StrCat("PostgreSQL: ",
-                           model::ToStorableText(
-                               absl::StripAsciiWhitespace(error.what()), 500)));
-  };
-  try {
-    action();
-    return absl::OkStatus();
-  } catch (const pqxx::deadlock_detected& error) {
-    return failure(absl::StatusCode::kAborted, error);
-  } catch (const pqxx::sql_error& error) {
-    return failure(CodeOfSqlState(error.sqlstate().c_str()), error);
-  } catch (const pqxx::failure& error) {
-    return failure(absl::StatusCode::kUnavailable, error);
-  } catch (const std::exception& error) {
-    return failure(absl::StatusCode::kInternal, error);
-  }
+absl::Status PostgresError(absl::StatusCode code, absl::string_view message) {
+  return {code, absl::StrCat("PostgreSQL: ",
+                             model::ToStorableText(
+                                 absl::StripAsciiWhitespace(message), 500))};
 }
 
-// libpqxx would silently cut a text at its first NUL.
-absl::Status RefuseNul(absl::Span<const Value> values) {
-  for (const Value& value : values) {
-    if (value.text() && absl::StrContains(*value.text(), '\0')) {
-      return absl::InvalidArgumentError("a text holds a NUL");
-    }
+// Takes over what a libpq call returned, which may be null.
+absl::StatusOr<Rows> AdoptResult(PGconn* connection, PGresult* returned) {
+  std::shared_ptr<PGresult> result(returned, PQclear);
+  const ExecStatusType outcome = PQresultStatus(returned);
+  if (outcome != PGRES_FATAL_ERROR && outcome != PGRES_BAD_RESPONSE) {
+    return Rows(std::move(result));
   }
-  return absl::OkStatus();
+  return PostgresError(CodeOfSqlState(absl::NullSafeStringView(
+                           PQresultErrorField(returned, PG_DIAG_SQLSTATE))),
+                       PQerrorMessage(connection));
+}
+
+absl::StatusOr<Rows> RunPlainSql(PGconn* connection, const char* sql) {
+  return AdoptResult(connection, PQexec(connection, sql));
+}
+
+// Never null but for lack of memory; its status says whether it is connected.
+PGconn* ConnectToPostgres(const std::string& url) {
+  // The URL overrides what comes before it. Without these, a database machine
+  // that vanished would hold its callers for hours.
+  const char* const keys[] = {"connect_timeout",
+                              "keepalives_idle",
+                              "tcp_user_timeout",
+                              "fallback_application_name",
+                              "dbname",
+                              "client_encoding",
+                              nullptr};
+  const char* const values[] = {"10",        "30",   "60000", "benchwatchd",
+                                url.c_str(), "UTF8", nullptr};
+  PGconn* connection = PQconnectdbParams(keys, values, /*expand_dbname=*/1);
+  // Keeps PostgreSQL's notices out of the structured log.
+  PQsetNoticeProcessor(connection, [](void*, const char*) {}, nullptr);
+  return connection;
 }
 
 }  // namespace
 
-Rows::Rows(std::shared_ptr<const Result> result)
-    : result_(std::move(result)),
-      size_(static_cast<int>(result_->rows.size())) {}
+Rows::Rows(std::shared_ptr<const pg_result> result)
+    : result_(std::move(result)), size_(PQntuples(result_.get())) {}
 
 Field Rows::at(int row, int column) const {
-  const auto field = result_->rows[row][column];
-  if (field.is_null()) return Field(std::nullopt);
-  return Field(absl::string_view(field.c_str(), field.size()));
+  const PGresult* result = result_.get();
+  if (PQgetisnull(result, row, column)) return {};
+  return Field{absl::string_view(PQgetvalue(result, row, column),
+                                 PQgetlength(result, row, column)),
+               PQfformat(result, column) == 1};
 }
 
 void Batch::Add(std::initializer_list<Value> row) {
@@ -181,16 +97,37 @@ std::vector<Value> Batch::After(std::initializer_list<Value> leading) const {
   return parameters;
 }
 
+absl::StatusOr<Rows> Transaction::Send(const std::string& sql,
+                                       absl::Span<const Value> parameters,
+                                       bool binary) {
+  if (TimeLeft(kLongestStatement) <= absl::ZeroDuration()) {
+    return absl::DeadlineExceededError("the call's deadline has passed");
+  }
+  if (parameters.empty() && !binary)
+    return RunPlainSql(connection_, sql.c_str());
+  std::vector<const char*> texts;
+  texts.reserve(parameters.size());
+  for (const Value& value : parameters) {
+    // libpq would silently cut a text at its first NUL.
+    if (value.text() && absl::StrContains(*value.text(), '\0')) {
+      return absl::InvalidArgumentError("a text holds a NUL");
+    }
+    texts.push_back(value.text() ? value.text()->c_str() : nullptr);
+  }
+  return AdoptResult(
+      connection_,
+      PQexecParams(connection_, sql.c_str(), static_cast<int>(texts.size()),
+                   nullptr, texts.data(), nullptr, nullptr, binary ? 1 : 0));
+}
+
 absl::StatusOr<Rows> Transaction::Query(const std::string& sql,
                                         absl::Span<const Value> parameters) {
-  RETURN_IF_ERROR(RefuseNul(parameters));
-  auto result = std::make_shared<Rows::Result>();
-  RETURN_IF_ERROR(CatchErrors([&] {
-    result->rows = parameters.empty() ? work_.transaction.exec(sql)
-                                      : ExecuteWith(work_.transaction, sql,
-                                                    TextsOrNulls(parameters));
-  }));
-  return Rows(std::move(result));
+  return Send(sql, parameters, /*binary=*/false);
+}
+
+absl::StatusOr<Rows> Transaction::QueryBinary(
+    const std::string& sql, absl::Span<const Value> parameters) {
+  return Send(sql, parameters, /*binary=*/true);
 }
 
 absl::Status Transaction::Execute(const std::string& sql,
@@ -198,11 +135,31 @@ absl::Status Transaction::Execute(const std::string& sql,
   return Query(sql, parameters).status();
 }
 
-absl::Status Transaction::Copy(const std::string& table,
-                               const std::vector<std::string>& columns,
-                               absl::FunctionRef<void(RowWriter)> produce) {
-  return CatchErrors(
-      [&] { CopyRows(work_.transaction, table, columns, produce); });
+absl::Status Transaction::Copy(absl::string_view target,
+                               absl::FunctionRef<void(CopyWriter&)> produce) {
+  RETURN_IF_ERROR(
+      Execute(absl::StrCat("COPY ", target, " FROM STDIN (FORMAT binary)")));
+  bool sent = true;
+  const auto send = [&](absl::string_view bytes) {
+    sent = sent && PQputCopyData(connection_, bytes.data(),
+                                 static_cast<int>(bytes.size())) == 1;
+  };
+  CopyWriter writer(send);
+  produce(writer);
+  writer.Finish();
+  if (PQputCopyEnd(connection_, sent ? nullptr : "rows were lost") != 1) {
+    return PostgresError(absl::StatusCode::kUnavailable,
+                         PQerrorMessage(connection_));
+  }
+  const absl::Status status =
+      AdoptResult(connection_, PQgetResult(connection_)).status();
+  // Reads on to the end of the answer, which frees the connection.
+  PQclear(PQgetResult(connection_));
+  return status;
+}
+
+absl::Status Transaction::ExpectMemory(int64_t bytes) {
+  return memory_.Resize(std::max(bytes, memory_.bytes()));
 }
 
 absl::Status Transaction::Hold(Lock lock, int64_t project_id) {
@@ -211,8 +168,14 @@ absl::Status Transaction::Hold(Lock lock, int64_t project_id) {
                  {kLockSpace + static_cast<int>(lock), project_id % INT32_MAX});
 }
 
+void Database::Disconnect::operator()(pg_conn* connection) const {
+  PQfinish(connection);
+}
+
 Database::Database(std::string url, int max_connections)
-    : url_(std::move(url)), available_(max_connections) {}
+    : url_(std::move(url)),
+      reading_budget_(kReadingBudgetBytes),
+      available_(max_connections) {}
 
 Database::~Database() = default;
 
@@ -220,64 +183,75 @@ absl::Status Database::Write(Body body) {
   constexpr int kTries = 5;
   absl::Status status;
   for (int tries = 0; tries < kTries; ++tries) {
-    status = Run("SET TRANSACTION ISOLATION LEVEL READ COMMITTED", body);
+    status = Run("READ COMMITTED", body);
     if (!absl::IsAborted(status)) break;
   }
   return status;
 }
 
 absl::Status Database::Read(Body body) {
-  return Run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY", body);
+  return Run("REPEATABLE READ READ ONLY", body);
 }
 
 absl::Status Database::Ping() {
   return Read([](Transaction&) { return absl::OkStatus(); });
 }
 
-absl::Status Database::Run(const char* settings, Body body) {
-  ASSIGN_OR_RETURN(std::unique_ptr<Connection> connection, Borrow());
-  const absl::Cleanup give_back = [&] { GiveBack(std::move(connection)); };
-  std::unique_ptr<Transaction::Work> work;
-  const auto begin = [&] {
-    if (!connection) connection = std::make_unique<Connection>(url_);
-    // Aggregate initialisation in place, as a transaction cannot be moved.
-    work.reset(  // NOLINT(modernize-make-unique)
-        new Transaction::Work{pqxx::work(connection->link)});
-    work->transaction.exec(absl::StrCat(
-        settings,
-        "; SET LOCAL statement_timeout = '5min'; SET LOCAL jit = off;"
-        " SET LOCAL extra_float_digits = 1; SET LOCAL bytea_output = hex"));
-  };
-  const auto disconnect = [&] {
-    work.reset();
-    connection.reset();
-  };
-
+absl::Status Database::Begin(const char* mode, Connection& connection) {
+  // A timeout of 0 would mean none.
+  const int64_t timeout = std::max<int64_t>(
+      1, absl::ToInt64Milliseconds(TimeLeft(kLongestStatement)));
+  const std::string sql = absl::StrCat(
+      "BEGIN ISOLATION LEVEL ", mode,
+      "; SET LOCAL jit = off; SET LOCAL extra_float_digits = 1;"
+      " SET LOCAL bytea_output = hex; SET LOCAL statement_timeout = ",
+      timeout);
   // An idle connection may date from before a restart of PostgreSQL.
-  if (connection && !CatchErrors(begin).ok()) disconnect();
-  absl::Status status = connection ? absl::OkStatus() : CatchErrors(begin);
-  if (!status.ok()) {
-    disconnect();
-    // libpq quotes a malformed URL, password and all.
-    return absl::UnavailableError(
-        absl::StrReplaceAll(status.message(), {{url_, "<URL>"}}));
+  if (connection && RunPlainSql(connection.get(), sql.c_str()).ok()) {
+    return absl::OkStatus();
   }
-  Transaction transaction(*work);
-  status = body(transaction);
-  if (status.ok()) status = CatchErrors([&] { work->transaction.commit(); });
-  if (absl::IsUnavailable(status) || absl::IsInternal(status)) disconnect();
+  connection.reset(ConnectToPostgres(url_));
+  if (PQstatus(connection.get()) == CONNECTION_OK &&
+      RunPlainSql(connection.get(), sql.c_str()).ok()) {
+    return absl::OkStatus();
+  }
+  // libpq quotes a malformed URL, password and all.
+  return PostgresError(
+      absl::StatusCode::kUnavailable,
+      absl::StrReplaceAll(PQerrorMessage(connection.get()), {{url_, "<URL>"}}));
+}
+
+absl::Status Database::Run(const char* mode, Body body) {
+  ASSIGN_OR_RETURN(Connection connection, Borrow());
+  const absl::Cleanup give_back = [&] {
+    if (PQtransactionStatus(connection.get()) != PQTRANS_IDLE)
+      connection.reset();
+    GiveBack(std::move(connection));
+  };
+  RETURN_IF_ERROR(Begin(mode, connection));
+  Transaction transaction(connection.get(), reading_budget_);
+  absl::Status status = body(transaction);
+  // PostgreSQL would answer COMMIT with a rollback, and no error.
+  if (status.ok() && PQtransactionStatus(connection.get()) == PQTRANS_INERROR) {
+    status = absl::InternalError("a statement failed, and that was ignored");
+  }
+  status.Update(
+      RunPlainSql(connection.get(), status.ok() ? "COMMIT" : "ROLLBACK")
+          .status());
+  // It may lead to a server that is no longer the primary.
+  if (absl::IsInternal(status)) connection.reset();
   return status;
 }
 
-absl::StatusOr<std::unique_ptr<Database::Connection>> Database::Borrow() {
+absl::StatusOr<Database::Connection> Database::Borrow() {
   const absl::MutexLock lock(&mutex_);
   const auto is_available = [this] { return available_ > 0; };
   if (!mutex_.AwaitWithTimeout(absl::Condition(&is_available),
-                               absl::Seconds(30))) {
+                               TimeLeft(absl::Seconds(30)))) {
     return absl::UnavailableError("all database connections are busy");
   }
   --available_;
-  std::unique_ptr<Connection> connection;
+  Connection connection;
   if (!idle_.empty()) {
     connection = std::move(idle_.back());
     idle_.pop_back();
@@ -285,7 +259,7 @@ absl::StatusOr<std::unique_ptr<Database::Connection>> Database::Borrow() {
   return connection;
 }
 
-void Database::GiveBack(std::unique_ptr<Connection> connection) {
+void Database::GiveBack(Connection connection) {
   const absl::MutexLock lock(&mutex_);
   ++available_;
   if (connection) idle_.push_back(std::move(connection));

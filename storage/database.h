@@ -1,5 +1,5 @@
-// Pooled connections and transactions. All of libpqxx, whose versions differ,
-// stays behind this header. Nothing outlives a transaction on a connection, so
+// Pooled connections and transactions. All of libpq stays behind this header.
+// Nothing outlives a transaction on a connection, so
 // a pooler in transaction mode can stand in between.
 #ifndef STORAGE_DATABASE_H_
 #define STORAGE_DATABASE_H_
@@ -18,14 +18,18 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/types/span.h"
 #include "core/model/status_macros.h"
+#include "storage/copy_writer.h"
+#include "storage/memory_budget.h"
 #include "storage/values.h"
+
+struct pg_conn;
+struct pg_result;
 
 namespace benchwatch::storage {
 
 class Rows {
  public:
-  struct Result;
-  explicit Rows(std::shared_ptr<const Result> result);
+  explicit Rows(std::shared_ptr<const pg_result> result);
 
   int size() const { return size_; }
   bool empty() const { return size_ == 0; }
@@ -42,7 +46,7 @@ class Rows {
   }
 
  private:
-  std::shared_ptr<const Result> result_;
+  std::shared_ptr<const pg_result> result_;
   int size_;
 };
 
@@ -60,35 +64,52 @@ class Batch {
 
 // Locks that are held until the transaction ends. The numbers are frozen, as
 // replicas of different versions must agree.
-enum class Lock { kMigration = 1, kCommits = 2, kAnalysis = 3, kAlerts = 4 };
+enum class Lock {
+  kMigration = 1,
+  kCommits = 2,
+  kAnalysis = 3,
+  kAlerts = 4,
+  kSeries = 5
+};
 
 // After any error, return it: the transaction can only be rolled back.
 class Transaction {
  public:
-  struct Work;
-  explicit Transaction(Work& work) : work_(work) {}
+  Transaction(pg_conn* connection, MemoryBudget& budget)
+      : connection_(connection), memory_(budget) {}
 
   absl::StatusOr<Rows> Query(const std::string& sql,
                              absl::Span<const Value> parameters = {});
+  // Quicker for many rows and for bytea. It reads columns of the types text,
+  // bytea, boolean, double precision and the integers, and no others.
+  absl::StatusOr<Rows> QueryBinary(const std::string& sql,
+                                   absl::Span<const Value> parameters);
   // Without parameters, `sql` may hold several statements.
   absl::Status Execute(const std::string& sql,
                        absl::Span<const Value> parameters = {});
 
-  // Loads the rows that `produce` writes with COPY.
-  using RowWriter = absl::FunctionRef<void(absl::Span<const Value>)>;
-  absl::Status Copy(const std::string& table,
-                    const std::vector<std::string>& columns,
-                    absl::FunctionRef<void(RowWriter)> produce);
+  // Loads the rows that `produce` writes into "table (column, ...)".
+  absl::Status Copy(absl::string_view target,
+                    absl::FunctionRef<void(CopyWriter&)> produce);
+
+  // Waits until the server can spare that much for what is about to be read.
+  // The largest amount counts, until the transaction ends.
+  absl::Status ExpectMemory(int64_t bytes);
 
   // Waits for as long as another transaction holds the lock.
   absl::Status Hold(Lock lock, int64_t project_id);
 
  private:
-  Work& work_;
+  absl::StatusOr<Rows> Send(const std::string& sql,
+                            absl::Span<const Value> parameters, bool binary);
+
+  pg_conn* connection_;
+  MemoryBudget::Share memory_;
 };
 
 // Thread-safe. Unavailable means that PostgreSQL could not be reached; after a
-// write, it may have been committed all the same.
+// write, it may have been committed all the same. A statement has five minutes,
+// or what the thread's deadline leaves.
 class Database {
  public:
   // `url` is a libpq connection string. Connections are made when needed.
@@ -104,17 +125,23 @@ class Database {
   absl::Status Ping();
 
  private:
-  struct Connection;
+  struct Disconnect {
+    void operator()(pg_conn* connection) const;
+  };
+  using Connection = std::unique_ptr<pg_conn, Disconnect>;
 
-  absl::Status Run(const char* settings, Body body);
+  absl::Status Run(const char* mode, Body body);
+  // Replaces a connection that is null or dead.
+  absl::Status Begin(const char* mode, Connection& connection);
   // Null stands for the right to make a new connection.
-  absl::StatusOr<std::unique_ptr<Connection>> Borrow();
-  void GiveBack(std::unique_ptr<Connection> connection);
+  absl::StatusOr<Connection> Borrow();
+  void GiveBack(Connection connection);
 
   const std::string url_;
+  MemoryBudget reading_budget_;
   absl::Mutex mutex_;
   int available_ ABSL_GUARDED_BY(mutex_);
-  std::vector<std::unique_ptr<Connection>> idle_ ABSL_GUARDED_BY(mutex_);
+  std::vector<Connection> idle_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace benchwatch::storage

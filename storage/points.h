@@ -1,4 +1,5 @@
-// The table `points`: a row for each measurement of each run.
+// Measurements going in and out: the tables `points`, `observations` and
+// `samples`.
 #ifndef STORAGE_POINTS_H_
 #define STORAGE_POINTS_H_
 

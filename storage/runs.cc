@@ -18,10 +18,13 @@ namespace {
 
 // Copies all but the parts that have tables of their own, and never those.
 v1::Run HeaderOf(v1::Run& run) {
-  v1::Run parts;
+  // On the run's own arena, or a swap would copy.
+  google::protobuf::RepeatedPtrField<v1::Measurement> measurements(
+      run.GetArena());
+  google::protobuf::RepeatedPtrField<v1::Commit> ancestry(run.GetArena());
   const auto swap_parts = [&] {
-    parts.mutable_measurements()->Swap(run.mutable_measurements());
-    parts.mutable_ancestry()->Swap(run.mutable_ancestry());
+    measurements.Swap(run.mutable_measurements());
+    ancestry.Swap(run.mutable_ancestry());
   };
   swap_parts();
   v1::Run header = run;
@@ -118,7 +121,7 @@ absl::StatusOr<model::Runs> ListRuns(Transaction& transaction,
                                      int64_t project_id,
                                      const RunFilter& filter) {
   ASSIGN_OR_RETURN(const Rows rows,
-                   transaction.Query(
+                   transaction.QueryBinary(
                        R"(
       SELECT id, body FROM runs
       WHERE project_id = $1 AND ($2::bigint IS NULL OR id = $2)
@@ -168,16 +171,22 @@ absl::StatusOr<Ledger> LoadLedger(Transaction& transaction,
 absl::Status RequireBranch(Transaction& transaction, const Project& project,
                            const std::string& branch) {
   ASSIGN_OR_RETURN(
-      const Rows rows,
+      const Rows any,
       transaction.Query(R"(
+      SELECT FROM runs WHERE project_id = $1 AND enters_history
+        AND coalesce(nullif(branch, ''), $2) = $3 LIMIT 1)",
+                        {project.id, project.default_branch, branch}));
+  if (!any.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Rows rows,
+                   transaction.Query(R"(
           SELECT name FROM (
             SELECT coalesce(nullif(branch, ''), $2) AS name FROM runs
             WHERE project_id = $1 AND enters_history) AS labels
-          GROUP BY name ORDER BY name = $3 DESC, count(*) DESC LIMIT 5)",
-                        {project.id, project.default_branch, branch}));
+          GROUP BY name ORDER BY count(*) DESC LIMIT 5)",
+                                     {project.id, project.default_branch}));
   std::vector<std::string> others;
+  others.reserve(rows.size());
   for (int row = 0; row < rows.size(); ++row) {
-    if (rows.at(row, 0).Text() == branch) return absl::OkStatus();
     others.push_back(model::Quote(rows.at(row, 0).Text()));
   }
   return model::WithReason(

@@ -1,31 +1,33 @@
 #include "storage/series.h"
 
+#include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/container/node_hash_map.h"
 #include "absl/strings/str_cat.h"
-#include "core/model/commit_graph.h"
 #include "core/model/digest.h"
 #include "core/model/series.h"
-#include "storage/projects.h"
 
 namespace benchwatch::storage {
 namespace {
 
 struct WantedSeries {
+  std::string digest;
   const v1::Run* run = nullptr;
   const v1::Measurement* measurement = nullptr;
   int64_t id = 0;
 };
 
-// By digest.
-using WantedSeriesMap = absl::node_hash_map<std::string, WantedSeries>;
+// Series ids, by the digest of a list of series. The order keeps those who
+// store the same lists from deadlocking.
+using SeriesLists = std::map<std::string, std::vector<int64_t>>;
 
 std::string ParametersAsJson(const model::StringMap& parameters) {
   nlohmann::json object = nlohmann::json::object();
   for (const auto& [key, value] : parameters) object[key] = value;
-  return object.dump();
+  return object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 absl::Status ParseParameters(const std::string& text,
@@ -41,115 +43,131 @@ absl::Status ParseParameters(const std::string& text,
   return absl::OkStatus();
 }
 
-// Fills in the ids that are still lacking and stored.
-absl::Status LookUpSeries(Transaction& transaction, int64_t project_id,
-                          WantedSeriesMap& wanted) {
-  std::vector<Value> digests;
-  for (const auto& [digest, series] : wanted) {
-    if (series.id == 0) digests.emplace_back(digest);
+std::string DigestOfSeriesList(const v1::Run& run) {
+  model::Digest digest;
+  digest.AddText(run.environment());
+  for (const v1::Measurement& measurement : run.measurements()) {
+    digest.AddText(model::SeriesKey(measurement));
   }
-  ASSIGN_OR_RETURN(const Rows rows, transaction.Query(R"(
-      SELECT digest, id, direction, auxiliary FROM series
-      WHERE project_id = $1 AND digest = ANY($2::text[]))",
-                                                      {project_id, digests}));
-  Batch changes;
-  for (int row = 0; row < rows.size(); ++row) {
-    WantedSeries& series = wanted.at(rows.at(row, 0).Text());
-    series.id = rows.at(row, 1).Integer();
-    const int64_t stored = rows.at(row, 2).Integer();
-    const int64_t reported = series.measurement->direction();
-    const int64_t direction = reported == 0 ? stored : reported;
-    const bool auxiliary = series.measurement->auxiliary();
-    if (model::EntersHistory(*series.run) &&
-        series.measurement->status() == v1::STATUS_OK &&
-        (direction != stored || auxiliary != rows.at(row, 3).Boolean())) {
-      changes.Add({series.id, direction, auxiliary});
+  return digest.Finish();
+}
+
+// Finds the ids of many series one by one, and creates those that are new.
+class SeriesResolver {
+ public:
+  SeriesResolver(Transaction& transaction, int64_t project_id)
+      : transaction_(transaction), project_id_(project_id) {}
+
+  // Resolve sets `*id`.
+  void Want(const v1::Run& run, const v1::Measurement& measurement,
+            int64_t* id) {
+    std::string digest = model::Digest()
+                             .AddText(run.environment())
+                             .AddText(model::SeriesKey(measurement))
+                             .Finish();
+    const auto [entry, added] = by_digest_.try_emplace(digest, wanted_.size());
+    if (added) wanted_.push_back({std::move(digest), &run, &measurement});
+    targets_.emplace_back(entry->second, id);
+  }
+
+  absl::Status Resolve() {
+    RETURN_IF_ERROR(LookUp());
+    if (std::ranges::count(wanted_, 0, &WantedSeries::id) > 0) {
+      RETURN_IF_ERROR(transaction_.Hold(Lock::kSeries, project_id_));
+      // Whoever held the lock may have created them.
+      RETURN_IF_ERROR(LookUp());
+      RETURN_IF_ERROR(Create());
     }
+    for (const auto& [index, id] : targets_) *id = wanted_[index].id;
+    return absl::OkStatus();
   }
-  if (changes.empty()) return absl::OkStatus();
-  RETURN_IF_ERROR(RaiseSettingsVersion(transaction, project_id));
-  return transaction.Execute(R"(
-      UPDATE series SET direction = new.direction, auxiliary = new.auxiliary
-      FROM unnest($2::bigint[], $3::smallint[], $4::boolean[])
-        AS new (id, direction, auxiliary)
-      WHERE project_id = $1 AND series.id = new.id)",
-                             changes.After({project_id}));
-}
 
-absl::Status CreateSeries(Transaction& transaction, int64_t project_id,
-                          WantedSeriesMap& wanted) {
-  Batch batch;
-  for (const auto& [digest, series] : wanted) {
-    if (series.id != 0) continue;
-    const v1::Measurement& measurement = *series.measurement;
-    batch.Add({digest, series.run->environment(), measurement.suite(),
-               measurement.benchmark(),
-               ParametersAsJson(measurement.parameters()), measurement.metric(),
-               measurement.unit(), static_cast<int>(measurement.direction()),
-               measurement.auxiliary()});
+ private:
+  absl::Status LookUp() {
+    std::vector<Value> digests;
+    for (const WantedSeries& series : wanted_) {
+      if (series.id == 0) digests.emplace_back(series.digest);
+    }
+    ASSIGN_OR_RETURN(const Rows rows,
+                     transaction_.QueryBinary(R"(
+        SELECT digest, id FROM series
+        WHERE project_id = $1 AND digest = ANY($2::text[]))",
+                                              {project_id_, digests}));
+    for (int row = 0; row < rows.size(); ++row) {
+      wanted_[by_digest_.at(rows.at(row, 0).View())].id =
+          rows.at(row, 1).Integer();
+    }
+    return absl::OkStatus();
   }
-  if (batch.empty()) return absl::OkStatus();
-  // In one order, so that simultaneous first uploads cannot deadlock.
-  RETURN_IF_ERROR(transaction.Execute(R"(
-      INSERT INTO series (project_id, digest, environment, suite, benchmark,
-                          parameters, metric, unit, direction, auxiliary)
-      SELECT $1, * FROM unnest($2::text[], $3::text[], $4::text[], $5::text[],
-        $6::jsonb[], $7::text[], $8::text[], $9::smallint[], $10::boolean[])
-      ORDER BY 2
-      ON CONFLICT DO NOTHING)",
-                                      batch.After({project_id})));
-  return LookUpSeries(transaction, project_id, wanted);
-}
 
-}  // namespace
-
-absl::StatusOr<std::vector<std::vector<int64_t>>> ResolveSeries(
-    Transaction& transaction, int64_t project_id,
-    absl::Span<const v1::Run* const> runs) {
-  WantedSeriesMap wanted;
-  std::vector<const WantedSeries*> by_measurement;
-  for (const v1::Run* run : runs) {
-    for (const v1::Measurement& measurement : run->measurements()) {
-      WantedSeries& series = wanted[model::Digest()
-                                        .AddText(run->environment())
-                                        .AddText(model::SeriesKey(measurement))
-                                        .Finish()];
-      if (series.run == nullptr || model::EntersHistory(*run)) {
-        series = {run, &measurement};
+  absl::Status Create() {
+    ASSIGN_OR_RETURN(int64_t last_id, CountSeries(transaction_, project_id_));
+    const auto produce = [&](CopyWriter& writer) {
+      for (WantedSeries& series : wanted_) {
+        if (series.id != 0) continue;
+        series.id = ++last_id;
+        const v1::Measurement& measurement = *series.measurement;
+        // A jsonb is a version and then its text.
+        writer.Row(
+            project_id_, series.id, series.digest, series.run->environment(),
+            measurement.suite(), measurement.benchmark(),
+            "\1" + ParametersAsJson(measurement.parameters()),
+            measurement.metric(), measurement.unit(), measurement.auxiliary());
       }
-      by_measurement.push_back(&series);
-    }
+    };
+    return transaction_.Copy(
+        "series (project_id, id, digest, environment, suite, benchmark,"
+        " parameters, metric, unit, auxiliary)",
+        produce);
   }
-  RETURN_IF_ERROR(LookUpSeries(transaction, project_id, wanted));
-  RETURN_IF_ERROR(CreateSeries(transaction, project_id, wanted));
 
-  std::vector<std::vector<int64_t>> ids;
-  for (auto next = by_measurement.begin(); const v1::Run* run : runs) {
-    for (int64_t& id : ids.emplace_back(run->measurements_size())) {
-      id = (*next++)->id;
-    }
-  }
-  return ids;
-}
+  Transaction& transaction_;
+  const int64_t project_id_;
+  // In the runs' order, so that neighbours share a block.
+  std::vector<WantedSeries> wanted_;
+  absl::flat_hash_map<std::string, size_t> by_digest_;
+  std::vector<std::pair<size_t, int64_t*>> targets_;
+};
 
-absl::StatusOr<std::vector<StoredSeries>> ListSeries(
-    Transaction& transaction, int64_t project_id, const SeriesFilter& filter) {
+absl::StatusOr<SeriesLists> FindSeriesLists(
+    Transaction& transaction, int64_t project_id,
+    const std::vector<std::string>& digests) {
   ASSIGN_OR_RETURN(
       const Rows rows,
       transaction.Query(
-          absl::StrCat(R"(
-          SELECT id, environment, suite, benchmark, parameters, metric, unit,
-                 direction, auxiliary
-          FROM series
-          WHERE project_id = $1 AND ($3 = '' OR environment = $3)
-            AND ($4 = '' OR metric = $4)
-            AND ($5::bigint[] IS NULL OR id = ANY($5)) AND )",
-                       kMatchesBenchmark, R"(
-          ORDER BY benchmark, auxiliary, suite, parameters::text, metric,
-                   environment, unit
-          OFFSET $6 LIMIT $7)"),
-          {project_id, filter.benchmark, filter.environment, filter.metric,
-           filter.ids, filter.offset, filter.limit}));
+          R"(
+      SELECT digest, series_ids FROM series_lists
+      WHERE project_id = $1 AND digest = ANY($2::text[]))",
+          {project_id, std::vector<Value>(digests.begin(), digests.end())}));
+  SeriesLists lists;
+  for (int row = 0; row < rows.size(); ++row) {
+    lists[rows.at(row, 0).Text()] = rows.at(row, 1).Integers();
+  }
+  return lists;
+}
+
+absl::Status InsertSeriesLists(Transaction& transaction, int64_t project_id,
+                               const SeriesLists& lists) {
+  Batch batch;
+  for (const auto& [digest, ids] : lists) batch.Add({digest, ids});
+  return transaction.Execute(R"(
+      INSERT INTO series_lists
+      SELECT $1, digest, ids::bigint[]
+      FROM unnest($2::text[], $3::text[]) AS lists (digest, ids)
+      ON CONFLICT DO NOTHING)",
+                             batch.After({project_id}));
+}
+
+absl::StatusOr<std::vector<StoredSeries>> SelectSeries(
+    Transaction& transaction, absl::string_view clauses,
+    absl::Span<const Value> parameters) {
+  ASSIGN_OR_RETURN(const Rows rows,
+                   transaction.QueryBinary(absl::StrCat(R"(
+          SELECT id, environment, suite, benchmark, parameters::text, metric,
+                 unit, auxiliary
+          FROM series WHERE project_id = $1 AND )",
+                                                        clauses),
+                                           parameters));
   std::vector<StoredSeries> found(rows.size());
   for (int row = 0; row < rows.size(); ++row) {
     found[row].id = rows.at(row, 0).Integer();
@@ -161,10 +179,71 @@ absl::StatusOr<std::vector<StoredSeries>> ListSeries(
         ParseParameters(rows.at(row, 4).Text(), series.mutable_parameters()));
     series.set_metric(rows.at(row, 5).Text());
     series.set_unit(rows.at(row, 6).Text());
-    series.set_direction(static_cast<v1::Direction>(rows.at(row, 7).Integer()));
-    series.set_auxiliary(rows.at(row, 8).Boolean());
+    series.set_auxiliary(rows.at(row, 7).Boolean());
   }
   return found;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<std::vector<int64_t>>> ResolveSeries(
+    Transaction& transaction, int64_t project_id,
+    absl::Span<const v1::Run* const> runs) {
+  std::vector<std::string> digests;
+  digests.reserve(runs.size());
+  for (const v1::Run* run : runs) digests.push_back(DigestOfSeriesList(*run));
+  ASSIGN_OR_RETURN(SeriesLists lists,
+                   FindSeriesLists(transaction, project_id, digests));
+
+  SeriesLists new_lists;
+  SeriesResolver resolver(transaction, project_id);
+  for (size_t i = 0; i < runs.size(); ++i) {
+    if (lists.contains(digests[i]) || new_lists.contains(digests[i])) continue;
+    std::vector<int64_t>& list = new_lists[digests[i]];
+    list.resize(runs[i]->measurements_size());
+    for (int j = 0; j < runs[i]->measurements_size(); ++j) {
+      resolver.Want(*runs[i], runs[i]->measurements(j), &list[j]);
+    }
+  }
+  if (!new_lists.empty()) {
+    RETURN_IF_ERROR(resolver.Resolve());
+    RETURN_IF_ERROR(InsertSeriesLists(transaction, project_id, new_lists));
+    lists.merge(new_lists);
+  }
+
+  std::vector<std::vector<int64_t>> ids;
+  ids.reserve(runs.size());
+  for (const std::string& digest : digests) ids.push_back(lists.at(digest));
+  return ids;
+}
+
+absl::StatusOr<int64_t> CountSeries(Transaction& transaction,
+                                    int64_t project_id) {
+  ASSIGN_OR_RETURN(const Rows rows,
+                   transaction.Query("SELECT id FROM series WHERE project_id = "
+                                     "$1 ORDER BY id DESC LIMIT 1",
+                                     {project_id}));
+  return rows.empty() ? 0 : rows.at(0, 0).Integer();
+}
+
+absl::StatusOr<std::vector<StoredSeries>> FindSeries(
+    Transaction& transaction, int64_t project_id,
+    const std::vector<int64_t>& ids) {
+  return SelectSeries(transaction, "id = ANY($2::bigint[])", {project_id, ids});
+}
+
+absl::StatusOr<std::vector<StoredSeries>> ListSeries(
+    Transaction& transaction, int64_t project_id, const SeriesFilter& filter) {
+  return SelectSeries(transaction, absl::StrCat(kMatchesBenchmark, R"(
+          AND ($3 = '' OR environment = $3) AND ($4 = '' OR metric = $4)
+          AND ($5::bigint[] IS NULL OR id = ANY($5))
+          AND ($8 = '' OR suite = $8) AND parameters @> $9::jsonb
+          ORDER BY benchmark, auxiliary, suite, parameters::text, metric,
+                   environment, unit
+          OFFSET $6 LIMIT $7)"),
+                      {project_id, filter.benchmark, filter.environment,
+                       filter.metric, filter.ids, filter.offset, filter.limit,
+                       filter.suite, ParametersAsJson(filter.parameters)});
 }
 
 }  // namespace benchwatch::storage

@@ -1,4 +1,4 @@
-// The table `series`.
+// The tables `series` and `series_lists`.
 #ifndef STORAGE_SERIES_H_
 #define STORAGE_SERIES_H_
 
@@ -11,21 +11,31 @@
 #include "absl/types/span.h"
 #include "benchwatch/v1/run.pb.h"
 #include "benchwatch/v1/series.pb.h"
+#include "core/model/series.h"
 #include "storage/database.h"
 
 namespace benchwatch::storage {
 
 struct StoredSeries {
   int64_t id = 0;
+  // Without a direction, and `auxiliary` as first reported.
   v1::Series series;
 };
 
 // The series id of each measurement of each run, creating those that are new.
-// A success that enters history also updates direction and `auxiliary`; a pull
-// request cannot, as that would let it loosen its own gate.
+// Those who create series in one project take turns.
 absl::StatusOr<std::vector<std::vector<int64_t>>> ResolveSeries(
     Transaction& transaction, int64_t project_id,
     absl::Span<const v1::Run* const> runs);
+
+// How many series the project has, without counting them.
+absl::StatusOr<int64_t> CountSeries(Transaction& transaction,
+                                    int64_t project_id);
+
+// In any order.
+absl::StatusOr<std::vector<StoredSeries>> FindSeries(
+    Transaction& transaction, int64_t project_id,
+    const std::vector<int64_t>& ids);
 
 // What is empty selects everything.
 struct SeriesFilter {
@@ -36,6 +46,9 @@ struct SeriesFilter {
   std::optional<std::vector<int64_t>> ids;
   int64_t offset = 0;
   std::optional<int> limit;
+  std::string suite;
+  // A series must have these, and may have more.
+  model::StringMap parameters;
 };
 
 // By benchmark, the gating metric first.

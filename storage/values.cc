@@ -1,5 +1,6 @@
 #include "storage/values.h"
 
+#include <bit>
 #include <charconv>
 
 #include "absl/strings/escaping.h"
@@ -12,12 +13,6 @@
 
 namespace benchwatch::storage {
 namespace {
-
-// The shortest text that reads back as the same double.
-void AppendReal(std::string* text, double number) {
-  char digits[32];
-  text->append(digits, std::to_chars(digits, std::end(digits), number).ptr);
-}
 
 void AppendElement(std::string* text, const Value& value) {
   if (!value.text()) {
@@ -50,7 +45,11 @@ std::string DecodeLowerCaseHex(absl::string_view hex) {
 
 }  // namespace
 
-Value::Value(double number) : text_("") { AppendReal(&*text_, number); }
+// The shortest text that reads back as the same double.
+Value::Value(double number) {
+  char digits[32];
+  text_.emplace(digits, std::to_chars(digits, std::end(digits), number).ptr);
+}
 
 Value::Value(absl::Time time)
     : text_(absl::FormatTime("%E4Y-%m-%d %H:%M:%E6S+00", time,
@@ -74,39 +73,44 @@ Value::Value(const google::protobuf::MessageLite& message) {
 Value::Value(const std::vector<int64_t>& numbers)
     : text_(absl::StrCat("{", absl::StrJoin(numbers, ","), "}")) {}
 
-Value::Value(const std::vector<double>& numbers)
-    : text_(absl::StrCat("{", absl::StrJoin(numbers, ",", AppendReal), "}")) {}
-
 Value::Value(const std::vector<Value>& values)
     : text_(absl::StrCat("{", absl::StrJoin(values, ",", AppendElement), "}")) {
 }
 
 int64_t Field::Integer() const {
-  return ParseNumber<int64_t>(text_.value_or(""));
+  if (!binary_) return ParseNumber<int64_t>(View());
+  int64_t number = (View().front() & 0x80) == 0 ? 0 : -1;
+  for (const char byte : View()) {
+    number = number << 8 | static_cast<unsigned char>(byte);
+  }
+  return number;
 }
 
 std::optional<double> Field::Real() const {
   if (!text_) return std::nullopt;
-  return ParseNumber<double>(*text_);
+  return binary_ ? std::bit_cast<double>(Integer())
+                 : ParseNumber<double>(*text_);
 }
 
-std::vector<double> Field::Reals() const {
-  std::vector<double> numbers;
+std::vector<int64_t> Field::Integers() const {
+  std::vector<int64_t> numbers;
   if (!text_) return numbers;
   for (const absl::string_view number :
        absl::StrSplit(absl::StripSuffix(absl::StripPrefix(*text_, "{"), "}"),
                       ',', absl::SkipEmpty())) {
-    numbers.push_back(ParseNumber<double>(number));
+    numbers.push_back(ParseNumber<int64_t>(number));
   }
   return numbers;
 }
 
 absl::Status Field::ParseInto(google::protobuf::MessageLite* message) const {
-  absl::string_view hex = text_.value_or("");
-  if (absl::ConsumePrefix(&hex, "\\x") &&
-      message->ParseFromString(DecodeLowerCaseHex(hex))) {
-    return absl::OkStatus();
-  }
+  absl::string_view bytes = View();
+  const bool parsed =
+      binary_ ? message->ParseFromArray(bytes.data(),
+                                        static_cast<int>(bytes.size()))
+              : absl::ConsumePrefix(&bytes, "\\x") &&
+                    message->ParseFromString(DecodeLowerCaseHex(bytes));
+  if (parsed) return absl::OkStatus();
   return absl::DataLossError(
       absl::StrCat("a stored ", message->GetTypeName(), " is damaged"));
 }

@@ -1,4 +1,4 @@
-// Values on their way to and from PostgreSQL, in its text form.
+// Values on their way to and from PostgreSQL.
 #ifndef STORAGE_VALUES_H_
 #define STORAGE_VALUES_H_
 
@@ -16,7 +16,7 @@
 
 namespace benchwatch::storage {
 
-// A statement's parameter, or a column of a copied row. NULL by default.
+// A statement's parameter, in PostgreSQL's text form. NULL by default.
 class Value {
  public:
   Value() = default;
@@ -34,7 +34,6 @@ class Value {
   // A bytea. Equal messages give equal bytes.
   Value(const google::protobuf::MessageLite& message);
   Value(const std::vector<int64_t>& numbers);
-  Value(const std::vector<double>& numbers);
   // An array of anything: cast it in the statement.
   Value(const std::vector<Value>& values);
   template <typename T>
@@ -52,20 +51,27 @@ class Value {
 // One cell of a result. It is valid for as long as the result is.
 class Field {
  public:
-  explicit Field(std::optional<absl::string_view> text) : text_(text) {}
+  // NULL.
+  Field() = default;
+  explicit Field(absl::string_view text, bool binary = false)
+      : text_(text), binary_(binary) {}
 
   bool is_null() const { return !text_; }
   // NULL reads as empty, zero or false.
   std::string Text() const { return std::string(text_.value_or("")); }
+  // The same without a copy.
+  absl::string_view View() const { return text_.value_or(""); }
   int64_t Integer() const;
-  bool Boolean() const { return text_ == "t"; }
+  bool Boolean() const { return text_ == (binary_ ? "\1" : "t"); }
   std::optional<double> Real() const;
-  std::vector<double> Reals() const;
+  // An array in text form.
+  std::vector<int64_t> Integers() const;
   // DataLoss unless this bytea holds such a message.
   absl::Status ParseInto(google::protobuf::MessageLite* message) const;
 
  private:
   std::optional<absl::string_view> text_;
+  bool binary_ = false;
 };
 
 }  // namespace benchwatch::storage

@@ -24,7 +24,7 @@ google::protobuf::FieldMask RunHeaderMask() {
 
 std::vector<RunSpan> MakeBatches(RunSpan runs) {
   constexpr size_t kBatchRuns = 1000;
-  constexpr size_t kBatchBytes = 32 << 20;
+  constexpr size_t kBatchBytes = 16 << 20;
   std::vector<RunSpan> batches;
   int measurements = 0;
   size_t bytes = 0;
@@ -50,22 +50,29 @@ void ForEachUploadPart(
   const google::protobuf::FieldMask header = RunHeaderMask();
   v1::UploadRunsRequest part;
   part.set_project(project);
+  const auto send_and_clear = [&] {
+    const bool sent = send(part);
+    part.mutable_measurements()->UnsafeArenaExtractSubrange(
+        0, part.measurements_size(), nullptr);
+    part.Clear();
+    return sent;
+  };
   for (size_t i = 0; i < runs.size(); ++i) {
     FieldMaskUtil::MergeMessageTo(*runs[i], header, {}, part.mutable_run());
     size_t bytes = 0;
     for (const v1::Measurement& measurement : runs[i]->measurements()) {
       const size_t size = measurement.ByteSizeLong();
       if (bytes > 0 && bytes + size > kUploadPartBytes) {
-        if (!send(part)) return;
-        part.Clear();
+        if (!send_and_clear()) return;
         bytes = 0;
       }
-      *part.add_measurements() = measurement;
+      // Lent, as a copy would cost more than the sending. Nothing changes it.
+      part.mutable_measurements()->UnsafeArenaAddAllocated(
+          const_cast<v1::Measurement*>(&measurement));
       bytes += size;
     }
     part.set_complete(i + 1 == runs.size());
-    if (!send(part)) return;
-    part.Clear();
+    if (!send_and_clear()) return;
   }
 }
 

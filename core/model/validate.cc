@@ -93,25 +93,6 @@ absl::Status CheckMeasurement(const v1::Measurement& measurement) {
   return absl::OkStatus();
 }
 
-absl::Status CheckCommit(const v1::Commit& commit) {
-  RETURN_IF_ERROR(Require(!commit.revision().empty(), "revision is empty"));
-  RETURN_IF_ERROR(CheckNames({{"revision", commit.revision()}}));
-  RETURN_IF_ERROR(CheckText("subject", commit.subject(), kMaxTextBytes));
-  RETURN_IF_ERROR(CheckTime("time", commit.time()));
-  RETURN_IF_ERROR(CheckCount("parents", commit.parents_size(), kMaxMapEntries));
-  for (const std::string& parent : commit.parents()) {
-    RETURN_IF_ERROR(Require(!parent.empty(), "a parent is empty"));
-    RETURN_IF_ERROR(
-        Require(parent != commit.revision(), "it is its own parent"));
-    RETURN_IF_ERROR(CheckNames({{"a parent", parent}}));
-  }
-  RETURN_IF_ERROR(CheckCount("tags", commit.tags_size(), kMaxMapEntries));
-  for (const std::string& tag : commit.tags()) {
-    RETURN_IF_ERROR(CheckNames({{"a tag", tag}}));
-  }
-  return absl::OkStatus();
-}
-
 absl::Status CheckPlaceInHistory(const v1::Run& run) {
   const v1::PullRequest& pull = run.pull_request();
   RETURN_IF_ERROR(Require(!run.commit().empty(), "the run names no commit"));
@@ -126,7 +107,7 @@ absl::Status CheckPlaceInHistory(const v1::Run& run) {
                               {"paired_base", run.paired_base()}}));
   RETURN_IF_ERROR(CheckCount("ancestors", run.ancestry_size(), kMaxAncestry));
   for (const v1::Commit& commit : run.ancestry()) {
-    if (absl::Status status = CheckCommit(commit); !status.ok()) {
+    if (absl::Status status = ValidateCommit(commit); !status.ok()) {
       return At(absl::StrCat("commit ", Quote(commit.revision())), status);
     }
   }
@@ -173,6 +154,25 @@ absl::Status ValidateProjectName(absl::string_view name) {
   return Require(plain && name.size() <= kMaxProjectBytes, "the project name ",
                  Quote(name), " must be at most ", kMaxProjectBytes,
                  " letters, digits, '.', '_', '-' or '/'");
+}
+
+absl::Status ValidateCommit(const v1::Commit& commit) {
+  RETURN_IF_ERROR(Require(!commit.revision().empty(), "revision is empty"));
+  RETURN_IF_ERROR(CheckNames({{"revision", commit.revision()}}));
+  RETURN_IF_ERROR(CheckText("subject", commit.subject(), kMaxTextBytes));
+  RETURN_IF_ERROR(CheckTime("time", commit.time()));
+  RETURN_IF_ERROR(CheckCount("parents", commit.parents_size(), kMaxMapEntries));
+  for (const std::string& parent : commit.parents()) {
+    RETURN_IF_ERROR(Require(!parent.empty(), "a parent is empty"));
+    RETURN_IF_ERROR(
+        Require(parent != commit.revision(), "it is its own parent"));
+    RETURN_IF_ERROR(CheckNames({{"a parent", parent}}));
+  }
+  RETURN_IF_ERROR(CheckCount("tags", commit.tags_size(), kMaxMapEntries));
+  for (const std::string& tag : commit.tags()) {
+    RETURN_IF_ERROR(CheckNames({{"a tag", tag}}));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status ValidateMeasurements(const v1::Run& run) {

@@ -26,6 +26,8 @@ inline constexpr int kMaxMessageBytes = 192 << 20;
 // All failures are InvalidArgument, and name the field and the cause.
 absl::Status ValidateProjectName(absl::string_view name);
 
+absl::Status ValidateCommit(const v1::Commit& commit);
+
 // Checks the measurements alone, which is all that offline commands need.
 absl::Status ValidateMeasurements(const v1::Run& run);
 

@@ -17,6 +17,8 @@ namespace {
 
 using ::benchwatch::runtime::Answer;
 
+constexpr int64_t kUploadBudgetBytes = 64 << 20;
+
 class IngestionService final : public v1::IngestionService::Service {
  public:
   explicit IngestionService(runtime::Runtime& runtime) : runtime_(runtime) {}
@@ -24,11 +26,16 @@ class IngestionService final : public v1::IngestionService::Service {
   grpc::Status SubmitRun(grpc::ServerContext* context,
                          const v1::SubmitRunRequest* request,
                          v1::SubmitRunResponse* response) override {
-    Upload upload{request->project()};
-    *upload.runs.Add() = request->run();
+    bool given = false;
+    const auto read = [&](v1::UploadRunsRequest* part) {
+      if (std::exchange(given, true)) return false;
+      part->set_project(request->project());
+      *part->mutable_run() = request->run();
+      part->set_complete(true);
+      return true;
+    };
     v1::UploadRunsResponse stored;
-    const absl::Status status =
-        StoreUpload(runtime_, runtime::CallerOf(*context), upload, &stored);
+    const absl::Status status = Ingest(*context, read, &stored);
     if (status.ok()) *response->mutable_receipt() = stored.receipts(0);
     return Answer(context, status);
   }
@@ -36,13 +43,8 @@ class IngestionService final : public v1::IngestionService::Service {
   grpc::Status UploadRuns(grpc::ServerContext* context,
                           grpc::ServerReader<v1::UploadRunsRequest>* reader,
                           v1::UploadRunsResponse* response) override {
-    absl::StatusOr<Upload> upload = ReceiveUpload(
-        [reader](v1::UploadRunsRequest* part) { return reader->Read(part); });
-    return Answer(context,
-                  upload.ok()
-                      ? StoreUpload(runtime_, runtime::CallerOf(*context),
-                                    *upload, response)
-                      : upload.status());
+    const auto read = [reader](auto* part) { return reader->Read(part); };
+    return Answer(context, Ingest(*context, read, response));
   }
 
   grpc::Status GetRun(grpc::ServerContext* context,
@@ -90,7 +92,15 @@ class IngestionService final : public v1::IngestionService::Service {
   }
 
  private:
+  absl::Status Ingest(const grpc::ServerContext& context, Upload::ReadPart read,
+                      v1::UploadRunsResponse* response) {
+    Upload upload(upload_budget_);
+    RETURN_IF_ERROR(upload.Receive(read));
+    return upload.Store(runtime_, runtime::CallerOf(context), response);
+  }
+
   runtime::Runtime& runtime_;
+  storage::MemoryBudget upload_budget_{kUploadBudgetBytes};
 };
 
 }  // namespace

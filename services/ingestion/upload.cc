@@ -17,11 +17,14 @@
 #include "services/runtime/topics.h"
 #include "storage/outbox.h"
 #include "storage/runs.h"
+#include "storage/series.h"
 
 namespace benchwatch::ingestion {
 namespace {
 
-constexpr size_t kMaxUploadBytes = size_t{512} << 20;
+constexpr int64_t kMaxUploadMebibytes = 256;
+// A trial takes ten times as much in memory as on the wire.
+constexpr int64_t kMaxUploadTrials = 2'500'000;
 constexpr size_t kMaxWarningsShown = 20;
 
 absl::Status PrepareRun(v1::Run& run, v1::Receipt& receipt) {
@@ -58,78 +61,145 @@ absl::Status PrepareRuns(model::Runs& runs, v1::UploadRunsResponse& response) {
   return absl::OkStatus();
 }
 
+absl::Status RequireUploadWithin(int64_t count, int64_t limit,
+                                 const char* what) {
+  if (count <= limit) return absl::OkStatus();
+  return model::WithReason(
+      absl::InvalidArgumentError(absl::StrCat(
+          "an upload holds at most ", limit, " ", what,
+          "; nothing is stored. Send the results in several, as with --shard")),
+      "UPLOAD_TOO_LARGE");
+}
+
+// Returns for each run whether it was new.
+absl::StatusOr<std::vector<bool>> StoreAndQueue(
+    storage::Transaction& transaction, const storage::Project& project,
+    int64_t series_limit, model::Runs& runs) {
+  ASSIGN_OR_RETURN(const int64_t before,
+                   storage::CountSeries(transaction, project.id));
+  ASSIGN_OR_RETURN(std::vector<bool> is_new,
+                   storage::StoreRuns(transaction, project, &runs));
+  if (!absl::c_linear_search(is_new, true)) return is_new;
+  ASSIGN_OR_RETURN(const int64_t after,
+                   storage::CountSeries(transaction, project.id));
+  // Under a limit that was lowered, the known series can still be measured.
+  if (after > std::max(before, series_limit)) {
+    return model::WithReason(
+        absl::ResourceExhaustedError(absl::StrCat(
+            "the project would have ", after, " series, and the limit is ",
+            series_limit,
+            "; nothing is stored. Keep what changes with every run out of "
+            "names "
+            "and parameters, or have limits.series_per_project raised")),
+        "TOO_MANY_SERIES");
+  }
+  v1::AnalyzeRunsRequest task;
+  task.set_project(project.name);
+  RETURN_IF_ERROR(storage::Enqueue(
+      transaction, project.id, {runtime::kAnalyzeTopic}, project.name, task));
+  return is_new;
+}
+
+google::protobuf::ArenaOptions UploadArenaOptions() {
+  google::protobuf::ArenaOptions options;
+  options.max_block_size = 64 << 10;
+  return options;
+}
+
 }  // namespace
 
-absl::StatusOr<Upload> ReceiveUpload(
-    absl::FunctionRef<bool(v1::UploadRunsRequest*)> read) {
-  Upload upload;
-  size_t bytes = 0;
-  int measurements = 0;
-  bool complete = false;
-  for (v1::UploadRunsRequest part; read(&part); part.Clear()) {
-    bytes += part.ByteSizeLong();
-    measurements += part.run().measurements_size() + part.measurements_size();
-    if (upload.runs.empty()) upload.project = part.project();
-    if (part.has_run()) *upload.runs.Add() = std::move(*part.mutable_run());
-    if (upload.runs.empty()) {
-      return absl::InvalidArgumentError("the first part must begin a run");
+Upload::Upload(storage::MemoryBudget& budget)
+    : memory_(budget),
+      arena_(UploadArenaOptions()),
+      runs_(*google::protobuf::Arena::CreateMessage<model::Runs>(&arena_)) {}
+
+absl::Status Upload::Count(const v1::UploadRunsRequest& part) {
+  bytes_ += static_cast<int64_t>(part.ByteSizeLong());
+  for (const auto* list : {&part.run().measurements(), &part.measurements()}) {
+    measurements_ += list->size();
+    for (const v1::Measurement& measurement : *list) {
+      trials_ += measurement.trials_size() + measurement.base_trials_size();
     }
-    if (bytes > kMaxUploadBytes ||
-        std::max(measurements, upload.runs.size()) > model::kMaxMeasurements) {
-      return model::WithReason(
-          absl::InvalidArgumentError(absl::StrCat(
-              "an upload holds at most ", model::kMaxMeasurements,
-              " measurements and ", kMaxUploadBytes >> 20, " MiB")),
-          "UPLOAD_TOO_LARGE");
-    }
-    for (v1::Measurement& measurement : *part.mutable_measurements()) {
-      *upload.runs.rbegin()->add_measurements() = std::move(measurement);
-    }
-    complete = part.complete();
   }
-  if (complete) return upload;
+  RETURN_IF_ERROR(RequireUploadWithin(measurements_, model::kMaxMeasurements,
+                                      "measurements"));
+  RETURN_IF_ERROR(
+      RequireUploadWithin(runs_.size(), model::kMaxMeasurements, "runs"));
+  RETURN_IF_ERROR(RequireUploadWithin(trials_, kMaxUploadTrials, "trials"));
+  return RequireUploadWithin((bytes_ + (1 << 20) - 1) >> 20,
+                             kMaxUploadMebibytes, "MiB");
+}
+
+absl::Status Upload::Join(v1::UploadRunsRequest& part) {
+  if (runs_.empty()) project_ = part.project();
+  if (part.has_run()) runs_.Add()->Swap(part.mutable_run());
+  if (runs_.empty()) {
+    return absl::InvalidArgumentError("the first part must begin a run");
+  }
+  // The arena owns them, so both lists may point to them.
+  for (v1::Measurement& measurement : *part.mutable_measurements()) {
+    runs_.rbegin()->mutable_measurements()->UnsafeArenaAddAllocated(
+        &measurement);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Upload::Receive(ReadPart read) {
+  // What one of the client's parts takes once it is parsed.
+  constexpr int64_t kFirstPartBytes = 8 << 20;
+  RETURN_IF_ERROR(memory_.Resize(kFirstPartBytes));
+  bool complete = false;
+  while (true) {
+    auto& part =
+        *google::protobuf::Arena::CreateMessage<v1::UploadRunsRequest>(&arena_);
+    if (!read(&part)) break;
+    RETURN_IF_ERROR(Count(part));
+    RETURN_IF_ERROR(Join(part));
+    complete = part.complete();
+    // Long texts are not on the arena, and storing makes copies.
+    RETURN_IF_ERROR(
+        memory_.Resize(static_cast<int64_t>(arena_.SpaceAllocated()) + bytes_));
+  }
+  if (complete) return absl::OkStatus();
   return model::WithReason(
       absl::InvalidArgumentError(
           "the upload ended without a part marked complete; nothing is stored"),
       "UPLOAD_INCOMPLETE");
 }
 
-absl::Status StoreUpload(runtime::Runtime& runtime,
-                         const runtime::Caller& caller, Upload& upload,
-                         v1::UploadRunsResponse* response) {
-  RETURN_IF_ERROR(model::ValidateProjectName(upload.project));
-  RETURN_IF_ERROR(PrepareRuns(upload.runs, *response));
-  for (const v1::Run& run : upload.runs) {
+absl::Status Upload::Store(runtime::Runtime& runtime,
+                           const runtime::Caller& caller,
+                           v1::UploadRunsResponse* response) {
+  RETURN_IF_ERROR(model::ValidateProjectName(project_));
+  RETURN_IF_ERROR(PrepareRuns(runs_, *response));
+  for (const v1::Run& run : runs_) {
     RETURN_IF_ERROR(runtime::RequireEnvironment(caller, run.environment()));
   }
   std::vector<bool> is_new;
   RETURN_IF_ERROR(runtime.database.Write(
       [&](storage::Transaction& transaction) -> absl::Status {
+        ASSIGN_OR_RETURN(const storage::Project project,
+                         storage::FindOrCreateProject(transaction, project_));
         ASSIGN_OR_RETURN(
-            const storage::Project project,
-            storage::FindOrCreateProject(transaction, upload.project));
-        ASSIGN_OR_RETURN(
-            is_new, storage::StoreRuns(transaction, project, &upload.runs));
-        if (!absl::c_linear_search(is_new, true)) return absl::OkStatus();
-        v1::AnalyzeRunsRequest task;
-        task.set_project(project.name);
-        return storage::Enqueue(transaction, project.id,
-                                {runtime::kAnalyzeTopic}, project.name, task);
+            is_new,
+            StoreAndQueue(transaction, project,
+                          runtime.config.limits.series_per_project, runs_));
+        return absl::OkStatus();
       }));
   runtime.relay.Wake(runtime::kAnalyzeTopic);
 
-  for (int i = 0; i < upload.runs.size(); ++i) {
+  for (int i = 0; i < runs_.size(); ++i) {
     v1::Receipt& receipt = *response->mutable_receipts(i);
-    receipt.set_run_id(upload.runs[i].id());
-    receipt.set_request_id(upload.runs[i].request_id());
+    receipt.set_run_id(runs_[i].id());
+    receipt.set_request_id(runs_[i].request_id());
     receipt.set_duplicate(!is_new[i]);
     if (is_new[i]) runtime.metrics.CountStoredRun(receipt.measurement_count());
   }
   runtime::Log(runtime::Severity::kInfo, "runs stored",
-               {{"project", upload.project},
+               {{"project", project_},
                 {"new", absl::c_count(is_new, true)},
                 {"known", absl::c_count(is_new, false)},
-                {"first_run", upload.runs[0].id()}});
+                {"first_run", runs_[0].id()}});
   return absl::OkStatus();
 }
 

@@ -43,9 +43,10 @@ CREATE INDEX runs_by_revision ON runs (project_id, revision);
 CREATE INDEX runs_by_pull_request ON runs (project_id, pull_request)
   WHERE pull_request IS NOT NULL;
 
+-- Rows are only added.
 CREATE TABLE series (
   project_id bigint NOT NULL REFERENCES projects,
-  id bigint GENERATED ALWAYS AS IDENTITY,
+  id bigint NOT NULL,  -- counts from 1 in each project
   -- Of the six columns below, which can be too long for an index.
   digest text NOT NULL,
   environment text NOT NULL,
@@ -54,26 +55,57 @@ CREATE TABLE series (
   parameters jsonb NOT NULL,
   metric text NOT NULL,
   unit text NOT NULL,
-  direction smallint NOT NULL,
+  -- As first reported. It only sorts lists; what gates is on the points.
   auxiliary boolean NOT NULL,
   PRIMARY KEY (project_id, id),
   UNIQUE (project_id, digest)
 );
 
--- The key only appends, and every query chooses its runs by ancestry first.
--- There are no foreign keys: they would slow COPY almost threefold, and a run
--- is written with its series and its points in one transaction.
+-- A job names the same series in every run, so one look-up finds all their ids.
+-- This table can be emptied safely.
+CREATE TABLE series_lists (
+  project_id bigint NOT NULL REFERENCES projects,
+  digest text NOT NULL,  -- of the environment and the series' names, in order
+  series_ids bigint[] NOT NULL,
+  PRIMARY KEY (project_id, digest)
+);
+
+-- The next three tables hold a run's measurements. Their keys only append, and
+-- every query chooses its runs by ancestry first. There are no foreign keys:
+-- they would slow COPY almost threefold, and a run is written, or deleted, with
+-- all of its rows in one transaction.
 CREATE TABLE points (
   project_id bigint NOT NULL,
   run_id bigint NOT NULL,
   series_id bigint NOT NULL,
-  -- The next five are model::Observation.
-  value double precision,
-  failure_code integer NOT NULL,
-  failed_trials integer NOT NULL,
+  value double precision,  -- the median of the OK trials, else an OK summary
   status smallint NOT NULL,
-  trial_values double precision[],
-  auxiliary boolean NOT NULL,  -- as this run reported it
-  body bytea NOT NULL,  -- Measurement, without the series' identity
+  direction smallint NOT NULL,
+  auxiliary boolean NOT NULL,
+  body bytea NOT NULL,  -- Measurement, without the series' identity and samples
   PRIMARY KEY (project_id, run_id, series_id)
 );
+
+-- What analysis needs of the points, for up to 128 series in a row. Histories
+-- are read from here. storage/blocks.h gives the layout.
+CREATE TABLE observations (
+  project_id bigint NOT NULL,
+  run_id bigint NOT NULL,
+  block bigint NOT NULL,  -- series_id / 128
+  body bytea NOT NULL,
+  PRIMARY KEY (project_id, run_id, block)
+);
+
+-- The trials' raw samples, in the same blocks. Deleting a run's rows leaves its
+-- history, its trials and their values as they are.
+CREATE TABLE samples (
+  project_id bigint NOT NULL,
+  run_id bigint NOT NULL,
+  block bigint NOT NULL,
+  body bytea NOT NULL,
+  PRIMARY KEY (project_id, run_id, block)
+);
+
+-- Measured numbers hardly compress, and trying costs more than writing them.
+ALTER TABLE observations ALTER body SET STORAGE EXTERNAL;
+ALTER TABLE samples ALTER body SET STORAGE EXTERNAL;

@@ -4,7 +4,7 @@ CREATE TABLE analyzed_runs (
   project_id bigint NOT NULL,
   run_id bigint NOT NULL,
   PRIMARY KEY (project_id, run_id),
-  FOREIGN KEY (project_id, run_id) REFERENCES runs
+  FOREIGN KEY (project_id, run_id) REFERENCES runs ON DELETE CASCADE
 );
 
 -- A fingerprint covers all that a result was computed from, so the result

@@ -4,6 +4,8 @@
 #include <limits>
 #include <thread>
 
+#include "absl/time/clock.h"
+#include "storage/deadline.h"
 #include "storage/migrate.h"
 #include "tests/database/fixture.h"
 
@@ -25,8 +27,7 @@ TEST_F(DatabaseTest, TextStaysTextInParametersArraysAndCopy) {
         "INSERT INTO t SELECT * FROM unnest($1::text[], $2::text[])",
         batch.After({})));
     RETURN_IF_ERROR(transaction.Copy(
-        "t", {"a", "b"},
-        [&](Transaction::RowWriter write) { write({text, Value()}); }));
+        "t (a)", [&](CopyWriter& writer) { writer.Row(text); }));
     ASSIGN_OR_RETURN(const Rows rows, transaction.Query("SELECT a, b FROM t"));
     EXPECT_EQ(rows.size(), 3);
     for (int row = 0; row < rows.size(); ++row) {
@@ -37,15 +38,53 @@ TEST_F(DatabaseTest, TextStaysTextInParametersArraysAndCopy) {
   }));
 }
 
-TEST_F(DatabaseTest, DoublesComeBackExactly) {
+TEST_F(DatabaseTest, NumbersComeBackExactlyInBothForms) {
   using Limits = std::numeric_limits<double>;
-  const std::vector<double> numbers = {0.1 + 0.2, -1e-300, Limits::max(),
-                                       Limits::denorm_min(), 0};
-  ASSERT_OK_AND_ASSIGN(const Rows rows, Call([&](Transaction& transaction) {
-                         return transaction.Query("SELECT $1::float8[]",
-                                                  {numbers});
-                       }));
-  EXPECT_EQ(rows.at(0, 0).Reals(), numbers);
+  for (const auto query : {&Transaction::Query, &Transaction::QueryBinary}) {
+    for (const double number :
+         {0.1 + 0.2, -1e-300, Limits::max(), Limits::denorm_min(), 0.0}) {
+      ASSERT_OK_AND_ASSIGN(
+          const Rows rows, Call([&](Transaction& transaction) {
+            return (transaction.*query)(
+                "SELECT $1::float8, -2::smallint, 200, $2::bigint, true, false",
+                {number, INT64_MIN});
+          }));
+      EXPECT_EQ(rows.at(0, 0).Real(), number);
+      EXPECT_EQ(rows.at(0, 1).Integer(), -2);
+      EXPECT_EQ(rows.at(0, 2).Integer(), 200);
+      EXPECT_EQ(rows.at(0, 3).Integer(), INT64_MIN);
+      EXPECT_TRUE(rows.at(0, 4).Boolean());
+      EXPECT_FALSE(rows.at(0, 5).Boolean());
+    }
+  }
+}
+
+TEST_F(DatabaseTest, ARefusedCopyLeavesTheDatabaseUsable) {
+  Sql("CREATE TABLE t (a bigint PRIMARY KEY)");
+  EXPECT_THAT(database_->Write([](Transaction& transaction) {
+    return transaction.Copy("t", [](CopyWriter& writer) {
+      writer.Row(int64_t{1});
+      writer.Row(int64_t{1});
+    });
+  }),
+              IsError(absl::StatusCode::kInternal, "duplicate key"));
+  EXPECT_EQ(Sql("SELECT count(*) FROM t"), "0");
+}
+
+TEST_F(DatabaseTest, AnIgnoredErrorIsNoCommit) {
+  EXPECT_THAT(database_->Write([](Transaction& transaction) {
+    transaction.Execute("SELECT 1 / 0").IgnoreError();
+    return absl::OkStatus();
+  }),
+              IsError(absl::StatusCode::kInternal, "ignored"));
+}
+
+TEST_F(DatabaseTest, AStatementEndsAtTheThreadsDeadline) {
+  SetThreadDeadline(absl::Now() + absl::Milliseconds(50));
+  const std::string late = Sql("SELECT pg_sleep(200)");
+  SetThreadDeadline(absl::InfiniteFuture());
+  EXPECT_THAT(late, testing::StartsWith("DEADLINE_EXCEEDED"));
+  EXPECT_EQ(Sql("SHOW statement_timeout"), "5min");
 }
 
 TEST_F(DatabaseTest, RefusesANulRatherThanCutting) {

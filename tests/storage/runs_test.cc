@@ -127,17 +127,6 @@ TEST_F(RunsTest, SimultaneousFirstUploadsShareProjectAndSeries) {
   EXPECT_EQ(Sql("SELECT count(*) FROM points"), "16");
 }
 
-TEST_F(RunsTest, APullRequestCannotLoosenItsGate) {
-  const std::string loose =
-      "commit: 'p' measurements { benchmark: 'b' value: 1 auxiliary: true }";
-  ASSERT_OK(Store({kPlain}));
-  ASSERT_OK(Store({loose + "pull_request { number: 1 }"}));
-  EXPECT_EQ(Sql("SELECT auxiliary FROM series"), "f");
-  ASSERT_OK(Store({loose}));
-  EXPECT_EQ(Sql("SELECT auxiliary FROM series"), "t");
-  EXPECT_EQ(Sql("SELECT settings_version FROM projects"), "1");
-}
-
 TEST_F(RunsTest, APullRequestCannotRewriteKnownAncestry) {
   const std::string plain = kPlain;
   ASSERT_OK(Store({plain + "ancestry { revision: 'a' parents: 'real' }"}));

@@ -1,0 +1,164 @@
+#include "storage/points.h"
+
+#include <algorithm>
+#include <random>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "core/model/normalize.h"
+#include "core/model/request_id.h"
+#include "core/model/series.h"
+#include "storage/runs.h"
+#include "storage/series.h"
+#include "tests/database/fixture.h"
+
+namespace benchwatch::storage {
+namespace {
+
+// Four commits, each with a shuffled choice of 300 series: three blocks.
+class PointsTest : public test::DatabaseTest {
+ protected:
+  void SetUp() override {
+    DatabaseTest::SetUp();
+    for (int commit = 0; commit < 4; ++commit) {
+      v1::Run& run = *runs_.Add();
+      run.set_environment("e");
+      run.set_commit(absl::StrCat("c", commit));
+      run.mutable_start_time()->set_seconds(commit);
+      for (int series = 0; series < 300; ++series) {
+        if (Below(5) > 0) MakeUp(series, *run.add_measurements());
+      }
+      std::shuffle(run.mutable_measurements()->pointer_begin(),
+                   run.mutable_measurements()->pointer_end(), random_);
+      model::NormalizeRun(&run);
+      timeline_.commits.push_back(run.commit());
+      timeline_.runs.push_back({commit, &run});
+    }
+    model::AssignRequestIds(&runs_);
+    ASSERT_OK(Call(StoreRuns, project_, &runs_));
+  }
+
+  int Below(int limit) { return static_cast<int>(random_() % limit); }
+
+  void MakeUp(int series, v1::Measurement& measurement) {
+    measurement.set_benchmark(absl::StrCat("b", 1000 + series));
+    measurement.set_direction(static_cast<v1::Direction>(Below(3)));
+    measurement.set_auxiliary(Below(2) == 0);
+    measurement.set_value(Below(100));
+    for (int i = Below(4); i > 0; --i) {
+      v1::Trial& trial = Below(5) == 0 ? *measurement.add_base_trials()
+                                       : *measurement.add_trials();
+      for (int j = Below(4); j > 0; --j) trial.add_samples(Below(1000) / 7.0);
+      if (Below(6) > 0) continue;
+      trial.set_status(v1::STATUS_FAILED);
+      trial.set_signal(Below(12));
+    }
+  }
+
+  static std::vector<std::string> Lines(const model::History& history) {
+    std::vector<std::string> lines;
+    for (const auto& [series, observations] : history.series) {
+      std::string& line = lines.emplace_back(series.ShortDebugString());
+      for (const model::Observation& seen : observations) {
+        line += testing::PrintToString(std::tuple(
+            seen.run, seen.status, seen.failure_code, seen.failed_trials,
+            seen.value, seen.trials, seen.samples));
+      }
+    }
+    return lines;
+  }
+
+  std::vector<std::string> StoredLines(const HistoryOptions& options) {
+    const auto history = Call(LoadHistory, project_.id, timeline_, options);
+    EXPECT_OK(history);
+    return history.ok() ? Lines(*history) : std::vector<std::string>();
+  }
+
+  // With its measurements in order of their names.
+  static v1::Run ByName(v1::Run run) {
+    std::sort(run.mutable_measurements()->pointer_begin(),
+              run.mutable_measurements()->pointer_end(),
+              [](const v1::Measurement* a, const v1::Measurement* b) {
+                return a->benchmark() < b->benchmark();
+              });
+    return run;
+  }
+
+  v1::Run Reloaded(v1::Run run) {
+    run.clear_measurements();
+    EXPECT_OK(Call(LoadMeasurements, project_.id, &run));
+    return ByName(std::move(run));
+  }
+
+  std::mt19937 random_{7};
+  model::Runs runs_;
+  model::Timeline timeline_{"e"};
+};
+
+TEST_F(PointsTest, HistoriesEqualThoseFromFilesAndRunsComeBackWhole) {
+  for (const int sampled : {0, 2, 9}) {
+    EXPECT_EQ(StoredLines({.sampled_commits = sampled}),
+              Lines(model::HistoryFromRuns(timeline_, sampled)));
+  }
+  for (const v1::Run& run : runs_) {
+    EXPECT_EQ(test::Diff(Reloaded(run), ByName(run)), "");
+  }
+  // FillPointBody names each field, and must learn of a new one.
+  EXPECT_EQ(v1::Measurement::descriptor()->field_count(), 11);
+}
+
+TEST_F(PointsTest, ChosenSeriesComeAlone) {
+  const std::vector<int64_t> ids = {1, 127, 128, 256, 290};
+  ASSERT_OK_AND_ASSIGN(const auto chosen, Call(FindSeries, project_.id, ids));
+  model::History expected = model::HistoryFromRuns(timeline_, 2);
+  std::erase_if(expected.series, [&](const model::SeriesHistory& history) {
+    return std::ranges::none_of(chosen, [&](const StoredSeries& stored) {
+      return model::SeriesKey(stored.series) ==
+             model::SeriesKey(history.series);
+    });
+  });
+  ASSERT_EQ(expected.series.size(), ids.size());
+  EXPECT_EQ(StoredLines({2, ids}), Lines(expected));
+}
+
+TEST_F(PointsTest, DroppingSamplesKeepsAllElse) {
+  Sql("DELETE FROM samples WHERE run_id <> 2");
+  EXPECT_EQ(StoredLines({.sampled_commits = 2}),
+            Lines(model::HistoryFromRuns(timeline_)));
+  v1::Run bare = ByName(runs_[0]);
+  for (v1::Measurement& kept : *bare.mutable_measurements()) {
+    for (v1::Trial& trial : *kept.mutable_trials()) trial.clear_samples();
+    for (v1::Trial& trial : *kept.mutable_base_trials()) trial.clear_samples();
+  }
+  EXPECT_EQ(test::Diff(Reloaded(runs_[0]), bare), "");
+  EXPECT_EQ(test::Diff(Reloaded(runs_[1]), ByName(runs_[1])), "");
+}
+
+TEST_F(PointsTest, AKnownListOfSeriesGivesTheSameIds) {
+  const std::vector<const v1::Run*> runs(runs_.pointer_begin(),
+                                         runs_.pointer_end());
+  ASSERT_OK_AND_ASSIGN(const auto by_list,
+                       Call(ResolveSeries, project_.id, runs));
+  Sql("DELETE FROM series_lists");
+  ASSERT_OK_AND_ASSIGN(const auto by_name,
+                       Call(ResolveSeries, project_.id, runs));
+  EXPECT_EQ(by_list, by_name);
+  EXPECT_EQ(Sql("SELECT count(*) = max(id) FROM series"), "t");
+}
+
+TEST_F(PointsTest, ADamagedBlockIsReported) {
+  const auto failure = [this](int sampled) {
+    return Call(LoadHistory, project_.id, timeline_, HistoryOptions{sampled})
+        .status();
+  };
+  const std::string cut = " SET body = substr(body, 1, length(body) - 1)";
+  Sql("UPDATE samples" + cut);
+  EXPECT_THAT(failure(1), test::IsError(absl::StatusCode::kDataLoss, "run 4"));
+  Sql("UPDATE observations" + cut);
+  EXPECT_THAT(failure(0), test::IsError(absl::StatusCode::kDataLoss, "run 1"));
+}
+
+}  // namespace
+}  // namespace benchwatch::storage
