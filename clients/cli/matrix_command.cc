@@ -1,4 +1,14 @@
+#include <algorithm>
+#include <string>
+
+#include "absl/time/clock.h"
 #include "clients/cli/commands.h"
+#include "clients/cli/session.h"
+#include "clients/cli/survey_input.h"
+#include "core/model/status_macros.h"
+#include "core/report/matrix.h"
+#include "core/report/survey_csv.h"
+#include "core/survey/matrix.h"
 
 namespace benchwatch::cli {
 namespace {
@@ -6,12 +16,68 @@ namespace {
 class MatrixCommand : public Command {
  public:
   Manual Describe() const override {
-    return {.name = "matrix", .summary = "Not implemented", .usages = {""}};
+    return {
+        .name = "matrix",
+        .summary = "Lay variants, branches or machines side by side",
+        .usages = {"FILE... --by KEY", "--by KEY [--commit REV | --pr N]"},
+        .description =
+            "Without files it asks the server. Of a history it takes the "
+            "default branch's newest measured commit, or each branch's or "
+            "environment's own. It exits with 1 if a limit of the policy is "
+            "broken.",
+        .examples = {{"Compare the runtimes of one commit",
+                      "matrix --by runtime --baseline mri"},
+                     {"Compare the release branches with the default branch",
+                      "matrix --by branch --branch 'release/*'"},
+                     {"Fail a job on a limit, with no history",
+                      "matrix osu.log --by variant --policy benchwatch.toml"}},
+        .other_outputs = {Output::kMarkdown, Output::kCsv}};
   }
-  void AddFlags(Flags& /*flags*/) override {}
-  absl::StatusOr<ExitStatus> Run(const Arguments&, Session&) override {
-    return absl::UnimplementedError("matrix is not implemented");
+
+  void AddFlags(Flags& flags) override {
+    flags.AddText("--by KEY",
+                  "What the columns vary: branch, environment, file, or any "
+                  "parameter or label. param:KEY and label:KEY say which.",
+                  &options_.key);
+    flags.AddText("--baseline VALUE",
+                  "The column that the others are divided by. Else the default "
+                  "branch, the first file, or the first by name.",
+                  &options_.baseline);
+    flags.AddSwitch("--all", "List every row.", &all_);
+    flags.AddSwitch("--advisory", "Exit with 0 even if a limit is broken.",
+                    &advisory_);
+    input_.AddFlags(flags);
   }
+
+  absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
+                                 Session& session) override {
+    ASSIGN_OR_RETURN(const v1::Matrix matrix,
+                     input_.MakeMatrix(arguments, options_, session));
+    const report::SurveyView view = report::ViewMatrix(matrix, Style(session));
+    PrintSurvey(
+        matrix, view, [&] { return report::MatrixCsv(matrix); }, session);
+    const bool broken =
+        std::ranges::any_of(matrix.limits(), report::BreaksLimit);
+    return broken && !advisory_ ? kExitRegression : kExitOk;
+  }
+
+ private:
+  report::MatrixStyle Style(Session& session) const {
+    // A log has no edge, but whoever reads it has one.
+    constexpr int kLogWidth = 160;
+    report::MatrixStyle style{.all = all_ || session.output() == Output::kCsv,
+                              .now = absl::Now()};
+    if (session.output() == Output::kText) {
+      const int columns = session.console().terminal().columns;
+      style.width = columns > 0 ? columns : kLogWidth;
+    }
+    return style;
+  }
+
+  SurveyInput input_;
+  survey::MatrixOptions options_;
+  bool all_ = false;
+  bool advisory_ = false;
 };
 
 }  // namespace

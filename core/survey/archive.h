@@ -13,6 +13,8 @@ namespace benchwatch::survey {
 // Which runs to survey. What is empty means the default branch, its newest
 // measured commit, and every environment.
 struct Choice {
+  // For a matrix of branches: patterns, between commas, for those that stand
+  // beside the default branch.
   std::string branch;
   // Anything that CommitGraph::Resolve takes.
   std::string commit;
@@ -38,7 +40,7 @@ class Archive {
   virtual absl::StatusOr<Branches> ListBranches() = 0;
 
   // The newest commit that each environment measured on `choice.branch`, up to
-  // `choice.commit` if that is set.
+  // `choice.commit` if that is set. Only `choice.environment`, if that is.
   virtual absl::StatusOr<Tips> ListEnvironments(const Choice& choice) = 0;
 
   // The runs that have the commit, pull request and environment of `choice`,

@@ -24,13 +24,20 @@ struct Chosen {
 absl::StatusOr<Chosen> ChooseRuns(Archive& archive, const Choice& choice,
                                   const std::string& key = "");
 
+// The same for runs that were read from files. Where `choice` names no branch,
+// commit or pull request, and no series was measured at two commits, they are
+// no history, and all are taken: variants may be different checkouts.
+absl::StatusOr<Chosen> ChooseLocalRuns(const model::Runs& runs,
+                                       const Choice& choice,
+                                       const std::string& key = "");
+
 // The runs of `choice.commit`, or else of its nearest ancestor that
 // `choice.environment` measured.
 absl::StatusOr<Chosen> ChooseEarlierRuns(Archive& archive,
                                          const Choice& choice);
 
 // Renames series, drops the ignored ones, and sets directions and what gates.
-void ApplyPolicy(const v1::Policy& policy, model::Runs& runs);
+void FollowPolicy(const v1::Policy& policy, model::Runs& runs);
 
 }  // namespace benchwatch::survey
 

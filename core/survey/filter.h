@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "benchwatch/v1/run.pb.h"
 
 namespace benchwatch::survey {
@@ -15,7 +16,7 @@ struct Filter {
   // Whether `benchmark` and `parameters` choose it.
   bool Admits(const v1::Measurement& measurement) const;
 
-  // A part of "suite/benchmark" in any case, or with * or ? a pattern for it.
+  // As PathFits takes it.
   std::string benchmark;
   // A pattern for each of these parameters.
   std::vector<std::pair<std::string, std::string>> parameters;
@@ -23,8 +24,20 @@ struct Filter {
   std::string metric;
 };
 
+// The error for a filter that admits nothing.
+absl::Status NothingAdmitted();
+
+// What a metric times: a test or a step, a suite of them, or the command that
+// ran the suite. Each contains the ones before it.
+enum Scope { kItemScope, kSuiteScope, kCommandScope };
+Scope ScopeOf(const std::string& metric);
+
 // "suite/benchmark", or the benchmark alone where it has no suite.
 std::string PathOf(const v1::Measurement& measurement);
+
+// With * or ?, whether `pattern` matches that path, the suite or the benchmark.
+// Without, whether the path contains it, in any case.
+bool PathFits(const std::string& pattern, const v1::Measurement& measurement);
 
 }  // namespace benchwatch::survey
 

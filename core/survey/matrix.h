@@ -14,6 +14,10 @@ namespace benchwatch::survey {
 
 inline constexpr char kByBranch[] = "branch";
 inline constexpr char kByEnvironment[] = "environment";
+// For callers that read files: MakeMatrix takes it as a label.
+inline constexpr char kByFile[] = "file";
+inline constexpr char kParameterPrefix[] = "param:";
+inline constexpr char kLabelPrefix[] = "label:";
 
 struct MatrixOptions {
   // kByBranch, kByEnvironment, or else a parameter, or else a label.

@@ -1,0 +1,35 @@
+#include "core/report/csv.h"
+
+#include <array>
+#include <charconv>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "core/report/characters.h"
+
+namespace benchwatch::report {
+
+std::string CsvText(absl::string_view text) {
+  std::string field = Printable(text);
+  const absl::string_view start = absl::StripLeadingAsciiWhitespace(field);
+  if (!start.empty() && absl::StrContains("=+-@", start.front())) {
+    field.insert(0, "'");
+  }
+  if (field.find_first_of(",;\"") == std::string::npos) return field;
+  return absl::StrCat("\"", absl::StrReplaceAll(field, {{"\"", "\"\""}}), "\"");
+}
+
+std::string CsvNumber(double number) {
+  std::array<char, 32> digits{};
+  char* const begin = digits.data();
+  return {begin, std::to_chars(begin, begin + digits.size(), number).ptr};
+}
+
+std::string CsvLine(const std::vector<std::string>& fields) {
+  return absl::StrCat(absl::StrJoin(fields, ","), "\n");
+}
+
+}  // namespace benchwatch::report

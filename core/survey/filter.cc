@@ -1,0 +1,47 @@
+#include "core/survey/filter.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "core/policy/pattern.h"
+
+namespace benchwatch::survey {
+
+bool Filter::Admits(const v1::Measurement& measurement) const {
+  return (benchmark.empty() || PathFits(benchmark, measurement)) &&
+         std::ranges::all_of(parameters, [&](const auto& wanted) {
+           const auto found = measurement.parameters().find(wanted.first);
+           return found != measurement.parameters().end() &&
+                  policy::Matches(wanted.second, found->second);
+         });
+}
+
+absl::Status NothingAdmitted() {
+  return absl::InvalidArgumentError(
+      "no series is left by --benchmark, --param and the policy");
+}
+
+Scope ScopeOf(const std::string& metric) {
+  if (metric == "wall_time") return kCommandScope;
+  return metric == "total_time" ? kSuiteScope : kItemScope;
+}
+
+std::string PathOf(const v1::Measurement& measurement) {
+  return absl::StrCat(measurement.suite(),
+                      measurement.suite().empty() ? "" : "/",
+                      measurement.benchmark());
+}
+
+bool PathFits(const std::string& pattern, const v1::Measurement& measurement) {
+  if (pattern.find_first_of("*?") == std::string::npos) {
+    return absl::StrContains(absl::AsciiStrToLower(PathOf(measurement)),
+                             absl::AsciiStrToLower(pattern));
+  }
+  return policy::Matches(pattern, PathOf(measurement)) ||
+         policy::Matches(pattern, measurement.suite()) ||
+         policy::Matches(pattern, measurement.benchmark());
+}
+
+}  // namespace benchwatch::survey

@@ -1,0 +1,51 @@
+// The parts that runs spent their time on, each counted once.
+#ifndef CORE_SURVEY_ITEMS_H_
+#define CORE_SURVEY_ITEMS_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "benchwatch/v1/run.pb.h"
+#include "core/model/history.h"
+#include "core/survey/filter.h"
+
+namespace benchwatch::survey {
+
+// One series over all shards and reruns.
+struct Item {
+  // A failure that tells no time is not a zero.
+  bool has_value() const { return value != 0 || !(failed || timed_out); }
+
+  // One of its measurements, which names it. Not owned.
+  const v1::Measurement* series = nullptr;
+  // The median of its trials, and at least the limit of one that timed out.
+  double value = 0;
+  bool failed = false;
+  bool timed_out = false;
+};
+
+struct Inventory {
+  // Empty if the items have several.
+  std::string metric;
+  std::string unit;
+  // In SeriesKey order.
+  std::vector<Item> items;
+  // Times that contain the items. None if the filter leaves only some items.
+  std::vector<Item> wholes;
+  // How long those say that everything took.
+  double whole_time = 0;
+  // If not 0, the items contain each other, as a profile's inclusive times do,
+  // and this is their total.
+  double nested_total = 0;
+  // How many gating series have another unit.
+  int other_units = 0;
+};
+
+// `runs` must be normalised, and outlive the answer.
+absl::StatusOr<Inventory> TakeInventory(const model::Runs& runs,
+                                        const Filter& filter);
+
+}  // namespace benchwatch::survey
+
+#endif  // CORE_SURVEY_ITEMS_H_

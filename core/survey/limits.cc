@@ -1,0 +1,42 @@
+#include "core/survey/limits.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/analysis/limits.h"
+#include "core/survey/axis.h"
+
+namespace benchwatch::survey {
+
+void AddLimits(const model::Runs& runs, const std::string& key,
+               v1::Policy policy, v1::Matrix& matrix) {
+  if (std::ranges::none_of(policy.rules(), [](const v1::Rule& rule) {
+        return rule.has_budget() || rule.has_ratio();
+      })) {
+    return;
+  }
+  // A second renaming could change a name again.
+  policy.clear_renames();
+  const Axis axis(key, runs);
+  std::map<std::string, model::Runs> by_column;
+  for (const v1::Run& run : runs) *by_column[axis.ColumnOf(run)].Add() = run;
+  for (const auto& [column, own] : by_column) {
+    for (v1::Row& row : analysis::CheckLimits(own, policy)) {
+      if (!column.empty() && column != row.environment()) {
+        row.set_reason(absl::StrCat(axis.name(), " ", column,
+                                    row.reason().empty() ? "" : ": ",
+                                    row.reason()));
+      }
+      *matrix.add_limits() = std::move(row);
+    }
+  }
+  auto& limits = *matrix.mutable_limits();
+  std::stable_sort(limits.pointer_begin(), limits.pointer_end(),
+                   [](const v1::Row* a, const v1::Row* b) {
+                     return a->verdict() < b->verdict();
+                   });
+}
+
+}  // namespace benchwatch::survey
