@@ -7,7 +7,9 @@
 #include <string>
 #include <utility>
 
+#include "core/analysis/compare_pair.h"
 #include "core/analysis/compare_row.h"
+#include "core/analysis/compare_values.h"
 #include "core/analysis/compare_verdict.h"
 #include "core/analysis/limits.h"
 #include "core/model/series.h"
@@ -18,10 +20,13 @@ namespace {
 // How much larger is clearly larger, where the noise is unknown.
 constexpr double kClearGrowth = 0.1;
 
-template <typename Judged>
-bool IsSlowdown(const Judged& row) {
-  return row.verdict() == v1::VERDICT_REGRESSION ||
-         row.verdict() == v1::VERDICT_SUSPECT;
+bool IsAlarming(v1::Verdict verdict) {
+  return verdict == v1::VERDICT_REGRESSION || verdict == v1::VERDICT_SUSPECT;
+}
+
+// A failure that comes and goes is suspect too.
+bool IsSlowdown(const v1::Row& row) {
+  return IsAlarming(row.verdict()) && row.method() != comparison::kByStatus;
 }
 
 bool IsPastLimit(const v1::Row& row) {
@@ -29,7 +34,7 @@ bool IsPastLimit(const v1::Row& row) {
 }
 
 // A relative change as a logarithm, so that changes add up in either direction.
-double LossOf(double change) {
+double LogOfChange(double change) {
   return change > -1 ? std::abs(std::log1p(change))
                      : std::numeric_limits<double>::infinity();
 }
@@ -39,7 +44,7 @@ template <typename Judged>
 double LargestLoss(const Judged& row) {
   const double far =
       row.change() > 0 ? row.interval().high() : row.interval().low();
-  return std::max(LossOf(row.change()), LossOf(far));
+  return std::max(LogOfChange(row.change()), LogOfChange(far));
 }
 
 // Growth is clear once it would be a regression by itself.
@@ -52,7 +57,7 @@ double ClearGrowth(const Judged& row) {
 bool RowCovers(const v1::Row& old, const v1::Row& row) {
   if (IsPastLimit(row) && row.method() != old.method()) return false;
   if (old.has_change() && row.has_change() && !IsPastLimit(old)) {
-    return LossOf(row.change()) <= LargestLoss(old) + ClearGrowth(row);
+    return LogOfChange(row.change()) <= LargestLoss(old) + ClearGrowth(row);
   }
   const double before = old.head().value();
   const double sign =
@@ -61,15 +66,23 @@ bool RowCovers(const v1::Row& old, const v1::Row& row) {
          std::abs(before) * std::expm1(ClearGrowth(row));
 }
 
-// A suite without a name stands for all that are too small to be judged alone.
-template <typename Named>
-bool SuiteCovers(const v1::Comparison& covered, const Named& named,
-                 double loss) {
-  return std::ranges::any_of(covered.suite_rows(), [&](const auto& suite) {
-    return suite.environment() == named.environment() &&
-           (suite.suite().empty() || suite.suite() == named.suite()) &&
-           loss <= LargestLoss(suite);
-  });
+// Whether the row got worse along with a whole suite that `covered` has, even
+// if its own noise hides that so far. A suite without a name stands for all
+// that are too small to be judged alone.
+bool FollowsSuite(const v1::Comparison& covered, const v1::Row& row) {
+  const bool worse = row.direction() == v1::DIRECTION_HIGHER_IS_BETTER
+                         ? row.change() < 0
+                         : row.change() > 0;
+  return worse && comparison::Gates(row) &&
+         std::ranges::any_of(covered.suite_rows(), [&](const auto& suite) {
+           return suite.environment() == row.environment() &&
+                  (suite.suite().empty() || suite.suite() == row.suite());
+         });
+}
+
+bool SuiteCovers(const v1::SuiteRow& old, const v1::SuiteRow& row) {
+  return old.environment() == row.environment() && old.suite() == row.suite() &&
+         LogOfChange(row.change()) <= LargestLoss(old) + ClearGrowth(row);
 }
 
 template <typename Named>
@@ -87,17 +100,23 @@ void MarkAccepted(Judged& row) {
 
 }  // namespace
 
+int CountSlowdowns(const v1::Comparison& report) {
+  return static_cast<int>(std::ranges::count_if(report.rows(), IsSlowdown) +
+                          std::ranges::count_if(report.suite_rows(), IsAlarming,
+                                                &v1::SuiteRow::verdict));
+}
+
 v1::Comparison SlowdownsOf(const v1::Comparison& report) {
   v1::Comparison covered;
   covered.set_head_commit(report.head_commit());
+  for (const v1::SuiteRow& row : report.suite_rows()) {
+    if (IsAlarming(row.verdict())) *covered.add_suite_rows() = row;
+  }
   for (const v1::Row& row : report.rows()) {
-    if (!IsSlowdown(row)) continue;
+    if (!IsSlowdown(row) && !FollowsSuite(covered, row)) continue;
     v1::Row& copy = *covered.add_rows() = row;
     copy.clear_trend();
     copy.clear_regains();
-  }
-  for (const v1::SuiteRow& row : report.suite_rows()) {
-    if (IsSlowdown(row)) *covered.add_suite_rows() = row;
   }
   return covered;
 }
@@ -108,12 +127,9 @@ void AcceptSlowdowns(const v1::Comparison& covered, v1::Comparison& report) {
     by_series.emplace(CoverKey(old), &old);
   }
   for (v1::Row& row : *report.mutable_rows()) {
-    if (!IsSlowdown(row) || !row.head().has_value()) continue;
+    if (!IsSlowdown(row)) continue;
     const auto [first, last] = by_series.equal_range(CoverKey(row));
-    const bool with_suite =
-        row.has_change() && !IsPastLimit(row) &&
-        SuiteCovers(covered, row, LossOf(row.change()) - ClearGrowth(row));
-    if (with_suite || std::any_of(first, last, [&](const auto& old) {
+    if (std::any_of(first, last, [&](const auto& old) {
           return RowCovers(*old.second, row);
         })) {
       MarkAccepted(row);
@@ -122,8 +138,10 @@ void AcceptSlowdowns(const v1::Comparison& covered, v1::Comparison& report) {
     }
   }
   for (v1::SuiteRow& row : *report.mutable_suite_rows()) {
-    if (IsSlowdown(row) &&
-        SuiteCovers(covered, row, LossOf(row.change()) - ClearGrowth(row))) {
+    if (IsAlarming(row.verdict()) &&
+        std::ranges::any_of(covered.suite_rows(), [&](const auto& old) {
+          return SuiteCovers(old, row);
+        })) {
       MarkAccepted(row);
     }
   }
@@ -133,13 +151,11 @@ void AcceptSlowdowns(const v1::Comparison& covered, v1::Comparison& report) {
 bool CoversFinding(const v1::Comparison& covered, const v1::Finding& finding) {
   if (finding.kind() != v1::KIND_STEP || !finding.has_change()) return false;
   const auto key = CoverKey(finding);
-  const double loss = LossOf(finding.change());
-  return SuiteCovers(covered, finding, loss - std::log1p(kClearGrowth)) ||
-         std::ranges::any_of(covered.rows(), [&](const v1::Row& old) {
-           return old.benchmark() == finding.benchmark() &&
-                  CoverKey(old) == key &&
-                  loss <= LargestLoss(old) + ClearGrowth(old);
-         });
+  const double loss = LogOfChange(finding.change());
+  return std::ranges::any_of(covered.rows(), [&](const v1::Row& old) {
+    return old.benchmark() == finding.benchmark() && CoverKey(old) == key &&
+           loss <= LargestLoss(old) + ClearGrowth(old);
+  });
 }
 
 }  // namespace benchwatch::analysis

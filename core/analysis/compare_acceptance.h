@@ -7,7 +7,11 @@
 
 namespace benchwatch::analysis {
 
-// What a decision about `report` covers: its regressions and suspects.
+// How many rows and suite rows are regressions or suspects by their values.
+int CountSlowdowns(const v1::Comparison& report);
+
+// What a decision about `report` covers: those, and the rows that got worse in
+// a suite that is among them.
 v1::Comparison SlowdownsOf(const v1::Comparison& report);
 
 // Turns the report's slowdowns into accepted changes where `covered`, which is

@@ -80,11 +80,6 @@ absl::Status TriageIncident(storage::Transaction& transaction,
   return storage::AddIncidentTriage(transaction, project.id, id, triage);
 }
 
-int CountSlowdowns(const v1::Comparison& report) {
-  const v1::Comparison slowdowns = analysis::SlowdownsOf(report);
-  return slowdowns.rows_size() + slowdowns.suite_rows_size();
-}
-
 // `report` is of its newest head, before any decision.
 absl::Status TriagePullRequest(storage::Transaction& transaction,
                                const storage::Project& project,
@@ -93,7 +88,7 @@ absl::Status TriagePullRequest(storage::Transaction& transaction,
   const int number = report.pull_request();
   const storage::PullRequestDecision decision{number, triage,
                                               analysis::SlowdownsOf(report)};
-  response->set_row_count(CountSlowdowns(report));
+  response->set_row_count(analysis::CountSlowdowns(report));
   const bool excuses = Excuses(triage.disposition());
   if (excuses && response->row_count() == 0) {
     return model::WithReason(
@@ -110,7 +105,7 @@ absl::Status TriagePullRequest(storage::Transaction& transaction,
   for (const auto& old : earlier) *response->add_triage() = old.triage;
   analysis::AcceptSlowdowns(ExcusedSlowdowns(earlier, report.head_commit()),
                             report);
-  const bool covers_more = excuses && CountSlowdowns(report) > 0;
+  const bool covers_more = excuses && analysis::CountSlowdowns(report) > 0;
   if (RepeatsNewest(triage, *response) && !covers_more) return absl::OkStatus();
   *response->add_triage() = triage;
   RETURN_IF_ERROR(

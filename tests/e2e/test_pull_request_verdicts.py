@@ -4,7 +4,7 @@ import json
 import subprocess
 
 import pytest
-from harness import clean_environment
+from harness import DEADLINE, clean_environment, need
 from posting import post
 from pulls import branch, policy, pull, rows, timed, verdicts
 from servers import drain
@@ -73,6 +73,27 @@ def test_expected_environments_are_pending_for_each_head(online):
     assert pending("h1", 1000, "arm") == []
     assert pending("h2", 1001, "arm") == ["lab"]
     assert "Still to report: lab." in online.run("compare", "--pr", 1).stdout
+
+
+def test_the_api_judges_an_older_head_and_gives_its_values(online, server):
+    heads = [pull(1, f"h{i}", "c24", timed(0, parse=100 * i), 1000 + i) for i in (1, 2)]
+    post(online, branch(25, parse=100) + heads)
+    request = {
+        "project": online.environment["BENCHWATCH_PROJECT"],
+        "pull_request": 1,
+        "pull_request_head": "h1",
+        "with_values": True,
+    }
+    call = [server.address, "benchwatch.v1.StatisticsService/Compare"]
+    answer = subprocess.check_output(
+        [need("grpcurl"), "-plaintext", "-d", json.dumps(request), *call],
+        env=clean_environment(),
+        timeout=DEADLINE,
+    )
+    report = json.loads(answer)["comparison"]
+    assert report["verdict"] == "VERDICT_UNCHANGED"
+    assert [len(report["rows"][0][side]["values"]) for side in ("base", "head")] == [25, 1]
+    assert online.json("compare", "--pr", 1, status=1)["rows"][0]["base"]["values"] == []
 
 
 def test_excluded_runs_are_left_out_of_a_head(online):

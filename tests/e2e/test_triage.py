@@ -111,6 +111,18 @@ def test_a_slower_suite_and_a_passed_budget_can_be_accepted(online):
     post(online, [pull(1, "h3", "c24", suite(250), hour=1002)], "--wait", status=1)
 
 
+def test_accepting_a_slower_suite_does_not_cover_a_benchmark_that_had_held(online):
+    def suite(level, last):
+        return {f"b{i}": level for i in range(11)} | {"last": last}
+
+    post(online, branch(25, **suite(100, 100)))
+    post(online, [pull(1, "h1", "c24", timed(0, **suite(150, 101)))], "--wait", status=1)
+    online.run("triage", "accept", "--pr", 1, *WHY)
+    post(online, [pull(1, "h2", "c24", timed(1, **suite(150, 150)), hour=1001)])
+    report = online.json("compare", "--pr", 1, status=1)
+    assert [row["benchmark"] for row in report["rows"] if not row["accepted"]] == ["last"]
+
+
 def test_mistakes_are_named(online, push):
     push("h1", 0, parse=100, draw=100)
     for words, cause in (
