@@ -1,4 +1,4 @@
-// The table `announcements`.
+// Who was told what: `announcements`, `forge_comments` and `forge_verdicts`.
 #ifndef STORAGE_ANNOUNCEMENTS_H_
 #define STORAGE_ANNOUNCEMENTS_H_
 
@@ -23,6 +23,48 @@ absl::StatusOr<v1::State> LastAnnounced(Transaction& transaction,
 absl::Status RecordAnnouncement(Transaction& transaction, const Branch& branch,
                                 const v1::Incident& incident,
                                 const std::string& destination);
+
+// A destination, as one project uses it.
+struct Audience {
+  int64_t project_id = 0;
+  std::string destination;
+};
+
+// One of our comments on a forge. All is zero or empty if none was begun.
+struct CommentRecord {
+  int pull_request = 0;
+  // Random, and known to no one else until the comment has been posted.
+  std::string nonce;
+  // 0 until the forge has answered.
+  int64_t comment_id = 0;
+};
+
+absl::StatusOr<CommentRecord> LoadCommentRecord(Transaction& transaction,
+                                                const Audience& audience,
+                                                const std::string& subject);
+absl::Status SaveCommentRecord(Transaction& transaction,
+                               const Audience& audience,
+                               const std::string& subject,
+                               const CommentRecord& record);
+
+// What a forge was last told of a pull request.
+struct VerdictRecord {
+  // The last measured head that the forge called its newest.
+  std::string head;
+  // How bad a verdict its readers were notified of.
+  int severity = 0;
+  // Of the commit status. Empty where it is not certain which one stands.
+  std::string status_digest;
+
+  bool operator==(const VerdictRecord&) const = default;
+};
+
+absl::StatusOr<VerdictRecord> LoadVerdictRecord(Transaction& transaction,
+                                                const Audience& audience,
+                                                int pull_request);
+absl::Status SaveVerdictRecord(Transaction& transaction,
+                               const Audience& audience, int pull_request,
+                               const VerdictRecord& record);
 
 }  // namespace benchwatch::storage
 

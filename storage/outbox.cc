@@ -42,6 +42,35 @@ absl::StatusOr<std::optional<Claim>> ClaimTask(Transaction& transaction,
                .encoded_payload = rows.at(0, 6).Text()};
 }
 
+absl::StatusOr<bool> ReserveIdleQueue(Transaction& transaction,
+                                      const Queue& queue) {
+  constexpr int64_t kAllProjects = 0;
+  RETURN_IF_ERROR(transaction.Hold(Lock::kAlerts, kAllProjects));
+  ASSIGN_OR_RETURN(const Rows obstacles,
+                   transaction.Query(R"(
+      SELECT 1 FROM outbox_pauses
+      WHERE topic = $1 AND lane = $2 AND resume_time > now()
+      UNION ALL
+      SELECT 1 FROM outbox
+      WHERE topic = $1 AND lane = $2 AND NOT parked AND lease_end > now())",
+                                     {queue.topic, queue.lane}));
+  return obstacles.empty();
+}
+
+absl::Status PauseQueue(Transaction& transaction, const Queue& queue,
+                        std::optional<absl::Duration> length) {
+  return transaction.Execute(R"(
+      INSERT INTO outbox_pauses (topic, lane, length, resume_time)
+      SELECT $1, $2, length, now() + length
+      FROM coalesce($3::interval, greatest('1 minute', (
+        SELECT least(2 * length, '1 hour') FROM outbox_pauses
+        WHERE topic = $1 AND lane = $2
+          AND resume_time > now() - interval '1 minute'))) AS length
+      ON CONFLICT (topic, lane) DO UPDATE
+      SET length = excluded.length, resume_time = excluded.resume_time)",
+                             {queue.topic, queue.lane, length});
+}
+
 absl::Status RenewLease(Transaction& transaction, const Claim& claim,
                         absl::Duration lease) {
   return transaction.Execute(R"(
@@ -80,6 +109,16 @@ absl::Status FailTask(Transaction& transaction, const Claim& claim,
        model::ToStorableText(error.message(), 1000), retry_after});
 }
 
+absl::Status PostponeTask(Transaction& transaction, const Claim& claim,
+                          const absl::Status& cause) {
+  return transaction.Execute(R"(
+      UPDATE outbox
+      SET lease_end = NULL, last_error = $4, attempts = greatest(attempts - 1, 0)
+      WHERE project_id = $1 AND id = $2 AND claims = $3)",
+                             {claim.project_id, claim.id, claim.number,
+                              model::ToStorableText(cause.message(), 1000)});
+}
+
 absl::StatusOr<std::vector<TaskState>> ListTasks(Transaction& transaction,
                                                  int64_t project_id,
                                                  const std::string& topic,
@@ -87,8 +126,11 @@ absl::StatusOr<std::vector<TaskState>> ListTasks(Transaction& transaction,
   ASSIGN_OR_RETURN(const Rows rows,
                    transaction.Query(R"(
       SELECT id, topic, lane, subject, attempts, last_error, parked,
-             extract(epoch FROM create_time)::bigint
-      FROM outbox WHERE project_id = $1 AND $2 IN ('', topic) AND id >= $3
+             extract(epoch FROM create_time)::bigint,
+             CASE WHEN resume_time > now()
+                  THEN extract(epoch FROM resume_time)::bigint END
+      FROM outbox LEFT JOIN outbox_pauses USING (topic, lane)
+      WHERE project_id = $1 AND $2 IN ('', topic) AND id >= $3
       ORDER BY id LIMIT $4)",
                                      {project_id, topic, from_id, limit}));
   std::vector<TaskState> tasks(rows.size());
@@ -101,6 +143,9 @@ absl::StatusOr<std::vector<TaskState>> ListTasks(Transaction& transaction,
         .last_error = rows.at(row, 5).Text(),
         .parked = rows.at(row, 6).Boolean(),
         .create_time = absl::FromUnixSeconds(rows.at(row, 7).Integer())};
+    if (const Field resume = rows.at(row, 8); !resume.is_null()) {
+      tasks[row].resume_time = absl::FromUnixSeconds(resume.Integer());
+    }
   }
   return tasks;
 }

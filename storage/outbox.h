@@ -47,8 +47,18 @@ absl::StatusOr<std::optional<Claim>> ClaimTask(Transaction& transaction,
                                                const Queue& queue,
                                                absl::Duration lease);
 
-// These three do nothing if the task has since been claimed by another. If it
-// was replaced meanwhile, the last two leave its replacement due.
+// Whether the queue is neither paused nor being worked on by any replica. That
+// stays so until the transaction ends, for all who ask here before they claim.
+absl::StatusOr<bool> ReserveIdleQueue(Transaction& transaction,
+                                      const Queue& queue);
+
+// With no `length`, for a minute, and twice as long each time that another
+// pause follows at once, up to an hour.
+absl::Status PauseQueue(Transaction& transaction, const Queue& queue,
+                        std::optional<absl::Duration> length);
+
+// These four do nothing if the task has since been claimed by another. If it
+// was replaced meanwhile, the last three leave its replacement due.
 absl::Status RenewLease(Transaction& transaction, const Claim& claim,
                         absl::Duration lease);
 absl::Status CompleteTask(Transaction& transaction, const Claim& claim);
@@ -56,6 +66,10 @@ absl::Status CompleteTask(Transaction& transaction, const Claim& claim);
 absl::Status FailTask(Transaction& transaction, const Claim& claim,
                       const absl::Status& error,
                       std::optional<absl::Duration> retry_after);
+
+// Gives the task back, and does not count the try.
+absl::Status PostponeTask(Transaction& transaction, const Claim& claim,
+                          const absl::Status& cause);
 
 struct TaskState {
   int64_t id = 0;
@@ -65,6 +79,8 @@ struct TaskState {
   std::string last_error;
   bool parked = false;
   absl::Time create_time;
+  // Set while its queue is paused.
+  std::optional<absl::Time> resume_time;
 };
 
 // By id. An empty `topic` means all.

@@ -11,6 +11,16 @@
 namespace benchwatch::cli {
 namespace {
 
+report::Text DescribeTaskState(const v1::Task& task) {
+  if (task.parked()) return {"parked", report::Tone::kBad};
+  if (task.has_resume_time()) {
+    return {"paused until " + report::FormatTime(task.resume_time()),
+            report::Tone::kCaution};
+  }
+  return {task.last_error().empty() ? "waiting" : "retrying",
+          report::Tone::kCaution};
+}
+
 void RenderTasks(const v1::ListTasksResponse& list, report::Page& page) {
   using report::Column;
   using report::Tone;
@@ -27,17 +37,13 @@ void RenderTasks(const v1::ListTasksResponse& list, report::Page& page) {
                   {"tries", Column::kRight},
                   {.layout = Column::kAside}}};
   for (const v1::Task& task : list.tasks()) {
-    table.Add(
-        {absl::StrCat(task.id()),
-         task.parked()
-             ? report::Text("parked", Tone::kBad)
-             : report::Text(task.last_error().empty() ? "waiting" : "retrying",
-                            Tone::kCaution),
-         task.topic(),
-         task.subject(),
-         report::FormatTime(task.create_time()),
-         absl::StrCat(task.attempts()),
-         {task.last_error(), Tone::kFaint}});
+    table.Add({absl::StrCat(task.id()),
+               DescribeTaskState(task),
+               task.topic(),
+               task.subject(),
+               report::FormatTime(task.create_time()),
+               absl::StrCat(task.attempts()),
+               {task.last_error(), Tone::kFaint}});
   }
   page.AddTable(table);
   page.AddParagraph({"`benchwatch tasks retry [ID]` tries them again at once.",
@@ -51,8 +57,10 @@ class TasksCommand : public Command {
             .summary = "List or retry the server's unfinished work",
             .usages = {"[list]", "retry [ID]"},
             .description =
-                "Analysis and alerts are queued as tasks. One that keeps "
-                "failing is parked until you retry it.",
+                "Analysis and alerts are queued as tasks. One that is refused "
+                "or keeps "
+                "failing is parked until you retry it. A retry does not cut "
+                "short a pause that a rate limit asked for.",
             .examples = {
                 {"See why an alert has not arrived", "tasks"},
                 {"Try all again, once the webhook is back", "tasks retry"}}};

@@ -25,6 +25,9 @@ bool NeedsJoinerAfter(absl::string_view text, size_t at) {
   }
   if (text[at] == '-')
     return absl::EndsWithIgnoreCase(text.substr(0, at), "gh");
+  // One of GitLab's milestones, and no percentage.
+  if (text[at] == '%')
+    return absl::ascii_isalnum(text[at + 1]) || text[at + 1] == '"';
   return absl::StrContains("@#!:&", text[at]);
 }
 

@@ -1,23 +1,16 @@
 #include "services/alerting/announce.h"
 
-#include "absl/random/random.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
+#include "services/alerting/own_comment.h"
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
 #include "storage/announcements.h"
 #include "storage/incidents.h"
 #include "storage/outbox.h"
+#include "storage/triage.h"
 
 namespace benchwatch::alerting {
 namespace {
-
-// It is stored with the delivery, so every try carries the same.
-std::string NewDeliveryId() {
-  absl::BitGen random;
-  return absl::StrFormat("%016x%016x", absl::Uniform<uint64_t>(random),
-                         absl::Uniform<uint64_t>(random));
-}
 
 // Whether there was anything to tell.
 absl::StatusOr<bool> QueueDelivery(storage::Transaction& transaction,
@@ -32,7 +25,8 @@ absl::StatusOr<bool> QueueDelivery(storage::Transaction& transaction,
   if (!event) return false;
   v1::Notification notification;
   notification.set_version(1);
-  notification.set_delivery_id(NewDeliveryId());
+  // It is stored with the delivery, so every try carries the same.
+  notification.set_delivery_id(NewRandomId());
   notification.set_event(*event);
   notification.set_project(project.name);
   *notification.mutable_incident() = incident;
@@ -49,6 +43,10 @@ absl::StatusOr<bool> QueueDelivery(storage::Transaction& transaction,
 
 std::optional<std::string> NextEvent(v1::State told,
                                      const v1::Incident& incident) {
+  if (incident.disposition() == v1::DISPOSITION_ACCEPTED ||
+      incident.disposition() == v1::DISPOSITION_NOISE) {
+    return std::nullopt;
+  }
   if (told == v1::STATE_OPEN) {
     if (incident.state() == v1::STATE_RECOVERED) return "incident.recovered";
     if (incident.state() == v1::STATE_WITHDRAWN) return "incident.withdrawn";
@@ -71,8 +69,9 @@ absl::Status AnnounceIncident(
     const storage::Branch branch{project.id,
                                  project.BranchOrDefault(request.branch())};
     ASSIGN_OR_RETURN(
-        const v1::Incident incident,
+        v1::Incident incident,
         storage::FindIncident(transaction, branch, request.incident_id()));
+    RETURN_IF_ERROR(storage::FillTriage(transaction, project.id, {&incident}));
     int count = 0;
     for (const runtime::Destination& destination : destinations) {
       if (!destination.Follows(project.name)) continue;
@@ -80,6 +79,31 @@ absl::Status AnnounceIncident(
                        QueueDelivery(transaction, project, branch, incident,
                                      destination.name));
       count += queued ? 1 : 0;
+    }
+    response->set_delivery_count(count);
+    return absl::OkStatus();
+  };
+  return runtime::WriteProject(database, request.project(), announce);
+}
+
+absl::Status AnnouncePullRequest(
+    storage::Database& database,
+    absl::Span<const runtime::Destination> destinations,
+    const v1::AnnouncePullRequestRequest& request,
+    v1::AnnouncePullRequestResponse* response) {
+  if (request.pull_request() <= 0) {
+    return absl::InvalidArgumentError("pull_request must be positive");
+  }
+  const auto announce = [&](storage::Transaction& transaction,
+                            const storage::Project& project) -> absl::Status {
+    int count = 0;
+    for (const runtime::Destination& destination : destinations) {
+      if (!destination.IsForge() || !destination.Follows(project.name))
+        continue;
+      RETURN_IF_ERROR(storage::Enqueue(
+          transaction, project.id, {runtime::kDeliverTopic, destination.name},
+          absl::StrCat(kPullRequestSubject, request.pull_request()), request));
+      ++count;
     }
     response->set_delivery_count(count);
     return absl::OkStatus();

@@ -1,4 +1,4 @@
-// Decides who hears of an incident.
+// Decides who hears of an incident or of a pull request's verdict.
 #ifndef SERVICES_ALERTING_ANNOUNCE_H_
 #define SERVICES_ALERTING_ANNOUNCE_H_
 
@@ -13,8 +13,13 @@
 
 namespace benchwatch::alerting {
 
+// How the subject of a delivery about a pull request begins. Its payload is an
+// AnnouncePullRequestRequest, where an incident's is a Notification.
+inline constexpr char kPullRequestSubject[] = "pull request ";
+
 // The event that a destination should hear of next, having last been told the
-// state `told`; nothing if the incident is no news to it.
+// state `told`; nothing if the incident is no news to it, or was accepted or
+// found to be noise.
 std::optional<std::string> NextEvent(v1::State told,
                                      const v1::Incident& incident);
 
@@ -25,6 +30,14 @@ absl::Status AnnounceIncident(
     absl::Span<const runtime::Destination> destinations,
     const v1::AnnounceIncidentRequest& request,
     v1::AnnounceIncidentResponse* response);
+
+// Queues a delivery for each forge that follows the project. The verdict is
+// read when it goes out.
+absl::Status AnnouncePullRequest(
+    storage::Database& database,
+    absl::Span<const runtime::Destination> destinations,
+    const v1::AnnouncePullRequestRequest& request,
+    v1::AnnouncePullRequestResponse* response);
 
 }  // namespace benchwatch::alerting
 

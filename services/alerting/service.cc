@@ -2,8 +2,8 @@
 
 #include "benchwatch/v1/alerting.grpc.pb.h"
 #include "services/alerting/announce.h"
+#include "services/alerting/deliver.h"
 #include "services/alerting/tasks.h"
-#include "services/alerting/webhook.h"
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
 
@@ -11,13 +11,6 @@ namespace benchwatch::alerting {
 namespace {
 
 using ::benchwatch::runtime::Answer;
-
-// Keeps trying for about a day.
-constexpr runtime::RetryPolicy kDeliveryRetries{
-    .first_delay = absl::Milliseconds(500),
-    .max_delay = absl::Minutes(15),
-    .max_attempts = 100,
-    .outwait_unavailable = false};
 
 class AlertingService final : public v1::AlertingService::Service {
  public:
@@ -27,6 +20,16 @@ class AlertingService final : public v1::AlertingService::Service {
       grpc::ServerContext* context, const v1::AnnounceIncidentRequest* request,
       v1::AnnounceIncidentResponse* response) override {
     const absl::Status status = alerting::AnnounceIncident(
+        runtime_.database, runtime_.config.destinations, *request, response);
+    runtime_.relay.Wake(runtime::kDeliverTopic);
+    return Answer(context, status);
+  }
+
+  grpc::Status AnnouncePullRequest(
+      grpc::ServerContext* context,
+      const v1::AnnouncePullRequestRequest* request,
+      v1::AnnouncePullRequestResponse* response) override {
+    const absl::Status status = alerting::AnnouncePullRequest(
         runtime_.database, runtime_.config.destinations, *request, response);
     runtime_.relay.Wake(runtime::kDeliverTopic);
     return Answer(context, status);
@@ -54,17 +57,7 @@ class AlertingService final : public v1::AlertingService::Service {
 
 std::unique_ptr<grpc::Service> MakeService(runtime::Runtime& runtime) {
   for (const runtime::Destination& destination : runtime.config.destinations) {
-    // A stop lets a send finish: cutting it off could only make it a repeat.
-    const auto deliver = [&destination](
-                             const storage::Claim& claim,
-                             const std::stop_token&) -> absl::Status {
-      v1::Notification notification;
-      RETURN_IF_ERROR(claim.ParsePayload(&notification));
-      return SendToWebhook(destination, notification);
-    };
-    runtime.relay.AddRoute({.queue = {runtime::kDeliverTopic, destination.name},
-                            .handler = deliver,
-                            .retry = kDeliveryRetries});
+    runtime.relay.AddRoute(DeliveryRoute(runtime, destination));
   }
   return std::make_unique<AlertingService>(runtime);
 }

@@ -35,6 +35,9 @@ absl::Status ListTasks(storage::Database& database,
       task.set_last_error(state.last_error);
       task.set_parked(state.parked);
       *task.mutable_create_time() = model::ToProto(state.create_time);
+      if (state.resume_time) {
+        *task.mutable_resume_time() = model::ToProto(*state.resume_time);
+      }
     }
     return absl::OkStatus();
   };

@@ -1,70 +1,69 @@
 #include "services/alerting/webhook.h"
 
-#include <curl/curl.h>
+#include <openssl/evp.h>
+#include <openssl/hmac.h>
 
-#include <memory>
 #include <string>
-#include <vector>
+#include <utility>
 
-#include "absl/cleanup/cleanup.h"
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "core/model/json.h"
 #include "core/model/status_macros.h"
-#include "services/runtime/log.h"
+#include "services/alerting/incident_words.h"
 
 namespace benchwatch::alerting {
 namespace {
 
-size_t DiscardBody(char*, size_t size, size_t count, void*) {
-  return size * count;
-}
-
-absl::Status Post(const std::string& url,
-                  const std::vector<std::string>& headers,
-                  const std::string& body) {
-  constexpr long kTimeoutSeconds = 10;
-  static const CURLcode initialized = curl_global_init(CURL_GLOBAL_DEFAULT);
-  const std::unique_ptr<CURL, void (*)(CURL*)> curl(
-      initialized == CURLE_OK ? curl_easy_init() : nullptr, curl_easy_cleanup);
-  if (!curl) return absl::InternalError("libcurl did not start");
-  curl_slist* list = nullptr;
-  const absl::Cleanup free_list = [&list] { curl_slist_free_all(list); };
-  for (const std::string& header : headers) {
-    list = curl_slist_append(list, header.c_str());
+absl::StatusOr<std::string> SignWithHmac(const std::string& key,
+                                         const std::string& text) {
+  std::string signature(EVP_MAX_MD_SIZE, '\0');
+  unsigned int size = 0;
+  if (HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()),
+           reinterpret_cast<const unsigned char*>(text.data()), text.size(),
+           reinterpret_cast<unsigned char*>(signature.data()),
+           &size) == nullptr) {
+    return absl::InternalError("OpenSSL could not sign the request");
   }
-  curl_easy_setopt(curl.get(), CURLOPT_URL, url.c_str());
-  curl_easy_setopt(curl.get(), CURLOPT_HTTPHEADER, list);
-  curl_easy_setopt(curl.get(), CURLOPT_POSTFIELDS, body.c_str());
-  curl_easy_setopt(curl.get(), CURLOPT_WRITEFUNCTION, DiscardBody);
-  curl_easy_setopt(curl.get(), CURLOPT_TIMEOUT, kTimeoutSeconds);
-  curl_easy_setopt(curl.get(), CURLOPT_NOSIGNAL, 1L);
-  if (const CURLcode code = curl_easy_perform(curl.get()); code != CURLE_OK) {
-    return absl::UnavailableError(curl_easy_strerror(code));
-  }
-  long status = 0;
-  curl_easy_getinfo(curl.get(), CURLINFO_RESPONSE_CODE, &status);
-  if (status / 100 == 2) return absl::OkStatus();
-  return absl::UnavailableError(absl::StrCat("it answered HTTP ", status));
+  return absl::Base64Escape(signature.substr(0, size));
 }
 
 }  // namespace
 
-absl::Status SendToWebhook(const runtime::Destination& destination,
+absl::Status SendToWebhook(Channel& channel,
                            const v1::Notification& notification) {
-  std::vector<std::string> headers = {
-      "Content-Type: application/json", "User-Agent: benchwatch",
-      "Expect:", "Benchwatch-Event: " + notification.event(),
-      "Benchwatch-Delivery: " + notification.delivery_id()};
-  if (!destination.token.empty()) {
-    headers.push_back("Authorization: Bearer " + destination.token);
+  const runtime::Destination& destination = channel.destination();
+  const std::string& id = notification.delivery_id();
+  const std::string now = absl::StrCat(absl::ToUnixSeconds(absl::Now()));
+  HttpRequest request{
+      .method = "POST",
+      .url = destination.url,
+      .headers = {"Benchwatch-Event: " + notification.event(),
+                  "Webhook-Id: " + id, "Webhook-Timestamp: " + now},
+      .body = model::ToJson(notification)};
+  if (!destination.signing_key.empty()) {
+    ASSIGN_OR_RETURN(
+        const std::string signature,
+        SignWithHmac(destination.signing_key,
+                     absl::StrCat(id, ".", now, ".", request.body)));
+    request.headers.push_back("Webhook-Signature: v1," + signature);
   }
-  RETURN_IF_ERROR(Post(destination.url, headers, model::ToJson(notification)));
-  runtime::Log(runtime::Severity::kInfo, "delivered",
-               {{"project", notification.project()},
-                {"destination", destination.name},
-                {"event", notification.event()},
-                {"incident", notification.incident().id()}});
-  return absl::OkStatus();
+  ASSIGN_OR_RETURN(const HttpResponse response,
+                   channel.Send(std::move(request)));
+  return channel.Check(response, "call the webhook");
+}
+
+absl::Status SendToSlack(Channel& channel,
+                         const v1::Notification& notification) {
+  ASSIGN_OR_RETURN(const HttpResponse response,
+                   channel.Send({.method = "POST",
+                                 .url = channel.destination().url,
+                                 .body = SlackMessage(notification)}));
+  // Slack answers with a word such as "no_service". More could quote the URL.
+  const bool is_word = response.body.find_first_not_of(
+                           "abcdefghijklmnopqrstuvwxyz_") == std::string::npos;
+  return channel.Check(response, "post to Slack", is_word ? response.body : "");
 }
 
 }  // namespace benchwatch::alerting

@@ -1,17 +1,19 @@
-// Delivery by HTTP.
+// Delivery to webhooks, Slack's among them.
 #ifndef SERVICES_ALERTING_WEBHOOK_H_
 #define SERVICES_ALERTING_WEBHOOK_H_
 
 #include "absl/status/status.h"
 #include "benchwatch/v1/alerting.pb.h"
-#include "services/runtime/destinations.h"
+#include "services/alerting/channel.h"
 
 namespace benchwatch::alerting {
 
-// Posts the notification as JSON, once. Any answer but 2xx is a failure, a
-// redirect too. No error holds the URL, which can be a secret.
-absl::Status SendToWebhook(const runtime::Destination& destination,
+// Posts the notification as JSON, once, signed as Standard Webhooks lays down.
+absl::Status SendToWebhook(Channel& channel,
                            const v1::Notification& notification);
+
+absl::Status SendToSlack(Channel& channel,
+                         const v1::Notification& notification);
 
 }  // namespace benchwatch::alerting
 

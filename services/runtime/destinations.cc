@@ -1,10 +1,16 @@
 #include "services/runtime/destinations.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "core/model/digest.h"
 #include "core/model/status_macros.h"
 #include "core/model/validate.h"
@@ -13,34 +19,126 @@
 namespace benchwatch::runtime {
 namespace {
 
-absl::StatusOr<Destination> ReadDestination(toml::Table& table) {
-  Destination destination{.name = table.Text("name").value_or(""),
-                          .project = table.Text("project").value_or(""),
-                          .url = table.Text("url").value_or("")};
-  const std::string kind = table.Text("kind").value_or("");
-  const absl::StatusOr<std::string> url = ReadNamedSecret(table, "url");
-  const absl::StatusOr<std::string> token = ReadNamedSecret(table, "token");
-  RETURN_IF_ERROR(table.Finish());
-  if (kind != "webhook") return table.Error("kind", "kind must be \"webhook\"");
-  if (destination.project != "*") {
-    if (absl::Status valid = model::ValidateProjectName(destination.project);
-        !valid.ok()) {
-      return table.Error(
-          "project",
-          absl::StrCat(valid.message(), "; give one, or \"*\" for all"));
-    }
+// In the order of Destination::Kind.
+constexpr std::array kDestinationKinds = {"webhook", "slack", "github",
+                                          "gitlab", "gitea"};
+
+absl::Status CheckFollowedProject(const toml::Table& table,
+                                  const Destination& destination) {
+  if (destination.project == "*") {
+    if (!destination.IsForge()) return absl::OkStatus();
+    return table.Error("project",
+                       "a repository belongs to one project; name it");
   }
-  RETURN_IF_ERROR(url.status());
-  if (!url->empty()) destination.url = *url;
-  if (!absl::StartsWith(destination.url, "https://") &&
-      !absl::StartsWith(destination.url, "http://")) {
+  absl::Status valid = model::ValidateProjectName(destination.project);
+  if (valid.ok()) return valid;
+  return table.Error(
+      "project",
+      absl::StrCat(valid.message(), destination.IsForge()
+                                        ? ""
+                                        : "; give one, or \"*\" for all"));
+}
+
+bool IsRepositoryPath(const Destination& destination) {
+  const std::vector<std::string> parts =
+      absl::StrSplit(destination.repository, '/');
+  const auto is_name = [](const std::string& part) {
+    return part.find_first_not_of('.') != std::string::npos &&
+           std::ranges::all_of(part, [](char c) {
+             return absl::ascii_isalnum(c) || absl::StrContains("-_.", c);
+           });
+  };
+  // GitLab has subgroups, and also knows a project by its number.
+  return (parts.size() == 2 || destination.kind == Destination::kGitLab) &&
+         std::ranges::all_of(parts, is_name);
+}
+
+absl::Status CompleteForge(const toml::Table& table, Destination& forge) {
+  if (!IsRepositoryPath(forge)) {
+    return table.Error("repository", "repository must be like \"owner/name\"");
+  }
+  if (forge.token.empty()) {
+    return table.Error(
+        "token_env",
+        absl::StrCat(forge.KindName(), " needs token_env or token_file"));
+  }
+  while (forge.url.ends_with('/')) forge.url.pop_back();
+  const char* root = forge.kind == Destination::kGitLab  ? "/api/v4"
+                     : forge.kind == Destination::kGitea ? "/api/v1"
+                                                         : "";
+  if (!forge.url.ends_with(root)) forge.url += root;
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> ReadSigningKey(toml::Table& table) {
+  ASSIGN_OR_RETURN(const std::string secret, ReadNamedSecret(table, "secret"));
+  constexpr size_t kShortestKey = 24;
+  std::string key;
+  if (secret.empty() ||
+      (absl::Base64Unescape(absl::StripPrefix(secret, "whsec_"), &key) &&
+       key.size() >= kShortestKey)) {
+    return key;
+  }
+  return table.Error(table.IsText("secret_env") ? "secret_env" : "secret_file",
+                     "the secret must be 24 or more bytes in Base64, as from "
+                     "`openssl rand -base64 32`");
+}
+
+// Reads only the keys that the kind has, so that any other is an unknown one.
+absl::Status ReadDestinationKeys(toml::Table& table, Destination& destination) {
+  destination.name = table.Text("name").value_or("");
+  destination.project = table.Text("project").value_or("");
+  destination.url = table.Text("url").value_or("");
+  destination.ca_file = table.Text("ca_file").value_or("");
+  const bool asks_for_spacing = destination.kind == Destination::kGitHub ||
+                                destination.kind == Destination::kSlack;
+  const double interval =
+      table.Number("write_interval_seconds").value_or(asks_for_spacing ? 1 : 0);
+  if (!(interval >= 0 && interval <= 60)) {
+    return table.Error("write_interval_seconds",
+                       "write_interval_seconds must be from 0 to 60");
+  }
+  destination.write_interval = absl::Seconds(interval);
+  ASSIGN_OR_RETURN(const std::string url, ReadNamedSecret(table, "url"));
+  if (!url.empty()) destination.url = url;
+  if (destination.kind != Destination::kSlack) {
+    ASSIGN_OR_RETURN(destination.token, ReadNamedSecret(table, "token"));
+    destination.token_file = table.Text("token_file").value_or("");
+  }
+  if (destination.kind == Destination::kWebhook) {
+    ASSIGN_OR_RETURN(destination.signing_key, ReadSigningKey(table));
+  }
+  if (destination.IsForge()) {
+    destination.repository = table.Text("repository").value_or("");
+  }
+  return table.Finish();
+}
+
+absl::StatusOr<Destination> ReadDestination(toml::Table& table) {
+  const std::string kind = table.Text("kind").value_or("");
+  const auto* const known = std::ranges::find(kDestinationKinds, kind);
+  if (known == kDestinationKinds.end()) {
+    return table.Error("kind", "kind must be one of " +
+                                   absl::StrJoin(kDestinationKinds, ", "));
+  }
+  Destination destination{.kind = static_cast<Destination::Kind>(
+                              known - kDestinationKinds.begin())};
+  RETURN_IF_ERROR(ReadDestinationKeys(table, destination));
+  RETURN_IF_ERROR(CheckFollowedProject(table, destination));
+  if (!destination.url.starts_with("https://") &&
+      !destination.url.starts_with("http://")) {
     return table.Error("url", "url must start with https:// or http://");
   }
-  ASSIGN_OR_RETURN(destination.token, token);
+  if (!destination.ca_file.empty()) {
+    const absl::Status readable = ReadTextFile(destination.ca_file).status();
+    if (!readable.ok()) return table.Error("ca_file", readable.message());
+  }
+  if (destination.IsForge()) RETURN_IF_ERROR(CompleteForge(table, destination));
   if (destination.name.empty()) {
     const std::string digest = model::Digest()
                                    .AddText(destination.project)
                                    .AddText(destination.url)
+                                   .AddText(destination.repository)
                                    .Finish();
     destination.name = absl::StrCat(kind, "-", digest.substr(0, 8));
   }
@@ -48,6 +146,8 @@ absl::StatusOr<Destination> ReadDestination(toml::Table& table) {
 }
 
 }  // namespace
+
+const char* Destination::KindName() const { return kDestinationKinds[kind]; }
 
 absl::StatusOr<std::vector<Destination>> ReadDestinations(
     std::vector<toml::Table> tables) {

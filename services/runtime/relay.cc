@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/model/reason.h"
 #include "services/runtime/log.h"
 #include "services/runtime/pause.h"
 
@@ -12,6 +13,7 @@ namespace benchwatch::runtime {
 
 std::optional<absl::Duration> RetryPolicy::DelayAfter(
     int attempts, const absl::Status& error) const {
+  if (model::ReasonOf(error) == kNeedsOperator) return std::nullopt;
   const bool outage = absl::IsUnavailable(error) || absl::IsCancelled(error);
   if (attempts >= max_attempts && !(outage && outwait_unavailable)) {
     return std::nullopt;
@@ -63,6 +65,11 @@ bool Relay::WorkOnce(const Route& route, const std::stop_token& stop) {
   std::optional<storage::Claim> claim;
   const absl::Status claimed =
       database_.Write([&](storage::Transaction& transaction) -> absl::Status {
+        if (route.serial) {
+          ASSIGN_OR_RETURN(const bool idle,
+                           storage::ReserveIdleQueue(transaction, route.queue));
+          if (!idle) return absl::OkStatus();
+        }
         ASSIGN_OR_RETURN(claim,
                          storage::ClaimTask(transaction, route.queue, lease_));
         return absl::OkStatus();
@@ -90,10 +97,14 @@ absl::Status Relay::Handle(const Route& route, const storage::Claim& claim,
 
 void Relay::Record(const Route& route, const storage::Claim& claim,
                    const absl::Status& outcome) {
+  const bool postponed = model::ReasonOf(outcome) == kQueuePaused;
   const std::optional<absl::Duration> delay =
-      route.retry.DelayAfter(claim.attempts, outcome);
+      postponed ? absl::ZeroDuration()
+                : route.retry.DelayAfter(claim.attempts, outcome);
   const absl::Status recorded =
       database_.Write([&](storage::Transaction& transaction) {
+        if (postponed)
+          return storage::PostponeTask(transaction, claim, outcome);
         return outcome.ok()
                    ? storage::CompleteTask(transaction, claim)
                    : storage::FailTask(transaction, claim, outcome, delay);

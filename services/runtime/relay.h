@@ -22,6 +22,12 @@
 
 namespace benchwatch::runtime {
 
+// Reasons (core/model/reason.h) that a handler can give to its error.
+// Trying again cannot help until someone acts, so the task is parked at once.
+inline constexpr char kNeedsOperator[] = "NEEDS_OPERATOR";
+// The handler has paused its serial queue, and the try does not count.
+inline constexpr char kQueuePaused[] = "QUEUE_PAUSED";
+
 struct RetryPolicy {
   absl::Duration first_delay = absl::Milliseconds(200);
   absl::Duration max_delay = absl::Seconds(10);
@@ -46,6 +52,8 @@ class Relay {
     Handler handler;
     int workers = 1;
     RetryPolicy retry;
+    // One task at a time over all replicas, and none while the queue is paused.
+    bool serial = false;
   };
 
   // `lease` is how long a killed process keeps a task from the others. It is

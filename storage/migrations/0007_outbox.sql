@@ -19,3 +19,12 @@ CREATE TABLE outbox (
   UNIQUE (project_id, topic, lane, subject)
 );
 CREATE INDEX outbox_due ON outbox (topic, lane, due_time) WHERE NOT parked;
+
+-- Queues whose receiver asked for a rest. One may serve several projects.
+CREATE TABLE outbox_pauses (
+  topic text NOT NULL,
+  lane text NOT NULL,
+  length interval NOT NULL,
+  resume_time timestamptz NOT NULL,
+  PRIMARY KEY (topic, lane)
+);

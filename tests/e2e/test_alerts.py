@@ -42,7 +42,7 @@ def test_an_incident_opens_recovers_and_reopens(start, webhook, tmp_path):
     assert opened["incident"]["commit"] == "c20"
     assert opened["incident"]["findings"][0]["change"] == pytest.approx(0.5, abs=0.03)
     assert opened["headers"]["Authorization"] == "Bearer sesame"
-    assert opened["headers"]["Benchwatch-Delivery"] == opened["delivery_id"]
+    assert opened["headers"]["Webhook-Id"] == opened["delivery_id"]
     assert recovered["incident"]["recovery"]["share"] == pytest.approx(1, abs=0.1)
 
 

@@ -1,0 +1,59 @@
+// One delivery's requests to a destination, and the manners that they keep: its
+// token, its spacing and its rate limits.
+#ifndef SERVICES_ALERTING_CHANNEL_H_
+#define SERVICES_ALERTING_CHANNEL_H_
+
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+#include "services/alerting/http.h"
+#include "services/runtime/destinations.h"
+
+namespace benchwatch::alerting {
+
+// A destination's wish to be left alone.
+struct RateLimit {
+  // Unset where it did not say for how long.
+  std::optional<absl::Duration> length;
+};
+
+// No error holds a secret. Not thread-safe.
+class Channel {
+ public:
+  Channel(const runtime::Destination& destination, std::stop_token stop);
+
+  const runtime::Destination& destination() const { return destination_; }
+  // Once this is set, nothing more is sent, and the queue must be paused.
+  const std::optional<RateLimit>& limit() const { return limit_; }
+
+  // Adds the token, and follows a forge's redirects within its host. A rate
+  // limit is an error with the reason kQueuePaused; any other answer is
+  // returned.
+  absl::StatusOr<HttpResponse> Send(HttpRequest request);
+
+  // OK for a 2xx answer. Else an error that tells what `action`, such as "set
+  // the status", ran into, and parks the task where only the operator can help.
+  // `detail` is the destination's own explanation.
+  absl::Status Check(const HttpResponse& response, absl::string_view action,
+                     absl::string_view detail = "") const;
+
+  // Waits until the next write may be sent. False if the server stops first.
+  bool AwaitTurn() const;
+
+ private:
+  absl::StatusOr<HttpResponse> SendOnce(const HttpRequest& request);
+
+  const runtime::Destination& destination_;
+  const std::stop_token stop_;
+  std::string token_;
+  absl::Time next_write_ = absl::InfinitePast();
+  std::optional<RateLimit> limit_;
+};
+
+}  // namespace benchwatch::alerting
+
+#endif  // SERVICES_ALERTING_CHANNEL_H_

@@ -1,0 +1,90 @@
+#include "services/alerting/culprit.h"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "core/model/status_macros.h"
+#include "services/alerting/incident_words.h"
+#include "storage/projects.h"
+#include "storage/runs.h"
+
+namespace benchwatch::alerting {
+namespace {
+
+// The commits of the incident's range; none if it has a gap or is too long to
+// ask the forge about.
+std::vector<std::string> SuspectedCommits(const model::Line& line,
+                                          const v1::Incident& incident) {
+  constexpr int kMostSuspects = 20;
+  const std::optional<int> good = line.Find(incident.last_good_commit());
+  const std::optional<int> bad = line.Find(incident.first_bad_commit());
+  if (!good || !bad || *bad - *good > kMostSuspects) return {};
+  std::vector<std::string> suspects;
+  for (int i = *good + 1; i <= *bad; ++i) {
+    const v1::Commit& commit = line.commits()[i];
+    if (commit.parents().empty() || commit.parents_inferred() ||
+        commit.parents(0) != line.commits()[i - 1].revision())
+      return {};
+    suspects.push_back(commit.revision());
+  }
+  return suspects;
+}
+
+bool PointsAtCode(const v1::Incident& incident) {
+  return incident.hardware_changes().empty() &&
+         std::ranges::any_of(incident.findings(),
+                             [](const v1::Finding& finding) {
+                               return finding.kind() != v1::KIND_SILENCE &&
+                                      finding.kind() != v1::KIND_DRIFT;
+                             });
+}
+
+// 0 if it is not known.
+absl::StatusOr<int> FindCulprit(const ForgeDelivery& delivery,
+                                const v1::Incident& incident) {
+  if (!PointsAtCode(incident)) return 0;
+  std::vector<std::string> suspects;
+  RETURN_IF_ERROR(delivery.database.Read(
+      [&](storage::Transaction& transaction) -> absl::Status {
+        ASSIGN_OR_RETURN(const storage::Project project,
+                         storage::FindProject(transaction, delivery.project));
+        ASSIGN_OR_RETURN(const storage::Ledger ledger,
+                         storage::LoadLedger(transaction, project));
+        suspects = SuspectedCommits(ledger.graph.BranchLine(incident.branch()),
+                                    incident);
+        return absl::OkStatus();
+      }));
+  int culprit = 0;
+  for (const std::string& commit : suspects) {
+    ASSIGN_OR_RETURN(const int number, delivery.forge.FindMergedPullRequest(
+                                           commit, incident.branch()));
+    if (number == 0 || (culprit != 0 && number != culprit)) return 0;
+    culprit = number;
+  }
+  return culprit;
+}
+
+}  // namespace
+
+absl::Status CommentOnCulprit(const ForgeDelivery& delivery,
+                              const v1::Notification& notification) {
+  const v1::Incident& incident = notification.incident();
+  const bool is_new = notification.event() == "incident.opened";
+  ASSIGN_OR_RETURN(
+      OwnComment comment,
+      OwnComment::Load(delivery, absl::StrCat("incident ", incident.id(),
+                                              " on ", incident.branch())));
+  int number = comment.pull_request();
+  if (number == 0 && is_new) {
+    ASSIGN_OR_RETURN(number, FindCulprit(delivery, incident));
+  }
+  if (number == 0) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const bool exists, comment.Find(number));
+  return exists || is_new ? comment.Write(IncidentComment(notification))
+                          : absl::OkStatus();
+}
+
+}  // namespace benchwatch::alerting

@@ -1,0 +1,107 @@
+#include "services/alerting/own_comment.h"
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "absl/random/random.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "core/model/digest.h"
+#include "core/model/status_macros.h"
+
+namespace benchwatch::alerting {
+
+std::string NewRandomId() {
+  absl::BitGen random;
+  return absl::StrFormat("%016x%016x", absl::Uniform<uint64_t>(random),
+                         absl::Uniform<uint64_t>(random));
+}
+
+OwnComment::OwnComment(const ForgeDelivery& delivery, std::string subject)
+    : delivery_(&delivery), subject_(std::move(subject)) {}
+
+absl::StatusOr<OwnComment> OwnComment::Load(const ForgeDelivery& delivery,
+                                            std::string subject) {
+  OwnComment comment(delivery, std::move(subject));
+  RETURN_IF_ERROR(delivery.database.Read(
+      [&](storage::Transaction& transaction) -> absl::Status {
+        ASSIGN_OR_RETURN(comment.record_,
+                         storage::LoadCommentRecord(
+                             transaction, delivery.audience, comment.subject_));
+        return absl::OkStatus();
+      }));
+  return comment;
+}
+
+absl::StatusOr<bool> OwnComment::Find(int pull_request) {
+  if (arrived()) {
+    ASSIGN_OR_RETURN(
+        const std::optional<ForgeComment> comment,
+        delivery_->forge.GetComment(pull_request, record_.comment_id));
+    if (comment) {
+      body_ = comment->body;
+      return true;
+    }
+    record_ = {};
+  }
+  record_.pull_request = pull_request;
+  if (record_.nonce.empty()) record_.nonce = NewRandomId();
+  RETURN_IF_ERROR(Search());
+  return body_.has_value();
+}
+
+absl::Status OwnComment::Write(const std::string& markdown) {
+  // Forges drop the space at a comment's end.
+  const std::string body =
+      absl::StrCat(MarkerStart(), record_.nonce, " -->\n\n",
+                   absl::StripTrailingAsciiWhitespace(markdown));
+  if (body_ == body) return absl::OkStatus();
+  Forge& forge = delivery_->forge;
+  if (body_)
+    return forge.EditComment(record_.pull_request, record_.comment_id, body);
+  RETURN_IF_ERROR(Save());
+  ASSIGN_OR_RETURN(record_.comment_id,
+                   forge.AddComment(record_.pull_request, body));
+  return Save();
+}
+
+// A digest, as the subject can hold users' text.
+std::string OwnComment::MarkerStart() const {
+  return absl::StrCat(
+      "<!-- benchwatch ",
+      model::Digest().AddText(delivery_->project).AddText(subject_).Finish(),
+      " ");
+}
+
+absl::Status OwnComment::Search() {
+  ASSIGN_OR_RETURN(
+      const std::vector<ForgeComment> marked,
+      delivery_->forge.ListComments(record_.pull_request, MarkerStart()));
+  if (marked.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const int64_t own_id, delivery_->forge.GetOwnId());
+  for (const ForgeComment& comment : marked) {
+    // An app does not know who it is, but was the first to use its nonce.
+    const bool ours =
+        own_id != 0
+            ? comment.author_id == own_id
+            : comment.by_app &&
+                  absl::StartsWith(comment.body, MarkerStart() + record_.nonce);
+    if (!ours) continue;
+    record_.comment_id = comment.id;
+    body_ = comment.body;
+    return Save();
+  }
+  return absl::OkStatus();
+}
+
+absl::Status OwnComment::Save() const {
+  return delivery_->database.Write([&](storage::Transaction& transaction) {
+    return storage::SaveCommentRecord(transaction, delivery_->audience,
+                                      subject_, record_);
+  });
+}
+
+}  // namespace benchwatch::alerting

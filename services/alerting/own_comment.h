@@ -1,0 +1,62 @@
+// A comment that exists once, however often sending it is tried or cut short.
+#ifndef SERVICES_ALERTING_OWN_COMMENT_H_
+#define SERVICES_ALERTING_OWN_COMMENT_H_
+
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "services/alerting/forge.h"
+#include "storage/announcements.h"
+#include "storage/database.h"
+
+namespace benchwatch::alerting {
+
+// What a delivery to a forge works with.
+struct ForgeDelivery {
+  storage::Database& database;
+  Forge& forge;
+  storage::Audience audience;
+  std::string project;
+  // Ends in "/", unless it is empty.
+  std::string public_url;
+};
+
+// 128 random bits in hexadecimal.
+std::string NewRandomId();
+
+// Its first line is a hidden marker. Anyone can copy that, so a comment is
+// taken for ours only if we also wrote it.
+class OwnComment {
+ public:
+  // `subject` tells it from the project's other comments.
+  static absl::StatusOr<OwnComment> Load(const ForgeDelivery& delivery,
+                                         std::string subject);
+
+  // The pull request that it was sent to, perhaps in vain, or 0.
+  int pull_request() const { return record_.pull_request; }
+  // Whether it is known to have arrived, even if it has been deleted since.
+  bool arrived() const { return record_.comment_id != 0; }
+
+  // Looks for it on the forge, and returns whether it is there.
+  absl::StatusOr<bool> Find(int pull_request);
+  // After Find: posts it, or edits it where it reads otherwise.
+  absl::Status Write(const std::string& markdown);
+
+ private:
+  OwnComment(const ForgeDelivery& delivery, std::string subject);
+
+  std::string MarkerStart() const;
+  absl::Status Search();
+  absl::Status Save() const;
+
+  const ForgeDelivery* delivery_;
+  std::string subject_;
+  storage::CommentRecord record_;
+  // As the forge has it.
+  std::optional<std::string> body_;
+};
+
+}  // namespace benchwatch::alerting
+
+#endif  // SERVICES_ALERTING_OWN_COMMENT_H_

@@ -1,0 +1,167 @@
+#include "services/alerting/pull_request.h"
+
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/model/digest.h"
+#include "core/model/status_macros.h"
+#include "core/report/links.h"
+#include "services/alerting/verdict_words.h"
+#include "storage/runs.h"
+
+namespace benchwatch::alerting {
+namespace {
+
+// The head as the runs spell it, which may be abbreviated; empty if none
+// measured it.
+std::string FindMeasuredHead(const model::Runs& runs, const std::string& head) {
+  constexpr size_t kShortestHash = 7;
+  for (const v1::Run& run : runs) {
+    const std::string& named = run.pull_request().head_commit();
+    const std::string& measured = named.empty() ? run.commit() : named;
+    if (measured == head ||
+        (measured.size() >= kShortestHash && head.starts_with(measured))) {
+      return measured;
+    }
+  }
+  return "";
+}
+
+// The forge says which commit is the head. The order of the runs cannot: a
+// force push can go back to an earlier commit.
+class PullRequestReport {
+ public:
+  PullRequestReport(const ForgeDelivery& delivery, int number,
+                    ForgePullRequest pull_request)
+      : delivery_(delivery),
+        number_(number),
+        pull_request_(std::move(pull_request)) {}
+
+  absl::Status Run(client::Client& api) {
+    RETURN_IF_ERROR(Recall());
+    v1::CompareRequest request;
+    request.set_pull_request(number_);
+    request.set_pull_request_head(told_.head);
+    absl::StatusOr<v1::Comparison> comparison = api.Compare(request);
+    // Its runs have been deleted for their age.
+    if (absl::IsNotFound(comparison.status())) return absl::OkStatus();
+    ASSIGN_OR_RETURN(comparison_, std::move(comparison));
+    if (current_) RETURN_IF_ERROR(UpdateStatus());
+    RETURN_IF_ERROR(UpdateComment());
+    if (current_ && IsComplete(comparison_)) {
+      RETURN_IF_ERROR(NoteWorsening());
+    }
+    return Remember();
+  }
+
+ private:
+  absl::Status Recall() {
+    model::Runs runs;
+    RETURN_IF_ERROR(delivery_.database.Read(
+        [&](storage::Transaction& transaction) -> absl::Status {
+          ASSIGN_OR_RETURN(
+              saved_, storage::LoadVerdictRecord(transaction,
+                                                 delivery_.audience, number_));
+          ASSIGN_OR_RETURN(runs, storage::ListRuns(
+                                     transaction, delivery_.audience.project_id,
+                                     {.pull_request = number_}));
+          return absl::OkStatus();
+        }));
+    told_ = saved_;
+    // Until the head has results, the last one that had some stays.
+    if (std::string head = FindMeasuredHead(runs, pull_request_.head);
+        !head.empty()) {
+      told_.head = std::move(head);
+    }
+    current_ =
+        !told_.head.empty() && pull_request_.head.starts_with(told_.head);
+    return absl::OkStatus();
+  }
+
+  absl::Status Remember() {
+    if (told_ == saved_) return absl::OkStatus();
+    saved_ = told_;
+    return delivery_.database.Write([&](storage::Transaction& transaction) {
+      return storage::SaveVerdictRecord(transaction, delivery_.audience,
+                                        number_, told_);
+    });
+  }
+
+  std::string Link() const {
+    if (delivery_.public_url.empty()) return "";
+    return delivery_.public_url +
+           report::PullRequestLink(delivery_.project, number_,
+                                   comparison_.head_commit());
+  }
+
+  absl::Status UpdateStatus() {
+    CommitStatus status = StatusOf(comparison_, Link());
+    status.name = "benchwatch/" + delivery_.project;
+    const std::string digest = model::Digest()
+                                   .AddText(pull_request_.head)
+                                   .AddInteger(pull_request_.pipeline_id)
+                                   .AddInteger(status.state)
+                                   .AddText(status.description)
+                                   .AddText(status.link)
+                                   .Finish();
+    if (digest == told_.status_digest) return absl::OkStatus();
+    // If the answer is lost, either status may be the one that stands.
+    told_.status_digest.clear();
+    RETURN_IF_ERROR(Remember());
+    RETURN_IF_ERROR(delivery_.forge.SetStatus(pull_request_, status));
+    told_.status_digest = digest;
+    return Remember();
+  }
+
+  absl::Status UpdateComment() {
+    ASSIGN_OR_RETURN(
+        OwnComment comment,
+        OwnComment::Load(delivery_, absl::StrCat("pull request ", number_)));
+    ASSIGN_OR_RETURN(const bool exists, comment.Find(number_));
+    if (!exists) {
+      if (!pull_request_.open) return absl::OkStatus();
+      // A new comment notifies people by itself.
+      told_.severity = SeverityOf(comparison_);
+      RETURN_IF_ERROR(Remember());
+    }
+    return comment.Write(VerdictComment(
+        comparison_, current_ ? "" : pull_request_.head, Link()));
+  }
+
+  absl::Status NoteWorsening() {
+    const int severity = SeverityOf(comparison_);
+    const bool worse = severity > std::exchange(told_.severity, severity);
+    if (!worse || !pull_request_.open) return absl::OkStatus();
+    ASSIGN_OR_RETURN(
+        OwnComment note,
+        OwnComment::Load(delivery_, absl::StrCat("pull request ", number_,
+                                                 " at ", pull_request_.head,
+                                                 " reached ", severity)));
+    if (note.arrived()) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const bool exists, note.Find(number_));
+    return exists ? absl::OkStatus()
+                  : note.Write(WorseningNote(comparison_, Link()));
+  }
+
+  const ForgeDelivery& delivery_;
+  const int number_;
+  const ForgePullRequest pull_request_;
+  // As the database has it, and as it is to be.
+  storage::VerdictRecord saved_;
+  storage::VerdictRecord told_;
+  // Whether what is judged is the pull request's present head.
+  bool current_ = false;
+  v1::Comparison comparison_;
+};
+
+}  // namespace
+
+absl::Status ReportOnPullRequest(const ForgeDelivery& delivery,
+                                 client::Client& api, int number) {
+  ASSIGN_OR_RETURN(ForgePullRequest pull_request,
+                   delivery.forge.GetPullRequest(number));
+  return PullRequestReport(delivery, number, std::move(pull_request)).Run(api);
+}
+
+}  // namespace benchwatch::alerting

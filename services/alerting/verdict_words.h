@@ -1,0 +1,37 @@
+// What a pull request is told of its comparison.
+#ifndef SERVICES_ALERTING_VERDICT_WORDS_H_
+#define SERVICES_ALERTING_VERDICT_WORDS_H_
+
+#include <string>
+
+#include "benchwatch/v1/comparison.pb.h"
+#include "services/alerting/forge.h"
+
+namespace benchwatch::alerting {
+
+// Whether all shards and all expected environments have reported.
+bool IsComplete(const v1::Comparison& comparison);
+
+// 0 for a verdict that passes, and more the worse it is. The numbers are
+// stored.
+int SeverityOf(const v1::Comparison& comparison);
+
+// In all of these, `link` leads to the full page, or is empty.
+
+// Without its name.
+CommitStatus StatusOf(const v1::Comparison& comparison,
+                      const std::string& link);
+
+// Short enough for every forge. `newer_head` is the pull request's head if that
+// is not the commit which was judged, and else empty.
+std::string VerdictComment(const v1::Comparison& comparison,
+                           const std::string& newer_head,
+                           const std::string& link);
+
+// Says that the verdict got worse.
+std::string WorseningNote(const v1::Comparison& comparison,
+                          const std::string& link);
+
+}  // namespace benchwatch::alerting
+
+#endif  // SERVICES_ALERTING_VERDICT_WORDS_H_

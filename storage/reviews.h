@@ -1,0 +1,42 @@
+// What it takes to tell which pull requests need another look.
+#ifndef STORAGE_REVIEWS_H_
+#define STORAGE_REVIEWS_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "benchwatch/v1/run.pb.h"
+#include "storage/database.h"
+#include "storage/projects.h"
+
+namespace benchwatch::storage {
+
+// Records the project's settings_version as reviewed; false if that is no news.
+absl::StatusOr<bool> UpdateReviewedSettings(Transaction& transaction,
+                                            const Project& project);
+
+// Those of the runs that belong to a pull request or enter history, without
+// ids, ancestry and measurements.
+absl::StatusOr<std::vector<v1::Run>> ListJudgedRuns(
+    Transaction& transaction, int64_t project_id,
+    const std::vector<int64_t>& run_ids);
+
+// In the same form, one run for each pull request, environment and commit that
+// was received within `age`: the newest `limit` of them.
+absl::StatusOr<std::vector<v1::Run>> ListRecentPullRequestRuns(
+    Transaction& transaction, int64_t project_id, absl::Duration age,
+    int limit);
+
+// In Unix seconds, for those of the revisions whose time is known.
+using CommitSeconds = absl::flat_hash_map<std::string, int64_t>;
+absl::StatusOr<CommitSeconds> LoadCommitSeconds(
+    Transaction& transaction, int64_t project_id,
+    const std::vector<Value>& revisions);
+
+}  // namespace benchwatch::storage
+
+#endif  // STORAGE_REVIEWS_H_

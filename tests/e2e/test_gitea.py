@@ -1,0 +1,183 @@
+"""A pull request on a real Gitea."""
+
+import base64
+import json
+import os
+import re
+import socket
+import subprocess
+import tempfile
+import urllib.request
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from harness import DEADLINE, need, wait_for
+from posting import levels
+from pull_runs import named, pull_run
+
+pytest_plugins = ["alerting_fixtures"]
+pytestmark = pytest.mark.outside
+
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+REPOSITORY = "/repos/developer/engine"
+HOSTILE_NAMES = [
+    "@bystander and #1",
+    "a|b \\| c",
+    "` @bystander `` [link](http://127.0.0.1/)",
+    "</td></table><img src=x> <!--",
+    "/close :+1: $x$ **bold** http://127.0.0.1/",
+]
+SETTINGS = """
+[server]
+HTTP_ADDR = 127.0.0.1
+HTTP_PORT = {port}
+ROOT_URL = http://127.0.0.1:{port}/
+DISABLE_SSH = true
+OFFLINE_MODE = true
+[database]
+DB_TYPE = sqlite3
+SQLITE_JOURNAL_MODE = WAL
+[security]
+INSTALL_LOCK = true
+PASSWORD_HASH_ALGO = pbkdf2_v1
+[cron.update_checker]
+ENABLED = false
+"""
+
+
+class Gitea:
+    def __init__(self, folder):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        self.url = f"http://127.0.0.1:{port}"
+        (folder / "app.ini").write_text(SETTINGS.format(port=port))
+        self._program = [need("gitea"), "--work-path", folder, "--config", folder / "app.ini"]
+        self._options = {"cwd": folder, "env": {"PATH": os.environ["PATH"], "HOME": str(folder)}}
+        if os.geteuid() == 0:
+            subprocess.run(["chown", "-R", "nobody", folder], check=True)
+            self._options["user"] = "nobody"
+        self._run("migrate")
+        self.token = self._add_user("developer", "all")
+        self.bot_token = self._add_user("benchwatch", "write:issue,write:repository,read:user")
+        self._add_user("bystander", "read:user")
+        self._log = folder / "web.log"
+        with self._log.open("w") as log:
+            self.process = subprocess.Popen([*self._program, "web"], stdout=log, **self._options)
+
+    def _run(self, *words):
+        done = subprocess.run(
+            [*self._program, *words], capture_output=True, text=True, **self._options
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def _add_user(self, name, scopes):
+        account = f"--username {name} --email {name}@example.invalid --random-password"
+        token = f"--must-change-password=false --access-token --access-token-scopes {scopes}"
+        return self._run("admin", "user", "create", *account.split(), *token.split()).split()[-1]
+
+    def is_up(self):
+        assert self.process.poll() is None, self._log.read_text()
+        return "Starting new Web server" in self._log.read_text() and self.attempt(
+            "GET", "/version"
+        )
+
+    def call(self, method, path, **body):
+        request = urllib.request.Request(
+            f"{self.url}/api/v1{path}",
+            json.dumps(body).encode() if body else None,
+            {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"},
+            method=method,
+        )
+        with DIRECT.open(request, timeout=DEADLINE) as response:
+            text = response.read().decode()
+            return json.loads(text) if "json" in response.headers.get("Content-Type", "") else text
+
+    def attempt(self, *words, **body):
+        try:
+            return self.call(*words, **body) or True
+        except OSError:
+            return False
+
+    def commit(self, name, **where):
+        content = base64.b64encode(name.encode()).decode()
+        made = self.call("POST", f"{REPOSITORY}/contents/{name}", content=content, **where)
+        return made["commit"]["sha"]
+
+    def comments(self):
+        return self.call("GET", f"{REPOSITORY}/issues/1/comments")
+
+    def status(self, sha):
+        (status,) = self.call("GET", f"{REPOSITORY}/commits/{sha}/status")["statuses"]
+        return status["context"], status["status"]
+
+    def rendered(self, comment):
+        """The comment as the pull request's page shows it."""
+        with DIRECT.open(f"{self.url}/developer/engine/pulls/1", timeout=DEADLINE) as response:
+            page = response.read().decode()
+        pattern = rf'id="issuecomment-{comment["id"]}".*?(<div class="render-content.*?</div>)'
+        return ElementTree.fromstring(re.search(pattern, page, re.S)[1].replace("<br>", "<br/>"))
+
+
+@pytest.fixture
+def gitea():
+    # Not under tmp_path, which is closed to Gitea's user when the tests run as root.
+    with tempfile.TemporaryDirectory(prefix="benchwatch-") as folder:
+        running = Gitea(Path(folder))
+        try:
+            wait_for(running.is_up, "Gitea to start")
+            yield running
+        finally:
+            running.process.kill()
+            running.process.wait()
+
+
+def assert_names_stay_text(gitea, comment):
+    page = gitea.rendered(comment)
+    assert {element.tag for element in page.iter()}.isdisjoint({"img", "em", "strong", "span"})
+    assert all("/commit/" in link.get("href") for link in page.iter("a"))
+    rows = page.findall(".//tbody/tr")
+    shown = {"".join(row.find(".//code").itertext()).replace("\u2060", "") for row in rows}
+    assert shown >= set(HOSTILE_NAMES)
+
+
+def test_a_pull_request_goes_from_red_to_green_with_one_comment(site, gitea):
+    gitea.call("POST", "/user/repos", name="engine", auto_init=True, default_branch="main")
+    gitea.call("PUT", f"{REPOSITORY}/collaborators/benchwatch", permission="write")
+    rule = {"enable_status_check": True, "status_check_contexts": ["benchwatch/demo"]}
+    gitea.call("POST", f"{REPOSITORY}/branch_protections", rule_name="main", **rule)
+    slow = gitea.commit("slow", new_branch="topic")
+    gitea.call("POST", f"{REPOSITORY}/pulls", title="Rewrite the parser", head="topic", base="main")
+    table = f'[[notify]]\nproject = "demo"\nkind = "gitea"\nurl = "{gitea.url}"\n'
+    site.start(table + 'repository = "developer/engine"\ntoken_env = "BOT"', BOT=gitea.bot_token)
+    site.settle(*(named(run, HOSTILE_NAMES) for run in levels((20, 100))))
+
+    site.settle(named(pull_run(slow, 200, number=1), HOSTILE_NAMES))
+    (red,) = gitea.comments()
+    assert "### ✗ Regression" in red["body"]
+    assert gitea.status(slow) == ("benchwatch/demo", "failure")
+    assert_names_stay_text(gitea, red)
+
+    # With no record of its comment, the server finds it again.
+    site.sql("DELETE FROM forge_comments")
+    fixed = gitea.commit("fixed", branch="topic")
+    wait_for(lambda: gitea.call("GET", f"{REPOSITORY}/pulls/1")["head"]["sha"] == fixed, "the push")
+    assert not gitea.attempt("POST", f"{REPOSITORY}/pulls/1/merge", Do="squash")
+    site.settle(named(pull_run(fixed, 100, number=1), HOSTILE_NAMES))
+    (green,) = gitea.comments()
+    assert green["id"] == red["id"]
+    assert "### ✓ No regression" in green["body"]
+    assert gitea.status(fixed) == ("benchwatch/demo", "success")
+
+    # After the merge, the branch turns out slower all the same.
+    wait_for(lambda: gitea.attempt("POST", f"{REPOSITORY}/pulls/1/merge", Do="squash"), "the merge")
+    merged = gitea.call("GET", f"{REPOSITORY}/pulls/1")["merge_commit_sha"]
+    later = json.dumps(levels((8, 150), start=20)).replace('"c20"', f'"{merged}"')
+    site.settle(*(named(run, HOSTILE_NAMES) for run in json.loads(later)))
+    _, incident = gitea.comments()
+    assert "### ✗ Regression: incident 1" in incident["body"]
+    assert_names_stay_text(gitea, incident)
+
+    unescaped = gitea.call("POST", f"{REPOSITORY}/issues/1/comments", body=HOSTILE_NAMES[0])
+    assert len(gitea.rendered(unescaped).findall(".//a")) == 2
