@@ -24,12 +24,16 @@ class PostgresEnvironment : public testing::Environment {
   }
 
   // CREATE DATABASE cannot run in a transaction, and a schema does as well.
+  // The views have one schema for the whole database, which the last test made.
   std::string NewSchema() {
     const std::string name = absl::StrCat("test", ++count_);
-    EXPECT_OK(storage::Database(postgres_->Url())
-                  .Write([&](storage::Transaction& transaction) {
-                    return transaction.Execute("CREATE SCHEMA " + name);
-                  }));
+    EXPECT_OK(
+        storage::Database(postgres_->Url())
+            .Write([&](storage::Transaction& transaction) {
+              return transaction.Execute(
+                  "DROP SCHEMA IF EXISTS reporting CASCADE; CREATE SCHEMA " +
+                  name);
+            }));
     return absl::StrCat(postgres_->Url(), " options=-csearch_path=", name);
   }
 
