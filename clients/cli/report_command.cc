@@ -1,17 +1,322 @@
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "clients/cli/commands.h"
+#include "clients/cli/input.h"
+#include "clients/cli/local_history.h"
+#include "clients/cli/policy_flag.h"
+#include "clients/cli/selection.h"
+#include "clients/cli/session.h"
+#include "clients/cli/survey_input.h"
+#include "clients/client/client.h"
+#include "clients/pages/gatherer.h"
+#include "clients/pages/local_overview.h"
+#include "core/analysis/compare.h"
+#include "core/analysis/findings.h"
+#include "core/html/comparison_sheet.h"
+#include "core/html/matrix_sheet.h"
+#include "core/html/results_sheet.h"
+#include "core/model/keep_if.h"
+#include "core/model/status_macros.h"
+#include "core/model/text.h"
+#include "core/report/numbers.h"
+#include "core/report/words.h"
 
 namespace benchwatch::cli {
 namespace {
 
+// Adds `flag`, whose values then also go to `echo`, unless that is null.
+void AddFlagWithEcho(const Flag& flag, const decltype(Flag::store)& echo,
+                     Flags& flags) {
+  flags.AddCustom(absl::StrCat(flag.name, " ", flag.value_name), flag.help,
+                  [store = flag.store, echo](const std::string& value) {
+                    RETURN_IF_ERROR(store(value));
+                    return echo ? echo(value) : absl::OkStatus();
+                  });
+}
+
 class ReportCommand : public Command {
  public:
   Manual Describe() const override {
-    return {.name = "report", .summary = "Not implemented", .usages = {""}};
+    return {
+        .name = "report",
+        .summary = "Write a report with plots as one HTML file",
+        .usages = {"FILE", "BASE HEAD", "--by KEY [FILE...]",
+                   "[--benchmark NAME | --incident ID]",
+                   "--pr NUMBER | --head REV | --run ID [--base REV]"},
+        .description =
+            "With files or folders it needs no server: FILE is one result or a "
+            "whole history. Without, it reports on the server's project. The "
+            "file loads nothing else, and the exit status is 0 whatever it "
+            "says.",
+        .examples = {
+            {"A history, with its incidents", "report history.csv --unit s"},
+            {"Two results", "report old.json new.json --out diff.html"},
+            {"Each variant's distribution", "report saved-runs/ --by runtime"},
+            {"A pull request on the server", "report --pr 42"}}};
   }
-  void AddFlags(Flags& /*flags*/) override {}
-  absl::StatusOr<ExitStatus> Run(const Arguments&, Session&) override {
-    return absl::UnimplementedError("report is not implemented");
+
+  // A flag that the matrix has too is given to both.
+  void AddFlags(Flags& flags) override {
+    Flags own;
+    AddOwnFlags(own);
+    Flags matrix;
+    survey_.AddFlags(matrix);
+    matrix.AddText("--baseline VALUE",
+                   "The variant that the others are divided by.",
+                   &matrix_.baseline);
+    for (const Flag& flag : own.list()) {
+      const auto twin =
+          std::ranges::find(matrix.list(), flag.name, &Flag::name);
+      flags.StartGroup(flag.heading);
+      AddFlagWithEcho(flag, twin == matrix.list().end() ? nullptr : twin->store,
+                      flags);
+    }
+    flags.StartGroup("With --by");
+    for (const Flag& flag : matrix.list()) {
+      if (std::ranges::count(own.list(), flag.name, &Flag::name) > 0) continue;
+      AddFlagWithEcho(
+          flag,
+          [this, name = flag.name](const std::string& /*value*/) {
+            matrix_flag_ = name;
+            return absl::OkStatus();
+          },
+          flags);
+    }
   }
+
+  absl::StatusOr<ExitStatus> Run(const Arguments& files,
+                                 Session& session) override {
+    RETURN_IF_ERROR(CheckUsage(files, session));
+    ASSIGN_OR_RETURN(const std::string document,
+                     !matrix_.key.empty() ? DrawMatrix(files, session)
+                     : files.empty()      ? FromServer(session)
+                                     : FromFiles(files, session.console()));
+    if (path_ == "-") {
+      session.console().Print(document);
+      return kExitOk;
+    }
+    if (!(std::ofstream(path_, std::ios::binary) << document).flush())
+      return absl::ErrnoToStatus(errno, "cannot write " + path_);
+    session.Say(absl::StrCat("Wrote ", path_, " (",
+                             report::FormatValue(document.size(), "B"), ")"));
+    return kExitOk;
+  }
+
+ private:
+  // A file may hold more than a page that someone is waiting for.
+  static constexpr size_t kMostComparedRows = 20'000;
+
+  void AddOwnFlags(Flags& flags) {
+    flags.AddText("--by KEY",
+                  "Lay variants side by side, as `benchwatch matrix` does.",
+                  &matrix_.key);
+    flags.AddText("--out FILE",
+                  "Where to write it (benchwatch-report.html); - for standard "
+                  "output.",
+                  &path_);
+    flags.AddText(
+        "--benchmark NAME",
+        "Of a history: only this benchmark, or any that contain NAME.",
+        &scope_.benchmark);
+    flags.AddText("--branch NAME", "Instead of the default branch.", &branch_);
+    flags.AddText("--environment NAME", "Only this environment.",
+                  &scope_.environment);
+    flags.AddNumber("--limit N",
+                    "Draw at most N benchmarks, and N incidents in each state "
+                    "(100).",
+                    1, &scope_.limit);
+    policy_.AddTo(flags);
+    flags.StartGroup("On a server");
+    flags.AddId("--incident ID", "This incident.", &incident_);
+    flags.AddNumber("--pr NUMBER", "This pull request's newest head.", 1,
+                    &pull_request_);
+    flags.AddText("--head REV", "This commit, or this branch's tip.", &head_);
+    flags.AddId("--run ID", "This run, with its reruns.", &run_);
+    flags.AddText("--base REV",
+                  "Instead of the pull request's base or the parent.", &base_);
+    AddInputFlags(flags, &input_);
+    AddNameFlag(flags, &input_);
+  }
+
+  int CountHeads() const {
+    return (pull_request_ > 0) + (run_ > 0) + !head_.empty();
+  }
+
+  absl::Status CheckUsage(const Arguments& files, Session& session) const {
+    const auto misuse = [](absl::string_view what) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(what, "\nSee `benchwatch report --help`."));
+    };
+    const int on_server = CountHeads() + (incident_ > 0);
+    if (session.output() != Output::kText)
+      return misuse("a report is HTML, so --output does not apply");
+    for (const std::string& file : files) {
+      std::error_code absent;
+      if (std::filesystem::equivalent(file, path_, absent))
+        return misuse("--out would overwrite " + file);
+    }
+    if (on_server > 0 && !files.empty())
+      return misuse("--pr, --head, --run and --incident take no files");
+    if (!matrix_.key.empty()) {
+      if (on_server == (pull_request_ > 0 ? 1 : 0) && base_.empty())
+        return absl::OkStatus();
+      return misuse("--by takes none of --head, --base, --run and --incident");
+    }
+    if (!matrix_flag_.empty()) return misuse(matrix_flag_ + " needs --by");
+    if (on_server + !scope_.benchmark.empty() > 1) {
+      return misuse(
+          "name only one of --pr, --head, --run, --incident and --benchmark");
+    }
+    if (!base_.empty() && CountHeads() == 0)
+      return misuse("--base needs one of --pr, --head and --run");
+    if (files.size() > 2)
+      return misuse("name one file or folder, or two: BASE and HEAD");
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<std::string> DrawMatrix(const Arguments& files,
+                                         Session& session) {
+    ASSIGN_OR_RETURN(const v1::Matrix matrix,
+                     survey_.MakeMatrix(files, matrix_, session));
+    html::Site site{.project = NameFiles(files)};
+    if (files.empty()) {
+      ASSIGN_OR_RETURN(const client::Client server, session.Connect());
+      site.project = server.options().project;
+    }
+    return html::MatrixPage(site, matrix, scope_.limit, absl::Now());
+  }
+
+  absl::StatusOr<std::string> FromServer(Session& session) const {
+    RETURN_IF_ERROR(policy_.RefuseWithServer());
+    ASSIGN_OR_RETURN(client::Client server, session.Connect());
+    session.console().ShowProgress("Fetching");
+    const html::Site site{.project = server.options().project,
+                          .branch = branch_};
+    pages::Gatherer gatherer(server, branch_, absl::Minutes(30));
+    if (incident_ > 0) {
+      ASSIGN_OR_RETURN(const auto story, gatherer.Incident(incident_));
+      return html::IncidentPage(site, story);
+    }
+    if (CountHeads() == 0) {
+      ASSIGN_OR_RETURN(const auto overview, gatherer.ProjectReport(scope_));
+      return DrawOverview(site, overview);
+    }
+    v1::CompareRequest request;
+    request.set_base_revision(base_);
+    request.set_environment(scope_.environment);
+    if (run_ > 0) request.set_run_id(run_);
+    if (pull_request_ > 0) request.set_pull_request(pull_request_);
+    if (!head_.empty()) request.set_head_revision(head_);
+    ASSIGN_OR_RETURN(const auto comparison, gatherer.Comparison(request));
+    return html::ComparisonPage(site, comparison, kMostComparedRows);
+  }
+
+  absl::StatusOr<std::string> FromFiles(const Arguments& files,
+                                        Console& console) const {
+    ASSIGN_OR_RETURN(const v1::Policy policy, policy_.Read());
+    const html::Site site{.project = NameFiles(files), .branch = branch_};
+    ASSIGN_OR_RETURN(model::Runs runs, ReadRuns(files[0], console));
+    const bool is_history =
+        files.size() == 1 && std::ranges::any_of(runs, [&](const v1::Run& run) {
+          return run.commit() != runs[0].commit();
+        });
+    if (is_history) return DrawHistory(site, runs, policy, console);
+    if (!scope_.benchmark.empty()) {
+      return absl::InvalidArgumentError(
+          "--benchmark chooses among the series of a history, and this is "
+          "none");
+    }
+    if (files.size() == 1) {
+      survey::FollowPolicy(policy, runs);
+      return html::ResultsPage(site, runs, scope_.limit);
+    }
+    ASSIGN_OR_RETURN(const model::Runs head, ReadRuns(files[1], console));
+    return html::ComparisonPage(
+        site,
+        analysis::CompareRuns(runs, head,
+                              {.policy = policy, .with_values = true}),
+        kMostComparedRows);
+  }
+
+  // Without their folders, which are no business of the report's readers.
+  static std::string NameFiles(const Arguments& files) {
+    std::vector<std::string> names;
+    for (const std::string& file : files) {
+      const std::filesystem::path path(file);
+      names.push_back(file == "-"
+                          ? "standard input"
+                          : (path.has_filename() ? path : path.parent_path())
+                                .filename()
+                                .string());
+    }
+    return report::JoinWords(std::move(names));
+  }
+
+  absl::StatusOr<model::Runs> ReadRuns(const std::string& file,
+                                       Console& console) const {
+    ASSIGN_OR_RETURN(v1::Results results, ReadInputs({file}, input_, console));
+    const std::string& wanted = scope_.environment;
+    model::KeepIf(*results.mutable_runs(), [&wanted](const v1::Run& run) {
+      return wanted.empty() || run.environment() == wanted;
+    });
+    if (!results.runs().empty()) return std::move(*results.mutable_runs());
+    return absl::InvalidArgumentError(
+        absl::StrCat(file, " has no run on ", model::Quote(wanted)));
+  }
+
+  absl::StatusOr<std::string> DrawHistory(const html::Site& site,
+                                          const model::Runs& runs,
+                                          const v1::Policy& policy,
+                                          Console& console) const {
+    RETURN_IF_ERROR(CheckBranch(runs, branch_));
+    console.ShowProgress("Looking for changes");
+    v1::ListHistoriesResponse list =
+        ListLocalHistories(runs, branch_, policy, /*with_trials=*/true);
+    model::KeepIf(*list.mutable_series(),
+                  NameMatcher(scope_.benchmark, list.series()));
+    return DrawOverview(
+        site, pages::MakeLocalOverview(
+                  std::move(list),
+                  analysis::Detect(runs, branch_, {.policy = policy}), scope_));
+  }
+
+  absl::StatusOr<std::string> DrawOverview(
+      const html::Site& site, const html::Overview& overview) const {
+    const int count = overview.histories.list.series_size();
+    if (count == 0) {
+      FindingSelection choice{.benchmark = scope_.benchmark,
+                              .environment = scope_.environment};
+      RETURN_IF_ERROR(choice.RequireSeries({}));
+    }
+    return count == 1 && overview.partial &&
+                   overview.histories.list.next_page_token().empty()
+               ? html::SeriesPage(site, overview.histories)
+               : html::ProjectFile(site, overview);
+  }
+
+  formats::ReadOptions input_;
+  PolicyFlag policy_;
+  SurveyInput survey_;
+  survey::MatrixOptions matrix_;
+  // One that was given and applies only to a matrix.
+  std::string matrix_flag_;
+  pages::ReportScope scope_;
+  std::string path_ = "benchwatch-report.html";
+  std::string branch_;
+  int64_t incident_ = 0;
+  int pull_request_ = 0;
+  int64_t run_ = 0;
+  std::string head_;
+  std::string base_;
 };
 
 }  // namespace

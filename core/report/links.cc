@@ -9,11 +9,6 @@
 namespace benchwatch::report {
 namespace {
 
-std::string QueryPart(absl::string_view name, absl::string_view value) {
-  return value.empty() ? ""
-                       : absl::StrCat("&", name, "=", EscapeUrlPart(value));
-}
-
 std::string PageLink(absl::string_view page, absl::string_view project) {
   return absl::StrCat(page, "?project=", EscapeUrlPart(project));
 }
@@ -30,6 +25,11 @@ std::string EscapeUrlPart(absl::string_view text) {
     }
   }
   return escaped;
+}
+
+std::string QueryPart(absl::string_view name, absl::string_view value) {
+  return value.empty() ? ""
+                       : absl::StrCat("&", name, "=", EscapeUrlPart(value));
 }
 
 std::string ProjectLink(absl::string_view project, absl::string_view branch) {
@@ -58,6 +58,10 @@ std::string PullRequestLink(absl::string_view project, int number,
                             absl::string_view head) {
   return absl::StrCat(PageLink("comparison", project), "&pr=", number,
                       QueryPart("head", head));
+}
+
+std::string RunLink(absl::string_view project, int64_t run_id) {
+  return absl::StrCat(PageLink("comparison", project), "&run=", run_id);
 }
 
 }  // namespace benchwatch::report

@@ -14,6 +14,9 @@ namespace benchwatch::report {
 // `text` with all but letters, digits and "-._~" percent-encoded.
 std::string EscapeUrlPart(absl::string_view text);
 
+// "&name=value", or nothing for an empty value.
+std::string QueryPart(absl::string_view name, absl::string_view value);
+
 // In all of these, an empty `branch` means the default one.
 std::string ProjectLink(absl::string_view project, absl::string_view branch);
 std::string IncidentLink(absl::string_view project, absl::string_view branch,
@@ -23,6 +26,8 @@ std::string SeriesLink(absl::string_view project, absl::string_view branch,
 // An empty `head` means whichever is the newest.
 std::string PullRequestLink(absl::string_view project, int number,
                             absl::string_view head);
+// A run against its baseline.
+std::string RunLink(absl::string_view project, int64_t run_id);
 
 }  // namespace benchwatch::report
 

@@ -1,1 +1,1 @@
-benchwatch_library(services_runtime)
+benchwatch_library(clients_pages services_runtime)

@@ -1,0 +1,1 @@
+benchwatch_library(clients_client core_html)

@@ -1,0 +1,185 @@
+#include "core/html/comparison_sheet.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "core/html/distribution_plot.h"
+#include "core/html/history_plot.h"
+#include "core/html/layout.h"
+#include "core/html/svg.h"
+#include "core/html/sweep_plot.h"
+#include "core/report/comparison_notes.h"
+#include "core/report/comparison_view.h"
+#include "core/report/numbers.h"
+#include "core/report/verdicts.h"
+#include "core/report/words.h"
+
+namespace benchwatch::html {
+namespace {
+
+using RowList = std::vector<const v1::Row*>;
+
+// As a ratio's logarithm, so that halving and doubling reach equally far.
+double Reach(double change) { return std::log(std::max(1 + change, 1e-3)); }
+
+// The change and its interval against a line for none. `widest` fills a half.
+Html PlotChange(const v1::Row& row, double widest) {
+  if (!row.has_change() || !row.has_interval()) return {};
+  const auto spot = [widest](double change) {
+    return Spot{0.5 + Reach(change) / widest / 2, 0.5};
+  };
+  const std::string tone = ToneClass(report::VerdictTone(row.verdict()));
+  return Drawing(110, 18, report::FormatInterval(row.interval()),
+                 {Segment({0.5, 0}, {0.5, 1}, "guide faint"),
+                  Segment(spot(row.interval().low()),
+                          spot(row.interval().high()), "level " + tone),
+                  Pin(spot(row.change()), tone, "",
+                      Leaf("circle", {{"class", "solid"}, {"r", "3.5"}}))});
+}
+
+// The baseline's newest levels, and then the head's.
+Html PlotRowTrend(const v1::Row& row) {
+  v1::Series series = SeriesOf(row);
+  for (const double level : row.trend()) series.add_points()->set_value(level);
+  if (row.head().has_value())
+    series.add_points()->set_value(row.head().value());
+  return row.trend_size() < 2 ? Html() : PlotTrend(series, 80);
+}
+
+Html RowTable(const Site& site, const report::Table& table,
+              const RowList& sources) {
+  double widest = Reach(0.1);
+  for (const v1::Row* row : sources) {
+    if (row != nullptr)
+      widest = std::max(widest, 1.25 * std::abs(Reach(row->change())));
+  }
+  Grid grid(table);
+  const auto trend =
+      std::ranges::find(grid.columns, "trend", &report::Column::heading) -
+      grid.columns.begin();
+  grid.columns.insert(grid.columns.begin() + trend + 1, {.optional = true});
+  for (size_t i = 0; i < grid.rows.size(); ++i) {
+    const v1::Row* row = sources[i];
+    std::vector<Html>& cells = grid.rows[i];
+    cells.emplace(cells.begin() + trend + 1);
+    if (row == nullptr) continue;
+    cells[trend] = PlotRowTrend(*row);
+    cells[trend + 1] = PlotChange(*row, widest);
+    grid.LinkName(i, site.AddressOf(SeriesOf(*row)));
+  }
+  return grid.Draw();
+}
+
+Html Footnotes(const std::vector<std::string>& footnotes) {
+  Html all;
+  for (const std::string& footnote : footnotes) all += Remark(footnote);
+  return all;
+}
+
+Html FoldedRows(const Site& site, report::ComparisonView& view, size_t most) {
+  if (view.folded.empty()) return {};
+  const size_t count = view.folded_rows.rows.size();
+  view.folded_rows.rows.resize(std::min(count, most));
+  // Each row brings at most one footnote, and they come in the rows' order.
+  view.folded_footnotes.resize(std::min(view.folded_footnotes.size(), most));
+  return Tag("details", {},
+             {Tag("summary", {}, "The other rows: " + view.folded),
+              RowTable(site, view.folded_rows, view.folded_sources),
+              Footnotes(view.folded_footnotes),
+              RestRemark(count - view.folded_rows.rows.size(), "row",
+                         {Box("code", "", "benchwatch compare --all"),
+                          " lists every one."})});
+}
+
+Distribution DescribeSide(const std::string& name, report::Tone tone,
+                          const v1::Side& side) {
+  Distribution distribution{
+      .name = name,
+      .color = ToneClass(tone),
+      .values = {side.values().begin(), side.values().end()}};
+  if (side.failed_count() > 0) {
+    distribution.remark = report::Text(
+        absl::StrCat("✕ ", side.failed_count(), " of ",
+                     std::max(side.trial_count(), side.failed_count()),
+                     " failed or timed out"),
+        report::Tone::kBad);
+  } else if (side.values().empty()) {
+    distribution.remark = report::Text("no values", report::Tone::kFaint);
+  }
+  return distribution;
+}
+
+Html RowCard(const Site& site, const v1::Row& row, const report::Text& name) {
+  const v1::Series series = SeriesOf(row);
+  const report::Tone tone = report::VerdictTone(row.verdict());
+  const bool still = row.verdict() == v1::VERDICT_UNCHANGED;
+  return Card(Link(site.served ? site.AddressOf(series) : "", name),
+              report::Text(report::VerdictWord(row.verdict()), tone),
+              {PlotDistributions(
+                   {DescribeSide("base", report::Tone::kFaint, row.base()),
+                    DescribeSide("head", still ? report::Tone::kAccent : tone,
+                                 row.head())},
+                   row.unit()),
+               Remark(report::ExplainRow(row))},
+              AnchorOf(series));
+}
+
+RowList RowsToDraw(RowList rows) {
+  constexpr size_t kMostCards = 24;
+  std::erase_if(rows, [](const v1::Row* row) {
+    return row == nullptr ||
+           row->base().values_size() + row->head().values_size() == 0 ||
+           row->verdict() == v1::VERDICT_NEW ||
+           row->verdict() == v1::VERDICT_MISSING;
+  });
+  rows.resize(std::min(rows.size(), kMostCards));
+  return rows;
+}
+
+std::vector<Reading> ReadSides(const v1::Comparison& comparison) {
+  std::vector<Reading> readings;
+  for (const v1::Row& row : comparison.rows()) {
+    if (row.auxiliary()) continue;
+    for (const auto& [name, side] :
+         {std::pair("base", &row.base()), std::pair("head", &row.head())}) {
+      if (side->status() != v1::STATUS_UNSPECIFIED)
+        readings.push_back(ReadingOf(SeriesOf(row), name, *side));
+    }
+  }
+  return readings;
+}
+
+}  // namespace
+
+std::string ComparisonPage(Site site, const v1::Comparison& comparison,
+                           size_t most_rows) {
+  constexpr size_t kMostSweeps = 8;
+  report::ComparisonView view =
+      report::ViewComparison(comparison, /*fold=*/true);
+  const report::Labeler label(comparison.rows());
+  Html cards;
+  for (const v1::Row* row : RowsToDraw(view.sources)) {
+    site.anchors.insert(AnchorOf(SeriesOf(*row)));
+    cards += RowCard(site, *row, label(*row));
+  }
+  const std::string title =
+      comparison.pull_request() > 0
+          ? absl::StrCat("Pull request ", comparison.pull_request())
+          : "Comparison";
+  return Document(
+      site, title,
+      {Heading(title, view.context),
+       Banner(view.headline, Paragraphs(view.notes)),
+       RowTable(site, view.rows, view.sources), Footnotes(view.footnotes),
+       Remark("~ is no change beyond noise, ? is a change that is not "
+              "established, and “detects” is the smallest change that would "
+              "have been called a regression."),
+       FoldedRows(site, view, most_rows),
+       Section("Before and after", Box("div", "cards", cards)),
+       SweepSection(ReadSides(comparison), kMostSweeps)});
+}
+
+}  // namespace benchwatch::html

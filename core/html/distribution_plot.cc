@@ -1,0 +1,117 @@
+#include "core/html/distribution_plot.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <optional>
+
+#include "absl/strings/str_cat.h"
+#include "core/html/svg.h"
+#include "core/model/normalize.h"
+#include "core/report/numbers.h"
+
+namespace benchwatch::html {
+namespace {
+
+constexpr int kStripTicks = 6;
+
+std::vector<Spot> PileUp(const std::vector<double>& sorted,
+                         const Scale& scale) {
+  constexpr size_t kMostDots = 300;
+  constexpr double kPiles = 70;
+  constexpr double kDotHeight = 0.14;
+  const size_t count = std::min(sorted.size(), kMostDots);
+  std::map<int, std::vector<double>> piles;
+  size_t tallest = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const size_t rank = count == 1 ? 0 : i * (sorted.size() - 1) / (count - 1);
+    const double x = scale.PlaceOf(sorted[rank]);
+    std::vector<double>& pile = piles[static_cast<int>(x * kPiles)];
+    pile.push_back(x);
+    tallest = std::max(tallest, pile.size());
+  }
+  const double step = std::min(kDotHeight, 0.9 / tallest);
+  std::vector<Spot> spots;
+  for (const auto& [number, pile] : piles) {
+    for (size_t i = 0; i < pile.size(); ++i) {
+      // Outwards from the middle, so that a pile does not lean.
+      const double rise = std::ceil(i / 2.0) * (i % 2 == 0 ? -step : step);
+      spots.push_back({pile[i], 0.5 + rise});
+    }
+  }
+  return spots;
+}
+
+Html DrawStrip(const Distribution& distribution, const Scale& scale,
+               const std::string& unit) {
+  const std::vector<double>& values = distribution.values;
+  const size_t quarter = values.size() / 4;
+  const double low = values[quarter];
+  const double high = values[values.size() - 1 - quarter];
+  const std::string description = absl::StrCat(
+      distribution.name, ": from ", report::FormatValue(values.front(), unit),
+      " to ", report::FormatValue(values.back(), unit), ", the middle half ",
+      report::FormatValue(low, unit), " to ", report::FormatValue(high, unit));
+  Html shapes = Box("title", "", description);
+  for (const Tick& tick : scale.Ticks(kStripTicks))
+    shapes += Segment({tick.place, 0}, {tick.place, 1}, "grid");
+  const double middle = scale.PlaceOf(model::Median(values));
+  shapes += {Area({scale.PlaceOf(low), 1}, {scale.PlaceOf(high), 0},
+                  "wash " + distribution.color),
+             Segment({middle, 0}, {middle, 1}, "line plain"),
+             Dots(PileUp(values, scale), distribution.color)};
+  return Drawing(0, 38, description, shapes);
+}
+
+Html LabelStrip(const Distribution& distribution, const std::string& unit) {
+  const std::vector<double>& values = distribution.values;
+  Html label = Box("span", "strong " + distribution.color, distribution.name);
+  if (!distribution.summary.empty()) {
+    label += {" ", distribution.summary};
+  } else if (!values.empty()) {
+    label +=
+        {" ", report::FormatValue(model::Median(values), unit),
+         Box("span", "faint",
+             values.size() == 1
+                 ? " · 1 value"
+                 : " · median of " + report::FormatInteger(values.size()))};
+  }
+  if (!distribution.remark.empty())
+    label += {Box("span", "faint", " · "), distribution.remark};
+  return Box("p", "", label);
+}
+
+}  // namespace
+
+Html PlotDistributions(std::vector<Distribution> distributions,
+                       const std::string& unit) {
+  std::vector<double> ends;
+  for (Distribution& distribution : distributions) {
+    std::vector<double>& values = distribution.values;
+    std::ranges::sort(values);
+    if (!values.empty()) ends.insert(ends.end(), {values[0], values.back()});
+  }
+  std::optional<Scale> scale;
+  if (!ends.empty()) scale.emplace(ends, unit);
+  Html strips;
+  for (const Distribution& distribution : distributions) {
+    strips += LabelStrip(distribution, unit);
+    if (!distribution.values.empty())
+      strips += DrawStrip(distribution, *scale, unit);
+  }
+  if (!scale) return Box("div", "strips", strips);
+  strips += Drawing(0, 26, "",
+                    Tag("svg", {{"y", "4"}, {"height", "1"}},
+                        BottomAxis(scale->Ticks(kStripTicks))));
+  return Box("figure", "",
+             {Box("div", "strips", strips),
+              Box("figcaption", "faint",
+                  scale->logarithmic() ? "logarithmic scale" : "")});
+}
+
+std::string NthColor(size_t n) {
+  constexpr size_t kColors = 6;
+  return absl::StrCat("c", n % kColors);
+}
+
+}  // namespace benchwatch::html

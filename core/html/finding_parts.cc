@@ -1,0 +1,58 @@
+#include "core/html/finding_parts.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "core/html/distribution_plot.h"
+#include "core/report/finding_rows.h"
+#include "core/report/numbers.h"
+
+namespace benchwatch::html {
+namespace {
+
+Distribution PoolPoints(const std::string& name, report::Tone tone,
+                        const v1::Series& series, int begin, int end) {
+  Distribution pool{.name = name, .color = ToneClass(tone)};
+  int commits = 0;
+  for (int i = std::max(0, begin); i < std::min(end, series.points_size());
+       ++i) {
+    const v1::Point& point = series.points(i);
+    if (!point.has_value()) continue;
+    ++commits;
+    if (point.trial_values().empty()) pool.values.push_back(point.value());
+    pool.values.insert(pool.values.end(), point.trial_values().begin(),
+                       point.trial_values().end());
+  }
+  if (std::ssize(pool.values) > commits) {
+    pool.remark =
+        report::Text("trials of " + report::FormatCount(commits, "commit"),
+                     report::Tone::kFaint);
+  }
+  return pool;
+}
+
+}  // namespace
+
+report::Table MakeHeadedFindingTable(std::vector<report::Column> leading) {
+  size_t column = leading.size();
+  report::Table table = report::MakeFindingTable(std::move(leading));
+  for (const char* heading : {"before", "after", "change", "95% interval"})
+    table.columns[column++].heading = heading;
+  return table;
+}
+
+Html PlotBeforeAndAfter(const v1::Series& series, const v1::Finding& finding,
+                        int at) {
+  if (finding.kind() != v1::KIND_STEP && finding.kind() != v1::KIND_SPREAD)
+    return {};
+  const auto reach = [](int points) { return std::clamp(points, 1, 40); };
+  return PlotDistributions(
+      {PoolPoints("before", report::Tone::kFaint, series,
+                  at - reach(finding.points_before()), at),
+       PoolPoints("after", report::EffectTone(finding), series, at,
+                  at + reach(finding.points_after()))},
+      series.unit());
+}
+
+}  // namespace benchwatch::html

@@ -1,0 +1,288 @@
+#include "core/html/history_plot.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "core/html/svg.h"
+#include "core/model/normalize.h"
+#include "core/model/series.h"
+#include "core/report/finding_rows.h"
+#include "core/report/numbers.h"
+#include "core/report/words.h"
+
+namespace benchwatch::html {
+namespace {
+
+// A longer history shares each of its tooltips among several commits.
+constexpr int kMostTooltips = 120;
+
+std::vector<double> PointValues(const v1::Series& series, int begin, int end) {
+  std::vector<double> values;
+  for (int i = begin; i < end; ++i) {
+    if (series.points(i).has_value())
+      values.push_back(series.points(i).value());
+  }
+  return values;
+}
+
+// What the axis must cover: all but the values far beyond the outer hundredths.
+std::vector<double> ValuesToCover(const v1::Series& series,
+                                  const report::MarkedPoints& marked) {
+  std::vector<double> values = PointValues(series, 0, series.points_size());
+  if (values.empty()) return {series.budget()};
+  const double newest = values.back();
+  std::ranges::sort(values);
+  const size_t tail = (values.size() + 50) / 100;
+  const double low = values[tail];
+  const double high = values[values.size() - 1 - tail];
+  std::erase_if(values, [&](double value) {
+    return value < low - (high - low) / 2 || value > high + (high - low) / 2;
+  });
+  values.push_back(newest);
+  if (series.has_budget()) values.push_back(series.budget());
+  for (const auto& [point, finding] : marked) {
+    if (finding->kind() == v1::KIND_STEP && finding->has_after())
+      values.push_back(finding->after());
+  }
+  return values;
+}
+
+std::string NamePoint(const v1::Point& point) {
+  return report::JoinFacts({report::ShortRevision(point.commit()),
+                            report::FormatDate(point.time())});
+}
+
+class HistoryPlot {
+ public:
+  HistoryPlot(const v1::Series& series, const report::MarkedPoints& marked)
+      : series_(series),
+        marked_(marked),
+        count_(series.points_size()),
+        scale_(ValuesToCover(series, marked), series.unit()) {}
+
+  Html Draw(int height, MarkLabels labels) const {
+    const std::string description =
+        absl::StrCat("The history of ", model::BenchmarkName(series_), " over ",
+                     report::FormatCount(count_, "commit"), ", with ",
+                     report::FormatCount(marked_.size(), "change"));
+    const bool has_values = !PointValues(series_, 0, count_).empty();
+    return Box(
+        "figure", "",
+        {Plot(height, description,
+              {has_values ? ValueGrid(scale_) : Html(), BottomAxis(Dates()),
+               Values(), Budget(), Tooltips(), Exceptions(), Marks(labels)}),
+         Box("figcaption", "faint", Caption())});
+  }
+
+ private:
+  // Each commit has a column; a whole number is the left edge of one.
+  double Across(double column) const { return column / count_; }
+
+  std::string Format(double value) const {
+    return report::FormatValue(value, series_.unit());
+  }
+
+  bool IsOffScale(const v1::Point& point) const {
+    return point.has_value() &&
+           std::abs(scale_.PlaceOf(point.value()) - 0.5) > 0.5;
+  }
+
+  std::vector<Tick> Dates() const {
+    constexpr int kLongestLabel = 12;
+    const int gaps = count_ >= 5 ? 4 : std::min(count_ - 1, 1);
+    const bool dated = report::FormatDate(series_.points(0).time()) !=
+                       report::FormatDate(series_.points(count_ - 1).time());
+    std::vector<Tick> ticks;
+    for (int i = 0; i <= gaps; ++i) {
+      const int at = i * (count_ - 1) / std::max(gaps, 1);
+      const v1::Point& point = series_.points(at);
+      const report::Text label = dated ? report::FormatDate(point.time())
+                                       : report::ShortRevision(point.commit());
+      ticks.push_back({Across(at + 0.5),
+                       label.Shortened(kLongestLabel).Render(/*color=*/false)});
+    }
+    return ticks;
+  }
+
+  Html Values() const {
+    std::vector<Spot> spots;
+    for (int i = 0; i < count_; ++i) {
+      const v1::Point& point = series_.points(i);
+      if (!point.has_value() || IsOffScale(point)) continue;
+      spots.push_back({Across(i + 0.5), scale_.PlaceOf(point.value())});
+    }
+    if (count_ > kMostTooltips) return Dots(spots, "accent fine");
+    return {Polyline(spots, "accent thin"), Dots(spots, "accent")};
+  }
+
+  Html Budget() const {
+    if (!series_.has_budget()) return {};
+    const double y = scale_.PlaceOf(series_.budget());
+    return {Segment({0, y}, {1, y}, "guide caution"),
+            Pin({0, y}, "caution", "",
+                Words("budget " + Format(series_.budget()), "start", 4, -5,
+                      "halo"))};
+  }
+
+  std::string DescribePoints(int begin, int end) const {
+    const v1::Point& first = series_.points(begin);
+    if (end - begin == 1) {
+      return report::JoinFacts({report::DescribeOutcome(first, series_.unit())
+                                    .Render(/*color=*/false),
+                                NamePoint(first)});
+    }
+    std::vector<double> values = PointValues(series_, begin, end);
+    return report::JoinFacts(
+        {values.empty() ? ""
+                        : "median " + Format(model::Median(std::move(values))),
+         absl::StrCat(end - begin, " commits from ", NamePoint(first))});
+  }
+
+  Html Tooltips() const {
+    const int stride = (count_ + kMostTooltips - 1) / kMostTooltips;
+    Html areas;
+    for (int begin = 0; begin < count_; begin += stride) {
+      const int end = std::min(count_, begin + stride);
+      areas += Area({Across(begin), 1}, {Across(end), 0}, "hover",
+                    DescribePoints(begin, end));
+    }
+    return areas;
+  }
+
+  // Failures and outliers. Those that would hide each other are drawn once.
+  Html Exceptions() const {
+    constexpr double kLeastGap = 0.004;
+    Html pins;
+    double last_cross = -1;
+    for (int i = 0; i < count_; ++i) {
+      const v1::Point& point = series_.points(i);
+      const double x = Across(i + 0.5);
+      if (model::IsFailure(point.status()) && x - last_cross > kLeastGap) {
+        last_cross = x;
+        pins += Pin({x, 0}, "bad", DescribePoints(i, i + 1), Cross());
+      }
+      if (!IsOffScale(point)) continue;
+      const double y = scale_.PlaceOf(point.value());
+      pins +=
+          Pin({x, y}, "accent", DescribePoints(i, i + 1),
+              Leaf("path", {{"class", "solid"},
+                            {"d", y > 1 ? "M0-1l4 7h-8z" : "M0 1l4-7h-8z"}}));
+    }
+    return pins;
+  }
+
+  // The levels on the two sides of a step, as far as the evidence reaches.
+  Html Levels(int at, const v1::Finding& finding) const {
+    if (finding.kind() != v1::KIND_STEP || !finding.has_before()) return {};
+    const auto earlier = marked_.lower_bound(at);
+    const auto later = marked_.upper_bound(at);
+    const int begin =
+        std::max(at - finding.points_before(),
+                 earlier == marked_.begin() ? 0 : std::prev(earlier)->first);
+    const int end = std::min(at + finding.points_after(),
+                             later == marked_.end() ? count_ : later->first);
+    const double before = scale_.PlaceOf(finding.before());
+    const double after = scale_.PlaceOf(finding.after());
+    return {
+        Segment({Across(begin), before}, {Across(at), before}, "line plain"),
+        Segment({Across(at), after}, {Across(end), after}, "line plain")};
+  }
+
+  static Html Badge(int number, const v1::Finding& finding, bool raised) {
+    const bool worse = finding.effect() == v1::EFFECT_REGRESSION;
+    const int y = raised ? -28 : -10;
+    return {Leaf("circle", {{"class", worse ? "solid" : "hollow"},
+                            {"cy", absl::StrCat(y)},
+                            {"r", "8.5"}}),
+            Words(absl::StrCat(number), "middle", 0, y + 4, "badge")};
+  }
+
+  Html Marks(MarkLabels labels) const {
+    constexpr double kBadgeGap = 0.04;
+    Html marks;
+    int number = 0;
+    // Where the last badge of the lower row and of the upper one is.
+    double lower = -1;
+    double upper = -1;
+    for (const auto& [at, finding] : marked_) {
+      const std::string tone = ToneClass(report::EffectTone(*finding));
+      const std::string change =
+          report::DescribeChange(*finding).Render(/*color=*/false);
+      const std::string title =
+          report::JoinFacts({change, report::ExplainFinding(*finding),
+                             NamePoint(series_.points(at))});
+      const double x = Across(at);
+      const bool raised = x - lower < kBadgeGap && upper < lower;
+      (raised ? upper : lower) = x;
+      marks += {
+          Levels(at, *finding), Segment({x, 0}, {x, 1}, "guide " + tone),
+          Pin({x, 1}, tone, title,
+              labels == MarkLabels::kNumbers
+                  ? Badge(++number, *finding, raised)
+                  : Words(change, x > 0.9 ? "end" : "middle", 0, -6, "badge"))};
+    }
+    return marks;
+  }
+
+  std::string Caption() const {
+    const auto& points = series_.points();
+    const auto failed =
+        std::ranges::count_if(points, model::IsFailure, &v1::Point::status);
+    const auto outliers = std::ranges::count_if(
+        points, [this](const v1::Point& point) { return IsOffScale(point); });
+    return report::JoinFacts(
+        {scale_.logarithmic() ? "logarithmic scale" : "",
+         failed > 0 ? "✕ failed or timed out at " +
+                          report::FormatCount(failed, "commit")
+                    : "",
+         outliers > 0 ? "▲ " + report::FormatCount(outliers, "value") +
+                            " beyond the scale"
+                      : ""});
+  }
+
+  const v1::Series& series_;
+  const report::MarkedPoints& marked_;
+  int count_;
+  Scale scale_;
+};
+
+}  // namespace
+
+Html PlotHistory(const v1::Series& series, const report::MarkedPoints& marked,
+                 int height, MarkLabels labels) {
+  return HistoryPlot(series, marked).Draw(height, labels);
+}
+
+Html PlotTrend(const v1::Series& series, int width) {
+  const int end = series.points_size();
+  const int begin = std::max(0, end - kTrendLength);
+  std::vector<double> values = PointValues(series, begin, end);
+  if (values.size() < 2) return {};
+  const std::string description =
+      absl::StrCat("From ", report::FormatValue(values.front(), series.unit()),
+                   " to ", report::FormatValue(values.back(), series.unit()),
+                   " in ", report::FormatCount(end - begin, "commit"));
+  // A range under a quarter of the level is not stretched to look dramatic.
+  const double level = model::Median(values);
+  values.insert(values.end(), {level / 1.125, level / 0.875});
+  std::erase_if(values, [](double value) { return std::isinf(value); });
+  const Scale scale(values, series.unit());
+  std::vector<Spot> spots;
+  Html crosses;
+  for (int i = begin; i < end; ++i) {
+    const v1::Point& point = series.points(i);
+    const double x = (i - begin) / (end - begin - 1.0);
+    if (point.has_value()) spots.push_back({x, scale.PlaceOf(point.value())});
+    if (model::IsFailure(point.status()))
+      crosses += Pin({x, 0.2}, "bad", "", Cross());
+  }
+  return Drawing(width, 22, description,
+                 {Box("title", "", description), Polyline(spots, "accent"),
+                  Dots({spots.back()}, "accent"), crosses});
+}
+
+}  // namespace benchwatch::html

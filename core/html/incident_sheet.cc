@@ -1,0 +1,200 @@
+#include "core/html/incident_sheet.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/strings/str_cat.h"
+#include "core/html/finding_parts.h"
+#include "core/html/history_plot.h"
+#include "core/html/layout.h"
+#include "core/html/svg.h"
+#include "core/report/history.h"
+#include "core/report/incident.h"
+#include "core/report/numbers.h"
+#include "core/report/words.h"
+
+namespace benchwatch::html {
+namespace {
+
+// Largest first, but what has been won back comes after what has not.
+report::FindingList ByUrgency(const v1::Incident& incident) {
+  report::FindingList findings;
+  for (const v1::Finding& finding : incident.findings())
+    findings.push_back(&finding);
+  std::ranges::stable_partition(findings, [](const v1::Finding* finding) {
+    return finding->recovery().commit().empty() && !finding->auxiliary();
+  });
+  return findings;
+}
+
+// A bar that is full for a threefold change.
+Html PlotSize(const v1::Finding& finding) {
+  if (!finding.has_change() || finding.kind() == v1::KIND_SPREAD) return {};
+  const double factor = std::max(1 + finding.change(), 1e-3);
+  const double share = std::abs(std::log(factor)) / std::log(3);
+  return Drawing(72, 8, "",
+                 {Area({0, 1}, {1, 0}, "wash faint"),
+                  Area({0, 1}, {std::max(share, 0.03), 0},
+                       "solid " + ToneClass(report::EffectTone(finding)))});
+}
+
+std::string DescribePlace(const v1::Finding& finding) {
+  return report::JoinFacts(
+      {"at " + report::ShortRevision(finding.commit()),
+       report::ExplainFinding(finding),
+       finding.provisional() ? "provisional" : "",
+       finding.recovery().commit().empty() ? "" : "recovered"});
+}
+
+// Nothing unless `whole` has the finding's commit.
+Html FindingCard(const Site& site, const v1::Finding& finding,
+                 const report::Text& name, const v1::Series& whole) {
+  google::protobuf::RepeatedPtrField<v1::Finding> only;
+  *only.Add() = finding;
+  const report::MarkedPoints placed = report::PlaceFindings(whole, only);
+  if (placed.empty()) return {};
+  const int at = placed.begin()->first;
+  const int begin = std::max(0, at - kCommitsAround);
+  const int reach = finding.kind() == v1::KIND_DRIFT
+                        ? std::max(kCommitsAround, finding.points_after())
+                        : kCommitsAround;
+  v1::Series near = SeriesOf(whole);
+  if (whole.has_budget()) near.set_budget(whole.budget());
+  near.mutable_points()->Add(
+      whole.points().begin() + begin,
+      whole.points().begin() + std::min(whole.points_size(), at + reach));
+  return Card(Link(site.AddressOf(whole), name),
+              report::DescribeChange(finding),
+              {Remark(DescribePlace(finding)),
+               Box("div", "split",
+                   {PlotHistory(near, {{at - begin, &finding}}, 150,
+                                MarkLabels::kChanges),
+                    PlotBeforeAndAfter(whole, finding, at)})});
+}
+
+Html FindingCards(
+    const Site& site, const v1::Incident& incident, size_t most,
+    const google::protobuf::RepeatedPtrField<v1::Series>& histories) {
+  const report::Labeler label(incident.findings());
+  Html cards;
+  for (const v1::Finding* finding : FindingsToDraw(incident, most)) {
+    for (const v1::Series& series : histories) {
+      if (!IsSameSeries(series, *finding)) continue;
+      const Html card = FindingCard(site, *finding, label(*finding), series);
+      cards += card;
+      if (!card.empty()) break;
+    }
+  }
+  return cards;
+}
+
+Html AllFindings(const Site& site, const v1::Incident& incident) {
+  const report::Labeler label(incident.findings());
+  report::Table table =
+      MakeHeadedFindingTable({{"benchmark", report::Column::kFullName}});
+  for (const v1::Finding& finding : incident.findings()) {
+    report::AddFindingRow({report::LabelFinding(finding, label)}, {&finding},
+                          incident.state(), table);
+  }
+  Grid grid(table);
+  for (size_t row = 0; const v1::Finding& finding : incident.findings())
+    grid.LinkName(row++, site.AddressOf(SeriesOf(finding)));
+  return {grid.Draw(), RestRemark(std::max(0, incident.finding_count() -
+                                                  incident.findings_size()),
+                                  "finding")};
+}
+
+}  // namespace
+
+report::FindingList FindingsToDraw(const v1::Incident& incident, size_t most) {
+  report::FindingList all;
+  for (const v1::Finding* finding : ByUrgency(incident)) {
+    const auto repeats = [finding](const v1::Finding* earlier) {
+      return IsSameSeries(*earlier, *finding);
+    };
+    if (!finding->benchmark().empty() && std::ranges::none_of(all, repeats))
+      all.push_back(finding);
+  }
+  const std::vector<report::FindingList> sweeps = report::FoldSweeps(all);
+  report::FindingList chosen;
+  for (size_t rank = 0; chosen.size() < std::min(most, all.size()); ++rank) {
+    for (const report::FindingList& sweep : sweeps) {
+      if (rank < sweep.size() && chosen.size() < most)
+        chosen.push_back(sweep[rank]);
+    }
+  }
+  return chosen;
+}
+
+Html IncidentSheet(
+    const Site& site, const v1::Incident& incident, size_t most,
+    const google::protobuf::RepeatedPtrField<v1::Series>& histories) {
+  const auto& environments = incident.environments();
+  const report::Text headline =
+      report::DescribeState(incident.state())
+          .Add(absl::StrCat(
+                   ": ",
+                   report::FormatCount(incident.finding_count(), "regression"),
+                   " at ", report::ShortRevision(incident.commit())),
+               report::Tone::kStrong);
+  return {
+      Heading(
+          absl::StrCat("Incident ", incident.id()),
+          report::JoinFacts(
+              {incident.branch(), report::FormatDate(incident.commit_time()),
+               report::JoinWords({environments.begin(), environments.end()}),
+               incident.imported() ? "from imported history" : ""})),
+      Banner(headline, {Box("p", "", incident.commit_subject()),
+                        Paragraphs(report::DescribeCircumstances(incident))}),
+      FindingCards(site, incident, most, histories),
+      Section("All findings", AllFindings(site, incident))};
+}
+
+std::string IncidentPage(const Site& site, const IncidentStory& story) {
+  return Document(
+      site, absl::StrCat("Incident ", story.incident.id()),
+      IncidentSheet(site, story.incident, kFindingsDrawn, story.histories));
+}
+
+Html IncidentTable(
+    const Site& site,
+    const google::protobuf::RepeatedPtrField<v1::Incident>& incidents) {
+  using report::Column;
+  constexpr int kLongestSubject = 100;
+  Grid grid({.columns = {{"incident"},
+                         {"largest finding", Column::kFullName},
+                         {"change", Column::kRight},
+                         {.optional = true},
+                         {"commit"},
+                         {"date"},
+                         {"triage", Column::kProse}}});
+  for (const v1::Incident& incident : incidents) {
+    const std::string address = site.AddressOfIncident(incident.id());
+    Html name;
+    Html change;
+    Html bar;
+    if (!incident.findings().empty()) {
+      const v1::Finding& largest = *ByUrgency(incident).front();
+      name = Link(address, report::LabelFinding(
+                               largest, report::Labeler(incident.findings())));
+      change = report::DescribeChange(largest);
+      bar = PlotSize(largest);
+    }
+    if (const int others = incident.finding_count() - 1; others > 0) {
+      name += Box("span", "faint",
+                  " and " + report::FormatInteger(others) + " more");
+    }
+    name +=
+        Box("small", "",
+            report::Text(incident.commit_subject()).Shortened(kLongestSubject));
+    grid.rows.push_back(
+        {Link(address, absl::StrCat("#", incident.id())), name, change, bar,
+         Box("code", "", report::ShortRevision(incident.commit())),
+         Box("span", "faint", report::FormatDate(incident.commit_time())),
+         report::JoinFacts({report::DispositionWords(incident.disposition()),
+                            incident.bug()})});
+  }
+  return grid.Draw();
+}
+
+}  // namespace benchwatch::html

@@ -1,0 +1,45 @@
+// One incident, with pictures of its largest findings.
+#ifndef CORE_HTML_INCIDENT_SHEET_H_
+#define CORE_HTML_INCIDENT_SHEET_H_
+
+#include <string>
+#include <vector>
+
+#include "benchwatch/v1/finding.pb.h"
+#include "benchwatch/v1/series.pb.h"
+#include "core/html/markup.h"
+#include "core/html/site.h"
+#include "core/report/finding_rows.h"
+
+namespace benchwatch::html {
+
+// How many commits on each side of a finding its picture shows.
+inline constexpr int kCommitsAround = 50;
+
+// At most `most`, one a series: the largest that still stand come first, and a
+// benchmark's variants after other benchmarks.
+report::FindingList FindingsToDraw(const v1::Incident& incident, size_t most);
+
+// Draws those of the first `most` FindingsToDraw that `histories` cover.
+Html IncidentSheet(
+    const Site& site, const v1::Incident& incident, size_t most,
+    const google::protobuf::RepeatedPtrField<v1::Series>& histories);
+
+// How many findings an IncidentPage draws.
+inline constexpr size_t kFindingsDrawn = 6;
+
+struct IncidentStory {
+  v1::Incident incident;
+  google::protobuf::RepeatedPtrField<v1::Series> histories;
+};
+
+std::string IncidentPage(const Site& site, const IncidentStory& story);
+
+// A row for each, with its largest finding.
+Html IncidentTable(
+    const Site& site,
+    const google::protobuf::RepeatedPtrField<v1::Incident>& incidents);
+
+}  // namespace benchwatch::html
+
+#endif  // CORE_HTML_INCIDENT_SHEET_H_

@@ -1,0 +1,151 @@
+#include "core/html/layout.h"
+
+#include <algorithm>
+
+#include "core/html/style.h"
+#include "core/report/links.h"
+#include "core/report/numbers.h"
+#include "core/report/words.h"
+
+namespace benchwatch::html {
+namespace {
+
+using report::Column;
+
+// Without one, a browser would ask the server for it.
+constexpr char kIcon[] =
+    "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 "
+    "16 16'%3E%3Cpath d='M1 12h7V4h7' fill='none' stroke='%233b82f6' "
+    "stroke-width='3'/%3E%3C/svg%3E";
+
+bool HoldsNames(const Column& column) {
+  return column.layout == Column::kName || column.layout == Column::kFullName;
+}
+
+// The column that says what a row is about, or the number of columns.
+size_t LeadColumn(const std::vector<Column>& columns) {
+  auto lead = std::ranges::find(columns, Column::kFullName, &Column::layout);
+  if (lead == columns.end()) lead = std::ranges::find_if(columns, HoldsNames);
+  return lead - columns.begin();
+}
+
+std::string CellClasses(const Column& column, bool leads) {
+  const std::string layout = leads                             ? "name lead"
+                             : HoldsNames(column)              ? "name"
+                             : column.layout == Column::kRight ? "right"
+                             : column.layout == Column::kLeft  ? ""
+                                                               : "prose";
+  return column.optional ? layout + " optional" : layout;
+}
+
+Html Breadcrumbs(const Site& site) {
+  Html trail =
+      Box("span", "brand", Link(site.served ? "./" : "", "benchwatch"));
+  if (site.project.empty()) return trail;
+  const std::string home =
+      site.served ? report::ProjectLink(site.project, site.branch) : "#top";
+  return {trail, Box("span", "faint", "/"), Link(home, site.project),
+          Box("span", "faint", site.branch)};
+}
+
+}  // namespace
+
+Grid::Grid(const report::Table& table) : columns(table.columns) {
+  for (const report::Table::Row& row : table.rows) {
+    rows.emplace_back(row.begin(), row.end()).resize(columns.size());
+  }
+}
+
+void Grid::LinkName(size_t row, const std::string& address) {
+  Html& name = rows[row][LeadColumn(columns)];
+  name = Link(address, name);
+}
+
+Html Grid::Draw() const {
+  if (rows.empty()) return {};
+  const size_t lead = LeadColumn(columns);
+  Html headings;
+  std::vector<Html> lines(rows.size());
+  for (size_t i = 0; i < columns.size(); ++i) {
+    const auto lacks = [i](const auto& row) { return row[i].empty(); };
+    if (std::ranges::all_of(rows, lacks)) continue;
+    const Column& column = columns[i];
+    const bool is_number = column.layout == Column::kRight;
+    const std::string classes = CellClasses(column, i == lead);
+    headings +=
+        Tag("th", {{"class", is_number ? "right" : ""}}, column.heading);
+    for (size_t row = 0; row < rows.size(); ++row) {
+      lines[row] += Tag(
+          "td",
+          {{"class", classes}, {"data-label", is_number ? column.heading : ""}},
+          rows[row][i]);
+    }
+  }
+  Html body;
+  for (const Html& line : lines) body += Tag("tr", {}, line);
+  return Box(
+      "div", "card rows",
+      Tag("table", {},
+          {Tag("thead", {}, Tag("tr", {}, headings)), Tag("tbody", {}, body)}));
+}
+
+Html Heading(const Html& title, const Html& facts) {
+  return {Tag("h1", {}, title), Box("p", "faint", facts)};
+}
+
+Html Section(const Html& title, const Html& content) {
+  if (content.empty()) return {};
+  return Tag("section", {}, {Tag("h2", {}, title), content});
+}
+
+Html Card(const Html& title, const Html& figure, const Html& content,
+          const std::string& anchor) {
+  return Tag(
+      "div", {{"class", "card"}, {"id", anchor}},
+      {Box("header", "", {Box("h3", "", title), Box("span", "", figure)}),
+       content});
+}
+
+Html Banner(const report::Text& headline, const Html& details) {
+  return Box("div", "banner " + ToneClass(headline.spans().front().tone),
+             {Tag("p", {}, headline), details});
+}
+
+Html Paragraphs(const std::vector<report::Text>& paragraphs) {
+  Html all;
+  for (const report::Text& paragraph : paragraphs)
+    all += Box("p", "", paragraph);
+  return all;
+}
+
+Html Remark(const Html& remark) { return Box("p", "faint small", remark); }
+
+Html RestRemark(size_t rest, const std::string& noun, const Html& advice) {
+  if (rest == 0) return {};
+  return Remark(
+      {"Not shown: ", report::FormatCount(rest, "more " + noun), ". ", advice});
+}
+
+Html Chip(const std::string& address, const Html& label, bool current) {
+  return Tag("a", {{"href", address}, {"aria-current", current ? "true" : ""}},
+             label);
+}
+
+std::string Document(const Site& site, const std::string& title,
+                     const Html& content) {
+  const Html head = {
+      Leaf("meta", {{"charset", "utf-8"}}),
+      Leaf("meta", {{"name", "viewport"},
+                    {"content", "width=device-width, initial-scale=1"}}),
+      Tag("title", {}, report::JoinFacts({title, site.project, "benchwatch"})),
+      Leaf("link", {{"rel", "icon"}, {"href", kIcon}}),
+      Tag("style", {}, StyleSheet())};
+  const Html body = {
+      Tag("header", {{"id", "top"}}, Tag("nav", {}, Breadcrumbs(site))),
+      Tag("main", {}, content)};
+  const Html root = Tag("html", {{"lang", "en"}},
+                        {Tag("head", {}, head), Tag("body", {}, body)});
+  return "<!DOCTYPE html>\n" + root.markup() + "\n";
+}
+
+}  // namespace benchwatch::html

@@ -1,0 +1,59 @@
+// The parts that pages are made of, and the document around them.
+#ifndef CORE_HTML_LAYOUT_H_
+#define CORE_HTML_LAYOUT_H_
+
+#include <string>
+#include <vector>
+
+#include "core/html/markup.h"
+#include "core/html/site.h"
+#include "core/report/page.h"
+
+namespace benchwatch::html {
+
+// A report::Table whose cells can hold links and drawings.
+struct Grid {
+  explicit Grid(const report::Table& table);
+
+  // Makes a link of the row's first name.
+  void LinkName(size_t row, const std::string& address);
+
+  // Nothing if there are no rows. A column of empty cells is left out. On a
+  // phone, each row wraps, with its headings before its numbers.
+  Html Draw() const;
+
+  std::vector<report::Column> columns;
+  std::vector<std::vector<Html>> rows;
+};
+
+// A page's heading, and the facts below it.
+Html Heading(const Html& title, const Html& facts);
+
+// Nothing if `content` is empty.
+Html Section(const Html& title, const Html& content);
+
+// `figure` stands opposite the title.
+Html Card(const Html& title, const Html& figure, const Html& content,
+          const std::string& anchor = "");
+
+// What a reader should learn first. It takes the colour of its first word.
+Html Banner(const report::Text& headline, const Html& details);
+
+Html Paragraphs(const std::vector<report::Text>& paragraphs);
+
+// A quiet remark, or nothing.
+Html Remark(const Html& remark);
+
+// Says that `rest` more things of a kind were left out, if any were.
+Html RestRemark(size_t rest, const std::string& noun, const Html& advice = {});
+
+// One of a row of choices.
+Html Chip(const std::string& address, const Html& label, bool current);
+
+// A whole file that needs no other. `title` may be empty.
+std::string Document(const Site& site, const std::string& title,
+                     const Html& content);
+
+}  // namespace benchwatch::html
+
+#endif  // CORE_HTML_LAYOUT_H_

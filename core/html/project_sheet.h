@@ -1,0 +1,59 @@
+// A branch at a glance, and the list of projects.
+#ifndef CORE_HTML_PROJECT_SHEET_H_
+#define CORE_HTML_PROJECT_SHEET_H_
+
+#include <array>
+#include <map>
+#include <string>
+
+#include "benchwatch/v1/ingestion.pb.h"
+#include "benchwatch/v1/statistics.pb.h"
+#include "core/html/series_sheet.h"
+#include "core/html/site.h"
+
+namespace benchwatch::html {
+
+struct ListedState {
+  v1::State state;
+  // As an address spells it.
+  const char* word;
+  const char* heading;
+};
+
+// The incidents that a project's page lists, in its order.
+inline constexpr std::array<ListedState, 3> kListedStates = {
+    {{v1::STATE_OPEN, "open", "Open incidents"},
+     {v1::STATE_PROVISIONAL, "provisional", "Waiting for confirmation"},
+     {v1::STATE_RECOVERED, "recovered", "Recovered incidents"}}};
+
+// What is empty is left out of the page.
+struct Overview {
+  v1::ListBranchesResponse branches;
+  // One page for each state that was asked for.
+  std::map<v1::State, v1::ListIncidentsResponse> incidents;
+  // The newest first.
+  v1::ListRunsResponse runs;
+  // One page of the series whose names have `find`, if they were asked for.
+  bool lists_series = false;
+  std::string find;
+  Histories histories;
+  // True for a later page of one list, which says nothing of the whole.
+  bool partial = false;
+  // For a file: more histories, for the pictures of incidents.
+  google::protobuf::RepeatedPtrField<v1::Series> incident_histories;
+};
+
+// How many findings of each incident a ProjectFile draws.
+inline constexpr size_t kFindingsDrawnInFile = 3;
+
+std::string ProjectPage(const Site& site, const Overview& overview);
+
+// The same page, followed by a sheet for each incident and series on it.
+std::string ProjectFile(Site site, const Overview& overview);
+
+// `signed_in` is false for a reader who gave no token.
+std::string ProjectsPage(const v1::ListProjectsResponse& list, bool signed_in);
+
+}  // namespace benchwatch::html
+
+#endif  // CORE_HTML_PROJECT_SHEET_H_

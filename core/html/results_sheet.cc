@@ -1,0 +1,86 @@
+#include "core/html/results_sheet.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "core/html/distribution_plot.h"
+#include "core/html/layout.h"
+#include "core/html/sweep_plot.h"
+#include "core/model/normalize.h"
+#include "core/report/numbers.h"
+#include "core/report/runs.h"
+#include "core/report/words.h"
+
+namespace benchwatch::html {
+namespace {
+
+// Nothing unless it has several trials, or several samples of its only one.
+Html PlotMeasurement(const v1::Measurement& measurement) {
+  model::Observation seen = model::Observe(measurement, /*with_samples=*/true);
+  const bool has_trials = !seen.trials.empty();
+  if (measurement.auxiliary() || (!has_trials && seen.samples.empty()))
+    return {};
+  return PlotDistributions(
+      {{.name = has_trials ? "trials" : "samples",
+        .color = NthColor(0),
+        .values = std::move(has_trials ? seen.trials : seen.samples),
+        .remark = report::DescribeStatus(measurement.status())}},
+      measurement.unit());
+}
+
+// `room` counts down the pictures that may still be drawn.
+Html RunSections(const v1::Run& run, size_t& room) {
+  const report::Labeler label(run.measurements());
+  Grid grid(report::MakeMeasurementTable(run));
+  Html cards;
+  for (int i = 0; i < run.measurements_size() && room > 0; ++i) {
+    const v1::Measurement& measurement = run.measurements(i);
+    const Html plot = PlotMeasurement(measurement);
+    if (plot.empty()) continue;
+    --room;
+    const std::string anchor = absl::StrCat("distribution-", room);
+    grid.LinkName(i, "#" + anchor);
+    cards += Card(label(measurement), {}, plot, anchor);
+  }
+  return {Section(report::JoinFacts({"Measurements", report::DescribeRun(run)}),
+                  grid.Draw()),
+          Section("Distributions", Box("div", "cards", cards))};
+}
+
+Html FailureBanner(const std::vector<Reading>& readings) {
+  std::vector<std::string> names;
+  for (const Reading& reading : readings) {
+    if (model::IsFailure(reading.status))
+      names.push_back(model::BenchmarkName(reading.series));
+  }
+  if (names.empty()) return {};
+  return Banner({"✗ " + report::FormatCount(names.size(), "benchmark") +
+                     " failed or timed out",
+                 report::Tone::kBad},
+                Box("p", "", report::JoinWords(names)));
+}
+
+}  // namespace
+
+std::string ResultsPage(const Site& site, const model::Runs& runs,
+                        size_t most) {
+  std::vector<Reading> readings;
+  Html sections;
+  size_t room = most;
+  for (const v1::Run& run : runs) {
+    sections += RunSections(run, room);
+    for (const v1::Measurement& measurement : run.measurements()) {
+      v1::Series series = SeriesOf(measurement);
+      series.set_environment(run.environment());
+      readings.push_back(ReadingOf(std::move(series), "", measurement));
+    }
+  }
+  return Document(
+      site, "Results",
+      {Heading("Results", report::FormatCount(readings.size(), "measurement")),
+       FailureBanner(readings), SweepSection(readings, most), sections});
+}
+
+}  // namespace benchwatch::html

@@ -1,0 +1,18 @@
+// Results that have no history and no baseline.
+#ifndef CORE_HTML_RESULTS_SHEET_H_
+#define CORE_HTML_RESULTS_SHEET_H_
+
+#include <string>
+
+#include "core/html/site.h"
+#include "core/model/history.h"
+
+namespace benchwatch::html {
+
+// The runs' sweeps, measurements and distributions. It draws at most `most` of
+// each kind of picture. `runs` must be normalised.
+std::string ResultsPage(const Site& site, const model::Runs& runs, size_t most);
+
+}  // namespace benchwatch::html
+
+#endif  // CORE_HTML_RESULTS_SHEET_H_

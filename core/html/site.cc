@@ -1,0 +1,40 @@
+#include "core/html/site.h"
+
+#include "absl/strings/str_cat.h"
+#include "core/model/digest.h"
+#include "core/report/links.h"
+
+namespace benchwatch::html {
+namespace {
+
+std::string AddressInFile(const Site& site, const std::string& anchor) {
+  return site.anchors.contains(anchor) ? "#" + anchor : "";
+}
+
+}  // namespace
+
+std::string AnchorOf(const v1::Series& series) {
+  constexpr size_t kDigits = 16;
+  return "series-" + model::Digest()
+                         .AddText(series.environment())
+                         .AddText(model::SeriesKey(series))
+                         .Finish()
+                         .substr(0, kDigits);
+}
+
+std::string AnchorOfIncident(int64_t id) {
+  return absl::StrCat("incident-", id);
+}
+
+std::string Site::AddressOf(const v1::Series& series) const {
+  if (series.benchmark().empty()) return "";
+  return served ? report::SeriesLink(project, branch, series)
+                : AddressInFile(*this, AnchorOf(series));
+}
+
+std::string Site::AddressOfIncident(int64_t id) const {
+  return served ? report::IncidentLink(project, branch, id)
+                : AddressInFile(*this, AnchorOfIncident(id));
+}
+
+}  // namespace benchwatch::html

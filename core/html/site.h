@@ -1,0 +1,48 @@
+// Where links lead: to a server's pages, or to the parts of one file.
+#ifndef CORE_HTML_SITE_H_
+#define CORE_HTML_SITE_H_
+
+#include <cstdint>
+#include <set>
+#include <string>
+
+#include "benchwatch/v1/series.pb.h"
+#include "core/model/series.h"
+
+namespace benchwatch::html {
+
+// The series that a Finding, a Row or a Measurement names, without points.
+template <typename Named>
+v1::Series SeriesOf(const Named& named) {
+  v1::Series series;
+  model::CopySeriesFields(named, &series);
+  return series;
+}
+
+template <typename A, typename B>
+bool IsSameSeries(const A& a, const B& b) {
+  return a.benchmark() == b.benchmark() && a.environment() == b.environment() &&
+         model::SeriesKey(a) == model::SeriesKey(b);
+}
+
+// The id of the part of a document that shows it.
+std::string AnchorOf(const v1::Series& series);
+std::string AnchorOfIncident(int64_t id);
+
+struct Site {
+  // These are empty where a file does not hold what is asked for.
+  std::string AddressOf(const v1::Series& series) const;
+  std::string AddressOfIncident(int64_t id) const;
+
+  // For a file that was made of local ones: their names.
+  std::string project;
+  // Empty means the default branch.
+  std::string branch;
+  bool served = false;
+  // The anchors that a file has.
+  std::set<std::string> anchors;
+};
+
+}  // namespace benchwatch::html
+
+#endif  // CORE_HTML_SITE_H_

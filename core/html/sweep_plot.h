@@ -1,0 +1,40 @@
+// Benchmarks against a numeric parameter, such as latency by message size.
+#ifndef CORE_HTML_SWEEP_PLOT_H_
+#define CORE_HTML_SWEEP_PLOT_H_
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "benchwatch/v1/series.pb.h"
+#include "core/html/markup.h"
+
+namespace benchwatch::html {
+
+// One result that may be a point of a sweep.
+struct Reading {
+  v1::Series series;
+  // What tells it from others of the same series, such as "base". May be empty.
+  std::string variant;
+  std::optional<double> value;
+  v1::Status status = v1::STATUS_OK;
+};
+
+// `valued` is a Measurement, a Side or a Cell.
+template <typename Valued>
+Reading ReadingOf(v1::Series series, std::string variant,
+                  const Valued& valued) {
+  Reading reading{std::move(series), std::move(variant), {}, valued.status()};
+  if (valued.has_value()) reading.value = valued.value();
+  return reading;
+}
+
+// A section with a plot for each benchmark that ran at three or more values of
+// a numeric parameter, or of a number that ends its name ("BM_sort/1024"). Each
+// combination of its other parameters is a line. Nothing if there is none.
+Html SweepSection(const std::vector<Reading>& readings, size_t most_plots);
+
+}  // namespace benchwatch::html
+
+#endif  // CORE_HTML_SWEEP_PLOT_H_

@@ -1,0 +1,105 @@
+#include "services/pages/query.h"
+
+#include <limits>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "core/html/project_sheet.h"
+#include "core/model/status_macros.h"
+#include "core/model/text.h"
+
+namespace benchwatch::pages {
+
+absl::Status CheckQueryText(const runtime::HttpRequest& request) {
+  for (const auto& [name, value] : request.query) {
+    if (!model::IsStorableText(value)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(model::Quote(name), " is not UTF-8 text"));
+    }
+  }
+  return absl::OkStatus();
+}
+
+std::string QueryText(const runtime::HttpRequest& request,
+                      const std::string& name) {
+  const auto found = request.query.find(name);
+  return found == request.query.end() ? "" : found->second;
+}
+
+absl::StatusOr<int64_t> QueryNumber(const runtime::HttpRequest& request,
+                                    const std::string& name, int64_t most) {
+  const std::string text = QueryText(request, name);
+  int64_t number = 0;
+  if (text.empty() ||
+      (absl::SimpleAtoi(text, &number) && number > 0 && number <= most)) {
+    return number;
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      name, " is ", model::Quote(text), ", not a number from 1 to ", most));
+}
+
+absl::StatusOr<ProjectQuery> ReadProjectQuery(
+    const runtime::HttpRequest& request) {
+  ProjectQuery query{.find = QueryText(request, "find"),
+                     .page_token = QueryText(request, "page")};
+  absl::StripAsciiWhitespace(&query.find);
+  const std::string word = QueryText(request, "state");
+  for (const html::ListedState& listed : html::kListedStates) {
+    if (word == listed.word) query.state = listed.state;
+  }
+  if (word.empty() || query.state != v1::STATE_UNSPECIFIED) return query;
+  return absl::InvalidArgumentError(absl::StrCat(
+      "state is ", model::Quote(word), ", not open, provisional or recovered"));
+}
+
+absl::StatusOr<v1::Series> ReadSeriesQuery(
+    const runtime::HttpRequest& request) {
+  v1::Series series;
+  series.set_benchmark(QueryText(request, "benchmark"));
+  if (series.benchmark().empty())
+    return absl::InvalidArgumentError("the address names no benchmark");
+  series.set_suite(QueryText(request, "suite"));
+  series.set_metric(QueryText(request, "metric"));
+  series.set_unit(QueryText(request, "unit"));
+  series.set_environment(QueryText(request, "environment"));
+  for (const auto& [name, pair] : request.query) {
+    if (name != "param" || pair.empty()) continue;
+    const size_t equals = pair.find('=');
+    if (equals == std::string::npos) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("param is ", model::Quote(pair), ", not KEY=VALUE"));
+    }
+    (*series.mutable_parameters())[pair.substr(0, equals)] =
+        pair.substr(equals + 1);
+  }
+  return series;
+}
+
+absl::StatusOr<v1::CompareRequest> ReadComparisonQuery(
+    const runtime::HttpRequest& request) {
+  ASSIGN_OR_RETURN(const int64_t pull_request,
+                   QueryNumber(request, "pr", std::numeric_limits<int>::max()));
+  ASSIGN_OR_RETURN(
+      const int64_t run,
+      QueryNumber(request, "run", std::numeric_limits<int64_t>::max()));
+  const std::string head = QueryText(request, "head");
+  if ((run > 0) == (pull_request > 0 || !head.empty())) {
+    return absl::InvalidArgumentError(
+        "the address must name one of pr, head and run");
+  }
+  v1::CompareRequest compare;
+  if (run > 0) {
+    compare.set_run_id(run);
+  } else if (pull_request > 0) {
+    compare.set_pull_request(static_cast<int>(pull_request));
+    compare.set_pull_request_head(head);
+  } else {
+    compare.set_head_revision(head);
+  }
+  compare.set_base_revision(QueryText(request, "base"));
+  compare.set_environment(QueryText(request, "environment"));
+  return compare;
+}
+
+}  // namespace benchwatch::pages

@@ -1,0 +1,35 @@
+// What a page's address asks for. A parameter that is empty counts as absent,
+// and one that is unknown is ignored.
+#ifndef SERVICES_PAGES_QUERY_H_
+#define SERVICES_PAGES_QUERY_H_
+
+#include <cstdint>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "benchwatch/v1/series.pb.h"
+#include "benchwatch/v1/statistics.pb.h"
+#include "clients/pages/gatherer.h"
+#include "services/runtime/http.h"
+
+namespace benchwatch::pages {
+
+// An error unless the API can carry all of the query's text.
+absl::Status CheckQueryText(const runtime::HttpRequest& request);
+
+std::string QueryText(const runtime::HttpRequest& request,
+                      const std::string& name);
+
+// From 1 to `most`, or 0 if it is absent.
+absl::StatusOr<int64_t> QueryNumber(const runtime::HttpRequest& request,
+                                    const std::string& name, int64_t most);
+
+absl::StatusOr<ProjectQuery> ReadProjectQuery(
+    const runtime::HttpRequest& request);
+absl::StatusOr<v1::Series> ReadSeriesQuery(const runtime::HttpRequest& request);
+absl::StatusOr<v1::CompareRequest> ReadComparisonQuery(
+    const runtime::HttpRequest& request);
+
+}  // namespace benchwatch::pages
+
+#endif  // SERVICES_PAGES_QUERY_H_
