@@ -7,6 +7,7 @@
 #include "benchwatch/v1/alerting.pb.h"
 #include "core/analysis/reconcile.h"
 #include "services/runtime/topics.h"
+#include "services/statistics/decisions.h"
 #include "storage/findings.h"
 #include "storage/incidents.h"
 #include "storage/outbox.h"
@@ -56,6 +57,8 @@ absl::StatusOr<bool> RecordFindings(storage::Transaction& transaction,
     RETURN_IF_ERROR(
         storage::MergeIncident(transaction, project.id, from, into));
   }
+  RETURN_IF_ERROR(
+      InheritAcceptances(transaction, project.id, line, result.incidents));
   for (const int64_t id : result.news) {
     if (only_imports && id > known.last_incident_id) continue;
     v1::AnnounceIncidentRequest task;

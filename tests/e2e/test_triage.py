@@ -123,6 +123,27 @@ def test_accepting_a_slower_suite_does_not_cover_a_benchmark_that_had_held(onlin
     assert [row["benchmark"] for row in report["rows"] if not row["accepted"]] == ["last"]
 
 
+@pytest.mark.parametrize(
+    ("landing", "level", "accepted"),
+    [
+        ({"parents": ["c24", "h1"]}, 130, True),
+        ({"subject": "Check bounds (#1)"}, 130, True),
+        ({"subject": "Check bounds (#1)"}, 200, False),
+        ({"subject": "Something else (#11)"}, 130, False),
+    ],
+)
+def test_an_accepted_slowdown_lands_as_accepted(online, push, landing, level, accepted):
+    push("h1", 1, parse=130, draw=100)
+    online.run("triage", "accept", "--pr", 1, *WHY)
+    landed = branch(12, start=25, parse=level, draw=100)
+    landed[0]["ancestry"][0] |= landing
+    post(online, landed)
+    drain(online)
+    [incident] = online.json("triage", "--all")["incidents"]
+    reasons = [entry["reason"] for entry in incident["triage"]]
+    assert reasons == (["checks bounds now (on pull request 1)"] if accepted else [])
+
+
 def test_mistakes_are_named(online, push):
     push("h1", 0, parse=100, draw=100)
     for words, cause in (
