@@ -27,7 +27,8 @@ using ::benchwatch::runtime::Severity;
 constexpr int kFailure = 1;
 constexpr int kBadUsage = 2;
 
-void DefineFlags(CLI::App& app, Config& flags, std::string& config_path) {
+void DefineFlags(CLI::App& app, Config& flags, std::string& config_path,
+                 bool& database_only) {
   app.option_defaults()->take_last();
   app.add_option("--services", flags.services,
                  "Which of ingestion, statistics and alerting to run [all]")
@@ -40,6 +41,15 @@ void DefineFlags(CLI::App& app, Config& flags, std::string& config_path) {
         ->type_name(setting.value_name);
   }
   app.get_option("--data-dir")->excludes("--database");
+  app.add_option("--database-port", flags.database_port,
+                 "Let roles with a password, such as Grafana's, reach the "
+                 "private\nPostgreSQL on this port of 127.0.0.1 [none]")
+      ->check(CLI::Range(1, 65535).description(""))
+      ->type_name("PORT");
+  app.add_flag(
+         "--database-only", database_only,
+         "Start the private PostgreSQL and nothing else, to restore a backup")
+      ->excludes("--database");
   app.add_flag("--allow-anonymous", flags.allow_anonymous,
                "Listen beyond loopback though no tokens are checked");
   app.add_option(
@@ -100,6 +110,12 @@ absl::StatusOr<Config> Settle(Config flags, const std::string& config_path) {
     if (!(flags.*setting.member).empty())
       config.*setting.member = flags.*setting.member;
   }
+  if (flags.database_port != 0) config.database_port = flags.database_port;
+  if (config.database_port != 0 && !config.database.empty()) {
+    return absl::InvalidArgumentError(
+        "--database-port is for the private PostgreSQL; leave it out with "
+        "--database");
+  }
   config.allow_anonymous |= flags.allow_anonymous;
   if (!config.public_url.empty() && !config.public_url.ends_with('/'))
     config.public_url += '/';
@@ -114,7 +130,7 @@ absl::StatusOr<Config> Settle(Config flags, const std::string& config_path) {
   return config;
 }
 
-absl::Status Serve(Config config) {
+absl::Status Serve(Config config, bool database_only) {
   // Before any thread starts, so that only the loop below sees these signals.
   sigset_t stop_signals;
   sigemptyset(&stop_signals);
@@ -128,17 +144,24 @@ absl::Status Serve(Config config) {
   if (config.database.empty()) {
     Log(Severity::kInfo, "starting the embedded database",
         {{"data_dir", config.data_dir}});
-    ASSIGN_OR_RETURN(embedded,
-                     storage::EmbeddedPostgres::Start(config.data_dir));
+    ASSIGN_OR_RETURN(
+        embedded, storage::EmbeddedPostgres::Start(
+                      config.data_dir, static_cast<int>(config.database_port)));
     config.database = embedded->Url();
   }
-  ASSIGN_OR_RETURN(const std::unique_ptr<Daemon> daemon, Daemon::Start(config));
-  Log(Severity::kInfo, "serving",
-      {{"listen", daemon->grpc_address().ToString()},
-       {"http", daemon->http_address().ToString()},
-       {"services",
-        config.services.empty() ? "all" : absl::StrJoin(config.services, ",")},
-       {"version", BENCHWATCH_VERSION}});
+  std::unique_ptr<Daemon> daemon;
+  if (database_only) {
+    Log(Severity::kInfo, "serving", {{"data_dir", config.data_dir}});
+  } else {
+    ASSIGN_OR_RETURN(daemon, Daemon::Start(config));
+    Log(Severity::kInfo, "serving",
+        {{"listen", daemon->grpc_address().ToString()},
+         {"http", daemon->http_address().ToString()},
+         {"services", config.services.empty()
+                          ? "all"
+                          : absl::StrJoin(config.services, ",")},
+         {"version", BENCHWATCH_VERSION}});
+  }
 
   const timespec second{.tv_sec = 1};
   while (sigtimedwait(&stop_signals, nullptr, &second) < 0) {
@@ -147,7 +170,7 @@ absl::Status Serve(Config config) {
       RETURN_IF_ERROR(embedded->Launch());
       Log(Severity::kInfo, "the embedded database is back");
     }
-    daemon->Heartbeat();
+    if (daemon) daemon->Heartbeat();
   }
   Log(Severity::kInfo, "stopping");
   return absl::OkStatus();
@@ -160,7 +183,8 @@ int Main(int argc, char** argv) {
       "benchwatchd");
   Config flags;
   std::string config_path;
-  DefineFlags(app, flags, config_path);
+  bool database_only = false;
+  DefineFlags(app, flags, config_path, database_only);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -168,7 +192,12 @@ int Main(int argc, char** argv) {
   }
   runtime::CaptureLibraryLogs();
   absl::StatusOr<Config> config = Settle(std::move(flags), config_path);
-  const absl::Status status = config.ok() ? Serve(*config) : config.status();
+  if (config.ok() && database_only && !config->database.empty()) {
+    config = absl::InvalidArgumentError(
+        "--database-only is for the private PostgreSQL; give --data-dir");
+  }
+  const absl::Status status =
+      config.ok() ? Serve(*config, database_only) : config.status();
   if (status.ok()) {
     Log(Severity::kInfo, "stopped");
     return 0;

@@ -64,6 +64,10 @@ absl::Status ParseConfig(const std::string& text, Config& config) {
   for (const TextSetting& setting : kTextSettings) {
     config.*setting.member = root.Text(setting.key).value_or("");
   }
+  config.database_port = root.Integer("database_port").value_or(0);
+  if (config.database_port < 0 || config.database_port > 65535) {
+    return root.Error("database_port", "database_port must be from 0 to 65535");
+  }
   config.services = root.Texts("services");
   config.allow_anonymous = root.Boolean("allow_anonymous").value_or(false);
   RETURN_IF_ERROR(

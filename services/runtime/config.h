@@ -33,6 +33,8 @@ struct Config {
   std::vector<std::string> services;
   std::string database;
   std::string data_dir;
+  // 0 opens none.
+  int64_t database_port = 0;
   std::string listen;
   std::string http;
   std::string advertise;
