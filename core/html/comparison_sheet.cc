@@ -100,6 +100,7 @@ Distribution DescribeSide(const std::string& name, report::Tone tone,
       .name = name,
       .color = ToneClass(tone),
       .values = {side.values().begin(), side.values().end()}};
+  if (side.has_value()) distribution.level = side.value();
   if (side.failed_count() > 0) {
     distribution.remark = report::Text(
         absl::StrCat("✕ ", side.failed_count(), " of ",
@@ -157,6 +158,8 @@ std::vector<Reading> ReadSides(const v1::Comparison& comparison) {
 std::string ComparisonPage(Site site, const v1::Comparison& comparison,
                            size_t most_rows) {
   constexpr size_t kMostSweeps = 8;
+  if (comparison.baseline_commit_count() > 0)
+    site.branch = comparison.base_branch();
   report::ComparisonView view =
       report::ViewComparison(comparison, /*fold=*/true);
   const report::Labeler label(comparison.rows());

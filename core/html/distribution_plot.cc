@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numbers>
 #include <optional>
 
 #include "absl/strings/str_cat.h"
@@ -19,7 +20,7 @@ std::vector<Spot> PileUp(const std::vector<double>& sorted,
                          const Scale& scale) {
   constexpr size_t kMostDots = 300;
   constexpr double kPiles = 70;
-  constexpr double kDotHeight = 0.14;
+  constexpr double kDotHeight = 0.2;
   const size_t count = std::min(sorted.size(), kMostDots);
   std::map<int, std::vector<double>> piles;
   size_t tallest = 0;
@@ -34,9 +35,9 @@ std::vector<Spot> PileUp(const std::vector<double>& sorted,
   std::vector<Spot> spots;
   for (const auto& [number, pile] : piles) {
     for (size_t i = 0; i < pile.size(); ++i) {
-      // Outwards from the middle, so that a pile does not lean.
-      const double rise = std::ceil(i / 2.0) * (i % 2 == 0 ? -step : step);
-      spots.push_back({pile[i], 0.5 + rise});
+      // The golden ratio keeps neighbours apart, and leaves no pattern.
+      const double rise = std::fmod(0.5 + i * std::numbers::phi, 1) - 0.5;
+      spots.push_back({pile[i], 0.5 + rise * step * pile.size()});
     }
   }
   return spots;
@@ -55,11 +56,14 @@ Html DrawStrip(const Distribution& distribution, const Scale& scale,
   Html shapes = Box("title", "", description);
   for (const Tick& tick : scale.Ticks(kStripTicks))
     shapes += Segment({tick.place, 0}, {tick.place, 1}, "grid");
-  const double middle = scale.PlaceOf(model::Median(values));
+  const double middle = scale.PlaceOf(*distribution.level);
+  const char* size = values.size() <= 10  ? " bold"
+                     : values.size() > 60 ? " fine"
+                                          : "";
   shapes += {Area({scale.PlaceOf(low), 1}, {scale.PlaceOf(high), 0},
                   "wash " + distribution.color),
              Segment({middle, 0}, {middle, 1}, "line plain"),
-             Dots(PileUp(values, scale), distribution.color)};
+             Dots(PileUp(values, scale), distribution.color + size)};
   return Drawing(0, 38, description, shapes);
 }
 
@@ -69,12 +73,9 @@ Html LabelStrip(const Distribution& distribution, const std::string& unit) {
   if (!distribution.summary.empty()) {
     label += {" ", distribution.summary};
   } else if (!values.empty()) {
-    label +=
-        {" ", report::FormatValue(model::Median(values), unit),
-         Box("span", "faint",
-             values.size() == 1
-                 ? " · 1 value"
-                 : " · median of " + report::FormatInteger(values.size()))};
+    label += {" ", report::FormatValue(*distribution.level, unit),
+              Box("span", "faint",
+                  " · " + report::FormatCount(values.size(), "value"))};
   }
   if (!distribution.remark.empty())
     label += {Box("span", "faint", " · "), distribution.remark};
@@ -89,7 +90,9 @@ Html PlotDistributions(std::vector<Distribution> distributions,
   for (Distribution& distribution : distributions) {
     std::vector<double>& values = distribution.values;
     std::ranges::sort(values);
-    if (!values.empty()) ends.insert(ends.end(), {values[0], values.back()});
+    if (values.empty()) continue;
+    if (!distribution.level) distribution.level = model::Median(values);
+    ends.insert(ends.end(), {values[0], *distribution.level, values.back()});
   }
   std::optional<Scale> scale;
   if (!ends.empty()) scale.emplace(ends, unit);

@@ -47,12 +47,14 @@ Html PlotBeforeAndAfter(const v1::Series& series, const v1::Finding& finding,
   if (finding.kind() != v1::KIND_STEP && finding.kind() != v1::KIND_SPREAD)
     return {};
   const auto reach = [](int points) { return std::clamp(points, 1, 40); };
-  return PlotDistributions(
-      {PoolPoints("before", report::Tone::kFaint, series,
-                  at - reach(finding.points_before()), at),
-       PoolPoints("after", report::EffectTone(finding), series, at,
-                  at + reach(finding.points_after()))},
-      series.unit());
+  Distribution before = PoolPoints("before", report::Tone::kFaint, series,
+                                   at - reach(finding.points_before()), at);
+  Distribution after = PoolPoints("after", report::EffectTone(finding), series,
+                                  at, at + reach(finding.points_after()));
+  if (finding.has_before()) before.level = finding.before();
+  if (finding.has_after()) after.level = finding.after();
+  return PlotDistributions({std::move(before), std::move(after)},
+                           series.unit());
 }
 
 }  // namespace benchwatch::html

@@ -27,28 +27,32 @@ report::FindingList ByUrgency(const v1::Incident& incident) {
   return findings;
 }
 
-// A bar that is full for a threefold change.
+// A bar that is full for a twofold change.
 Html PlotSize(const v1::Finding& finding) {
   if (!finding.has_change() || finding.kind() == v1::KIND_SPREAD) return {};
   const double factor = std::max(1 + finding.change(), 1e-3);
-  const double share = std::abs(std::log(factor)) / std::log(3);
+  const double share = std::abs(std::log(factor)) / std::log(2);
   return Drawing(72, 8, "",
                  {Area({0, 1}, {1, 0}, "wash faint"),
                   Area({0, 1}, {std::max(share, 0.03), 0},
                        "solid " + ToneClass(report::EffectTone(finding)))});
 }
 
-std::string DescribePlace(const v1::Finding& finding) {
+std::string DescribePlace(const v1::Incident& incident,
+                          const v1::Finding& finding) {
   return report::JoinFacts(
-      {"at " + report::ShortRevision(finding.commit()),
+      {finding.commit() == incident.commit()
+           ? ""
+           : "at " + report::ShortRevision(finding.commit()),
        report::ExplainFinding(finding),
        finding.provisional() ? "provisional" : "",
        finding.recovery().commit().empty() ? "" : "recovered"});
 }
 
 // Nothing unless `whole` has the finding's commit.
-Html FindingCard(const Site& site, const v1::Finding& finding,
-                 const report::Text& name, const v1::Series& whole) {
+Html FindingCard(const Site& site, const v1::Incident& incident,
+                 const v1::Finding& finding, const report::Text& name,
+                 const v1::Series& whole) {
   google::protobuf::RepeatedPtrField<v1::Finding> only;
   *only.Add() = finding;
   const report::MarkedPoints placed = report::PlaceFindings(whole, only);
@@ -65,7 +69,7 @@ Html FindingCard(const Site& site, const v1::Finding& finding,
       whole.points().begin() + std::min(whole.points_size(), at + reach));
   return Card(Link(site.AddressOf(whole), name),
               report::DescribeChange(finding),
-              {Remark(DescribePlace(finding)),
+              {Remark(DescribePlace(incident, finding)),
                Box("div", "split",
                    {PlotHistory(near, {{at - begin, &finding}}, 150,
                                 MarkLabels::kChanges),
@@ -80,7 +84,8 @@ Html FindingCards(
   for (const v1::Finding* finding : FindingsToDraw(incident, most)) {
     for (const v1::Series& series : histories) {
       if (!IsSameSeries(series, *finding)) continue;
-      const Html card = FindingCard(site, *finding, label(*finding), series);
+      const Html card =
+          FindingCard(site, incident, *finding, label(*finding), series);
       cards += card;
       if (!card.empty()) break;
     }
@@ -181,8 +186,8 @@ Html IncidentTable(
       bar = PlotSize(largest);
     }
     if (const int others = incident.finding_count() - 1; others > 0) {
-      name += Box("span", "faint",
-                  " and " + report::FormatInteger(others) + " more");
+      name += {" ", Box("span", "faint whole",
+                        "and " + report::FormatInteger(others) + " more")};
     }
     name +=
         Box("small", "",

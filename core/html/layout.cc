@@ -71,14 +71,15 @@ Html Grid::Draw() const {
     if (std::ranges::all_of(rows, lacks)) continue;
     const Column& column = columns[i];
     const bool is_number = column.layout == Column::kRight;
+    const bool is_labelled = is_number || column.layout == Column::kProse;
     const std::string classes = CellClasses(column, i == lead);
     headings +=
         Tag("th", {{"class", is_number ? "right" : ""}}, column.heading);
     for (size_t row = 0; row < rows.size(); ++row) {
-      lines[row] += Tag(
-          "td",
-          {{"class", classes}, {"data-label", is_number ? column.heading : ""}},
-          rows[row][i]);
+      lines[row] += Tag("td",
+                        {{"class", classes},
+                         {"data-label", is_labelled ? column.heading : ""}},
+                        rows[row][i]);
     }
   }
   Html body;

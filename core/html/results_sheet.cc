@@ -46,7 +46,11 @@ Html RunSections(const v1::Run& run, size_t& room) {
   }
   return {Section(report::JoinFacts({"Measurements", report::DescribeRun(run)}),
                   grid.Draw()),
-          Section("Distributions", Box("div", "cards", cards))};
+          Section("Distributions",
+                  {Box("div", "cards", cards),
+                   Remark(room == 0 && !cards.empty()
+                              ? "A higher --limit draws any others."
+                              : "")})};
 }
 
 Html FailureBanner(const std::vector<Reading>& readings) {

@@ -32,8 +32,8 @@ Html RangeChips(const Site& site, const v1::Series& series, int commits) {
 }
 
 Html MarkTable(const Site& site, const report::MarkedPoints& marked) {
-  report::Table table = MakeHeadedFindingTable(
-      {{"mark"}, {"commit", report::Column::kName}, {"date"}, {"incident"}});
+  report::Table table =
+      MakeHeadedFindingTable({{"mark"}, {"commit"}, {"date"}, {"incident"}});
   for (const auto& [point, finding] : marked) {
     report::AddFindingRow(
         {{absl::StrCat(table.rows.size() + 1), report::EffectTone(*finding)},
@@ -146,7 +146,10 @@ std::string SeriesPage(const Site& site, const Histories& histories) {
     return Document(site, name, SeriesSheet(site, list[0], histories));
   return Document(site, name,
                   {Heading(name, "Several series fit this address."),
-                   SeriesTable(site, list)});
+                   SeriesTable(site, list),
+                   Remark(histories.list.next_page_token().empty()
+                              ? ""
+                              : "These are only the first.")});
 }
 
 }  // namespace benchwatch::html

@@ -28,7 +28,8 @@ std::string AnchorOfIncident(int64_t id) {
 
 std::string Site::AddressOf(const v1::Series& series) const {
   if (series.benchmark().empty()) return "";
-  return served ? report::SeriesLink(project, branch, series)
+  return served ? report::SeriesLink(project, branch, series) +
+                      report::QueryPart("unit", series.unit())
                 : AddressInFile(*this, AnchorOf(series));
 }
 

@@ -60,9 +60,10 @@ h1 .faint, h3 .faint, h3 .accent { font-weight: 400; }
   padding: .85rem 1rem; margin: .75rem 0; min-width: 0;
 }
 .banner { border-left: 4px solid; }
-.banner > * { color: var(--text); }
+.banner.strong { color: var(--accent); }
+.banner > * { color: var(--text); font-weight: 400; }
 .banner > .faint { color: var(--faint); }
-.banner > :first-child { font-size: 1.15rem; margin: 0; }
+.banner > :first-child { font-size: 1.15rem; font-weight: 600; margin: 0; }
 .card > header { display: flex; gap: .2rem 1rem; justify-content: space-between; }
 .card > header > span { flex: none; }
 .card:target { outline: 2px solid var(--accent); }
@@ -103,6 +104,7 @@ th:last-child, td:last-child { padding-right: 1rem; }
 tbody tr { border-top: 1px solid var(--grid); }
 tbody tr:hover { background: var(--page); }
 .right { text-align: right; }
+.whole { display: inline-block; }
 td.name, td.prose { white-space: normal; }
 td.name { min-width: 9rem; }
 td.prose { overflow-wrap: break-word; }
@@ -126,7 +128,8 @@ svg text { fill: currentColor; font-size: 11.5px; }
 .line { stroke-width: 1.5; }
 .line.thin { stroke-width: 1; opacity: .3; }
 .dots { stroke-width: 5; stroke-linecap: round; opacity: .85; }
-.dots.fine { stroke-width: 3; }
+.dots.fine { stroke-width: 3.2; }
+.dots.bold { stroke-width: 8; }
 .guide { stroke-dasharray: 4 3; }
 .level { stroke-width: 2; }
 .solid { fill: currentColor; }

@@ -24,6 +24,8 @@ namespace {
 // More lines than this cannot be told apart, and get a further plot.
 constexpr size_t kLinesAPlot = 6;
 
+constexpr double kLeastPointGap = 0.002;
+
 using SweepLine = std::map<double, const Reading*>;
 using NamedLines = std::vector<std::pair<std::string, SweepLine>>;
 
@@ -159,8 +161,15 @@ Html DrawSweepLine(const Sweep& sweep, size_t n, const SweepAxis& across,
   std::vector<Spot> spots;
   std::map<std::string, std::vector<std::string>> failures;
   Html pins;
+  double last_value = -1;
+  double last_failure = -1;
   for (const auto& [number, reading] : line) {
     const double x = across.PlaceOf(number);
+    // Points that would hide each other are drawn once.
+    double& last =
+        model::IsFailure(reading->status) ? last_failure : last_value;
+    if (x - last < kLeastPointGap) continue;
+    last = x;
     const std::string place =
         absl::StrCat(sweep.parameter, "=", SweepAxis::Format(number));
     if (reading->value) {

@@ -41,7 +41,7 @@ def test_an_incident_draws_the_trials_on_both_sides(server, shown):
     page = fetch(server, link)
     assert "2 regressions at c20" in page.text and "by ops" in page.text
     assert len(page.drawings("before: from 9")) == len(page.drawings("after: from 14")) == 2
-    assert "median of 60 · trials of 12 commits" in page.text
+    assert "60 values · trials of 12 commits" in page.text
 
 
 def test_a_history_marks_changes_failures_and_budgets(server, shown):
@@ -54,7 +54,7 @@ def test_a_history_marks_changes_failures_and_budgets(server, shown):
 
 def test_an_address_that_fits_several_series_lists_them(server, shown):
     links = fetch(server, "series?project=shown&benchmark=sort").links("series")
-    assert [link.split("param=")[1] for link in links] == ["size%3D10", "size%3D100"]
+    assert [link.split("param=")[1].split("&")[0] for link in links] == ["size%3D10", "size%3D100"]
     assert fetch(server, links[0]).drawings("The history of sort {size=10} ")
 
 
@@ -63,6 +63,17 @@ def test_a_pull_request_shows_its_verdict_and_distributions(server, shown, head)
     page = fetch(server, f"comparison?project=shown&{head}")
     assert "Regression: 2 of 5 benchmarks got worse" in page.text
     assert len(page.drawings("base: ")) == len(page.drawings("head: ")) == 5
+
+
+def test_a_comparison_names_its_rule_and_who_accepted_it(server, online):
+    pull = {"number": 4, "base_commit": "c11", "head_commit": "c12"}
+    post(online, [*levels((12, 100)), run_at(12, 200, pull_request=pull)])
+    rule = '[[rule]]\nname = "loose"\nthreshold = "20%"\n'
+    (online.folder / "benchwatch.toml").write_text(rule)
+    online.run("apply")
+    online.run("triage", "accept", "--pr", 4, "--author", "ops", "--reason", "more checks")
+    page = fetch(server, home_of(online).replace("project?", "comparison?pr=4&"))
+    assert all(words in page.text for words in ("accepted", "loose", "by ops", "more checks"))
 
 
 def test_any_two_revisions_can_be_compared(server, shown):
