@@ -24,6 +24,8 @@ struct Flag {
   std::string heading;
   // Called for each use, in order. An error says what was expected.
   std::function<absl::Status(const std::string&)> store;
+  // The values that it takes, if it is one of a few words.
+  std::vector<std::string> choices;
 };
 
 using KeyValues = std::vector<std::pair<std::string, std::string>>;
@@ -72,6 +74,8 @@ class Flags {
       }
       return absl::InvalidArgumentError(words);
     });
+    for (const auto& choice : choices)
+      list_.back().choices.push_back(choice.first);
   }
 
   // Makes the flag `name`, which has been added, also set `target`.

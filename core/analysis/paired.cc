@@ -1,16 +1,15 @@
 #include "core/analysis/paired.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <set>
 #include <string>
-#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "benchwatch/v1/series.pb.h"
+#include "core/analysis/compare_verdict.h"
 #include "core/analysis/paired_row.h"
 #include "core/model/series.h"
 #include "core/policy/rules.h"
@@ -103,21 +102,6 @@ std::vector<PairedTask> AddPairedRows(const std::vector<PairedSeries>& all,
   return tasks;
 }
 
-// Secondary metrics are measured for no longer than the others need, so they
-// speak for the report only where there are no others.
-v1::Verdict PairedVerdict(const v1::Comparison& report, bool by_auxiliary) {
-  for (const v1::Verdict verdict :
-       {v1::VERDICT_FAILED, v1::VERDICT_REGRESSION, v1::VERDICT_SUSPECT,
-        v1::VERDICT_CHANGED, v1::VERDICT_IMPROVEMENT, v1::VERDICT_UNCHANGED}) {
-    for (const v1::Row& row : report.rows()) {
-      if (row.verdict() == verdict && row.auxiliary() == by_auxiliary) {
-        return verdict;
-      }
-    }
-  }
-  return v1::VERDICT_INCONCLUSIVE;
-}
-
 void DescribePairedRuns(PairedRuns runs, const std::vector<PairedSeries>& all,
                         v1::Comparison& report) {
   report.set_base_commit(runs.back()->paired_base());
@@ -153,17 +137,10 @@ PairedReport ComparePaired(absl::Span<const v1::Run* const> runs,
     const double share = error / (row->auxiliary() ? auxiliary : gating);
     const bool settled =
         paired::JudgeTrialPairs(entry->pairs, {threshold, share}, *row);
+    if (options.with_values) paired::AddPairedValues(entry->pairs, *row);
     if (!settled && (!row->auxiliary() || gating == 0)) result.settled = false;
   }
-  const auto rank = [](const v1::Row* row) {
-    return std::tuple(row->verdict(), row->auxiliary(),
-                      -std::abs(row->change()));
-  };
-  std::stable_sort(
-      report.mutable_rows()->pointer_begin(),
-      report.mutable_rows()->pointer_end(),
-      [&](const v1::Row* a, const v1::Row* b) { return rank(a) < rank(b); });
-  report.set_verdict(paired::PairedVerdict(report, gating == 0));
+  comparison::SettleVerdict(report);
   paired::DescribePairedRuns(runs, all, report);
   return result;
 }

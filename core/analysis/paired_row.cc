@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "core/analysis/compare_pair.h"
 #include "core/analysis/compare_row.h"
 #include "core/analysis/paired.h"
@@ -181,6 +182,21 @@ std::map<std::string, PairedFailures> CountPairedFailures(
   return kinds;
 }
 
+// "signal 11 in 2 of 9 trials here and 1 of 9 on the base".
+std::string DescribeFailureCount(const v1::FailureCount& count,
+                                 const v1::Failures& all) {
+  std::vector<std::string> sides;
+  if (count.head_count() > 0) {
+    sides.push_back(absl::StrCat(count.head_count(), " of ",
+                                 all.head_trial_count(), " trials here"));
+  }
+  if (count.base_count() > 0) {
+    sides.push_back(absl::StrCat(count.base_count(), " of ",
+                                 all.base_trial_count(), " on the base"));
+  }
+  return absl::StrCat(count.kind(), " in ", absl::StrJoin(sides, " and "));
+}
+
 void SetPairedStatus(v1::Verdict verdict, std::string reason, v1::Row& row) {
   row.set_verdict(row.auxiliary() ? v1::VERDICT_INCONCLUSIVE : verdict);
   row.set_reason(std::move(reason));
@@ -204,9 +220,7 @@ void JudgePairedFailures(const std::vector<TrialPair>& pairs, double error,
     const bool proven =
         kind.base_only <=
         stats::AllowedDissent(kind.base_only + kind.head_only, error);
-    const std::string reason = absl::StrFormat(
-        "%s in %d of %d trials, and on the base in %d", name,
-        count.head_count(), row.head().trial_count(), count.base_count());
+    const std::string reason = DescribeFailureCount(count, failures);
     blamed = proven || count.base_count() == 0;
     if (blamed) {
       SetPairedStatus(v1::VERDICT_FAILED, reason, row);
@@ -236,6 +250,13 @@ void AppendTrialPairs(const v1::Measurement& measurement,
   for (int i = 0; i < count; ++i) {
     pairs.push_back(
         {at(measurement.base_trials(), i), at(measurement.trials(), i)});
+  }
+}
+
+void AddPairedValues(const std::vector<TrialPair>& pairs, v1::Row& row) {
+  for (const auto& [base, head] : pairs) {
+    if (HasCountingValue(*base)) row.mutable_base()->add_values(base->value());
+    if (HasCountingValue(*head)) row.mutable_head()->add_values(head->value());
   }
 }
 

@@ -24,6 +24,9 @@ void AppendTrialPairs(const v1::Measurement& measurement,
 bool JudgeTrialPairs(const std::vector<TrialPair>& pairs,
                      const stats::SequentialLimits& limits, v1::Row& row);
 
+// Lists the values that count in the sides of `row`.
+void AddPairedValues(const std::vector<TrialPair>& pairs, v1::Row& row);
+
 }  // namespace benchwatch::analysis::paired
 
 #endif  // CORE_ANALYSIS_PAIRED_ROW_H_
