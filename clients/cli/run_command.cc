@@ -64,6 +64,7 @@ class RunCommand : public Command {
                     "While the verdict is suspect, measure again, at most N "
                     "times. Implies --wait.",
                     0, &confirmations_);
+    submitter_.AddPolicyFlag(flags);
     submitter_.AddFlags(flags);
   }
 

@@ -25,12 +25,14 @@ std::string Tail::Text() const {
   return model::ToStorableText(text);
 }
 
-void Spool::Open() {
-  // Not /tmp, which is often memory.
+std::string ScratchFolder() {
   const char* chosen = std::getenv("TMPDIR");
-  folder_ = chosen != nullptr && *chosen != '\0' ? chosen
-            : access("/var/tmp", W_OK) == 0      ? "/var/tmp"
-                                                 : "/tmp";
+  if (chosen != nullptr && *chosen != '\0') return chosen;
+  return access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";
+}
+
+void Spool::Open() {
+  folder_ = ScratchFolder();
   std::string path = folder_ + "/benchwatch-XXXXXX";
   const Descriptor created(mkstemp(path.data()));
   if (created.get() < 0) return;

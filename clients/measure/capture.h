@@ -25,6 +25,9 @@ class Tail {
   std::string text_;
 };
 
+// TMPDIR, else /var/tmp if possible, since /tmp is often memory.
+std::string ScratchFolder();
+
 // All of it, up to a limit, in a temporary file that has no name.
 class Spool {
  public:

@@ -1,0 +1,1 @@
+benchwatch_library(clients_ci clients_measure core_analysis core_report)

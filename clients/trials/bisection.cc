@@ -1,0 +1,229 @@
+#include "clients/trials/bisection.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "absl/functional/function_ref.h"
+#include "absl/strings/str_cat.h"
+#include "clients/trials/quarry.h"
+#include "core/analysis/paired.h"
+#include "core/model/keep_if.h"
+#include "core/model/series.h"
+#include "core/model/status_macros.h"
+#include "core/policy/rules.h"
+#include "core/report/numbers.h"
+
+namespace benchwatch::trials {
+namespace {
+
+bool IsRedRow(const v1::Row& row) {
+  return row.verdict() == v1::VERDICT_REGRESSION ||
+         row.verdict() == v1::VERDICT_FAILED;
+}
+
+class Bisector {
+ public:
+  Bisector(const BisectionTask& task, const Repository& repository,
+           Workbench& workbench)
+      : task_(task),
+        repository_(repository),
+        workbench_(workbench),
+        last_(static_cast<int>(task.line.size()) - 1),
+        options_(task.options) {
+    // Runs are renamed as they come, so that rows and measurements agree.
+    options_.policy.clear_renames();
+  }
+
+  absl::StatusOr<v1::Bisection> Run() && {
+    answer_.set_commit_count(last_);
+    RETURN_IF_ERROR(CompareEnds());
+    for (const Quarry& quarry : quarries_) {
+      while (const std::optional<int> commit = quarry.NextCommit()) {
+        RETURN_IF_ERROR(TakeStep(*commit));
+      }
+    }
+    std::map<std::pair<int, int>, std::vector<const v1::Row*>> by_range;
+    for (const Quarry& quarry : quarries_) {
+      by_range[{quarry.good(), quarry.bad()}].push_back(&quarry.at_ends());
+    }
+    for (const auto& [range, rows] : by_range) {
+      RETURN_IF_ERROR(Confirm(range.first, range.second, rows));
+    }
+    return std::move(answer_);
+  }
+
+ private:
+  // False if it does not build.
+  absl::StatusOr<bool> Build(int commit) {
+    const std::string& hash = task_.line[commit];
+    ASSIGN_OR_RETURN(
+        built_[commit],
+        workbench_.Build(repository_, hash, /*uncommitted=*/false,
+                         {report::ShortRevision(hash), task_.plan}));
+    return !built_[commit].failure;
+  }
+
+  absl::Status Prepare(int base, int head, v1::Run& run) const {
+    run.set_paired_base(task_.line[base]);
+    run.set_commit(task_.line[head]);
+    for (v1::Measurement& measurement : *run.mutable_measurements()) {
+      v1::Series series;
+      model::CopySeriesIdentity(measurement, &series);
+      if (policy::ApplyRenames(task_.options.policy, &series)) {
+        model::CopySeriesIdentity(series, &measurement);
+      }
+    }
+    return task_.select(run);
+  }
+
+  // Returns the run, and shows it to `enough`, as Prepare leaves it.
+  absl::StatusOr<v1::Run> Measure(int base, int head,
+                                  absl::FunctionRef<bool(v1::Run&)> enough) {
+    ASSIGN_OR_RETURN(
+        v1::Run run,
+        workbench_.Alternate(task_.name, built_[base].contender,
+                             built_[head].contender, [&](v1::Run so_far) {
+                               return !Prepare(base, head, so_far).ok() ||
+                                      enough(so_far);
+                             }));
+    RETURN_IF_ERROR(Prepare(base, head, run));
+    return run;
+  }
+
+  absl::Status CompareEnds() {
+    for (const auto& [commit, end] :
+         {std::pair(0, "good"), std::pair(last_, "bad")}) {
+      ASSIGN_OR_RETURN(const bool builds, Build(commit));
+      if (builds) continue;
+      return absl::InvalidArgumentError(absl::StrCat(
+          "the ", end, " end, ", built_[commit].contender.label,
+          ", does not build\nBoth ends must. Check --build, or name another."));
+    }
+    ASSIGN_OR_RETURN(
+        const v1::Run run, Measure(0, last_, [&](v1::Run& so_far) {
+          return analysis::ComparePaired({&so_far}, options_).settled;
+        }));
+    *answer_.mutable_ends() =
+        analysis::ComparePaired({&run}, options_).comparison;
+    const auto& rows = answer_.ends().rows();
+    const int followed =
+        static_cast<int>(std::ranges::count_if(rows, IsRedRow));
+    for (const v1::Row& row : rows) {
+      if (!IsRedRow(row)) continue;
+      quarries_.emplace_back(row, last_,
+                             analysis::kPairedFalseAlarms / followed);
+    }
+    if (followed > 0) task_.on_ends(followed);
+    return absl::OkStatus();
+  }
+
+  // Every benchmark whose range holds the commit learns from it.
+  absl::Status TakeStep(int commit) {
+    std::vector<Quarry*> asking;
+    for (Quarry& quarry : quarries_) {
+      if (quarry.Surrounds(commit)) asking.push_back(&quarry);
+    }
+    ASSIGN_OR_RETURN(const bool builds, Build(commit));
+    v1::Run run;
+    if (builds) {
+      ASSIGN_OR_RETURN(run, Measure(0, commit, [&](v1::Run& so_far) {
+                         return std::ranges::all_of(
+                             asking, [&](const Quarry* quarry) {
+                               return quarry->Read(so_far).settled;
+                             });
+                       }));
+    }
+    v1::BisectionStep& step = *answer_.add_steps();
+    step.set_commit(task_.line[commit]);
+    if (!run.measurements().empty()) {
+      step.set_pair_count(run.measurements(0).trials_size());
+    }
+    for (Quarry* quarry : asking) {
+      const Quarry::Outcome outcome =
+          builds ? quarry->Read(run).outcome
+                 : v1::BisectionStep::OUTCOME_UNBUILDABLE;
+      quarry->Learn(commit, outcome);
+      step.set_outcome(quarry == asking.front() || outcome == step.outcome()
+                           ? outcome
+                           : v1::BisectionStep::OUTCOME_MIXED);
+    }
+    DropSpareWorktrees();
+    task_.on_step(step, CountCandidates());
+    return absl::OkStatus();
+  }
+
+  void DropSpareWorktrees() {
+    std::set<int> needed = {0};
+    for (const Quarry& quarry : quarries_) {
+      needed.insert({quarry.good(), quarry.bad()});
+    }
+    std::erase_if(built_, [&](const auto& entry) {
+      return !needed.contains(entry.first);
+    });
+  }
+
+  int CountCandidates() const {
+    std::vector<bool> possible(last_ + 1);
+    for (const Quarry& quarry : quarries_) {
+      std::fill(possible.begin() + quarry.good() + 1,
+                possible.begin() + quarry.bad() + 1, true);
+    }
+    return static_cast<int>(std::ranges::count(possible, true));
+  }
+
+  // One wrong step leads a search astray for good, and only this shows it.
+  absl::Status Confirm(int good, int bad,
+                       const std::vector<const v1::Row*>& rows) {
+    v1::Culprit& culprit = *answer_.add_culprits();
+    culprit.set_last_good_commit(task_.line[good]);
+    for (int commit = good + 1; commit <= bad; ++commit) {
+      *culprit.add_candidates() = repository_.Describe(task_.line[commit]);
+    }
+    analysis::CompareOptions options = options_;
+    std::set<std::string> keys;
+    for (const v1::Row* row : rows) {
+      keys.insert(model::SeriesKey(*row));
+      if (row->verdict() != v1::VERDICT_REGRESSION || !row->has_change())
+        continue;
+      options.min_change =
+          std::min(options.min_change, std::abs(row->change()) / 2);
+    }
+    const auto judge = [&](v1::Run& run) {
+      model::KeepIf(*run.mutable_measurements(),
+                    [&](const v1::Measurement& measurement) {
+                      return keys.contains(model::SeriesKey(measurement));
+                    });
+      return analysis::ComparePaired({&run}, options);
+    };
+    ASSIGN_OR_RETURN(v1::Run run, Measure(good, bad, [&](v1::Run& so_far) {
+                       return judge(so_far).settled;
+                     }));
+    *culprit.mutable_comparison() = judge(run).comparison;
+    culprit.set_confirmed(std::ranges::count_if(culprit.comparison().rows(),
+                                                IsRedRow) == std::ssize(rows));
+    return absl::OkStatus();
+  }
+
+  const BisectionTask& task_;
+  const Repository& repository_;
+  Workbench& workbench_;
+  const int last_;
+  analysis::CompareOptions options_;
+  std::map<int, BuiltCommit> built_;
+  std::vector<Quarry> quarries_;
+  v1::Bisection answer_;
+};
+
+}  // namespace
+
+absl::StatusOr<v1::Bisection> Bisect(const BisectionTask& task,
+                                     const Repository& repository,
+                                     Workbench& workbench) {
+  return Bisector(task, repository, workbench).Run();
+}
+
+}  // namespace benchwatch::trials

@@ -1,0 +1,44 @@
+// Finds the commits at which benchmarks got worse.
+#ifndef CLIENTS_TRIALS_BISECTION_H_
+#define CLIENTS_TRIALS_BISECTION_H_
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "benchwatch/v1/bisection.pb.h"
+#include "benchwatch/v1/run.pb.h"
+#include "clients/measure/trial.h"
+#include "clients/trials/repository.h"
+#include "clients/trials/workbench.h"
+#include "core/analysis/compare.h"
+
+namespace benchwatch::trials {
+
+struct BisectionTask {
+  // As Repository::Line gives it.
+  std::vector<std::string> line;
+  // The benchmark of the command's own metrics.
+  std::string name;
+  measure::TrialPlan plan;
+  // For judging the ends.
+  analysis::CompareOptions options;
+  // Keeps the measurements that matter, and may make them gate. An error says
+  // that the command reports none of them.
+  std::function<absl::Status(v1::Run&)> select;
+  // Hears how many benchmarks are worse at the bad end, if any are.
+  std::function<void(int followed)> on_ends;
+  // Hears of each step, and how many commits may still be a culprit.
+  std::function<void(const v1::BisectionStep&, int candidates)> on_step;
+};
+
+// Compares the ends, and follows each benchmark that regressed or failed to its
+// own culprit. It is an error if an end does not build.
+absl::StatusOr<v1::Bisection> Bisect(const BisectionTask& task,
+                                     const Repository& repository,
+                                     Workbench& workbench);
+
+}  // namespace benchwatch::trials
+
+#endif  // CLIENTS_TRIALS_BISECTION_H_

@@ -1,0 +1,58 @@
+// One benchmark that a bisection follows, and what is known of its culprit.
+#ifndef CLIENTS_TRIALS_QUARRY_H_
+#define CLIENTS_TRIALS_QUARRY_H_
+
+#include <optional>
+#include <set>
+
+#include "benchwatch/v1/bisection.pb.h"
+#include "benchwatch/v1/comparison.pb.h"
+#include "benchwatch/v1/run.pb.h"
+
+namespace benchwatch::trials {
+
+// Commits are numbered along the range, from 0 for its good end.
+class Quarry {
+ public:
+  using Outcome = v1::BisectionStep::Outcome;
+
+  struct Reading {
+    Outcome outcome = v1::BisectionStep::OUTCOME_UNMEASURABLE;
+    // True if more pairs are not needed.
+    bool settled = true;
+  };
+
+  // `at_ends` is the regression or failure of commit `bad` against commit 0.
+  // A good commit is read as bad with a probability of at most `error`.
+  Quarry(v1::Row at_ends, int bad, double error);
+
+  const v1::Row& at_ends() const { return at_ends_; }
+  // The culprit is after `good`, and no later than `bad`.
+  int good() const { return good_; }
+  int bad() const { return bad_; }
+  bool Surrounds(int commit) const { return good_ < commit && commit < bad_; }
+
+  // A commit that it surrounds, near the middle; nothing if the search is over.
+  std::optional<int> NextCommit() const;
+
+  // Which end the head of `run` is like. Its base is commit 0. The line between
+  // them is half of the change at the ends.
+  Reading Read(const v1::Run& run) const;
+
+  // Only good and bad narrow the range.
+  void Learn(int commit, Outcome outcome);
+
+ private:
+  Reading ReadFailure(const v1::Row& row, bool settled) const;
+
+  v1::Row at_ends_;
+  double error_;
+  int good_ = 0;
+  int bad_;
+  std::set<int> undecided_;
+  int inconclusive_count_ = 0;
+};
+
+}  // namespace benchwatch::trials
+
+#endif  // CLIENTS_TRIALS_QUARRY_H_

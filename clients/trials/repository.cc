@@ -1,0 +1,190 @@
+#include "clients/trials/repository.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "clients/ci/variables.h"
+#include "clients/measure/capture.h"
+#include "core/model/status_macros.h"
+#include "core/model/text.h"
+#include "core/report/numbers.h"
+
+namespace benchwatch::trials {
+namespace {
+
+// Git's failures are the user's to mend, and no server's.
+absl::Status GitProblem(absl::string_view action, const absl::Status& failure) {
+  return absl::InvalidArgumentError(
+      absl::StrCat("cannot ", action, ": ", failure.message()));
+}
+
+absl::Status WriteGitFile(const std::filesystem::path& path,
+                          const std::string& lines) {
+  if (lines.empty() || (std::ofstream(path) << lines << '\n').flush()) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError("cannot write " + path.string());
+}
+
+ci::Git GitInWorktree(const std::string& top) {
+  ci::Variables variables = ci::ProcessVariables();
+  for (const std::string& name : RepositoryVariables()) variables.erase(name);
+  return {top, std::move(variables)};
+}
+
+}  // namespace
+
+Worktree::Worktree(std::filesystem::path top, const std::string& prefix)
+    : top_(std::move(top)), directory_(top_ / prefix) {}
+
+Worktree::~Worktree() {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  fs::remove_all(top_, error);
+  if (!error) return;
+  // Some builds make folders read-only, as Go does with its modules.
+  for (fs::recursive_directory_iterator entry(top_, error), end; entry != end;
+       entry.increment(error)) {
+    if (!fs::is_directory(entry->symlink_status(error))) continue;
+    fs::permissions(*entry, fs::perms::owner_all, error);
+  }
+  fs::remove_all(top_, error);
+}
+
+std::vector<std::string> RepositoryVariables() {
+  return {"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE",
+          "GIT_OBJECT_DIRECTORY"};
+}
+
+Repository::Repository(const std::string& directory)
+    : git_(directory, ci::ProcessVariables()) {}
+
+absl::StatusOr<Repository> Repository::Open(const std::string& directory) {
+  Repository repository(directory.empty() ? "." : directory);
+  const absl::StatusOr<std::string> prefix =
+      repository.git_.Run({"rev-parse", "--show-prefix"});
+  if (!prefix.ok()) return GitProblem("read the checkout", prefix.status());
+  repository.prefix_ = *prefix;
+  return repository;
+}
+
+absl::StatusOr<std::string> Repository::Resolve(const std::string& name) const {
+  // Not Git::Resolve, to which a tag such as "bad" is too short a hash.
+  absl::StatusOr<std::string> hash = git_.Run(
+      {"rev-parse", "--verify", "--end-of-options", name + "^{commit}"});
+  if (hash.ok() && !hash->starts_with('^')) return hash;
+  return absl::InvalidArgumentError(
+      absl::StrCat("this checkout has no commit ", model::Quote(name),
+                   "\nFetch it first; a CI's checkout is often shallow."));
+}
+
+absl::StatusOr<std::vector<std::string>> Repository::Line(
+    const std::string& good, const std::string& bad) const {
+  const absl::StatusOr<std::string> listed = git_.Run(
+      {"rev-list", "--ancestry-path", "--parents", bad, "^" + good, "--"});
+  if (!listed.ok()) return GitProblem("list the commits", listed.status());
+  absl::flat_hash_map<std::string, std::vector<std::string>> parents;
+  for (const absl::string_view row :
+       absl::StrSplit(*listed, '\n', absl::SkipEmpty())) {
+    const std::vector<std::string> hashes = absl::StrSplit(row, ' ');
+    parents[hashes.front()].assign(hashes.begin() + 1, hashes.end());
+  }
+  if (!parents.contains(bad)) {
+    return absl::InvalidArgumentError(
+        good == bad
+            ? "the good and the bad end are the same commit"
+            : absl::StrCat("the good end ", report::ShortRevision(good),
+                           " is no ancestor of the bad end ",
+                           report::ShortRevision(bad),
+                           "\nIf the checkout is shallow, fetch what lies "
+                           "between them."));
+  }
+  std::vector<std::string> line = {bad};
+  while (line.back() != good) {
+    line.push_back(*std::ranges::find_if(
+        parents.at(line.back()), [&](const std::string& parent) {
+          return parent == good || parents.contains(parent);
+        }));
+  }
+  std::ranges::reverse(line);
+  return line;
+}
+
+v1::Commit Repository::Describe(const std::string& commit) const {
+  std::vector<v1::Commit> found = git_.Ancestry(commit, 1);
+  if (found.empty()) found.emplace_back().set_revision(commit);
+  return found.front();
+}
+
+absl::StatusOr<std::unique_ptr<Worktree>> Repository::CheckOut(
+    const std::string& commit, bool uncommitted) const {
+  std::error_code ignored;
+  std::string top =
+      std::filesystem::absolute(measure::ScratchFolder(), ignored) /
+      "benchwatch-XXXXXX";
+  if (mkdtemp(top.data()) == nullptr) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "cannot make a worktree in ", model::Quote(measure::ScratchFolder()),
+        ": ", std::strerror(errno), "\nSet TMPDIR to another folder."));
+  }
+  auto worktree = std::make_unique<Worktree>(top, prefix_);
+  const ci::Git borrower = GitInWorktree(top);
+  absl::Status status = Borrow(borrower, top + "/.git");
+  if (status.ok()) {
+    status = borrower
+                 .Run({"-c", "core.hooksPath=/dev/null", "checkout", "--quiet",
+                       "--detach", commit})
+                 .status();
+  }
+  if (status.ok() && uncommitted) {
+    status = CopyChanges(borrower, top + "/.git/uncommitted.patch");
+  }
+  if (status.ok()) return worktree;
+  return GitProblem("check out " + report::ShortRevision(commit), status);
+}
+
+absl::Status Repository::Borrow(
+    const ci::Git& borrower,
+    const std::filesystem::path& its_git_folder) const {
+  ASSIGN_OR_RETURN(const std::string format,
+                   git_.Run({"rev-parse", "--show-object-format"}));
+  ASSIGN_OR_RETURN(
+      const std::filesystem::path ours,
+      git_.Run({"rev-parse", "--path-format=absolute", "--git-common-dir"}));
+  // Builds often take their version from `git describe`.
+  ASSIGN_OR_RETURN(
+      const std::string tags,
+      git_.Run(
+          {"for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"}));
+  RETURN_IF_ERROR(
+      borrower
+          .Run({"init", "--quiet", "--template=", "--object-format=" + format})
+          .status());
+  std::error_code not_shallow;
+  std::filesystem::copy_file(ours / "shallow", its_git_folder / "shallow",
+                             not_shallow);
+  RETURN_IF_ERROR(WriteGitFile(its_git_folder / "packed-refs", tags));
+  return WriteGitFile(its_git_folder / "objects/info/alternates",
+                      ours / "objects");
+}
+
+absl::Status Repository::CopyChanges(const ci::Git& borrower,
+                                     const std::filesystem::path& patch) const {
+  // `git diff` would refresh the user's index.
+  RETURN_IF_ERROR(git_.Run({"diff-index", "--binary", "--ignore-submodules",
+                            "--output=" + patch.string(), "HEAD", "--"})
+                      .status());
+  std::error_code ignored;
+  if (std::filesystem::is_empty(patch, ignored)) return absl::OkStatus();
+  return borrower.Run({"apply", "--whitespace=nowarn", patch}).status();
+}
+
+}  // namespace benchwatch::trials
