@@ -9,7 +9,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_join.h"
 #include "core/analysis/compare_pair.h"
 #include "core/analysis/compare_row.h"
 #include "core/analysis/paired.h"
@@ -182,21 +181,6 @@ std::map<std::string, PairedFailures> CountPairedFailures(
   return kinds;
 }
 
-// "signal 11 in 2 of 9 trials here and 1 of 9 on the base".
-std::string DescribeFailureCount(const v1::FailureCount& count,
-                                 const v1::Failures& all) {
-  std::vector<std::string> sides;
-  if (count.head_count() > 0) {
-    sides.push_back(absl::StrCat(count.head_count(), " of ",
-                                 all.head_trial_count(), " trials here"));
-  }
-  if (count.base_count() > 0) {
-    sides.push_back(absl::StrCat(count.base_count(), " of ",
-                                 all.base_trial_count(), " on the base"));
-  }
-  return absl::StrCat(count.kind(), " in ", absl::StrJoin(sides, " and "));
-}
-
 void SetPairedStatus(v1::Verdict verdict, std::string reason, v1::Row& row) {
   row.set_verdict(row.auxiliary() ? v1::VERDICT_INCONCLUSIVE : verdict);
   row.set_reason(std::move(reason));
@@ -220,20 +204,27 @@ void JudgePairedFailures(const std::vector<TrialPair>& pairs, double error,
     const bool proven =
         kind.base_only <=
         stats::AllowedDissent(kind.base_only + kind.head_only, error);
-    const std::string reason = DescribeFailureCount(count, failures);
     blamed = proven || count.base_count() == 0;
     if (blamed) {
-      SetPairedStatus(v1::VERDICT_FAILED, reason, row);
+      SetPairedStatus(v1::VERDICT_FAILED,
+                      count.base_count() == 0
+                          ? "fails in a way not seen on the base"
+                          : "fails more often than the base",
+                      row);
       // A failure that comes and goes may yet strike the base too.
       settled = proven || (!row.head().has_value() &&
                            std::ssize(pairs) >= kPairsWithoutValue);
-    } else {
-      comparison::AddReason(reason, row);
     }
   }
+  if (blamed) return;
   if (row.head().status() == v1::STATUS_OK && !row.base().has_value()) {
     SetPairedStatus(v1::VERDICT_IMPROVEMENT,
                     "runs here, while every trial of the base fails", row);
+  } else {
+    comparison::AddReason(row.head().failed_count() > 0
+                              ? "fails on the base too"
+                              : "fails on the base",
+                          row);
   }
 }
 

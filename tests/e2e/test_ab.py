@@ -107,7 +107,7 @@ def test_a_fast_wrong_answer_is_a_failure(client):
     old, new = f"echo 42 >answer; {reporting(it=100)}", f"echo 41 >answer; {reporting(it=1)}"
     row = gating(ab(client, *flags, old, new, status=1))["it"]
     assert row["verdict"] == "VERDICT_FAILED"
-    assert "wrong output" in row["reason"]
+    assert [count["kind"] for count in row["failures"]["counts"]] == ["wrong output"]
 
 
 @pytest.mark.parametrize(
