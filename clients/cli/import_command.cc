@@ -6,10 +6,12 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "clients/ci/git.h"
+#include "clients/cli/archive_import.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/input.h"
 #include "clients/cli/run_flags.h"
 #include "clients/cli/session.h"
+#include "clients/client/archive.h"
 #include "clients/client/client.h"
 #include "clients/client/errors.h"
 #include "core/model/request_id.h"
@@ -42,17 +44,19 @@ int AddAncestry(const ci::Git& git, model::Runs& runs) {
 class ImportCommand : public Command {
  public:
   Manual Describe() const override {
-    return {.name = "import",
-            .summary = "Store a history of many commits",
-            .usages = {"FILE..."},
-            .description =
-                "The whole history is checked before any of it is sent, no one "
-                "is alerted to what it holds, and importing it again adds only "
-                "what is new. It takes no commit, hardware or CI job from "
-                "where it runs; --repo adds the commits' parents and subjects.",
-            .examples = {
-                {"A CSV with a commit column and one column a benchmark",
-                 "import history.csv --unit s --environment linux-arm64"}}};
+    return {
+        .name = "import",
+        .summary = "Store a history of many commits, or an exported project",
+        .usages = {"FILE..."},
+        .description =
+            "The whole history is checked before any of it is sent, no one "
+            "is alerted to what it holds, and importing it again adds only "
+            "what is new. It takes no commit, hardware or CI job from "
+            "where it runs; --repo adds the commits' parents and subjects.",
+        .examples = {{"A CSV with a commit column and one column a benchmark",
+                      "import history.csv --unit s --environment linux-arm64"},
+                     {"What `benchwatch export` wrote; the flags do not apply",
+                      "import demo.jsonl"}}};
   }
 
   void AddFlags(Flags& flags) override {
@@ -73,6 +77,11 @@ class ImportCommand : public Command {
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
+    if (arguments.size() == 1 && client::IsArchive(arguments.front())) {
+      if (dry_run_)
+        return absl::InvalidArgumentError("--dry-run is not for archives");
+      return ImportArchiveFile(arguments.front(), session);
+    }
     ASSIGN_OR_RETURN(client::Client server, session.Connect(retry_for_));
     input_.name = run_flags_.name;
     ASSIGN_OR_RETURN(v1::Results history,

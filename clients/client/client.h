@@ -35,6 +35,8 @@ class Client {
   ~Client();
 
   const Options& options() const;
+  // For calls that stream in ways of their own.
+  Connection& connection() { return *connection_; }
 
   // Stores the runs in batches, each whole or not at all, and returns a receipt
   // for each run. They need request ids, which keep a retry from doubling them.

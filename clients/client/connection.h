@@ -37,9 +37,10 @@ class Connection {
   // the time for retries is over. Each try may take `timeout`.
   absl::Status Call(absl::Duration timeout, Attempt attempt);
 
- private:
+  // For a call that cannot start afresh.
   absl::Status TryOnce(absl::Duration timeout, Attempt attempt);
 
+ private:
   Options options_;
   std::shared_ptr<grpc::ChannelCredentials> credentials_;
   bool tls_;

@@ -13,7 +13,9 @@
 #include "services/alerting/service.h"
 #include "services/ingestion/access_service.h"
 #include "services/ingestion/curation_service.h"
+#include "services/ingestion/retention.h"
 #include "services/ingestion/service.h"
+#include "services/ingestion/transfer_service.h"
 #include "services/pages/routes.h"
 #include "services/runtime/front_door.h"
 #include "services/runtime/grpc_server.h"
@@ -22,6 +24,7 @@
 #include "services/statistics/service.h"
 #include "services/statistics/triage_service.h"
 #include "storage/migrate.h"
+#include "storage/reporting.h"
 
 namespace benchwatch::daemon {
 namespace {
@@ -42,6 +45,8 @@ constexpr ServiceEntry kServices[] = {
     {"ingestion", "benchwatch.v1.AccessService", ingestion::MakeAccessService},
     {"ingestion", "benchwatch.v1.CurationService",
      ingestion::MakeCurationService},
+    {"ingestion", "benchwatch.v1.TransferService",
+     ingestion::MakeTransferService},
     {"statistics", "benchwatch.v1.TriageService",
      statistics::MakeTriageService},
     {"statistics", "benchwatch.v1.StatisticsService", statistics::MakeService},
@@ -51,6 +56,11 @@ constexpr ServiceEntry kServices[] = {
 absl::StatusOr<runtime::Address> AddressOr(const std::string& text,
                                            const char* fallback) {
   return runtime::ParseAddress(text.empty() ? fallback : text);
+}
+
+bool Runs(const runtime::Config& config, absl::string_view service) {
+  return config.services.empty() ||
+         absl::c_linear_search(config.services, service);
 }
 
 std::string ReachableAddress(runtime::Address address) {
@@ -95,10 +105,14 @@ absl::StatusOr<std::unique_ptr<Daemon>> Daemon::Start(
   RETURN_IF_ERROR(daemon->runtime_.peers.Prepare(config));
   RETURN_IF_ERROR(storage::Migrate(daemon->runtime_.database));
   RETURN_IF_ERROR(daemon->RefuseOpenAccess());
+  RETURN_IF_ERROR(
+      storage::SavePublicUrl(daemon->runtime_.database, config.public_url));
   RETURN_IF_ERROR(daemon->ServeHttp());
   RETURN_IF_ERROR(daemon->ServeGrpc());
   daemon->Heartbeat();
   daemon->runtime_.relay.Start();
+  if (Runs(config, "ingestion"))
+    daemon->retention_ = ingestion::StartRetention(daemon->runtime_);
   return daemon;
 }
 
@@ -137,8 +151,7 @@ absl::Status Daemon::RefuseOpenAccess() {
 absl::Status Daemon::ServeGrpc() {
   const runtime::Config& config = runtime_.config;
   for (const ServiceEntry& entry : kServices) {
-    if (config.services.empty() ||
-        absl::c_linear_search(config.services, entry.name)) {
+    if (Runs(config, entry.name)) {
       services_.push_back(entry.make(runtime_));
       own_services_.emplace_back(entry.full_name);
     }

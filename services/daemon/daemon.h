@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -54,6 +55,7 @@ class Daemon {
   std::unique_ptr<grpc::Server> handlers_;
   std::unique_ptr<grpc::Server> grpc_;
   std::unique_ptr<runtime::HttpServer> http_;
+  std::jthread retention_;
   bool database_up_ = true;
 };
 

@@ -13,6 +13,7 @@
 #include "grpcpp/security/server_credentials.h"
 #include "grpcpp/server_builder.h"
 #include "grpcpp/support/server_interceptor.h"
+#include "services/runtime/call_deadlines.h"
 #include "services/runtime/log.h"
 #include "services/runtime/rpc.h"
 #include "services/runtime/secrets.h"
@@ -90,6 +91,7 @@ void Register(const Services& services, grpc::ServerBuilder& builder) {
 std::unique_ptr<grpc::Server> StartHandlers(const Services& services) {
   grpc::ServerBuilder builder;
   Register(services, builder);
+  ApplyCallDeadlines(builder);
   return builder.BuildAndStart();
 }
 

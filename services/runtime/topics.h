@@ -10,7 +10,8 @@ inline constexpr char kAnalyzeTopic[] = "analyze";
 inline constexpr char kAnnounceTopic[] = "announce";
 // The same for a pull request: an AnnouncePullRequestRequest.
 inline constexpr char kReviewTopic[] = "review";
-// From alerting to the destination that names the lane: a Notification.
+// From alerting to the destination that names the lane: a Notification, or
+// for a pull request an AnnouncePullRequestRequest.
 inline constexpr char kDeliverTopic[] = "deliver";
 
 }  // namespace benchwatch::runtime

@@ -1,0 +1,111 @@
+#include "clients/client/archive.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <system_error>
+
+#include "absl/strings/str_cat.h"
+#include "benchwatch/v1/transfer.grpc.pb.h"
+#include "clients/client/connection.h"
+#include "core/model/status_macros.h"
+#include "core/model/text.h"
+#include "google/protobuf/util/json_util.h"
+
+namespace benchwatch::client {
+namespace {
+
+constexpr absl::Duration kTransferTimeout = absl::Hours(1);
+
+absl::Status WriteRecords(const v1::ExportProjectResponse& part,
+                          std::ostream& out) {
+  google::protobuf::util::JsonPrintOptions options;
+  options.preserve_proto_field_names = true;
+  for (const v1::ArchiveRecord& record : part.records()) {
+    std::string line;
+    if (const auto printed =
+            google::protobuf::util::MessageToJsonString(record, &line, options);
+        !printed.ok()) {
+      return absl::DataLossError(printed.ToString());
+    }
+    out << line << '\n';
+  }
+  return out.flush() ? absl::OkStatus()
+                     : absl::DataLossError("the archive cannot be written");
+}
+
+// Reads about a megabyte. An unknown field is an error, as it would be lost.
+absl::Status ReadRecords(std::istream& in, int64_t& line_number,
+                         v1::ImportProjectRequest& part) {
+  constexpr size_t kPartBytes = 1 << 20;
+  size_t bytes = 0;
+  for (std::string line; bytes < kPartBytes && std::getline(in, line);
+       bytes += line.size()) {
+    ++line_number;
+    if (const auto parsed = google::protobuf::util::JsonStringToMessage(
+            line, part.add_records());
+        !parsed.ok()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("line ", line_number,
+                       " of the archive is damaged, or from a later version: ",
+                       model::Quote(parsed.ToString())));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status ExportArchive(Client& server, std::ostream& out) {
+  v1::ExportProjectRequest request;
+  request.set_project(server.options().project);
+  absl::Status written;
+  const absl::Status called = server.connection().TryOnce(
+      kTransferTimeout, [&](const auto& channel, grpc::ClientContext* context) {
+        v1::TransferService::Stub stub(channel);
+        const auto reader = stub.ExportProject(context, request);
+        for (v1::ExportProjectResponse part;
+             written.ok() && reader->Read(&part);) {
+          written = WriteRecords(part, out);
+        }
+        if (!written.ok()) context->TryCancel();
+        return reader->Finish();
+      });
+  return written.ok() ? called : written;
+}
+
+bool IsArchive(const std::string& path) {
+  constexpr absl::string_view kBeginning = R"({"archive":)";
+  std::error_code unknown;
+  if (!std::filesystem::is_regular_file(path, unknown)) return false;
+  std::string start(kBeginning.size(), ' ');
+  std::ifstream(path).read(start.data(), std::ssize(start));
+  return start == kBeginning;
+}
+
+absl::StatusOr<v1::ImportProjectResponse> ImportArchive(Client& server,
+                                                        std::istream& in) {
+  v1::ImportProjectResponse response;
+  absl::Status read;
+  const absl::Status called = server.connection().TryOnce(
+      kTransferTimeout, [&](const auto& channel, grpc::ClientContext* context) {
+        v1::TransferService::Stub stub(channel);
+        const auto writer = stub.ImportProject(context, &response);
+        v1::ImportProjectRequest part;
+        part.set_project(server.options().project);
+        int64_t line_number = 0;
+        do {
+          part.clear_records();
+          read = ReadRecords(in, line_number, part);
+        } while (read.ok() && writer->Write(part) && in);
+        if (!read.ok()) context->TryCancel();
+        writer->WritesDone();
+        return writer->Finish();
+      });
+  RETURN_IF_ERROR(read);
+  RETURN_IF_ERROR(called);
+  return response;
+}
+
+}  // namespace benchwatch::client

@@ -1,0 +1,228 @@
+#include "services/ingestion/archive_import.h"
+
+#include <memory>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/model/normalize.h"
+#include "core/model/reason.h"
+#include "core/model/text.h"
+#include "core/model/times.h"
+#include "core/model/validate.h"
+#include "core/policy/validate.h"
+#include "storage/analyses.h"
+#include "storage/archive.h"
+#include "storage/commits.h"
+#include "storage/exclusions.h"
+#include "storage/findings.h"
+#include "storage/incidents.h"
+#include "storage/policies.h"
+#include "storage/reviews.h"
+#include "storage/runs.h"
+#include "storage/series.h"
+#include "storage/triage.h"
+
+namespace benchwatch::ingestion {
+namespace {
+
+constexpr size_t kRunBytesAtOnce = 2 << 20;
+
+absl::Status BadArchive(absl::string_view message) {
+  return model::WithReason(absl::InvalidArgumentError(message),
+                           "INVALID_ARCHIVE");
+}
+
+// Checks it as an upload, which could not have brought the exclusion.
+absl::Status CheckArchivedRun(v1::Run& run) {
+  const std::unique_ptr<v1::Exclusion> exclusion(run.release_exclusion());
+  RETURN_IF_ERROR(model::ValidateRun(run));
+  if (run.request_id().empty() || !model::NormalizeRun(&run).empty()) {
+    return BadArchive("it is not as a server stores it");
+  }
+  if (exclusion) *run.mutable_exclusion() = *exclusion;
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status ArchiveImport::Begin(const std::string& project) {
+  ASSIGN_OR_RETURN(project_,
+                   storage::FindOrCreateProject(transaction_, project));
+  RETURN_IF_ERROR(transaction_.Hold(storage::Lock::kAnalysis, project_.id));
+  ASSIGN_OR_RETURN(const model::Runs runs,
+                   storage::ListRuns(transaction_, project_.id, {.limit = 1}));
+  if (runs.empty()) return absl::OkStatus();
+  return model::WithReason(
+      absl::AlreadyExistsError(
+          absl::StrCat("the project ", model::Quote(project),
+                       " has runs; an archive goes into one that has none")),
+      "PROJECT_NOT_EMPTY");
+}
+
+absl::Status ArchiveImport::Add(v1::ArchiveRecord record) {
+  const bool is_first = record_count_++ == 0;
+  if (ended_ || record.has_archive() != is_first) {
+    return BadArchive(
+        absl::StrCat("record ", record_count_, " is out of place"));
+  }
+  const absl::Status status = Store(record);
+  if (!absl::IsInvalidArgument(status)) return status;
+  return BadArchive(absl::StrCat("at or before record ", record_count_, ": ",
+                                 status.message()));
+}
+
+absl::Status ArchiveImport::Store(v1::ArchiveRecord& record) {
+  using Record = v1::ArchiveRecord;
+  switch (record.record_case()) {
+    case Record::kArchive:
+      return StoreHeader(record.archive());
+    case Record::kPolicy:
+      RETURN_IF_ERROR(policy::ValidatePolicy(record.policy()));
+      return storage::SavePolicy(transaction_, project_.id, record.policy());
+    case Record::kCommit:
+      *commits_.add_ancestry() = std::move(*record.mutable_commit());
+      return commits_.ancestry_size() < model::kMaxAncestry ? absl::OkStatus()
+                                                            : FlushCommits();
+    case Record::kRun:
+      if (run_bytes_ >= kRunBytesAtOnce) RETURN_IF_ERROR(FlushRuns());
+      run_bytes_ += record.ByteSizeLong();
+      receive_times_.emplace_back(
+          model::FromProto(record.run().receive_time()));
+      *runs_.Add() = std::move(*record.mutable_run()->mutable_run());
+      return absl::OkStatus();
+    case Record::kMeasurement:
+      if (runs_.empty() ||
+          runs_.rbegin()->measurements_size() >= model::kMaxMeasurements) {
+        return BadArchive("a measurement has no run, or a run too many");
+      }
+      run_bytes_ += record.ByteSizeLong();
+      *runs_.rbegin()->add_measurements() =
+          std::move(*record.mutable_measurement());
+      return absl::OkStatus();
+    case Record::kIncident:
+      counts_.set_incident_count(counts_.incident_count() + 1);
+      return storage::RestoreIncident(transaction_, project_.id,
+                                      record.incident());
+    case Record::kIncidentState:
+      branches_[record.incident_state().branch()].incidents.push_back(
+          record.incident_state());
+      return absl::OkStatus();
+    case Record::kFinding:
+      branches_[record.finding().branch()].findings.push_back(record.finding());
+      return absl::OkStatus();
+    case Record::kWithdrawnFinding:
+      branches_[record.withdrawn_finding().branch()]
+          .withdrawn_findings.push_back(record.withdrawn_finding());
+      return absl::OkStatus();
+    case Record::kTriage:
+      return StoreTriage(record.triage());
+    case Record::kEnd:
+      ended_ = true;
+      if (record.end() == record_count_ - 1) return absl::OkStatus();
+      return BadArchive(absl::StrCat("the archive should have ", record.end(),
+                                     " records before this one"));
+    case Record::RECORD_NOT_SET:
+      break;
+  }
+  return BadArchive("it is empty, or of a kind that this server does not know");
+}
+
+absl::Status ArchiveImport::StoreHeader(const v1::ArchiveHeader& header) {
+  if (header.version() < 1 || header.version() > storage::kArchiveVersion) {
+    return BadArchive(absl::StrCat("the archive has version ", header.version(),
+                                   " and this server knows only ",
+                                   storage::kArchiveVersion,
+                                   "; upgrade benchwatchd"));
+  }
+  v1::Run naming;
+  naming.set_branch(header.default_branch());
+  naming.set_default_branch(header.default_branch());
+  return storage::LearnDefaultBranch(transaction_, project_, naming);
+}
+
+absl::Status ArchiveImport::StoreTriage(const v1::ArchivedTriage& decision) {
+  counts_.set_triage_count(counts_.triage_count() + 1);
+  if (decision.incident_id() != 0) {
+    return storage::AddIncidentTriage(
+        transaction_, project_.id, decision.incident_id(), decision.triage());
+  }
+  return storage::AddPullRequestDecision(
+      transaction_, project_.id,
+      {decision.pull_request(), decision.triage(), decision.covered()});
+}
+
+absl::Status ArchiveImport::FlushCommits() {
+  for (const v1::Commit& commit : commits_.ancestry()) {
+    RETURN_IF_ERROR(At("commit " + model::Quote(commit.revision()),
+                       model::ValidateCommit(commit)));
+  }
+  RETURN_IF_ERROR(
+      storage::MergeAncestries(transaction_, project_.id, {&commits_}));
+  commits_.Clear();
+  return absl::OkStatus();
+}
+
+absl::Status ArchiveImport::FlushRuns() {
+  if (runs_.empty()) return absl::OkStatus();
+  for (v1::Run& run : runs_) {
+    RETURN_IF_ERROR(At(absl::StrCat("run ", run.id()), CheckArchivedRun(run)));
+  }
+  RETURN_IF_ERROR(storage::StoreRuns(transaction_, project_, &runs_).status());
+  ASSIGN_OR_RETURN(const int64_t series,
+                   storage::CountSeries(transaction_, project_.id));
+  if (series > series_limit_) {
+    return model::WithReason(
+        absl::ResourceExhaustedError(
+            absl::StrCat("the archive has more than ", series_limit_,
+                         " series; have limits.series_per_project raised")),
+        "TOO_MANY_SERIES");
+  }
+  std::vector<int64_t> ids;
+  for (v1::Run& run : runs_) {
+    ids.push_back(run.id());
+    run.clear_measurements();
+    if (run.has_exclusion())
+      RETURN_IF_ERROR(storage::SaveExclusion(transaction_, project_.id, run));
+  }
+  RETURN_IF_ERROR(storage::RestoreReceiveTimes(transaction_, project_.id, ids,
+                                               receive_times_));
+  counts_.set_run_count(counts_.run_count() + runs_.size());
+  runs_ = {};
+  receive_times_.clear();
+  run_bytes_ = 0;
+  // Or their pull requests would be commented on again.
+  return storage::MarkAnalyzed(transaction_, project_.id, ids);
+}
+
+absl::Status ArchiveImport::StoreFindings() {
+  ASSIGN_OR_RETURN(const storage::Ledger ledger,
+                   storage::LoadLedger(transaction_, project_));
+  for (auto& [name, records] : branches_) {
+    const storage::Branch branch{project_.id, name};
+    const model::Line line = ledger.graph.BranchLine(name);
+    RETURN_IF_ERROR(
+        storage::SaveIncidents(transaction_, branch, line, records.incidents));
+    // The second call withdraws what the first one stored.
+    RETURN_IF_ERROR(storage::ReplaceFindings(transaction_, branch, line,
+                                             records.withdrawn_findings));
+    RETURN_IF_ERROR(
+        storage::ReplaceFindings(transaction_, branch, line, records.findings));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::ImportProjectResponse> ArchiveImport::Finish() {
+  if (!ended_) {
+    return BadArchive(absl::StrCat("the archive is cut short after record ",
+                                   record_count_, "; nothing is stored"));
+  }
+  RETURN_IF_ERROR(FlushCommits());
+  RETURN_IF_ERROR(FlushRuns());
+  ASSIGN_OR_RETURN(project_, storage::FindProject(transaction_, project_.name));
+  RETURN_IF_ERROR(StoreFindings());
+  RETURN_IF_ERROR(
+      storage::UpdateReviewedSettings(transaction_, project_).status());
+  return counts_;
+}
+
+}  // namespace benchwatch::ingestion

@@ -1,0 +1,62 @@
+// Stores the records of an archive, within one transaction.
+#ifndef SERVICES_INGESTION_ARCHIVE_IMPORT_H_
+#define SERVICES_INGESTION_ARCHIVE_IMPORT_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "benchwatch/v1/transfer.pb.h"
+#include "core/model/history.h"
+#include "storage/database.h"
+#include "storage/projects.h"
+
+namespace benchwatch::ingestion {
+
+// It writes the findings and triage too, which are otherwise statistics' alone,
+// and so holds the project's lock for analysis.
+class ArchiveImport {
+ public:
+  ArchiveImport(storage::Transaction& transaction, int64_t series_limit)
+      : transaction_(transaction), series_limit_(series_limit) {}
+
+  // Creates the project if need be. AlreadyExists if it has runs.
+  absl::Status Begin(const std::string& project);
+  absl::Status Add(v1::ArchiveRecord record);
+  // InvalidArgument unless the archive was whole.
+  absl::StatusOr<v1::ImportProjectResponse> Finish();
+
+ private:
+  struct BranchRecords {
+    std::vector<v1::Incident> incidents;
+    std::vector<v1::Finding> findings;
+    std::vector<v1::Finding> withdrawn_findings;
+  };
+
+  absl::Status Store(v1::ArchiveRecord& record);
+  absl::Status StoreHeader(const v1::ArchiveHeader& header);
+  absl::Status StoreTriage(const v1::ArchivedTriage& decision);
+  absl::Status FlushCommits();
+  absl::Status FlushRuns();
+  absl::Status StoreFindings();
+
+  storage::Transaction& transaction_;
+  const int64_t series_limit_;
+  storage::Project project_;
+  int64_t record_count_ = 0;
+  bool ended_ = false;
+  v1::ImportProjectResponse counts_;
+  // What waits to be written together.
+  v1::Run commits_;
+  model::Runs runs_;
+  std::vector<storage::Value> receive_times_;
+  size_t run_bytes_ = 0;
+  std::map<std::string, BranchRecords> branches_;
+};
+
+}  // namespace benchwatch::ingestion
+
+#endif  // SERVICES_INGESTION_ARCHIVE_IMPORT_H_

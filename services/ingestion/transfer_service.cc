@@ -1,0 +1,127 @@
+#include "services/ingestion/transfer_service.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "benchwatch/v1/statistics.pb.h"
+#include "benchwatch/v1/transfer.grpc.pb.h"
+#include "services/ingestion/archive_import.h"
+#include "services/runtime/topics.h"
+#include "storage/archive.h"
+#include "storage/outbox.h"
+
+namespace benchwatch::ingestion {
+namespace {
+
+// Sends records in parts that a client's default message limit admits.
+class ArchiveSender {
+ public:
+  explicit ArchiveSender(grpc::ServerWriter<v1::ExportProjectResponse>& writer)
+      : writer_(writer) {}
+
+  absl::Status Add(v1::ArchiveRecord record) {
+    constexpr size_t kPartBytes = 1 << 20;
+    ++count_;
+    bytes_ += record.ByteSizeLong();
+    *part_.add_records() = std::move(record);
+    return bytes_ < kPartBytes ? absl::OkStatus() : Flush();
+  }
+
+  absl::Status End() {
+    part_.add_records()->set_end(count_);
+    return Flush();
+  }
+
+ private:
+  absl::Status Flush() {
+    if (!writer_.Write(part_))
+      return absl::CancelledError("the caller has gone");
+    part_.Clear();
+    bytes_ = 0;
+    return absl::OkStatus();
+  }
+
+  grpc::ServerWriter<v1::ExportProjectResponse>& writer_;
+  v1::ExportProjectResponse part_;
+  size_t bytes_ = 0;
+  int64_t count_ = 0;
+};
+
+absl::Status ReceiveArchive(
+    storage::Transaction& transaction, int64_t series_limit,
+    grpc::ServerReader<v1::ImportProjectRequest>& reader,
+    v1::ImportProjectResponse& response) {
+  v1::ImportProjectRequest part;
+  if (!reader.Read(&part))
+    return absl::InvalidArgumentError("the import is empty");
+  const std::string project = part.project();
+  ArchiveImport import(transaction, series_limit);
+  RETURN_IF_ERROR(import.Begin(project));
+  do {
+    for (v1::ArchiveRecord& record : *part.mutable_records()) {
+      RETURN_IF_ERROR(import.Add(std::move(record)));
+    }
+  } while (reader.Read(&part));
+  ASSIGN_OR_RETURN(response, import.Finish());
+  ASSIGN_OR_RETURN(const storage::Project stored,
+                   storage::FindProject(transaction, project));
+  v1::AnalyzeRunsRequest task;
+  task.set_project(project);
+  return storage::Enqueue(transaction, stored.id, {runtime::kAnalyzeTopic},
+                          project, task);
+}
+
+class TransferService final : public v1::TransferService::Service {
+ public:
+  explicit TransferService(runtime::Runtime& runtime) : runtime_(runtime) {}
+
+  grpc::Status ExportProject(
+      grpc::ServerContext* context, const v1::ExportProjectRequest* request,
+      grpc::ServerWriter<v1::ExportProjectResponse>* writer) override {
+    const auto read = [&](storage::Transaction& transaction,
+                          const storage::Project& project) -> absl::Status {
+      ArchiveSender sender(*writer);
+      RETURN_IF_ERROR(storage::ReadArchive(
+          transaction, project, [&](v1::ArchiveRecord record) {
+            return sender.Add(std::move(record));
+          }));
+      return sender.End();
+    };
+    return runtime::Answer(
+        context,
+        runtime::ReadProject(runtime_.database, request->project(), read));
+  }
+
+  grpc::Status ImportProject(
+      grpc::ServerContext* context,
+      grpc::ServerReader<v1::ImportProjectRequest>* reader,
+      v1::ImportProjectResponse* response) override {
+    bool begun = false;
+    const absl::Status status =
+        runtime_.database.Write([&](storage::Transaction& transaction) {
+          // A second try would begin in the middle of the stream, and take the
+          // project's name from a part that was not checked.
+          if (std::exchange(begun, true))
+            return absl::UnavailableError(
+                "the import met another write; try again");
+          return ReceiveArchive(transaction,
+                                runtime_.config.limits.series_per_project,
+                                *reader, *response);
+        });
+    runtime_.relay.Wake(runtime::kAnalyzeTopic);
+    return runtime::Answer(context, status);
+  }
+
+ private:
+  runtime::Runtime& runtime_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> MakeTransferService(runtime::Runtime& runtime) {
+  return std::make_unique<TransferService>(runtime);
+}
+
+}  // namespace benchwatch::ingestion

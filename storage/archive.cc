@@ -1,0 +1,167 @@
+#include "storage/archive.h"
+
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/model/times.h"
+#include "storage/points.h"
+#include "storage/policies.h"
+
+namespace benchwatch::storage {
+namespace {
+
+using RowToRecord =
+    absl::FunctionRef<absl::Status(const Rows&, int, v1::ArchiveRecord&)>;
+
+// Reads a query of the project $1 through a cursor, and makes a record of each
+// row.
+absl::Status EachRow(Transaction& transaction, int64_t project_id,
+                     absl::string_view query, RowToRecord fill,
+                     RecordSink sink) {
+  RETURN_IF_ERROR(transaction.Execute(
+      absl::StrCat("DECLARE archive CURSOR FOR ", query), {project_id}));
+  while (true) {
+    ASSIGN_OR_RETURN(const Rows rows,
+                     transaction.Query("FETCH 1000 FROM archive"));
+    if (rows.empty()) return transaction.Execute("CLOSE archive");
+    for (int row = 0; row < rows.size(); ++row) {
+      v1::ArchiveRecord record;
+      RETURN_IF_ERROR(fill(rows, row, record));
+      RETURN_IF_ERROR(sink(std::move(record)));
+    }
+  }
+}
+
+// For queries whose first column is all that a record holds.
+template <typename Message>
+auto BodyInto(Message* (v1::ArchiveRecord::*field)()) {
+  return [field](const Rows& rows, int row, v1::ArchiveRecord& record) {
+    return rows.at(row, 0).ParseInto((record.*field)());
+  };
+}
+
+google::protobuf::Timestamp FromMicros(const Field& field) {
+  return model::ToProto(absl::FromUnixMicros(field.Integer()));
+}
+
+absl::Status ReadArchivedRuns(Transaction& transaction, int64_t project_id,
+                              RecordSink sink) {
+  const auto fill = [](const Rows& rows, int row, v1::ArchiveRecord& record) {
+    v1::ArchivedRun& archived = *record.mutable_run();
+    RETURN_IF_ERROR(rows.at(row, 0).ParseInto(archived.mutable_run()));
+    archived.mutable_run()->set_id(rows.at(row, 1).Integer());
+    *archived.mutable_receive_time() = FromMicros(rows.at(row, 2));
+    return absl::OkStatus();
+  };
+  const auto with_measurements = [&](v1::ArchiveRecord record) -> absl::Status {
+    v1::Run run;
+    run.set_id(record.run().run().id());
+    RETURN_IF_ERROR(sink(std::move(record)));
+    RETURN_IF_ERROR(LoadMeasurements(transaction, project_id, &run));
+    for (v1::Measurement& measurement : *run.mutable_measurements()) {
+      v1::ArchiveRecord next;
+      *next.mutable_measurement() = std::move(measurement);
+      RETURN_IF_ERROR(sink(std::move(next)));
+    }
+    return absl::OkStatus();
+  };
+  return EachRow(transaction, project_id, R"(
+      SELECT body, id, (extract(epoch FROM receive_time) * 1000000)::bigint
+      FROM runs WHERE project_id = $1 ORDER BY id)",
+                 fill, with_measurements);
+}
+
+absl::Status ReadArchivedIncidents(Transaction& transaction, int64_t project_id,
+                                   RecordSink sink) {
+  const auto fill = [](const Rows& rows, int row, v1::ArchiveRecord& record) {
+    v1::ArchivedIncident& incident = *record.mutable_incident();
+    incident.set_id(rows.at(row, 0).Integer());
+    incident.set_merged_into(rows.at(row, 1).Integer());
+    *incident.mutable_create_time() = FromMicros(rows.at(row, 2));
+    return absl::OkStatus();
+  };
+  RETURN_IF_ERROR(EachRow(transaction, project_id, R"(
+      SELECT id, merged_into, (extract(epoch FROM create_time) * 1000000)::bigint
+      FROM incidents WHERE project_id = $1 ORDER BY id)",
+                          fill, sink));
+  RETURN_IF_ERROR(EachRow(transaction, project_id, R"(
+      SELECT body FROM incident_states WHERE project_id = $1
+      ORDER BY incident_id, branch)",
+                          BodyInto(&v1::ArchiveRecord::mutable_incident_state),
+                          sink));
+  RETURN_IF_ERROR(EachRow(transaction, project_id, R"(
+      SELECT body FROM findings WHERE project_id = $1 AND NOT withdrawn
+      ORDER BY id)",
+                          BodyInto(&v1::ArchiveRecord::mutable_finding), sink));
+  return EachRow(transaction, project_id, R"(
+      SELECT body FROM findings WHERE project_id = $1 AND withdrawn
+      ORDER BY id)",
+                 BodyInto(&v1::ArchiveRecord::mutable_withdrawn_finding), sink);
+}
+
+absl::Status ReadArchivedTriage(Transaction& transaction, int64_t project_id,
+                                RecordSink sink) {
+  const auto fill = [](const Rows& rows, int row, v1::ArchiveRecord& record) {
+    v1::ArchivedTriage& decision = *record.mutable_triage();
+    decision.set_incident_id(rows.at(row, 0).Integer());
+    decision.set_pull_request(static_cast<int>(rows.at(row, 1).Integer()));
+    RETURN_IF_ERROR(rows.at(row, 2).ParseInto(decision.mutable_triage()));
+    const Field covered = rows.at(row, 3);
+    return covered.is_null() ? absl::OkStatus()
+                             : covered.ParseInto(decision.mutable_covered());
+  };
+  return EachRow(transaction, project_id, R"(
+      SELECT incident_id, pull_request, body, covered FROM triage
+      WHERE project_id = $1 ORDER BY id)",
+                 fill, sink);
+}
+
+}  // namespace
+
+absl::Status ReadArchive(Transaction& transaction, const Project& project,
+                         RecordSink sink) {
+  const auto fill_header = [&](const Rows& rows, int row,
+                               v1::ArchiveRecord& record) {
+    v1::ArchiveHeader& header = *record.mutable_archive();
+    header.set_version(kArchiveVersion);
+    header.set_project(project.name);
+    header.set_default_branch(rows.at(row, 0).Text());
+    return absl::OkStatus();
+  };
+  RETURN_IF_ERROR(EachRow(transaction, project.id,
+                          "SELECT default_branch FROM projects WHERE id = $1",
+                          fill_header, sink));
+  v1::ArchiveRecord policy;
+  ASSIGN_OR_RETURN(*policy.mutable_policy(),
+                   LoadPolicy(transaction, project.id));
+  RETURN_IF_ERROR(sink(std::move(policy)));
+  RETURN_IF_ERROR(EachRow(transaction, project.id, R"(
+      SELECT body FROM commits WHERE project_id = $1
+      ORDER BY revision COLLATE "C")",
+                          BodyInto(&v1::ArchiveRecord::mutable_commit), sink));
+  RETURN_IF_ERROR(ReadArchivedRuns(transaction, project.id, sink));
+  RETURN_IF_ERROR(ReadArchivedIncidents(transaction, project.id, sink));
+  return ReadArchivedTriage(transaction, project.id, sink);
+}
+
+absl::Status RestoreReceiveTimes(Transaction& transaction, int64_t project_id,
+                                 const std::vector<int64_t>& run_ids,
+                                 const std::vector<Value>& times) {
+  return transaction.Execute(R"(
+      UPDATE runs SET receive_time = archived.time
+      FROM unnest($2::bigint[], $3::timestamptz[]) AS archived (id, time)
+      WHERE project_id = $1 AND runs.id = archived.id)",
+                             {project_id, run_ids, times});
+}
+
+absl::Status RestoreIncident(Transaction& transaction, int64_t project_id,
+                             const v1::ArchivedIncident& incident) {
+  return transaction.Execute(R"(
+      INSERT INTO incidents (project_id, id, merged_into, create_time)
+      VALUES ($1, $2, nullif($3::bigint, 0), $4))",
+                             {project_id, incident.id(), incident.merged_into(),
+                              model::FromProto(incident.create_time())});
+}
+
+}  // namespace benchwatch::storage

@@ -1,0 +1,36 @@
+// A whole project going out, and what only its import writes.
+#ifndef STORAGE_ARCHIVE_H_
+#define STORAGE_ARCHIVE_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "benchwatch/v1/archive.pb.h"
+#include "storage/database.h"
+#include "storage/projects.h"
+
+namespace benchwatch::storage {
+
+inline constexpr int kArchiveVersion = 1;
+
+using RecordSink = absl::FunctionRef<absl::Status(v1::ArchiveRecord)>;
+
+// Gives `sink` every record but the last, in the archive's order. It holds one
+// run or one page of records at a time.
+absl::Status ReadArchive(Transaction& transaction, const Project& project,
+                         RecordSink sink);
+
+absl::Status RestoreReceiveTimes(Transaction& transaction, int64_t project_id,
+                                 const std::vector<int64_t>& run_ids,
+                                 const std::vector<Value>& times);
+
+// The incident that it was merged into must be stored.
+absl::Status RestoreIncident(Transaction& transaction, int64_t project_id,
+                             const v1::ArchivedIncident& incident);
+
+}  // namespace benchwatch::storage
+
+#endif  // STORAGE_ARCHIVE_H_

@@ -1,0 +1,147 @@
+"""Tokens and TLS, as an operator sets them up."""
+
+import base64
+import subprocess
+import urllib.error
+
+import pytest
+from posting import levels, post
+from servers import Server, Webhook, drain, refusal
+
+OPERATOR = "an-operator's-long-secret"
+
+
+def make_certificate(folder, name, host="IP:127.0.0.1"):
+    """The server's flags for a certificate that signs itself."""
+    cert, key = folder / f"{name}.pem", folder / f"{name}.key"
+    words = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
+    subprocess.run(
+        [*words.split(), "-addext", f"subjectAltName={host}", "-keyout", key, "-out", cert],
+        check=True,
+        capture_output=True,
+    )
+    return ("--tls-cert", cert, "--tls-key", key)
+
+
+def holding(secret):
+    return {"BENCHWATCH_TOKEN": secret}
+
+
+def new_token(client, name, rights, *flags, **options):
+    return client.run("token", "create", name, "--rights", rights, *flags, **options).stdout.strip()
+
+
+def test_the_first_token_closes_a_server_and_a_revoked_one_ends_on_every_replica(
+    postgres, tmp_path
+):
+    url = postgres.new_database()
+    with Server(tmp_path, "--database", url) as one, Server(tmp_path, "--database", url) as two:
+        client, other = one.client(tmp_path), two.client(tmp_path)
+        post(client, levels((2, 100)))
+        refused = client.run("token", "create", "ci", "--rights", "write", status=3)
+        assert "must have admin rights" in refused.stderr
+        admin = holding(new_token(client, "maintainers", "admin"))
+        assert "a token is needed" in other.run("runs", status=3).stderr
+
+        ci = holding(new_token(client, "ci", "write", "--environment", "lab", env=admin))
+        post(other, levels((1, 100), start=2), env=ci)
+        elsewhere = post(other, levels((1, 100), start=3), "--environment", "x", env=ci, status=3)
+        assert 'is for the environment "lab"' in elsewhere.stderr
+        assert "needs a token with admin rights" in client.run("token", env=ci, status=3).stderr
+        client.run("token", "create", "ci", "--rights", "read", env=admin, status=2)
+
+        client.run("token", "revoke", "ci", env=admin)
+        assert "unknown or revoked" in other.run("runs", env=ci, status=3).stderr
+        tokens = client.json("token", "list", env=admin)["tokens"]
+        assert [(token["name"], "revoke_time" in token) for token in tokens] == [
+            ("maintainers", False),
+            ("ci", True),
+        ]
+
+        client.run("token", "public", env=admin)
+        assert len(other.json("runs")["runs"]) == 3
+        post(other, levels((1, 100), start=4), status=3)
+        client.run("token", "private", env=admin)
+        other.run("runs", status=3)
+
+    kept = postgres.sql(url, "SELECT tokens::text, encode(body, 'escape') FROM tokens")
+    assert "maintainers" in kept
+    for secret in (*admin.values(), *ci.values()):
+        assert secret[3:] not in kept + one.log_path.read_text() + two.log_path.read_text()
+
+
+def test_an_open_server_does_not_listen_beyond_loopback(postgres, tmp_path):
+    database = ("--database", postgres.new_database())
+    for flag in ("--listen", "--http"):
+        for host in ("0.0.0.0", "127.example.invalid"):
+            assert "--allow-anonymous" in refusal(*database, flag, f"{host}:0", status=1)
+    short = {"BENCHWATCH_OPERATOR_TOKEN": "short"}
+    assert "at least 20 characters" in refusal(*database, env=short, status=2)
+    assert "both --tls-cert and --tls-key" in refusal(*database, "--tls-key", "key", status=2)
+    absent = ("--tls-cert", tmp_path / "absent", "--tls-key", tmp_path / "absent")
+    assert "cannot be read" in refusal(*database, *absent, status=1)
+
+
+def test_clients_pages_and_services_talk_through_tls_with_tokens(postgres, tmp_path):
+    tls = make_certificate(tmp_path, "server")
+    ca_file, foreign_ca = tls[1], make_certificate(tmp_path, "foreign")[1]
+    flags = ("--database", postgres.new_database(), *tls, "--tls-ca", ca_file, "--services")
+    secrets = {"BENCHWATCH_OPERATOR_TOKEN": OPERATOR, "BENCHWATCH_METRICS_TOKEN": "m" * 20}
+    with Webhook() as hook:
+        (tmp_path / "alerts.toml").write_text(hook.notify_table())
+        with (
+            Server(tmp_path, *flags, "ingestion", env=secrets) as front,
+            Server(tmp_path, *flags, "statistics", env=secrets),
+            Server(tmp_path, *flags, "alerting", "--config", tmp_path / "alerts.toml", env=secrets),
+        ):
+            client = front.client(tmp_path)
+            assert "put https://" in client.run("runs", status=3).stderr
+            assert "--ca-file" in client.run("runs", "--ca-file", foreign_ca, status=3).stderr
+
+            client.environment["BENCHWATCH_CA_FILE"] = str(ca_file)
+            secret = new_token(client, "ci", "write", env=holding(OPERATOR))
+            client.environment |= holding(secret)
+            post(client, levels((12, 100), (12, 200)))
+            drain(client)
+            assert hook.events() == ["incident.opened"]
+
+            password = base64.b64encode(f"anyone:{secret}".encode()).decode()
+            as_user = {"Authorization": f"Basic {password}"}
+            assert "parse" in front.get("/project?project=demo", as_user, ca_file)
+            with pytest.raises(urllib.error.HTTPError, match="401") as refused:
+                front.get("/project?project=demo", ca_file=ca_file)
+            assert refused.value.headers["WWW-Authenticate"].startswith("Basic")
+            with pytest.raises(urllib.error.HTTPError, match="401"):
+                front.get("/metrics", as_user, ca_file)
+            as_scraper = {"Authorization": "Bearer " + "m" * 20}
+            assert "benchwatch_database_up 1" in front.get("/metrics", as_scraper, ca_file)
+
+
+def test_a_service_does_not_call_one_whose_certificate_it_does_not_trust(postgres, tmp_path):
+    own = make_certificate(tmp_path, "own")
+    named = make_certificate(tmp_path, "named", "DNS:benchwatch.example")
+    database = ("--database", postgres.new_database())
+    caller = (*database, *own, "--services", "ingestion", "--tls-ca")
+    with Server(tmp_path, *database, *named, "--services", "statistics"):
+        for trust, status in (
+            ((own[1], "--tls-peer-name", "benchwatch.example"), 3),
+            ((named[1],), 3),
+            ((named[1], "--tls-peer-name", "benchwatch.example"), 0),
+        ):
+            with Server(tmp_path, *caller, *trust) as front:
+                client = front.client(tmp_path)
+                post(client, levels((2, 100)), "--ca-file", own[1])
+                client.run("findings", "--ca-file", own[1], status=status)
+
+
+def test_a_caller_that_is_too_fast_is_told_so_and_an_upload_waits_its_turn(postgres, tmp_path):
+    (tmp_path / "slow.toml").write_text("[limits]\nrequests_per_second = 1\n")
+    flags = ("--database", postgres.new_database(), "--config", tmp_path / "slow.toml")
+    with Server(tmp_path, *flags) as server:
+        with pytest.raises(urllib.error.HTTPError, match="429"):
+            for _ in range(1000):
+                server.get("/")
+        client = server.client(tmp_path)
+        for index in range(12):
+            post(client, levels((1, 100), start=index))
+    assert postgres.sql(flags[1], "SELECT count(*) FROM runs") == "12"
