@@ -65,7 +65,7 @@ class TopCommand : public Command {
                     "With --budget: estimate for N items running at once.", 1,
                     &options_.jobs);
     flags.AddNumber("--limit N",
-                    "How many rows to list: 20, but all in JSON and CSV.", 1,
+                    "How many rows to list, beside those to move out.", 1,
                     &limit_);
     flags.AddSwitch("--all", "List every row.", &all_);
     input_.AddFlags(flags);
@@ -127,10 +127,11 @@ class TopCommand : public Command {
   }
 
   void Print(v1::Ranking& ranking, Session& session) const {
-    constexpr int kUsualLimit = 20;
+    // A plan adds the rows that it moves.
+    const int few = ranking.has_plan() ? 5 : 20;
     const bool for_people = session.output() == Output::kText ||
                             session.output() == Output::kMarkdown;
-    const int usual = for_people ? kUsualLimit : 0;
+    const int usual = for_people ? few : 0;
     const int limit = all_ ? 0 : limit_ > 0 ? limit_ : usual;
     const report::SurveyView view =
         report::ViewRanking(ranking, limit, absl::Now());

@@ -164,13 +164,11 @@ std::string DescribeMeans(const v1::Matrix& matrix) {
 }
 
 std::string DescribeLimit(const v1::Row& limit) {
-  return JoinFacts(
-      {DescribeOutcome(limit.head(), limit.unit()).Render(/*color=*/false),
-       limit.reason(),
-       limit.has_budget()
-           ? "budget " + FormatValue(limit.budget(), limit.unit())
-           : "",
-       "rule: " + limit.rule()});
+  return JoinFacts({FormatValueOf(limit.head(), limit.unit()), limit.reason(),
+                    limit.has_budget()
+                        ? "budget " + FormatValue(limit.budget(), limit.unit())
+                        : "",
+                    "rule: " + limit.rule()});
 }
 
 void AddLimitNotes(const v1::Matrix& matrix, bool all,

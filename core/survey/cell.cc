@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <optional>
+#include <utility>
 #include <vector>
 
+#include "absl/types/span.h"
 #include "core/model/times.h"
 #include "core/stats/distributions.h"
 #include "core/stats/order.h"
@@ -101,19 +104,10 @@ void SetRatio(const v1::Cell& base, stats::StudentTable& student,
   cell.mutable_ratio_interval()->set_high(ratio * margin);
 }
 
-// Those with a ratio in every column. A total beside its parts would count
-// them twice.
-std::vector<const v1::MatrixRow*> RowsForMeans(const std::string& metric,
-                                               const v1::Matrix& matrix) {
-  std::vector<const v1::MatrixRow*> rows;
-  if (matrix.columns_size() < 2) return rows;
-  for (const v1::MatrixRow& row : matrix.rows()) {
-    if ((metric.empty() || row.metric() == metric) &&
-        std::all_of(row.cells().begin() + 1, row.cells().end(),
-                    [](const v1::Cell& cell) { return cell.has_ratio(); })) {
-      rows.push_back(&row);
-    }
-  }
+using MatrixRows = std::vector<const v1::MatrixRow*>;
+
+// A total beside its parts would count them twice.
+MatrixRows WithoutTotals(MatrixRows rows) {
   Scope finest = kCommandScope;
   for (const v1::MatrixRow* row : rows) {
     finest = std::min(finest, ScopeOf(row->metric()));
@@ -124,10 +118,16 @@ std::vector<const v1::MatrixRow*> RowsForMeans(const std::string& metric,
   return rows;
 }
 
+bool HasEveryRatio(const v1::MatrixRow* row) {
+  return row->cells_size() > 1 &&
+         std::all_of(row->cells().begin() + 1, row->cells().end(),
+                     [](const v1::Cell& cell) { return cell.has_ratio(); });
+}
+
 // The rows may share their processes, so their errors are not taken to cancel:
 // the mean's margin is the mean of theirs.
-void SetGeometricMean(const std::vector<const v1::MatrixRow*>& rows,
-                      bool invert_higher, int index, v1::MatrixColumn& column) {
+void SetGeometricMean(const MatrixRows& rows, bool invert_higher, int index,
+                      v1::MatrixColumn& column) {
   double log_ratio = 0;
   double log_margin = 0;
   bool has_intervals = true;
@@ -148,8 +148,9 @@ void SetGeometricMean(const std::vector<const v1::MatrixRow*>& rows,
   interval.set_high(std::exp(log_ratio + log_margin));
 }
 
-void SetGeometricMeans(const std::string& metric, v1::Matrix& matrix) {
-  const std::vector<const v1::MatrixRow*> rows = RowsForMeans(metric, matrix);
+void SetGeometricMeans(MatrixRows rows, v1::Matrix& matrix) {
+  std::erase_if(rows, std::not_fn(HasEveryRatio));
+  rows = WithoutTotals(std::move(rows));
   if (rows.empty()) return;
   const bool mixed = std::ranges::any_of(rows, [&](const v1::MatrixRow* row) {
     return row->direction() != rows.front()->direction();
@@ -163,16 +164,12 @@ void SetGeometricMeans(const std::string& metric, v1::Matrix& matrix) {
   }
 }
 
-void SummarizeColumn(int index, v1::Matrix& matrix) {
-  v1::MatrixColumn& column = *matrix.mutable_columns(index);
+void SetSpread(const MatrixRows& rows, int index, v1::MatrixColumn& column) {
   std::vector<double> deviations;
   double slow = 0;
   int trials = 0;
-  for (const v1::MatrixRow& row : matrix.rows()) {
-    const v1::Cell& cell = row.cells(index);
-    column.set_failed_trials(column.failed_trials() + cell.failed_trials());
-    column.set_timed_out_trials(column.timed_out_trials() +
-                                cell.timed_out_trials());
+  for (const v1::MatrixRow* row : rows) {
+    const v1::Cell& cell = row->cells(index);
     if (cell.has_relative_deviation()) {
       deviations.push_back(cell.relative_deviation());
     }
@@ -213,14 +210,24 @@ void AddTrials(const v1::Measurement& measurement, v1::Cell& cell) {
 
 void Summarize(const std::string& metric, v1::Matrix& matrix) {
   stats::StudentTable student;
+  MatrixRows counted;
   for (v1::MatrixRow& row : *matrix.mutable_rows()) {
     for (int i = 0; i < row.cells_size(); ++i) {
-      SummarizeCell(row.direction(), *row.mutable_cells(i));
-      if (i > 0) SetRatio(row.cells(0), student, *row.mutable_cells(i));
+      v1::Cell& cell = *row.mutable_cells(i);
+      SummarizeCell(row.direction(), cell);
+      if (i > 0) SetRatio(row.cells(0), student, cell);
+      v1::MatrixColumn& column = *matrix.mutable_columns(i);
+      column.set_failed_trials(column.failed_trials() + cell.failed_trials());
+      column.set_timed_out_trials(column.timed_out_trials() +
+                                  cell.timed_out_trials());
     }
+    if (metric.empty() || row.metric() == metric) counted.push_back(&row);
   }
-  for (int i = 0; i < matrix.columns_size(); ++i) SummarizeColumn(i, matrix);
-  SetGeometricMeans(metric, matrix);
+  const MatrixRows parts = WithoutTotals(counted);
+  for (int i = 0; i < matrix.columns_size(); ++i) {
+    SetSpread(parts, i, *matrix.mutable_columns(i));
+  }
+  SetGeometricMeans(std::move(counted), matrix);
 }
 
 }  // namespace benchwatch::survey

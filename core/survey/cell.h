@@ -14,7 +14,7 @@ namespace benchwatch::survey {
 void AddTrials(const v1::Measurement& measurement, v1::Cell& cell);
 
 // Derives all other figures of the cells and the columns from those trials. The
-// geometric means cover only `metric`, if that is set.
+// columns' means cover only `metric`, if that is set.
 void Summarize(const std::string& metric, v1::Matrix& matrix);
 
 }  // namespace benchwatch::survey
