@@ -55,6 +55,10 @@ class Page:
             assert_shows(self.blocks.popleft()[1], done.stdout)
         return done
 
+    def run_rest(self):
+        while any(language == "sh" for language, _ in self.blocks):
+            self.run_next()
+
     def _run(self, command, variables):
         environment = self.client.environment | {"COLUMNS": "100"} | variables
         environment["PATH"] = f"{CLIENT.parent}:{environment['PATH']}"
@@ -67,6 +71,7 @@ class Page:
             text=True,
             timeout=DEADLINE,
         )
+        print(f"$ {command}\n{done.stdout}{done.stderr}")
         expected = EXIT_STATUS.search(command)
         assert done.returncode == (int(expected[1]) if expected else 0), (
             f"{command}\nexit {done.returncode}\n{done.stdout}\n{done.stderr}"
