@@ -180,12 +180,20 @@ absl::StatusOr<v1::ListHistoriesResponse> Gatherer::FindSeries(
   request.set_environment(wanted.environment());
   for (const auto& [key, value] : model::SortedEntries(wanted.parameters()))
     request.add_parameters(absl::StrCat(key, "=", value));
-  ASSIGN_OR_RETURN(
-      v1::ListHistoriesResponse list,
-      AskFor(kRowsAPage, request, &v1::ListHistoriesResponse::series_size));
+  v1::ListHistoriesResponse list;
   SeriesList& found = *list.mutable_series();
-  model::KeepIf(found,
-                [&](const auto& one) { return FitsAddress(one, wanted); });
+  do {
+    ASSIGN_OR_RETURN(const auto page, Ask<v1::ListHistoriesResponse>(request));
+    // Where no benchmark has the name, the server offers those that contain it.
+    if (page.series().empty() ||
+        page.series(0).benchmark() != wanted.benchmark())
+      break;
+    list.MergeFrom(page);
+    list.set_next_page_token(page.next_page_token());
+    request.set_page_token(page.next_page_token());
+    model::KeepIf(found,
+                  [&](const auto& one) { return FitsAddress(one, wanted); });
+  } while (!request.page_token().empty() && found.size() < kRowsAPage);
   const auto exact = [&](const auto& one) { return FitsExactly(one, wanted); };
   if (std::ranges::any_of(found, exact)) model::KeepIf(found, exact);
   return list;

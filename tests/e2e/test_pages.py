@@ -128,6 +128,14 @@ def test_many_benchmarks_are_paged_and_can_be_found(server, online):
     assert len(fetch(server, home_of(online) + "&find=CASE12").links("series")) == 10
 
 
+def test_one_of_many_variants_has_its_page(server, online):
+    many = [measured("copy", 1, 0, parameters={"size": str(i)}) for i in range(1, 80)]
+    post(online, [run_at(0, 1) | {"measurements": many}])
+    address = home_of(online).replace("project?", "series?benchmark=copy&")
+    assert "only the first" in fetch(server, address).text
+    assert fetch(server, address + "&param=size%3D9").drawings("The history of copy {size=9}")
+
+
 def test_an_old_incident_is_drawn_where_it_happened(server, online):
     post(online, levels((30, 100), (230, 200)))
     drain(online)
