@@ -1,0 +1,16 @@
+# Add `alerting:` to send the rules' alerts to an Alertmanager.
+global:
+  scrape_interval: 15s
+  evaluation_interval: 15s
+
+rule_files:
+  - rules.yml
+
+scrape_configs:
+  - job_name: benchwatch
+    authorization:
+      credentials_file: /run/secrets/metrics-token
+    dns_sd_configs:
+      - names: [ingestion, statistics, alerting]
+        type: A
+        port: 7461
