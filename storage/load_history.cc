@@ -1,4 +1,4 @@
-// LoadHistory, of storage/points.h.
+// SplitHistory and LoadHistory, of storage/points.h.
 #include <algorithm>
 #include <array>
 #include <string>
@@ -143,6 +143,39 @@ class HistoryReader {
 };
 
 }  // namespace
+
+absl::StatusOr<std::vector<std::vector<int64_t>>> SplitHistory(
+    Transaction& transaction, int64_t project_id,
+    const model::Timeline& timeline, int64_t part_points) {
+  std::vector<int64_t> run_ids;
+  run_ids.reserve(timeline.runs.size());
+  for (const model::TimelineRun& entry : timeline.runs) {
+    run_ids.push_back(entry.run->id());
+  }
+  ASSIGN_OR_RETURN(const Rows rows, transaction.Query(R"(
+      SELECT block, sum(octet_length(body)) FROM observations
+      WHERE project_id = $1 AND run_id = ANY($2::bigint[])
+      GROUP BY block ORDER BY block)",
+                                                      {project_id, run_ids}));
+  // A block takes about this many points' worth of memory by itself.
+  constexpr int64_t kLeastPoints = 4 * kBlockSeries;
+  std::vector<std::vector<int64_t>> parts;
+  int64_t room = 0;
+  for (int row = 0; row < rows.size(); ++row) {
+    const int64_t points = std::max(
+        kLeastPoints, rows.at(row, 1).Integer() / kPlainObservationBytes);
+    if (points > room) {
+      parts.emplace_back();
+      room = part_points;
+    }
+    room -= points;
+    const int64_t first = rows.at(row, 0).Integer() * kBlockSeries;
+    for (int slot = 0; slot < kBlockSeries; ++slot) {
+      parts.back().push_back(first + slot);
+    }
+  }
+  return parts;
+}
 
 absl::StatusOr<model::History> LoadHistory(Transaction& transaction,
                                            int64_t project_id,

@@ -30,6 +30,12 @@ struct HistoryOptions {
   std::optional<std::vector<int64_t>> series_ids;
 };
 
+// Lists of series ids that cover the timeline's series, each once, and with
+// about `part_points` points or those of one block. Unused ids are among them.
+absl::StatusOr<std::vector<std::vector<int64_t>>> SplitHistory(
+    Transaction& transaction, int64_t project_id,
+    const model::Timeline& timeline, int64_t part_points);
+
 // What model::HistoryFromRuns gives for the same runs.
 absl::StatusOr<model::History> LoadHistory(Transaction& transaction,
                                            int64_t project_id,

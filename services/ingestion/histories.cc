@@ -9,8 +9,10 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "core/model/history.h"
 #include "core/model/series.h"
+#include "core/model/text.h"
 #include "core/policy/rules.h"
 #include "services/runtime/rpc.h"
 #include "storage/points.h"
@@ -52,7 +54,8 @@ absl::StatusOr<std::vector<PresentSeries>> ListPresentSeries(
       storage::ListSeries(
           transaction, project_id,
           renames ? storage::SeriesFilter{.environment = filter.environment,
-                                          .metric = filter.metric}
+                                          .metric = filter.metric,
+                                          .parameters = filter.parameters}
                   : filter));
   std::vector<PresentSeries> all = JoinByPresentName(rules, std::move(stored));
   if (!renames) return all;
@@ -62,6 +65,8 @@ absl::StatusOr<std::vector<PresentSeries>> ListPresentSeries(
   const bool exact = std::ranges::count(all, filter.benchmark, name_of) > 0;
   const std::string part = absl::AsciiStrToLower(filter.benchmark);
   std::erase_if(all, [&](const PresentSeries& one) {
+    if (!filter.suite.empty() && one.series.suite() != filter.suite)
+      return true;
     return exact
                ? name_of(one) != filter.benchmark
                : !absl::StrContains(absl::AsciiStrToLower(name_of(one)), part);
@@ -71,6 +76,26 @@ absl::StatusOr<std::vector<PresentSeries>> ListPresentSeries(
                                                            std::ssize(all)));
   all.resize(std::min<size_t>(all.size(), *filter.limit));
   return all;
+}
+
+absl::StatusOr<storage::SeriesFilter> FilterOfHistories(
+    const v1::ListHistoriesRequest& request) {
+  storage::SeriesFilter filter{.environment = request.environment(),
+                               .benchmark = request.benchmark(),
+                               .metric = request.metric(),
+                               .suite = request.suite()};
+  for (const std::string& pair : request.parameters()) {
+    const size_t equals = pair.find('=');
+    if (equals == std::string::npos || !model::IsStorableText(pair) ||
+        !filter.parameters
+             .insert({pair.substr(0, equals), pair.substr(equals + 1)})
+             .second) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("the parameter ", model::Quote(pair),
+                       " must be written key=value, and its key only once"));
+    }
+  }
+  return filter;
 }
 
 // Gives the page's series of the timeline's environment their newest points.
@@ -125,6 +150,7 @@ absl::Status ListHistories(storage::Database& database,
   const int point_limit = request.point_limit() == 0
                               ? 1000
                               : std::min(request.point_limit(), 10'000);
+  ASSIGN_OR_RETURN(storage::SeriesFilter filter, FilterOfHistories(request));
   const auto read = [&](storage::Transaction& transaction,
                         const storage::Project& project) -> absl::Status {
     response->set_branch(project.BranchOrDefault(request.branch()));
@@ -145,13 +171,10 @@ absl::Status ListHistories(storage::Database& database,
     const int size = std::min(paging.size(), kPointsAPage / longest);
     ASSIGN_OR_RETURN(const v1::Policy rules,
                      storage::LoadPolicy(transaction, project.id));
+    filter.offset = paging.from_id();
+    filter.limit = size + 1;
     ASSIGN_OR_RETURN(std::vector<PresentSeries> page,
-                     ListPresentSeries(transaction, project.id, rules,
-                                       {.environment = request.environment(),
-                                        .benchmark = request.benchmark(),
-                                        .metric = request.metric(),
-                                        .offset = paging.from_id(),
-                                        .limit = size + 1}));
+                     ListPresentSeries(transaction, project.id, rules, filter));
     if (std::ssize(page) > size) {
       page.pop_back();
       response->set_next_page_token(

@@ -21,7 +21,6 @@
 #include "services/statistics/reviews.h"
 #include "storage/analyses.h"
 #include "storage/outbox.h"
-#include "storage/points.h"
 #include "storage/policies.h"
 #include "storage/runs.h"
 #include "storage/series.h"
@@ -58,7 +57,7 @@ class BranchAnalysis {
   // Does nothing unless the branch has changed, or `again` is set.
   absl::StatusOr<Outcome> Run(bool again, bool only_imports,
                               IsCancelled is_cancelled) {
-    std::vector<PlannedWindow> plan = Plan();
+    const std::vector<PlannedWindow> plan = Plan();
     ASSIGN_OR_RETURN(
         const bool changed,
         storage::UpdateFingerprint(transaction_, branch_, Fingerprint(plan)));
@@ -73,11 +72,10 @@ class BranchAnalysis {
     ASSIGN_OR_RETURN(auto results,
                      storage::KeepWindows(transaction_, branch_, fingerprints));
     std::vector<v1::Finding> changes;
-    for (PlannedWindow& planned : plan) {
-      if (is_cancelled()) return absl::CancelledError("the call was cancelled");
+    for (const PlannedWindow& planned : plan) {
       const auto [result, lacking] = results.try_emplace(planned.fingerprint);
       if (lacking) {
-        ASSIGN_OR_RETURN(result->second, Examine(std::move(planned)));
+        ASSIGN_OR_RETURN(result->second, Examine(planned, is_cancelled));
         ++outcome.examined_windows;
       }
       std::ranges::move(*result->second.mutable_changes(),
@@ -127,16 +125,12 @@ class BranchAnalysis {
     return digest.Finish();
   }
 
-  absl::StatusOr<v1::Detection> Examine(PlannedWindow planned) {
-    ASSIGN_OR_RETURN(model::History history,
-                     storage::LoadHistory(transaction_, project_.id,
-                                          std::move(planned.timeline)));
-    policy::ApplyPolicy(options_.policy, line_, &history);
-    v1::Detection result;
-    for (v1::Finding& change :
-         analysis::FindChanges(history, planned.window, options_)) {
-      *result.add_changes() = std::move(change);
-    }
+  absl::StatusOr<v1::Detection> Examine(const PlannedWindow& planned,
+                                        IsCancelled is_cancelled) {
+    ASSIGN_OR_RETURN(
+        v1::Detection result,
+        ExamineWindow(transaction_, {project_.id, line_, options_},
+                      planned.timeline, planned.window, is_cancelled));
     RETURN_IF_ERROR(storage::InsertWindow(transaction_, branch_,
                                           planned.fingerprint, result));
     return result;
@@ -313,11 +307,11 @@ absl::Status WaitForAnalysis(storage::Database& database,
     return RefuseIfParked(transaction, project.id);
   };
   // Another replica may do the work, so the database is all there is to ask.
-  for (absl::Duration pause = absl::Milliseconds(5); !is_cancelled();
-       pause = std::min(pause * 1.5, absl::Milliseconds(250))) {
+  for (const absl::Time start = absl::Now(); !is_cancelled();) {
     RETURN_IF_ERROR(runtime::ReadProject(database, request.project(), check));
     if (done) return absl::OkStatus();
-    absl::SleepFor(pause);
+    absl::SleepFor(std::clamp((absl::Now() - start) / 10, absl::Milliseconds(4),
+                              absl::Milliseconds(250)));
   }
   return absl::UnavailableError("the wait was ended");
 }

@@ -2,15 +2,12 @@
 #ifndef SERVICES_STATISTICS_ANALYZE_H_
 #define SERVICES_STATISTICS_ANALYZE_H_
 
-#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "benchwatch/v1/statistics.pb.h"
+#include "services/statistics/examine.h"
 #include "storage/database.h"
 
 namespace benchwatch::statistics {
-
-// Whether the caller has gone, or the server is stopping.
-using IsCancelled = absl::FunctionRef<bool()>;
 
 // Works from what is stored now, so the order of arrival cannot matter. It
 // holds one lock for the project, as a run of one environment can reorder the

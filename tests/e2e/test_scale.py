@@ -1,7 +1,11 @@
 """Replicas behind a pooler, and what the store must keep true however runs arrive."""
 
+import json
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+from harness import clean_environment, need
 from pooler import pgbouncer, replicas
 from posting import levels, post, run_at
 from servers import drain
@@ -47,3 +51,34 @@ def test_the_newest_commit_gives_the_direction_whatever_arrives_last(online):
     post(online, [new])
     post(online, [old])
     assert online.json("history", "parse")["series"][0]["direction"] == "DIRECTION_HIGHER_IS_BETTER"
+
+
+@pytest.mark.parametrize("renamed", [False, True])
+def test_histories_are_chosen_by_suite_and_parameters(server, online, renamed):
+    names = [
+        {"suite": suite, "benchmark": "sort", "parameters": {"n": n, "key": "a=b"}, "value": 1}
+        for suite in ("old" if renamed else "std", "own")
+        for n in ("1", "2")
+    ]
+    post(online, [run_at(0, 1, measurements=names, request_id="")])
+    if renamed:
+        (online.folder / "benchwatch.toml").write_text(
+            '[[rename]]\nfrom_suite = "old"\nto_suite = "std"\n'
+        )
+        online.run("apply")
+
+    def ask(**request):
+        request["project"] = online.environment["BENCHWATCH_PROJECT"]
+        words = [need("grpcurl"), "-plaintext", "-d", json.dumps(request), server.address]
+        words.append("benchwatch.v1.IngestionService/ListHistories")
+        return subprocess.run(words, env=clean_environment(), capture_output=True, text=True)
+
+    def chosen(**request):
+        found = json.loads(ask(**request).stdout).get("series", [])
+        return sorted(series["suite"] + series["parameters"]["n"] for series in found)
+
+    assert chosen(suite="std") == ["std1", "std2"]
+    assert chosen(parameters=["n=2"]) == ["own2", "std2"]
+    assert chosen(suite="std", parameters=["n=1", "key=a=b"]) == ["std1"]
+    assert chosen(suite="old") == []
+    assert "key=value" in ask(parameters=["n"]).stderr
