@@ -161,6 +161,54 @@ def test_a_series_that_was_never_within_its_floor_has_one_finding(online):
     assert states(online) == {"1": "STATE_OPEN"}
 
 
+def release(*stretches, fork):
+    runs = levels(*stretches, start=1000)
+    runs[0]["ancestry"][0]["parents"] = [fork]
+    return [run | {"branch": "release/1"} for run in runs]
+
+
+def test_branches_share_an_incident_and_each_has_its_state(online):
+    trunk = levels((20, 100), (20, 150), (20, 100))
+    post(online, trunk + release((15, 150), (15, 200), fork="c30"))
+    drain(online)
+    assert "not tracked" in online.run("findings", "--branch", "release/1", status=(2, 3)).stderr
+
+    apply(online, 'tracked_branches = ["release/*"]')
+    assert states(online) == {"1": "STATE_RECOVERED"}
+    assert states(online, "--branch", "release/1") == {"1": "STATE_OPEN", "2": "STATE_OPEN"}
+    apply(online, "")
+    apply(online, 'tracked_branches = ["release/1"]')
+    assert states(online, "--branch", "release/1") == {"1": "STATE_OPEN", "2": "STATE_OPEN"}
+
+
+def test_a_merge_of_incidents_on_one_branch_leaves_the_other_its_own(online):
+    def two(index, first, second, **fields):
+        run = run_at(index, first, **fields)
+        run["measurements"] += named([run_at(index, second)], "print")[0]["measurements"]
+        return run
+
+    apply(online, 'tracked_branches = ["release/*"]')
+    trunk = [two(i, 150 if i >= 20 else 100, 150 if i >= 21 else 100) for i in range(40)]
+    post(
+        online,
+        [
+            *trunk,
+            two(
+                1000,
+                150,
+                150,
+                branch="release/1",
+                ancestry=[{"revision": "c1000", "parents": ["c39"]}],
+            ),
+        ],
+    )
+    drain(online)
+    assert len(states(online)) == len(states(online, "--branch", "release/1")) == 2
+    (between,) = online.json("runs", "--commit", "c20")["runs"]
+    online.run("runs", "exclude", between["id"], "--reason", "test", "--author", "release-team")
+    assert states(online) == states(online, "--branch", "release/1") == {"1": "STATE_OPEN"}
+
+
 def test_findings_follow_the_exclusion_of_a_run(online):
     post(online, levels((20, 100), (1, 300)))
     drain(online)
