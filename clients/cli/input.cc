@@ -1,5 +1,7 @@
 #include "clients/cli/input.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
@@ -134,7 +136,9 @@ class ResultsJoiner {
       formats_.push_back(part.format());
     }
     all_.mutable_warnings()->MergeFrom(part.warnings());
-    for (v1::Run& run : *part.mutable_runs()) AddRun(std::move(run));
+    std::vector<v1::Run*> runs(part.runs_size());
+    part.mutable_runs()->ExtractSubrange(0, part.runs_size(), runs.data());
+    for (v1::Run* run : runs) AddRun(std::unique_ptr<v1::Run>(run));
   }
 
   absl::StatusOr<v1::Results> Finish() && {
@@ -156,20 +160,20 @@ class ResultsJoiner {
     bool joined = false;
   };
 
-  void AddRun(v1::Run run) {
-    if (run.commit().empty()) {
+  void AddRun(std::unique_ptr<v1::Run> run) {
+    if (run->commit().empty()) {
       for (auto& [earlier, joined] : unnamed_) {
-        if (earlier->environment() != run.environment()) continue;
-        for (v1::Measurement& measurement : *run.mutable_measurements()) {
+        if (earlier->environment() != run->environment()) continue;
+        for (v1::Measurement& measurement : *run->mutable_measurements()) {
           *earlier->add_measurements() = std::move(measurement);
         }
         earlier->clear_request_id();
         joined = true;
         return;
       }
+      unnamed_.push_back({run.get()});
     }
-    v1::Run& added = *all_.add_runs() = std::move(run);
-    if (added.commit().empty()) unnamed_.push_back({&added});
+    all_.mutable_runs()->AddAllocated(run.release());
   }
 
   v1::Results all_;
@@ -246,6 +250,9 @@ absl::StatusOr<v1::Results> ReadInputs(const std::vector<std::string>& paths,
 absl::StatusOr<v1::Results> ReadHistory(const std::vector<std::string>& paths,
                                         const formats::ReadOptions& options,
                                         Console& console) {
+  // Else each reading thread's heap grows by one system call for every page.
+  constexpr int kHeapStepBytes = 64 << 20;
+  mallopt(M_TOP_PAD, kHeapStepBytes);
   return ReadAllFiles(paths, options, /*need_commits=*/true, console);
 }
 

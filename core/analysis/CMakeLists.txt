@@ -1,1 +1,1 @@
-benchwatch_library(core_policy core_stats Threads::Threads)
+benchwatch_library(core_policy core_stats)

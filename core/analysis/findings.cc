@@ -14,10 +14,10 @@
 #include "core/analysis/failures.h"
 #include "core/analysis/hardware_changes.h"
 #include "core/analysis/machine_pools.h"
-#include "core/analysis/parallel.h"
 #include "core/analysis/silent_series.h"
 #include "core/analysis/value_findings.h"
 #include "core/analysis/windows.h"
+#include "core/model/parallel.h"
 #include "core/model/series.h"
 #include "core/policy/rules.h"
 
@@ -65,10 +65,10 @@ std::vector<v1::Finding> FindAllChanges(
   if (tasks.empty()) return {};
   options.policy = policy::PinBaselines(std::move(options.policy), line);
   // The cores that the windows leave idle share each window's series.
-  const int threads = ThreadCount(options.threads);
+  const int threads = model::ThreadCount(options.threads);
   const int count = static_cast<int>(tasks.size());
   options.threads = (threads + count - 1) / count;
-  return JoinInParallel(tasks.size(), threads, [&](size_t task) {
+  return model::JoinInParallel(tasks.size(), threads, [&](size_t task) {
     const auto& [timeline, window] = tasks[task];
     model::History history = model::HistoryFromRuns(
         model::Slice(*timeline, window.begin, window.end));
@@ -113,8 +113,8 @@ std::vector<v1::Finding> FindChanges(const model::History& history,
   const WindowView view(history.timeline, window);
   const MachinePools pools(history.timeline);
   const JobSchedule schedule(view);
-  std::vector<v1::Finding> changes =
-      JoinInParallel(history.series.size(), options.threads, [&](size_t index) {
+  std::vector<v1::Finding> changes = model::JoinInParallel(
+      history.series.size(), options.threads, [&](size_t index) {
         const model::SeriesHistory& series = history.series[index];
         const policy::Settings settings =
             policy::SettingsFor(options.policy, series.series);

@@ -2,6 +2,7 @@
 
 #include <zlib.h>
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -9,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/formats/input_limits.h"
+#include "core/model/parallel.h"
 #include "core/model/text.h"
 #include "core/model/validate.h"
 
@@ -88,7 +90,42 @@ v1::Run& Collector::StartRun() {
 void Collector::AddRun(v1::Run run) {
   StartRun() = std::move(run);
   run_ = nullptr;
-  CountEntry();
+  CountEntries(1);
+}
+
+void Collector::AddRuns(size_t count, size_t numbers,
+                        absl::FunctionRef<void(size_t run, Collector&)> read) {
+  constexpr size_t kNumbersInPart = 4096;
+  // The limits on an input are checked between rounds.
+  constexpr size_t kPartsInRound = 128;
+  const size_t part_size = 1 + kNumbersInPart * count / (numbers + 1);
+  for (size_t begin = 0; begin < count && status_.ok();
+       begin += kPartsInRound * part_size) {
+    std::vector<Collector> parts(
+        std::min(kPartsInRound, 1 + (count - begin - 1) / part_size),
+        Collector(options_));
+    model::RunInParallel(parts.size(), 0, [&](size_t index) {
+      const size_t first = begin + index * part_size;
+      Collector& part = parts[index];
+      for (size_t run = first;
+           run < std::min(count, first + part_size) && part.status_.ok(); ++run)
+        read(run, part);
+    });
+    for (Collector& part : parts) Append(part);
+  }
+}
+
+void Collector::Append(Collector& part) {
+  if (!status_.ok()) return;
+  status_ = part.status_;
+  refused_ = part.refused_;
+  std::vector<v1::Run*> runs(part.runs_.size());
+  part.runs_.ExtractSubrange(0, part.runs_.size(), runs.data());
+  for (v1::Run* run : runs) runs_.AddAllocated(run);
+  run_ = nullptr;
+  for (Warning& warning : part.warnings_) AddWarning(std::move(warning));
+  samples_ += part.samples_;
+  CountEntries(part.entries_);
 }
 
 void Collector::AddSummary(const Name& name, Number summary) {
@@ -147,20 +184,27 @@ v1::Trial& Collector::AddOutcome(const Name& name, v1::Status status,
 
 void Collector::Warn(int64_t line, absl::string_view reason,
                      absl::string_view example) {
+  std::string text;
+  if (!warning_by_reason_.contains(reason)) {
+    text = AtLine(line, example.empty() ? std::string(reason)
+                                        : absl::StrCat(reason, ": ",
+                                                       model::Quote(example)));
+  }
+  AddWarning({std::string(reason), std::move(text), 1, {line}});
+}
+
+void Collector::AddWarning(Warning more) {
   constexpr size_t kLinesShown = 5;
   const auto [entry, added] =
-      warning_by_reason_.try_emplace(reason, warnings_.size());
-  if (added) {
-    warnings_.push_back({AtLine(
-        line, example.empty()
-                  ? std::string(reason)
-                  : absl::StrCat(reason, ": ", model::Quote(example)))});
-  }
+      warning_by_reason_.try_emplace(more.reason, warnings_.size());
+  if (added) return warnings_.push_back(std::move(more));
   Warning& warning = warnings_[entry->second];
-  ++warning.count;
-  if (warning.first_lines.size() <= kLinesShown &&
-      !absl::c_linear_search(warning.first_lines, line)) {
-    warning.first_lines.push_back(line);
+  warning.count += more.count;
+  for (const int64_t line : more.first_lines) {
+    if (warning.first_lines.size() <= kLinesShown &&
+        !absl::c_linear_search(warning.first_lines, line)) {
+      warning.first_lines.push_back(line);
+    }
   }
 }
 
@@ -206,7 +250,7 @@ Collector::Slot& Collector::FindSlot(const Name& name) {
   if (slot.measurement == nullptr) {
     slot.measurement = run_->add_measurements();
     SetName(name, *slot.measurement);
-    CountEntry();
+    CountEntries(1);
     if (run_->measurements_size() > model::kMaxMeasurements) {
       Refuse(0, "measurements in a run", model::kMaxMeasurements);
     }
@@ -220,7 +264,7 @@ v1::Trial& Collector::NewTrial(v1::Measurement& measurement) {
     measurement.clear_value();
     NewTrial(measurement).add_samples(summary);
   }
-  CountEntry();
+  CountEntries(1);
   v1::Trial& trial = *measurement.add_trials();
   trial.set_status(v1::STATUS_OK);
   return trial;
@@ -241,8 +285,9 @@ bool Collector::Accept(const Name& name, Number number) {
   return false;
 }
 
-void Collector::CountEntry() {
-  if (++entries_ > kMaxEntries) {
+void Collector::CountEntries(int64_t count) {
+  entries_ += count;
+  if (entries_ > kMaxEntries) {
     Refuse(0, "measurements and trials", kMaxEntries);
   }
 }

@@ -2,12 +2,14 @@
 #ifndef CORE_FORMATS_COLLECTOR_H_
 #define CORE_FORMATS_COLLECTOR_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
@@ -64,6 +66,12 @@ class Collector {
   // Adds a run that is complete.
   void AddRun(v1::Run run);
 
+  // Has `read` start and fill each of `count` runs, in a collector that it is
+  // given, on all cores. The outcome is that of reading them here in turn.
+  // `numbers` is about how many they hold together.
+  void AddRuns(size_t count, size_t numbers,
+               absl::FunctionRef<void(size_t run, Collector&)> read);
+
   // Later samples come from another process.
   void EndTrials() { ++process_; }
 
@@ -107,6 +115,7 @@ class Collector {
 
  private:
   struct Warning {
+    std::string reason;
     std::string text;
     int64_t count = 0;
     std::vector<int64_t> first_lines;
@@ -118,13 +127,15 @@ class Collector {
     int64_t process = -1;
   };
 
+  void Append(Collector& part);
+  void AddWarning(Warning more);
   Slot& FindSlot(const Name& name);
   v1::Measurement& Find(const Name& name) {
     return *FindSlot(name).measurement;
   }
   v1::Trial& NewTrial(v1::Measurement& measurement);
   bool Accept(const Name& name, Number number);
-  void CountEntry();
+  void CountEntries(int64_t count);
 
   const ReadOptions& options_;
   google::protobuf::RepeatedPtrField<v1::Run> runs_;

@@ -69,8 +69,8 @@ std::string HistoryColumns::KeyOf(const Row& row) const {
 
 void HistoryColumns::StartRun(const Row& row, Collector& out) const {
   v1::Run& run = out.StartRun();
-  run.set_branch(CellOrEmpty(row, branch_));
-  run.set_environment(CellOrEmpty(row, environment_));
+  if (branch_) run.set_branch(row.cells[*branch_]);
+  if (environment_) run.set_environment(row.cells[*environment_]);
   if (!orders_rows()) return;
   const size_t key = commit_ ? *commit_ : *time_;
   if (row.cells[key].empty()) table_.FailAt(row, key, "it is empty", out);

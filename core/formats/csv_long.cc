@@ -83,11 +83,12 @@ void ReadLongCsv(const Table& table, Collector& out) {
   }
   NumberStyle style;
   for (const Row* row : rows) style.Observe(row->cells[*columns.value]);
-  for (const std::vector<const Row*>& run : GroupByRun(rows, history)) {
-    if (!out.status().ok()) return;
-    history.StartRun(*run.front(), out);
-    for (const Row* row : run) ReadLongRow(table, columns, *row, style, out);
-  }
+  const std::vector<std::vector<const Row*>> runs = GroupByRun(rows, history);
+  out.AddRuns(runs.size(), rows.size(), [&](size_t run, Collector& part) {
+    history.StartRun(*runs[run].front(), part);
+    for (const Row* row : runs[run])
+      ReadLongRow(table, columns, *row, style, part);
+  });
 }
 
 bool IsLongCsv(const Table& table) {

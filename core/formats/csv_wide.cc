@@ -53,6 +53,21 @@ std::vector<BenchmarkColumn> FindBenchmarkColumns(
   return columns;
 }
 
+void ReadWideRow(const Table& table,
+                 const std::vector<BenchmarkColumn>& columns, const Row& row,
+                 const NumberStyle& style, Collector& out) {
+  for (const auto& [index, name] : columns) {
+    if (row.cells[index].empty()) continue;
+    const auto [value, unit] = table.ReadCell(row, index, style, out);
+    if (unit.empty()) {
+      out.AddTrial(name, {{value, row.line}});
+    } else {
+      out.AddTrial({.benchmark = name.benchmark, .unit = unit},
+                   {{value, row.line}});
+    }
+  }
+}
+
 void ReadWideCsv(const Table& table, Collector& out) {
   const HistoryColumns history(table);
   const Row* units = nullptr;
@@ -63,20 +78,11 @@ void ReadWideCsv(const Table& table, Collector& out) {
   for (const Row* row : rows) {
     for (const auto& column : columns) style.Observe(row->cells[column.index]);
   }
-  for (const Row* row : rows) {
-    if (!out.status().ok()) return;
-    history.StartRun(*row, out);
-    for (const auto& [index, name] : columns) {
-      if (row->cells[index].empty()) continue;
-      const auto [value, unit] = table.ReadCell(*row, index, style, out);
-      if (unit.empty()) {
-        out.AddTrial(name, {{value, row->line}});
-      } else {
-        out.AddTrial({.benchmark = name.benchmark, .unit = unit},
-                     {{value, row->line}});
-      }
-    }
-  }
+  out.AddRuns(rows.size(), rows.size() * columns.size(),
+              [&](size_t run, Collector& part) {
+                history.StartRun(*rows[run], part);
+                ReadWideRow(table, columns, *rows[run], style, part);
+              });
 }
 
 bool IsWideCsv(const Table& table) {

@@ -8,6 +8,7 @@
 #include "core/formats/registry.h"
 #include "core/model/commit_graph.h"
 #include "core/model/normalize.h"
+#include "core/model/parallel.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
@@ -32,14 +33,29 @@ void DescribeBareNumbers(const ReadOptions& options, v1::Run& run) {
 // Normalises and checks the runs. One in which nothing ran is left out.
 absl::Status CompleteRuns(const ReadOptions& options, v1::Results& results) {
   auto& runs = *results.mutable_runs();
+  struct Outcome {
+    std::vector<std::string> warnings;
+    absl::Status valid;
+    bool empty = false;
+  };
+  std::vector<Outcome> outcomes(runs.size());
+  constexpr int kRunsInTask = 16;
+  model::RunInParallel(
+      (runs.size() + kRunsInTask - 1) / kRunsInTask, 0, [&](int task) {
+        for (int i = task * kRunsInTask;
+             i < std::min(runs.size(), (task + 1) * kRunsInTask); ++i) {
+          DescribeBareNumbers(options, runs[i]);
+          outcomes[i] = {model::NormalizeRun(&runs[i]),
+                         model::ValidateMeasurements(runs[i]),
+                         runs[i].measurements().empty()};
+        }
+      });
   int kept = 0;
   for (int i = 0; i < runs.size(); ++i) {
-    DescribeBareNumbers(options, runs[i]);
-    for (std::string& warning : model::NormalizeRun(&runs[i])) {
+    auto& [warnings, valid, empty] = outcomes[i];
+    for (std::string& warning : warnings)
       results.add_warnings(std::move(warning));
-    }
-    if (runs[i].measurements().empty()) continue;
-    const absl::Status valid = model::ValidateMeasurements(runs[i]);
+    if (empty) continue;
     if (!valid.ok()) {
       return runs.size() == 1 ? valid : At(absl::StrCat("run ", i + 1), valid);
     }

@@ -1,1 +1,1 @@
-benchwatch_library(proto_messages deps::absl deps::crypto)
+benchwatch_library(proto_messages deps::absl deps::crypto Threads::Threads)

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "absl/algorithm/container.h"
-#include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/model/text.h"
@@ -57,16 +56,18 @@ v1::Commit& OwnCommit(v1::Run& run) {
 
 Line::Line(std::vector<v1::Commit> commits, bool approximate)
     : commits_(std::move(commits)), approximate_(approximate) {
-  positions_.reserve(commits_.size());
-  for (const v1::Commit& commit : commits_) {
-    positions_.emplace(commit.revision(), static_cast<int>(positions_.size()));
-  }
+  const auto revision_at = [this](int at) -> absl::string_view {
+    return commits_[at].revision();
+  };
+  positions_.Reserve(commits_.size());
+  for (int at = 0; at < std::ssize(commits_); ++at)
+    positions_.Insert(revision_at(at), at, revision_at);
 }
 
 std::optional<int> Line::Find(absl::string_view revision) const {
-  const auto found = positions_.find(revision);
-  if (found == positions_.end()) return std::nullopt;
-  return found->second;
+  return positions_.Find(revision, [this](int at) -> absl::string_view {
+    return commits_[at].revision();
+  });
 }
 
 bool EntersHistory(const v1::Run& run) {
@@ -97,10 +98,16 @@ bool MergeCommit(const v1::Commit& update, v1::Commit* known) {
 
 void InferParentsFromRows(google::protobuf::RepeatedPtrField<v1::Run>* rows) {
   absl::flat_hash_map<std::string, const v1::Commit*> previous_on_branch;
-  absl::flat_hash_set<std::pair<std::string, std::string>> seen;
-  for (v1::Run& row : *rows) {
+  const auto key_at = [rows](int at) {
+    return std::pair<absl::string_view, absl::string_view>(
+        (*rows)[at].branch(), (*rows)[at].commit());
+  };
+  NameIndex first_rows;
+  first_rows.Reserve(rows->size());
+  for (int at = 0; at < rows->size(); ++at) {
+    v1::Run& row = (*rows)[at];
     if (row.commit().empty()) continue;
-    if (!seen.emplace(row.branch(), row.commit()).second) continue;
+    if (first_rows.Insert(key_at(at), at, key_at) != at) continue;
     v1::Commit& commit = OwnCommit(row);
     const v1::Commit* previous =
         std::exchange(previous_on_branch[row.branch()], &commit);
@@ -122,11 +129,20 @@ absl::Time CommitGraph::Node::SortTime() const {
 CommitGraph::CommitGraph(std::string default_branch)
     : default_branch_(std::move(default_branch)) {}
 
+std::optional<int> CommitGraph::FindNode(absl::string_view revision) const {
+  return by_revision_.Find(revision, [this](int node) -> absl::string_view {
+    return nodes_[node].commit.revision();
+  });
+}
+
 int CommitGraph::Intern(const std::string& revision) {
-  const auto [entry, added] =
-      by_revision_.try_emplace(revision, static_cast<int>(nodes_.size()));
-  if (added) nodes_.emplace_back().commit.set_revision(revision);
-  return entry->second;
+  const int next = static_cast<int>(nodes_.size());
+  const int node = by_revision_.Insert(absl::string_view(revision), next,
+                                       [this](int known) -> absl::string_view {
+                                         return nodes_[known].commit.revision();
+                                       });
+  if (node == next) nodes_.emplace_back().commit.set_revision(revision);
+  return node;
 }
 
 void CommitGraph::AddCommit(const v1::Commit& commit) {
@@ -293,12 +309,11 @@ Line CommitGraph::LineTo(absl::string_view revision,
                          absl::string_view branch) const {
   const Line line = BranchLine(branch);
   const std::vector<int> depths = Depths();
-  const auto start = by_revision_.find(revision);
   std::vector<int> own;
   std::vector<bool> walked(nodes_.size());
   absl::Time oldest = absl::InfiniteFuture();
   std::optional<int> joint;
-  for (int node = start == by_revision_.end() ? kNoNode : start->second;
+  for (int node = FindNode(revision).value_or(kNoNode);
        node != kNoNode && !walked[node]; node = FirstParent(node, depths)) {
     const v1::Commit& commit = nodes_[node].commit;
     joint = line.Find(commit.revision());
@@ -310,8 +325,7 @@ Line CommitGraph::LineTo(absl::string_view revision,
 
   auto end = joint ? line.commits().begin() + *joint + 1 : line.commits().end();
   while (!joint && end != line.commits().begin() &&
-         nodes_[by_revision_.at(std::prev(end)->revision())].SortTime() >
-             oldest) {
+         nodes_[*FindNode(std::prev(end)->revision())].SortTime() > oldest) {
     --end;
   }
   std::vector<v1::Commit> commits(line.commits().begin(), end);
@@ -323,7 +337,7 @@ Line CommitGraph::LineTo(absl::string_view revision,
 
 absl::StatusOr<std::string> CommitGraph::Resolve(absl::string_view name) const {
   constexpr size_t kMinPrefix = 4;
-  if (by_revision_.contains(name)) return std::string(name);
+  if (FindNode(name)) return std::string(name);
   if (const std::vector<int> heads = Heads(name, Depths()); !heads.empty()) {
     return nodes_[heads.front()].commit.revision();
   }

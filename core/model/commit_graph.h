@@ -14,6 +14,7 @@
 #include "absl/time/time.h"
 #include "absl/types/span.h"
 #include "benchwatch/v1/run.pb.h"
+#include "core/model/name_index.h"
 
 namespace benchwatch::model {
 
@@ -32,7 +33,7 @@ class Line {
  private:
   std::vector<v1::Commit> commits_;
   bool approximate_ = false;
-  absl::flat_hash_map<std::string, int> positions_;
+  NameIndex positions_;
 };
 
 // False for the runs of pull requests and of dirty trees, and excluded ones.
@@ -79,6 +80,7 @@ class CommitGraph {
     absl::Time SortTime() const;
   };
 
+  std::optional<int> FindNode(absl::string_view revision) const;
   int Intern(const std::string& revision);
   std::vector<int> Depths() const;
   int FirstParent(int node, absl::Span<const int> depths) const;
@@ -89,7 +91,7 @@ class CommitGraph {
   std::string default_branch_;
   // Growing moves none of them.
   std::deque<Node> nodes_;
-  absl::flat_hash_map<std::string, int> by_revision_;
+  NameIndex by_revision_;
   absl::flat_hash_map<std::string, std::vector<int>> by_branch_;
 };
 

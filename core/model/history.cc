@@ -35,8 +35,13 @@ bool IsPlainSeries(const v1::Measurement& a, const v1::Series& b) {
 
 std::vector<Timeline> MakeTimelines(const Line& line, const Runs& runs) {
   std::map<std::string, std::vector<TimelineRun>> by_environment;
+  std::optional<int> position;
   for (const v1::Run& run : runs) {
-    const std::optional<int> position = line.Find(run.commit());
+    // Runs mostly come in the line's order, which saves looking them up.
+    const int next = position.value_or(-1) + 1;
+    const bool follows = next < std::ssize(line.commits()) &&
+                         line.commits()[next].revision() == run.commit();
+    position = follows ? next : line.Find(run.commit());
     if (position && EntersHistory(run)) {
       by_environment[run.environment()].push_back({*position, &run});
     }

@@ -22,6 +22,7 @@ from asv.step_detect import detect_steps
 
 REPEATS = 3
 LEAST_SPEEDUP = 20
+LEAST_GAIN_OF_MORE_CORES = 1.3
 MOST_COST_OF_TENFOLD = 12
 
 
@@ -98,6 +99,7 @@ def over_cores(client, folder, one_core):
         f"1,000 series of 1,000 points: {alone:.2f} s on one core, "
         f"{together:.2f} s on {len(cores)}: {alone / together:.2f} times"
     )
+    return len(cores) == 1 or alone / together >= LEAST_GAIN_OF_MORE_CORES
 
 
 def over_length(client, folder, one_core):
@@ -120,9 +122,9 @@ def main():
     one_core = {min(os.sched_getaffinity(0))}
     with tempfile.TemporaryDirectory() as name:
         fast = against_asv(client, Path(name), one_core)
-        over_cores(client, Path(name), one_core)
+        parallel = over_cores(client, Path(name), one_core)
         linear = over_length(client, Path(name), one_core)
-    sys.exit(0 if fast and linear else 1)
+    sys.exit(0 if fast and parallel and linear else 1)
 
 
 if __name__ == "__main__":
