@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "benchwatch/v1/curation.pb.h"
+#include "clients/ci/author.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/reanalysis.h"
 #include "clients/cli/session.h"
@@ -38,7 +39,9 @@ class RunsCommand : public Command {
     flags.AddSwitch("--all", "List every run, or every measurement.", &all_);
     flags.StartGroup("Excluding a run");
     flags.AddText("--reason TEXT", "Why it should not count.", &reason_);
-    flags.AddText("--author NAME", "Who says so (your login name).", &author_);
+    flags.AddText("--author NAME",
+                  "Who says so (the CI's actor, git's user or $USER).",
+                  &author_);
   }
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
@@ -52,6 +55,7 @@ class RunsCommand : public Command {
       return absl::InvalidArgumentError(
           "name one run by its number; `benchwatch runs` lists them");
     }
+    if (verb == "exclude" && author_.empty()) author_ = ci::FindAuthor();
     if (verb == "exclude" && (reason_.empty() || author_.empty())) {
       return absl::InvalidArgumentError(
           reason_.empty() ? "say why, with --reason TEXT"
@@ -126,7 +130,7 @@ class RunsCommand : public Command {
 
   std::string commit_;
   std::string reason_;
-  std::string author_ = GetVariable("USER");
+  std::string author_;
   int pull_request_ = 0;
   int limit_ = 20;
   bool all_ = false;

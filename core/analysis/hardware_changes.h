@@ -17,7 +17,8 @@ std::vector<v1::Difference> LastingDifferences(
     int last_good, int first_bad);
 
 // Sets `suite_moved` on the steps with hardware changes at which most of their
-// suite stepped too. `findings` are all those of `history`.
+// suite stepped too. `findings` are all those of `history`. Of each series it
+// reads only the first and the last observation.
 void MarkMovedSuites(const model::History& history,
                      std::vector<v1::Finding>& findings);
 
