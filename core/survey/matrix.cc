@@ -112,8 +112,12 @@ absl::StatusOr<std::vector<std::string>> OrderColumns(
     const std::vector<DraftRow>& rows, const MatrixOptions& options,
     const std::string& usual_baseline) {
   std::set<std::string> names;
+  std::set<std::string> with_values;
   for (const DraftRow& draft : rows) {
-    for (const auto& [name, entry] : draft.entries) names.insert(name);
+    for (const auto& [name, entry] : draft.entries) {
+      names.insert(name);
+      if (!entry.cell.values().empty()) with_values.insert(name);
+    }
   }
   if (!options.baseline.empty() && !names.contains(options.baseline)) {
     return absl::InvalidArgumentError(
@@ -129,6 +133,13 @@ absl::StatusOr<std::vector<std::string>> OrderColumns(
         std::ranges::find(options.order, name) - options.order.begin(),
         NaturalOrderKey(name));
   });
+  // A baseline that only failed would leave no ratio among the others.
+  const auto usable = std::ranges::find_if(
+      ordered,
+      [&](const std::string& name) { return with_values.contains(name); });
+  if (options.baseline.empty() && usable != ordered.end()) {
+    std::rotate(ordered.begin(), usable, usable + 1);
+  }
   return ordered;
 }
 

@@ -111,7 +111,9 @@ std::vector<Group> GroupItems(const Inventory& now, const Inventory& before,
     groups.push_back(std::move(group));
   }
   std::ranges::stable_sort(groups, std::greater(), [&](const Group& group) {
-    return options.by_growth ? group.ranked.growth() : group.ranked.value();
+    const v1::RankedItem& ranked = group.ranked;
+    return std::pair(options.by_growth ? ranked.growth() : ranked.value(),
+                     ranked.count() > 0);
   });
   return groups;
 }

@@ -98,6 +98,12 @@ def test_failed_and_timed_out_attempts_stay_visible(client):
         assert "1 failed" in text and "2 timed out" in text and "after 2m 00s" in text
 
 
+def test_a_variant_that_only_failed_is_not_the_baseline(client):
+    file = results(client, variant("a", "x", FAILED), variant("b", "x", 1), variant("c", "x", 2))
+    matrix = client.json("matrix", file, "--by", "vm")
+    assert (names(matrix), cells(matrix, "ratio")) == (["b", "a", "c"], [None, None, 2])
+
+
 def test_a_log_with_no_history_shows_the_gap_and_the_time_out(client):
     printed = client.run("matrix", osu_log(client), "--by", "variant", "--output", "csv").stdout
     rows = list(csv.DictReader(io.StringIO(printed)))
