@@ -9,8 +9,9 @@ namespace {
 
 TEST(ToJsonTest, PrintsZerosAndEmptyListsButNothingUnset) {
   v1::Point point;
-  EXPECT_EQ(ToJson(point),
-            R"({"commit":"","status":"STATUS_UNSPECIFIED","run_ids":[]})");
+  EXPECT_EQ(
+      ToJson(point),
+      R"({"commit":"","status":"STATUS_UNSPECIFIED","run_ids":[],"trial_values":[]})");
   point.set_value(0);
   EXPECT_THAT(ToJson(point), testing::HasSubstr(R"("value":0)"));
 }

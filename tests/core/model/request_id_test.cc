@@ -56,7 +56,7 @@ TEST(RequestIdTest, EncodingsAreFrozen) {
   EXPECT_EQ(SeriesKey(DigestedRun().measurements(1)), std::string("\0b\0\0\0n\0"
                                                                   "8",
                                                                   8));
-  EXPECT_EQ(ContentDigest(DigestedRun()), "7ed93da5b9d81a0b0a23596a782aaee6");
+  EXPECT_EQ(ContentDigest(DigestedRun()), "fb4cfbd97c5942472f59e9170110fba3");
 }
 
 }  // namespace
