@@ -34,7 +34,8 @@ class MemoryBudget {
     int64_t taken_ = 0;
   };
 
-  explicit MemoryBudget(int64_t bytes) : free_(bytes) {}
+  // The first one also tunes the allocator, so make it before threads start.
+  explicit MemoryBudget(int64_t bytes);
 
  private:
   absl::Mutex mutex_;

@@ -46,8 +46,11 @@ absl::Status ParseParameters(const std::string& text,
 std::string DigestOfSeriesList(const v1::Run& run) {
   model::Digest digest;
   digest.AddText(run.environment());
+  std::string key;
   for (const v1::Measurement& measurement : run.measurements()) {
-    digest.AddText(model::SeriesKey(measurement));
+    key.clear();
+    model::AppendSeriesKey(measurement, &key);
+    digest.AddText(key);
   }
   return digest.Finish();
 }

@@ -14,7 +14,8 @@ namespace benchwatch::client {
 using RunSpan = absl::Span<const v1::Run* const>;
 
 inline constexpr int kBatchMeasurements = 20'000;
-inline constexpr size_t kUploadPartBytes = 1 << 20;
+// Small, so that the server parses one part while the next is being written.
+inline constexpr size_t kUploadPartBytes = 128 << 10;
 
 // Uploads that keep the server's transactions short. Only a batch of one run
 // exceeds kBatchMeasurements.

@@ -22,34 +22,23 @@ Digest::Digest() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
 
 Digest& Digest::AddText(absl::string_view text) {
   AddInteger(static_cast<int64_t>(text.size()));
-  pending_.append(text.data(), text.size());
-  return *this;
-}
-
-Digest& Digest::AddInteger(int64_t number) {
-  constexpr size_t kFlushBytes = 16'384;
-  if (pending_.size() >= kFlushBytes) Flush();
-  pending_.append(reinterpret_cast<const char*>(&number), sizeof number);
-  return *this;
-}
-
-Digest& Digest::AddReal(double number) {
-  // Adding zero turns -0 into 0, which JSON does not keep apart.
-  return AddInteger(std::bit_cast<int64_t>(number + 0.0));
+  return text.empty() ? *this : Add(text.data(), text.size());
 }
 
 std::string Digest::Finish() {
   constexpr size_t kKeptBytes = 16;
-  Flush();
+  FlushAnd("", 0);
   unsigned char bytes[EVP_MAX_MD_SIZE];
   EVP_DigestFinal_ex(context_.get(), bytes, nullptr);
   return absl::BytesToHexString(
       {reinterpret_cast<const char*>(bytes), kKeptBytes});
 }
 
-void Digest::Flush() {
-  EVP_DigestUpdate(context_.get(), pending_.data(), pending_.size());
-  pending_.clear();
+Digest& Digest::FlushAnd(const void* bytes, size_t size) {
+  EVP_DigestUpdate(context_.get(), pending_.data(), used_);
+  EVP_DigestUpdate(context_.get(), bytes, size);
+  used_ = 0;
+  return *this;
 }
 
 }  // namespace benchwatch::model

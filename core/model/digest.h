@@ -2,7 +2,11 @@
 #ifndef CORE_MODEL_DIGEST_H_
 #define CORE_MODEL_DIGEST_H_
 
+#include <array>
+#include <bit>
+#include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <string>
 
@@ -19,17 +23,28 @@ class Digest {
   Digest();
 
   Digest& AddText(absl::string_view text);
-  Digest& AddInteger(int64_t number);
-  Digest& AddReal(double number);
+  Digest& AddInteger(int64_t number) { return Add(&number, sizeof number); }
+  Digest& AddReal(double number) {
+    // Adding zero turns -0 into 0, which JSON does not keep apart.
+    return AddInteger(std::bit_cast<int64_t>(number + 0.0));
+  }
 
   // The first 128 bits in hexadecimal. Nothing may be added afterwards.
   std::string Finish();
 
  private:
-  void Flush();
+  Digest& Add(const void* bytes, size_t size) {
+    if (size > pending_.size() - used_) return FlushAnd(bytes, size);
+    std::memcpy(pending_.data() + used_, bytes, size);
+    used_ += size;
+    return *this;
+  }
+  Digest& FlushAnd(const void* bytes, size_t size);
 
   std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
-  std::string pending_;
+  // A call into OpenSSL costs more than digesting a number.
+  std::array<char, 1024> pending_{};
+  size_t used_ = 0;
 };
 
 }  // namespace benchwatch::model

@@ -1,13 +1,14 @@
 #include "core/model/request_id.h"
 
 #include <algorithm>
-#include <utility>
+#include <numeric>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "core/model/digest.h"
 #include "core/model/series.h"
+#include "core/model/series_keys.h"
 
 namespace benchwatch::model {
 namespace {
@@ -27,14 +28,14 @@ void DigestTrial(const v1::Trial& trial, Digest& digest) {
 }
 
 void DigestMeasurements(const v1::Run& run, Digest& digest) {
-  std::vector<std::pair<std::string, const v1::Measurement*>> sorted;
-  sorted.reserve(run.measurements_size());
-  for (const v1::Measurement& measurement : run.measurements()) {
-    sorted.emplace_back(SeriesKey(measurement), &measurement);
-  }
-  std::ranges::sort(sorted);
-  for (const auto& [key, measurement] : sorted) {
-    digest.AddText(key)
+  const SeriesKeys keys(run);
+  std::vector<int> order(run.measurements_size());
+  std::iota(order.begin(), order.end(), 0);
+  // Merging suits names that come in long ascending stretches.
+  std::ranges::stable_sort(order, {}, [&](int index) { return keys[index]; });
+  for (const int index : order) {
+    const v1::Measurement* measurement = &run.measurements(index);
+    digest.AddText(keys[index])
         .AddInteger(measurement->status())
         .AddInteger(measurement->has_value())
         .AddReal(measurement->value())

@@ -22,17 +22,27 @@ std::vector<std::pair<absl::string_view, absl::string_view>> SortedEntries(
 // "key=value" pairs in key order, joined by commas.
 std::string FormatParameters(const StringMap& parameters);
 
+template <typename Named>
+void AppendSeriesKey(const Named& named, std::string* text) {
+  // NUL separates, as no valid name holds one.
+  const absl::string_view end("\0", 1);
+  absl::StrAppend(text, named.suite(), end, named.benchmark(), end,
+                  named.metric(), end, named.unit());
+  const auto append = [&](const auto& parameters) {
+    for (const auto& [name, value] : parameters) {
+      absl::StrAppend(text, end, name, end, value);
+    }
+  };
+  if (named.parameters().size() < 2) return append(named.parameters());
+  append(SortedEntries(named.parameters()));
+}
+
 // Equal exactly for the same series of one environment; sorts by suite, then
 // benchmark. Its digest is stored, so the encoding is frozen.
 template <typename Named>
 std::string SeriesKey(const Named& named) {
-  // NUL separates, as no valid name holds one.
-  const absl::string_view end("\0", 1);
-  std::string key = absl::StrCat(named.suite(), end, named.benchmark(), end,
-                                 named.metric(), end, named.unit());
-  for (const auto& [name, value] : SortedEntries(named.parameters())) {
-    absl::StrAppend(&key, end, name, end, value);
-  }
+  std::string key;
+  AppendSeriesKey(named, &key);
   return key;
 }
 

@@ -114,7 +114,8 @@ Upload::Upload(storage::MemoryBudget& budget)
       runs_(*google::protobuf::Arena::CreateMessage<model::Runs>(&arena_)) {}
 
 absl::Status Upload::Count(const v1::UploadRunsRequest& part) {
-  bytes_ += static_cast<int64_t>(part.ByteSizeLong());
+  // Even an empty part stays on the arena.
+  bytes_ += static_cast<int64_t>(part.ByteSizeLong() + sizeof part);
   for (const auto* list : {&part.run().measurements(), &part.measurements()}) {
     measurements_ += list->size();
     for (const v1::Measurement& measurement : *list) {
@@ -145,7 +146,7 @@ absl::Status Upload::Join(v1::UploadRunsRequest& part) {
 }
 
 absl::Status Upload::Receive(ReadPart read) {
-  // What one of the client's parts takes once it is parsed.
+  // What a part of 1 MiB takes once it is parsed.
   constexpr int64_t kFirstPartBytes = 8 << 20;
   RETURN_IF_ERROR(memory_.Resize(kFirstPartBytes));
   bool complete = false;
@@ -157,8 +158,8 @@ absl::Status Upload::Receive(ReadPart read) {
     RETURN_IF_ERROR(Join(part));
     complete = part.complete();
     // Long texts are not on the arena, and storing makes copies.
-    RETURN_IF_ERROR(
-        memory_.Resize(static_cast<int64_t>(arena_.SpaceAllocated()) + bytes_));
+    const int64_t held = static_cast<int64_t>(arena_.SpaceAllocated()) + bytes_;
+    RETURN_IF_ERROR(memory_.Resize(held));
   }
   if (complete) return absl::OkStatus();
   return model::WithReason(
