@@ -4,12 +4,12 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "clients/archive/server_archive.h"
 #include "clients/cli/input.h"
+#include "clients/survey/server_source.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 #include "core/survey/limits.h"
-#include "core/survey/local_archive.h"
+#include "core/survey/local_source.h"
 
 namespace benchwatch::cli {
 
@@ -57,7 +57,7 @@ absl::StatusOr<survey::Chosen> SurveyInput::Choose(const Arguments& paths,
   }
   RETURN_IF_ERROR(policy_flag_.RefuseWithServer());
   ASSIGN_OR_RETURN(client_, session.Connect());
-  archive::ServerArchive server(*client_);
+  survey::ServerSource server(*client_);
   ASSIGN_OR_RETURN(survey::Chosen chosen,
                    survey::ChooseRuns(server, choice_, key));
   ASSIGN_OR_RETURN(policy_, server.GetPolicy());
@@ -84,10 +84,10 @@ absl::StatusOr<survey::Chosen> SurveyInput::ChooseEarlier(
   const survey::Choice earlier{
       .branch = choice_.branch, .commit = revision, .environment = environment};
   if (client_) {
-    archive::ServerArchive server(*client_);
+    survey::ServerSource server(*client_);
     return UnderPolicy(survey::ChooseEarlierRuns(server, earlier));
   }
-  survey::LocalArchive files(local_runs_);
+  survey::LocalSource files(local_runs_);
   return UnderPolicy(survey::ChooseEarlierRuns(files, earlier));
 }
 

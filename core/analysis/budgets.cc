@@ -36,9 +36,8 @@ class BudgetWatch {
         sign_(series_.direction() == v1::DIRECTION_HIGHER_IS_BETTER ? -1 : 1) {
     std::map<int, std::vector<double>> by_commit;
     for (const model::Observation& seen : series.observations) {
-      if (seen.value)
-        by_commit[window.timeline().runs[seen.run].commit].push_back(
-            *seen.value);
+      if (!seen.value) continue;
+      by_commit[window.timeline().runs[seen.run].commit].push_back(*seen.value);
     }
     for (const auto& [commit, runs] : by_commit) {
       const std::string& revision = window.timeline().commits[commit];

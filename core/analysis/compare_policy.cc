@@ -49,11 +49,11 @@ policy::Settings SettingsOfRow(const v1::Policy& policy, const v1::Row& row) {
 }
 
 void NameDecidingRule(const policy::Settings& settings, v1::Row& row) {
-  if (settings.gate != nullptr && row.auxiliary()) {
-    row.set_rule(settings.gate->name());
-  } else if (row.verdict() == v1::VERDICT_NEW) {
+  const bool kept_from_gating = settings.gate != nullptr && row.auxiliary();
+  if (!kept_from_gating && row.verdict() == v1::VERDICT_NEW) {
     if (settings.baseline_from) row.set_rule(settings.baseline_from->name());
-  } else if (row.has_change() && row.verdict() != v1::VERDICT_FAILED) {
+  } else if (!kept_from_gating && row.has_change() &&
+             row.verdict() != v1::VERDICT_FAILED) {
     for (const v1::Rule* rule : {settings.baseline_from, settings.gate,
                                  settings.direction, settings.threshold}) {
       if (rule != nullptr) row.set_rule(rule->name());

@@ -47,9 +47,10 @@ Html MarkTable(const Site& site, const report::MarkedPoints& marked) {
   for (const auto& [point, finding] : marked) {
     std::vector<Html>& cells = *row++;
     cells[1] = Box("code", "", cells[1]);
-    if (const int64_t id = finding->incident_id(); id > 0)
+    if (const int64_t id = finding->incident_id(); id > 0) {
       cells[3] =
           Link(site.AddressOfIncident(id), absl::StrCat("incident ", id));
+    }
   }
   std::ranges::reverse(grid.rows);
   return grid.Draw();

@@ -16,7 +16,7 @@
 #include "core/policy/pattern.h"
 #include "core/policy/rules.h"
 #include "core/survey/axis.h"
-#include "core/survey/local_archive.h"
+#include "core/survey/local_source.h"
 #include "core/survey/matrix.h"
 #include "core/survey/origin.h"
 
@@ -63,22 +63,22 @@ void NoteMissingShards(Chosen& chosen) {
 // Collects runs, and counts those that it passes over.
 class RunPicker {
  public:
-  RunPicker(Archive& archive, Choice choice)
-      : archive_(archive), choice_(std::move(choice)) {}
+  RunPicker(Source& source, Choice choice)
+      : source_(source), choice_(std::move(choice)) {}
 
   absl::Status AddOneCommit() {
     if (choice_.commit.empty() && choice_.pull_request == 0) {
       ASSIGN_OR_RETURN(const std::string tip, FindTip());
       if (!tip.empty()) return AddCommit(tip, choice_.environment);
     }
-    ASSIGN_OR_RETURN(model::Runs listed, archive_.ListRuns(choice_));
+    ASSIGN_OR_RETURN(model::Runs listed, source_.ListRuns(choice_));
     KeepLastMeasuredCommit(listed);
     Add(std::move(listed));
     return absl::OkStatus();
   }
 
   absl::Status AddBranchTips() {
-    ASSIGN_OR_RETURN(const Archive::Branches branches, archive_.ListBranches());
+    ASSIGN_OR_RETURN(const Source::Branches branches, source_.ListBranches());
     for (const auto& entry : branches.tips) {
       const std::string& name = entry.first;
       if (!choice_.branch.empty() && name != branches.default_branch &&
@@ -100,8 +100,8 @@ class RunPicker {
   absl::Status AddEnvironmentTips() {
     ASSIGN_OR_RETURN(const std::string tip, FindTip());
     if (tip.empty()) return AddOneCommit();
-    ASSIGN_OR_RETURN(const Archive::Tips tips,
-                     archive_.ListEnvironments(choice_));
+    ASSIGN_OR_RETURN(const Source::Tips tips,
+                     source_.ListEnvironments(choice_));
     for (const auto& [environment, commit] : tips) {
       RETURN_IF_ERROR(AddCommit(commit, environment));
     }
@@ -110,7 +110,7 @@ class RunPicker {
 
   absl::StatusOr<Chosen> Finish() && {
     if (chosen_.runs.empty()) return NoRuns(choice_);
-    for (v1::Run& run : chosen_.runs) RETURN_IF_ERROR(archive_.Complete(run));
+    for (v1::Run& run : chosen_.runs) RETURN_IF_ERROR(source_.Complete(run));
     if (excluded_ > 0) {
       chosen_.notes.push_back(
           absl::StrCat("Excluded runs are left out: ", excluded_, "."));
@@ -137,19 +137,19 @@ class RunPicker {
     const std::string& environment = choice_.environment;
     ASSIGN_OR_RETURN(
         model::Runs listed,
-        archive_.ListRuns({.commit = tip, .environment = environment}));
+        source_.ListRuns({.commit = tip, .environment = environment}));
     if (std::ranges::any_of(listed, model::EntersHistory)) return listed;
-    ASSIGN_OR_RETURN(const Archive::Tips tips,
-                     archive_.ListEnvironments(
+    ASSIGN_OR_RETURN(const Source::Tips tips,
+                     source_.ListEnvironments(
                          {.branch = branch, .environment = environment}));
     if (tips.empty()) return model::Runs();
-    return archive_.ListRuns(
+    return source_.ListRuns(
         {.commit = tips.begin()->second, .environment = environment});
   }
 
   // Also settles which branch is meant. Empty where no run enters any history.
   absl::StatusOr<std::string> FindTip() {
-    ASSIGN_OR_RETURN(const Archive::Branches branches, archive_.ListBranches());
+    ASSIGN_OR_RETURN(const Source::Branches branches, source_.ListBranches());
     if (branches.tips.empty() && choice_.branch.empty()) return "";
     std::string name = choice_.branch;
     if (name.empty()) {
@@ -177,7 +177,7 @@ class RunPicker {
                          const std::string& environment) {
     ASSIGN_OR_RETURN(
         model::Runs listed,
-        archive_.ListRuns({.commit = commit, .environment = environment}));
+        source_.ListRuns({.commit = commit, .environment = environment}));
     Add(std::move(listed));
     return absl::OkStatus();
   }
@@ -211,7 +211,7 @@ class RunPicker {
     }
   }
 
-  Archive& archive_;
+  Source& source_;
   Choice choice_;
   Chosen chosen_;
   int excluded_ = 0;
@@ -264,7 +264,7 @@ bool FollowRules(const v1::Policy& policy, const std::string& environment,
 
 }  // namespace
 
-absl::StatusOr<Chosen> ChooseRuns(Archive& archive, const Choice& choice,
+absl::StatusOr<Chosen> ChooseRuns(Source& source, const Choice& choice,
                                   const std::string& key) {
   const bool pinned = !choice.commit.empty() || choice.pull_request != 0;
   if (pinned && key == kByBranch) {
@@ -272,7 +272,7 @@ absl::StatusOr<Chosen> ChooseRuns(Archive& archive, const Choice& choice,
         "branches are compared at their newest commits, so leave out --commit "
         "and --pr");
   }
-  RunPicker picker(archive, choice);
+  RunPicker picker(source, choice);
   RETURN_IF_ERROR(key == kByBranch ? picker.AddBranchTips()
                   : key == kByEnvironment && !pinned
                       ? picker.AddEnvironmentTips()
@@ -288,8 +288,8 @@ absl::StatusOr<Chosen> ChooseLocalRuns(const model::Runs& runs,
   if (!choice.branch.empty() || !choice.commit.empty() ||
       choice.pull_request != 0 ||
       (has_commits && (key == kByBranch || FormsHistory(runs, key)))) {
-    LocalArchive archive(runs);
-    ASSIGN_OR_RETURN(Chosen chosen, ChooseRuns(archive, choice, key));
+    LocalSource source(runs);
+    ASSIGN_OR_RETURN(Chosen chosen, ChooseRuns(source, choice, key));
     if (std::ranges::count(runs, "", &v1::Run::commit) > 0) {
       chosen.notes.emplace_back("Results that name no commit are left out.");
     }
@@ -309,18 +309,17 @@ absl::StatusOr<Chosen> ChooseLocalRuns(const model::Runs& runs,
   return chosen;
 }
 
-absl::StatusOr<Chosen> ChooseEarlierRuns(Archive& archive,
-                                         const Choice& choice) {
-  ASSIGN_OR_RETURN(const model::Runs own, archive.ListRuns(choice));
+absl::StatusOr<Chosen> ChooseEarlierRuns(Source& source, const Choice& choice) {
+  ASSIGN_OR_RETURN(const model::Runs own, source.ListRuns(choice));
   if (!std::ranges::all_of(own, &v1::Run::has_exclusion)) {
-    return ChooseRuns(archive, choice);
+    return ChooseRuns(source, choice);
   }
-  ASSIGN_OR_RETURN(const Archive::Tips tips, archive.ListEnvironments(choice));
+  ASSIGN_OR_RETURN(const Source::Tips tips, source.ListEnvironments(choice));
   const auto ancestor = tips.find(choice.environment);
   if (ancestor == tips.end()) return NoRuns(choice);
   Choice earlier = choice;
   earlier.commit = ancestor->second;
-  ASSIGN_OR_RETURN(Chosen chosen, ChooseRuns(archive, earlier));
+  ASSIGN_OR_RETURN(Chosen chosen, ChooseRuns(source, earlier));
   chosen.notes.push_back(
       absl::StrCat(choice.commit,
                    " was not measured, so its nearest measured ancestor "

@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "benchwatch/v1/policy.pb.h"
 #include "core/model/history.h"
-#include "core/survey/archive.h"
+#include "core/survey/source.h"
 
 namespace benchwatch::survey {
 
@@ -21,7 +21,7 @@ struct Chosen {
 
 // The runs of one commit. For a matrix whose `key` is kByBranch or
 // kByEnvironment, those of the newest measured commit of each.
-absl::StatusOr<Chosen> ChooseRuns(Archive& archive, const Choice& choice,
+absl::StatusOr<Chosen> ChooseRuns(Source& source, const Choice& choice,
                                   const std::string& key = "");
 
 // The same for runs that were read from files. Where `choice` names no branch,
@@ -33,8 +33,7 @@ absl::StatusOr<Chosen> ChooseLocalRuns(const model::Runs& runs,
 
 // The runs of `choice.commit`, or else of its nearest ancestor that
 // `choice.environment` measured.
-absl::StatusOr<Chosen> ChooseEarlierRuns(Archive& archive,
-                                         const Choice& choice);
+absl::StatusOr<Chosen> ChooseEarlierRuns(Source& source, const Choice& choice);
 
 // Renames series, drops the ignored ones, and sets directions and what gates.
 void FollowPolicy(const v1::Policy& policy, model::Runs& runs);

@@ -1,6 +1,6 @@
 // Where a survey finds its runs: in files, or on a server.
-#ifndef CORE_SURVEY_ARCHIVE_H_
-#define CORE_SURVEY_ARCHIVE_H_
+#ifndef CORE_SURVEY_SOURCE_H_
+#define CORE_SURVEY_SOURCE_H_
 
 #include <map>
 #include <string>
@@ -24,7 +24,7 @@ struct Choice {
   bool dirty = false;
 };
 
-class Archive {
+class Source {
  public:
   // Revisions by the name of a branch or of an environment.
   using Tips = std::map<std::string, std::string>;
@@ -34,7 +34,7 @@ class Archive {
     Tips tips;
   };
 
-  virtual ~Archive() = default;
+  virtual ~Source() = default;
 
   // Each branch's newest measured commit.
   virtual absl::StatusOr<Branches> ListBranches() = 0;
@@ -53,4 +53,4 @@ class Archive {
 
 }  // namespace benchwatch::survey
 
-#endif  // CORE_SURVEY_ARCHIVE_H_
+#endif  // CORE_SURVEY_SOURCE_H_

@@ -1,4 +1,4 @@
-#include "core/survey/local_archive.h"
+#include "core/survey/local_source.h"
 
 #include "core/analysis/findings.h"
 #include "core/model/status_macros.h"
@@ -14,7 +14,7 @@ std::string LocalDefaultBranch(const model::Runs& runs) {
 
 }  // namespace
 
-LocalArchive::LocalArchive(const model::Runs& runs)
+LocalSource::LocalSource(const model::Runs& runs)
     : runs_(runs),
       default_branch_(LocalDefaultBranch(runs)),
       graph_(default_branch_) {
@@ -23,7 +23,7 @@ LocalArchive::LocalArchive(const model::Runs& runs)
   }
 }
 
-absl::StatusOr<Archive::Branches> LocalArchive::ListBranches() {
+absl::StatusOr<Source::Branches> LocalSource::ListBranches() {
   Branches branches{.default_branch = default_branch_};
   for (const v1::Run& run : runs_) {
     if (run.commit().empty() || !model::EntersHistory(run)) continue;
@@ -36,7 +36,7 @@ absl::StatusOr<Archive::Branches> LocalArchive::ListBranches() {
   return branches;
 }
 
-absl::StatusOr<Archive::Tips> LocalArchive::ListEnvironments(
+absl::StatusOr<Source::Tips> LocalSource::ListEnvironments(
     const Choice& choice) {
   std::string last;
   if (!choice.commit.empty()) {
@@ -54,7 +54,7 @@ absl::StatusOr<Archive::Tips> LocalArchive::ListEnvironments(
   return tips;
 }
 
-absl::StatusOr<model::Runs> LocalArchive::ListRuns(const Choice& choice) {
+absl::StatusOr<model::Runs> LocalSource::ListRuns(const Choice& choice) {
   std::string commit;
   if (!choice.commit.empty()) {
     ASSIGN_OR_RETURN(commit, graph_.Resolve(choice.commit));

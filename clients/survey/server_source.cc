@@ -1,4 +1,4 @@
-#include "clients/archive/server_archive.h"
+#include "clients/survey/server_source.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -10,11 +10,9 @@
 #include "core/model/status_macros.h"
 #include "core/model/times.h"
 
-namespace benchwatch::archive {
+namespace benchwatch::survey {
 
-using ::benchwatch::survey::Archive;
-
-absl::StatusOr<Archive::Branches> ServerArchive::ListBranches() {
+absl::StatusOr<Source::Branches> ServerSource::ListBranches() {
   ASSIGN_OR_RETURN(const v1::ListBranchesResponse listed,
                    client_.List(v1::ListBranchesRequest(),
                                 &v1::ListBranchesResponse::branches_size));
@@ -26,8 +24,8 @@ absl::StatusOr<Archive::Branches> ServerArchive::ListBranches() {
   return branches;
 }
 
-absl::StatusOr<Archive::Tips> ServerArchive::ListEnvironments(
-    const survey::Choice& choice) {
+absl::StatusOr<Source::Tips> ServerSource::ListEnvironments(
+    const Choice& choice) {
   v1::ListHistoriesRequest request;
   request.set_branch(choice.branch);
   request.set_last_commit(choice.commit);
@@ -52,8 +50,7 @@ absl::StatusOr<Archive::Tips> ServerArchive::ListEnvironments(
   return tips;
 }
 
-absl::StatusOr<model::Runs> ServerArchive::ListRuns(
-    const survey::Choice& choice) {
+absl::StatusOr<model::Runs> ServerSource::ListRuns(const Choice& choice) {
   v1::ListRunsRequest request;
   request.set_commit(choice.commit);
   request.set_pull_request(choice.pull_request);
@@ -63,17 +60,17 @@ absl::StatusOr<model::Runs> ServerArchive::ListRuns(
   return std::move(*listed.mutable_runs());
 }
 
-absl::Status ServerArchive::Complete(v1::Run& run) {
+absl::Status ServerSource::Complete(v1::Run& run) {
   ASSIGN_OR_RETURN(v1::Run whole, client_.GetRun(run.id()));
   run.mutable_ancestry()->Swap(whole.mutable_ancestry());
   run.mutable_measurements()->Swap(whole.mutable_measurements());
   return absl::OkStatus();
 }
 
-absl::StatusOr<v1::Policy> ServerArchive::GetPolicy() {
+absl::StatusOr<v1::Policy> ServerSource::GetPolicy() {
   ASSIGN_OR_RETURN(const auto response,
                    client_.Call<v1::GetPolicyResponse>(v1::GetPolicyRequest()));
   return response.policy();
 }
 
-}  // namespace benchwatch::archive
+}  // namespace benchwatch::survey

@@ -1,19 +1,19 @@
 // Runs that were read from files, answering as a server would.
-#ifndef CORE_SURVEY_LOCAL_ARCHIVE_H_
-#define CORE_SURVEY_LOCAL_ARCHIVE_H_
+#ifndef CORE_SURVEY_LOCAL_SOURCE_H_
+#define CORE_SURVEY_LOCAL_SOURCE_H_
 
 #include <string>
 
 #include "core/model/commit_graph.h"
 #include "core/model/history.h"
-#include "core/survey/archive.h"
+#include "core/survey/source.h"
 
 namespace benchwatch::survey {
 
-class LocalArchive : public Archive {
+class LocalSource : public Source {
  public:
   // `runs` must outlive it.
-  explicit LocalArchive(const model::Runs& runs);
+  explicit LocalSource(const model::Runs& runs);
 
   absl::StatusOr<Branches> ListBranches() override;
   absl::StatusOr<Tips> ListEnvironments(const Choice& choice) override;
@@ -28,4 +28,4 @@ class LocalArchive : public Archive {
 
 }  // namespace benchwatch::survey
 
-#endif  // CORE_SURVEY_LOCAL_ARCHIVE_H_
+#endif  // CORE_SURVEY_LOCAL_SOURCE_H_
