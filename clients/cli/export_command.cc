@@ -23,9 +23,10 @@ absl::Status ExportCsv(client::Client& server, Console& console,
                    server.ListRuns({}, client::Client::kAll));
   out << report::RunCsvHeading();
   for (int i = list.runs_size() - 1; i >= 0; --i) {
-    if (&out != &std::cout)
+    if (&out != &std::cout) {
       console.ShowProgress("Exporting",
                            1 - static_cast<double>(i) / list.runs_size());
+    }
     ASSIGN_OR_RETURN(const v1::Run run, server.GetRun(list.runs(i).id()));
     out << report::RunCsv(run);
   }
@@ -92,9 +93,10 @@ class ExportCommand : public Command {
     if (status.ok() && error)
       status = absl::DataLossError(absl::StrCat(path, ": ", error.message()));
     std::filesystem::remove(draft, error);
-    if (status.ok())
+    if (status.ok()) {
       session.console().Note(absl::StrCat(
           "Wrote the project ", server.options().project, " to ", path, "."));
+    }
     return status;
   }
 

@@ -57,9 +57,10 @@ void KeepLiveliest(const v1::Detection& detection, size_t limit,
   for (const v1::Series& series : list.series())
     listed.insert(html::AnchorOf(series));
   std::set<std::string> kept;
-  for (int i = detection.changes_size(); i-- > 0 && kept.size() < limit;)
+  for (int i = detection.changes_size(); i-- > 0 && kept.size() < limit;) {
     kept.insert(
         listed.extract(html::AnchorOf(html::SeriesOf(detection.changes(i)))));
+  }
   for (int i = 0; kept.size() < limit; ++i)
     kept.insert(html::AnchorOf(list.series(i)));
   model::KeepIf(*list.mutable_series(), [&kept](const v1::Series& series) {

@@ -61,9 +61,10 @@ class AccessService final : public v1::AccessService::Service {
                            const v1::CreateTokenRequest* request,
                            v1::CreateTokenResponse* response) override {
     const absl::Status status = Create(*request, *response);
-    if (status.ok())
+    if (status.ok()) {
       LogTokenChange("token made", request->project(), response->token(),
                      runtime::CallerOf(*context));
+    }
     return runtime::Answer(context, status);
   }
 
@@ -77,9 +78,10 @@ class AccessService final : public v1::AccessService::Service {
                            const v1::RevokeTokenRequest* request,
                            v1::RevokeTokenResponse* response) override {
     const absl::Status status = Revoke(*request, *response->mutable_token());
-    if (status.ok())
+    if (status.ok()) {
       LogTokenChange("token revoked", request->project(), response->token(),
                      runtime::CallerOf(*context));
+    }
     return runtime::Answer(context, status);
   }
 

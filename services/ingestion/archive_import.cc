@@ -65,7 +65,7 @@ absl::Status ArchiveImport::Add(v1::ArchiveRecord record) {
     return BadArchive(
         absl::StrCat("record ", record_count_, " is out of place"));
   }
-  const absl::Status status = Store(record);
+  absl::Status status = Store(record);
   if (!absl::IsInvalidArgument(status)) return status;
   return BadArchive(absl::StrCat("at or before record ", record_count_, ": ",
                                  status.message()));

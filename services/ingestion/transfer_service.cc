@@ -103,9 +103,10 @@ class TransferService final : public v1::TransferService::Service {
         runtime_.database.Write([&](storage::Transaction& transaction) {
           // A second try would begin in the middle of the stream, and take the
           // project's name from a part that was not checked.
-          if (std::exchange(begun, true))
+          if (std::exchange(begun, true)) {
             return absl::UnavailableError(
                 "the import met another write; try again");
+          }
           return ReceiveArchive(transaction,
                                 runtime_.config.limits.series_per_project,
                                 *reader, *response);

@@ -124,11 +124,11 @@ class FrontDoor : public grpc::Service {
       onward->AddMetadata(kForwardedKey, "1");
       onward->AddMetadata("authorization", "Bearer " + peers_.secret());
     }
-    return PassOn(method, std::move(first), stream, *channel, *onward);
+    return PassOn(method, first, stream, *channel, *onward);
   }
 
   // No method of the API answers before its last request.
-  static absl::Status PassOn(const Method& method, Bytes message,
+  static absl::Status PassOn(const Method& method, Bytes& message,
                              Stream& caller, grpc::Channel& channel,
                              grpc::ClientContext& onward) {
     const std::unique_ptr<grpc::ClientReaderWriter<Bytes, Bytes>> callee(
