@@ -1,0 +1,53 @@
+"""Records what this version stores: PYTHONPATH=tests/e2e python3 tests/compat/record.py VERSION
+
+Run it once for a release that changed the API, the schema or the archive, after building.
+What it wrote for an earlier release never changes.
+"""
+
+import gzip
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from harness import ROOT
+from servers import Postgres, Server, Webhook, postgres_program
+from whole_project import fill
+
+HERE = Path(__file__).resolve().parent
+VIEW_COLUMNS = """
+    SELECT table_schema || '.' || table_name || ' ' || column_name || ' ' || data_type
+    FROM information_schema.columns JOIN information_schema.views USING (table_schema, table_name)
+    WHERE table_schema NOT IN ('pg_catalog', 'information_schema') ORDER BY 1"""
+
+
+def record(out, scratch, postgres):
+    url = postgres.new_database()
+    with Webhook() as hook:
+        (scratch / "alerts.toml").write_text(hook.notify_table() + 'name = "hook"\n')
+        with Server(scratch, "--database", url, "--config", scratch / "alerts.toml") as server:
+            client = server.client(scratch)
+            fill(client)
+            client.run("export", out / "project.jsonl")
+            secret = client.run("token", "create", "admin", "--rights", "admin").stdout
+    # It opens nothing but this dump.
+    (out / "token.txt").write_text(secret)
+    (out / "views.txt").write_text(postgres.sql(url, VIEW_COLUMNS) + "\n")
+    words = [postgres_program("pg_dump"), "--no-owner", "--no-privileges", url]
+    dump = subprocess.run(words, capture_output=True, text=True, check=True).stdout
+    # Older psql programs do not know these commands.
+    dump = re.sub(r"^\\(un)?restrict .*\n", "", dump, flags=re.MULTILINE)
+    (out / "database.sql.gz").write_bytes(gzip.compress(dump.encode(), mtime=0))
+    words = ["buf", "build", "--exclude-source-info", "--output", out / "api.binpb"]
+    subprocess.run(words, cwd=ROOT / "proto", check=True)
+
+
+if __name__ == "__main__":
+    (HERE / sys.argv[1]).mkdir()
+    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as work:
+        running = Postgres(Path(home))
+        try:
+            record(HERE / sys.argv[1], Path(work), running)
+        finally:
+            running.stop()
