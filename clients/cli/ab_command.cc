@@ -17,7 +17,9 @@
 #include "clients/trials/workbench.h"
 #include "core/analysis/compare.h"
 #include "core/analysis/paired.h"
+#include "core/analysis/paired_row.h"
 #include "core/model/status_macros.h"
+#include "core/model/text.h"
 
 namespace benchwatch::cli {
 namespace {
@@ -43,6 +45,12 @@ bool HeadNeverRan(const v1::Comparison& comparison) {
   };
   return comparison.verdict() == v1::VERDICT_INCONCLUSIVE &&
          std::ranges::any_of(comparison.rows(), failed);
+}
+
+bool OldCommandNeverStarted(const v1::Measurement& measurement) {
+  return !measurement.base_trials().empty() &&
+         std::ranges::all_of(measurement.base_trials(),
+                             analysis::paired::NeverStarted);
 }
 
 class AbCommand : public Command {
@@ -159,7 +167,12 @@ class AbCommand : public Command {
     trials::Contender head = {"the new command", bench_.plan};
     base.plan.process.words = trials::ShellCommand(arguments[0]);
     head.plan.process.words = trials::ShellCommand(arguments[1]);
-    return Alternate(base, head, workbench);
+    ASSIGN_OR_RETURN(v1::Run run, Alternate(base, head, workbench));
+    if (std::ranges::any_of(run.measurements(), OldCommandNeverStarted)) {
+      return absl::InvalidArgumentError("cannot run the old command, " +
+                                        model::Quote(arguments[0]));
+    }
+    return run;
   }
 
   absl::StatusOr<v1::Run> MeasureCommits(trials::Workbench& workbench) {

@@ -80,10 +80,21 @@ class ApplyCommand : public Command {
     std::string outcome = "It is valid; no server was asked.";
     if (!dry_run_ || session.NamesServer()) {
       ASSIGN_OR_RETURN(client::Client server, session.Connect());
-      ASSIGN_OR_RETURN(response, server.Call<v1::ApplyPolicyResponse>(request));
-      for (const std::string& warning : response.warnings())
+      const auto answer = server.Call<v1::ApplyPolicyResponse>(request);
+      const bool unchecked =
+          dry_run_ && absl::IsPermissionDenied(answer.status());
+      if (!unchecked) {
+        RETURN_IF_ERROR(answer.status());
+        response = *answer;
+      }
+      for (const std::string& warning : response.warnings()) {
         session.console().Warn(warning);
-      if (!response.changed()) {
+      }
+      if (unchecked) {
+        outcome =
+            "It is valid. Checking it against the stored series and policy "
+            "needs admin rights, and was not done.";
+      } else if (!response.changed()) {
         outcome = "That is the stored policy already.";
       } else if (dry_run_) {
         outcome = "It would replace the stored policy.";

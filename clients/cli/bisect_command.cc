@@ -27,9 +27,9 @@
 #include "core/model/series.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
-#include "core/policy/pattern.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
+#include "core/survey/filter.h"
 
 namespace benchwatch::cli {
 namespace {
@@ -82,7 +82,7 @@ class BisectCommand : public Command {
     flags.AddText("--branch NAME", "The incident's branch (the default one).",
                   &branch_);
     flags.AddText("--benchmark PATTERN",
-                  "Follow only these; * stands for any text.", &pattern_);
+                  "Only names with this text, or that fit its *.", &pattern_);
     flags.AddText("--repo DIR", "The checkout of the measured code.", &repo_);
     bench_.AddFlags(flags);
     policy_.AddTo(flags);
@@ -172,7 +172,7 @@ class BisectCommand : public Command {
     const auto is_its = [&](const v1::Finding& finding) {
       return IsFindingOf(finding, measurement);
     };
-    return policy::Matches(pattern_, measurement.benchmark()) &&
+    return survey::PathFits(pattern_, measurement) &&
            (findings_.empty() || std::ranges::any_of(findings_, is_its));
   }
 

@@ -1,6 +1,7 @@
 #include "clients/cli/bisect_view.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <string>
 
@@ -123,6 +124,24 @@ report::Table TableOfEffects(const v1::Culprit& culprit,
   return table;
 }
 
+// The least share of a benchmark's whole loss that the culprit accounts for.
+// Changes multiply, so shares are of logarithms.
+double LeastShareOfLoss(const v1::Culprit& culprit,
+                        const v1::Comparison& ends) {
+  std::map<std::string, double> losses;
+  for (const v1::Row& row : ends.rows()) {
+    losses[model::SeriesKey(row)] = std::log1p(row.change());
+  }
+  double least = 1;
+  for (const v1::Row& row : culprit.comparison().rows()) {
+    const double loss = losses[model::SeriesKey(row)];
+    if (row.verdict() != v1::VERDICT_REGRESSION || loss == 0) continue;
+    const double share = std::log1p(row.change()) / loss;
+    if (share > 0) least = std::min(least, share);
+  }
+  return least;
+}
+
 void RenderCulprit(const v1::Culprit& culprit, const v1::Bisection& bisection,
                    report::Page& page) {
   page.AddGap();
@@ -135,6 +154,16 @@ void RenderCulprit(const v1::Culprit& culprit, const v1::Bisection& bisection,
   page.AddGap();
   const v1::Commit& bad = *culprit.candidates().rbegin();
   const std::string name = report::ShortRevision(bad.revision());
+  constexpr double kMostOfLoss = 0.75;
+  if (const double share = LeastShareOfLoss(culprit, bisection.ends());
+      culprit.confirmed() && share < kMostOfLoss) {
+    page.AddParagraph(
+        {absl::StrCat("It explains only ", std::lround(100 * share),
+                      "% of the loss. For the rest, search the ranges up to ",
+                      report::ShortRevision(culprit.last_good_commit()),
+                      " and from ", name, "."),
+         report::Tone::kCaution});
+  }
   if (!culprit.confirmed()) {
     page.AddParagraph(absl::StrCat(
         "Measured anew against ",

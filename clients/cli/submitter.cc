@@ -13,6 +13,7 @@
 #include "clients/client/client.h"
 #include "clients/client/errors.h"
 #include "clients/client/saved_runs.h"
+#include "core/model/reason.h"
 #include "core/model/request_id.h"
 #include "core/model/status_macros.h"
 #include "core/model/validate.h"
@@ -218,7 +219,10 @@ absl::Status Submitter::Rescue(const model::Runs& runs,
   return client::WithAdvice(
       failure, absl::StrCat("The results are saved. Send them later with:\n"
                             "  benchwatch submit ",
-                            ShellWord(*path), session.ServerFlags()));
+                            ShellWord(*path), session.ServerFlags(),
+                            model::ReasonOf(failure) == "WRONG_ENVIRONMENT"
+                                ? " --environment NAME"
+                                : ""));
 }
 
 void Submitter::RenderDryRun(const v1::Results& results,

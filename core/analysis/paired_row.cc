@@ -187,6 +187,11 @@ void SetPairedStatus(v1::Verdict verdict, std::string reason, v1::Row& row) {
   row.set_method("status");
 }
 
+bool BaseNeverStarted(const std::vector<TrialPair>& pairs) {
+  return std::ranges::all_of(
+      pairs, [](const TrialPair& pair) { return NeverStarted(*pair.base); });
+}
+
 // Revises a row that its values have decided, and whether it is `settled`.
 void JudgePairedFailures(const std::vector<TrialPair>& pairs, double error,
                          v1::Row& row, bool& settled) {
@@ -217,7 +222,10 @@ void JudgePairedFailures(const std::vector<TrialPair>& pairs, double error,
     }
   }
   if (blamed) return;
-  if (row.head().status() == v1::STATUS_OK && !row.base().has_value()) {
+  if (BaseNeverStarted(pairs)) {
+    SetPairedStatus(v1::VERDICT_INCONCLUSIVE,
+                    "the base's command could not be started", row);
+  } else if (row.head().status() == v1::STATUS_OK && !row.base().has_value()) {
     SetPairedStatus(v1::VERDICT_IMPROVEMENT,
                     "runs here, while every trial of the base fails", row);
   } else {
@@ -229,6 +237,10 @@ void JudgePairedFailures(const std::vector<TrialPair>& pairs, double error,
 }
 
 }  // namespace
+
+bool NeverStarted(const v1::Trial& trial) {
+  return trial.exit_code() == 126 || trial.exit_code() == 127;
+}
 
 void AppendTrialPairs(const v1::Measurement& measurement,
                       std::vector<TrialPair>& pairs) {

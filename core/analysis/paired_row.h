@@ -27,6 +27,10 @@ bool JudgeTrialPairs(const std::vector<TrialPair>& pairs,
 // Lists the values that count in the sides of `row`.
 void AddPairedValues(const std::vector<TrialPair>& pairs, v1::Row& row);
 
+// Whether it ended as a shell does when its command is not found or is not
+// executable.
+bool NeverStarted(const v1::Trial& trial);
+
 }  // namespace benchwatch::analysis::paired
 
 #endif  // CORE_ANALYSIS_PAIRED_ROW_H_

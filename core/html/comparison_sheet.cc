@@ -118,7 +118,9 @@ Html RowCard(const Site& site, const v1::Row& row, const report::Text& name) {
   const report::Tone tone = report::VerdictTone(row.verdict());
   const bool still = row.verdict() == v1::VERDICT_UNCHANGED;
   return Card(Link(site.served ? site.AddressOf(series) : "", name),
-              report::Text(report::VerdictWord(row.verdict()), tone),
+              report::Text(row.accepted() ? "accepted"
+                                          : report::VerdictWord(row.verdict()),
+                           tone),
               {PlotDistributions(
                    {DescribeSide("base", report::Tone::kFaint, row.base()),
                     DescribeSide("head", still ? report::Tone::kAccent : tone,

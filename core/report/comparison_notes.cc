@@ -1,11 +1,13 @@
 #include "core/report/comparison_notes.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/report/incident.h"
 #include "core/report/numbers.h"
+#include "core/report/verdicts.h"
 #include "core/report/words.h"
 
 namespace benchwatch::report {
@@ -131,6 +133,14 @@ std::vector<Text> ComparisonNotes(const v1::Comparison& comparison) {
   AddRegainNotes(comparison, notes);
   for (const v1::Triage& decision : comparison.triage()) {
     notes.push_back(DescribeTriage(decision));
+  }
+  const auto excuses = [](const v1::Triage& decision) {
+    return decision.disposition() == v1::DISPOSITION_ACCEPTED ||
+           decision.disposition() == v1::DISPOSITION_NOISE;
+  };
+  if (std::ranges::any_of(comparison.triage(), excuses) &&
+      !HasAcceptedRow(comparison)) {
+    notes.emplace_back("No decision above covers a row of this report.");
   }
   notes.push_back(DescribePending(comparison));
   if (!comparison.differences().empty()) {

@@ -63,15 +63,61 @@ bool OnlyOverLimits(const v1::Comparison& comparison) {
          });
 }
 
+// Whether no acceptance stands, so that only `triage noise` can excuse a row.
+bool OnlyNoiseExcuses(const v1::Comparison& comparison) {
+  bool noise = false;
+  bool accepted = false;
+  for (const v1::Triage& decision : comparison.triage()) {
+    const v1::Disposition disposition = decision.disposition();
+    if (disposition == v1::DISPOSITION_NOISE) {
+      noise = true;
+    } else if (disposition != v1::DISPOSITION_UNSPECIFIED) {
+      accepted = disposition == v1::DISPOSITION_ACCEPTED;
+    }
+  }
+  return noise && !accepted;
+}
+
+const char* WhyNotJudged(const v1::Comparison& comparison) {
+  if (IsHeadExcluded(comparison)) return "all runs of the head are excluded";
+  if (comparison.baseline_commit_count() == 0) return "there is no baseline";
+  bool base_fails = false;
+  bool head_fails = false;
+  for (const v1::Row& row : comparison.rows()) {
+    if (row.auxiliary()) continue;
+    if (row.base().has_value() && row.head().has_value()) {
+      return "there is too little data";
+    }
+    base_fails |= row.base().failed_count() > 0;
+    head_fails |= row.head().failed_count() > 0;
+  }
+  if (base_fails) return head_fails ? "both sides fail" : "the base fails";
+  return std::ranges::all_of(comparison.rows(), &v1::Row::auxiliary)
+             ? "there is too little data"
+             : "no benchmark has a value on both sides";
+}
+
+// Empty if none is. Dropping a slow benchmark must not pass unremarked.
+std::string MentionMissing(const v1::Comparison& comparison) {
+  const auto count =
+      std::ranges::count_if(comparison.rows(), [](const v1::Row& row) {
+        return !row.auxiliary() && row.verdict() == v1::VERDICT_MISSING;
+      });
+  if (count == 0) return "";
+  return absl::StrCat("; ", FormatCount(count, "benchmark"),
+                      count == 1 ? " is" : " are", " missing");
+}
+
 // The headline's two halves.
 std::pair<std::string, std::string> HeadlineParts(
     const v1::Comparison& comparison) {
   const bool accepted =
-      comparison.verdict() == v1::VERDICT_CHANGED &&
-      (std::ranges::any_of(comparison.rows(), &v1::Row::accepted) ||
-       std::ranges::any_of(comparison.suite_rows(), &v1::SuiteRow::accepted));
+      comparison.verdict() == v1::VERDICT_CHANGED && HasAcceptedRow(comparison);
   const std::string what = WhatDecided(comparison, accepted);
-  if (accepted) return {"✓ Accepted", what + " got worse"};
+  if (accepted) {
+    return {OnlyNoiseExcuses(comparison) ? "✓ Marked as noise" : "✓ Accepted",
+            what + " got worse"};
+  }
   switch (comparison.verdict()) {
     case v1::VERDICT_FAILED:
       return {"✗ Failed", what + " failed or timed out"};
@@ -91,9 +137,7 @@ std::pair<std::string, std::string> HeadlineParts(
       return {"✓ No regression",
               "no change beyond noise in " + CountUnchanged(comparison)};
     default:
-      return {"? Not judged", comparison.baseline_commit_count() == 0
-                                  ? "there is no baseline"
-                                  : "there is too little data"};
+      return {"? Not judged", WhyNotJudged(comparison)};
   }
 }
 
@@ -106,6 +150,16 @@ std::string VerdictWord(v1::Verdict verdict) {
 
 bool IsByLimit(const v1::Row& row) {
   return row.method() == "budget" || row.method() == "ratio";
+}
+
+bool HasAcceptedRow(const v1::Comparison& comparison) {
+  return std::ranges::any_of(comparison.rows(), &v1::Row::accepted) ||
+         std::ranges::any_of(comparison.suite_rows(), &v1::SuiteRow::accepted);
+}
+
+bool IsHeadExcluded(const v1::Comparison& comparison) {
+  return comparison.head_run_count() == 0 && comparison.rows().empty() &&
+         !comparison.head_commit().empty();
 }
 
 Tone VerdictTone(v1::Verdict verdict) {
@@ -141,7 +195,9 @@ Text Headline(const v1::Comparison& comparison) {
   const Tone tone = verdict.starts_with("✓")
                         ? Tone::kGood
                         : VerdictTone(comparison.verdict());
-  return Text(verdict + ":", tone).Add(" ").Add(cause, Tone::kStrong);
+  return Text(verdict + ":", tone)
+      .Add(" ")
+      .Add(cause + MentionMissing(comparison), Tone::kStrong);
 }
 
 }  // namespace benchwatch::report

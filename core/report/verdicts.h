@@ -17,6 +17,12 @@ Tone VerdictTone(v1::Verdict verdict);
 // Whether a budget or a ratio limit decided the row.
 bool IsByLimit(const v1::Row& row);
 
+// Whether a decision excuses a row or a suite row.
+bool HasAcceptedRow(const v1::Comparison& comparison);
+
+// Whether the head has runs, all of which are excluded.
+bool IsHeadExcluded(const v1::Comparison& comparison);
+
 // How many rows have each verdict.
 using Tally = std::map<v1::Verdict, int>;
 

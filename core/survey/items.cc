@@ -140,6 +140,15 @@ bool IsInclusiveTime(const Tally& tally) {
   return !tally.gates && ScopeOf(tally.series->metric()) == kSuiteScope;
 }
 
+// Go's benchmarks and Google Benchmark give the time of one of many iterations,
+// which is no part of the command's.
+bool IsTimePerIteration(const Item& item) {
+  const v1::Measurement& series = *item.series;
+  return series.metric() == "real_time" ||
+         (series.metric() == "time" &&
+          series.benchmark().starts_with("Benchmark"));
+}
+
 void AddWholes(const Tallies& tallies, Inventory& inventory) {
   std::map<Scope, double> sums;
   for (const auto& [key, tally] : tallies) {
@@ -204,7 +213,8 @@ absl::StatusOr<Inventory> TakeInventory(const model::Runs& runs,
     inventory.nested_total =
         SumOfOwnTimes(TallySeries(runs, {.parameters = filter.parameters}));
   } else if (filter.benchmark.empty() && chosen.front()->gates &&
-             !chosen.front()->is_whole && inventory.unit == "s") {
+             !chosen.front()->is_whole && inventory.unit == "s" &&
+             !std::ranges::all_of(inventory.items, IsTimePerIteration)) {
     AddWholes(tallies, inventory);
   }
   return inventory;

@@ -21,6 +21,7 @@ std::string PlainHeadline(const v1::Comparison& comparison) {
 
 // "2 shards and 1 environment".
 std::string DescribeAwaited(const v1::Comparison& comparison) {
+  if (report::IsHeadExcluded(comparison)) return "a rerun";
   std::vector<std::string> parts;
   if (const int shards = comparison.pending_shard_count(); shards > 0) {
     parts.push_back(report::FormatCount(shards, "shard"));
@@ -43,7 +44,8 @@ std::string RevisionMarkdown(const std::string& revision) {
 
 bool IsComplete(const v1::Comparison& comparison) {
   return comparison.pending_shard_count() == 0 &&
-         comparison.pending_environments().empty();
+         comparison.pending_environments().empty() &&
+         !report::IsHeadExcluded(comparison);
 }
 
 int SeverityOf(const v1::Comparison& comparison) {
