@@ -5,6 +5,7 @@
 #include "clients/cli/selection.h"
 #include "clients/cli/session.h"
 #include "core/analysis/findings.h"
+#include "core/model/packed_runs.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 #include "core/policy/rules.h"
@@ -45,16 +46,16 @@ class DetectCommand : public Command {
                                  Session& session) override {
     ASSIGN_OR_RETURN(options_.policy, policy_.Read());
     // Never freed: to take a long history apart would only delay the exit.
-    static v1::Results& history = *new v1::Results;
-    ASSIGN_OR_RETURN(history,
-                     ReadHistory(arguments, input_, session.console()));
-    RETURN_IF_ERROR(CheckBranch(history.runs(), selection_.branch));
+    static model::PackedRuns& history = *new model::PackedRuns;
+    history = {};
+    RETURN_IF_ERROR(
+        ReadHistory(arguments, input_, session.console(), &history).status());
+    RETURN_IF_ERROR(CheckBranch(history.headers(), selection_.branch));
     session.console().ShowProgress("Looking for changes");
     v1::Detection detection =
-        analysis::Detect(history.runs(), selection_.branch, options_);
+        analysis::Detect(history, selection_.branch, options_);
     selection_.Apply(detection);
-    if (detection.changes().empty())
-      RETURN_IF_ERROR(RequireChoice(history.runs()));
+    if (detection.changes().empty()) RETURN_IF_ERROR(RequireChoice(history));
     session.Answer(detection, [&](report::Page& page) {
       const std::string scope = report::JoinFacts(
           {selection_.branch,
@@ -66,23 +67,26 @@ class DetectCommand : public Command {
   }
 
  private:
-  absl::Status RequireChoice(const model::Runs& runs) const {
-    if (!std::ranges::any_of(runs, [this](const v1::Run& run) {
-          return run.commit().starts_with(selection_.commit);
-        })) {
+  absl::Status RequireChoice(const model::PackedRuns& runs) const {
+    bool has_commit = false;
+    for (int row = 0; row < runs.size() && !has_commit; ++row) {
+      has_commit = runs.commit(row).starts_with(selection_.commit);
+    }
+    if (!has_commit) {
       return absl::NotFoundError("the history has no commit " +
                                  model::Quote(selection_.commit));
     }
     if (selection_.benchmark.empty() && selection_.environment.empty())
       return absl::OkStatus();
     google::protobuf::RepeatedPtrField<v1::Series> known;
-    for (const v1::Run& run : runs) {
-      for (const v1::Measurement& measurement : run.measurements()) {
+    for (int row = 0; row < runs.size(); ++row) {
+      runs.ForEachObservation(row, [&](const v1::Measurement& measurement,
+                                       const model::Observation&) {
         v1::Series& series = *known.Add();
         model::CopySeriesIdentity(measurement, &series);
-        series.set_environment(run.environment());
+        series.set_environment(runs.header(row).environment());
         policy::ApplyRenames(options_.policy, &series);
-      }
+      });
     }
     return selection_.RequireSeries(known);
   }

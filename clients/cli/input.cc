@@ -69,27 +69,30 @@ class ProgressBuffer : public std::streambuf {
 absl::StatusOr<v1::Results> ReadStream(std::FILE* file, const std::string& name,
                                        uintmax_t size,
                                        const formats::ReadOptions& options,
-                                       Console& console) {
+                                       Console& console,
+                                       model::PackedRuns* packed) {
   ProgressBuffer buffer(file, name, size, console);
   std::istream stream(&buffer);
   absl::StatusOr<v1::Results> results =
-      formats::ReadResults(stream, name, options);
+      formats::ReadResults(stream, name, options, packed);
   if (buffer.error() != 0) return BadPath(name, std::strerror(buffer.error()));
   return results;
 }
 
 absl::StatusOr<v1::Results> ReadOneFile(const std::string& path,
                                         const formats::ReadOptions& options,
-                                        Console& console) {
+                                        Console& console,
+                                        model::PackedRuns* packed) {
   if (path == "-") {
-    return ReadStream(stdin, "standard input", 0, options, console);
+    return ReadStream(stdin, "standard input", 0, options, console, packed);
   }
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
       std::fopen(path.c_str(), "rb"), std::fclose);
   if (file == nullptr) return BadPath(path, std::strerror(errno));
   std::error_code unknown;
   const uintmax_t size = fs::file_size(path, unknown);
-  return ReadStream(file.get(), path, unknown ? 0 : size, options, console);
+  return ReadStream(file.get(), path, unknown ? 0 : size, options, console,
+                    packed);
 }
 
 absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& folder) {
@@ -182,9 +185,18 @@ class ResultsJoiner {
   std::vector<UnnamedRun> unnamed_;
 };
 
+bool NamesAllCommits(const model::Runs& runs, const model::PackedRuns& packed) {
+  for (int row = 0; row < packed.size(); ++row) {
+    if (packed.commit(row).empty()) return false;
+  }
+  return std::ranges::none_of(
+      runs, [](const v1::Run& run) { return run.commit().empty(); });
+}
+
 absl::StatusOr<v1::Results> ReadAllFiles(const std::vector<std::string>& paths,
                                          const formats::ReadOptions& options,
-                                         bool need_commits, Console& console) {
+                                         bool need_commits, Console& console,
+                                         model::PackedRuns* packed) {
   constexpr size_t kManyFiles = 20;
   ASSIGN_OR_RETURN(const std::vector<std::string> files, ExpandFolders(paths));
   ResultsJoiner joiner;
@@ -193,10 +205,11 @@ absl::StatusOr<v1::Results> ReadAllFiles(const std::vector<std::string>& paths,
       console.ShowProgress("Reading files",
                            static_cast<double>(i) / files.size());
     }
-    ASSIGN_OR_RETURN(v1::Results part, ReadOneFile(files[i], options, console));
-    if (need_commits && std::ranges::any_of(part.runs(), [](const auto& run) {
-          return run.commit().empty();
-        })) {
+    model::PackedRuns packed_part;
+    ASSIGN_OR_RETURN(v1::Results part,
+                     ReadOneFile(files[i], options, console,
+                                 packed == nullptr ? nullptr : &packed_part));
+    if (need_commits && !NamesAllCommits(part.runs(), packed_part)) {
       return BadPath(
           files[i],
           "not a history, as its results name no commit\n"
@@ -204,6 +217,7 @@ absl::StatusOr<v1::Results> ReadAllFiles(const std::vector<std::string>& paths,
           "`benchwatch submit --save DIR` has filled.");
     }
     joiner.Add(std::move(part));
+    if (packed != nullptr) packed->Append(std::move(packed_part));
   }
   ASSIGN_OR_RETURN(v1::Results results, std::move(joiner).Finish());
   for (const std::string& warning : results.warnings()) console.Warn(warning);
@@ -244,16 +258,17 @@ void AddNameFlag(Flags& flags, formats::ReadOptions* options) {
 absl::StatusOr<v1::Results> ReadInputs(const std::vector<std::string>& paths,
                                        const formats::ReadOptions& options,
                                        Console& console) {
-  return ReadAllFiles(paths, options, /*need_commits=*/false, console);
+  return ReadAllFiles(paths, options, /*need_commits=*/false, console, nullptr);
 }
 
 absl::StatusOr<v1::Results> ReadHistory(const std::vector<std::string>& paths,
                                         const formats::ReadOptions& options,
-                                        Console& console) {
+                                        Console& console,
+                                        model::PackedRuns* packed) {
   // Else each reading thread's heap grows by one system call for every page.
   constexpr int kHeapStepBytes = 64 << 20;
   mallopt(M_TOP_PAD, kHeapStepBytes);
-  return ReadAllFiles(paths, options, /*need_commits=*/true, console);
+  return ReadAllFiles(paths, options, /*need_commits=*/true, console, packed);
 }
 
 }  // namespace benchwatch::cli

@@ -10,6 +10,7 @@
 #include "clients/cli/console.h"
 #include "clients/cli/flags.h"
 #include "core/formats/read.h"
+#include "core/model/packed_runs.h"
 
 namespace benchwatch::cli {
 
@@ -26,10 +27,12 @@ absl::StatusOr<v1::Results> ReadInputs(const std::vector<std::string>& paths,
                                        const formats::ReadOptions& options,
                                        Console& console);
 
-// The same, but it is an error unless every run names its commit.
+// The same, but it is an error unless every run names its commit. If there is a
+// `packed`, the runs are added to it instead of to the results.
 absl::StatusOr<v1::Results> ReadHistory(const std::vector<std::string>& paths,
                                         const formats::ReadOptions& options,
-                                        Console& console);
+                                        Console& console,
+                                        model::PackedRuns* packed = nullptr);
 
 }  // namespace benchwatch::cli
 

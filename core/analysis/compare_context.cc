@@ -38,7 +38,7 @@ void AddHardware(const v1::Hardware& hardware, Facts& facts) {
 
 SideFacts FactsOfNewestCommit(const model::Timeline& timeline) {
   SideFacts facts;
-  for (const auto& [commit, run] : timeline.runs) {
+  for (const auto& [commit, run, row] : timeline.runs) {
     if (commit != timeline.runs.back().commit) continue;
     AddHardware(run->hardware(), facts.hardware);
     for (const auto& entry : run->labels()) {
@@ -69,7 +69,7 @@ void AddDifferences(Facts before, Facts after, bool only_where_both_known,
 
 Shards CountShards(const model::Timeline& head) {
   std::map<std::pair<absl::string_view, int>, std::set<int>> by_job;
-  for (const auto& [commit, run] : head.runs) {
+  for (const auto& [commit, run, row] : head.runs) {
     by_job[{run->job(), std::max(1, run->shard_count())}].insert(run->shard());
   }
   Shards shards;
@@ -83,7 +83,7 @@ Shards CountShards(const model::Timeline& head) {
 HeadJobs::HeadJobs(const Contest& contest) {
   constexpr int kNotSeen = -1;
   absl::flat_hash_map<absl::string_view, int> newest_commits;
-  for (const auto& [commit, run] : contest.head.timeline.runs) {
+  for (const auto& [commit, run, row] : contest.head.timeline.runs) {
     newest_commits[run->job()] = kNotSeen;
   }
   const std::vector<model::TimelineRun>& runs = contest.baseline.timeline.runs;

@@ -52,9 +52,11 @@ class SeriesCensus {
       ABSL_GUARDED_BY(mutex_);
 };
 
+using HistoryOfSlice = absl::FunctionRef<model::History(model::Timeline)>;
+
 std::vector<v1::Finding> FindAllChanges(
     const model::Line& line, absl::Span<const model::Timeline> timelines,
-    DetectorOptions options, SeriesCensus& census) {
+    HistoryOfSlice history_of, DetectorOptions options, SeriesCensus& census) {
   std::vector<std::pair<const model::Timeline*, Window>> tasks;
   for (const model::Timeline& timeline : timelines) {
     for (const Window& window :
@@ -70,8 +72,8 @@ std::vector<v1::Finding> FindAllChanges(
   options.threads = (threads + count - 1) / count;
   return model::JoinInParallel(tasks.size(), threads, [&](size_t task) {
     const auto& [timeline, window] = tasks[task];
-    model::History history = model::HistoryFromRuns(
-        model::Slice(*timeline, window.begin, window.end));
+    model::History history =
+        history_of(model::Slice(*timeline, window.begin, window.end));
     policy::ApplyPolicy(options.policy, line, &history);
     census.Add(history);
     return FindChanges(history, window, options);
@@ -99,6 +101,38 @@ int CountMeasuredCommits(absl::Span<const model::Timeline> timelines) {
     commits.insert(timeline.commits.begin(), timeline.commits.end());
   }
   return static_cast<int>(commits.size());
+}
+
+v1::Detection DetectAlong(const model::Line& line,
+                          absl::Span<const model::Timeline> timelines,
+                          HistoryOfSlice history_of,
+                          const DetectorOptions& options) {
+  SeriesCensus census;
+  std::vector<v1::Finding> findings = SettleFindings(
+      FindAllChanges(line, timelines, history_of, options, census), line,
+      timelines, options);
+  std::vector<IncidentGroup> groups = GroupIncidents(
+      findings, line, timelines,
+      [&](absl::string_view environment, const v1::Finding& finding) {
+        return census.Has(environment, finding);
+      });
+
+  v1::Detection detection;
+  std::ranges::reverse(groups);
+  for (IncidentGroup& group : groups) {
+    v1::Incident& incident = *detection.add_incidents();
+    incident = std::move(group.incident);
+    for (const int index :
+         absl::MakeSpan(group.findings).subspan(0, kMaxListedFindings)) {
+      *incident.add_findings() = findings[index];
+    }
+  }
+  for (v1::Finding& finding : findings) {
+    *detection.add_changes() = std::move(finding);
+  }
+  detection.set_series_count(census.size());
+  detection.set_commit_count(CountMeasuredCommits(timelines));
+  return detection;
 }
 
 }  // namespace
@@ -157,35 +191,26 @@ v1::Detection Detect(const model::Runs& runs, absl::string_view branch,
                      const DetectorOptions& options) {
   model::CommitGraph graph(DefaultBranchOf(runs));
   for (const v1::Run& run : runs) graph.AddRun(run);
-  const model::Line line = graph.BranchLine(branch);
-  const std::vector<model::Timeline> timelines =
-      model::MakeTimelines(line, runs);
-  SeriesCensus census;
-  std::vector<v1::Finding> findings =
-      SettleFindings(FindAllChanges(line, timelines, options, census), line,
-                     timelines, options);
-  std::vector<IncidentGroup> groups = GroupIncidents(
-      findings, line, timelines,
-      [&](absl::string_view environment, const v1::Finding& finding) {
-        return census.Has(environment, finding);
-      });
+  const model::Line line = std::move(graph).TakeBranchLine(branch);
+  return DetectAlong(
+      line, model::MakeTimelines(line, runs),
+      [](model::Timeline slice) {
+        return model::HistoryFromRuns(std::move(slice));
+      },
+      options);
+}
 
-  v1::Detection detection;
-  std::ranges::reverse(groups);
-  for (IncidentGroup& group : groups) {
-    v1::Incident& incident = *detection.add_incidents();
-    incident = std::move(group.incident);
-    for (const int index :
-         absl::MakeSpan(group.findings).subspan(0, kMaxListedFindings)) {
-      *incident.add_findings() = findings[index];
-    }
-  }
-  for (v1::Finding& finding : findings) {
-    *detection.add_changes() = std::move(finding);
-  }
-  detection.set_series_count(census.size());
-  detection.set_commit_count(CountMeasuredCommits(timelines));
-  return detection;
+v1::Detection Detect(const model::PackedRuns& runs, absl::string_view branch,
+                     const DetectorOptions& options) {
+  model::CommitGraph graph(DefaultBranchOf(runs.headers()));
+  runs.AddTo(graph);
+  const model::Line line = std::move(graph).TakeBranchLine(branch);
+  return DetectAlong(
+      line, runs.MakeTimelines(line),
+      [&](model::Timeline slice) {
+        return runs.HistoryFromRuns(std::move(slice));
+      },
+      options);
 }
 
 }  // namespace benchwatch::analysis

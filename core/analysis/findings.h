@@ -14,6 +14,7 @@
 #include "benchwatch/v1/policy.pb.h"
 #include "core/model/commit_graph.h"
 #include "core/model/history.h"
+#include "core/model/packed_runs.h"
 
 namespace benchwatch::analysis {
 
@@ -81,6 +82,8 @@ std::string DefaultBranchOf(const model::Runs& runs);
 
 // All stages, on normalised runs. An empty `branch` means the default one.
 v1::Detection Detect(const model::Runs& runs, absl::string_view branch,
+                     const DetectorOptions& options);
+v1::Detection Detect(const model::PackedRuns& runs, absl::string_view branch,
                      const DetectorOptions& options);
 
 }  // namespace benchwatch::analysis

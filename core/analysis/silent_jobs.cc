@@ -55,8 +55,8 @@ bool OnTime(const Attendance& own, int last, const v1::Run& latest_missed) {
 
 // The silences of `own`, which is part of `all`. `successors` are the positions
 // at which other jobs first ran: a job that gives way to one was renamed.
-void AddSilences(const Attendance& own, const Attendance& all,
-                 const std::vector<int>& successors,
+void AddSilences(const model::Line& line, const Attendance& own,
+                 const Attendance& all, const std::vector<int>& successors,
                  std::vector<v1::Finding>& findings) {
   std::vector<int> taken;
   taken.reserve(own.positions.size());
@@ -85,8 +85,9 @@ void AddSilences(const Attendance& own, const Attendance& all,
       finding.set_job(own.runs[last]->job());
       finding.set_kind(v1::KIND_SILENCE);
       finding.set_effect(effect);
-      finding.set_last_good_commit(all.runs[at - 1]->commit());
-      finding.set_commit(all.runs[at]->commit());
+      finding.set_last_good_commit(
+          line.commits()[all.positions[at - 1]].revision());
+      finding.set_commit(line.commits()[all.positions[at]].revision());
       finding.set_first_bad_commit(finding.commit());
       finding.set_points_before(before);
       finding.set_points_after(after);
@@ -119,7 +120,7 @@ std::vector<v1::Finding> FindSilentJobs(
     Attendance& environment = environments.emplace_back();
     std::map<absl::string_view, Attendance> jobs;
     std::vector<int> debuts;
-    for (const auto& [commit, run] : timeline.runs) {
+    for (const auto& [commit, run, row] : timeline.runs) {
       const std::optional<int> position = line.Find(timeline.commits[commit]);
       if (!position) continue;
       if (!jobs.contains(run->job())) debuts.push_back(*position);
@@ -130,7 +131,7 @@ std::vector<v1::Finding> FindSilentJobs(
     // Jobs are judged within their environment, so that one which stops
     // altogether is a single finding.
     for (const auto& [name, job] : jobs) {
-      AddSilences(job, environment, debuts, findings);
+      AddSilences(line, job, environment, debuts, findings);
     }
   }
 
@@ -141,7 +142,7 @@ std::vector<v1::Finding> FindSilentJobs(
   }
   const size_t of_jobs = findings.size();
   for (const Attendance& environment : environments) {
-    AddSilences(environment, all, {}, findings);
+    AddSilences(line, environment, all, {}, findings);
   }
   for (size_t i = of_jobs; i < findings.size(); ++i) {
     const auto timeline = std::ranges::find(

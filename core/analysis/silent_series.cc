@@ -44,7 +44,7 @@ JobSchedule::JobSchedule(const WindowView& window) : window_(window) {
       static_cast<int>(timeline.commits.size()) - kCommitsInFlight;
   std::map<absl::string_view, int> numbers;
   std::map<std::pair<int, int>, ShardTally> unfinished;
-  for (const auto& [commit, run] : timeline.runs) {
+  for (const auto& [commit, run, row] : timeline.runs) {
     const auto [entry, added] =
         numbers.try_emplace(run->job(), static_cast<int>(jobs_.size()));
     if (added) jobs_.push_back({run->job()});

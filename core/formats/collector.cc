@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "absl/algorithm/container.h"
@@ -101,18 +102,34 @@ void Collector::AddRuns(size_t count, size_t numbers,
   const size_t part_size = 1 + kNumbersInPart * count / (numbers + 1);
   for (size_t begin = 0; begin < count && status_.ok();
        begin += kPartsInRound * part_size) {
-    std::vector<Collector> parts(
-        std::min(kPartsInRound, 1 + (count - begin - 1) / part_size),
-        Collector(options_));
+    std::vector<Collector> parts;
+    for (size_t first = begin; first < count && parts.size() < kPartsInRound;
+         first += part_size) {
+      parts.emplace_back(options_);
+      if (packed_) parts.back().PackRuns();
+    }
     model::RunInParallel(parts.size(), 0, [&](size_t index) {
       const size_t first = begin + index * part_size;
-      Collector& part = parts[index];
-      for (size_t run = first;
-           run < std::min(count, first + part_size) && part.status_.ok(); ++run)
-        read(run, part);
+      parts[index].ReadRuns(first, std::min(count, first + part_size), read);
     });
     for (Collector& part : parts) Append(part);
   }
+}
+
+void Collector::ReadRuns(size_t begin, size_t end,
+                         absl::FunctionRef<void(size_t run, Collector&)> read) {
+  std::optional<model::PackedRuns::Packer> packer;
+  if (packed_) packer.emplace(packed_->runs);
+  for (size_t run = begin; run < end && status_.ok(); ++run) {
+    read(run, *this);
+    if (!packer) continue;
+    if (packed_->completion.Complete(options_, *run_)) packer->Add(*run_);
+    // The next run is made of the same messages.
+    runs_.Clear();
+  }
+  run_ = nullptr;
+  by_name_ = {};
+  if (packer) model::Runs().Swap(&runs_);
 }
 
 void Collector::Append(Collector& part) {
@@ -122,6 +139,10 @@ void Collector::Append(Collector& part) {
   std::vector<v1::Run*> runs(part.runs_.size());
   part.runs_.ExtractSubrange(0, part.runs_.size(), runs.data());
   for (v1::Run* run : runs) runs_.AddAllocated(run);
+  if (packed_) {
+    packed_->completion.Append(std::move(part.packed_->completion));
+    packed_->runs.Append(std::move(part.packed_->runs));
+  }
   run_ = nullptr;
   for (Warning& warning : part.warnings_) AddWarning(std::move(warning));
   samples_ += part.samples_;

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,7 @@
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 #include "benchwatch/v1/run.pb.h"
+#include "core/formats/completion.h"
 #include "core/formats/read.h"
 
 namespace benchwatch::formats {
@@ -72,6 +74,12 @@ class Collector {
   void AddRuns(size_t count, size_t numbers,
                absl::FunctionRef<void(size_t run, Collector&)> read);
 
+  // Makes AddRuns complete and pack each run at once, so that a long history is
+  // never held as messages.
+  void PackRuns() { packed_ = std::make_unique<PackedPart>(); }
+  // Null unless PackRuns was called.
+  PackedPart* packed() { return packed_.get(); }
+
   // Later samples come from another process.
   void EndTrials() { ++process_; }
 
@@ -127,6 +135,8 @@ class Collector {
     int64_t process = -1;
   };
 
+  void ReadRuns(size_t begin, size_t end,
+                absl::FunctionRef<void(size_t run, Collector&)> read);
   void Append(Collector& part);
   void AddWarning(Warning more);
   Slot& FindSlot(const Name& name);
@@ -140,6 +150,7 @@ class Collector {
   const ReadOptions& options_;
   google::protobuf::RepeatedPtrField<v1::Run> runs_;
   v1::Run* run_ = nullptr;
+  std::unique_ptr<PackedPart> packed_;
   absl::flat_hash_map<std::string, Slot> by_name_;
   int64_t process_ = 0;
   int64_t entries_ = 0;

@@ -34,8 +34,11 @@ struct Attempt {
 // Results can start anywhere in a log, so no prefix of it would do to sniff.
 class Detection {
  public:
-  explicit Detection(const ReadOptions& options)
-      : options_(options), recoded_lines_(options), long_lines_(options) {}
+  Detection(const ReadOptions& options, PackedPart* packed)
+      : options_(options),
+        packed_(packed),
+        recoded_lines_(options),
+        long_lines_(options) {}
 
   absl::Status AddReaders() {
     if (HasPatterns(options_)) {
@@ -97,6 +100,7 @@ class Detection {
   void AddFinder(auto make_finder, const auto& formats) {
     if (formats.empty()) return;
     Attempt& attempt = NewAttempt("");
+    if (packed_ != nullptr) attempt.found.PackRuns();
     attempt.reader = make_finder(formats, attempt.found);
   }
 
@@ -110,6 +114,9 @@ class Detection {
       auto& runs = attempt->found.runs();
       if (formats.empty()) {
         results_.mutable_runs()->Swap(&runs);
+        if (attempt->found.packed() != nullptr) {
+          *packed_ = std::move(*attempt->found.packed());
+        }
       } else {
         results_.mutable_runs(0)->MergeFrom(runs[0]);
       }
@@ -179,6 +186,7 @@ class Detection {
   }
 
   const ReadOptions& options_;
+  PackedPart* packed_;
   // Those that look for documents come first.
   std::vector<std::unique_ptr<Attempt>> attempts_;
   Collector recoded_lines_;
@@ -190,8 +198,9 @@ class Detection {
 }  // namespace
 
 absl::StatusOr<v1::Results> DetectAndRead(std::istream& input,
-                                          const ReadOptions& options) {
-  Detection detection(options);
+                                          const ReadOptions& options,
+                                          PackedPart* packed) {
+  Detection detection(options, packed);
   RETURN_IF_ERROR(detection.AddReaders());
   RETURN_IF_ERROR(ForEachLine(
       input, [&](const Line& line) { return detection.Read(line); }));

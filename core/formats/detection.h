@@ -6,13 +6,16 @@
 
 #include "absl/status/statusor.h"
 #include "benchwatch/v1/run.pb.h"
+#include "core/formats/completion.h"
 #include "core/formats/read.h"
 
 namespace benchwatch::formats {
 
 // The runs as their readers left them: not yet normalised or checked.
+// If there is a `packed`, a table's runs go there instead of to the results.
 absl::StatusOr<v1::Results> DetectAndRead(std::istream& input,
-                                          const ReadOptions& options);
+                                          const ReadOptions& options,
+                                          PackedPart* packed);
 
 }  // namespace benchwatch::formats
 

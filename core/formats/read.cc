@@ -4,80 +4,59 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/formats/completion.h"
 #include "core/formats/detection.h"
 #include "core/formats/registry.h"
 #include "core/model/commit_graph.h"
-#include "core/model/normalize.h"
+#include "core/model/packed_runs.h"
 #include "core/model/parallel.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
-#include "core/model/units.h"
-#include "core/model/validate.h"
 
 namespace benchwatch::formats {
 namespace {
 
-void DescribeBareNumbers(const ReadOptions& options, v1::Run& run) {
-  const bool has_direction = options.direction != v1::DIRECTION_UNSPECIFIED;
-  for (v1::Measurement& measurement : *run.mutable_measurements()) {
-    if (measurement.auxiliary()) continue;
-    if (has_direction && measurement.direction() == v1::DIRECTION_UNSPECIFIED &&
-        model::ParseUnit(measurement.unit()).direction ==
-            v1::DIRECTION_UNSPECIFIED) {
-      measurement.set_direction(options.direction);
-    }
-    if (measurement.unit().empty()) measurement.set_unit(options.unit);
-  }
-}
-
-// Normalises and checks the runs. One in which nothing ran is left out.
-absl::Status CompleteRuns(const ReadOptions& options, v1::Results& results) {
-  auto& runs = *results.mutable_runs();
-  struct Outcome {
-    std::vector<std::string> warnings;
-    absl::Status valid;
-    bool empty = false;
-  };
-  std::vector<Outcome> outcomes(runs.size());
+// Completes the runs on all cores, and drops those that are to be left out.
+void CompleteRuns(const ReadOptions& options, model::Runs& runs,
+                  Completion& completion) {
   constexpr int kRunsInTask = 16;
-  model::RunInParallel(
-      (runs.size() + kRunsInTask - 1) / kRunsInTask, 0, [&](int task) {
-        for (int i = task * kRunsInTask;
-             i < std::min(runs.size(), (task + 1) * kRunsInTask); ++i) {
-          DescribeBareNumbers(options, runs[i]);
-          outcomes[i] = {model::NormalizeRun(&runs[i]),
-                         model::ValidateMeasurements(runs[i]),
-                         runs[i].measurements().empty()};
-        }
-      });
+  std::vector<Completion> parts((runs.size() + kRunsInTask - 1) / kRunsInTask);
+  std::vector<char> keep(runs.size());
+  model::RunInParallel(parts.size(), 0, [&](int task) {
+    for (int i = task * kRunsInTask;
+         i < std::min(runs.size(), (task + 1) * kRunsInTask); ++i) {
+      keep[i] = parts[task].Complete(options, runs[i]) ? 1 : 0;
+    }
+  });
+  for (Completion& part : parts) completion.Append(std::move(part));
   int kept = 0;
   for (int i = 0; i < runs.size(); ++i) {
-    auto& [warnings, valid, empty] = outcomes[i];
-    for (std::string& warning : warnings)
-      results.add_warnings(std::move(warning));
-    if (empty) continue;
-    if (!valid.ok()) {
-      return runs.size() == 1 ? valid : At(absl::StrCat("run ", i + 1), valid);
-    }
-    runs.SwapElements(kept++, i);
+    if (keep[i] != 0) runs.SwapElements(kept++, i);
   }
   runs.DeleteSubrange(kept, runs.size() - kept);
-  if (runs.empty()) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "it holds no results",
-        results.warnings().empty() ? "" : ": " + results.warnings(0)));
-  }
-  // Saved runs say what is known of their order themselves.
-  if (results.format() != kBenchwatchJson.name) {
-    model::InferParentsFromRows(&runs);
-  }
-  return absl::OkStatus();
 }
 
 absl::StatusOr<v1::Results> ReadUnnamed(std::istream& input,
-                                        const ReadOptions& options) {
-  ASSIGN_OR_RETURN(v1::Results results, DetectAndRead(input, options));
-  RETURN_IF_ERROR(CompleteRuns(options, results));
+                                        const ReadOptions& options,
+                                        model::PackedRuns* packed) {
+  // The runs come either in here, or in the results.
+  PackedPart early;
+  ASSIGN_OR_RETURN(
+      v1::Results results,
+      DetectAndRead(input, options, packed == nullptr ? nullptr : &early));
+  model::Runs& runs = *results.mutable_runs();
+  CompleteRuns(options, runs, early.completion);
+  RETURN_IF_ERROR(early.completion.Report(results));
+  // Saved runs say what is known of their order themselves.
+  if (results.format() != kBenchwatchJson.name) {
+    model::InferParentsFromRows(&runs);
+    early.runs.InferParentsFromRows();
+  }
+  if (packed == nullptr) return results;
+  packed->Append(std::move(early.runs));
+  model::PackedRuns::Packer packer(*packed);
+  for (v1::Run& run : runs) packer.Add(run);
+  runs.DeleteSubrange(0, runs.size());
   return results;
 }
 
@@ -94,9 +73,10 @@ std::vector<std::string> FormatNames() {
 
 absl::StatusOr<v1::Results> ReadResults(std::istream& input,
                                         absl::string_view file_name,
-                                        const ReadOptions& options) {
+                                        const ReadOptions& options,
+                                        model::PackedRuns* packed) {
   const std::string place = model::ToStorableText(file_name);
-  absl::StatusOr<v1::Results> results = ReadUnnamed(input, options);
+  absl::StatusOr<v1::Results> results = ReadUnnamed(input, options, packed);
   if (!results.ok()) return At(place, results.status());
   for (std::string& warning : *results->mutable_warnings()) {
     warning = absl::StrCat(place, ": ", warning);

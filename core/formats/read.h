@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "benchwatch/v1/run.pb.h"
+#include "core/model/packed_runs.h"
 
 namespace benchwatch::formats {
 
@@ -34,10 +35,12 @@ std::vector<std::string> FormatNames();
 // Reads `input`, which need not be seekable, into at least one normalised run
 // with valid measurements. The runs of a history have commits, and an ancestry
 // that orders them. Errors are InvalidArgument; they and the warnings start
-// with `file_name` and the place.
+// with `file_name` and the place. If there is a `packed`, the runs are added to
+// it instead of to the results.
 absl::StatusOr<v1::Results> ReadResults(std::istream& input,
                                         absl::string_view file_name,
-                                        const ReadOptions& options);
+                                        const ReadOptions& options,
+                                        model::PackedRuns* packed = nullptr);
 
 }  // namespace benchwatch::formats
 

@@ -1,7 +1,6 @@
 #include "core/model/commit_graph.h"
 
 #include <algorithm>
-#include <list>
 #include <tuple>
 #include <utility>
 
@@ -97,27 +96,39 @@ bool MergeCommit(const v1::Commit& update, v1::Commit* known) {
 }
 
 void InferParentsFromRows(google::protobuf::RepeatedPtrField<v1::Run>* rows) {
-  absl::flat_hash_map<std::string, const v1::Commit*> previous_on_branch;
-  const auto key_at = [rows](int at) {
-    return std::pair<absl::string_view, absl::string_view>(
-        (*rows)[at].branch(), (*rows)[at].commit());
-  };
+  ChainRows(
+      rows->size(),
+      [rows](int row) {
+        return RowKey((*rows)[row].branch(), (*rows)[row].commit());
+      },
+      [rows](int row, std::optional<int> previous) {
+        v1::Commit& commit = OwnCommit((*rows)[row]);
+        if (!previous) return;
+        const v1::Commit& parent = OwnCommit((*rows)[*previous]);
+        if (!OnlyRowsOrder(parent, commit)) return;
+        commit.add_parents(parent.revision());
+        commit.set_parents_inferred(true);
+      });
+}
+
+void ChainRows(
+    int count, absl::FunctionRef<RowKey(int row)> key_at,
+    absl::FunctionRef<void(int row, std::optional<int> previous)> visit) {
+  absl::flat_hash_map<std::string, std::optional<int>> previous_on_branch;
   NameIndex first_rows;
-  first_rows.Reserve(rows->size());
-  for (int at = 0; at < rows->size(); ++at) {
-    v1::Run& row = (*rows)[at];
-    if (row.commit().empty()) continue;
-    if (first_rows.Insert(key_at(at), at, key_at) != at) continue;
-    v1::Commit& commit = OwnCommit(row);
-    const v1::Commit* previous =
-        std::exchange(previous_on_branch[row.branch()], &commit);
-    if (previous == nullptr || !commit.parents().empty()) continue;
-    if (!commit.has_time() || !previous->has_time() ||
-        FromProto(commit.time()) == FromProto(previous->time())) {
-      commit.add_parents(previous->revision());
-      commit.set_parents_inferred(true);
-    }
+  first_rows.Reserve(count);
+  for (int row = 0; row < count; ++row) {
+    const RowKey key = key_at(row);
+    const auto& [branch, commit] = key;
+    if (commit.empty() || first_rows.Insert(key, row, key_at) != row) continue;
+    visit(row, std::exchange(previous_on_branch[branch], row));
   }
+}
+
+bool OnlyRowsOrder(const v1::Commit& previous, const v1::Commit& commit) {
+  return commit.parents().empty() &&
+         (!commit.has_time() || !previous.has_time() ||
+          FromProto(commit.time()) == FromProto(previous.time()));
 }
 
 absl::Time CommitGraph::Node::SortTime() const {
@@ -155,9 +166,9 @@ void CommitGraph::AddCommit(const v1::Commit& commit) {
   }
 }
 
-void CommitGraph::AddRun(const v1::Run& run) {
+void CommitGraph::AddRun(const v1::Run& run, const std::string& revision) {
   for (const v1::Commit& commit : run.ancestry()) AddCommit(commit);
-  const int node = Intern(run.commit());
+  const int node = Intern(revision);
   if (!EntersHistory(run)) return;
   by_branch_[run.branch().empty() ? default_branch_ : run.branch()].push_back(
       node);
@@ -256,53 +267,77 @@ std::vector<int> CommitGraph::Heads(absl::string_view branch,
 }
 
 Line CommitGraph::BranchLine(absl::string_view branch) const {
-  Line own = OwnLine(branch);
-  if (branch.empty() || branch == default_branch_) return own;
-  // Below the fork, only the default branch's runs can bridge a gap.
-  const Line trunk = OwnLine(default_branch_);
-  for (auto it = own.commits().rbegin(); it != own.commits().rend(); ++it) {
-    const std::optional<int> fork = trunk.Find(it->revision());
-    if (!fork) continue;
-    std::vector<v1::Commit> commits(trunk.commits().begin(),
-                                    trunk.commits().begin() + *fork + 1);
-    commits.insert(commits.end(), it.base(), own.commits().end());
-    return {std::move(commits), own.approximate() || trunk.approximate()};
-  }
-  return own;
+  const Path path = BranchPath(branch);
+  std::vector<v1::Commit> commits;
+  commits.reserve(path.nodes.size());
+  for (const int node : path.nodes) commits.push_back(nodes_[node].commit);
+  return {std::move(commits), path.approximate};
 }
 
-Line CommitGraph::OwnLine(absl::string_view branch) const {
+Line CommitGraph::TakeBranchLine(absl::string_view branch) && {
+  const Path path = BranchPath(branch);
+  std::vector<v1::Commit> commits;
+  commits.reserve(path.nodes.size());
+  for (const int node : path.nodes) {
+    commits.push_back(std::move(nodes_[node].commit));
+  }
+  return {std::move(commits), path.approximate};
+}
+
+CommitGraph::Path CommitGraph::BranchPath(absl::string_view branch) const {
+  Path own = OwnPath(branch);
+  if (branch.empty() || branch == default_branch_) return own;
+  // Below the fork, only the default branch's runs can bridge a gap.
+  Path trunk = OwnPath(default_branch_);
+  std::vector<bool> on_trunk(nodes_.size());
+  for (const int node : trunk.nodes) on_trunk[node] = true;
+  const auto fork =
+      std::find_if(own.nodes.rbegin(), own.nodes.rend(),
+                   [&](int node) -> bool { return on_trunk[node]; });
+  if (fork == own.nodes.rend()) return own;
+  trunk.nodes.erase(std::ranges::find(trunk.nodes, *fork) + 1,
+                    trunk.nodes.end());
+  trunk.nodes.insert(trunk.nodes.end(), fork.base(), own.nodes.end());
+  trunk.approximate |= own.approximate;
+  return trunk;
+}
+
+CommitGraph::Path CommitGraph::OwnPath(absl::string_view branch) const {
   const std::vector<int> depths = Depths();
-  std::list<int> order;
-  std::vector<std::optional<std::list<int>::iterator>> place(nodes_.size());
+  // The path is a linked list while pieces are put into it.
+  int oldest = kNoNode;
+  std::vector<int> next(nodes_.size(), kNoNode);
+  std::vector<bool> placed(nodes_.size());
   std::vector<bool> walked(nodes_.size());
-  bool approximate = false;
+  Path path;
   for (const int head : Heads(branch, depths)) {
-    std::list<int> piece;
+    // Newest first.
+    std::vector<int> piece;
     int below = head;
     for (; below != kNoNode && !walked[below];
          below = FirstParent(below, depths)) {
       walked[below] = true;
-      piece.push_front(below);
+      piece.push_back(below);
     }
     if (piece.empty()) continue;
-    auto before = order.begin();
+    int* link = &oldest;
     if (below != kNoNode && !absl::c_linear_search(piece, below)) {
       // A real fork off the line was abandoned. An inferred one is only
       // another selection of the same commits.
-      const bool inferred = nodes_[piece.front()].commit.parents_inferred();
-      if (!inferred || !place[below]) continue;
-      before = std::next(*place[below]);
+      const bool inferred = nodes_[piece.back()].commit.parents_inferred();
+      if (!inferred || !placed[below]) continue;
+      link = &next[below];
     }
-    approximate |= !order.empty();
-    for (auto it = piece.begin(); it != piece.end(); ++it) place[*it] = it;
-    order.splice(before, piece);
+    path.approximate |= oldest != kNoNode;
+    for (const int node : piece) {
+      placed[node] = true;
+      next[node] = std::exchange(*link, node);
+    }
   }
-
-  std::vector<v1::Commit> commits;
-  commits.reserve(order.size());
-  for (const int node : order) commits.push_back(nodes_[node].commit);
-  return {std::move(commits), approximate};
+  for (int node = oldest; node != kNoNode; node = next[node]) {
+    path.nodes.push_back(node);
+  }
+  return path;
 }
 
 Line CommitGraph::LineTo(absl::string_view revision,

@@ -2,13 +2,16 @@
 #ifndef CORE_MODEL_COMMIT_GRAPH_H_
 #define CORE_MODEL_COMMIT_GRAPH_H_
 
+#include <cstddef>
 #include <deque>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
@@ -48,19 +51,36 @@ bool MergeCommit(const v1::Commit& update, v1::Commit* known);
 // branch's rows that times do not order: those with none, or with equal ones.
 void InferParentsFromRows(google::protobuf::RepeatedPtrField<v1::Run>* rows);
 
+// A row's branch and commit.
+using RowKey = std::pair<absl::string_view, absl::string_view>;
+
+// Visits the first row of each key that has a commit, with the last such row of
+// its branch.
+void ChainRows(
+    int count, absl::FunctionRef<RowKey(int row)> key_at,
+    absl::FunctionRef<void(int row, std::optional<int> previous)> visit);
+
+// True if neither parents nor times put `commit` in order with `previous`.
+bool OnlyRowsOrder(const v1::Commit& previous, const v1::Commit& commit);
+
 // No answer depends on the order in which commits and runs were added.
 class CommitGraph {
  public:
   // Runs and queries with an empty branch mean `default_branch`.
   explicit CommitGraph(std::string default_branch);
 
+  void Reserve(size_t commits) { by_revision_.Reserve(commits); }
   void AddCommit(const v1::Commit& commit);
   // Adds its ancestry, and its commit as one that its branch has had.
-  void AddRun(const v1::Run& run);
+  void AddRun(const v1::Run& run) { AddRun(run, run.commit()); }
+  // The same for a run whose commit is kept apart from it.
+  void AddRun(const v1::Run& run, const std::string& revision);
 
   // The branch's history: its newest commit and that one's ancestors. Commits
   // that a force push left behind are not on it. Empty for an unknown branch.
   Line BranchLine(absl::string_view branch) const;
+  // The same without copying the commits.
+  Line TakeBranchLine(absl::string_view branch) &&;
 
   // `revision` and its ancestors, going on along `branch` at a gap.
   Line LineTo(absl::string_view revision, absl::string_view branch) const;
@@ -80,13 +100,20 @@ class CommitGraph {
     absl::Time SortTime() const;
   };
 
+  // A line as nodes.
+  struct Path {
+    std::vector<int> nodes;
+    bool approximate = false;
+  };
+
   std::optional<int> FindNode(absl::string_view revision) const;
   int Intern(const std::string& revision);
   std::vector<int> Depths() const;
   int FirstParent(int node, absl::Span<const int> depths) const;
   std::vector<int> Heads(absl::string_view branch,
                          absl::Span<const int> depths) const;
-  Line OwnLine(absl::string_view branch) const;
+  Path OwnPath(absl::string_view branch) const;
+  Path BranchPath(absl::string_view branch) const;
 
   std::string default_branch_;
   // Growing moves none of them.

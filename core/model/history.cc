@@ -17,42 +17,46 @@ void SortTimelineRuns(std::vector<TimelineRun>& runs) {
     return std::pair(FromProto(entry.run->start_time()),
                      absl::string_view(entry.run->request_id()));
   };
-  std::ranges::stable_sort(
-      runs, [&](const TimelineRun& a, const TimelineRun& b) {
-        return a.commit != b.commit ? a.commit < b.commit
-                                    : tie_break(a) < tie_break(b);
-      });
-}
-
-// Whether both name the same series, and one without parameters.
-bool IsPlainSeries(const v1::Measurement& a, const v1::Series& b) {
-  return a.benchmark() == b.benchmark() && a.metric() == b.metric() &&
-         a.suite() == b.suite() && a.unit() == b.unit() &&
-         a.parameters().empty() && b.parameters().empty();
+  const auto before = [&](const TimelineRun& a, const TimelineRun& b) {
+    return a.commit != b.commit ? a.commit < b.commit
+                                : tie_break(a) < tie_break(b);
+  };
+  if (!std::ranges::is_sorted(runs, before))
+    std::ranges::stable_sort(runs, before);
 }
 
 }  // namespace
 
 std::vector<Timeline> MakeTimelines(const Line& line, const Runs& runs) {
+  return MakeTimelines(line, runs.size(), [&](int row) {
+    return RunOfCommit{&runs[row], runs[row].commit()};
+  });
+}
+
+std::vector<Timeline> MakeTimelines(
+    const Line& line, int count,
+    absl::FunctionRef<RunOfCommit(int row)> run_at) {
   std::map<std::string, std::vector<TimelineRun>> by_environment;
   std::optional<int> position;
-  for (const v1::Run& run : runs) {
+  for (int row = 0; row < count; ++row) {
+    const auto [run, commit] = run_at(row);
     // Runs mostly come in the line's order, which saves looking them up.
     const int next = position.value_or(-1) + 1;
     const bool follows = next < std::ssize(line.commits()) &&
-                         line.commits()[next].revision() == run.commit();
-    position = follows ? next : line.Find(run.commit());
-    if (position && EntersHistory(run)) {
-      by_environment[run.environment()].push_back({*position, &run});
+                         line.commits()[next].revision() == commit;
+    position = follows ? next : line.Find(commit);
+    if (position && EntersHistory(*run)) {
+      by_environment[run->environment()].push_back({*position, run, row});
     }
   }
   std::vector<Timeline> timelines;
   for (auto& [environment, entries] : by_environment) {
     SortTimelineRuns(entries);
     std::vector<std::string> commits;
-    for (TimelineRun& entry : entries) {
-      if (commits.empty() || commits.back() != entry.run->commit()) {
-        commits.push_back(entry.run->commit());
+    commits.reserve(std::min(entries.size(), line.commits().size()));
+    for (int previous = -1; TimelineRun & entry : entries) {
+      if (std::exchange(previous, entry.commit) != entry.commit) {
+        commits.emplace_back(run_at(entry.row).commit);
       }
       entry.commit = static_cast<int>(commits.size()) - 1;
     }
@@ -76,7 +80,7 @@ Timeline Slice(const Timeline& timeline, int begin, int end) {
   for (auto it = std::ranges::lower_bound(timeline.runs, begin, {},
                                           &TimelineRun::commit);
        it != timeline.runs.end() && it->commit < end; ++it) {
-    slice.runs.push_back({it->commit - begin, it->run});
+    slice.runs.push_back({it->commit - begin, it->run, it->row});
   }
   return slice;
 }
@@ -119,28 +123,38 @@ Observation Observe(const v1::Measurement& measurement, bool with_samples) {
 History HistoryFromRuns(Timeline timeline, int sampled_commits) {
   const int first_sampled =
       static_cast<int>(timeline.commits.size()) - sampled_commits;
+  return GatherHistory(std::move(timeline), [&](const TimelineRun& entry,
+                                                ObservationSink sink) {
+    for (const v1::Measurement& measurement : entry.run->measurements()) {
+      sink(measurement, Observe(measurement, entry.commit >= first_sampled));
+    }
+  });
+}
+
+History GatherHistory(
+    Timeline timeline,
+    absl::FunctionRef<void(const TimelineRun&, ObservationSink)> observe) {
   absl::node_hash_map<std::string, SeriesHistory> by_key;
   // Runs mostly list the same series in the same order, which saves a key.
   std::vector<SeriesHistory*> previous;
   for (int index = 0; const TimelineRun& entry : timeline.runs) {
-    previous.resize(entry.run->measurements_size());
-    auto guess = previous.begin();
-    for (const v1::Measurement& measurement : entry.run->measurements()) {
-      if (*guess == nullptr || !IsPlainSeries(measurement, (*guess)->series)) {
+    size_t place = 0;
+    observe(entry, [&](const v1::Measurement& measurement, Observation seen) {
+      if (place == previous.size()) previous.push_back(nullptr);
+      SeriesHistory*& history = previous[place++];
+      if (history == nullptr ||
+          !IsSamePlainSeries(measurement, history->series)) {
         const auto [found, added] = by_key.try_emplace(SeriesKey(measurement));
-        *guess = &found->second;
+        history = &found->second;
         if (added) {
-          CopySeriesFields(measurement, &(*guess)->series);
-          (*guess)->series.set_environment(timeline.environment);
+          CopySeriesFields(measurement, &history->series);
+          history->series.set_environment(timeline.environment);
         }
       }
-      SeriesHistory& history = **guess++;
-      history.series.set_direction(measurement.direction());
-      history.series.set_auxiliary(measurement.auxiliary());
-      history.observations
-          .emplace_back(Observe(measurement, entry.commit >= first_sampled))
-          .run = index;
-    }
+      history->series.set_direction(measurement.direction());
+      history->series.set_auxiliary(measurement.auxiliary());
+      history->observations.emplace_back(std::move(seen)).run = index;
+    });
     ++index;
   }
 

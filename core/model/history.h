@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
+#include "absl/strings/string_view.h"
 #include "benchwatch/v1/run.pb.h"
 #include "benchwatch/v1/series.pb.h"
 #include "core/model/commit_graph.h"
@@ -18,8 +20,11 @@ using Runs = google::protobuf::RepeatedPtrField<v1::Run>;
 struct TimelineRun {
   // An index into Timeline::commits.
   int commit;
-  // Not owned. On the server it has neither measurements nor ancestry.
+  // Not owned. On the server it has neither measurements nor ancestry. From
+  // PackedRuns it is a header, so take its commit from the timeline.
   const v1::Run* run;
+  // Its place among the runs that MakeTimelines was given.
+  int row = 0;
 };
 
 // One environment's runs along a line.
@@ -34,6 +39,15 @@ struct Timeline {
 // A timeline for each environment with a run on `line` that enters history,
 // by name. They point into `runs`.
 std::vector<Timeline> MakeTimelines(const Line& line, const Runs& runs);
+
+// The same for `count` runs whose commits are kept apart from them.
+struct RunOfCommit {
+  const v1::Run* run;
+  absl::string_view commit;
+};
+std::vector<Timeline> MakeTimelines(
+    const Line& line, int count,
+    absl::FunctionRef<RunOfCommit(int row)> run_at);
 
 // The runs of one environment as repeats of one commit: a comparison's head.
 // `runs` must not be empty.
@@ -79,6 +93,23 @@ struct History {
 // Reads the measurements of the timeline's runs, which must be normalised.
 // The newest `sampled_commits` commits keep their samples.
 History HistoryFromRuns(Timeline timeline, int sampled_commits = 0);
+
+// Takes what a run saw of the series that a measurement names.
+using ObservationSink =
+    absl::FunctionRef<void(const v1::Measurement& series, Observation)>;
+
+// Sorts into series what `observe` says that each of the timeline's runs saw.
+History GatherHistory(
+    Timeline timeline,
+    absl::FunctionRef<void(const TimelineRun&, ObservationSink)> observe);
+
+// Whether both name the same series, and one without parameters.
+template <typename Named>
+bool IsSamePlainSeries(const v1::Measurement& a, const Named& b) {
+  return a.benchmark() == b.benchmark() && a.metric() == b.metric() &&
+         a.suite() == b.suite() && a.unit() == b.unit() &&
+         a.parameters().empty() && b.parameters().empty();
+}
 
 // The series with one point for each commit at which it ran, oldest first.
 v1::Series WithPoints(const SeriesHistory& series, const Timeline& timeline,

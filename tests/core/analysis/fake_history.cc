@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/analysis/findings.h"
 #include "core/model/normalize.h"
+#include "core/model/packed_runs.h"
 
 namespace benchwatch::analysis {
 namespace {
@@ -69,9 +70,13 @@ bool FakeHistory::Chance(double share) {
 }
 
 v1::Detection FakeHistory::Detect(int threads) const {
-  model::Runs normalised = runs_;
-  for (v1::Run& run : normalised) model::NormalizeRun(&run);
-  return analysis::Detect(normalised, "", {.threads = threads});
+  model::PackedRuns packed;
+  model::PackedRuns::Packer packer(packed);
+  for (v1::Run run : runs_) {
+    model::NormalizeRun(&run);
+    packer.Add(run);
+  }
+  return analysis::Detect(packed, "", {.threads = threads});
 }
 
 std::vector<std::string> ChangeLines(const v1::Detection& detection) {
