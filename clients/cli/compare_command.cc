@@ -70,8 +70,10 @@ class CompareCommand : public Command {
     flags.StartGroup("On a server");
     flags.AddNumber("--pr NUMBER", "Judge this pull request's newest head.", 1,
                     &pull_request_);
-    flags.AddText("--head REV", "Judge this commit, or this branch's tip.",
-                  &head_);
+    flags.AddText(
+        "--head REV",
+        "Judge this commit, or this branch's tip; with --pr, this head of it.",
+        &head_);
     flags.AddId("--run ID", "Judge this run, with its reruns.", &run_id_);
     flags.AddText(
         "--base REV",
@@ -107,7 +109,7 @@ class CompareCommand : public Command {
   }
 
   int CountHeads() const {
-    return (pull_request_ > 0) + (run_id_ > 0) + !head_.empty();
+    return (pull_request_ > 0 || !head_.empty()) + (run_id_ > 0);
   }
 
   absl::StatusOr<v1::Comparison> CompareFiles(const Arguments& files,
@@ -145,7 +147,11 @@ class CompareCommand : public Command {
     v1::CompareRequest request;
     if (pull_request_ > 0) request.set_pull_request(pull_request_);
     if (run_id_ > 0) request.set_run_id(run_id_);
-    if (!head_.empty()) request.set_head_revision(head_);
+    if (pull_request_ > 0) {
+      request.set_pull_request_head(head_);
+    } else if (!head_.empty()) {
+      request.set_head_revision(head_);
+    }
     request.set_base_revision(base_);
     request.set_environment(environment_);
     ASSIGN_OR_RETURN(client::Client server, session.Connect());

@@ -71,6 +71,8 @@ class TriageCommand : public Command {
     flags.StartGroup("A decision");
     flags.AddNumber("--pr NUMBER", "This pull request, instead of an incident.",
                     1, &pull_request_);
+    flags.AddText("--head REV",
+                  "With --pr: this head of it, instead of the newest.", &head_);
     flags.AddText("--reason TEXT", "Why. accept and noise need it.", &reason_);
     flags.AddText("--bug BUG", "Link this bug's address or number.", &bug_);
     flags.AddText("--author NAME",
@@ -150,7 +152,8 @@ class TriageCommand : public Command {
         arguments.size() == 2 ? ParseId(arguments[1]) : std::nullopt;
     if (pull_request_ > 0 && arguments.size() == 1) {
       request.set_pull_request(pull_request_);
-    } else if (pull_request_ == 0 && id) {
+      request.set_pull_request_head(head_);
+    } else if (pull_request_ == 0 && head_.empty() && id) {
       request.set_incident_id(*id);
     } else {
       return absl::InvalidArgumentError(
@@ -164,7 +167,9 @@ class TriageCommand : public Command {
           {id ? absl::StrCat("Incident ", *id)
               : absl::StrCat(
                     "Pull request ", pull_request_, ", with ",
-                    report::FormatCount(response.row_count(), "slowdown")),
+                    report::FormatCount(response.row_count(), "slowdown"),
+                    response.head_commit().empty() ? "" : " at ",
+                    response.head_commit()),
            report::Tone::kStrong});
       for (const v1::Triage& decision : response.triage()) {
         page.AddParagraph(report::DescribeTriage(decision), 2);
@@ -174,6 +179,7 @@ class TriageCommand : public Command {
   }
 
   int pull_request_ = 0;
+  std::string head_;
   std::string reason_;
   std::string bug_;
   std::string author_;

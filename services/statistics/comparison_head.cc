@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 #include <utility>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
@@ -10,13 +11,17 @@
 #include "core/model/reason.h"
 #include "core/model/text.h"
 #include "core/model/times.h"
+#include "storage/reviews.h"
 #include "storage/runs.h"
 
 namespace benchwatch::statistics {
 namespace {
 
-// Heads go by their first run, so that a rerun of an old one does not win.
-std::string NewestHead(const model::Runs& runs) {
+// Heads go by their commits' times if all are known, so that a job that starts
+// late does not win; and else by their first runs, so that a rerun does not.
+absl::StatusOr<std::string> NewestHead(storage::Transaction& transaction,
+                                       int64_t project_id,
+                                       const model::Runs& runs) {
   absl::flat_hash_map<std::string, std::pair<absl::Time, int64_t>> first_runs;
   for (const v1::Run& run : runs) {
     const std::pair start(model::FromProto(run.start_time()), run.id());
@@ -24,9 +29,17 @@ std::string NewestHead(const model::Runs& runs) {
         first_runs.try_emplace(HeadCommitOf(run), start).first->second;
     first = std::min(first, start);
   }
-  return std::ranges::max_element(
-             first_runs, {}, [](const auto& entry) { return entry.second; })
-      ->first;
+  std::vector<storage::Value> heads;
+  heads.reserve(first_runs.size());
+  for (const auto& [head, first] : first_runs) heads.emplace_back(head);
+  ASSIGN_OR_RETURN(storage::CommitSeconds seconds,
+                   storage::LoadCommitSeconds(transaction, project_id, heads));
+  if (seconds.size() < heads.size()) seconds.clear();
+  const auto age = [&seconds](const auto& entry) {
+    return std::pair(seconds.empty() ? 0 : seconds.at(entry.first),
+                     entry.second);
+  };
+  return std::ranges::max_element(first_runs, {}, age)->first;
 }
 
 absl::StatusOr<Head> HeadOfRun(storage::Transaction& transaction,
@@ -65,7 +78,7 @@ absl::StatusOr<Head> HeadOfPullRequest(storage::Transaction& transaction,
   if (head.runs.empty()) return head;
   std::string commit = request.pull_request_head();
   if (commit.empty()) {
-    commit = NewestHead(head.runs);
+    ASSIGN_OR_RETURN(commit, NewestHead(transaction, project_id, head.runs));
   } else if (std::ranges::count(head.runs, commit, HeadCommitOf) == 0) {
     commit = graph.Resolve(commit).value_or(commit);
   }

@@ -126,11 +126,13 @@ absl::Status RecordTriage(storage::Database& database,
     v1::CompareRequest question;
     question.set_project(request.project());
     question.set_pull_request(request.pull_request());
+    question.set_pull_request_head(request.pull_request_head());
     RETURN_IF_ERROR(CompareUndecided(database, question, &report));
   }
   const auto write = [&](storage::Transaction& transaction,
                          const storage::Project& project) {
     response->Clear();
+    response->set_head_commit(report.head_commit());
     return request.has_pull_request()
                ? TriagePullRequest(transaction, project, report, triage,
                                    response)

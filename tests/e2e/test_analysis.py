@@ -78,6 +78,19 @@ def test_late_base_results_renew_the_verdict(online):
     assert (late["base_commit"], late["verdict"]) == ("c29", "VERDICT_UNCHANGED")
 
 
+def test_a_job_that_starts_late_for_an_old_head_does_not_replace_the_new_one(online):
+    post(online, levels((20, 100)))
+    new, late = pull_run(30, 200, "new", "c19"), pull_run(31, 100, "old", "c19")
+    new["ancestry"][0]["time"] = "2024-01-02T00:02:00Z"
+    late["ancestry"][0]["time"] = "2024-01-02T00:01:00Z"
+    post(online, [new, late])
+    assert online.json("compare", "--pr", 7, status=1)["head_commit"] == "new"
+    assert online.json("compare", "--pr", 7, "--head", "old")["head_commit"] == "old"
+    accept = ("triage", "accept", "--pr", 7, "--author", "release-team", "--reason", "intended")
+    assert "no slowdown" in online.run(*accept, "--head", "old", status=3).stderr
+    assert "1 slowdown at new" in online.run(*accept).stdout
+
+
 def test_a_rerun_of_an_old_head_does_not_replace_the_new_one(online):
     post(online, levels((20, 100)))
     post(online, [pull_run(30, 200, "old", "c19"), pull_run(31, 100, "new", "c19")])
