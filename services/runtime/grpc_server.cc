@@ -107,6 +107,9 @@ absl::StatusOr<std::unique_ptr<grpc::Server>> StartGrpcServer(
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   // Frees what the calls of a vanished machine hold.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
+  // A fixed window, or gRPC would take in all of an upload that has to wait.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 1 << 20);
   Register(services, builder);
   std::vector<std::unique_ptr<hooks::ServerInterceptorFactoryInterface>> hooks;
   hooks.push_back(std::make_unique<CallObserverFactory>(metrics));
