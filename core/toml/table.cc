@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <set>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -135,8 +136,9 @@ absl::Status Table::Finish() const {
   for (const std::string& key : Keys()) {
     if (std::ranges::count(asked_, key) > 0) continue;
     return Error(
-        key, absl::StrCat("unknown key ", model::Quote(key),
-                          "; the keys here are ", absl::StrJoin(asked_, ", ")));
+        key, absl::StrCat(
+                 "unknown key ", model::Quote(key), "; the keys here are ",
+                 absl::StrJoin(std::set(asked_.begin(), asked_.end()), ", ")));
   }
   return first_error_;
 }

@@ -69,11 +69,12 @@ std::string Variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
+// Not share/benchwatch, which an install under ~/.local owns.
 std::string DefaultDataDir() {
   if (geteuid() == 0) return "/var/lib/benchwatch";
   const std::string data_home = Variable("XDG_DATA_HOME");
   return (data_home.empty() ? Variable("HOME") + "/.local/share" : data_home) +
-         "/benchwatch";
+         "/benchwatchd";
 }
 
 // Empty if neither the file nor the variable is given.

@@ -19,7 +19,7 @@ constexpr TextSetting kTextSettings[] = {
     {"database", &Config::database, "URL",
      "A PostgreSQL to use; also BENCHWATCH_DATABASE [a private one]"},
     {"data_dir", &Config::data_dir, "DIR",
-     "Where the private PostgreSQL lives\n[~/.local/share/benchwatch; for "
+     "Where the private PostgreSQL lives\n[~/.local/share/benchwatchd; for "
      "root, /var/lib/benchwatch]"},
     {"listen", &Config::listen, "HOST:PORT",
      "The gRPC address [127.0.0.1:7460]"},

@@ -60,7 +60,7 @@ def test_the_embedded_database_works_without_root(tmp_path):
         with Server(tmp_path, program=program, env=variables, **options) as server:
             post(server.client(tmp_path), levels((3, 100)))
             assert stored_commits(server, tmp_path) == 3
-        assert (Path(home) / ".local/share/benchwatch/postgres/data").owner() == "nobody"
+        assert (Path(home) / ".local/share/benchwatchd/postgres/data").owner() == "nobody"
 
 
 def test_it_outlasts_an_outage_of_its_database(tmp_path):
