@@ -7,6 +7,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "absl/time/time.h"
 #include "core/model/keep_if.h"
 #include "core/model/reason.h"
 #include "core/model/text.h"
@@ -17,29 +18,34 @@
 namespace benchwatch::statistics {
 namespace {
 
-// Heads go by their commits' times if all are known, so that a job that starts
-// late does not win; and else by their first runs, so that a rerun does not.
+// Heads go by when they were committed, and then by their first run, so that
+// neither a late job nor a rerun of an old one wins.
 absl::StatusOr<std::string> NewestHead(storage::Transaction& transaction,
                                        int64_t project_id,
                                        const model::Runs& runs) {
-  absl::flat_hash_map<std::string, std::pair<absl::Time, int64_t>> first_runs;
+  std::vector<storage::Value> revisions;
+  revisions.reserve(runs.size());
+  for (const v1::Run& run : runs) revisions.emplace_back(run.commit());
+  ASSIGN_OR_RETURN(
+      const storage::CommitSeconds seconds,
+      storage::LoadCommitSeconds(transaction, project_id, revisions));
+  using Birth = std::tuple<absl::Time, absl::Time, int64_t>;
+  absl::flat_hash_map<std::string, Birth> births;
   for (const v1::Run& run : runs) {
-    const std::pair start(model::FromProto(run.start_time()), run.id());
-    auto& first =
-        first_runs.try_emplace(HeadCommitOf(run), start).first->second;
-    first = std::min(first, start);
+    const absl::Time start = model::FromProto(run.start_time());
+    const auto known = seconds.find(run.commit());
+    // A commit that is dated in the future must not outlast its successors.
+    const absl::Time made =
+        known == seconds.end()
+            ? start
+            : std::min(start, absl::FromUnixSeconds(known->second));
+    const Birth birth(made, start, run.id());
+    Birth& first = births.try_emplace(HeadCommitOf(run), birth).first->second;
+    first = std::min(first, birth);
   }
-  std::vector<storage::Value> heads;
-  heads.reserve(first_runs.size());
-  for (const auto& [head, first] : first_runs) heads.emplace_back(head);
-  ASSIGN_OR_RETURN(storage::CommitSeconds seconds,
-                   storage::LoadCommitSeconds(transaction, project_id, heads));
-  if (seconds.size() < heads.size()) seconds.clear();
-  const auto age = [&seconds](const auto& entry) {
-    return std::pair(seconds.empty() ? 0 : seconds.at(entry.first),
-                     entry.second);
-  };
-  return std::ranges::max_element(first_runs, {}, age)->first;
+  return std::ranges::max_element(
+             births, {}, [](const auto& entry) { return entry.second; })
+      ->first;
 }
 
 absl::StatusOr<Head> HeadOfRun(storage::Transaction& transaction,

@@ -91,6 +91,13 @@ def test_a_job_that_starts_late_for_an_old_head_does_not_replace_the_new_one(onl
     assert "1 slowdown at new" in online.run(*accept).stdout
 
 
+def test_a_head_that_is_dated_in_the_future_does_not_stay_the_newest(online):
+    old = pull_run(30, 100, "old", "c19")
+    old["ancestry"][0]["time"] = "2030-01-01T00:00:00Z"
+    post(online, [old, pull_run(31, 100, "new", "c19")])
+    assert online.json("compare", "--pr", 7)["head_commit"] == "new"
+
+
 def test_a_rerun_of_an_old_head_does_not_replace_the_new_one(online):
     post(online, levels((20, 100)))
     post(online, [pull_run(30, 200, "old", "c19"), pull_run(31, 100, "new", "c19")])
