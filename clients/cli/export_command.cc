@@ -82,9 +82,10 @@ class ExportCommand : public Command {
                              std::filesystem::is_regular_file(path, error);
     const std::string draft = replaceable ? path + ".part" : path;
     std::ofstream out(draft, std::ios::binary);
-    if (!out)
+    if (!out) {
       return absl::InvalidArgumentError(
           absl::StrCat(path, ": ", std::strerror(errno)));
+    }
     session.console().ShowProgress("Exporting");
     absl::Status status = Export(server, session, out);
     out.close();

@@ -59,6 +59,7 @@ class Client {
 
   // Any method that takes one request, chosen by that request's type.
   template <typename Response, typename Request>
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): most get a project.
   absl::StatusOr<Response> Call(Request request,
                                 absl::Duration timeout = absl::Minutes(2)) {
     if constexpr (requires { request.project(); }) {
