@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import re
+import shutil
 import socket
 import subprocess
 import tempfile
@@ -52,7 +53,9 @@ class Gitea:
             port = free.getsockname()[1]
         self.url = f"http://127.0.0.1:{port}"
         (folder / "app.ini").write_text(SETTINGS.format(port=port))
-        self._program = [need("gitea"), "--work-path", folder, "--config", folder / "app.ini"]
+        # A copy, as the checkout may be closed to the user that it runs as.
+        program = shutil.copy(need("gitea"), folder / "program")
+        self._program = [program, "--work-path", folder, "--config", folder / "app.ini"]
         self._options = {"cwd": folder, "env": {"PATH": os.environ["PATH"], "HOME": str(folder)}}
         if os.geteuid() == 0:
             subprocess.run(["chown", "-R", "nobody", folder], check=True)
