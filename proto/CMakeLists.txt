@@ -1,5 +1,5 @@
-# proto_messages holds the data model and needs no gRPC; proto_services holds
-# the files that define a service, with their stubs.
+# proto_messages holds every message, requests and responses too, and needs no
+# gRPC; proto_services holds the stubs.
 file(GLOB files CONFIGURE_DEPENDS benchwatch/v1/*.proto)
 foreach(file ${files})
   cmake_path(GET file STEM name)
@@ -7,20 +7,20 @@ foreach(file ${files})
   list(TRANSFORM imports REPLACE "^import \"(.+)\".*" "\\1")
   file(STRINGS ${file} services REGEX "^service ")
   set(stem ${CMAKE_CURRENT_BINARY_DIR}/benchwatch/v1/${name})
-  set(outputs ${stem}.pb.cc ${stem}.pb.h)
+  set(messages ${stem}.pb.cc ${stem}.pb.h)
   set(flags --cpp_out=${CMAKE_CURRENT_BINARY_DIR})
-  set(library messages)
+  set(stubs)
   if(services)
-    list(APPEND outputs ${stem}.grpc.pb.cc ${stem}.grpc.pb.h)
+    set(stubs ${stem}.grpc.pb.cc ${stem}.grpc.pb.h)
     list(APPEND flags --grpc_out=${CMAKE_CURRENT_BINARY_DIR}
          --plugin=protoc-gen-grpc=${GRPC_CPP_PLUGIN})
-    set(library services)
   endif()
-  add_custom_command(OUTPUT ${outputs}
+  add_custom_command(OUTPUT ${messages} ${stubs}
     COMMAND ${PROTOC} ${flags} benchwatch/v1/${name}.proto
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     DEPENDS ${file} ${imports})
-  list(APPEND ${library}_sources ${outputs})
+  list(APPEND messages_sources ${messages})
+  list(APPEND services_sources ${stubs})
 endforeach()
 
 add_library(proto_messages STATIC ${messages_sources})
