@@ -28,17 +28,18 @@ std::string FormatGrowth(double growth, const std::string& unit) {
 std::string RelativeGrowth(const v1::RankedItem& item) {
   if (!item.has_growth()) return "";
   if (!item.has_earlier_value()) return "new";
-  if (item.count() == 0) return "gone";
+  if (item.series_count() == 0) return "gone";
   if (item.earlier_value() <= 0) return "";
   return FormatChange(item.growth() / item.earlier_value());
 }
 
 Text ItemRemarks(const v1::RankedItem& item) {
   const std::string failures =
-      item.count() > 1       ? DescribeFailures(item.failed(), item.timed_out())
-      : item.timed_out() > 0 ? "timed out"
-      : item.failed() > 0    ? "failed"
-                             : "";
+      item.series_count() > 1
+          ? DescribeFailures(item.failed_count(), item.timed_out_count())
+      : item.timed_out_count() > 0 ? "timed out"
+      : item.failed_count() > 0    ? "failed"
+                                   : "";
   Text remarks(item.move_out() ? "move out" : "", Tone::kCaution);
   if (item.move_out() && !failures.empty()) remarks.Add(", ");
   return remarks.Add(failures, Tone::kBad);
@@ -50,7 +51,8 @@ Table::Row RankedRow(const v1::Ranking& ranking, const v1::RankedItem& item,
   const bool present = item.has_value();
   return {
       item.name(),
-      grouped && item.count() > 0 ? FormatInteger(item.count()) : "",
+      grouped && item.series_count() > 0 ? FormatInteger(item.series_count())
+                                         : "",
       present ? FormatBound(item.value(), item.at_least(), unit) : "",
       present ? FormatShare(item.share()) : "",
       {present && item.has_cumulative() ? FormatValue(item.cumulative(), unit)
@@ -65,10 +67,10 @@ Table::Row RankedRow(const v1::Ranking& ranking, const v1::RankedItem& item,
 v1::RankedItem SumOfItems(const std::vector<const v1::RankedItem*>& items) {
   v1::RankedItem sum;
   for (const v1::RankedItem* item : items) {
-    sum.set_count(sum.count() + item->count());
+    sum.set_series_count(sum.series_count() + item->series_count());
     sum.set_value(sum.value() + item->value());
-    sum.set_failed(sum.failed() + item->failed());
-    sum.set_timed_out(sum.timed_out() + item->timed_out());
+    sum.set_failed_count(sum.failed_count() + item->failed_count());
+    sum.set_timed_out_count(sum.timed_out_count() + item->timed_out_count());
   }
   return sum;
 }
@@ -76,7 +78,7 @@ v1::RankedItem SumOfItems(const std::vector<const v1::RankedItem*>& items) {
 Text RankingHeadline(const v1::Ranking& ranking, const v1::RankedItem& all) {
   Text headline(absl::StrCat(ranking.at_least() ? "At least " : "",
                              FormatValue(ranking.total(), ranking.unit()),
-                             " in ", FormatCount(all.count(), "item")),
+                             " in ", FormatCount(all.series_count(), "item")),
                 Tone::kStrong);
   if (ranking.has_earlier_total()) {
     const std::string& commit = ranking.earlier_origin().commit();
@@ -86,7 +88,8 @@ Text RankingHeadline(const v1::Ranking& ranking, const v1::RankedItem& all) {
         " since ",
         commit.empty() ? "the earlier results" : ShortRevision(commit)));
   }
-  const std::string failures = DescribeFailures(all.failed(), all.timed_out());
+  const std::string failures =
+      DescribeFailures(all.failed_count(), all.timed_out_count());
   if (!failures.empty()) headline.Add(", ").Add(failures, Tone::kBad);
   return headline;
 }
@@ -159,7 +162,7 @@ SurveyView ViewRanking(const v1::Ranking& ranking, int limit, absl::Time now) {
   const std::vector<const v1::RankedItem*> all(ranking.items().pointer_begin(),
                                                ranking.items().pointer_end());
   const bool grouped = std::ranges::any_of(
-      all, [](const v1::RankedItem* item) { return item->count() > 1; });
+      all, [](const v1::RankedItem* item) { return item->series_count() > 1; });
   Table table{
       {{grouped ? "Group" : "Item", Column::kName},
        {"Items", Column::kRight},

@@ -41,15 +41,16 @@ std::string CellCsv(const v1::MatrixRow& row, const v1::MatrixColumn& column,
 
 std::string RankingCsv(const v1::Ranking& ranking) {
   std::string csv =
-      "name,count,value,unit,at_least,share,cumulative,failed,timed_out,"
-      "earlier_value,growth,move_out\n";
+      "name,series_count,value,unit,at_least,share,cumulative,failed_count,"
+      "timed_out_count,earlier_value,growth,move_out\n";
   for (const v1::RankedItem& item : ranking.items()) {
-    csv += CsvLine({CsvText(item.name()), absl::StrCat(item.count()),
+    csv += CsvLine({CsvText(item.name()), absl::StrCat(item.series_count()),
                     CsvNumberIf(item.has_value(), item.value()),
                     CsvText(ranking.unit()), CsvTruth(item.at_least()),
                     CsvNumber(item.share()),
                     CsvNumberIf(item.has_cumulative(), item.cumulative()),
-                    absl::StrCat(item.failed()), absl::StrCat(item.timed_out()),
+                    absl::StrCat(item.failed_count()),
+                    absl::StrCat(item.timed_out_count()),
                     CsvNumberIf(item.has_earlier_value(), item.earlier_value()),
                     CsvNumberIf(item.has_growth(), item.growth()),
                     ranking.has_plan() ? CsvTruth(item.move_out()) : ""});

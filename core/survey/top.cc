@@ -74,11 +74,12 @@ class GroupNamer {
 };
 
 void AddToRanked(const Item& item, v1::RankedItem& ranked) {
-  ranked.set_count(ranked.count() + 1);
+  ranked.set_series_count(ranked.series_count() + 1);
   if (item.has_value()) ranked.set_value(ranked.value() + item.value);
   ranked.set_at_least(ranked.at_least() || item.timed_out);
-  ranked.set_failed(ranked.failed() + (item.failed ? 1 : 0));
-  ranked.set_timed_out(ranked.timed_out() + (item.timed_out ? 1 : 0));
+  ranked.set_failed_count(ranked.failed_count() + (item.failed ? 1 : 0));
+  ranked.set_timed_out_count(ranked.timed_out_count() +
+                             (item.timed_out ? 1 : 0));
 }
 
 struct Group {
@@ -104,8 +105,9 @@ std::vector<Group> GroupItems(const Inventory& now, const Inventory& before,
   for (auto& [name, group] : by_name) {
     v1::RankedItem& ranked = group.ranked;
     ranked.set_name(name);
-    if (ranked.count() == 0 && !ranked.has_earlier_value()) continue;
-    if (!before.items.empty() && (ranked.has_value() || ranked.count() == 0)) {
+    if (ranked.series_count() == 0 && !ranked.has_earlier_value()) continue;
+    if (!before.items.empty() &&
+        (ranked.has_value() || ranked.series_count() == 0)) {
       ranked.set_growth(ranked.value() - ranked.earlier_value());
     }
     groups.push_back(std::move(group));
@@ -113,7 +115,7 @@ std::vector<Group> GroupItems(const Inventory& now, const Inventory& before,
   std::ranges::stable_sort(groups, std::greater(), [&](const Group& group) {
     const v1::RankedItem& ranked = group.ranked;
     return std::pair(options.by_growth ? ranked.growth() : ranked.value(),
-                     ranked.count() > 0);
+                     ranked.series_count() > 0);
   });
   return groups;
 }
