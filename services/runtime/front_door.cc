@@ -1,12 +1,12 @@
 #include "services/runtime/front_door.h"
 
-#include <algorithm>
 #include <deque>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
+#include "benchwatch/v1/method_options.pb.h"
 #include "core/model/reason.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/wire_format_lite.h"
@@ -28,18 +28,35 @@ constexpr char kForwardedKey[] = "benchwatch-forwarded";
 struct Method {
   std::string path;
   v1::Right needs;
-  // The longest that a call may take, whatever its own deadline.
   absl::Duration time_limit;
+  int request_mebibytes;
+  bool takes_stream;
 };
 
 Method DescribeMethod(const google::protobuf::MethodDescriptor& method) {
-  const v1::Right needs = method.options().GetExtension(v1::needs);
-  const bool is_query =
-      needs != v1::RIGHT_SERVICE && needs != v1::RIGHT_WRITE &&
-      !method.client_streaming() && !method.server_streaming() &&
-      method.name() != "WaitForAnalysis";
-  return {absl::StrCat("/", method.service()->full_name(), "/", method.name()),
-          needs, is_query ? absl::Minutes(2) : absl::Hours(1)};
+  const google::protobuf::MethodOptions& options = method.options();
+  const auto option_or = [&options](const auto& option, int fallback) {
+    return options.HasExtension(option) ? options.GetExtension(option)
+                                        : fallback;
+  };
+  return {.path = absl::StrCat("/", method.service()->full_name(), "/",
+                               method.name()),
+          .needs = options.GetExtension(v1::needs),
+          .time_limit = absl::Minutes(option_or(v1::time_limit_minutes, 2)),
+          .request_mebibytes = option_or(v1::request_limit_mebibytes, 1),
+          .takes_stream = method.client_streaming()};
+}
+
+// Before anything parses it, which can take many times its size.
+absl::Status RequireRequestFits(const Method& method, const Bytes& request) {
+  if (request.Length() <= static_cast<size_t>(method.request_mebibytes) << 20) {
+    return absl::OkStatus();
+  }
+  return model::WithReason(
+      absl::InvalidArgumentError(absl::StrCat(
+          "the request has ", request.Length(), " bytes, and this call takes ",
+          method.request_mebibytes, " MiB at most")),
+      "REQUEST_TOO_LARGE");
 }
 
 // Field 1, as a parser would read it: the last one counts.
@@ -108,6 +125,7 @@ class FrontDoor : public grpc::Service {
       return absl::InvalidArgumentError(
           "the call has no request, or one that is too large");
     }
+    RETURN_IF_ERROR(RequireRequestFits(method, first));
     ASSIGN_OR_RETURN(const std::string project, ProjectOfRequest(first));
     RETURN_IF_ERROR(guard_.Require(identity, method.needs, project));
 
@@ -135,7 +153,13 @@ class FrontDoor : public grpc::Service {
         grpc::internal::ClientReaderWriterFactory<Bytes, Bytes>::Create(
             &channel, grpc::internal::RpcMethod(method.path.c_str(), kKind),
             &onward));
-    while (callee->Write(message) && caller.Read(&message)) {
+    while (callee->Write(message) && method.takes_stream &&
+           caller.Read(&message)) {
+      if (absl::Status fits = RequireRequestFits(method, message); !fits.ok()) {
+        onward.TryCancel();
+        callee->Finish();
+        return fits;
+      }
     }
     message.Clear();
     callee->WritesDone();
