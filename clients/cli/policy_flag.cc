@@ -1,28 +1,15 @@
 #include "clients/cli/policy_flag.h"
 
-#include <cerrno>
-#include <cstring>
-#include <fstream>
-
 #include "absl/status/status.h"
-#include "absl/strings/str_cat.h"
 #include "core/model/status_macros.h"
+#include "core/model/text_file.h"
 #include "core/policy/file.h"
 
 namespace benchwatch::cli {
 
 absl::StatusOr<v1::Policy> ReadPolicyFile(const std::string& path) {
-  constexpr size_t kMaxPolicyBytes = 1 << 20;
-  std::ifstream file(path, std::ios::binary);
-  std::string text(kMaxPolicyBytes + 1, '\0');
-  if (!file || file.read(text.data(), std::ssize(text)).bad()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("cannot read ", path, ": ", std::strerror(errno)));
-  }
-  text.resize(file.gcount());
-  if (text.size() > kMaxPolicyBytes) {
-    return absl::InvalidArgumentError(path + ": a policy has at most 1 MiB");
-  }
+  ASSIGN_OR_RETURN(const std::string text,
+                   model::ReadTextFile(path, /*max_mebibytes=*/1));
   absl::StatusOr<v1::Policy> parsed = policy::ParsePolicy(text);
   RETURN_IF_ERROR(At(path, parsed.status()));
   return parsed;

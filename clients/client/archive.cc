@@ -1,14 +1,15 @@
 #include "clients/client/archive.h"
 
-#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <system_error>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "benchwatch/v1/transfer.grpc.pb.h"
 #include "clients/client/connection.h"
+#include "core/model/part_writer.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 #include "google/protobuf/util/json_util.h"
@@ -35,23 +36,29 @@ absl::Status WriteRecords(const v1::ExportProjectResponse& part,
                      : absl::DataLossError("the archive cannot be written");
 }
 
-// Reads about a megabyte. An unknown field is an error, as it would be lost.
-absl::Status ReadRecords(std::istream& in, int64_t& line_number,
-                         v1::ImportProjectRequest& part) {
-  constexpr size_t kPartBytes = 1 << 20;
-  size_t bytes = 0;
-  for (std::string line; bytes < kPartBytes && std::getline(in, line);
-       bytes += line.size()) {
+// An unknown field is an error, as it would be lost. If the server ends the
+// call, this just stops: the call's status has the cause.
+absl::Status SendRecords(std::istream& in, const std::string& project,
+                         grpc::ClientWriter<v1::ImportProjectRequest>& writer) {
+  v1::ImportProjectRequest first;
+  first.set_project(project);
+  model::PartWriter parts(writer, std::move(first),
+                          [](auto& part) { return part.mutable_records(); });
+  int64_t line_number = 0;
+  for (std::string line; std::getline(in, line);) {
     ++line_number;
-    if (const auto parsed = google::protobuf::util::JsonStringToMessage(
-            line, part.add_records());
+    v1::ArchiveRecord record;
+    if (const auto parsed =
+            google::protobuf::util::JsonStringToMessage(line, &record);
         !parsed.ok()) {
       return absl::InvalidArgumentError(
           absl::StrCat("line ", line_number,
                        " of the archive is damaged, or from a later version: ",
                        model::Quote(parsed.ToString())));
     }
+    if (!parts.Add(std::move(record)).ok()) return absl::OkStatus();
   }
+  parts.Flush().IgnoreError();
   return absl::OkStatus();
 }
 
@@ -92,13 +99,7 @@ absl::StatusOr<v1::ImportProjectResponse> ImportArchive(Client& server,
       kTransferTimeout, [&](const auto& channel, grpc::ClientContext* context) {
         v1::TransferService::Stub stub(channel);
         const auto writer = stub.ImportProject(context, &response);
-        v1::ImportProjectRequest part;
-        part.set_project(server.options().project);
-        int64_t line_number = 0;
-        do {
-          part.clear_records();
-          read = ReadRecords(in, line_number, part);
-        } while (read.ok() && writer->Write(part) && in);
+        read = SendRecords(in, server.options().project, *writer);
         if (!read.ok()) context->TryCancel();
         writer->WritesDone();
         return writer->Finish();

@@ -1,7 +1,6 @@
 #include "clients/client/connection.h"
 
 #include <algorithm>
-#include <fstream>
 #include <utility>
 
 #include "absl/random/random.h"
@@ -16,6 +15,7 @@
 #include "core/model/reason.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
+#include "core/model/text_file.h"
 #include "core/model/validate.h"
 #include "grpcpp/create_channel.h"
 #include "grpcpp/security/credentials.h"
@@ -60,12 +60,9 @@ absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> MakeCredentials(
   if (!tls) return grpc::InsecureChannelCredentials();
   grpc::SslCredentialsOptions options;
   if (!ca_file.empty()) {
-    std::ifstream file(ca_file);
-    std::getline(file, options.pem_root_certs, '\0');
+    ASSIGN_OR_RETURN(options.pem_root_certs, model::ReadTextFile(ca_file));
     if (!absl::StrContains(options.pem_root_certs, "BEGIN CERTIFICATE")) {
-      return absl::InvalidArgumentError(
-          absl::StrCat(model::Quote(ca_file),
-                       " cannot be read, or holds no PEM certificate"));
+      return absl::InvalidArgumentError(ca_file + ": holds no PEM certificate");
     }
   }
   return grpc::SslCredentials(options);

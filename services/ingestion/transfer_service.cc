@@ -1,12 +1,12 @@
 #include "services/ingestion/transfer_service.h"
 
-#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <utility>
 
 #include "benchwatch/v1/statistics.pb.h"
 #include "benchwatch/v1/transfer.grpc.pb.h"
+#include "core/model/part_writer.h"
 #include "services/ingestion/archive_import.h"
 #include "services/runtime/topics.h"
 #include "storage/archive.h"
@@ -15,39 +15,22 @@
 namespace benchwatch::ingestion {
 namespace {
 
-// Sends records in parts that a client's default message limit admits.
-class ArchiveSender {
- public:
-  explicit ArchiveSender(grpc::ServerWriter<v1::ExportProjectResponse>& writer)
-      : writer_(writer) {}
-
-  absl::Status Add(v1::ArchiveRecord record) {
-    constexpr size_t kPartBytes = 1 << 20;
-    ++count_;
-    bytes_ += record.ByteSizeLong();
-    *part_.add_records() = std::move(record);
-    return bytes_ < kPartBytes ? absl::OkStatus() : Flush();
-  }
-
-  absl::Status End() {
-    part_.add_records()->set_end(count_);
-    return Flush();
-  }
-
- private:
-  absl::Status Flush() {
-    if (!writer_.Write(part_))
-      return absl::CancelledError("the caller has gone");
-    part_.Clear();
-    bytes_ = 0;
-    return absl::OkStatus();
-  }
-
-  grpc::ServerWriter<v1::ExportProjectResponse>& writer_;
-  v1::ExportProjectResponse part_;
-  size_t bytes_ = 0;
-  int64_t count_ = 0;
-};
+absl::Status SendArchive(
+    storage::Transaction& transaction, const storage::Project& project,
+    grpc::ServerWriter<v1::ExportProjectResponse>& writer) {
+  model::PartWriter parts(writer, v1::ExportProjectResponse(),
+                          [](auto& part) { return part.mutable_records(); });
+  int64_t count = 0;
+  RETURN_IF_ERROR(
+      storage::ReadArchive(transaction, project, [&](v1::ArchiveRecord record) {
+        ++count;
+        return parts.Add(std::move(record));
+      }));
+  v1::ArchiveRecord end;
+  end.set_end(count);
+  RETURN_IF_ERROR(parts.Add(std::move(end)));
+  return parts.Flush();
+}
 
 absl::Status ReceiveArchive(
     storage::Transaction& transaction, int64_t series_limit,
@@ -81,13 +64,8 @@ class TransferService final : public v1::TransferService::Service {
       grpc::ServerContext* context, const v1::ExportProjectRequest* request,
       grpc::ServerWriter<v1::ExportProjectResponse>* writer) override {
     const auto read = [&](storage::Transaction& transaction,
-                          const storage::Project& project) -> absl::Status {
-      ArchiveSender sender(*writer);
-      RETURN_IF_ERROR(storage::ReadArchive(
-          transaction, project, [&](v1::ArchiveRecord record) {
-            return sender.Add(std::move(record));
-          }));
-      return sender.End();
+                          const storage::Project& project) {
+      return SendArchive(transaction, project, *writer);
     };
     return runtime::Answer(
         context,

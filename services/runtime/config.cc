@@ -9,8 +9,8 @@
 #include "core/model/hosts.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
+#include "core/model/text_file.h"
 #include "core/toml/table.h"
-#include "services/runtime/secrets.h"
 
 namespace benchwatch::runtime {
 namespace {
@@ -88,7 +88,7 @@ absl::Status ParseConfig(const std::string& text, Config& config) {
 absl::Span<const TextSetting> TextSettings() { return kTextSettings; }
 
 absl::StatusOr<Config> ReadConfig(const std::string& path) {
-  ASSIGN_OR_RETURN(const std::string text, ReadTextFile(path));
+  ASSIGN_OR_RETURN(const std::string text, model::ReadTextFile(path));
   Config config;
   RETURN_IF_ERROR(At(path, ParseConfig(text, config)));
   return config;

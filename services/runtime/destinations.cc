@@ -13,6 +13,7 @@
 #include "absl/strings/strip.h"
 #include "core/model/digest.h"
 #include "core/model/status_macros.h"
+#include "core/model/text_file.h"
 #include "core/model/validate.h"
 #include "services/runtime/secrets.h"
 
@@ -130,7 +131,8 @@ absl::StatusOr<Destination> ReadDestination(toml::Table& table) {
     return table.Error("url", "url must start with https:// or http://");
   }
   if (!destination.ca_file.empty()) {
-    const absl::Status readable = ReadTextFile(destination.ca_file).status();
+    const absl::Status readable =
+        model::ReadTextFile(destination.ca_file).status();
     if (!readable.ok()) return table.Error("ca_file", readable.message());
   }
   if (destination.IsForge()) RETURN_IF_ERROR(CompleteForge(table, destination));

@@ -7,6 +7,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
+#include "core/model/text_file.h"
 #include "core/model/validate.h"
 #include "google/protobuf/descriptor.h"
 #include "grpcpp/health_check_service_interface.h"
@@ -16,7 +17,6 @@
 #include "services/runtime/call_deadlines.h"
 #include "services/runtime/log.h"
 #include "services/runtime/rpc.h"
-#include "services/runtime/secrets.h"
 
 namespace benchwatch::runtime {
 namespace {
@@ -76,8 +76,8 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> ReadCredentials(
   if (config.tls_cert.empty()) return grpc::InsecureServerCredentials();
   grpc::SslServerCredentialsOptions options;
   auto& pair = options.pem_key_cert_pairs.emplace_back();
-  ASSIGN_OR_RETURN(pair.cert_chain, ReadTextFile(config.tls_cert));
-  ASSIGN_OR_RETURN(pair.private_key, ReadTextFile(config.tls_key));
+  ASSIGN_OR_RETURN(pair.cert_chain, model::ReadTextFile(config.tls_cert));
+  ASSIGN_OR_RETURN(pair.private_key, model::ReadTextFile(config.tls_key));
   return grpc::SslServerCredentials(options);
 }
 

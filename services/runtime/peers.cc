@@ -5,6 +5,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "core/model/reason.h"
+#include "core/model/text_file.h"
 #include "core/model/validate.h"
 #include "grpcpp/create_channel.h"
 #include "services/runtime/secrets.h"
@@ -25,7 +26,7 @@ absl::Status Peers::Prepare(const Config& config) {
   ASSIGN_OR_RETURN(secret_, MakeSecret());
   grpc::SslCredentialsOptions tls;
   if (!config.tls_ca.empty()) {
-    ASSIGN_OR_RETURN(tls.pem_root_certs, ReadTextFile(config.tls_ca));
+    ASSIGN_OR_RETURN(tls.pem_root_certs, model::ReadTextFile(config.tls_ca));
   }
   credentials_ = config.tls_cert.empty() ? grpc::InsecureChannelCredentials()
                                          : grpc::SslCredentials(tls);

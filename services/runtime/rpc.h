@@ -3,7 +3,6 @@
 #define SERVICES_RUNTIME_RPC_H_
 
 #include <algorithm>
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -12,6 +11,8 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "core/model/part_writer.h"
+#include "core/model/status_macros.h"
 #include "google/protobuf/message.h"
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/status.h"
@@ -66,25 +67,14 @@ class Paging {
   std::optional<storage::Cursor> from_;
 };
 
-// Streams `response`, whose list at `items` may be of any length, in parts that
-// a client's default message limit admits. The later parts hold only items.
+// Streams `response`, whose list at `items` may be of any length.
 template <typename Writer, typename Response, typename Items>
 absl::Status WriteInParts(Writer* writer, Response response, Items items) {
-  constexpr size_t kPartBytes = 1 << 20;
   auto all = std::move(*items(response));
   items(response)->Clear();
-  size_t bytes = 0;
-  for (auto& item : all) {
-    if (bytes >= kPartBytes) {
-      if (!writer->Write(response)) break;
-      response.Clear();
-      bytes = 0;
-    }
-    bytes += item.ByteSizeLong();
-    *items(response)->Add() = std::move(item);
-  }
-  return writer->Write(response) ? absl::OkStatus()
-                                 : absl::CancelledError("the caller has gone");
+  model::PartWriter parts(*writer, std::move(response), items);
+  for (auto& item : all) RETURN_IF_ERROR(parts.Add(std::move(item)));
+  return parts.Flush();
 }
 
 }  // namespace benchwatch::runtime

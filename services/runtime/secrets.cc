@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
 #include <optional>
 
 #include "absl/strings/ascii.h"
@@ -13,6 +12,7 @@
 #include "core/model/digest.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
+#include "core/model/text_file.h"
 
 namespace benchwatch::runtime {
 namespace {
@@ -43,7 +43,7 @@ std::string HashSecret(absl::string_view secret) {
 }
 
 absl::StatusOr<std::string> ReadSecretFile(const std::string& path) {
-  ASSIGN_OR_RETURN(const std::string text, ReadTextFile(path));
+  ASSIGN_OR_RETURN(const std::string text, model::ReadTextFile(path));
   return CheckSecret(text, "the file " + model::Quote(path));
 }
 
@@ -66,14 +66,6 @@ absl::StatusOr<std::string> ReadNamedSecret(toml::Table& table,
   if (secret.ok()) return secret;
   return table.Error(name + (variable ? "_env" : "_file"),
                      secret.status().message());
-}
-
-absl::StatusOr<std::string> ReadTextFile(const std::string& path) {
-  std::ifstream file(path);
-  std::string text;
-  std::getline(file, text, '\0');
-  if (file.eof()) return text;
-  return absl::InvalidArgumentError(path + ": cannot be read as text");
 }
 
 }  // namespace benchwatch::runtime

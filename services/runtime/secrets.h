@@ -26,9 +26,6 @@ absl::StatusOr<std::string> ReadSecretVariable(const std::string& name);
 absl::StatusOr<std::string> ReadNamedSecret(toml::Table& table,
                                             const std::string& name);
 
-// The whole of a text file.
-absl::StatusOr<std::string> ReadTextFile(const std::string& path);
-
 }  // namespace benchwatch::runtime
 
 #endif  // SERVICES_RUNTIME_SECRETS_H_
