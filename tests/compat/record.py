@@ -12,7 +12,8 @@ import tempfile
 from pathlib import Path
 
 from harness import ROOT
-from servers import Postgres, Server, Webhook, postgres_program
+from servers import Postgres, Server, postgres_program
+from stand_ins import Webhook
 from whole_project import fill
 
 HERE = Path(__file__).resolve().parent

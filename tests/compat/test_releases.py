@@ -4,28 +4,19 @@ import gzip
 import json
 import shutil
 import subprocess
-import tempfile
-from pathlib import Path
 
 import pytest
 from harness import ROOT, need
 from posting import levels, post
 from record import HERE, VIEW_COLUMNS
-from servers import Postgres, Server, Webhook, postgres_program
+from servers import Server, postgres_program
+from stand_ins import Webhook
 from whole_project import check_answers, comparable, exported
 
 RELEASES = sorted(path.parent.name for path in HERE.glob("*/api.binpb"))
 pytestmark = pytest.mark.parametrize("release", RELEASES or [None])
 # Later analyses may correct these.
 DERIVED = {"incident_state", "finding", "withdrawn_finding", "end"}
-
-
-@pytest.fixture(scope="module")
-def postgres():
-    with tempfile.TemporaryDirectory(prefix="benchwatch-") as folder:
-        running = Postgres(Path(folder))
-        yield running
-        running.stop()
 
 
 def stored(records):

@@ -5,12 +5,8 @@ import os
 import pty
 import re
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "e2e"))
 from harness import DEADLINE, Client, clean_environment, wait_for
 
 SHELLS = {

@@ -5,26 +5,19 @@ import random
 import re
 import shutil
 import socket
-import ssl
 import subprocess
-import sys
 import tempfile
-import urllib.error
-import urllib.request
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "e2e"))
 from deployments import entry_point, unknown_flags
 from harness import DEADLINE, ROOT, Client, clean_environment, need, wait_for
+from loopback import answer_of, bearer, free_port
 from posting import levels, post, run_at
-from reporting import free_port, psql, select
-from servers import Postgres, Server, drain, postgres_program
-
-SERVICES = ("ingestion", "statistics", "alerting")
+from reporting import psql, select
+from servers import SERVICES, Postgres, Server, drain, postgres_program
 
 
 @pytest.fixture(scope="module")
@@ -137,16 +130,8 @@ def operator(stack, tmp_path):
 
 
 def get(stack, url, token):
-    tls = urllib.request.HTTPSHandler(context=ssl.create_default_context(cafile=stack.certificate))
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), tls)
-    request = urllib.request.Request(
-        url, headers={"Authorization": f"Bearer {token}"} if token else {}
-    )
-    try:
-        with opener.open(request, timeout=DEADLINE) as response:
-            return response.status, response.read().decode()
-    except urllib.error.HTTPError as error:
-        return error.code, ""
+    status, _, body = answer_of(url, bearer(token), stack.certificate)
+    return status, body
 
 
 def test_all_that_the_file_names_exists(compose):

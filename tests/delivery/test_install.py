@@ -3,14 +3,10 @@
 import json
 import re
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "e2e"))
 from harness import BUILD, ROOT, clean_environment
-from posting import levels, run_at
+from posting import levels, run_at, write_runs
 from servers import Server
 
 
@@ -46,9 +42,8 @@ def do_the_main_job(prefix, folder, *flags):
 
         history = levels((15, 100), (15, 150))
         slow = [run_at(30, 300, pull_request={"number": 1, "base_commit": "c29"})]
-        for name, runs in (("history.json", history), ("slow.json", slow)):
-            (folder / name).write_text(json.dumps({"runs": runs}))
-        benchwatch("submit", "history.json")
+        benchwatch("submit", write_runs(folder / "history.json", history))
+        write_runs(folder / "slow.json", slow)
         assert "parse" in benchwatch("submit", "slow.json", "--wait", status=1)
         findings = json.loads(benchwatch("findings", "--output", "json"))["findings"]
         assert [finding["commit"] for finding in findings] == ["c15"]

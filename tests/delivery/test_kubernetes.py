@@ -3,20 +3,13 @@
 import json
 import re
 import secrets
-import ssl
 import subprocess
-import sys
-import urllib.error
-import urllib.request
-from pathlib import Path
 
 import pytest
 import yaml
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "e2e"))
 from deployments import entry_point, unknown_flags
-from harness import DEADLINE, ROOT, clean_environment, need, wait_for
-from reporting import free_port
+from harness import ROOT, clean_environment, need, wait_for
+from loopback import answer_of, bearer, free_port, self_signed
 
 OBJECTS = [
     document
@@ -31,11 +24,8 @@ def api(tmp_path):
     """Calls an API server on loopback, and gives the status, the warnings and the body."""
     token, port, store, peer = secrets.token_hex(), free_port(), free_port(), free_port()
     (tmp_path / "users.csv").write_text(f"{token},test,1,system:masters\n")
-    certify = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test"
+    certificate, key = self_signed(tmp_path, "server")
     options = {"cwd": tmp_path, "env": clean_environment()}
-    subprocess.run(
-        [*certify.split(), "-addext", "subjectAltName=IP:127.0.0.1"], check=True, **options
-    )
     store, peer = f"http://127.0.0.1:{store}", f"http://127.0.0.1:{peer}"
     commands = {
         need("etcd"): f"""--unsafe-no-fsync --listen-client-urls={store}
@@ -43,24 +33,21 @@ def api(tmp_path):
             --initial-advertise-peer-urls={peer} --initial-cluster=default={peer}""",
         need("kube-apiserver"): f"""--etcd-servers={store} --secure-port={port}
             --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --endpoint-reconciler-type=none
-            --tls-cert-file=cert --tls-private-key-file=key --token-auth-file=users.csv
-            --service-account-key-file=key --service-account-signing-key-file=key
+            --tls-cert-file={certificate.name} --tls-private-key-file={key.name}
+            --token-auth-file=users.csv
+            --service-account-key-file={key.name} --service-account-signing-key-file={key.name}
             --service-account-issuer=test --service-cluster-ip-range=10.0.0.0/24""",
     }
     processes = [subprocess.Popen([p, *flags.split()], **options) for p, flags in commands.items()]
-    tls = urllib.request.HTTPSHandler(context=ssl.create_default_context(cafile=tmp_path / "cert"))
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), tls)
 
     def call(path, body=None):
-        headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-        data = body and json.dumps(body).encode()
-        request = urllib.request.Request(f"https://127.0.0.1:{port}/{path}", data, headers)
-        try:
-            response = opener.open(request, timeout=DEADLINE)
-        except urllib.error.HTTPError as error:
-            response = error
-        with response:
-            return response.status, response.headers["Warning"], response.read().decode()
+        status, headers, text = answer_of(
+            f"https://127.0.0.1:{port}/{path}",
+            bearer(token) | {"Content-Type": "application/json"},
+            certificate,
+            data=body and json.dumps(body).encode(),
+        )
+        return status, headers["Warning"], text
 
     def ready():
         assert all(process.poll() is None for process in processes)

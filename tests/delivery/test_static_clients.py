@@ -6,13 +6,8 @@ import platform
 import random
 import struct
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "e2e"))
-from conftest import online, postgres, server  # noqa: F401
 from harness import DEADLINE, ROOT, clean_environment
 
 DIST = ROOT / "dist"

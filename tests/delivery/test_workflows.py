@@ -1,12 +1,12 @@
-"""The GitHub Action and its examples, as actionlint (which must be on PATH) sees them."""
+"""The GitHub Action and its examples, as actionlint sees them."""
 
 import shutil
 import subprocess
-from pathlib import Path
 
 import yaml
+from harness import ROOT, need
 
-ACTION = Path(__file__).parents[2] / "clients/github-action"
+ACTION = ROOT / "clients/github-action"
 
 
 def action_as_workflow():
@@ -27,5 +27,5 @@ def test_actionlint_accepts_a_repository_that_copied_them(tmp_path):
     shutil.copytree(ACTION / "examples", workflows)
     (workflows / "action.yml").write_text(action_as_workflow())
     (tmp_path / ".git").mkdir()
-    done = subprocess.run(["actionlint"], cwd=tmp_path, capture_output=True, text=True)
+    done = subprocess.run([need("actionlint")], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -3,7 +3,7 @@
 import signal
 import subprocess
 
-from harness import CLIENT, DEADLINE, wait_for
+from harness import CLIENT, DEADLINE, git, wait_for
 
 BUILD = "#!/bin/sh -e\nsh -e prepare\ncp levels built\n"
 # Each line of `built` is a benchmark and its level. Noise of up to 1% follows from the seed and
@@ -35,14 +35,7 @@ class Checkout:
             (self.folder / name).chmod(0o755)
 
     def git(self, *words):
-        return subprocess.run(
-            ["git", *map(str, words)],
-            cwd=self.folder,
-            env=self.client.environment,
-            check=True,
-            capture_output=True,
-            text=True,
-        ).stdout.strip()
+        return git(self.folder, *words)
 
     def write(self, prepare="", before="", **levels):
         """`prepare` runs in the build, and `before` in each trial."""

@@ -6,8 +6,10 @@ import socket
 import socketserver
 import threading
 
+from loopback import Background
 
-class Cutter:
+
+class Cutter(Background):
     """Passes connections on to `target`, a (host, port) or a socket's path. It may be changed."""
 
     def __init__(self, target=None):
@@ -23,16 +25,7 @@ class Cutter:
         class Listener(socketserver.ThreadingTCPServer):
             daemon_threads, request_queue_size = True, 128
 
-        self._server = Listener(("127.0.0.1", 0), Handler)
-        self.port = self._server.server_address[1]
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
+        super().__init__(Listener(("127.0.0.1", 0), Handler))
 
     def cut_next(self, statement, committed, just_before=lambda: None):
         """Cuts the next transaction that holds `statement`, with its COMMIT done or not sent."""

@@ -37,6 +37,11 @@ def need(program):
     return path
 
 
+def git(folder, *words):
+    words = ["git", *map(str, words)]
+    return subprocess.check_output(words, cwd=folder, env=clean_environment(), text=True).strip()
+
+
 def wait_for(condition, what):
     """Returns the first true value of condition()."""
     deadline = time.monotonic() + DEADLINE

@@ -1,14 +1,12 @@
 """A project with something on each page, and ways to read pages without a browser."""
 
-import json
 import random
-import urllib.error
-import urllib.request
 from html.parser import HTMLParser
 
-from harness import DEADLINE
+from loopback import answer_of, bearer
 from posting import post, run_at
 from servers import drain
+from survey_inputs import osu_text
 
 HOSTILE = "<script>alert(1)</script>\"'><img src=x onerror=alert(2)>&amp;" + "w" * 90
 POLICY = '[[rule]]\nname = "parser limit"\nbenchmark = "parse"\nbudget = "500ms"\n'
@@ -48,24 +46,10 @@ def fill(client):
     drain(client)
 
 
-def write_runs(path, runs):
-    path.write_text(json.dumps({"runs": runs}))
-    return path
-
-
 def osu_log(path):
     """One node runs all sizes. Two nodes are far slower, and time out after the first."""
     sizes = [0] + [2**power for power in range(15)]
-    heading = "# OSU MPI Latency Test\n# Size          Latency (us)\n"
-    path.write_text(
-        "expecting success: run_osutest 300 1 2 pt2pt/osu_latency\n"
-        + heading
-        + "".join(f"{size} {0.2 + size / 5000:.2f}\n" for size in sizes)
-        + "ok 1 - 1n2p pt2pt/osu_latency\n"
-        + "expecting success: run_osutest 300 2 2 pt2pt/osu_latency\n"
-        + heading
-        + "0 9000.00\nnot ok 2 - 2n2p pt2pt/osu_latency\n"
-    )
+    path.write_text(osu_text({size: 0.2 + size / 5000 for size in sizes}, 9000))
     return path
 
 
@@ -97,12 +81,5 @@ class Document(HTMLParser):
 
 
 def fetch(server, address, token=""):
-    headers = {"Authorization": f"Bearer {token}"} if token else {}
-    request = urllib.request.Request(f"http://{server.http}/{address}", headers=headers)
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    try:
-        response = direct.open(request, timeout=DEADLINE)
-    except urllib.error.HTTPError as error:
-        response = error
-    with response:
-        return Document(response.read().decode(), response.status, response.headers)
+    status, headers, body = answer_of(f"http://{server.http}/{address}", bearer(token))
+    return Document(body, status, headers)

@@ -6,9 +6,7 @@ from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
 from harness import clean_environment, wait_for
-from servers import Server
-
-SERVICES = ("ingestion", "statistics", "alerting")
+from servers import SERVICES, Server
 
 
 @contextmanager

@@ -20,10 +20,13 @@ def run_at(index, level, **fields):
     } | fields
 
 
-def post(client, runs, *flags, **options):
-    path = client.folder / "posted.json"
+def write_runs(path, runs):
     path.write_text(json.dumps({"runs": runs}))
-    return client.run("submit", path, *flags, **options)
+    return path
+
+
+def post(client, runs, *flags, **options):
+    return client.run("submit", write_runs(client.folder / "posted.json", runs), *flags, **options)
 
 
 def levels(*stretches, start=0):

@@ -1,9 +1,12 @@
-"""Made-up branches and pull requests with several benchmarks, for tests of verdicts."""
+"""Made-up branches and pull requests, for tests of verdicts and alerts."""
 
 import random
 import zlib
+from itertools import count
 
 from posting import run_at
+
+_hours = count(100)
 
 
 def timed(seed, **levels):
@@ -15,10 +18,10 @@ def timed(seed, **levels):
     ]
 
 
-def branch(count, start=0, fields=None, **levels):
+def branch(length, start=0, fields=None, **levels):
     return [
         run_at(i, 0, **(fields or {})) | {"measurements": timed(i, **levels)}
-        for i in range(start, start + count)
+        for i in range(start, start + length)
     ]
 
 
@@ -35,6 +38,20 @@ def pull(number, head, base, measurements, hour=1000, target="", **fields):
         "target_branch": target,
     }
     return run
+
+
+def pull_run(head, level, base="c19", number=7, **fields):
+    """A run of a pull request, which started after all that were made before it."""
+    hour = next(_hours)
+    about = {"number": number, "base_commit": base, "head_commit": head}
+    ancestry = [{"revision": head, "parents": [base]}]
+    run = run_at(hour, level, commit=head, ancestry=ancestry, pull_request=about, **fields)
+    return run | {"request_id": f"pull {hour}"}
+
+
+def named(run, names):
+    """The run with its one measurement under each of the names."""
+    return run | {"measurements": [run["measurements"][0] | {"benchmark": name} for name in names]}
 
 
 def rows(report):

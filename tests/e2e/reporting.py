@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import re
-import socket
 import subprocess
 
 from harness import DEADLINE, ROOT, clean_environment
@@ -14,12 +13,6 @@ from servers import postgres_program
 GRAFANA = ROOT / "deploy/grafana"
 DASHBOARDS = {p.stem: json.loads(p.read_text()) for p in sorted(GRAFANA.glob("dashboards/*.json"))}
 ODD_NAME = 'it\'s "odd" \\ & 100% $__timeFilter(é)'
-
-
-def free_port():
-    """For programs that cannot be asked for port 0."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def psql(url, *words):

@@ -1,19 +1,17 @@
-"""Real benchwatchd processes, a real PostgreSQL and a webhook, all on loopback."""
+"""Real benchwatchd processes and a real PostgreSQL, on loopback."""
 
 import json
 import os
 import signal
-import ssl
 import subprocess
-import threading
-import urllib.request
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from pathlib import Path
 
 from harness import BUILD, DEADLINE, Client, clean_environment, wait_for
+from loopback import read_url
 
 DAEMON = BUILD / "bin/benchwatchd"
+SERVICES = ("ingestion", "statistics", "alerting")
 ANY_PORTS = ("--listen", "127.0.0.1:0", "--http", "127.0.0.1:0")
 _serial = count(1)
 
@@ -52,14 +50,7 @@ class Server:
         return Client(folder, BENCHWATCH_SERVER=self.address, BENCHWATCH_PROJECT=project)
 
     def get(self, path, headers=None, ca_file=None):
-        trust = ssl.create_default_context(cafile=ca_file) if ca_file else None
-        direct = urllib.request.build_opener(
-            urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=trust)
-        )
-        url = f"{'https' if ca_file else 'http'}://{self.http}{path}"
-        request = urllib.request.Request(url, headers=headers or {})
-        with direct.open(request, timeout=DEADLINE) as response:
-            return response.read().decode()
+        return read_url(f"{'https' if ca_file else 'http'}://{self.http}{path}", headers, ca_file)
 
     def stop(self):
         if self.process.returncode is None:
@@ -126,43 +117,6 @@ class Postgres:
 
     def sql(self, url, statement):
         return self._run("psql", "-XAt", "-c", statement, url)
-
-
-class Webhook:
-    """Receives notifications. It answers with `failures` first, and then with 200."""
-
-    def __init__(self, failures=()):
-        self.failures, self.refused, self.accepted = list(failures), [], []
-        webhook = self
-
-        class Handler(BaseHTTPRequestHandler):
-            def do_POST(self):
-                body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                status = webhook.failures.pop(0) if webhook.failures else 200
-                received = webhook.accepted if status == 200 else webhook.refused
-                received.append(body | {"headers": dict(self.headers)})
-                self.send_response(status)
-                self.end_headers()
-
-            def log_message(self, *_):
-                pass
-
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._server.server_port}/secret-path"
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
-
-    def notify_table(self, project="demo"):
-        return f'[[notify]]\nproject = "{project}"\nkind = "webhook"\nurl = "{self.url}"\n'
-
-    def events(self):
-        return [body["event"] for body in self.accepted]
 
 
 def drain(client):

@@ -2,12 +2,13 @@
 
 import json
 import re
-import threading
 import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from urllib.parse import parse_qsl
+
+from loopback import Background
 
 TOKEN = "sesame-3f9a"
 US, SOMEONE = 11, 12
@@ -27,7 +28,7 @@ class Request:
         return json.loads(self.raw)
 
 
-class StandIn:
+class StandIn(Background):
     """Records every request. By itself it is a webhook that accepts them all."""
 
     kind = "webhook"
@@ -62,18 +63,11 @@ class StandIn:
             def log_message(self, *_):
                 pass
 
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         if tls:
-            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
-        self.url = f"http{'s' if tls else ''}://127.0.0.1:{self._server.server_port}{self.root}"
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        super().__init__(server)
+        self.url = f"http{'s' if tls else ''}://127.0.0.1:{self.port}{self.root}"
 
     def once(self, pattern, answer):
         """Gives the next request whose "METHOD path" matches another answer.
@@ -97,10 +91,26 @@ class StandIn:
     def writes(self):
         return [request for request in self.requests if request.method != "GET"]
 
-    def notify_table(self, **keys):
-        keys = {"project": "demo", "kind": self.kind, "url": self.url} | keys
+    def notify_table(self, project="demo", **keys):
+        keys = {"project": project, "kind": self.kind, "url": self.url} | keys
         lines = [f"{key} = {json.dumps(value)}\n" for key, value in keys.items() if value != ""]
         return "[[notify]]\n" + "".join(lines)
+
+
+class Webhook(StandIn):
+    """Keeps the bodies of notifications. It answers with `failures` first, and then with 200."""
+
+    def __init__(self, failures=()):
+        self.failures, self.refused, self.accepted = list(failures), [], []
+        super().__init__()
+
+    def serve(self, request):
+        status = self.failures.pop(0) if self.failures else 200
+        (self.accepted if status == 200 else self.refused).append(request.json)
+        return status, ""
+
+    def events(self):
+        return [body["event"] for body in self.accepted]
 
 
 class Slack(StandIn):

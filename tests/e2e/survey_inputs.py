@@ -1,9 +1,8 @@
 """Made-up results for the tests of `top` and `matrix`."""
 
 import hashlib
-import json
 
-from posting import run_at
+from posting import run_at, write_runs
 
 
 def timed(benchmark, *seconds, **fields):
@@ -26,7 +25,7 @@ def run_of(index, *measurements, **fields):
 
 
 def save(client, *runs, name="runs.json"):
-    (client.folder / name).write_text(json.dumps({"runs": list(runs)}))
+    write_runs(client.folder / name, runs)
     return name
 
 
@@ -35,16 +34,20 @@ def results(client, *measurements, name="results.json"):
     return save(client, {"measurements": list(measurements)}, name=name)
 
 
-def osu_log(client, name="osu.log"):
+def osu_text(latencies, on_two_nodes):
     """A test of Open MPI's latency that passes on one node, and hangs after one row on two."""
     heading = "# OSU MPI Latency Test\n# Size          Latency (us)\n"
-    rows = [(0, 0.25), (1, 0.25), (2, 0.26), (4, 0.26), (8, 0.27), (16, 0.29)]
-    (client.folder / name).write_text(
+    return (
         heading
-        + "".join(f"{size:<10}{latency:>18.2f}\n" for size, latency in rows)
+        + "".join(f"{size:<10}{latency:>18.2f}\n" for size, latency in latencies.items())
         + "ok 1 - 1n2p pt2pt/osu_latency\n"
         + "expecting success: run_osutest 300 2 2 pt2pt/osu_latency\n"
-        + f"{heading}0                    10750.00\n"
+        + f"{heading}0{on_two_nodes:>27.2f}\n"
         + "not ok 2 - 2n2p pt2pt/osu_latency\n"
     )
+
+
+def osu_log(client, name="osu.log"):
+    latencies = {0: 0.25, 1: 0.25, 2: 0.26, 4: 0.26, 8: 0.27, 16: 0.29}
+    (client.folder / name).write_text(osu_text(latencies, 10750))
     return name

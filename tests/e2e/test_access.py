@@ -1,25 +1,20 @@
 """Tokens and TLS, as an operator sets them up."""
 
 import base64
-import subprocess
 import urllib.error
 
 import pytest
+from loopback import self_signed
 from posting import levels, post
-from servers import Server, Webhook, drain, refusal
+from servers import Server, drain, refusal
+from stand_ins import Webhook
 
 OPERATOR = "an-operator's-long-secret"
 
 
 def make_certificate(folder, name, host="IP:127.0.0.1"):
     """The server's flags for a certificate that signs itself."""
-    cert, key = folder / f"{name}.pem", folder / f"{name}.key"
-    words = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
-    subprocess.run(
-        [*words.split(), "-addext", f"subjectAltName={host}", "-keyout", key, "-out", cert],
-        check=True,
-        capture_output=True,
-    )
+    cert, key = self_signed(folder, name, host)
     return ("--tls-cert", cert, "--tls-key", key)
 
 

@@ -3,7 +3,8 @@
 import pytest
 from harness import wait_for
 from posting import levels, post
-from servers import Server, Webhook, drain
+from servers import Server, drain
+from stand_ins import Webhook
 
 
 @pytest.fixture
@@ -41,8 +42,8 @@ def test_an_incident_opens_recovers_and_reopens(start, webhook, tmp_path):
     assert (opened["version"], opened["project"]) == (1, "demo")
     assert opened["incident"]["commit"] == "c20"
     assert opened["incident"]["findings"][0]["change"] == pytest.approx(0.5, abs=0.03)
-    assert opened["headers"]["Authorization"] == "Bearer sesame"
-    assert opened["headers"]["Webhook-Id"] == opened["delivery_id"]
+    assert webhook.requests[0].headers["authorization"] == "Bearer sesame"
+    assert webhook.requests[0].headers["webhook-id"] == opened["delivery_id"]
     assert recovered["incident"]["recovery"]["share"] == pytest.approx(1, abs=0.1)
 
 

@@ -1,10 +1,10 @@
 """The pages of docs/cases: their own commands, and the output that they show, on made-up inputs."""
 
 import random
-import subprocess
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from harness import git
 from manual import Page
 from posting import post
 from servers import drain
@@ -17,8 +17,8 @@ def check_out(client, branch="main", **scripts):
         (client.folder / name).write_text(f"#!/bin/bash\n{text}\n")
         (client.folder / name).chmod(0o755)
     client.environment["PATH"] = f"{client.folder}:{client.environment['PATH']}"
-    script = f"git init -qb {branch} && git commit -qm start --allow-empty"
-    subprocess.run(script, shell=True, cwd=client.folder, env=client.environment, check=True)
+    git(client.folder, "init", "-qb", branch)
+    git(client.folder, "commit", "-qm", "start", "--allow-empty")
 
 
 def dated(run, days_ago):

@@ -8,13 +8,13 @@ import shlex
 import shutil
 import socket
 import subprocess
-import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import yaml
 from harness import CLIENT, DEADLINE, ROOT, clean_environment
+from loopback import Background
 
 ACTION = ROOT / "clients/github-action"
 STEP = shlex.quote(str(ACTION / "benchwatch-ci"))
@@ -72,10 +72,8 @@ def job(tmp_path):
 def address(job):
     """Where the job's dist folder is served."""
     handler = partial(SimpleHTTPRequestHandler, directory=job.dist)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as files:
-        threading.Thread(target=files.serve_forever, args=(0.02,), daemon=True).start()
-        yield f"http://127.0.0.1:{files.server_port}"
-        files.shutdown()
+    with Background(ThreadingHTTPServer(("127.0.0.1", 0), handler)) as files:
+        yield f"http://127.0.0.1:{files.port}"
 
 
 @pytest.fixture

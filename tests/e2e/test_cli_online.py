@@ -2,9 +2,9 @@
 
 import re
 import socket
-import subprocess
 
 from cli_inputs import write_history, write_rows, write_trials
+from harness import git
 
 
 def test_an_import_is_analysed_when_it_returns_and_is_a_no_op_the_second_time(online, tmp_path):
@@ -31,15 +31,11 @@ def test_an_import_with_a_bad_last_row_stores_nothing(online, tmp_path):
 
 
 def test_an_import_takes_full_hashes_and_subjects_from_a_checkout(online, tmp_path):
-    def git(*words):
-        command = ["git", "-C", tmp_path, *words]
-        return subprocess.check_output(command, env=online.environment, text=True).strip()
-
-    git("init", "-q", "-b", "main")
+    git(tmp_path, "init", "-q", "-b", "main")
     hashes = []
     for number in range(3):
-        git("commit", "-q", "--allow-empty", "-m", f"Change {number}")
-        hashes.append(git("rev-parse", "HEAD"))
+        git(tmp_path, "commit", "-q", "--allow-empty", "-m", f"Change {number}")
+        hashes.append(git(tmp_path, "rev-parse", "HEAD"))
     rows = [("commit", "sort"), (hashes[2][:8], 2), (hashes[0][:8], 1)]
     online.run("import", write_rows(tmp_path / "history.csv", rows), "--repo", tmp_path)
     (series,) = online.json("history", "sort")["series"]

@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 from harness import DEADLINE, ROOT, clean_environment, wait_for
 from posting import post
-from servers import ANY_PORTS, DAEMON, Server, Webhook, drain, postgres_program
+from servers import ANY_PORTS, DAEMON, Server, drain, postgres_program
+from stand_ins import Webhook
 from whole_project import HOSTILE, check_answers, exported, fill, pull_request_run
 
 

@@ -12,8 +12,9 @@ import jsonschema
 import pytest
 from github_description import validate_request
 from harness import ROOT, clean_environment, wait_for
+from loopback import self_signed
 from posting import levels
-from pull_runs import named, pull_run
+from pulls import named, pull_run
 from servers import ANY_PORTS, DAEMON, drain
 from stand_ins import TOKEN, Request, Slack, StandIn
 
@@ -167,10 +168,7 @@ def test_the_manuals_snippet_verifies_a_webhook_that_came_over_tls(site):
     manual = {}
     exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/alerts.md").read_text(), re.S)[1], manual)
     is_authentic = manual["is_authentic"]
-    key, certificate = site.folder / "key.pem", site.folder / "certificate.pem"
-    words = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=hook -addext"
-    files = ["-keyout", key, "-out", certificate]
-    subprocess.run([*words.split(), "subjectAltName=IP:127.0.0.1", *files], check=True)
+    certificate, key = self_signed(site.folder, "hook")
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate, key)
     secret = "whsec_" + base64.b64encode(bytes(range(32))).decode()

@@ -16,9 +16,9 @@ import pytest
 from cutter import Cutter
 from harness import Client, wait_for
 from posting import levels, post, run_at
-from servers import Postgres, Server, Webhook, drain, refusal
+from servers import SERVICES, Postgres, Server, drain, refusal
+from stand_ins import Webhook
 
-SERVICES = ("ingestion", "statistics", "alerting")
 CLIENTS, RUNS_A_FAULT = 16, 4
 # A statement of the transaction in which each service does its work.
 WORK = {

@@ -5,22 +5,20 @@ import json
 import os
 import re
 import shutil
-import socket
 import subprocess
 import tempfile
-import urllib.request
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from harness import DEADLINE, need, wait_for
+from harness import need, wait_for
+from loopback import bearer, free_port, open_url, read_url
 from posting import levels
-from pull_runs import named, pull_run
+from pulls import named, pull_run
 
 pytest_plugins = ["alerting_fixtures"]
 pytestmark = pytest.mark.outside
 
-DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 REPOSITORY = "/repos/developer/engine"
 HOSTILE_NAMES = [
     "@bystander and #1",
@@ -49,8 +47,7 @@ ENABLED = false
 
 class Gitea:
     def __init__(self, folder):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
+        port = free_port()
         self.url = f"http://127.0.0.1:{port}"
         (folder / "app.ini").write_text(SETTINGS.format(port=port))
         # A copy, as the checkout may be closed to the user that it runs as.
@@ -87,13 +84,9 @@ class Gitea:
         )
 
     def call(self, method, path, **body):
-        request = urllib.request.Request(
-            f"{self.url}/api/v1{path}",
-            json.dumps(body).encode() if body else None,
-            {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"},
-            method=method,
-        )
-        with DIRECT.open(request, timeout=DEADLINE) as response:
+        headers = bearer(self.token) | {"Content-Type": "application/json"}
+        data = json.dumps(body).encode() if body else None
+        with open_url(f"{self.url}/api/v1{path}", headers, data=data, method=method) as response:
             text = response.read().decode()
             return json.loads(text) if "json" in response.headers.get("Content-Type", "") else text
 
@@ -117,8 +110,7 @@ class Gitea:
 
     def rendered(self, comment):
         """The comment as the pull request's page shows it."""
-        with DIRECT.open(f"{self.url}/developer/engine/pulls/1", timeout=DEADLINE) as response:
-            page = response.read().decode()
+        page = read_url(f"{self.url}/developer/engine/pulls/1")
         pattern = rf'id="issuecomment-{comment["id"]}".*?(<div class="render-content.*?</div>)'
         return ElementTree.fromstring(re.search(pattern, page, re.S)[1].replace("<br>", "<br/>"))
 

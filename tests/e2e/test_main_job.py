@@ -6,18 +6,11 @@ import subprocess
 from contextlib import ExitStack
 
 import pytest
-from harness import BUILD, clean_environment
-from servers import Server, Webhook, drain
+from harness import BUILD, git
+from servers import Server, drain
+from stand_ins import Webhook
 
 COMMITS, PLANTED = 24, 14
-
-
-def git(folder, *words):
-    done = subprocess.run(
-        ["git", *words], cwd=folder, env=clean_environment(), capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    return done.stdout.strip()
 
 
 def commit(folder, subject):

@@ -6,8 +6,7 @@ import shlex
 import pytest
 from checkouts import MEASURE, Checkout
 from posting import levels, post
-from pull_runs import pull_run
-from pulls import branch, policy, pull, timed
+from pulls import branch, policy, pull, pull_run, timed
 from servers import Server, drain
 
 pytest_plugins = ["alerting_fixtures"]

@@ -3,8 +3,8 @@
 import pytest
 from browser import Browser
 from harness import wait_for
-from pages import HOSTILE, fetch, fill, history, osu_log, write_runs
-from posting import levels, post
+from pages import HOSTILE, fetch, fill, history, osu_log
+from posting import levels, post, write_runs
 from servers import Server
 
 pytestmark = pytest.mark.outside

@@ -11,10 +11,12 @@ from pathlib import Path
 
 import pytest
 import yaml
-from harness import DEADLINE, ROOT, clean_environment, wait_for
+from harness import ROOT, clean_environment, wait_for
+from loopback import bearer, read_url
 from posting import levels, post
 from reporting import DASHBOARDS, targets
-from servers import Server, Webhook, drain
+from servers import Server, drain
+from stand_ins import Webhook
 
 pytestmark = pytest.mark.outside
 SHIPPED = ROOT / "deploy/prometheus"
@@ -25,12 +27,6 @@ OPERATOR, METRICS = "operator-" + "0" * 20, "metrics-" + "1" * 20
 def promtool(*words, stdin=None):
     done = subprocess.run(["promtool", *words], input=stdin, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
-
-
-def fetch(url, **headers):
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with direct.open(urllib.request.Request(url, headers=headers), timeout=DEADLINE) as response:
-        return response.read().decode()
 
 
 @contextmanager
@@ -108,9 +104,9 @@ def test_a_regression_reaches_alertmanager_and_every_panel_has_data(postgres, tm
         for title, target in targets(DASHBOARDS["health"], "benchwatch-metrics"):
             query = urllib.parse.quote(target["expr"].replace("$__rate_interval", "1m"))
             url = f"http://{prometheus}/api/v1/query?query={query}"
-            wait_for(lambda url=url: json.loads(fetch(url))["data"]["result"], title)
+            wait_for(lambda url=url: json.loads(read_url(url))["data"]["result"], title)
 
-        scraped = fetch(f"http://{server.http}/metrics", Authorization=f"Bearer {METRICS}")
+        scraped = server.get("/metrics", bearer(METRICS))
         promtool("check", "metrics", stdin=scraped)
         for name in re.findall(r"benchwatch_\w+", (SHIPPED / "rules.yml").read_text()):
             assert f"\n{name}" in scraped

@@ -2,7 +2,7 @@
 
 import pytest
 from posting import levels
-from pull_runs import named, pull_run
+from pulls import named, pull_run
 from servers import drain
 from stand_ins import US
 

@@ -4,7 +4,7 @@ import json
 import subprocess
 
 import pytest
-from harness import DEADLINE, clean_environment, need
+from harness import DEADLINE, clean_environment, git, need
 from posting import post
 from pulls import branch, policy, pull, rows, timed, verdicts
 from servers import drain
@@ -37,16 +37,13 @@ def test_a_fix_on_the_release_branch_wins_back_part_of_the_loss(online):
 
 
 def test_tags_are_sent_and_git_resolves_what_the_server_cannot(online):
-    def git(*words):
-        subprocess.run(["git", *words], cwd=online.folder, env=clean_environment(), check=True)
-
-    git("init", "-qb", "main")
+    git(online.folder, "init", "-qb", "main")
     for size in (100, 200, 200):
-        git("commit", "-q", "--allow-empty", "-m", "work")
+        git(online.folder, "commit", "-q", "--allow-empty", "-m", "work")
         if size == 100:
-            git("tag", "-am", "release", "v1,0")
+            git(online.folder, "tag", "-am", "release", "v1,0")
         online.run("submit", "-", stdin=f"benchmark,value,unit\nsize,{size},B\n")
-    git("tag", "later", "HEAD~2")
+    git(online.folder, "tag", "later", "HEAD~2")
     elsewhere = online.folder.parent
     online.run("compare", "--head", "main", "--base", "v1,0", cwd=elsewhere, status=1)
     online.run("compare", "--head", "main", "--base", "later", cwd=elsewhere, status=(2, 3))

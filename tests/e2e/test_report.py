@@ -3,7 +3,8 @@
 import re
 
 import pytest
-from pages import POLICY, Document, history, osu_log, suite_at, write_runs
+from pages import POLICY, Document, history, osu_log, suite_at
+from posting import write_runs
 
 
 def report(client, *words):

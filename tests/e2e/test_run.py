@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from harness import CLIENT, DEADLINE, wait_for
+from harness import CLIENT, DEADLINE, git, wait_for
 
 HEADER = "echo benchmark,value,unit"
 # Sets $n to the number of this call, from 1.
@@ -229,7 +229,7 @@ def test_confirm_reruns_only_while_the_verdict_is_suspect(client, level, verdict
 def test_a_command_that_dirties_the_tree_is_of_the_clean_commit(client):
     (client.folder / "tracked").touch()
     for words in (["init"], ["add", "tracked"], ["commit", "-m", "First"]):
-        subprocess.run(["git", *words], cwd=client.folder, env=client.environment, check=True)
+        git(client.folder, *words)
     (run,) = client.json("run", "--dry-run", "--", "sh", "-c", "echo built >tracked")["runs"]
     assert len(run["commit"]) == 40
     assert not run.get("dirty")

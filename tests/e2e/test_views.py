@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 from harness import DEADLINE, ROOT, clean_environment
+from loopback import free_port
 from posting import levels, post, run_at
 from reporting import (
     DASHBOARDS,
@@ -15,7 +16,6 @@ from reporting import (
     admit,
     choose_variables,
     fill_in,
-    free_port,
     psql,
     sample_history,
     select,
