@@ -10,6 +10,7 @@
 #include "absl/types/span.h"
 #include "core/model/normalize.h"
 #include "core/model/text.h"
+#include "core/stats/order.h"
 
 namespace benchwatch::measure {
 namespace {
@@ -92,7 +93,7 @@ std::vector<std::string> TrialWarnings(absl::Span<const TrialOutcome> trials) {
                                       " trials reported no results"));
     }
   } else if (!seconds.empty()) {
-    const absl::Duration typical = absl::Seconds(model::Median(seconds));
+    const absl::Duration typical = absl::Seconds(stats::Median(seconds));
     if (typical < kShortestTrusted) {
       warnings.push_back(absl::StrFormat(
           "the command took %.1f ms, which is too short to trust: below %d ms, "

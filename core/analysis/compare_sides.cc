@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "core/analysis/compare_values.h"
-#include "core/model/normalize.h"
 #include "core/stats/order.h"
 
 namespace benchwatch::analysis::comparison {
@@ -47,7 +46,7 @@ void DescribeSide(Observations observations, const model::Timeline& timeline,
   side.set_failed_count(failed);
   side.set_trial_count(succeeded + failed);
   if (valued.empty()) return;
-  side.set_value(model::Median(ValuesOf(NewestCommit(valued))));
+  side.set_value(stats::Median(ValuesOf(NewestCommit(valued))));
   if (const auto noise = RelativeNoise(valued, side.value())) {
     side.set_noise(*noise);
   }
@@ -57,7 +56,7 @@ void WriteTrend(absl::Span<const Valued> base, v1::Row& row) {
   constexpr int kTrendCommits = 20;
   while (!base.empty() && row.trend_size() < kTrendCommits) {
     const absl::Span<const Valued> newest = NewestCommit(base);
-    row.add_trend(model::Median(ValuesOf(newest)));
+    row.add_trend(stats::Median(ValuesOf(newest)));
     base.remove_suffix(newest.size());
   }
   std::reverse(row.mutable_trend()->begin(), row.mutable_trend()->end());

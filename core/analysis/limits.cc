@@ -11,8 +11,8 @@
 #include "core/analysis/compare_policy.h"
 #include "core/analysis/compare_row.h"
 #include "core/analysis/compare_verdict.h"
-#include "core/model/normalize.h"
 #include "core/model/series.h"
+#include "core/stats/order.h"
 
 namespace benchwatch::analysis {
 namespace {
@@ -105,7 +105,7 @@ void LimitJudge::AddVariants(const model::History& head) {
     if (values.empty()) continue;
     levels_.try_emplace(
         {head.timeline.environment, model::SeriesKey(entry.series)},
-        model::Median(std::move(values)));
+        stats::Median(values));
   }
 }
 

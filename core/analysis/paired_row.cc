@@ -13,6 +13,7 @@
 #include "core/analysis/compare_row.h"
 #include "core/analysis/paired.h"
 #include "core/model/normalize.h"
+#include "core/stats/order.h"
 
 namespace benchwatch::analysis::paired {
 namespace {
@@ -38,12 +39,9 @@ void DescribePairedSide(const std::vector<TrialPair>& pairs,
   side.set_trial_count(side.failed_count() + static_cast<int>(values.size()));
   if (values.empty()) return;
   if (side.failed_count() == 0) side.set_status(v1::STATUS_OK);
-  side.set_value(model::Median(values));
-  for (double& value : values) value = std::abs(value / side.value() - 1);
+  side.set_value(stats::Median(values));
   if (values.size() > 1 && side.value() != 0) {
-    constexpr double kDeviationsPerMedianDistance = 1.4826;
-    side.set_noise(comparison::Finite(kDeviationsPerMedianDistance *
-                                      model::Median(std::move(values))));
+    side.set_noise(comparison::Finite(stats::RelativeScatter(values)));
   }
 }
 

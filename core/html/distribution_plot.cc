@@ -8,8 +8,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/html/svg.h"
-#include "core/model/normalize.h"
 #include "core/report/numbers.h"
+#include "core/stats/order.h"
 
 namespace benchwatch::html {
 namespace {
@@ -91,7 +91,7 @@ Html PlotDistributions(std::vector<Distribution> distributions,
     std::vector<double>& values = distribution.values;
     std::ranges::sort(values);
     if (values.empty()) continue;
-    if (!distribution.level) distribution.level = model::Median(values);
+    if (!distribution.level) distribution.level = stats::Median(values);
     ends.insert(ends.end(), {values[0], *distribution.level, values.back()});
   }
   std::optional<Scale> scale;

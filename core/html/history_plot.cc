@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -13,6 +12,7 @@
 #include "core/report/finding_rows.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
+#include "core/stats/order.h"
 
 namespace benchwatch::html {
 namespace {
@@ -135,10 +135,9 @@ class HistoryPlot {
                                     .Render(/*color=*/false),
                                 NamePoint(first)});
     }
-    std::vector<double> values = PointValues(series_, begin, end);
+    const std::vector<double> values = PointValues(series_, begin, end);
     return report::JoinFacts(
-        {values.empty() ? ""
-                        : "median " + Format(model::Median(std::move(values))),
+        {values.empty() ? "" : "median " + Format(stats::Median(values)),
          absl::StrCat(end - begin, " commits from ", NamePoint(first))});
   }
 
@@ -267,7 +266,7 @@ Html PlotTrend(const v1::Series& series, int width) {
                    " to ", report::FormatValue(values.back(), series.unit()),
                    " in ", report::FormatCount(end - begin, "commit"));
   // A range under a quarter of the level is not stretched to look dramatic.
-  const double level = model::Median(values);
+  const double level = stats::Median(values);
   values.insert(values.end(), {level / 1.125, level / 0.875});
   std::erase_if(values, [](double value) { return std::isinf(value); });
   const Scale scale(values, series.unit());

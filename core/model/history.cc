@@ -8,6 +8,7 @@
 #include "core/model/normalize.h"
 #include "core/model/series.h"
 #include "core/model/times.h"
+#include "core/stats/order.h"
 
 namespace benchwatch::model {
 namespace {
@@ -107,7 +108,7 @@ Observation Observe(const v1::Measurement& measurement, bool with_samples) {
     observation.failed_trials = std::max(1, observation.failed_trials);
   }
   if (!observation.trials.empty()) {
-    observation.value = Median(observation.trials);
+    observation.value = stats::Median(observation.trials);
   } else if (first_ok != nullptr) {
     observation.value = first_ok->value();
     if (with_samples && first_ok->samples_size() > 1) {
@@ -195,7 +196,7 @@ v1::Series WithPoints(const SeriesHistory& series, const Timeline& timeline,
       if (it->trials.empty()) point.add_trial_values(*it->value);
       point.mutable_trial_values()->Add(it->trials.begin(), it->trials.end());
     }
-    if (!values.empty()) point.set_value(Median(std::move(values)));
+    if (!values.empty()) point.set_value(stats::Median(values));
   }
   return result;
 }

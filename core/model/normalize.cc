@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
@@ -10,6 +9,7 @@
 #include "core/model/series.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
+#include "core/stats/order.h"
 
 namespace benchwatch::model {
 namespace {
@@ -51,7 +51,7 @@ void CompleteEach(Trials& trials, v1::Status inherited) {
   for (v1::Trial& trial : trials) {
     if (trial.status() == v1::STATUS_UNSPECIFIED) trial.set_status(inherited);
     if (!trial.samples().empty()) {
-      trial.set_value(Median({trial.samples().begin(), trial.samples().end()}));
+      trial.set_value(stats::Median(trial.samples()));
     }
   }
 }
@@ -108,19 +108,12 @@ bool Summarize(v1::Measurement& measurement) {
     measurement.set_status(all_skipped ? v1::STATUS_SKIPPED : v1::STATUS_OK);
   }
   if (!measurement.has_value() && !values.empty()) {
-    measurement.set_value(Median(std::move(values)));
+    measurement.set_value(stats::Median(values));
   }
   return measurement.has_value() || measurement.status() != v1::STATUS_OK;
 }
 
 }  // namespace
-
-double Median(std::vector<double> values) {
-  const auto middle = values.begin() + values.size() / 2;
-  std::ranges::nth_element(values, middle);
-  if (values.size() % 2 == 1) return *middle;
-  return std::midpoint(*std::max_element(values.begin(), middle), *middle);
-}
 
 std::vector<std::string> NormalizeRun(v1::Run* run) {
   std::vector<std::string> warnings;

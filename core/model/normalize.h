@@ -14,9 +14,6 @@ namespace benchwatch::model {
 // Returns a warning for whatever was dropped. A second call changes nothing.
 std::vector<std::string> NormalizeRun(v1::Run* run);
 
-// The middle of `values`, which must not be empty.
-double Median(std::vector<double> values);
-
 inline bool IsFailure(v1::Status status) {
   return status == v1::STATUS_FAILED || status == v1::STATUS_TIMED_OUT;
 }

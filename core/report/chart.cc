@@ -7,6 +7,7 @@
 
 #include "core/model/normalize.h"
 #include "core/report/numbers.h"
+#include "core/stats/order.h"
 
 namespace benchwatch::report {
 namespace {
@@ -25,7 +26,7 @@ class ValueAxis {
     std::vector<double> levels = {values.back()};
     for (size_t i = 2; i < values.size(); ++i) {
       levels.push_back(
-          model::Median({values[i - 2], values[i - 1], values[i]}));
+          stats::Median({values[i - 2], values[i - 1], values[i]}));
     }
     const auto [lowest, highest] = std::ranges::minmax(values);
     const auto [low_level, high_level] = std::ranges::minmax(levels);

@@ -6,12 +6,12 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "core/model/normalize.h"
 #include "core/report/chart.h"
 #include "core/report/comparison_notes.h"
 #include "core/report/numbers.h"
 #include "core/report/verdicts.h"
 #include "core/report/words.h"
+#include "core/stats/order.h"
 
 namespace benchwatch::report {
 namespace {
@@ -267,7 +267,7 @@ Text DescribeSensitivity(const std::vector<ReportEntry>& entries) {
   }
   if (detectable.empty()) return {};
   return absl::StrCat("In half of the unchanged benchmarks, a regression of ",
-                      FormatShare(model::Median(std::move(detectable))),
+                      FormatShare(stats::Median(detectable)),
                       " would have been detected.");
 }
 

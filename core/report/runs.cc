@@ -13,6 +13,7 @@
 #include "core/model/series.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
+#include "core/stats/order.h"
 
 namespace benchwatch::report {
 namespace {
@@ -22,16 +23,12 @@ constexpr int kListedMeasurements = 40;
 // "±1.2%": a deviation that outliers do not inflate, of the trials, or of the
 // samples where there is one trial.
 std::string DescribeScatter(const v1::Measurement& measurement) {
-  constexpr double kDeviationsPerMad = 1.4826;
-  model::Observation seen = model::Observe(measurement, /*with_samples=*/true);
-  std::vector<double>& values =
+  const model::Observation seen =
+      model::Observe(measurement, /*with_samples=*/true);
+  const std::vector<double>& values =
       seen.trials.empty() ? seen.samples : seen.trials;
-  if (values.size() < 3) return "";
-  const double middle = model::Median(values);
-  if (middle == 0) return "";
-  for (double& value : values) value = std::abs(value / middle - 1);
-  return "±" +
-         FormatShare(kDeviationsPerMad * model::Median(std::move(values)));
+  if (values.size() < 3 || stats::Median(values) == 0) return "";
+  return "±" + FormatShare(stats::RelativeScatter(values));
 }
 
 // How the first bad trial ended, and its last words.

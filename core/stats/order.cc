@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 namespace benchwatch::stats {
@@ -16,7 +17,21 @@ double Quantile(absl::Span<const double> values, double share) {
   return std::lerp(*below, *std::min_element(below + 1, copy.end()), weight);
 }
 
-double Median(absl::Span<const double> values) { return Quantile(values, 0.5); }
+double Median(absl::Span<const double> values) {
+  std::vector<double> copy(values.begin(), values.end());
+  const auto middle = copy.begin() + std::ssize(copy) / 2;
+  std::ranges::nth_element(copy, middle);
+  if (copy.size() % 2 == 1) return *middle;
+  return std::midpoint(*std::max_element(copy.begin(), middle), *middle);
+}
+
+double RelativeScatter(absl::Span<const double> values) {
+  constexpr double kDeviationsPerMedianDistance = 1.4826;
+  const double median = Median(values);
+  std::vector<double> distances(values.begin(), values.end());
+  for (double& value : distances) value = std::abs(value / median - 1);
+  return kDeviationsPerMedianDistance * Median(distances);
+}
 
 double NeighbourNoise(absl::Span<const double> values) {
   // The median of |a - b| for two standard normal values.

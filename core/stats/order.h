@@ -10,7 +10,13 @@ namespace benchwatch::stats {
 // two nearest, as NumPy and R do by default.
 double Quantile(absl::Span<const double> values, double share);
 
+// Between two values it is rounded once, which Quantile is not. Measurements'
+// values are such medians and enter request ids, so that must stay.
 double Median(absl::Span<const double> values);
+
+// A standard deviation that outliers do not inflate, as a share of the median,
+// which must not be 0.
+double RelativeScatter(absl::Span<const double> values);
 
 // The standard deviation of normal noise with the same median difference
 // between neighbours. Steps and spikes hardly move it. 0 for a single value.

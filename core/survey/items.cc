@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "core/model/normalize.h"
 #include "core/model/series.h"
 #include "core/model/text.h"
 #include "core/model/times.h"
+#include "core/stats/order.h"
 #include "core/survey/cell.h"
 #include "core/survey/origin.h"
 
@@ -90,7 +90,7 @@ Item ItemOf(const Tally& tally) {
     const v1::Cell& cell = shard.cell;
     std::vector<double> values(cell.values().begin(), cell.values().end());
     if (values.empty()) values = shard.spent;
-    double value = values.empty() ? 0 : model::Median(std::move(values));
+    double value = values.empty() ? 0 : stats::Median(values);
     if (cell.timed_out_trials() > 0 && on_the_clock) {
       value = std::max(
           value, absl::ToDoubleSeconds(model::FromProto(cell.time_limit())));

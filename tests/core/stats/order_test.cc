@@ -35,6 +35,15 @@ TEST(OrderStatistics, AgreeWithSortingWhateverTheTiesAndOrder) {
   }
 }
 
+TEST(OrderStatistics, AMedianIsRoundedOnceAndNeverOverflows) {
+  EXPECT_EQ(Median({0.1, 0.7}), (0.1 + 0.7) / 2);
+  EXPECT_EQ(Median({1.7e308, 1.7e308}), 1.7e308);
+}
+
+TEST(OrderStatistics, RelativeScatterIgnoresOutliers) {
+  EXPECT_NEAR(RelativeScatter({9, 10, 10, 11, 500}), 0.14826, 1e-9);
+}
+
 TEST(OrderStatistics, NeighbourNoiseIgnoresSteps) {
   std::mt19937 random(1);
   std::normal_distribution<double> noise(0, 2);
