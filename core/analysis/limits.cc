@@ -12,6 +12,7 @@
 #include "core/analysis/compare_row.h"
 #include "core/analysis/compare_verdict.h"
 #include "core/model/series.h"
+#include "core/policy/rules.h"
 #include "core/stats/order.h"
 
 namespace benchwatch::analysis {
@@ -65,21 +66,6 @@ LimitOutcome JudgeBudget(const policy::Settings& settings, v1::Row& row) {
       HasFloor(row) ? "short of its budget" : "over its budget", row);
 }
 
-// Unset for that variant itself, and for a series without such parameters.
-std::optional<v1::Series> OtherVariant(const v1::RatioLimit& ratio,
-                                       const v1::Row& row) {
-  v1::Series other;
-  model::CopySeriesIdentity(row, &other);
-  bool differs = false;
-  for (const auto& entry : ratio.against()) {
-    const auto own = other.mutable_parameters()->find(entry.first);
-    if (own == other.mutable_parameters()->end()) return std::nullopt;
-    differs |= own->second != entry.second;
-    own->second = entry.second;
-  }
-  return differs ? std::optional(other) : std::nullopt;
-}
-
 // With nothing but limits to judge by, to keep them is a verdict.
 void ConcludeByLimits(LimitOutcome outcome, const v1::Policy& policy,
                       v1::Row& row) {
@@ -119,7 +105,10 @@ LimitOutcome LimitJudge::Judge(v1::Row& row) const {
 }
 
 LimitOutcome LimitJudge::JudgeRatio(const v1::Rule& rule, v1::Row& row) const {
-  const std::optional<v1::Series> other = OtherVariant(rule.ratio(), row);
+  v1::Series own_series;
+  model::CopySeriesIdentity(row, &own_series);
+  const std::optional<v1::Series> other =
+      policy::OtherVariant(rule.ratio(), own_series);
   if (!other) return Outcome::kNoLimit;
   if (!row.head().has_value()) return Outcome::kUnknown;
   const std::string name = model::FormatParameters(rule.ratio().against());

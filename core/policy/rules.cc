@@ -127,6 +127,18 @@ bool BudgetGates(const Settings& settings, const v1::Series& series) {
           !settings.budget->selector().metric().empty());
 }
 
+std::optional<v1::Series> OtherVariant(const v1::RatioLimit& ratio,
+                                       v1::Series series) {
+  bool differs = false;
+  for (const auto& entry : ratio.against()) {
+    const auto own = series.mutable_parameters()->find(entry.first);
+    if (own == series.mutable_parameters()->end()) return std::nullopt;
+    differs |= own->second != entry.second;
+    own->second = entry.second;
+  }
+  return differs ? std::optional(std::move(series)) : std::nullopt;
+}
+
 bool ApplyRename(const v1::Rename& rename, v1::Series* series) {
   const v1::Selector& from = rename.from();
   if (!Selects(from, *series) ||

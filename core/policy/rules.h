@@ -2,6 +2,7 @@
 #ifndef CORE_POLICY_RULES_H_
 #define CORE_POLICY_RULES_H_
 
+#include <optional>
 #include <string>
 
 #include "absl/strings/string_view.h"
@@ -40,6 +41,11 @@ void ApplySettings(const Settings& settings, v1::Series* series);
 // Whether passing its budget counts against `series`, to which the settings are
 // applied. It also does for an auxiliary metric that the budget's rule names.
 bool BudgetGates(const Settings& settings, const v1::Series& series);
+
+// The series that `ratio` holds `series` against. Unset for that variant
+// itself, and for a series without such parameters.
+std::optional<v1::Series> OtherVariant(const v1::RatioLimit& ratio,
+                                       v1::Series series);
 
 // Gives `series` its present name; false if that is the one it has.
 bool ApplyRename(const v1::Rename& rename, v1::Series* series);

@@ -1,43 +1,72 @@
 #include "core/policy/warnings.h"
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "core/model/series.h"
 #include "core/model/text.h"
 #include "core/policy/rules.h"
 
 namespace benchwatch::policy {
 namespace {
 
+// Each series of some runs, once.
+class SeriesCensus {
+ public:
+  void Add(const v1::Run& run, const v1::Measurement& measurement) {
+    if (!seen_.emplace(run.environment(), model::SeriesKey(measurement))
+             .second) {
+      return;
+    }
+    v1::Series& series = all_.emplace_back();
+    model::CopySeriesIdentity(measurement, &series);
+    series.set_environment(run.environment());
+  }
+
+  std::vector<v1::Series>& all() { return all_; }
+
+ private:
+  absl::flat_hash_set<std::pair<std::string, std::string>> seen_;
+  std::vector<v1::Series> all_;
+};
+
 // Empty if the rule has an effect.
-std::string WhyIdle(const v1::Rule& rule, const std::vector<v1::Series>& all,
-                    const model::CommitGraph& graph) {
-  const std::string& unit = rule.budget().unit();
-  bool selects = false;
-  bool has_unit = unit.empty();
+std::string WhyIdle(const v1::Rule& rule, const std::vector<v1::Series>& all) {
+  std::set<std::string> units;
+  bool has_variant = false;
   for (const v1::Series& series : all) {
     if (!Selects(rule.selector(), series)) continue;
-    selects = true;
-    has_unit |= series.unit() == unit;
+    units.insert(model::Quote(series.unit()));
+    if (rule.has_ratio() && !has_variant) {
+      has_variant = OtherVariant(rule.ratio(), series).has_value();
+    }
   }
-  if (!selects) return "matches no series";
-  if (!has_unit)
-    return "matches no series in its budget's unit, " + model::Quote(unit);
-  if (rule.baseline_from().empty()) return "";
-  const absl::StatusOr<std::string> revision =
-      graph.Resolve(rule.baseline_from());
-  return revision.ok() ? ""
-                       : absl::StrCat("starts no baseline yet: ",
-                                      revision.status().message());
+  if (units.empty()) return "matches no series";
+  if (const std::string& unit = rule.budget().unit();
+      !unit.empty() && !units.contains(model::Quote(unit))) {
+    return absl::StrCat("matches no series in its budget's unit, ",
+                        model::Quote(unit), ", only in ",
+                        absl::StrJoin(units, ", "));
+  }
+  if (rule.has_ratio() && !has_variant) {
+    return "matches no other variant to hold against " +
+           model::Quote(model::FormatParameters(rule.ratio().against()));
+  }
+  return "";
 }
 
-}  // namespace
+std::string WarnOfRule(const v1::Rule& rule, absl::string_view complaint) {
+  return absl::StrCat("the rule ", model::Quote(rule.name()), " ", complaint);
+}
 
-std::vector<std::string> FindIdleParts(const v1::Policy& policy,
-                                       std::vector<v1::Series> series,
-                                       const model::CommitGraph& graph) {
+// Renames `series` on the way.
+std::vector<std::string> FindIdleAmong(const v1::Policy& policy,
+                                       std::vector<v1::Series>& series) {
   std::vector<std::string> warnings;
-  if (series.empty()) return warnings;
   for (const v1::Rename& rename : policy.renames()) {
     bool used = false;
     for (v1::Series& one : series) used |= ApplyRename(rename, &one);
@@ -50,10 +79,53 @@ std::vector<std::string> FindIdleParts(const v1::Policy& policy,
                      " matches no series"));
   }
   for (const v1::Rule& rule : policy.rules()) {
-    if (const std::string why = WhyIdle(rule, series, graph); !why.empty()) {
-      warnings.push_back(
-          absl::StrCat("the rule ", model::Quote(rule.name()), " ", why));
+    if (const std::string why = WhyIdle(rule, series); !why.empty()) {
+      warnings.push_back(WarnOfRule(rule, why));
     }
+  }
+  return warnings;
+}
+
+}  // namespace
+
+std::vector<std::string> FindIdleRules(
+    const v1::Policy& policy, std::initializer_list<const model::Runs*> files) {
+  if (policy.rules().empty() && policy.renames().empty()) return {};
+  SeriesCensus census;
+  for (const model::Runs* runs : files) {
+    for (const v1::Run& run : *runs) {
+      for (const v1::Measurement& measurement : run.measurements()) {
+        census.Add(run, measurement);
+      }
+    }
+  }
+  return FindIdleAmong(policy, census.all());
+}
+
+std::vector<std::string> FindIdleRules(const v1::Policy& policy,
+                                       const model::PackedRuns& runs) {
+  if (policy.rules().empty() && policy.renames().empty()) return {};
+  SeriesCensus census;
+  for (int row = 0; row < runs.size(); ++row) {
+    runs.ForEachObservation(row, [&](const v1::Measurement& series,
+                                     const model::Observation& /*seen*/) {
+      census.Add(runs.header(row), series);
+    });
+  }
+  return FindIdleAmong(policy, census.all());
+}
+
+std::vector<std::string> FindIdleParts(const v1::Policy& policy,
+                                       std::vector<v1::Series> series,
+                                       const model::CommitGraph& graph) {
+  if (series.empty()) return {};
+  std::vector<std::string> warnings = FindIdleAmong(policy, series);
+  for (const v1::Rule& rule : policy.rules()) {
+    if (rule.baseline_from().empty()) continue;
+    const absl::Status status = graph.Resolve(rule.baseline_from()).status();
+    if (status.ok()) continue;
+    warnings.push_back(WarnOfRule(
+        rule, absl::StrCat("starts no baseline yet: ", status.message())));
   }
   for (const std::string& name : policy.expected_environments()) {
     if (std::ranges::count(series, name, &v1::Series::environment) == 0) {

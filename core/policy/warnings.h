@@ -2,17 +2,28 @@
 #ifndef CORE_POLICY_WARNINGS_H_
 #define CORE_POLICY_WARNINGS_H_
 
+#include <initializer_list>
 #include <string>
 #include <vector>
 
 #include "benchwatch/v1/policy.pb.h"
 #include "benchwatch/v1/series.pb.h"
 #include "core/model/commit_graph.h"
+#include "core/model/history.h"
+#include "core/model/packed_runs.h"
 
 namespace benchwatch::policy {
 
-// Names the parts of `policy` that do nothing. `series` are as they were
-// reported; if there are none yet, nothing is amiss.
+// A warning for each rename and rule that does nothing to the series of local
+// files, whose runs are as they were read.
+std::vector<std::string> FindIdleRules(
+    const v1::Policy& policy, std::initializer_list<const model::Runs*> files);
+std::vector<std::string> FindIdleRules(const v1::Policy& policy,
+                                       const model::PackedRuns& runs);
+
+// The same for a whole project, which also shows the baselines and the expected
+// environments that do not exist. `series` are as they were reported; if there
+// are none yet, nothing is amiss.
 std::vector<std::string> FindIdleParts(const v1::Policy& policy,
                                        std::vector<v1::Series> series,
                                        const model::CommitGraph& graph);
