@@ -11,6 +11,13 @@ namespace {
 
 using Captures = absl::InlinedVector<absl::string_view, 4>;
 
+// The bytes of the UTF-8 character that starts at `at`.
+size_t CharacterSizeAt(absl::string_view text, size_t at) {
+  size_t end = at + 1;
+  while (end < text.size() && (text[end] & 0xC0) == 0x80) ++end;
+  return end - at;
+}
+
 // Only the last star is ever widened, which bounds the time by the product of
 // the two lengths.
 std::optional<Captures> Capture(absl::string_view pattern,
@@ -27,14 +34,17 @@ std::optional<Captures> Capture(absl::string_view pattern,
     } else if (more && in_text < text.size() &&
                (pattern[in_pattern] == '?' ||
                 pattern[in_pattern] == text[in_text])) {
+      in_text +=
+          pattern[in_pattern] == '?' ? CharacterSizeAt(text, in_text) : 1;
       ++in_pattern;
-      ++in_text;
     } else if (stars.empty() || stars.back().end() == text.end()) {
       return std::nullopt;
     } else {
-      stars.back() = {stars.back().data(), stars.back().size() + 1};
+      const size_t star_end = stars.back().end() - text.begin();
+      const size_t more_bytes = CharacterSizeAt(text, star_end);
+      stars.back() = {stars.back().data(), stars.back().size() + more_bytes};
       in_pattern = after_star;
-      in_text = stars.back().end() - text.begin();
+      in_text = star_end + more_bytes;
     }
   }
   return stars;

@@ -1,4 +1,4 @@
-// Patterns, in which * stands for any text and ? for one byte.
+// Patterns, in which * stands for any text and ? for one character.
 #ifndef CORE_POLICY_PATTERN_H_
 #define CORE_POLICY_PATTERN_H_
 
