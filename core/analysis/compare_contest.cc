@@ -105,10 +105,12 @@ class ContestJudge {
     DescribeSide(entry.head, after, pair.head, *row.mutable_head());
     WriteTrend(pair.base, row);
     entry.settings = SettingsOfRow(options_.policy, row);
-    const v1::Rule* threshold = entry.settings.threshold;
-    pair.min_change = std::max(
-        threshold ? threshold->threshold() : options_.min_change, kLeastChange);
-    pair.threshold = threshold;
+    pair.min_change =
+        std::max(entry.settings.ThresholdOr(options_.min_change), kLeastChange);
+    pair.threshold = entry.settings.threshold;
+    pair.with_values = options_.with_values;
+    // These stand where no test is made.
+    WriteValues(pair, NewestCommit(pair.base));
     entries_.push_back(entry);
     if (pair.head.empty()) {
       row.set_verdict(missed ? v1::VERDICT_MISSING : v1::VERDICT_INCONCLUSIVE);
@@ -127,10 +129,6 @@ class ContestJudge {
     FailureJudge failures(contest_, options_.policy);
     for (const Entry& entry : entries_) {
       v1::Row& row = *entry.row;
-      if (options_.with_values) {
-        WriteValues(entry.base, row.method(), *row.mutable_base());
-        WriteValues(entry.head, row.method(), *row.mutable_head());
-      }
       failures.Judge(entry.base, entry.head, row);
       NameDecidingRule(entry.settings, row);
     }

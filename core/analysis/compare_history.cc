@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/analysis/compare_row.h"
+#include "core/analysis/compare_sides.h"
 #include "core/analysis/compare_values.h"
 #include "core/stats/order.h"
 #include "core/stats/shared_noise.h"
@@ -166,6 +167,17 @@ bool FirstTickOfTimer(const Pair& pair) {
          });
 }
 
+// The runs since the last step. Those on other CPU models only count after an
+// offset, so they are left out where the head's own models have any.
+std::vector<Valued> RunsOfBaseLevel(const Pair& pair,
+                                    const stats::Judgement& judgement) {
+  const auto level =
+      absl::MakeConstSpan(pair.base).subspan(judgement.base_begin);
+  std::vector<Valued> runs = OnHeadMachines(pair, level);
+  if (runs.empty()) runs.assign(level.begin(), level.end());
+  return runs;
+}
+
 }  // namespace
 
 std::vector<v1::SuiteRow> JudgeByHistory(const Contest& contest,
@@ -196,6 +208,8 @@ std::vector<v1::SuiteRow> JudgeByHistory(const Contest& contest,
       AddReason("always zero before, so this may be one tick", *pair->row);
     }
     pair->row->set_method(kByHistory);
+    if (pair->with_values)
+      WriteValues(*pair, RunsOfBaseLevel(*pair, judgement));
     WriteJudgement(judgement, scale, *pair->row);
     AdmitBlindness(judgement, pair->base.size() + pair->head.size(),
                    *pair->row);

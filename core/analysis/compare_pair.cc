@@ -59,9 +59,19 @@ absl::Span<const double> TrialsOf(const Valued& valued) {
 }
 
 absl::Span<const Valued> NewestCommit(absl::Span<const Valued> side) {
+  if (side.empty()) return side;
   const auto* first =
       std::ranges::lower_bound(side, side.back().commit, {}, &Valued::commit);
   return side.subspan(first - side.begin());
+}
+
+std::vector<Valued> OnHeadMachines(const Pair& pair,
+                                   absl::Span<const Valued> base) {
+  std::vector<Valued> kept(base.begin(), base.end());
+  std::erase_if(kept, [&](const Valued& valued) {
+    return std::ranges::count(pair.head, valued.machine, &Valued::machine) == 0;
+  });
+  return kept;
 }
 
 double Finite(double value) {

@@ -31,6 +31,8 @@ struct Pair {
   // The smallest relative change of interest, and the rule that set it, if any.
   double min_change = 0;
   const v1::Rule* threshold = nullptr;
+  // As in CompareOptions.
+  bool with_values = false;
 };
 
 // The least `min_change`: zero would call identical values a change.
@@ -52,6 +54,10 @@ absl::Span<const double> TrialsOf(const Valued& valued);
 
 // The end of `side` that belongs to its newest commit.
 absl::Span<const Valued> NewestCommit(absl::Span<const Valued> side);
+
+// Those of `base` that ran on a CPU model that the pair's head ran on.
+std::vector<Valued> OnHeadMachines(const Pair& pair,
+                                   absl::Span<const Valued> base);
 
 // The nearest finite number, and 0 for -0.
 double Finite(double value);

@@ -29,6 +29,28 @@ std::optional<double> RelativeNoise(absl::Span<const Valued> side,
   return std::isfinite(noise) ? std::optional(noise) : std::nullopt;
 }
 
+void ListValuesOfSide(absl::Span<const Valued> runs, absl::string_view method,
+                      v1::Side& side) {
+  std::vector<double> values;
+  for (const Valued& valued : runs) {
+    const model::Observation& seen = *valued.observation;
+    const std::vector<double>& inner =
+        method == kBySamples ? seen.samples : seen.trials;
+    if (method == kByHistory || inner.empty()) {
+      values.push_back(valued.value());
+    } else {
+      values.insert(values.end(), inner.begin(), inner.end());
+    }
+  }
+  // Enough to draw, where a tool reports millions of samples.
+  constexpr size_t kMostValues = 1000;
+  const size_t count = std::min(values.size(), kMostValues);
+  side.clear_values();
+  for (size_t i = 0; i < count; ++i) {
+    side.add_values(values[i * values.size() / count]);
+  }
+}
+
 }  // namespace
 
 void DescribeSide(Observations observations, const model::Timeline& timeline,
@@ -62,25 +84,11 @@ void WriteTrend(absl::Span<const Valued> base, v1::Row& row) {
   std::reverse(row.mutable_trend()->begin(), row.mutable_trend()->end());
 }
 
-void WriteValues(Observations observations, absl::string_view method,
-                 v1::Side& side) {
-  std::vector<double> values;
-  for (const model::Observation& seen : observations) {
-    if (!seen.value) continue;
-    const std::vector<double>& inner =
-        method == kBySamples ? seen.samples : seen.trials;
-    if (method == kByHistory || inner.empty()) {
-      values.push_back(*seen.value);
-    } else {
-      values.insert(values.end(), inner.begin(), inner.end());
-    }
-  }
-  // Enough to draw, where a tool reports millions of samples.
-  constexpr size_t kMostValues = 1000;
-  const size_t count = std::min(values.size(), kMostValues);
-  for (size_t i = 0; i < count; ++i) {
-    side.add_values(values[i * values.size() / count]);
-  }
+void WriteValues(const Pair& pair, absl::Span<const Valued> base) {
+  if (!pair.with_values) return;
+  v1::Row& row = *pair.row;
+  ListValuesOfSide(base, row.method(), *row.mutable_base());
+  ListValuesOfSide(pair.head, row.method(), *row.mutable_head());
 }
 
 }  // namespace benchwatch::analysis::comparison

@@ -17,9 +17,10 @@ void DescribeSide(Observations observations, const model::Timeline& timeline,
 
 void WriteTrend(absl::Span<const Valued> base, v1::Row& row);
 
-// Adds the runs' values, trials or samples: whichever `method` compares.
-void WriteValues(Observations observations, absl::string_view method,
-                 v1::Side& side);
+// If the pair asks for them, sets the sides' values: those of the runs, their
+// trials or their samples, whichever the row's method compares. `base` are the
+// runs that gave the base's level.
+void WriteValues(const Pair& pair, absl::Span<const Valued> base);
 
 }  // namespace benchwatch::analysis::comparison
 

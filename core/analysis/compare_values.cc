@@ -6,6 +6,7 @@
 #include "core/analysis/compare_history.h"
 #include "core/analysis/compare_precision.h"
 #include "core/analysis/compare_row.h"
+#include "core/analysis/compare_sides.h"
 #include "core/stats/order.h"
 #include "core/stats/two_sample.h"
 
@@ -65,6 +66,7 @@ void JudgeExact(const Pair& pair, const Scale& scale, double min_change,
     judgement.remark = stats::Remark::kSmall;
   }
   pair.row->set_method(kByExactValue);
+  WriteValues(pair, NewestCommit(pair.base));
   WriteJudgement(judgement, scale, *pair.row);
 }
 
@@ -92,16 +94,6 @@ stats::Batches MakeBatches(absl::Span<const Valued> side, const Scale& scale,
   return batches;
 }
 
-// The base's runs on the CPU models that the head ran on.
-std::vector<Valued> OnHeadMachines(const Pair& pair) {
-  std::vector<Valued> base = pair.base;
-  std::erase_if(base, [&](const Valued& valued) {
-    return std::ranges::find(pair.head, valued.machine, &Valued::machine) ==
-           pair.head.end();
-  });
-  return base;
-}
-
 // Whether CI measured each side just once, and in different builds: those may
 // have had different machines, which no trial inside a run can show.
 bool FromTwoBuilds(const Contest& contest, const Pair& pair) {
@@ -125,8 +117,9 @@ void JudgeRepeats(const Contest& contest, const Planned& plan, double share,
   const Pair& pair = *plan.pair;
   const bool by_samples = plan.method == Method::kSamples;
   const bool noise_unknown = by_samples || FromTwoBuilds(contest, pair);
+  const std::vector<Valued> base = OnHeadMachines(pair, pair.base);
   const stats::Judgement judgement = stats::JudgeTwoSamples(
-      MakeBatches(OnHeadMachines(pair), plan.scale, plan.method),
+      MakeBatches(base, plan.scale, plan.method),
       MakeBatches(pair.head, plan.scale, plan.method),
       {.share = share,
        .min_change = ScaledLimit(pair.min_change, plan.scale),
@@ -136,6 +129,7 @@ void JudgeRepeats(const Contest& contest, const Planned& plan, double share,
       student);
   v1::Row& row = *pair.row;
   row.set_method(by_samples ? kBySamples : kByTrials);
+  WriteValues(pair, base);
   WriteJudgement(judgement, plan.scale, row);
   AdmitBlindness(judgement, CountTrials(pair.base) + CountTrials(pair.head),
                  row);

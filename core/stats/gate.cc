@@ -200,7 +200,8 @@ Judgement JudgeTrack(const ScoredTrack& track, const ScoredTrack* group,
           .head = track.level + base + change,
           .low = std::min(change, own_change) - margin,
           .high = std::max(change, own_change) + margin,
-          .detectable = detectable};
+          .detectable = detectable,
+          .base_begin = track.own.level_begin};
 }
 
 // The untilted part sees an even slowdown through more noise. The plain one

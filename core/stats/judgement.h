@@ -32,6 +32,8 @@ struct Judgement {
   double high = 0;
   // The smallest head - base that would have been called worse.
   double detectable = 0;
+  // Against a past: the first of its readings that `base` rests on.
+  int base_begin = 0;
 };
 
 // The probability beyond each end of an interval.

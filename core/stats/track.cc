@@ -149,6 +149,7 @@ Deviations Deviate(const Track& track, double min_step) {
   const bool mixed = !HasOneMachine(track.past);
   if (mixed) SubtractOffsets(OffsetsFromNeighbours(track.past), deviations);
   deviations.starts = LevelStarts(deviations.past, min_step);
+  deviations.level_begin = deviations.starts.back();
   deviations.level_variance =
       VarianceOfMedian(deviations.past.size() - deviations.starts.back());
   Recentre(deviations);
@@ -194,6 +195,7 @@ void AllowForRecentMove(double min_step, Deviations& deviations) {
   }
   if (deviations.fresh_move && past.size() - begin > 1) {
     MoveLevel(move, deviations);
+    deviations.level_begin = static_cast<int>(begin);
     deviations.level_variance += VarianceOfMedian(past.size() - begin);
     deviations.base_low = deviations.base_high = 0;
   } else {

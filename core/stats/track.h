@@ -47,6 +47,8 @@ struct Deviations {
   std::vector<int> starts = {0};
   // The newest level, on the head's machines.
   double level = 0;
+  // The index in `past` at which that level starts.
+  int level_begin = 0;
   // The variance of that level, as a multiple of a reading's.
   double level_variance = 0;
   // The newest commits may have left the level without proving a step. The
