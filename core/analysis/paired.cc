@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -55,16 +56,17 @@ std::vector<PairedSeries> GatherPairs(PairedRuns runs,
 
 // Counts the shards that are still to report, and returns the share that have.
 double CountPairedShards(PairedRuns runs, v1::Comparison& report) {
-  std::map<std::pair<std::string, int>, std::set<int>> splits;
+  std::map<std::tuple<std::string, std::string, int>, std::set<int>> splits;
   for (const v1::Run* run : runs) {
-    splits[{run->environment(), std::max(1, run->shard_count())}].insert(
-        run->shard());
+    splits[{run->environment(), run->job(), std::max(1, run->shard_count())}]
+        .insert(run->shard());
   }
   double expected = 0;
   double reported = 0;
   for (const auto& [split, shards] : splits) {
-    expected += split.second;
-    reported += std::min<double>(split.second, shards.size());
+    const int count = std::get<int>(split);
+    expected += count;
+    reported += std::min<double>(count, shards.size());
   }
   report.set_pending_shard_count(static_cast<int>(expected - reported));
   return reported / expected;

@@ -117,6 +117,18 @@ TEST(PairedTest, ASecondaryMetricNeitherDelaysNorDecides) {
   EXPECT_TRUE(ComparePaired({&run}, {}).settled);
 }
 
+TEST(PairedTest, OneJobsShardDoesNotCompleteAnother) {
+  v1::Run first = test::FromText<v1::Run>("job: 'a' shard: 1 shard_count: 2");
+  v1::Run second = test::FromText<v1::Run>("job: 'b' shard: 2 shard_count: 2");
+  AddConstantPairs(first, "one", 5, 1, 1);
+  AddConstantPairs(second, "two", 5, 1, 1);
+  EXPECT_EQ(
+      ComparePaired({&first, &second}, {}).comparison.pending_shard_count(), 2);
+  second.set_job("a");
+  EXPECT_EQ(
+      ComparePaired({&first, &second}, {}).comparison.pending_shard_count(), 0);
+}
+
 TEST(PairedTest, AppliesPolicy) {
   v1::Run run;
   for (const char* name : {"lax", "ignored", "ungated"}) {
