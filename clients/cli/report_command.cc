@@ -29,6 +29,7 @@
 #include "core/model/text.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
+#include "core/survey/under_policy.h"
 
 namespace benchwatch::cli {
 namespace {

@@ -8,8 +8,8 @@
 #include "clients/survey/server_source.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
-#include "core/survey/limits.h"
 #include "core/survey/local_source.h"
+#include "core/survey/under_policy.h"
 
 namespace benchwatch::cli {
 

@@ -86,7 +86,7 @@ std::vector<PairedTask> AddPairedRows(const std::vector<PairedSeries>& all,
   for (const PairedSeries& entry : all) {
     const policy::Settings settings =
         policy::SettingsFor(options.policy, entry.series);
-    if (settings.ignore && settings.ignore->ignore()) continue;
+    if (settings.ignored()) continue;
     v1::Row& row = *report.add_rows();
     model::CopySeriesFields(entry.series, &row);
     row.mutable_base()->set_run_count(entry.run_count);
@@ -97,9 +97,7 @@ std::vector<PairedTask> AddPairedRows(const std::vector<PairedSeries>& all,
          {settings.direction, settings.threshold, settings.gate}) {
       if (rule != nullptr) row.set_rule(rule->name());
     }
-    tasks.push_back({&row, &entry,
-                     settings.threshold ? settings.threshold->threshold()
-                                        : options.min_change});
+    tasks.push_back({&row, &entry, settings.ThresholdOr(options.min_change)});
   }
   return tasks;
 }

@@ -11,6 +11,7 @@
 #include "absl/strings/str_format.h"
 #include "core/analysis/compare_pair.h"
 #include "core/analysis/compare_row.h"
+#include "core/analysis/compare_values.h"
 #include "core/analysis/paired.h"
 #include "core/model/normalize.h"
 #include "core/stats/order.h"
@@ -182,7 +183,7 @@ std::map<std::string, PairedFailures> CountPairedFailures(
 void SetPairedStatus(v1::Verdict verdict, std::string reason, v1::Row& row) {
   row.set_verdict(row.auxiliary() ? v1::VERDICT_INCONCLUSIVE : verdict);
   row.set_reason(std::move(reason));
-  row.set_method("status");
+  row.set_method(comparison::kByStatus);
 }
 
 bool BaseNeverStarted(const std::vector<TrialPair>& pairs) {

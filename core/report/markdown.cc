@@ -63,12 +63,14 @@ std::string MarkdownRow(const Table& table, const std::vector<size_t>& used,
   std::string line = "|";
   for (const size_t i : used) {
     const Text& cell = row[i];
-    absl::StrAppend(
-        &line, " ",
-        table.columns[i].layout == Column::kFullName
-            ? MarkdownCode(cell.Shortened(kLongestName).Render(/*color=*/false))
-            : MarkdownOf(cell),
-        " |");
+    const Column::Layout layout = table.columns[i].layout;
+    const Text shown =
+        layout == Column::kFullName ? cell.Shortened(kLongestName) : cell;
+    const bool is_name = layout == Column::kName || layout == Column::kFullName;
+    absl::StrAppend(&line, " ",
+                    is_name ? MarkdownCode(shown.Render(/*color=*/false))
+                            : MarkdownOf(shown),
+                    " |");
   }
   return line + "\n";
 }
@@ -83,7 +85,8 @@ size_t AddMarkdownTable(const Table& table, BoundedMarkdown& markdown) {
     const auto is_empty = [i](const auto& row) { return row[i].empty(); };
     if (std::ranges::all_of(table.rows, is_empty)) continue;
     used.push_back(i);
-    absl::StrAppend(&headings, " ", table.columns[i].heading, " |");
+    absl::StrAppend(&headings, " ", MarkdownText(table.columns[i].heading),
+                    " |");
     rule += table.columns[i].layout == Column::kRight ? " --: |" : " :-- |";
   }
   size_t added = 0;
@@ -96,10 +99,6 @@ size_t AddMarkdownTable(const Table& table, BoundedMarkdown& markdown) {
   return table.rows.size() - added;
 }
 
-void AddMarkdownParagraph(const Text& text, BoundedMarkdown& markdown) {
-  if (!text.empty()) markdown.Add(absl::StrCat("\n", MarkdownOf(text), "\n"));
-}
-
 size_t AddFoldedRows(const ComparisonView& view, BoundedMarkdown& markdown) {
   if (view.folded.empty() ||
       !markdown.Add(absl::StrCat("\n<details><summary>Also ", view.folded,
@@ -108,7 +107,7 @@ size_t AddFoldedRows(const ComparisonView& view, BoundedMarkdown& markdown) {
   }
   const size_t left_out = AddMarkdownTable(view.folded_rows, markdown);
   for (const std::string& footnote : view.folded_footnotes) {
-    AddMarkdownParagraph(footnote, markdown);
+    markdown.Add(MarkdownParagraph(footnote));
   }
   markdown.Close("\n</details>\n");
   return left_out;
@@ -148,19 +147,33 @@ std::string MarkdownCode(absl::string_view text) {
   return absl::StrCat(fence, padding, code, padding, fence);
 }
 
+std::string MarkdownHeading(const Text& text) {
+  return absl::StrCat("### ", MarkdownOf(text), "\n");
+}
+
+std::string MarkdownParagraph(const Text& text) {
+  return text.empty() ? "" : absl::StrCat("\n", MarkdownOf(text), "\n");
+}
+
+std::string MarkdownTable(const Table& table) {
+  BoundedMarkdown markdown(std::string::npos);
+  AddMarkdownTable(table, markdown);
+  return markdown.text();
+}
+
 std::string ComparisonMarkdown(const v1::Comparison& comparison,
                                size_t max_bytes) {
   const ComparisonView view = ViewComparison(comparison, /*fold=*/true);
   BoundedMarkdown markdown(max_bytes);
-  if (!markdown.Add(absl::StrCat("### ", MarkdownOf(view.headline), "\n"))) {
+  if (!markdown.Add(MarkdownHeading(view.headline))) {
     return "";
   }
-  AddMarkdownParagraph(view.context, markdown);
+  markdown.Add(MarkdownParagraph(view.context));
   size_t left_out = AddMarkdownTable(view.rows, markdown);
   for (const std::string& footnote : view.footnotes) {
-    AddMarkdownParagraph(footnote, markdown);
+    markdown.Add(MarkdownParagraph(footnote));
   }
-  for (const Text& note : view.notes) AddMarkdownParagraph(note, markdown);
+  for (const Text& note : view.notes) markdown.Add(MarkdownParagraph(note));
   left_out += AddFoldedRows(view, markdown);
   if (left_out > 0) {
     markdown.Close(absl::StrCat("\n", FormatCount(left_out, "more row"),

@@ -8,6 +8,8 @@
 
 #include "absl/strings/string_view.h"
 #include "benchwatch/v1/comparison.pb.h"
+#include "core/report/page.h"
+#include "core/report/text.h"
 
 namespace benchwatch::report {
 
@@ -16,6 +18,13 @@ std::string MarkdownText(absl::string_view text);
 
 // Any text as a code span, for a table's cell.
 std::string MarkdownCode(absl::string_view text);
+
+std::string MarkdownHeading(const Text& text);
+
+// These start with an empty line, or are empty. Every row must have all its
+// cells.
+std::string MarkdownParagraph(const Text& text);
+std::string MarkdownTable(const Table& table);
 
 // At most `max_bytes` long: the least important rows go first, and the report
 // says how many. Empty if not even the verdict fits.

@@ -1,7 +1,5 @@
 #include "core/report/survey_view.h"
 
-#include <algorithm>
-
 #include "absl/strings/str_cat.h"
 #include "core/model/times.h"
 #include "core/report/markdown.h"
@@ -9,34 +7,6 @@
 #include "core/report/words.h"
 
 namespace benchwatch::report {
-namespace {
-
-std::string SurveyWords(const Text& text) {
-  return MarkdownText(text.Render(/*color=*/false));
-}
-
-std::string SurveyTableMarkdown(const Table& table) {
-  std::vector<std::string> lines(table.rows.size() + 2, "|");
-  for (size_t i = 0; i < table.columns.size(); ++i) {
-    const auto is_empty = [i](const auto& row) { return row[i].empty(); };
-    if (std::ranges::all_of(table.rows, is_empty)) continue;
-    const Column& column = table.columns[i];
-    absl::StrAppend(&lines[0], " ", MarkdownText(column.heading), " |");
-    lines[1] += column.layout == Column::kRight ? " --: |" : " :-- |";
-    for (size_t line = 2; const Table::Row& row : table.rows) {
-      absl::StrAppend(&lines[line++], " ",
-                      column.layout == Column::kName
-                          ? MarkdownCode(row[i].Render(/*color=*/false))
-                          : SurveyWords(row[i]),
-                      " |");
-    }
-  }
-  std::string markdown = "\n";
-  for (const std::string& line : lines) absl::StrAppend(&markdown, line, "\n");
-  return markdown;
-}
-
-}  // namespace
 
 void RenderSurvey(const SurveyView& view, Page& page) {
   page.AddParagraph(view.headline);
@@ -50,14 +20,10 @@ void RenderSurvey(const SurveyView& view, Page& page) {
 }
 
 std::string SurveyMarkdown(const SurveyView& view) {
-  std::string markdown = absl::StrCat("### ", SurveyWords(view.headline), "\n");
-  const auto add_paragraph = [&markdown](const Text& text) {
-    if (text.empty()) return;
-    absl::StrAppend(&markdown, "\n", SurveyWords(text), "\n");
-  };
-  add_paragraph(view.context);
-  for (const Table& table : view.tables) markdown += SurveyTableMarkdown(table);
-  std::ranges::for_each(view.notes, add_paragraph);
+  std::string markdown =
+      MarkdownHeading(view.headline) + MarkdownParagraph(view.context);
+  for (const Table& table : view.tables) markdown += MarkdownTable(table);
+  for (const Text& note : view.notes) markdown += MarkdownParagraph(note);
   return markdown;
 }
 

@@ -11,6 +11,7 @@
 #include "absl/types/span.h"
 #include "core/model/times.h"
 #include "core/stats/distributions.h"
+#include "core/stats/judgement.h"
 #include "core/stats/order.h"
 #include "core/survey/filter.h"
 
@@ -96,8 +97,8 @@ void SetRatio(const v1::Cell& base, stats::StudentTable& student,
         1 / (std::pow(*own / variance, 2) / (cell.values_size() - 1) +
              std::pow(*other / variance, 2) / (base.values_size() - 1)));
     if (!std::isfinite(degrees)) return;
-    margin =
-        std::exp(student.UpperQuantile(degrees, 0.025) * std::sqrt(variance));
+    margin = std::exp(student.UpperQuantile(degrees, stats::kIntervalTail) *
+                      std::sqrt(variance));
   }
   if (!std::isnormal(ratio * margin) || !std::isnormal(ratio / margin)) return;
   cell.mutable_ratio_interval()->set_low(ratio / margin);

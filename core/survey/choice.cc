@@ -14,11 +14,10 @@
 #include "core/model/text.h"
 #include "core/model/times.h"
 #include "core/policy/pattern.h"
-#include "core/policy/rules.h"
 #include "core/survey/axis.h"
+#include "core/survey/list_names.h"
 #include "core/survey/local_source.h"
 #include "core/survey/matrix.h"
-#include "core/survey/origin.h"
 
 namespace benchwatch::survey {
 namespace {
@@ -246,22 +245,6 @@ void DropRepeatedRuns(model::Runs& runs) {
   });
 }
 
-// False if the policy ignores it.
-bool FollowRules(const v1::Policy& policy, const std::string& environment,
-                 v1::Measurement& measurement) {
-  v1::Series series;
-  model::CopySeriesFields(measurement, &series);
-  series.set_environment(environment);
-  policy::ApplyRenames(policy, &series);
-  model::CopySeriesIdentity(series, &measurement);
-  const policy::Settings settings = policy::SettingsFor(policy, series);
-  if (settings.direction) {
-    measurement.set_direction(settings.direction->direction());
-  }
-  if (settings.gate) measurement.set_auxiliary(!settings.gate->gate());
-  return !settings.ignored();
-}
-
 }  // namespace
 
 absl::StatusOr<Chosen> ChooseRuns(Source& source, const Choice& choice,
@@ -325,19 +308,6 @@ absl::StatusOr<Chosen> ChooseEarlierRuns(Source& source, const Choice& choice) {
                    " was not measured, so its nearest measured ancestor "
                    "stands for it."));
   return chosen;
-}
-
-void FollowPolicy(const v1::Policy& policy, model::Runs& runs) {
-  if (policy.rules().empty() && policy.renames().empty()) return;
-  for (v1::Run& run : runs) {
-    google::protobuf::RepeatedPtrField<v1::Measurement> kept;
-    for (v1::Measurement& measurement : *run.mutable_measurements()) {
-      if (FollowRules(policy, run.environment(), measurement)) {
-        *kept.Add() = std::move(measurement);
-      }
-    }
-    *run.mutable_measurements() = std::move(kept);
-  }
 }
 
 }  // namespace benchwatch::survey

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "benchwatch/v1/policy.pb.h"
 #include "core/model/history.h"
 #include "core/survey/source.h"
 
@@ -34,9 +33,6 @@ absl::StatusOr<Chosen> ChooseLocalRuns(const model::Runs& runs,
 // The runs of `choice.commit`, or else of its nearest ancestor that
 // `choice.environment` measured.
 absl::StatusOr<Chosen> ChooseEarlierRuns(Source& source, const Choice& choice);
-
-// Renames series, drops the ignored ones, and sets directions and what gates.
-void FollowPolicy(const v1::Policy& policy, model::Runs& runs);
 
 }  // namespace benchwatch::survey
 

@@ -8,6 +8,15 @@
 #include "core/policy/pattern.h"
 
 namespace benchwatch::survey {
+namespace {
+
+std::string PathOf(const v1::Measurement& measurement) {
+  return absl::StrCat(measurement.suite(),
+                      measurement.suite().empty() ? "" : "/",
+                      measurement.benchmark());
+}
+
+}  // namespace
 
 bool Filter::Admits(const v1::Measurement& measurement) const {
   return (benchmark.empty() || PathFits(benchmark, measurement)) &&
@@ -26,12 +35,6 @@ absl::Status NothingAdmitted() {
 Scope ScopeOf(const std::string& metric) {
   if (metric == "wall_time") return kCommandScope;
   return metric == "total_time" ? kSuiteScope : kItemScope;
-}
-
-std::string PathOf(const v1::Measurement& measurement) {
-  return absl::StrCat(measurement.suite(),
-                      measurement.suite().empty() ? "" : "/",
-                      measurement.benchmark());
 }
 
 bool PathFits(const std::string& pattern, const v1::Measurement& measurement) {

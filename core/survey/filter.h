@@ -32,11 +32,8 @@ absl::Status NothingAdmitted();
 enum Scope { kItemScope, kSuiteScope, kCommandScope };
 Scope ScopeOf(const std::string& metric);
 
-// "suite/benchmark", or the benchmark alone where it has no suite.
-std::string PathOf(const v1::Measurement& measurement);
-
-// With * or ?, whether `pattern` matches that path, the suite or the benchmark.
-// Without, whether the path contains it, in any case.
+// With * or ?, whether `pattern` matches "suite/benchmark", the suite or the
+// benchmark. Without, whether the first contains it, in any case.
 bool PathFits(const std::string& pattern, const v1::Measurement& measurement);
 
 }  // namespace benchwatch::survey

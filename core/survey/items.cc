@@ -11,7 +11,7 @@
 #include "core/model/times.h"
 #include "core/stats/order.h"
 #include "core/survey/cell.h"
-#include "core/survey/origin.h"
+#include "core/survey/list_names.h"
 
 namespace benchwatch::survey {
 namespace {

@@ -15,6 +15,7 @@
 #include "core/model/text.h"
 #include "core/survey/axis.h"
 #include "core/survey/cell.h"
+#include "core/survey/list_names.h"
 #include "core/survey/origin.h"
 
 namespace benchwatch::survey {
@@ -177,6 +178,40 @@ void NoteEnvironments(v1::Matrix& matrix) {
   }
 }
 
+// The keys by which some series of `runs` has two or more columns: parameters,
+// then labels, kByEnvironment and kByBranch.
+std::vector<std::string> VaryingKeys(const model::Runs& runs) {
+  std::set<std::string> parameters;
+  std::set<std::string> labels;
+  for (const v1::Run& run : runs) {
+    for (const auto& label : run.labels()) labels.insert(label.first);
+    for (const v1::Measurement& measurement : run.measurements()) {
+      for (const auto& one : measurement.parameters()) {
+        parameters.insert(one.first);
+      }
+    }
+  }
+  std::vector<std::string> keys;
+  keys.reserve(parameters.size() + labels.size() + 2);
+  const auto is_reserved = [](const std::string& name) {
+    return name == kByBranch || name == kByEnvironment || name == kByFile;
+  };
+  for (const std::string& name : parameters) {
+    keys.push_back(is_reserved(name) ? kParameterPrefix + name : name);
+  }
+  for (const std::string& name : labels) {
+    const bool taken = is_reserved(name) || parameters.contains(name);
+    keys.push_back(taken ? kLabelPrefix + name : name);
+  }
+  keys.insert(keys.end(), {kByEnvironment, kByBranch});
+  std::erase_if(keys, [&](const std::string& key) {
+    return std::ranges::none_of(
+        GatherRows(runs, Axis(key, runs), {}),
+        [](const DraftRow& draft) { return draft.entries.size() > 1; });
+  });
+  return keys;
+}
+
 absl::Status UnknownKey(const std::string& key, const model::Runs& runs) {
   const std::vector<std::string> keys = VaryingKeys(runs);
   return absl::InvalidArgumentError(absl::StrCat(
@@ -221,38 +256,6 @@ absl::StatusOr<v1::Matrix> MakeMatrix(const model::Runs& runs,
   }
   if (axis.is_label()) NoteEnvironments(matrix);
   return matrix;
-}
-
-std::vector<std::string> VaryingKeys(const model::Runs& runs) {
-  std::set<std::string> parameters;
-  std::set<std::string> labels;
-  for (const v1::Run& run : runs) {
-    for (const auto& label : run.labels()) labels.insert(label.first);
-    for (const v1::Measurement& measurement : run.measurements()) {
-      for (const auto& one : measurement.parameters()) {
-        parameters.insert(one.first);
-      }
-    }
-  }
-  std::vector<std::string> keys;
-  keys.reserve(parameters.size() + labels.size() + 2);
-  const auto is_reserved = [](const std::string& name) {
-    return name == kByBranch || name == kByEnvironment || name == kByFile;
-  };
-  for (const std::string& name : parameters) {
-    keys.push_back(is_reserved(name) ? kParameterPrefix + name : name);
-  }
-  for (const std::string& name : labels) {
-    const bool taken = is_reserved(name) || parameters.contains(name);
-    keys.push_back(taken ? kLabelPrefix + name : name);
-  }
-  keys.insert(keys.end(), {kByEnvironment, kByBranch});
-  std::erase_if(keys, [&](const std::string& key) {
-    return std::ranges::none_of(
-        GatherRows(runs, Axis(key, runs), {}),
-        [](const DraftRow& draft) { return draft.entries.size() > 1; });
-  });
-  return keys;
 }
 
 }  // namespace benchwatch::survey

@@ -37,10 +37,6 @@ struct MatrixOptions {
 absl::StatusOr<v1::Matrix> MakeMatrix(const model::Runs& runs,
                                       const MatrixOptions& options);
 
-// The keys by which some series of `runs` has two or more columns: parameters,
-// then labels, kByEnvironment and kByBranch.
-std::vector<std::string> VaryingKeys(const model::Runs& runs);
-
 }  // namespace benchwatch::survey
 
 #endif  // CORE_SURVEY_MATRIX_H_

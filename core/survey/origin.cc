@@ -1,11 +1,8 @@
 #include "core/survey/origin.h"
 
 #include <algorithm>
-#include <vector>
+#include <string>
 
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
-#include "core/model/text.h"
 #include "core/model/times.h"
 
 namespace benchwatch::survey {
@@ -52,19 +49,6 @@ v1::Origin OriginOf(const std::set<const v1::Run*>& runs) {
 v1::Origin OriginOf(const model::Runs& runs) {
   return OriginOf(
       std::set<const v1::Run*>(runs.pointer_begin(), runs.pointer_end()));
-}
-
-std::string ListNames(const std::set<std::string>& names) {
-  constexpr size_t kMost = 12;
-  std::vector<std::string> quoted;
-  for (const std::string& name : names) {
-    if (quoted.size() == kMost) {
-      quoted.push_back(absl::StrCat("and ", names.size() - kMost, " more"));
-      break;
-    }
-    quoted.push_back(model::Quote(name));
-  }
-  return absl::StrJoin(quoted, ", ");
 }
 
 }  // namespace benchwatch::survey

@@ -3,7 +3,6 @@
 #define CORE_SURVEY_ORIGIN_H_
 
 #include <set>
-#include <string>
 
 #include "benchwatch/v1/run.pb.h"
 #include "benchwatch/v1/survey.pb.h"
@@ -14,9 +13,6 @@ namespace benchwatch::survey {
 // The order of `runs` does not matter.
 v1::Origin OriginOf(const std::set<const v1::Run*>& runs);
 v1::Origin OriginOf(const model::Runs& runs);
-
-// "a", "b" and so on, for a message. A long list is cut short.
-std::string ListNames(const std::set<std::string>& names);
 
 }  // namespace benchwatch::survey
 

@@ -12,6 +12,7 @@
 #include "core/model/text.h"
 #include "core/survey/budget.h"
 #include "core/survey/items.h"
+#include "core/survey/list_names.h"
 #include "core/survey/origin.h"
 
 namespace benchwatch::survey {

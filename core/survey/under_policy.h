@@ -1,6 +1,6 @@
-// Holding a matrix's runs to the limits of a policy.
-#ifndef CORE_SURVEY_LIMITS_H_
-#define CORE_SURVEY_LIMITS_H_
+// What a policy means for a survey's runs.
+#ifndef CORE_SURVEY_UNDER_POLICY_H_
+#define CORE_SURVEY_UNDER_POLICY_H_
 
 #include <string>
 
@@ -10,6 +10,9 @@
 
 namespace benchwatch::survey {
 
+// Renames series, drops the ignored ones, and sets directions and what gates.
+void FollowPolicy(const v1::Policy& policy, model::Runs& runs);
+
 // Sets the limits of `matrix`, which was made of `runs` by `key`. Each branch
 // or label is judged by itself. `runs` must have followed `policy` already.
 void AddLimits(const model::Runs& runs, const std::string& key,
@@ -17,4 +20,4 @@ void AddLimits(const model::Runs& runs, const std::string& key,
 
 }  // namespace benchwatch::survey
 
-#endif  // CORE_SURVEY_LIMITS_H_
+#endif  // CORE_SURVEY_UNDER_POLICY_H_

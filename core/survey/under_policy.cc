@@ -1,4 +1,4 @@
-#include "core/survey/limits.h"
+#include "core/survey/under_policy.h"
 
 #include <algorithm>
 #include <map>
@@ -6,9 +6,43 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/analysis/limits.h"
+#include "core/model/series.h"
+#include "core/policy/rules.h"
 #include "core/survey/axis.h"
 
 namespace benchwatch::survey {
+namespace {
+
+// False if the policy ignores it.
+bool FollowRules(const v1::Policy& policy, const std::string& environment,
+                 v1::Measurement& measurement) {
+  v1::Series series;
+  model::CopySeriesFields(measurement, &series);
+  series.set_environment(environment);
+  policy::ApplyRenames(policy, &series);
+  model::CopySeriesIdentity(series, &measurement);
+  const policy::Settings settings = policy::SettingsFor(policy, series);
+  if (settings.direction) {
+    measurement.set_direction(settings.direction->direction());
+  }
+  if (settings.gate) measurement.set_auxiliary(!settings.gate->gate());
+  return !settings.ignored();
+}
+
+}  // namespace
+
+void FollowPolicy(const v1::Policy& policy, model::Runs& runs) {
+  if (policy.rules().empty() && policy.renames().empty()) return;
+  for (v1::Run& run : runs) {
+    google::protobuf::RepeatedPtrField<v1::Measurement> kept;
+    for (v1::Measurement& measurement : *run.mutable_measurements()) {
+      if (FollowRules(policy, run.environment(), measurement)) {
+        *kept.Add() = std::move(measurement);
+      }
+    }
+    *run.mutable_measurements() = std::move(kept);
+  }
+}
 
 void AddLimits(const model::Runs& runs, const std::string& key,
                v1::Policy policy, v1::Matrix& matrix) {
