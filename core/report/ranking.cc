@@ -54,7 +54,7 @@ Table::Row RankedRow(const v1::Ranking& ranking, const v1::RankedItem& item,
       grouped && item.series_count() > 0 ? FormatInteger(item.series_count())
                                          : "",
       present ? FormatBound(item.value(), item.at_least(), unit) : "",
-      present ? FormatShare(item.share()) : "",
+      present && item.has_share() ? FormatShare(item.share()) : "",
       {present && item.has_cumulative() ? FormatValue(item.cumulative(), unit)
                                         : "",
        Tone::kFaint},
@@ -76,15 +76,22 @@ v1::RankedItem SumOfItems(const std::vector<const v1::RankedItem*>& items) {
 }
 
 Text RankingHeadline(const v1::Ranking& ranking, const v1::RankedItem& all) {
-  Text headline(absl::StrCat(ranking.at_least() ? "At least " : "",
-                             FormatValue(ranking.total(), ranking.unit()),
-                             " in ", FormatCount(all.series_count(), "item")),
-                Tone::kStrong);
-  if (ranking.has_earlier_total()) {
+  Text headline;
+  if (ranking.has_total()) {
+    headline.Add(
+        absl::StrCat(ranking.at_least() ? "At least " : "",
+                     FormatValue(ranking.total(), ranking.unit()), " in "),
+        Tone::kStrong);
+  }
+  headline.Add(FormatCount(all.series_count(), "item"), Tone::kStrong);
+  if (ranking.has_earlier_origin()) {
     const std::string& commit = ranking.earlier_origin().commit();
     headline.Add(absl::StrCat(
         ", ",
-        FormatGrowth(ranking.total() - ranking.earlier_total(), ranking.unit()),
+        ranking.has_total()
+            ? FormatGrowth(ranking.total() - ranking.earlier_total(),
+                           ranking.unit())
+            : "with their growth",
         " since ",
         commit.empty() ? "the earlier results" : ShortRevision(commit)));
   }

@@ -47,7 +47,7 @@ std::string RankingCsv(const v1::Ranking& ranking) {
     csv += CsvLine({CsvText(item.name()), absl::StrCat(item.series_count()),
                     CsvNumberIf(item.has_value(), item.value()),
                     CsvText(ranking.unit()), CsvTruth(item.at_least()),
-                    CsvNumber(item.share()),
+                    CsvNumberIf(item.has_share(), item.share()),
                     CsvNumberIf(item.has_cumulative(), item.cumulative()),
                     absl::StrCat(item.failed_count()),
                     absl::StrCat(item.timed_out_count()),

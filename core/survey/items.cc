@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "core/model/normalize.h"
@@ -12,6 +14,7 @@
 #include "core/stats/order.h"
 #include "core/survey/cell.h"
 #include "core/survey/list_names.h"
+#include "core/survey/sums.h"
 
 namespace benchwatch::survey {
 namespace {
@@ -28,6 +31,7 @@ struct Tally {
   bool gates = false;
   // Whether some run also timed its parts.
   bool is_whole = false;
+  absl::string_view why_no_sum;
   // Every shard has a total of its own, under the same name, and they add up.
   // Other series are all under 0.
   std::map<int, Shard> shards;
@@ -54,6 +58,23 @@ void AddToShard(const v1::Measurement& measurement, Tally::Shard& shard) {
   }
 }
 
+// A benchmark that times one operation has its other metrics for one, too.
+void ExplainSums(Tallies& tallies) {
+  std::set<std::string> per_operation;
+  for (auto& [key, tally] : tallies) {
+    tally.why_no_sum = WhyNoSum(*tally.series);
+    if (tally.gates && tally.why_no_sum == kPerOperation) {
+      per_operation.insert(model::BenchmarkName(*tally.series));
+    }
+  }
+  for (auto& [key, tally] : tallies) {
+    if (tally.why_no_sum.empty() && !tally.gates &&
+        per_operation.contains(model::BenchmarkName(*tally.series))) {
+      tally.why_no_sum = kPerOperation;
+    }
+  }
+}
+
 Tallies TallySeries(const model::Runs& runs, const Filter& filter) {
   Tallies tallies;
   for (const v1::Run& run : runs) {
@@ -77,14 +98,17 @@ Tallies TallySeries(const model::Runs& runs, const Filter& filter) {
              0;
     });
   });
+  ExplainSums(tallies);
   return tallies;
 }
 
 Item ItemOf(const Tally& tally) {
   Item item{.series = tally.series};
   const std::string& metric = tally.series->metric();
-  // A limit bounds the time on the clock, and not the time on a processor.
+  // A limit bounds a whole trial's time on the clock, and neither the time on a
+  // processor nor that of one operation.
   const bool on_the_clock = tally.series->unit() == "s" &&
+                            tally.why_no_sum.empty() &&
                             (tally.gates || ScopeOf(metric) != kItemScope);
   for (const auto& [number, shard] : tally.shards) {
     const v1::Cell& cell = shard.cell;
@@ -102,14 +126,56 @@ Item ItemOf(const Tally& tally) {
   return item;
 }
 
-// Seconds if there are any, else the unit of the most series.
-std::string UsualUnit(const std::vector<const Tally*>& tallies) {
-  std::map<std::string, int> counts;
-  for (const Tally* tally : tallies) ++counts[tally->series->unit()];
-  if (counts.contains("s")) return "s";
-  return std::ranges::max_element(counts, {},
-                                  [](const auto& one) { return one.second; })
-      ->first;
+// A profile's inclusive times are no wholes, as its methods call each other.
+bool IsInclusiveTime(const Tally& tally) {
+  return !tally.gates && ScopeOf(tally.series->metric()) == kSuiteScope;
+}
+
+// Series of one kind can be ranked together. A profile is a kind of its own,
+// as its methods take the same time as the tests that call them.
+struct ItemKind {
+  explicit ItemKind(const Tally& tally)
+      : unit(tally.series->unit()),
+        why_no_sum(tally.why_no_sum),
+        higher_is_better(tally.series->direction() ==
+                         v1::DIRECTION_HIGHER_IS_BETTER),
+        in_profile(tally.series->metric() == "self_time" ||
+                   IsInclusiveTime(tally)) {}
+
+  auto Key() const {
+    return std::tie(unit, why_no_sum, higher_is_better, in_profile);
+  }
+  bool operator<(const ItemKind& other) const { return Key() < other.Key(); }
+
+  absl::string_view unit;
+  absl::string_view why_no_sum;
+  bool higher_is_better;
+  bool in_profile;
+};
+
+// Keeps a job's times if there are any, else a profile's, else other times,
+// else the commonest kind. Returns a note on the rest, if there is a rest.
+std::string KeepOneKind(std::vector<const Tally*>& tallies) {
+  std::map<ItemKind, std::vector<const Tally*>> by_kind;
+  for (const Tally* tally : tallies) by_kind[ItemKind(*tally)].push_back(tally);
+  const auto best =
+      std::ranges::max_element(by_kind, {}, [](const auto& entry) {
+        const ItemKind& kind = entry.first;
+        const bool is_time = kind.unit == "s";
+        return std::tuple(is_time, is_time && kind.why_no_sum.empty(),
+                          !kind.in_profile, entry.second.size());
+      });
+  const size_t rest = tallies.size() - best->second.size();
+  tallies = std::move(by_kind.extract(best).mapped());
+  if (rest == 0) return "";
+  std::set<std::string> metrics;
+  for (const auto& [kind, others] : by_kind) {
+    for (const Tally* tally : others) metrics.insert(tally->series->metric());
+  }
+  metrics.erase("");
+  return absl::StrCat("Series of another unit or kind are left out: ", rest,
+                      ". --benchmark or --metric chooses them",
+                      metrics.empty() ? "" : ": ", ListNames(metrics), ".");
 }
 
 // Go reports TestA as well as TestA/b, whose time it includes.
@@ -135,40 +201,53 @@ void SubtractSubtests(std::vector<Item>& items) {
   }
 }
 
-// A profile's inclusive times are no wholes, as its methods call each other.
-bool IsInclusiveTime(const Tally& tally) {
-  return !tally.gates && ScopeOf(tally.series->metric()) == kSuiteScope;
-}
-
-// Go's benchmarks and Google Benchmark give the time of one of many iterations,
-// which is no part of the command's.
-bool IsTimePerIteration(const Item& item) {
-  const v1::Measurement& series = *item.series;
-  return series.metric() == "real_time" ||
-         (series.metric() == "time" &&
-          series.benchmark().starts_with("Benchmark"));
-}
-
-void AddWholes(const Tallies& tallies, Inventory& inventory) {
-  std::map<Scope, double> sums;
+// Adds the times of one scope that contain the items.
+void AddWholes(const Tallies& tallies, Scope scope, Inventory& inventory) {
+  // The medians of reruns need not be those of one run.
+  constexpr double kSlack = 1.1;
+  std::vector<Item> wholes;
+  std::set<std::string> names;
+  double sum = 0;
+  // A total that gates may have come from another file than the items.
+  bool may_be_foreign = true;
   for (const auto& [key, tally] : tallies) {
-    if (!tally.is_whole || IsInclusiveTime(tally)) continue;
-    sums[ScopeOf(tally.series->metric())] +=
-        inventory.wholes.emplace_back(ItemOf(tally)).value;
+    if (!tally.is_whole || IsInclusiveTime(tally) ||
+        ScopeOf(tally.series->metric()) != scope)
+      continue;
+    const Item& whole = wholes.emplace_back(ItemOf(tally));
+    sum += whole.value;
+    may_be_foreign &= tally.gates && whole.has_value() && !whole.timed_out;
+    names.insert(model::BenchmarkName(*tally.series));
   }
-  for (auto& [scope, sum] : sums) {
-    // A command that is an item ran beside those that are wholes.
-    for (const Item& item : inventory.items) {
-      if (ScopeOf(item.series->metric()) >= scope) sum += item.value;
+  if (wholes.empty()) return;
+  double longest_part = 0;
+  // A command that is an item ran beside those that are wholes.
+  double beside = 0;
+  for (const Item& item : inventory.items) {
+    if (ScopeOf(item.series->metric()) >= scope) {
+      beside += item.value;
+    } else if (!item.timed_out) {
+      longest_part = std::max(longest_part, item.value);
     }
-    inventory.whole_time = std::max(inventory.whole_time, sum);
   }
+  if (may_be_foreign && sum * kSlack < longest_part) {
+    inventory.notes.push_back(
+        absl::StrCat("Totals that are shorter than one item cannot be of these "
+                     "items, and are left out: ",
+                     ListNames(names), "."));
+    return;
+  }
+  inventory.wholes.insert(inventory.wholes.end(), wholes.begin(), wholes.end());
+  inventory.whole_time = std::max(inventory.whole_time, sum + beside);
 }
 
 double SumOfOwnTimes(const Tallies& tallies) {
   double sum = 0;
   for (const auto& [key, tally] : tallies) {
-    if (tally.gates && !tally.is_whole) sum += ItemOf(tally).value;
+    if (tally.gates && !tally.is_whole && tally.series->unit() == "s" &&
+        tally.why_no_sum.empty()) {
+      sum += ItemOf(tally).value;
+    }
   }
   return sum;
 }
@@ -199,10 +278,12 @@ absl::StatusOr<Inventory> TakeInventory(const model::Runs& runs,
   }
   if (chosen.empty()) return NothingToRank(tallies, filter.metric);
 
-  Inventory inventory{.unit = UsualUnit(chosen)};
-  inventory.other_units = std::erase_if(chosen, [&](const Tally* tally) {
-    return tally->series->unit() != inventory.unit;
-  });
+  std::string note = KeepOneKind(chosen);
+  const ItemKind kind(*chosen.front());
+  Inventory inventory{.unit = std::string(kind.unit),
+                      .why_no_sum = kind.why_no_sum,
+                      .higher_is_better = kind.higher_is_better};
+  if (!note.empty()) inventory.notes.push_back(std::move(note));
   inventory.metric = chosen.front()->series->metric();
   for (const Tally* tally : chosen) {
     inventory.items.push_back(ItemOf(*tally));
@@ -214,8 +295,9 @@ absl::StatusOr<Inventory> TakeInventory(const model::Runs& runs,
         SumOfOwnTimes(TallySeries(runs, {.parameters = filter.parameters}));
   } else if (filter.benchmark.empty() && chosen.front()->gates &&
              !chosen.front()->is_whole && inventory.unit == "s" &&
-             !std::ranges::all_of(inventory.items, IsTimePerIteration)) {
-    AddWholes(tallies, inventory);
+             inventory.adds_up()) {
+    AddWholes(tallies, kSuiteScope, inventory);
+    AddWholes(tallies, kCommandScope, inventory);
   }
   return inventory;
 }

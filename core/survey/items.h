@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
 #include "benchwatch/v1/run.pb.h"
 #include "core/model/history.h"
 #include "core/survey/filter.h"
@@ -19,16 +20,23 @@ struct Item {
 
   // One of its measurements, which names it. Not owned.
   const v1::Measurement* series = nullptr;
-  // The median of its trials, and at least the limit of one that timed out.
+  // The median of its trials. A time that adds up is at least the limit of one
+  // that timed out.
   double value = 0;
   bool failed = false;
   bool timed_out = false;
 };
 
+// Its items are all of one kind, so that they can be ranked together.
 struct Inventory {
+  bool adds_up() const { return why_no_sum.empty(); }
+
   // Empty if the items have several.
   std::string metric;
   std::string unit;
+  // As WhyNoSum gives it.
+  absl::string_view why_no_sum;
+  bool higher_is_better = false;
   // In SeriesKey order.
   std::vector<Item> items;
   // Times that contain the items. None if the filter leaves only some items.
@@ -38,8 +46,8 @@ struct Inventory {
   // If not 0, the items contain each other, as a profile's inclusive times do,
   // and this is their total.
   double nested_total = 0;
-  // How many gating series have another unit.
-  int other_units = 0;
+  // What was left out.
+  std::vector<std::string> notes;
 };
 
 // `runs` must be normalised, and outlive the answer.

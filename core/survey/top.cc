@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -74,10 +75,10 @@ class GroupNamer {
   size_t shared_ = 0;
 };
 
-void AddToRanked(const Item& item, v1::RankedItem& ranked) {
+void AddToRanked(const Item& item, bool adds_up, v1::RankedItem& ranked) {
   ranked.set_series_count(ranked.series_count() + 1);
   if (item.has_value()) ranked.set_value(ranked.value() + item.value);
-  ranked.set_at_least(ranked.at_least() || item.timed_out);
+  ranked.set_at_least(ranked.at_least() || (adds_up && item.timed_out));
   ranked.set_failed_count(ranked.failed_count() + (item.failed ? 1 : 0));
   ranked.set_timed_out_count(ranked.timed_out_count() +
                              (item.timed_out ? 1 : 0));
@@ -94,7 +95,7 @@ std::vector<Group> GroupItems(const Inventory& now, const Inventory& before,
   std::map<std::string, Group> by_name;
   for (const Item& item : now.items) {
     Group& group = by_name[name_of(*item.series)];
-    AddToRanked(item, group.ranked);
+    AddToRanked(item, now.adds_up(), group.ranked);
     group.times.push_back(item.value);
   }
   for (const Item& item : before.items) {
@@ -113,10 +114,13 @@ std::vector<Group> GroupItems(const Inventory& now, const Inventory& before,
     }
     groups.push_back(std::move(group));
   }
+  const double sign = now.higher_is_better ? -1 : 1;
   std::ranges::stable_sort(groups, std::greater(), [&](const Group& group) {
     const v1::RankedItem& ranked = group.ranked;
-    return std::pair(options.by_growth ? ranked.growth() : ranked.value(),
-                     ranked.series_count() > 0);
+    return std::tuple(
+        options.by_growth || ranked.has_value(),
+        sign * (options.by_growth ? ranked.growth() : ranked.value()),
+        ranked.series_count() > 0);
   });
   return groups;
 }
@@ -184,8 +188,18 @@ absl::Status CheckTopOptions(const Inventory& now, const TopOptions& options) {
     return absl::InvalidArgumentError(absl::StrCat(
         "a budget is a time, but the items' unit is ", model::Quote(now.unit)));
   }
-  if (now.nested_total > 0 && (options.budget || !options.groups.empty() ||
-                               options.grouping != Grouping::kNone)) {
+  if (!options.budget && options.groups.empty() &&
+      options.grouping == Grouping::kNone) {
+    return absl::OkStatus();
+  }
+  if (!now.adds_up()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(now.why_no_sum,
+                     " do not add up, so they cannot be grouped or fitted to a "
+                     "budget\nLeave out --by, --depth, --group and --budget, "
+                     "or compare them with `benchwatch matrix`."));
+  }
+  if (now.nested_total > 0) {
     return absl::InvalidArgumentError(
         absl::StrCat("the items' ", now.metric,
                      " includes that of other items, so it cannot be added "
@@ -209,6 +223,14 @@ absl::StatusOr<Inventory> EarlierInventory(const model::Runs& earlier,
 void AddTotals(const Inventory& now, v1::Ranking& ranking) {
   ranking.set_metric(now.metric);
   ranking.set_unit(now.unit);
+  for (const std::string& note : now.notes) ranking.add_notes(note);
+  if (!now.adds_up()) {
+    ranking.add_notes(absl::StrCat(
+        "There are no shares or sums, as ", now.why_no_sum, " do not add up.",
+        now.higher_is_better ? " Higher is better, so the order is reversed."
+                             : ""));
+    return;
+  }
   ranking.set_total(TotalOf(now));
   ranking.set_unitemized(UnitemizedTime(now, 1));
   ranking.set_at_least(std::ranges::any_of(now.items, &Item::timed_out) ||
@@ -217,12 +239,7 @@ void AddTotals(const Inventory& now, v1::Ranking& ranking) {
     v1::RankedItem& ranked = *ranking.add_wholes();
     ranked.set_name(absl::StrCat(model::BenchmarkName(*whole.series), " ",
                                  whole.series->metric()));
-    AddToRanked(whole, ranked);
-  }
-  if (now.other_units > 0) {
-    ranking.add_notes(
-        absl::StrCat("Series in other units are left out: ", now.other_units,
-                     ". --metric chooses them."));
+    AddToRanked(whole, /*adds_up=*/true, ranked);
   }
 }
 
@@ -243,14 +260,15 @@ absl::StatusOr<v1::Ranking> Rank(const model::Runs& runs,
   AddTotals(now, ranking);
   if (!earlier.empty()) {
     *ranking.mutable_earlier_origin() = OriginOf(earlier);
-    ranking.set_earlier_total(TotalOf(*before));
+    if (now.adds_up()) ranking.set_earlier_total(TotalOf(*before));
   }
   std::vector<Group> groups = GroupItems(now, *before, options);
   if (options.budget) AddPlan(now, CountShards(runs), options, groups, ranking);
   double cumulative = 0;
   for (Group& group : groups) {
     v1::RankedItem& item = *ranking.add_items() = std::move(group.ranked);
-    if (ranking.total() > 0) item.set_share(item.value() / ranking.total());
+    if (!now.adds_up()) continue;
+    item.set_share(ranking.total() > 0 ? item.value() / ranking.total() : 0);
     if (now.nested_total == 0) item.set_cumulative(cumulative += item.value());
   }
   for (const std::string& pattern : options.groups) {

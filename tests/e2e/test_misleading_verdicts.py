@@ -102,8 +102,9 @@ def test_times_of_one_iteration_are_no_parts_of_the_command(online):
         {"benchmark": "./bench", "metric": "wall_time", "unit": "s", "value": 2},
     ]
     post(online, [run | {"measurements": measurements} for run in levels((1, 0))])
-    shares = [item["share"] for item in online.json("top")["items"]]
-    assert shares == pytest.approx([0.75, 0.25])
+    ranking = online.json("top")
+    assert [item["name"] for item in ranking["items"]] == ["BenchmarkA", "BenchmarkB"]
+    assert ranking["wholes"] == [] and "total" not in ranking
 
 
 def test_a_report_calls_an_accepted_row_accepted_on_its_plot_too(online, server):

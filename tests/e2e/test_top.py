@@ -7,7 +7,7 @@ import random
 
 import pytest
 from posting import post
-from survey_inputs import FAILED, results, run_of, save, timed, timed_out
+from survey_inputs import FAILED, osu_log, results, run_of, save, timed, timed_out
 
 
 def values(ranking):
@@ -78,6 +78,62 @@ def test_inclusive_times_of_a_profile_are_not_added_up(client):
     assert [item["share"] for item in inclusive["items"]] == [1, 0.9]
     refusal = client.run("top", file, "--metric", "total_time", "--by", "suite", status=2)
     assert "cannot be added up" in refusal.stderr
+
+
+def test_rates_are_ranked_lowest_first_and_not_added_up(client):
+    def rates(name, **levels):
+        return results(client, *(timed(*level, unit="MB/s") for level in levels.items()), name=name)
+
+    file = rates("new.json", fast=9, broken=FAILED, slow=2)
+    ranking = client.json("top", file)
+    assert values(ranking) == [("slow", 2e6), ("fast", 9e6), ("broken", None)]
+    assert "total" not in ranking and not {"share", "cumulative"} & set(ranking["items"][0])
+    text = client.run("top", file).stdout
+    assert text.startswith("3 items, 1 failed") and "rates do not add up" in text
+    assert "Share" not in text and "Sum" not in text
+    row = next(csv.DictReader(io.StringIO(client.run("top", file, "--output", "csv").stdout)))
+    assert (row["share"], row["cumulative"]) == ("", "")
+    fallen = client.json(
+        "top", file, "--since", rates("old.json", fast=15, slow=1), "--sort", "growth"
+    )
+    assert (fallen["items"][0]["name"], fallen["items"][0]["growth"]) == ("fast", -6e6)
+    assert "cannot be grouped" in client.run("top", file, "--by", "suite", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("metric", "what"), [("peak_memory", "peaks"), ("cpu_time", "figures for one operation")]
+)
+def test_peaks_and_figures_of_one_operation_have_no_sum(client, metric, what):
+    file = results(
+        client,
+        timed("BM_sort", 2, metric="real_time"),
+        timed("BM_sort", 1, metric="cpu_time", auxiliary=True),
+        timed("make", 5, metric="peak_memory", unit="B", auxiliary=True),
+    )
+    ranking = client.json("top", file, "--metric", metric)
+    assert "total" not in ranking and what in ranking["notes"][0]
+
+
+def test_a_time_limit_is_no_latency(client):
+    ranking = client.json("top", osu_log(client))
+    assert ranking["items"][0]["value"] == pytest.approx(0.01075)
+    assert ranking["items"][-1]["timed_out_count"] == 1 and "total" not in ranking
+
+
+def test_unrelated_files_are_not_added_together(client):
+    tests = results(client, timed("a", 30, metric="time"), timed("b", 10, metric="time"))
+    others = results(
+        client,
+        timed("BM_sort", 3, metric="real_time"),
+        timed("main", 35, metric="self_time"),
+        timed("gzip", 2, metric="wall_time"),
+        name="others.json",
+    )
+    ranking = client.json("top", tests, others)
+    assert (values(ranking), ranking["total"]) == ([("a", 30), ("b", 10)], 40)
+    assert ranking["wholes"] == []
+    kinds, totals = ranking["notes"]
+    assert '"real_time", "self_time"' in kinds and '"gzip"' in totals
 
 
 def test_a_time_out_counts_as_at_least_its_limit(client):
