@@ -113,7 +113,7 @@ std::string DescribeProgress(const v1::Finding& finding, v1::State state) {
   if (finding.recovery().share() >= 0.05) {
     return FormatShare(finding.recovery().share()) + " recovered";
   }
-  return finding.relapse_of().empty() ? "" : "relapse";
+  return "";
 }
 
 std::string DescribeSweep(const FindingList& sweep) {
@@ -229,6 +229,9 @@ void AddFindingRow(std::vector<Text> leading, const FindingList& sweep,
        {has_interval ? "(" + FormatInterval(finding.interval()) + ")" : "",
         Tone::kFaint},
        JoinFacts({ExplainFinding(finding), DescribeSweep(sweep),
+                  finding.relapse_of().empty()
+                      ? ""
+                      : "relapse at " + ShortRevision(finding.commit()),
                   DescribeProgress(finding, state),
                   finding.rule().empty() ? "" : "rule: " + finding.rule()})});
   table.Add(std::move(leading));

@@ -99,6 +99,18 @@ main
   EXPECT_THAT(FindingsText(detection, /*all=*/true), HasSubstr("sort/8"));
 }
 
+TEST(RenderFindingsTest, TellsARelapseFromTheFirstChange) {
+  v1::Finding first = MakeStep("sort", 0.5);
+  first.mutable_recovery()->set_commit("c7");
+  v1::Finding relapse = first;
+  relapse.set_commit("c9");
+  relapse.set_relapse_of("c5");
+  v1::Detection detection;
+  AddIncidentOf({first, relapse}, "state: STATE_RECOVERED commit: 'c5'",
+                detection);
+  EXPECT_THAT(FindingsText(detection), HasSubstr("+50.0%  relapse at c9\n"));
+}
+
 TEST(RenderFindingsTest, StaysShortAndKeepsALargeOldIncidentInView) {
   v1::Detection detection;
   for (int i = 0; i < 200; ++i) {
