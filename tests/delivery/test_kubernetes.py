@@ -35,7 +35,8 @@ def api(tmp_path):
             --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --endpoint-reconciler-type=none
             --tls-cert-file={certificate.name} --tls-private-key-file={key.name}
             --token-auth-file=users.csv
-            --service-account-key-file={key.name} --service-account-signing-key-file={key.name}
+            --service-account-key-file={certificate.name}
+            --service-account-signing-key-file={key.name}
             --service-account-issuer=test --service-cluster-ip-range=10.0.0.0/24""",
     }
     processes = [subprocess.Popen([p, *flags.split()], **options) for p, flags in commands.items()]
