@@ -20,7 +20,10 @@ def output_of(*words, status=0, **options):
 @pytest.fixture(scope="module")
 def package(tmp_path_factory):
     folder = tmp_path_factory.mktemp("package")
-    output_of(ROOT / "deploy/debian/build-package", BUILD, folder)
+    builder = {"GIT_CONFIG_PARAMETERS": "'user.name=R&D'", "DEBEMAIL": "deb@example.invalid"}
+    output_of(
+        ROOT / "deploy/debian/build-package", BUILD, folder, env=clean_environment() | builder
+    )
     (made,) = folder.glob("*.deb")
     return made
 
@@ -93,6 +96,10 @@ def test_the_package_depends_on_its_libraries_and_a_database(package):
         assert name in depends
     for line in output_of("dpkg-deb", "--contents", package).splitlines():
         assert re.match(r".rw.r-.r-. root/root", line), line
+
+
+def test_the_packages_maintainer_is_its_builder(package):
+    assert output_of("dpkg-deb", "--field", package, "Maintainer") == "R&D <deb@example.invalid>\n"
 
 
 def test_systemd_accepts_the_unit_and_finds_it_confined(unpacked, tmp_path):
