@@ -19,6 +19,31 @@ absl::StatusOr<v1::State> LastAnnounced(Transaction& transaction,
                       : static_cast<v1::State>(rows.at(0, 0).Integer());
 }
 
+absl::StatusOr<bool> WasEverAnnounced(Transaction& transaction,
+                                      int64_t project_id, int64_t incident_id,
+                                      const std::string& destination) {
+  ASSIGN_OR_RETURN(const Rows rows,
+                   transaction.Query(R"(
+      SELECT FROM announcements JOIN incidents USING (project_id)
+      WHERE project_id = $1 AND destination = $2
+        AND incident_id = id AND $3 IN (id, merged_into) LIMIT 1)",
+                                     {project_id, destination, incident_id}));
+  return !rows.empty();
+}
+
+absl::StatusOr<std::vector<int64_t>> ListIncidentAliases(
+    Transaction& transaction, int64_t project_id, int64_t incident_id) {
+  ASSIGN_OR_RETURN(const Rows rows,
+                   transaction.Query(R"(
+      SELECT id FROM incidents
+      WHERE project_id = $1 AND $2 IN (id, merged_into) ORDER BY id)",
+                                     {project_id, incident_id}));
+  std::vector<int64_t> ids(rows.size());
+  for (int row = 0; row < rows.size(); ++row)
+    ids[row] = rows.at(row, 0).Integer();
+  return ids;
+}
+
 absl::Status RecordAnnouncement(Transaction& transaction, const Branch& branch,
                                 const v1::Incident& incident,
                                 const std::string& destination) {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "benchwatch/v1/finding.pb.h"
@@ -18,6 +19,15 @@ absl::StatusOr<v1::State> LastAnnounced(Transaction& transaction,
                                         const Branch& branch,
                                         int64_t incident_id,
                                         const std::string& destination);
+
+// Whether `destination` was ever told of the incident, on any branch.
+absl::StatusOr<bool> WasEverAnnounced(Transaction& transaction,
+                                      int64_t project_id, int64_t incident_id,
+                                      const std::string& destination);
+
+// The incident's id and those of all that were merged into it, oldest first.
+absl::StatusOr<std::vector<int64_t>> ListIncidentAliases(
+    Transaction& transaction, int64_t project_id, int64_t incident_id);
 
 // Records the incident's state as told, for those merged into it as well.
 absl::Status RecordAnnouncement(Transaction& transaction, const Branch& branch,
@@ -53,7 +63,7 @@ struct VerdictRecord {
   std::string head;
   // How bad a verdict its readers were notified of.
   int severity = 0;
-  // Of the commit status. Empty where it is not certain which one stands.
+  // Of the commit statuses that are certain to stand, one after another.
   std::string status_digest;
 
   bool operator==(const VerdictRecord&) const = default;

@@ -12,15 +12,31 @@
 namespace benchwatch::alerting {
 namespace {
 
+// A branch inherits an open incident in silence, as that is no news. Its
+// recovery there is, to those who heard of it on another branch.
+absl::StatusOr<v1::State> StateTold(storage::Transaction& transaction,
+                                    const storage::Branch& branch,
+                                    const v1::Incident& incident,
+                                    const std::string& destination) {
+  ASSIGN_OR_RETURN(
+      const v1::State told,
+      storage::LastAnnounced(transaction, branch, incident.id(), destination));
+  if (told != v1::STATE_UNSPECIFIED || incident.state() != v1::STATE_RECOVERED)
+    return told;
+  ASSIGN_OR_RETURN(const bool heard,
+                   storage::WasEverAnnounced(transaction, branch.project_id,
+                                             incident.id(), destination));
+  return heard ? v1::STATE_OPEN : told;
+}
+
 // Whether there was anything to tell.
 absl::StatusOr<bool> QueueDelivery(storage::Transaction& transaction,
                                    const storage::Project& project,
                                    const storage::Branch& branch,
                                    const v1::Incident& incident,
                                    const std::string& destination) {
-  ASSIGN_OR_RETURN(
-      const v1::State told,
-      storage::LastAnnounced(transaction, branch, incident.id(), destination));
+  ASSIGN_OR_RETURN(const v1::State told,
+                   StateTold(transaction, branch, incident, destination));
   const std::optional<std::string> event = NextEvent(told, incident);
   if (!event) return false;
   v1::Notification notification;

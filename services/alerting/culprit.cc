@@ -1,6 +1,7 @@
 #include "services/alerting/culprit.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/model/status_macros.h"
 #include "services/alerting/incident_words.h"
+#include "storage/announcements.h"
 #include "storage/projects.h"
 #include "storage/runs.h"
 
@@ -67,16 +69,16 @@ absl::StatusOr<int> FindCulprit(const ForgeDelivery& delivery,
   return culprit;
 }
 
-}  // namespace
-
-absl::Status CommentOnCulprit(const ForgeDelivery& delivery,
-                              const v1::Notification& notification) {
+// Writes the comment that goes by the incident's id `id`, if it is there or
+// `is_new`.
+absl::Status WriteIncidentComment(const ForgeDelivery& delivery,
+                                  const v1::Notification& notification,
+                                  int64_t id, bool is_new) {
   const v1::Incident& incident = notification.incident();
-  const bool is_new = notification.event() == "incident.opened";
   ASSIGN_OR_RETURN(
       OwnComment comment,
-      OwnComment::Load(delivery, absl::StrCat("incident ", incident.id(),
-                                              " on ", incident.branch())));
+      OwnComment::Load(
+          delivery, absl::StrCat("incident ", id, " on ", incident.branch())));
   int number = comment.pull_request();
   if (number == 0 && is_new) {
     ASSIGN_OR_RETURN(number, FindCulprit(delivery, incident));
@@ -85,6 +87,30 @@ absl::Status CommentOnCulprit(const ForgeDelivery& delivery,
   ASSIGN_OR_RETURN(const bool exists, comment.Find(number));
   return exists || is_new ? comment.Write(IncidentComment(notification))
                           : absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status CommentOnCulprit(const ForgeDelivery& delivery,
+                              const v1::Notification& notification) {
+  const int64_t own_id = notification.incident().id();
+  if (notification.event() == "incident.opened") {
+    return WriteIncidentComment(delivery, notification, own_id,
+                                /*is_new=*/true);
+  }
+  std::vector<int64_t> ids;
+  RETURN_IF_ERROR(delivery.database.Read(
+      [&](storage::Transaction& transaction) -> absl::Status {
+        ASSIGN_OR_RETURN(
+            ids, storage::ListIncidentAliases(
+                     transaction, delivery.audience.project_id, own_id));
+        return absl::OkStatus();
+      }));
+  for (const int64_t id : ids) {
+    RETURN_IF_ERROR(
+        WriteIncidentComment(delivery, notification, id, /*is_new=*/false));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace benchwatch::alerting

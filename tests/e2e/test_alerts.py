@@ -47,6 +47,28 @@ def test_an_incident_opens_recovers_and_reopens(start, webhook, tmp_path):
     assert recovered["incident"]["recovery"]["share"] == pytest.approx(1, abs=0.1)
 
 
+def test_a_branch_inherits_an_incident_in_silence_and_tells_of_its_recovery(
+    start, webhook, tmp_path
+):
+    def on_release(runs):
+        return [run | {"branch": "release"} for run in runs]
+
+    with start(webhook.notify_table()) as server:
+        client = server.client(tmp_path)
+        (tmp_path / "benchwatch.toml").write_text('tracked_branches = ["release"]')
+        client.run("apply")
+        runs = levels((20, 100), (10, 150), (8, 100))
+        told = []
+        for stretch in (runs[:28], on_release(runs[28:30]), on_release(runs[30:])):
+            post(client, stretch)
+            drain(client)
+            told.append(len(webhook.accepted))
+    assert told == [1, 1, 2]
+    assert webhook.events() == ["incident.opened", "incident.recovered"]
+    incidents = [(body["incident"]["id"], body["incident"]["branch"]) for body in webhook.accepted]
+    assert incidents == [("1", "main"), ("1", "release")]
+
+
 def test_an_import_tells_no_one_and_later_runs_do(start, webhook, tmp_path):
     old = levels((15, 100), (15, 200))
     rows = [f"{run['commit']},{run['measurements'][0]['value']}" for run in old]
