@@ -2,7 +2,10 @@
 
 #include <string>
 #include <utility>
+#include <vector>
 
+#include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/model/digest.h"
 #include "core/model/status_macros.h"
@@ -28,6 +31,39 @@ std::string FindMeasuredHead(const model::Runs& runs, const std::string& head) {
   return "";
 }
 
+// The commits that GitHub's merge queue made of the pull request, the last
+// measured first. The queue waits for a required status on one of them, and
+// makes another whenever an entry ahead drops out.
+std::vector<std::string> FindQueuedCommits(const model::Runs& runs) {
+  constexpr size_t kMostCommits = 3;
+  std::vector<std::string> commits;
+  for (const v1::Run& run : runs) {
+    if (commits.size() < kMostCommits &&
+        run.branch().starts_with("gh-readonly-queue/") &&
+        run.pull_request().head_commit().empty() &&
+        !absl::c_linear_search(commits, run.commit())) {
+      commits.push_back(run.commit());
+    }
+  }
+  return commits;
+}
+
+// A status, and where it goes.
+struct PlacedStatus {
+  ForgePullRequest place;
+  CommitStatus status;
+
+  std::string Digest() const {
+    return model::Digest()
+        .AddText(place.head)
+        .AddInteger(place.pipeline_id)
+        .AddInteger(status.state)
+        .AddText(status.description)
+        .AddText(status.link)
+        .Finish();
+  }
+};
+
 // The forge says which commit is the head. The order of the runs cannot: a
 // force push can go back to an earlier commit.
 class PullRequestReport {
@@ -40,14 +76,12 @@ class PullRequestReport {
 
   absl::Status Run(client::Client& api) {
     RETURN_IF_ERROR(Recall());
-    v1::CompareRequest request;
-    request.set_pull_request(number_);
-    request.set_pull_request_head(told_.head);
-    absl::StatusOr<v1::Comparison> comparison = api.Compare(request);
+    absl::StatusOr<v1::Comparison> comparison = Judge(api, told_.head);
     // Its runs have been deleted for their age.
     if (absl::IsNotFound(comparison.status())) return absl::OkStatus();
     ASSIGN_OR_RETURN(comparison_, std::move(comparison));
-    if (current_) RETURN_IF_ERROR(UpdateStatus());
+    ASSIGN_OR_RETURN(const auto statuses, DueStatuses(api));
+    RETURN_IF_ERROR(UpdateStatuses(statuses));
     RETURN_IF_ERROR(UpdateComment());
     if (current_ && IsComplete(comparison_)) {
       RETURN_IF_ERROR(NoteWorsening());
@@ -69,6 +103,7 @@ class PullRequestReport {
           return absl::OkStatus();
         }));
     told_ = saved_;
+    if (pull_request_.open) queued_commits_ = FindQueuedCommits(runs);
     // Until the head has results, the last one that had some stays.
     if (std::string head = FindMeasuredHead(runs, pull_request_.head);
         !head.empty()) {
@@ -88,29 +123,55 @@ class PullRequestReport {
     });
   }
 
-  std::string Link() const {
+  absl::StatusOr<v1::Comparison> Judge(client::Client& api,
+                                       const std::string& head) const {
+    v1::CompareRequest request;
+    request.set_pull_request(number_);
+    request.set_pull_request_head(head);
+    return api.Compare(request);
+  }
+
+  std::string Link(const v1::Comparison& comparison) const {
     if (delivery_.public_url.empty()) return "";
     return delivery_.public_url +
            report::PullRequestLink(delivery_.project, number_,
-                                   comparison_.head_commit());
+                                   comparison.head_commit());
   }
 
-  absl::Status UpdateStatus() {
-    CommitStatus status = StatusOf(comparison_, Link());
-    status.name = "benchwatch/" + delivery_.project;
-    const std::string digest = model::Digest()
-                                   .AddText(pull_request_.head)
-                                   .AddInteger(pull_request_.pipeline_id)
-                                   .AddInteger(status.state)
-                                   .AddText(status.description)
-                                   .AddText(status.link)
-                                   .Finish();
-    if (digest == told_.status_digest) return absl::OkStatus();
-    // If the answer is lost, either status may be the one that stands.
-    told_.status_digest.clear();
-    RETURN_IF_ERROR(Remember());
-    RETURN_IF_ERROR(delivery_.forge.SetStatus(pull_request_, status));
-    told_.status_digest = digest;
+  absl::StatusOr<std::vector<PlacedStatus>> DueStatuses(
+      client::Client& api) const {
+    const auto status_of = [this](const v1::Comparison& comparison) {
+      CommitStatus status = StatusOf(comparison, Link(comparison));
+      status.name = "benchwatch/" + delivery_.project;
+      return status;
+    };
+    std::vector<PlacedStatus> statuses;
+    if (current_) statuses.push_back({pull_request_, status_of(comparison_)});
+    for (const std::string& commit : queued_commits_) {
+      ASSIGN_OR_RETURN(const v1::Comparison queued, Judge(api, commit));
+      statuses.push_back({{.head = commit}, status_of(queued)});
+    }
+    return statuses;
+  }
+
+  absl::Status UpdateStatuses(const std::vector<PlacedStatus>& statuses) {
+    if (statuses.empty()) return absl::OkStatus();
+    // If an answer is lost, either status may be the one that stands. So those
+    // that are about to be replaced are forgotten first.
+    const std::string standing = std::exchange(told_.status_digest, "");
+    std::vector<const PlacedStatus*> changed;
+    for (const PlacedStatus& each : statuses) {
+      if (absl::StrContains(standing, each.Digest())) {
+        told_.status_digest += each.Digest();
+      } else {
+        changed.push_back(&each);
+      }
+    }
+    for (const PlacedStatus* each : changed) {
+      RETURN_IF_ERROR(Remember());
+      RETURN_IF_ERROR(delivery_.forge.SetStatus(each->place, each->status));
+      told_.status_digest += each->Digest();
+    }
     return Remember();
   }
 
@@ -126,7 +187,7 @@ class PullRequestReport {
       RETURN_IF_ERROR(Remember());
     }
     return comment.Write(VerdictComment(
-        comparison_, current_ ? "" : pull_request_.head, Link()));
+        comparison_, current_ ? "" : pull_request_.head, Link(comparison_)));
   }
 
   absl::Status NoteWorsening() {
@@ -141,7 +202,7 @@ class PullRequestReport {
     if (note.arrived()) return absl::OkStatus();
     ASSIGN_OR_RETURN(const bool exists, note.Find(number_));
     return exists ? absl::OkStatus()
-                  : note.Write(WorseningNote(comparison_, Link()));
+                  : note.Write(WorseningNote(comparison_, Link(comparison_)));
   }
 
   const ForgeDelivery& delivery_;
@@ -152,6 +213,7 @@ class PullRequestReport {
   storage::VerdictRecord told_;
   // Whether what is judged is the pull request's present head.
   bool current_ = false;
+  std::vector<std::string> queued_commits_;
   v1::Comparison comparison_;
 };
 

@@ -246,3 +246,39 @@ def test_an_incident_is_commented_on_the_pull_request_that_brought_it_in(site, f
     site.settle(*runs[42:])
     (comment,) = forge.ours(5)
     assert "✓ Recovered: incident 2" in comment
+
+
+def test_the_comments_of_merged_incidents_all_tell_of_the_recovery(site, github):
+    site.start(github.notify_table())
+    runs = levels((20, 100), (12, 150), (8, 100))
+    later = levels((21, 100), (11, 150), (8, 100))
+    for run, other in zip(runs, later, strict=True):
+        run["measurements"] += named(other, ["link"])["measurements"]
+    github.merged = {"c20": 3, "c21": 4}
+    site.settle(*runs[:32])
+    assert all("✗ Regression" in github.ours(number)[0] for number in (3, 4))
+    # Without the run of c20, nothing tells the two causes apart.
+    site.client.run("runs", "exclude", 21, "--reason", "busy machine", "--author", "release-team")
+    site.settle(*runs[32:])
+    for number in (3, 4):
+        (comment,) = github.ours(number)
+        assert "✓ Recovered: incident 1" in comment
+
+
+def test_a_merge_queue_gets_a_status_on_each_of_its_commits(site, github):
+    def queued(commit, level):
+        run = pull_run(commit, level, branch="gh-readonly-queue/main/pr-7-c19")
+        del run["pull_request"]["head_commit"]
+        return run
+
+    site.start_with_history(github.notify_table())
+    github.heads[7] = "a"
+    site.settle(pull_run("a", 100))
+    report = github.ours()
+    site.settle(queued("q1", 200))
+    # A queue that was rebuilt twice, whose jobs end out of order.
+    site.settle(queued("q3", 100), queued("q2", 100))
+    assert github.states()[:2] == [("a", "success"), ("q1", "failure")]
+    assert sorted(github.states()[2:]) == [("q2", "success"), ("q3", "success")]
+    assert {status["context"] for status in github.statuses} == {"benchwatch/demo"}
+    assert github.ours() == report
