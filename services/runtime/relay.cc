@@ -65,6 +65,8 @@ bool Relay::WorkOnce(const Route& route, const std::stop_token& stop) {
   std::optional<storage::Claim> claim;
   const absl::Status claimed =
       database_.Write([&](storage::Transaction& transaction) -> absl::Status {
+        // An earlier try of this transaction was rolled back.
+        claim.reset();
         if (route.serial) {
           ASSIGN_OR_RETURN(const bool idle,
                            storage::ReserveIdleQueue(transaction, route.queue));
