@@ -135,7 +135,7 @@ absl::Status Daemon::RefuseOpenAccess() {
       (grpc_address_.IsLoopback() ? http_address_ : grpc_address_).ToString();
   ASSIGN_OR_RETURN(const bool checks_tokens, runtime_.guard.ChecksTokens());
   if (!checks_tokens && !runtime_.config.allow_anonymous) {
-    return absl::FailedPreconditionError(absl::StrCat(
+    return absl::InvalidArgumentError(absl::StrCat(
         "anyone who can reach ", address,
         " could read and change all projects; give --operator-token-file, or "
         "if that is meant, --allow-anonymous"));
@@ -161,9 +161,8 @@ absl::Status Daemon::ServeGrpc() {
       handlers_->InProcessChannel(runtime::PeerChannelArguments());
   for (const ServiceEntry& entry : kServices) {
     const bool own = absl::c_linear_search(own_services_, entry.full_name);
-    front_doors_.push_back(
-        runtime::MakeFrontDoor(entry.full_name, own ? inward : nullptr,
-                               runtime_.guard, runtime_.peers));
+    front_doors_.push_back(runtime::MakeFrontDoor(
+        entry.full_name, own ? inward : nullptr, runtime_));
   }
   ASSIGN_OR_RETURN(
       grpc_, runtime::StartGrpcServer(front_doors_, config, runtime_.metrics,

@@ -24,6 +24,7 @@ absl::Status ValidateConfig(const runtime::Config& config);
 class Daemon {
  public:
   // Migrates the database, which `config` must name, and starts to serve.
+  // InvalidArgument where only other settings can help.
   static absl::StatusOr<std::unique_ptr<Daemon>> Start(
       const runtime::Config& config);
   ~Daemon();

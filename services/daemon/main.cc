@@ -204,7 +204,7 @@ int Main(int argc, char** argv) {
     return 0;
   }
   Log(Severity::kError, "cannot serve", {{"error", status.message()}});
-  return config.ok() ? kFailure : kBadUsage;
+  return config.ok() && !absl::IsInvalidArgument(status) ? kFailure : kBadUsage;
 }
 
 }  // namespace

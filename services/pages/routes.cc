@@ -24,6 +24,8 @@ using Answer = absl::StatusOr<std::string>;
 using PageMaker = Answer (*)(const HttpRequest&, const html::Site&, Gatherer&);
 
 constexpr absl::Duration kTimeForAPage = absl::Seconds(30);
+// For the rate limit, in place of the calls that it makes.
+constexpr int kRequestsForAPage = 10;
 
 Answer AnswerProjects(const HttpRequest& request, const html::Site& /*site*/,
                       Gatherer& gatherer) {
@@ -85,6 +87,9 @@ Answer MakePage(runtime::Runtime& runtime, const HttpRequest& request,
                         .served = true};
   if (site.project.empty())
     return absl::InvalidArgumentError("the address names no project");
+  RETURN_IF_ERROR(
+      runtime.guard.Admit(request.token, request.origin, kRequestsForAPage)
+          .status());
   ASSIGN_OR_RETURN(client::Client api,
                    runtime.ClientFor(site.project, request.token));
   Gatherer gatherer(api, site.branch, kTimeForAPage);

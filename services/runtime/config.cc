@@ -29,6 +29,9 @@ constexpr TextSetting kTextSettings[] = {
      "How other benchwatchd processes reach this one [as --listen]"},
     {"public_url", &Config::public_url, "URL",
      "How people reach the pages, for links in alerts [no links]"},
+    {"client_address_header", &Config::client_address_header, "NAME",
+     "The header in which a proxy names each caller, such as\nX-Real-IP, for "
+     "the rate limit [none]"},
     {"tls_cert", &Config::tls_cert, "FILE",
      "The certificate chain for both ports, in PEM [no TLS]"},
     {"tls_key", &Config::tls_key, "FILE", "Its private key"},

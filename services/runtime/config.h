@@ -40,6 +40,7 @@ struct Config {
   std::string advertise;
   // Ends in "/", unless it is empty.
   std::string public_url;
+  std::string client_address_header;
   std::string tls_cert;
   std::string tls_key;
   std::string tls_ca;

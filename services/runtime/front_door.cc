@@ -3,6 +3,7 @@
 #include <deque>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
@@ -16,6 +17,7 @@
 #include "grpcpp/support/method_handler.h"
 #include "grpcpp/support/proto_buffer_reader.h"
 #include "grpcpp/support/sync_stream.h"
+#include "services/runtime/rate_limiter.h"
 #include "services/runtime/rpc.h"
 
 namespace benchwatch::runtime {
@@ -85,11 +87,13 @@ std::string SecretOfCall(const grpc::ServerContext& context) {
 class FrontDoor : public grpc::Service {
  public:
   FrontDoor(const google::protobuf::ServiceDescriptor& service,
-            std::shared_ptr<grpc::Channel> handlers, Guard& guard, Peers& peers)
+            std::shared_ptr<grpc::Channel> handlers, Runtime& runtime)
       : service_(service.full_name()),
         handlers_(std::move(handlers)),
-        guard_(guard),
-        peers_(peers) {
+        address_key_(
+            absl::AsciiStrToLower(runtime.config.client_address_header)),
+        guard_(runtime.guard),
+        peers_(runtime.peers) {
     for (int i = 0; i < service.method_count(); ++i) {
       const Method& method =
           methods_.emplace_back(DescribeMethod(*service.method(i)));
@@ -109,12 +113,21 @@ class FrontDoor : public grpc::Service {
   using Stream = grpc::ServerReaderWriter<Bytes, Bytes>;
   static constexpr auto kKind = grpc::internal::RpcMethod::BIDI_STREAMING;
 
+  absl::StatusOr<Identity> Admit(const grpc::ServerContext& context) {
+    // From the network it is "ipv4:HOST:PORT" or "ipv6:[HOST]:PORT".
+    const std::string peer = context.peer();
+    // A page's calls were counted with the page.
+    if (!peer.starts_with("ipv")) return guard_.Identify(SecretOfCall(context));
+    const std::string proxy_header =
+        MetadataOf(context, address_key_.c_str()).value_or("");
+    return guard_.Admit(
+        SecretOfCall(context),
+        OriginOfRequest(peer.substr(0, peer.rfind(':')), proxy_header));
+  }
+
   absl::Status Serve(const Method& method, grpc::ServerContext& context,
                      Stream& stream) {
-    const std::string origin = context.peer();
-    ASSIGN_OR_RETURN(const Identity identity,
-                     guard_.Admit(SecretOfCall(context),
-                                  origin.substr(0, origin.rfind(':'))));
+    ASSIGN_OR_RETURN(const Identity identity, Admit(context));
     // An upload that no project would take is refused before it is read.
     if (method.needs != v1::RIGHT_READ) {
       RETURN_IF_ERROR(guard_.Require(identity, method.needs,
@@ -181,6 +194,7 @@ class FrontDoor : public grpc::Service {
 
   const std::string service_;
   const std::shared_ptr<grpc::Channel> handlers_;
+  const std::string address_key_;
   Guard& guard_;
   Peers& peers_;
   // gRPC keeps pointers to them.
@@ -191,11 +205,11 @@ class FrontDoor : public grpc::Service {
 
 std::unique_ptr<grpc::Service> MakeFrontDoor(
     const std::string& service, std::shared_ptr<grpc::Channel> handlers,
-    Guard& guard, Peers& peers) {
+    Runtime& runtime) {
   return std::make_unique<FrontDoor>(
       *google::protobuf::DescriptorPool::generated_pool()->FindServiceByName(
           service),
-      std::move(handlers), guard, peers);
+      std::move(handlers), runtime);
 }
 
 }  // namespace benchwatch::runtime

@@ -1,7 +1,8 @@
-// Every call comes in here. The front door checks the right that the API names
-// for the method, and passes the call on unread: to this process's handlers,
-// which have no port of their own, or else to a process that runs the service.
-// So no handler can lack a check, and clients need only one address.
+// Every call comes in here. The front door checks the right and the limits that
+// the API names for the method, and passes the call on unread: to this
+// process's handlers, which have no port of their own, or else to a process
+// that runs the service. So no handler can lack a check, and clients need only
+// one address.
 #ifndef SERVICES_RUNTIME_FRONT_DOOR_H_
 #define SERVICES_RUNTIME_FRONT_DOOR_H_
 
@@ -10,8 +11,7 @@
 
 #include "grpcpp/channel.h"
 #include "grpcpp/impl/service_type.h"
-#include "services/runtime/guard.h"
-#include "services/runtime/peers.h"
+#include "services/runtime/runtime.h"
 
 namespace benchwatch::runtime {
 
@@ -19,7 +19,7 @@ namespace benchwatch::runtime {
 // this process runs it.
 std::unique_ptr<grpc::Service> MakeFrontDoor(
     const std::string& service, std::shared_ptr<grpc::Channel> handlers,
-    Guard& guard, Peers& peers);
+    Runtime& runtime);
 
 }  // namespace benchwatch::runtime
 

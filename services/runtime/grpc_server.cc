@@ -11,6 +11,7 @@
 #include "core/model/validate.h"
 #include "google/protobuf/descriptor.h"
 #include "grpcpp/health_check_service_interface.h"
+#include "grpcpp/resource_quota.h"
 #include "grpcpp/security/server_credentials.h"
 #include "grpcpp/server_builder.h"
 #include "grpcpp/support/server_interceptor.h"
@@ -81,6 +82,18 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> ReadCredentials(
   return grpc::SslServerCredentials(options);
 }
 
+// gRPC takes in a whole message, and inflates it, before it looks at its size.
+void BoundReceivedBytes(grpc::ServerBuilder& builder) {
+  // A fixed window, or gRPC would take in all of an upload that has to wait.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 1 << 20);
+  // Beyond this, it resets calls until there is room.
+  constexpr size_t kReceivedBytes = model::kMaxMessageBytes + (64 << 20);
+  builder.SetResourceQuota(grpc::ResourceQuota().Resize(kReceivedBytes));
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
+}
+
 void Register(const Services& services, grpc::ServerBuilder& builder) {
   builder.SetMaxReceiveMessageSize(model::kMaxMessageBytes);
   for (const auto& service : services) builder.RegisterService(service.get());
@@ -107,9 +120,7 @@ absl::StatusOr<std::unique_ptr<grpc::Server>> StartGrpcServer(
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   // Frees what the calls of a vanished machine hold.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
-  // A fixed window, or gRPC would take in all of an upload that has to wait.
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 1 << 20);
+  BoundReceivedBytes(builder);
   Register(services, builder);
   std::vector<std::unique_ptr<hooks::ServerInterceptorFactoryInterface>> hooks;
   hooks.push_back(std::make_unique<CallObserverFactory>(metrics));

@@ -23,8 +23,11 @@ absl::Status TokenNeeded(absl::string_view message) {
   return model::WithReason(absl::UnauthenticatedError(message), "TOKEN_NEEDED");
 }
 
-absl::StatusOr<Identity> LookUpSecret(storage::Transaction& transaction,
-                                      const std::string& hash) {
+// Nothing if it is no token's and no replica's.
+absl::StatusOr<std::optional<Identity>> LookUpSecret(
+    storage::Transaction& transaction, const std::string& secret) {
+  if (secret.empty()) return std::nullopt;
+  const std::string hash = HashSecret(secret);
   ASSIGN_OR_RETURN(const auto held, storage::FindToken(transaction, hash));
   if (held) {
     return Identity{
@@ -36,9 +39,7 @@ absl::StatusOr<Identity> LookUpSecret(storage::Transaction& transaction,
       const bool is_replica,
       storage::IsReplicaSecret(transaction, hash, absl::Hours(24)));
   if (is_replica) return Identity{.right = v1::RIGHT_SERVICE};
-  return model::WithReason(
-      absl::UnauthenticatedError("the token is unknown or revoked"),
-      "TOKEN_INVALID");
+  return std::nullopt;
 }
 
 const char* NameOfRight(v1::Right right) {
@@ -71,26 +72,32 @@ absl::StatusOr<Identity> Guard::Identify(const std::string& secret) {
   if (IsSecret(secret, config_.operator_token)) {
     return Identity{{.token_name = "operator"}, v1::RIGHT_ADMIN};
   }
-  absl::StatusOr<Identity> identity = Identity{{.project = ""}};
-  if (!secret.empty()) {
-    RETURN_IF_ERROR(database_.Read([&](storage::Transaction& transaction) {
-      identity = LookUpSecret(transaction, HashSecret(secret));
-      return absl::IsUnauthenticated(identity.status()) ? absl::OkStatus()
-                                                        : identity.status();
-    }));
-    if (identity.ok()) return identity;
+  std::optional<Identity> holder;
+  bool checks = !config_.operator_token.empty();
+  if (!checks || !secret.empty()) {
+    RETURN_IF_ERROR(
+        database_.Read([&](storage::Transaction& transaction) -> absl::Status {
+          ASSIGN_OR_RETURN(holder, LookUpSecret(transaction, secret));
+          if (holder || checks) return absl::OkStatus();
+          ASSIGN_OR_RETURN(checks, storage::AnyTokenExists(transaction));
+          return absl::OkStatus();
+        }));
   }
-  ASSIGN_OR_RETURN(const bool checks, ChecksTokens());
-  if (checks) return identity;
-  return Identity{.right = v1::RIGHT_ADMIN};
+  if (holder) return *holder;
+  if (!checks) return Identity{.right = v1::RIGHT_ADMIN};
+  if (secret.empty()) return Identity{{.project = ""}};
+  return model::WithReason(
+      absl::UnauthenticatedError("the token is unknown or revoked"),
+      "TOKEN_INVALID");
 }
 
 absl::StatusOr<Identity> Guard::Admit(const std::string& secret,
-                                      const std::string& origin) {
+                                      const std::string& origin, int requests) {
   absl::StatusOr<Identity> identity = Identify(secret);
   if (identity.ok() && identity->right == v1::RIGHT_SERVICE) return identity;
   const bool has_token = identity.ok() && !identity->caller.token_name.empty();
-  if (limiter_.Admit(has_token ? HashSecret(secret) : origin, absl::Now())) {
+  if (limiter_.Admit(has_token ? HashSecret(secret) : origin, absl::Now(),
+                     requests)) {
     return identity;
   }
   return model::WithReason(

@@ -35,10 +35,13 @@ class Guard {
   // Until then everyone is the operator.
   absl::StatusOr<bool> ChecksTokens();
 
-  // Who holds `secret`, which may be empty. The call is counted against its
-  // token's rate, or else against that of the host `origin`.
+  // Who holds `secret`, which may be empty.
+  absl::StatusOr<Identity> Identify(const std::string& secret);
+
+  // The same, and counts `requests` against the token's rate, or else against
+  // that of the host `origin`.
   absl::StatusOr<Identity> Admit(const std::string& secret,
-                                 const std::string& origin);
+                                 const std::string& origin, int requests = 1);
 
   // Unauthenticated or PermissionDenied unless the identity has the right. The
   // answer does not tell whether a private project exists.
@@ -49,7 +52,6 @@ class Guard {
   absl::Status RequireMetrics(const std::string& secret);
 
  private:
-  absl::StatusOr<Identity> Identify(const std::string& secret);
   absl::StatusOr<bool> IsPublic(absl::string_view project);
 
   const Config& config_;

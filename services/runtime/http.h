@@ -17,6 +17,8 @@ struct HttpRequest {
   std::multimap<std::string, std::string> query;
   // A bearer token, or the password of basic authentication. May be empty.
   std::string token;
+  // The host that it came from.
+  std::string origin;
 };
 
 struct HttpResponse {

@@ -10,6 +10,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "services/runtime/rate_limiter.h"
 
 namespace benchwatch::runtime {
 namespace {
@@ -25,10 +26,12 @@ std::string TokenOfRequest(const httplib::Request& request) {
   return pair.substr(pair.find(':') + 1);
 }
 
-void ServeRoute(const HttpRoute& route, const httplib::Request& request,
-                httplib::Response& out) {
-  const HttpResponse response =
-      route.handler({request.params, TokenOfRequest(request)});
+void ServeRoute(const HttpRoute& route, const std::string& address_header,
+                const httplib::Request& request, httplib::Response& out) {
+  const HttpResponse response = route.handler(
+      {request.params, TokenOfRequest(request),
+       OriginOfRequest(request.remote_addr,
+                       request.get_header_value(address_header))});
   out.status = response.status;
   out.set_content(response.body, response.content_type);
   for (const auto& [name, value] : response.headers)
@@ -54,10 +57,11 @@ absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(
         " cannot be read, or are not a PEM certificate and its key"));
   }
   for (const HttpRoute& route : routes) {
-    server->Get(route.path, [route](const httplib::Request& request,
-                                    httplib::Response& out) {
-      ServeRoute(route, request, out);
-    });
+    server->Get(route.path,
+                [route, header = config.client_address_header](
+                    const httplib::Request& request, httplib::Response& out) {
+                  ServeRoute(route, header, request, out);
+                });
   }
   server->set_payload_max_length(0);
   // An idle connection holds up a stop for this many seconds.

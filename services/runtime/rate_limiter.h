@@ -6,10 +6,16 @@
 
 #include "absl/base/thread_annotations.h"
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/string_view.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 
 namespace benchwatch::runtime {
+
+// The host that a request is counted against: the last in `proxy_header`, which
+// is the one that the nearest proxy saw, or if that is empty the `peer`.
+std::string OriginOfRequest(absl::string_view peer,
+                            absl::string_view proxy_header);
 
 // Lets each caller make ten seconds' worth of requests at once. Thread-safe.
 class RateLimiter {
@@ -17,8 +23,8 @@ class RateLimiter {
   explicit RateLimiter(double requests_per_second)
       : interval_(absl::Seconds(1) / requests_per_second) {}
 
-  // Counts the request, if it is admitted.
-  bool Admit(const std::string& caller, absl::Time now);
+  // Counts the requests, if they are admitted: all or none.
+  bool Admit(const std::string& caller, absl::Time now, int requests = 1);
 
  private:
   const absl::Duration interval_;

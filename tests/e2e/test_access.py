@@ -2,8 +2,11 @@
 
 import base64
 import urllib.error
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
+from harness import DEADLINE
 from loopback import self_signed
 from posting import levels, post
 from servers import Server, drain, refusal
@@ -69,12 +72,12 @@ def test_an_open_server_does_not_listen_beyond_loopback(postgres, tmp_path):
     database = ("--database", postgres.new_database())
     for flag in ("--listen", "--http"):
         for host in ("0.0.0.0", "127.example.invalid"):
-            assert "--allow-anonymous" in refusal(*database, flag, f"{host}:0", status=1)
+            assert "--allow-anonymous" in refusal(*database, flag, f"{host}:0", status=2)
     short = {"BENCHWATCH_OPERATOR_TOKEN": "short"}
     assert "at least 20 characters" in refusal(*database, env=short, status=2)
     assert "both --tls-cert and --tls-key" in refusal(*database, "--tls-key", "key", status=2)
     absent = ("--tls-cert", tmp_path / "absent", "--tls-key", tmp_path / "absent")
-    assert "cannot be read" in refusal(*database, *absent, status=1)
+    assert "cannot be read" in refusal(*database, *absent, status=2)
 
 
 def test_clients_pages_and_services_talk_through_tls_with_tokens(postgres, tmp_path):
@@ -140,3 +143,23 @@ def test_a_caller_that_is_too_fast_is_told_so_and_an_upload_waits_its_turn(postg
         for index in range(12):
             post(client, levels((1, 100), start=index))
     assert postgres.sql(flags[1], "SELECT count(*) FROM runs") == "12"
+
+
+def page_status(server, source="127.0.0.1", **headers):
+    host, port = server.http.split(":")
+    with closing(HTTPConnection(host, port, DEADLINE, source_address=(source, 0))) as connection:
+        connection.request("GET", "/", headers=headers)
+        return connection.getresponse().status
+
+
+def test_one_viewer_without_a_token_cannot_lock_out_the_others(postgres, tmp_path):
+    (tmp_path / "slow.toml").write_text("[limits]\nrequests_per_second = 2\n")
+    flags = ("--database", postgres.new_database(), "--config", tmp_path / "slow.toml")
+    with Server(tmp_path, *flags) as server:
+        # With no proxy, a header is only the caller's claim.
+        assert 429 in (page_status(server, Via=f"host{n}") for n in range(100))
+        assert {page_status(server, f"127.0.0.{n}") for n in range(2, 42)} == {200}
+
+    with Server(tmp_path, *flags, "--client-address-header", "Via") as server:
+        assert 429 in (page_status(server, Via=f"claim{n}, one") for n in range(100))
+        assert {page_status(server, Via=f"one, host{n}") for n in range(40)} == {200}
