@@ -35,13 +35,14 @@ services:
       - &config --config=/etc/benchwatch/benchwatchd.toml
       - &operator --operator-token-file=/run/secrets/operator-token
       - &metrics --metrics-token-file=/run/secrets/metrics-token
+      - &caller --client-address-header=X-Real-IP
       - &url --public-url=${PUBLIC_URL:?}
   statistics:
     <<: *benchwatchd
-    command: [--services=statistics, *config, *operator, *metrics, *url]
+    command: [--services=statistics, *config, *operator, *metrics, *caller, *url]
   alerting:
     <<: *benchwatchd
-    command: [--services=alerting, *config, *operator, *metrics, *url]
+    command: [--services=alerting, *config, *operator, *metrics, *caller, *url]
 
   proxy:
     image: nginxinc/nginx-unprivileged:1.28

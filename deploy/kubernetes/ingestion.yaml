@@ -23,6 +23,7 @@ spec:
           args:
             - --services=ingestion
             - --advertise=$(POD_IP):7460
+            - --client-address-header=X-Real-IP
             - --config=/etc/benchwatch/benchwatchd.toml
           env:
             - {name: POD_IP, valueFrom: {fieldRef: {fieldPath: status.podIP}}}

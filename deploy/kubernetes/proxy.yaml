@@ -48,6 +48,8 @@ metadata:
   name: proxy
 spec:
   type: LoadBalancer
+  # Keeps each caller's address, by which requests without a token are limited.
+  externalTrafficPolicy: Local
   selector: {app.kubernetes.io/name: benchwatch, app.kubernetes.io/component: proxy}
   ports:
     - {name: https, port: 443, targetPort: https}

@@ -1,13 +1,15 @@
 """The Compose file, and its three services and nginx run as plain processes on loopback."""
 
+import http.client
 import json
 import random
 import re
 import shutil
 import socket
+import ssl
 import subprocess
 import tempfile
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -186,6 +188,21 @@ def test_a_client_needs_tls_trust_and_a_token(stack, operator):
     assert "certificate" in operator.run("runs", env=https, status=3).stderr
     operator.run("runs", env={"BENCHWATCH_SERVER": f"http://{stack.address}"}, status=3)
     assert "token" in operator.run("runs", env={"BENCHWATCH_TOKEN": ""}, status=3).stderr
+
+
+def test_each_caller_has_a_rate_limit_of_its_own_whoever_it_claims_to_be(stack):
+    def statuses(source, count):
+        trust = ssl.create_default_context(cafile=stack.certificate)
+        options = {"source_address": (source, 0), "context": trust, "timeout": DEADLINE}
+        with closing(http.client.HTTPSConnection(stack.address, **options)) as connection:
+            for number in range(count):
+                connection.request("GET", "/", headers={"X-Real-IP": f"claim{number}"})
+                with connection.getresponse() as response:
+                    response.read()
+                    yield response.status
+
+    assert 429 in statuses("127.0.0.2", 2000)
+    assert 429 not in statuses("127.0.0.3", 50)
 
 
 def test_a_large_run_passes_both_ways(operator):
