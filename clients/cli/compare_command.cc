@@ -1,48 +1,17 @@
 #include <string>
-#include <utility>
 
-#include "absl/strings/str_cat.h"
-#include "clients/ci/git.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/gate.h"
+#include "clients/cli/head_flags.h"
 #include "clients/cli/input.h"
 #include "clients/cli/policy_flag.h"
 #include "clients/cli/session.h"
 #include "clients/client/client.h"
 #include "core/analysis/compare.h"
-#include "core/model/keep_if.h"
 #include "core/model/status_macros.h"
-#include "core/model/text.h"
 
 namespace benchwatch::cli {
 namespace {
-
-// A server knows only the names that runs have told it: not HEAD~3, nor a tag
-// that is newer than they are. `refusal` stands if git here knows no better.
-absl::StatusOr<v1::Comparison> CompareByHashes(const v1::CompareRequest& named,
-                                               const absl::Status& refusal,
-                                               client::Client& server) {
-  const ci::Git git(".", ci::ProcessVariables());
-  const auto hash = [&git](const std::string& name) {
-    return name.empty() ? name : git.Resolve(name).value_or(name);
-  };
-  v1::CompareRequest request = named;
-  request.set_base_revision(hash(named.base_revision()));
-  if (named.has_head_revision()) {
-    request.set_head_revision(hash(named.head_revision()));
-  }
-  if (request.base_revision() == named.base_revision() &&
-      request.head_revision() == named.head_revision()) {
-    return refusal;
-  }
-  ASSIGN_OR_RETURN(v1::Comparison comparison, server.Compare(request));
-  for (v1::Row& row : *comparison.mutable_rows()) {
-    for (v1::Regain& regain : *row.mutable_regains()) {
-      if (regain.incident_id() == 0) regain.set_since(named.base_revision());
-    }
-  }
-  return comparison;
-}
 
 class CompareCommand : public Command {
  public:
@@ -67,19 +36,7 @@ class CompareCommand : public Command {
   }
 
   void AddFlags(Flags& flags) override {
-    flags.StartGroup("On a server");
-    flags.AddNumber("--pr NUMBER", "Judge this pull request's newest head.", 1,
-                    &pull_request_);
-    flags.AddText(
-        "--head REV",
-        "Judge this commit, or this branch's tip; with --pr, this head of it.",
-        &head_);
-    flags.AddId("--run ID", "Judge this run, with its reruns.", &run_id_);
-    flags.AddText(
-        "--base REV",
-        "Instead of the pull request's base or the parent. With --pr, also say "
-        "how much of the loss since then it wins back.",
-        &base_);
+    head_.AddFlags(flags);
     flags.AddText("--environment NAME", "Only this environment.",
                   &environment_);
     gate_.AddFlags(flags);
@@ -108,68 +65,39 @@ class CompareCommand : public Command {
         "See `benchwatch compare --help`.");
   }
 
-  int CountHeads() const {
-    return (pull_request_ > 0 || !head_.empty()) + (run_id_ > 0);
-  }
-
   absl::StatusOr<v1::Comparison> CompareFiles(const Arguments& files,
                                               Console& console) const {
-    if (files.size() != 2 || CountHeads() > 0 || !base_.empty())
+    if (files.size() != 2 || head_.CountHeads() > 0 || !head_.base.empty())
       return Misuse();
-    ASSIGN_OR_RETURN(const model::Runs base, ReadSide(files[0], console));
-    ASSIGN_OR_RETURN(const model::Runs head, ReadSide(files[1], console));
+    ASSIGN_OR_RETURN(const model::Runs base,
+                     ReadRunsOf(files[0], environment_, input_, console));
+    ASSIGN_OR_RETURN(const model::Runs head,
+                     ReadRunsOf(files[1], environment_, input_, console));
     analysis::CompareOptions options = options_;
     ASSIGN_OR_RETURN(options.policy, policy_.Read());
     return analysis::CompareRuns(base, head, options);
   }
 
-  absl::StatusOr<model::Runs> ReadSide(const std::string& path,
-                                       Console& console) const {
-    ASSIGN_OR_RETURN(v1::Results results, ReadInputs({path}, input_, console));
-    model::Runs& runs = *results.mutable_runs();
-    model::KeepIf(runs, [this](const v1::Run& run) {
-      return environment_.empty() || run.environment().empty() ||
-             run.environment() == environment_;
-    });
-    if (!runs.empty()) return std::move(runs);
-    return absl::InvalidArgumentError(absl::StrCat(
-        path, ": no run is of the environment ", model::Quote(environment_)));
-  }
-
   absl::StatusOr<v1::Comparison> AskServer(Session& session) const {
-    if (CountHeads() != 1) return Misuse();
+    if (head_.CountHeads() != 1) return Misuse();
     if (options_.min_change != analysis::CompareOptions().min_change) {
       return absl::InvalidArgumentError(
           "--min-change is for files; a server uses the thresholds of its "
           "policy");
     }
     RETURN_IF_ERROR(policy_.RefuseWithServer());
-    v1::CompareRequest request;
-    if (pull_request_ > 0) request.set_pull_request(pull_request_);
-    if (run_id_ > 0) request.set_run_id(run_id_);
-    if (pull_request_ > 0) {
-      request.set_pull_request_head(head_);
-    } else if (!head_.empty()) {
-      request.set_head_revision(head_);
-    }
-    request.set_base_revision(base_);
-    request.set_environment(environment_);
     ASSIGN_OR_RETURN(client::Client server, session.Connect());
     session.console().ShowProgress("Comparing");
-    const absl::StatusOr<v1::Comparison> comparison = server.Compare(request);
-    return absl::IsNotFound(comparison.status())
-               ? CompareByHashes(request, comparison.status(), server)
-               : comparison;
+    return head_.Compare(environment_, [&server](const auto& request) {
+      return server.Compare(request);
+    });
   }
 
   formats::ReadOptions input_;
   analysis::CompareOptions options_;
   PolicyFlag policy_;
   Gate gate_;
-  int pull_request_ = 0;
-  int64_t run_id_ = 0;
-  std::string head_;
-  std::string base_;
+  HeadFlags head_;
   std::string environment_;
 };
 

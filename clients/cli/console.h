@@ -34,6 +34,10 @@ class Console {
   // These take any text, and write to standard error.
   void Note(absl::string_view message);
   void Warn(absl::string_view message);
+  template <typename Messages>
+  void WarnOfEach(const Messages& messages) {
+    for (const std::string& message : messages) Warn(message);
+  }
   // The first line is the error, and any others are advice.
   void Complain(absl::string_view message);
 

@@ -36,8 +36,15 @@ std::optional<int64_t> ParseId(const std::string& text) {
 void Flags::AddCustom(const std::string& usage, std::string help,
                       std::function<absl::Status(const std::string&)> store) {
   std::pair<std::string, std::string> parts = absl::StrSplit(usage, ' ');
-  list_.push_back({std::move(parts.first), std::move(parts.second),
-                   std::move(help), heading_, std::move(store)});
+  Add({.name = std::move(parts.first),
+       .value_name = std::move(parts.second),
+       .help = std::move(help),
+       .store = std::move(store)});
+}
+
+void Flags::Add(Flag flag) {
+  flag.heading = heading_;
+  list_.push_back(std::move(flag));
 }
 
 void Flags::AddSwitch(const std::string& name, std::string help, bool* target) {

@@ -58,6 +58,9 @@ class Flags {
   void AddCustom(const std::string& usage, std::string help,
                  std::function<absl::Status(const std::string&)> store);
 
+  // A flag from another list, under the present heading.
+  void Add(Flag flag);
+
   // One of a few words, each with its meaning.
   template <typename T>
   void AddChoice(const std::string& usage, std::string help,

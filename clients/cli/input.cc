@@ -14,8 +14,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "core/model/keep_if.h"
 #include "core/model/normalize.h"
 #include "core/model/status_macros.h"
+#include "core/model/text.h"
 #include "core/model/validate.h"
 
 namespace benchwatch::cli {
@@ -220,7 +222,7 @@ absl::StatusOr<v1::Results> ReadAllFiles(const std::vector<std::string>& paths,
     if (packed != nullptr) packed->Append(std::move(packed_part));
   }
   ASSIGN_OR_RETURN(v1::Results results, std::move(joiner).Finish());
-  for (const std::string& warning : results.warnings()) console.Warn(warning);
+  console.WarnOfEach(results.warnings());
   return results;
 }
 
@@ -259,6 +261,21 @@ absl::StatusOr<v1::Results> ReadInputs(const std::vector<std::string>& paths,
                                        const formats::ReadOptions& options,
                                        Console& console) {
   return ReadAllFiles(paths, options, /*need_commits=*/false, console, nullptr);
+}
+
+absl::StatusOr<model::Runs> ReadRunsOf(const std::string& path,
+                                       const std::string& environment,
+                                       const formats::ReadOptions& options,
+                                       Console& console) {
+  ASSIGN_OR_RETURN(v1::Results results, ReadInputs({path}, options, console));
+  model::Runs& runs = *results.mutable_runs();
+  model::KeepIf(runs, [&environment](const v1::Run& run) {
+    return environment.empty() || run.environment().empty() ||
+           run.environment() == environment;
+  });
+  if (!runs.empty()) return std::move(runs);
+  return BadPath(path,
+                 "no run is of the environment " + model::Quote(environment));
 }
 
 absl::StatusOr<v1::Results> ReadHistory(const std::vector<std::string>& paths,

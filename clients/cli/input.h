@@ -10,6 +10,7 @@
 #include "clients/cli/console.h"
 #include "clients/cli/flags.h"
 #include "core/formats/read.h"
+#include "core/model/history.h"
 #include "core/model/packed_runs.h"
 
 namespace benchwatch::cli {
@@ -27,8 +28,15 @@ absl::StatusOr<v1::Results> ReadInputs(const std::vector<std::string>& paths,
                                        const formats::ReadOptions& options,
                                        Console& console);
 
-// The same, but it is an error unless every run names its commit. If there is a
-// `packed`, the runs are added to it instead of to the results.
+// The runs of one such input that are of `environment` or name none, or all if
+// `environment` is empty. It is an error if none is left.
+absl::StatusOr<model::Runs> ReadRunsOf(const std::string& path,
+                                       const std::string& environment,
+                                       const formats::ReadOptions& options,
+                                       Console& console);
+
+// As ReadInputs, but it is an error unless every run names its commit. If there
+// is a `packed`, the runs are added to it instead of to the results.
 absl::StatusOr<v1::Results> ReadHistory(const std::vector<std::string>& paths,
                                         const formats::ReadOptions& options,
                                         Console& console,

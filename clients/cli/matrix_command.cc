@@ -3,9 +3,9 @@
 
 #include "absl/time/clock.h"
 #include "clients/cli/commands.h"
+#include "clients/cli/gate.h"
 #include "clients/cli/session.h"
 #include "clients/cli/survey_input.h"
-#include "core/model/status_macros.h"
 #include "core/report/matrix.h"
 #include "core/report/survey_csv.h"
 #include "core/survey/matrix.h"
@@ -19,7 +19,7 @@ class MatrixCommand : public Command {
     return {
         .name = "matrix",
         .summary = "Lay variants, branches or machines side by side",
-        .usages = {"FILE... --by KEY", "--by KEY [--commit REV | --pr N]"},
+        .usages = {"FILE... --by KEY", "--by KEY [--commit REV | --pr NUMBER]"},
         .description =
             "Without files it asks the server. Of a history it takes the "
             "default branch's newest measured commit, or each branch's or "
@@ -44,21 +44,25 @@ class MatrixCommand : public Command {
                   "branch, the first file, or the first by name.",
                   &options_.baseline);
     flags.AddSwitch("--all", "List every row.", &all_);
-    flags.AddSwitch("--advisory", "Exit with 0 even if a limit is broken.",
-                    &advisory_);
+    flags.AddSwitch(
+        "--advisory",
+        "Report the same, but exit 0 on a broken limit or an outage.",
+        &gate_.advisory);
     input_.AddFlags(flags);
   }
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
-    ASSIGN_OR_RETURN(const v1::Matrix matrix,
-                     input_.MakeMatrix(arguments, options_, session));
+    const absl::StatusOr<v1::Matrix> made =
+        input_.MakeMatrix(arguments, options_, session);
+    if (!made.ok()) return gate_.Fail(made.status(), session);
+    const v1::Matrix& matrix = *made;
     const report::SurveyView view = report::ViewMatrix(matrix, Style(session));
     PrintSurvey(
         matrix, view, [&] { return report::MatrixCsv(matrix); }, session);
     const bool broken =
         std::ranges::any_of(matrix.limits(), report::BreaksLimit);
-    return broken && !advisory_ ? kExitRegression : kExitOk;
+    return broken && !gate_.advisory ? kExitRegression : kExitOk;
   }
 
  private:
@@ -77,7 +81,7 @@ class MatrixCommand : public Command {
   SurveyInput input_;
   survey::MatrixOptions options_;
   bool all_ = false;
-  bool advisory_ = false;
+  Gate gate_;
 };
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "clients/cli/commands.h"
+#include "clients/cli/head_flags.h"
 #include "clients/cli/input.h"
 #include "clients/cli/local_history.h"
 #include "clients/cli/policy_flag.h"
@@ -26,7 +27,6 @@
 #include "core/html/results_sheet.h"
 #include "core/model/keep_if.h"
 #include "core/model/status_macros.h"
-#include "core/model/text.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
 #include "core/survey/under_policy.h"
@@ -35,13 +35,13 @@ namespace benchwatch::cli {
 namespace {
 
 // Adds `flag`, whose values then also go to `echo`, unless that is null.
-void AddFlagWithEcho(const Flag& flag, const decltype(Flag::store)& echo,
+void AddFlagWithEcho(Flag flag, const decltype(Flag::store)& echo,
                      Flags& flags) {
-  flags.AddCustom(absl::StrCat(flag.name, " ", flag.value_name), flag.help,
-                  [store = flag.store, echo](const std::string& value) {
-                    RETURN_IF_ERROR(store(value));
-                    return echo ? echo(value) : absl::OkStatus();
-                  });
+  flag.store = [store = flag.store, echo](const std::string& value) {
+    RETURN_IF_ERROR(store(value));
+    return echo ? echo(value) : absl::OkStatus();
+  };
+  flags.Add(std::move(flag));
 }
 
 class ReportCommand : public Command {
@@ -136,20 +136,10 @@ class ReportCommand : public Command {
                     "(100).",
                     1, &scope_.limit);
     policy_.AddTo(flags);
-    flags.StartGroup("On a server");
-    flags.AddId("--incident ID", "This incident.", &incident_);
-    flags.AddNumber("--pr NUMBER", "This pull request's newest head.", 1,
-                    &pull_request_);
-    flags.AddText("--head REV", "This commit, or this branch's tip.", &head_);
-    flags.AddId("--run ID", "This run, with its reruns.", &run_);
-    flags.AddText("--base REV",
-                  "Instead of the pull request's base or the parent.", &base_);
+    head_.AddFlags(flags);
+    flags.AddId("--incident ID", "Show this incident.", &incident_);
     AddInputFlags(flags, &input_);
     AddNameFlag(flags, &input_);
-  }
-
-  int CountHeads() const {
-    return (pull_request_ > 0) + (run_ > 0) + !head_.empty();
   }
 
   absl::Status CheckUsage(const Arguments& files, Session& session) const {
@@ -157,7 +147,7 @@ class ReportCommand : public Command {
       return absl::InvalidArgumentError(
           absl::StrCat(what, "\nSee `benchwatch report --help`."));
     };
-    const int on_server = CountHeads() + (incident_ > 0);
+    const int on_server = head_.CountHeads() + (incident_ > 0);
     if (session.output() != Output::kText)
       return misuse("a report is HTML, so --output does not apply");
     for (const std::string& file : files) {
@@ -165,19 +155,20 @@ class ReportCommand : public Command {
       if (std::filesystem::equivalent(file, path_, absent))
         return misuse("--out would overwrite " + file);
     }
-    if (on_server > 0 && !files.empty())
-      return misuse("--pr, --head, --run and --incident take no files");
     if (!matrix_.key.empty()) {
-      if (on_server == (pull_request_ > 0 ? 1 : 0) && base_.empty())
+      if (head_.head.empty() && head_.base.empty() && head_.run_id == 0 &&
+          incident_ == 0)
         return absl::OkStatus();
       return misuse("--by takes none of --head, --base, --run and --incident");
     }
+    if (on_server > 0 && !files.empty())
+      return misuse("--pr, --head, --run and --incident take no files");
     if (!matrix_flag_.empty()) return misuse(matrix_flag_ + " needs --by");
     if (on_server + !scope_.benchmark.empty() > 1) {
       return misuse(
           "name only one of --pr, --head, --run, --incident and --benchmark");
     }
-    if (!base_.empty() && CountHeads() == 0)
+    if (!head_.base.empty() && head_.CountHeads() == 0)
       return misuse("--base needs one of --pr, --head and --run");
     if (files.size() > 2)
       return misuse("name one file or folder, or two: BASE and HEAD");
@@ -207,17 +198,15 @@ class ReportCommand : public Command {
       ASSIGN_OR_RETURN(const auto story, gatherer.Incident(incident_));
       return html::IncidentPage(site, story);
     }
-    if (CountHeads() == 0) {
+    if (head_.CountHeads() == 0) {
       ASSIGN_OR_RETURN(const auto overview, gatherer.ProjectReport(scope_));
       return DrawOverview(site, overview);
     }
-    v1::CompareRequest request;
-    request.set_base_revision(base_);
-    request.set_environment(scope_.environment);
-    if (run_ > 0) request.set_run_id(run_);
-    if (pull_request_ > 0) request.set_pull_request(pull_request_);
-    if (!head_.empty()) request.set_head_revision(head_);
-    ASSIGN_OR_RETURN(const auto comparison, gatherer.Comparison(request));
+    ASSIGN_OR_RETURN(
+        const auto comparison,
+        head_.Compare(scope_.environment, [&gatherer](const auto& request) {
+          return gatherer.Comparison(request);
+        }));
     return html::ComparisonPage(site, comparison, kMostComparedRows);
   }
 
@@ -225,7 +214,8 @@ class ReportCommand : public Command {
                                         Console& console) const {
     ASSIGN_OR_RETURN(const v1::Policy policy, policy_.Read());
     const html::Site site{.project = NameFiles(files), .branch = branch_};
-    ASSIGN_OR_RETURN(model::Runs runs, ReadRuns(files[0], console));
+    ASSIGN_OR_RETURN(model::Runs runs,
+                     ReadRunsOf(files[0], scope_.environment, input_, console));
     const bool is_history =
         files.size() == 1 && std::ranges::any_of(runs, [&](const v1::Run& run) {
           return run.commit() != runs[0].commit();
@@ -240,7 +230,8 @@ class ReportCommand : public Command {
       survey::FollowPolicy(policy, runs);
       return html::ResultsPage(site, runs, scope_.limit);
     }
-    ASSIGN_OR_RETURN(const model::Runs head, ReadRuns(files[1], console));
+    ASSIGN_OR_RETURN(const model::Runs head,
+                     ReadRunsOf(files[1], scope_.environment, input_, console));
     return html::ComparisonPage(
         site,
         analysis::CompareRuns(runs, head,
@@ -260,18 +251,6 @@ class ReportCommand : public Command {
                                 .string());
     }
     return report::JoinWords(std::move(names));
-  }
-
-  absl::StatusOr<model::Runs> ReadRuns(const std::string& file,
-                                       Console& console) const {
-    ASSIGN_OR_RETURN(v1::Results results, ReadInputs({file}, input_, console));
-    const std::string& wanted = scope_.environment;
-    model::KeepIf(*results.mutable_runs(), [&wanted](const v1::Run& run) {
-      return wanted.empty() || run.environment() == wanted;
-    });
-    if (!results.runs().empty()) return std::move(*results.mutable_runs());
-    return absl::InvalidArgumentError(
-        absl::StrCat(file, " has no run on ", model::Quote(wanted)));
   }
 
   absl::StatusOr<std::string> DrawHistory(const html::Site& site,
@@ -314,10 +293,7 @@ class ReportCommand : public Command {
   std::string path_ = "benchwatch-report.html";
   std::string branch_;
   int64_t incident_ = 0;
-  int pull_request_ = 0;
-  int64_t run_ = 0;
-  std::string head_;
-  std::string base_;
+  HeadFlags head_;
 };
 
 }  // namespace

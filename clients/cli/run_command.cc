@@ -136,7 +136,7 @@ class RunCommand : public Command {
     }
     console.ClearProgress();
     v1::Results results = measure::CombineTrials(name_, std::move(trials));
-    for (const std::string& warning : results.warnings()) console.Warn(warning);
+    console.WarnOfEach(results.warnings());
     v1::Run& run = *results.mutable_runs(0);
     *run.mutable_start_time() = model::ToProto(start);
     RETURN_IF_ERROR(submitter_.run_flags().Apply(&run));

@@ -19,7 +19,7 @@ class RunsCommand : public Command {
     return {
         .name = "runs",
         .summary = "List the stored runs, or show, exclude or restore one",
-        .usages = {"[--commit REV | --pr NUMBER]", "ID",
+        .usages = {"[list] [--commit REV | --pr NUMBER]", "ID",
                    "exclude ID --reason TEXT", "restore ID"},
         .description =
             "The last stored come first. One run's JSON has every trial "
@@ -40,7 +40,7 @@ class RunsCommand : public Command {
     flags.StartGroup("Excluding a run");
     flags.AddText("--reason TEXT", "Why it should not count.", &reason_);
     flags.AddText("--author NAME",
-                  "Who says so (the CI's actor, git's user or $USER).",
+                  "Who decides (the CI job's actor, git's user or $USER).",
                   &author_);
   }
 
@@ -51,7 +51,7 @@ class RunsCommand : public Command {
     const std::optional<int64_t> id = arguments.size() == 1 || changes
                                           ? ParseId(arguments.back())
                                           : std::nullopt;
-    if (!arguments.empty() && !id) {
+    if (!arguments.empty() && arguments != Arguments{"list"} && !id) {
       return absl::InvalidArgumentError(
           "name one run by its number; `benchwatch runs` lists them");
     }

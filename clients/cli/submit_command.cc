@@ -7,6 +7,7 @@
 #include "clients/cli/session.h"
 #include "clients/cli/submitter.h"
 #include "clients/client/saved_runs.h"
+#include "clients/measure/combine.h"
 #include "core/model/normalize.h"
 #include "core/model/status_macros.h"
 #include "core/model/times.h"
@@ -113,7 +114,7 @@ class SubmitCommand : public Command {
     if (name.empty()) name = submitter_.context().job();
     v1::Measurement step;
     step.set_benchmark(name.empty() ? "step" : name);
-    step.set_metric("wall_time");
+    step.set_metric(measure::kWallTime);
     step.set_unit("s");
     v1::Trial& trial = *step.add_trials();
     trial.set_status(status_);

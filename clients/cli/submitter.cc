@@ -116,9 +116,7 @@ absl::Status Submitter::FindContextFor(const v1::Run& run, Session& session) {
     return absl::OkStatus();
   }
   ASSIGN_OR_RETURN(ci::Context context, ci::FindContext(overrides));
-  for (const std::string& warning : context.warnings) {
-    session.console().Warn(warning);
-  }
+  session.console().WarnOfEach(context.warnings);
   if (context.run.commit().empty()) {
     constexpr char kNoCommit[] =
         "cannot tell which commit was measured, as neither git nor a CI names "
@@ -187,9 +185,7 @@ absl::Status Submitter::Upload(Delivery& delivery, bool were_saved,
                       : Rescue(runs, stored.status(), session);
   }
   for (const v1::Receipt& receipt : stored->receipts()) {
-    for (const std::string& warning : receipt.warnings()) {
-      session.console().Warn(warning);
-    }
+    session.console().WarnOfEach(receipt.warnings());
   }
   session.Say(DescribeReceipts(*stored, runs, server.options().project));
   delivery.receipts = *std::move(stored);

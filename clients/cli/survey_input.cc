@@ -19,9 +19,10 @@ void SurveyInput::AddFlags(Flags& flags) {
                 "Its newest measured commit, instead of the default branch's.",
                 &choice_.branch);
   flags.AddText("--commit REV", "This revision or tag.", &choice_.commit);
-  flags.AddNumber("--pr N", "This pull request's last measured commit.", 1,
+  flags.AddNumber("--pr NUMBER", "This pull request's last measured commit.", 1,
                   &choice_.pull_request);
-  flags.AddText("--environment NAME", "Only this one.", &choice_.environment);
+  flags.AddText("--environment NAME", "Only this environment.",
+                &choice_.environment);
   flags.AddSwitch("--dirty", "Also count runs with uncommitted changes.",
                   &choice_.dirty);
   flags.AddText("--benchmark PATTERN",
@@ -29,7 +30,7 @@ void SurveyInput::AddFlags(Flags& flags) {
                 "?.",
                 &filter_.benchmark);
   flags.AddPairs("--param KEY=VALUE",
-                 "Only series with this parameter. May be repeated.",
+                 "Only series with this parameter. Repeatable.",
                  &filter_.parameters);
   flags.AddText("--metric NAME", "Instead of the metrics that gate.",
                 &filter_.metric);

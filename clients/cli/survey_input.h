@@ -1,4 +1,5 @@
-// What `top` and `matrix` share: finding their runs, and printing.
+// What `top`, `matrix` and `report --by` share: finding their runs, and
+// printing.
 #ifndef CLIENTS_CLI_SURVEY_INPUT_H_
 #define CLIENTS_CLI_SURVEY_INPUT_H_
 

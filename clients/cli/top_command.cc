@@ -21,7 +21,8 @@ class TopCommand : public Command {
     return {
         .name = "top",
         .summary = "Rank tests, build steps or methods by their time",
-        .usages = {"FILE...", "[--commit REV | --pr N] [--environment NAME]"},
+        .usages = {"FILE...",
+                   "[--commit REV | --pr NUMBER] [--environment NAME]"},
         .description =
             "Without files it asks the server. Of a history it takes the "
             "default branch's newest measured commit. Shards are merged, "
@@ -51,7 +52,7 @@ class TopCommand : public Command {
                     1, &options_.depth);
     flags.AddList("--group PATTERN",
                   "Add up the items that contain this, or that match it if it "
-                  "has * or ?. May be repeated.",
+                  "has * or ?. Repeatable.",
                   &options_.groups);
     flags.AddText("--since REV|FILE", "Show each item's growth since then.",
                   &since_);

@@ -76,7 +76,7 @@ class TriageCommand : public Command {
     flags.AddText("--reason TEXT", "Why. accept and noise need it.", &reason_);
     flags.AddText("--bug BUG", "Link this bug's address or number.", &bug_);
     flags.AddText("--author NAME",
-                  "Who decides (the CI job's actor, else git's user).",
+                  "Who decides (the CI job's actor, git's user or $USER).",
                   &author_);
     flags.StartGroup("The list");
     flags.AddText("--branch NAME", "Instead of the default branch.", &branch_);

@@ -21,7 +21,7 @@ void AddTrialFlags(Flags& flags, measure::TrialPlan* plan) {
                     &plan->process.timeout);
   flags.AddList("--results FILE",
                 "Read this file, which each trial must write anew; - is the "
-                "command's output. May be repeated.",
+                "command's output. Repeatable.",
                 &plan->result_files);
   flags.AddSwitch("--time-only", "Do not look for results in the output.",
                   &plan->time_only);

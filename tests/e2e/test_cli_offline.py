@@ -240,3 +240,9 @@ def test_an_outage_saves_the_run_and_says_how_to_send_it(client, slower, dead_se
     assert advisory.stderr.startswith("warning: cannot reach")
     assert list((tmp_path / "benchwatch-unsent").iterdir()) == [saved]
     assert "benchwatchd" in client.run("findings", "--server", dead_server, status=3).stderr
+
+
+def test_an_advisory_matrix_outlasts_an_outage(client, dead_server):
+    words = ("matrix", "--by", "branch", "--server", dead_server)
+    client.run(*words, status=3)
+    assert "cannot reach" in client.run(*words, "--advisory").stderr
