@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <string>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -8,9 +10,12 @@
 #include "clients/cli/policy_flag.h"
 #include "clients/cli/reanalysis.h"
 #include "clients/cli/session.h"
+#include "clients/cli/spelling.h"
 #include "clients/client/client.h"
 #include "core/model/status_macros.h"
+#include "core/model/text.h"
 #include "core/policy/file.h"
+#include "core/policy/pattern.h"
 #include "core/report/numbers.h"
 
 namespace benchwatch::cli {
@@ -19,6 +24,28 @@ namespace {
 std::string CountPolicyParts(const v1::Policy& policy) {
   return absl::StrCat(report::FormatCount(policy.rules_size(), "rule"), " and ",
                       report::FormatCount(policy.renames_size(), "rename"));
+}
+
+// As with the server's own warnings, nothing is amiss before the first run.
+void AddUnmeasuredBranches(const v1::Policy& applied, client::Client& server,
+                           v1::ApplyPolicyResponse& response) {
+  if (applied.tracked_branches().empty()) return;
+  const auto listed = server.List(v1::ListBranchesRequest(),
+                                  &v1::ListBranchesResponse::branches_size);
+  if (!listed.ok() || listed->branches().empty()) return;
+  std::vector<std::string> names;
+  for (const v1::Branch& branch : listed->branches()) {
+    names.push_back(branch.name());
+  }
+  for (const std::string& pattern : applied.tracked_branches()) {
+    const auto fits = [&pattern](const std::string& name) {
+      return policy::Matches(pattern, name);
+    };
+    if (std::ranges::any_of(names, fits)) continue;
+    response.add_warnings(absl::StrCat("the tracked branch ",
+                                       model::Quote(pattern), " has no runs",
+                                       SuggestSpelling(pattern, names)));
+  }
 }
 
 class ApplyCommand : public Command {
@@ -87,9 +114,8 @@ class ApplyCommand : public Command {
         RETURN_IF_ERROR(answer.status());
         response = *answer;
       }
-      for (const std::string& warning : response.warnings()) {
-        session.console().Warn(warning);
-      }
+      AddUnmeasuredBranches(request.policy(), server, response);
+      session.console().WarnOfEach(response.warnings());
       if (unchecked) {
         outcome =
             "It is valid. Checking it against the stored series and policy "
