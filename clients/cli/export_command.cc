@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "clients/cli/commands.h"
+#include "clients/cli/gzip_buffer.h"
 #include "clients/cli/session.h"
 #include "clients/client/archive.h"
 #include "clients/client/client.h"
@@ -42,12 +43,11 @@ class ExportCommand : public Command {
             .usages = {"[FILE]"},
             .description =
                 "The archive holds the runs with their samples, the commits, "
-                "policy, findings and "
-                "triage, and no tokens. `benchwatch import FILE` stores it on "
-                "another server. "
-                "Both need admin rights; CSV needs read rights. With no FILE, "
-                "it goes to standard output.",
-            .examples = {{"To move a project", "export demo.jsonl"},
+                "policy, findings and triage, and no tokens. `benchwatch "
+                "import FILE` stores it on another server. Both need admin "
+                "rights; CSV needs read rights. A FILE that ends in .gz is "
+                "compressed. With no FILE, it goes to standard output.",
+            .examples = {{"To move a project", "export demo.jsonl.gz"},
                          {"For a spreadsheet", "export demo.csv"}},
             .other_outputs = {Output::kCsv}};
   }
@@ -59,7 +59,8 @@ class ExportCommand : public Command {
     if (arguments.size() > 1)
       return absl::InvalidArgumentError("name at most one file");
     const std::string path = arguments.empty() ? "-" : arguments.front();
-    csv_ = session.output() == Output::kCsv || path.ends_with(".csv");
+    csv_ = session.output() == Output::kCsv || path.ends_with(".csv") ||
+           path.ends_with(".csv.gz");
     ASSIGN_OR_RETURN(client::Client server,
                      session.Connect(client::Options().retry_for));
     RETURN_IF_ERROR(path == "-" ? Export(server, session, std::cout)
@@ -72,6 +73,15 @@ class ExportCommand : public Command {
                       std::ostream& out) const {
     return csv_ ? ExportCsv(server, session.console(), out)
                 : client::ExportArchive(server, out);
+  }
+
+  absl::Status ExportCompressed(client::Client& server, Session& session,
+                                std::ostream& out) const {
+    GzipBuffer gzip(out);
+    std::ostream plain(&gzip);
+    RETURN_IF_ERROR(Export(server, session, plain));
+    return gzip.Finish() ? absl::OkStatus()
+                         : absl::DataLossError("the file cannot be written");
   }
 
   // A failure leaves an earlier export of that name as it was.
@@ -87,7 +97,9 @@ class ExportCommand : public Command {
           absl::StrCat(path, ": ", std::strerror(errno)));
     }
     session.console().ShowProgress("Exporting");
-    absl::Status status = Export(server, session, out);
+    absl::Status status = path.ends_with(".gz")
+                              ? ExportCompressed(server, session, out)
+                              : Export(server, session, out);
     out.close();
     if (!replaceable) return status;
     if (status.ok()) std::filesystem::rename(draft, path, error);

@@ -6,7 +6,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "clients/ci/git.h"
-#include "clients/cli/archive_import.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/input.h"
 #include "clients/cli/run_flags.h"
@@ -41,6 +40,21 @@ int AddAncestry(const ci::Git& git, model::Runs& runs) {
   return known;
 }
 
+absl::StatusOr<ExitStatus> ImportArchiveFile(const std::string& path,
+                                             Session& session) {
+  ASSIGN_OR_RETURN(client::Client server, session.Connect());
+  session.console().ShowProgress("Importing");
+  ASSIGN_OR_RETURN(const auto stored, client::ImportArchive(server, path));
+  session.Answer(stored, [&](report::Page& page) {
+    page.AddParagraph(absl::StrCat(
+        "Imported ", report::FormatCount(stored.run_count(), "run"), ", ",
+        report::FormatCount(stored.incident_count(), "incident"), " and ",
+        report::FormatCount(stored.triage_count(), "decision"),
+        " into project ", server.options().project, "."));
+  });
+  return kExitOk;
+}
+
 class ImportCommand : public Command {
  public:
   Manual Describe() const override {
@@ -56,7 +70,7 @@ class ImportCommand : public Command {
         .examples = {{"A CSV with a commit column and one column a benchmark",
                       "import history.csv --unit s --environment linux-arm64"},
                      {"What `benchwatch export` wrote; the flags do not apply",
-                      "import demo.jsonl"}}};
+                      "import demo.jsonl.gz"}}};
   }
 
   void AddFlags(Flags& flags) override {
@@ -128,7 +142,7 @@ class ImportCommand : public Command {
     std::vector<std::string> warnings;
     const ci::Variables variables = ci::SelectVariables(
         ci::ProcessVariables(), flags.record_env, &warnings);
-    for (const std::string& warning : warnings) console.Warn(warning);
+    console.WarnOfEach(warnings);
     const std::string environment = ci::DefaultEnvironment();
     for (v1::Run& run : runs) {
       run.set_imported(true);

@@ -1,1 +1,1 @@
-benchwatch_library(core_model proto_services)
+benchwatch_library(core_formats proto_services)

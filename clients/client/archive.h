@@ -2,7 +2,6 @@
 #ifndef CLIENTS_CLIENT_ARCHIVE_H_
 #define CLIENTS_CLIENT_ARCHIVE_H_
 
-#include <istream>
 #include <ostream>
 #include <string>
 
@@ -15,11 +14,11 @@ namespace benchwatch::client {
 // After a failure, what was written lacks its last record and imports nowhere.
 absl::Status ExportArchive(Client& server, std::ostream& out);
 
-// Whether the regular file at `path` begins as an archive does.
+// Whether the regular file at `path` begins as an archive does, gzipped or not.
 bool IsArchive(const std::string& path);
 
-absl::StatusOr<v1::ImportProjectResponse> ImportArchive(Client& server,
-                                                        std::istream& in);
+absl::StatusOr<v1::ImportProjectResponse> ImportArchive(
+    Client& server, const std::string& path);
 
 }  // namespace benchwatch::client
 
