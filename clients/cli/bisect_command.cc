@@ -49,10 +49,6 @@ bool IsFindingOf(const v1::Finding& finding,
          });
 }
 
-bool NamesOneCulprit(const v1::Culprit& culprit) {
-  return culprit.confirmed() && culprit.candidates_size() == 1;
-}
-
 class BisectCommand : public Command {
  public:
   Manual Describe() const override {
@@ -66,8 +62,8 @@ class BisectCommand : public Command {
             "worktrees, and follows each benchmark that is worse or fails at "
             "the bad end to its own culprit. Commits that do not build or "
             "cannot be decided are passed over, and remain candidates. It "
-            "exits 0 if it has narrowed every benchmark to one commit, and "
-            "else 1.",
+            "exits 0 if it has narrowed every benchmark to one commit that "
+            "explains most of its loss, and else 1.",
         .examples = {{"Between two releases",
                       "bisect v1.2..v1.3 --build make -- ./bench"},
                      {"Among the unmeasured commits of an incident",
@@ -81,8 +77,10 @@ class BisectCommand : public Command {
                 &incident_id_);
     flags.AddText("--branch NAME", "The incident's branch (the default one).",
                   &branch_);
-    flags.AddText("--benchmark PATTERN",
-                  "Only names with this text, or that fit its *.", &pattern_);
+    flags.AddText(
+        "--benchmark PATTERN",
+        "Only names that contain this, or that match it if it has * or ?.",
+        &pattern_);
     flags.AddText("--repo DIR", "The checkout of the measured code.", &repo_);
     bench_.AddFlags(flags);
     policy_.AddTo(flags);
@@ -101,10 +99,7 @@ class BisectCommand : public Command {
                      Search(workbench, session.console()));
     session.Answer(found,
                    [&](report::Page& page) { RenderBisection(found, page); });
-    return !found.culprits().empty() &&
-                   std::ranges::all_of(found.culprits(), NamesOneCulprit)
-               ? kExitOk
-               : kExitRegression;
+    return found.solved() ? kExitOk : kExitRegression;
   }
 
  private:

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "clients/trials/bisection.h"
 #include "core/model/series.h"
 #include "core/report/comparison_view.h"
 #include "core/report/numbers.h"
@@ -124,24 +125,6 @@ report::Table TableOfEffects(const v1::Culprit& culprit,
   return table;
 }
 
-// The least share of a benchmark's whole loss that the culprit accounts for.
-// Changes multiply, so shares are of logarithms.
-double LeastShareOfLoss(const v1::Culprit& culprit,
-                        const v1::Comparison& ends) {
-  std::map<std::string, double> losses;
-  for (const v1::Row& row : ends.rows()) {
-    losses[model::SeriesKey(row)] = std::log1p(row.change());
-  }
-  double least = 1;
-  for (const v1::Row& row : culprit.comparison().rows()) {
-    const double loss = losses[model::SeriesKey(row)];
-    if (row.verdict() != v1::VERDICT_REGRESSION || loss == 0) continue;
-    const double share = std::log1p(row.change()) / loss;
-    if (share > 0) least = std::min(least, share);
-  }
-  return least;
-}
-
 void RenderCulprit(const v1::Culprit& culprit, const v1::Bisection& bisection,
                    report::Page& page) {
   page.AddGap();
@@ -154,12 +137,13 @@ void RenderCulprit(const v1::Culprit& culprit, const v1::Bisection& bisection,
   page.AddGap();
   const v1::Commit& bad = *culprit.candidates().rbegin();
   const std::string name = report::ShortRevision(bad.revision());
-  constexpr double kMostOfLoss = 0.75;
-  if (const double share = LeastShareOfLoss(culprit, bisection.ends());
-      culprit.confirmed() && share < kMostOfLoss) {
+  if (culprit.confirmed() && culprit.explained_share() < trials::kMostOfLoss) {
     page.AddParagraph(
-        {absl::StrCat("It explains only ", std::lround(100 * share),
-                      "% of the loss. For the rest, search the ranges up to ",
+        {absl::StrCat(culprit.partial() ? "It explains" : "It may explain",
+                      " only ", std::lround(100 * culprit.explained_share()),
+                      "% of the loss",
+                      culprit.partial() ? "" : ", though noise could hide more",
+                      ". For the rest, search the ranges up to ",
                       report::ShortRevision(culprit.last_good_commit()),
                       " and from ", name, "."),
          report::Tone::kCaution});

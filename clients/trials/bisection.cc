@@ -25,6 +25,36 @@ bool IsRedRow(const v1::Row& row) {
          row.verdict() == v1::VERDICT_FAILED;
 }
 
+bool IntervalsAreApart(const v1::Row& a, const v1::Row& b) {
+  return a.has_interval() && b.has_interval() &&
+         (a.interval().high() < b.interval().low() ||
+          b.interval().high() < a.interval().low());
+}
+
+// Sets how much of the losses in `ends` a confirmed culprit explains. Changes
+// multiply, so shares are of logarithms.
+void WeighCulprit(const v1::Comparison& ends, v1::Culprit& culprit) {
+  std::map<std::string, const v1::Row*> overall;
+  for (const v1::Row& row : ends.rows()) overall[model::SeriesKey(row)] = &row;
+  culprit.set_explained_share(1);
+  for (const v1::Row& row : culprit.comparison().rows()) {
+    if (row.verdict() != v1::VERDICT_REGRESSION) continue;
+    const v1::Row& whole = *overall.at(model::SeriesKey(row));
+    if (whole.change() == 0) continue;
+    const double share = std::log1p(row.change()) / std::log1p(whole.change());
+    if (!(share > 0)) continue;
+    culprit.set_explained_share(std::min(culprit.explained_share(), share));
+    if (share < kMostOfLoss && IntervalsAreApart(row, whole)) {
+      culprit.set_partial(true);
+    }
+  }
+}
+
+bool IsWholeAnswer(const v1::Culprit& culprit) {
+  return culprit.candidates_size() == 1 && culprit.confirmed() &&
+         !culprit.partial();
+}
+
 class Bisector {
  public:
   Bisector(const BisectionTask& task, const Repository& repository,
@@ -53,6 +83,8 @@ class Bisector {
     for (const auto& [range, rows] : by_range) {
       RETURN_IF_ERROR(Confirm(range.first, range.second, rows));
     }
+    answer_.set_solved(!answer_.culprits().empty() &&
+                       std::ranges::all_of(answer_.culprits(), IsWholeAnswer));
     return std::move(answer_);
   }
 
@@ -205,6 +237,7 @@ class Bisector {
     *culprit.mutable_comparison() = judge(run).comparison;
     culprit.set_confirmed(std::ranges::count_if(culprit.comparison().rows(),
                                                 IsRedRow) == std::ssize(rows));
+    if (culprit.confirmed()) WeighCulprit(answer_.ends(), culprit);
     return absl::OkStatus();
   }
 

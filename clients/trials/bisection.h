@@ -16,6 +16,9 @@
 
 namespace benchwatch::trials {
 
+// A culprit that explains a smaller share of a loss is not its whole cause.
+inline constexpr double kMostOfLoss = 0.75;
+
 struct BisectionTask {
   // As Repository::Line gives it.
   std::vector<std::string> line;

@@ -54,6 +54,24 @@ def test_a_small_earlier_slowdown_is_not_blamed_for_a_large_one(checkout):
     assert culprits(checkout, bisect(checkout)) == {"parse": [4]}
 
 
+def test_a_culprit_of_only_part_of_the_loss_solves_nothing(checkout):
+    for level in (100, 125, 200):
+        checkout.commit(parse=level)
+    found = bisect(checkout, status=1)
+    (culprit,) = found["culprits"]
+    assert culprit["confirmed"] and culprit["partial"] and not found["solved"]
+    assert culprit["explained_share"] == pytest.approx(0.68, abs=0.02)
+    assert checkout.client.json("bisect", "HEAD^..", *MEASURE)["solved"]
+
+
+def test_a_share_that_noise_could_hide_is_only_a_warning(checkout):
+    checkout.commit(parse=100)
+    checkout.commit(parse=112)
+    checkout.commit(before="echo parse $((125 + BENCHWATCH_SEED % 5 * 8)) >built")
+    done = checkout.client.run("bisect", "HEAD~2..", *MEASURE)
+    assert "It may explain only" in done.stdout
+
+
 def test_passes_over_commits_that_do_not_build_or_run(checkout):
     checkout.commit(2, parse=100)
     checkout.commit(parse=100, before="exit 1")

@@ -65,7 +65,7 @@ def test_bisect_takes_part_of_a_name_and_tells_of_the_loss_that_remains(client):
     first = checkout.commit(parse=100)
     checkout.commit(parse=140)
     checkout.commit(parse=200)
-    said = client.run("bisect", f"{first}..", "--benchmark", "ars", *MEASURE).stdout
+    said = client.run("bisect", f"{first}..", "--benchmark", "ars", *MEASURE, status=1).stdout
     assert "It explains only" in said
     assert "It explains only" not in client.run("bisect", "HEAD^..", *MEASURE).stdout
 
