@@ -69,8 +69,8 @@ class AbCommand : public Command {
             "reports none. A shell reads OLD and NEW. With --base, that commit "
             "and the checkout's tracked files are built in temporary "
             "worktrees.",
-        .examples = {{"Does a flag help?", "ab './solve' './solve --cache'"},
-                     {"Did my uncommitted changes cost anything?",
+        .examples = {{"Whether a flag helps", "ab './solve' './solve --cache'"},
+                     {"What your uncommitted changes cost",
                       "ab --base HEAD --build make -- ./bench"},
                      {"Judge a pull request with no history",
                       "ab --base HEAD^ --build make --submit -- ./bench"}}};
@@ -103,7 +103,8 @@ class AbCommand : public Command {
                      bench_.Start(session.console()));
     ASSIGN_OR_RETURN(bench_.judging.policy, submitter_.policy().Read());
     if (submit_) RETURN_IF_ERROR(PrepareToSubmit(session));
-    ASSIGN_OR_RETURN(v1::Run run, Measure(arguments, workbench));
+    ASSIGN_OR_RETURN(v1::Run run,
+                     Measure(arguments, workbench, session.console()));
     session.console().ClearProgress();
     model::Runs named;
     ASSIGN_OR_RETURN(*named.Add(), AsStored(run));
@@ -160,9 +161,10 @@ class AbCommand : public Command {
   }
 
   absl::StatusOr<v1::Run> Measure(const Arguments& arguments,
-                                  trials::Workbench& workbench) {
+                                  trials::Workbench& workbench,
+                                  Console& console) {
     const measure::DeferInterrupts deferred;
-    if (!base_.empty()) return MeasureCommits(workbench);
+    if (!base_.empty()) return MeasureCommits(workbench, console);
     trials::Contender base = {"the old command", bench_.plan};
     trials::Contender head = {"the new command", bench_.plan};
     base.plan.process.words = trials::ShellCommand(arguments[0]);
@@ -175,7 +177,8 @@ class AbCommand : public Command {
     return run;
   }
 
-  absl::StatusOr<v1::Run> MeasureCommits(trials::Workbench& workbench) {
+  absl::StatusOr<v1::Run> MeasureCommits(trials::Workbench& workbench,
+                                         Console& console) {
     const ci::Overrides& named = submitter_.run_flags().overrides;
     ASSIGN_OR_RETURN(const auto repository,
                      trials::Repository::Open(named.repo));
@@ -184,15 +187,17 @@ class AbCommand : public Command {
     ASSIGN_OR_RETURN(
         head_revision_,
         repository.Resolve(named.commit.empty() ? "HEAD" : named.commit));
+    const bool uncommitted = head_revision_ == checked_out;
+    if (uncommitted && repository.IsDirty()) {
+      console.Note("The head includes your uncommitted changes.");
+    }
     ASSIGN_OR_RETURN(
         const trials::BuiltCommit base,
         workbench.Build(repository, base_revision_, /*uncommitted=*/false,
                         {"the base", bench_.plan}));
-    ASSIGN_OR_RETURN(
-        const trials::BuiltCommit head,
-        workbench.Build(repository, head_revision_,
-                        /*uncommitted=*/head_revision_ == checked_out,
-                        {"the head", bench_.plan}));
+    ASSIGN_OR_RETURN(const trials::BuiltCommit head,
+                     workbench.Build(repository, head_revision_, uncommitted,
+                                     {"the head", bench_.plan}));
     if (base.failure && head.failure) {
       return absl::InvalidArgumentError(
           "neither side builds\nA worktree has only the tracked files, so "

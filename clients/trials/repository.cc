@@ -5,10 +5,12 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <map>
 #include <system_error>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "clients/ci/variables.h"
@@ -40,6 +42,25 @@ ci::Git GitInWorktree(const std::string& top) {
   return {top, std::move(variables)};
 }
 
+constexpr char kSubmoduleMode[] = "160000";
+
+// The commit of each submodule in the index, by its path from the top.
+absl::StatusOr<std::map<std::string, std::string>> ListSubmodules(
+    const ci::Git& git) {
+  ASSIGN_OR_RETURN(
+      const std::string index,
+      git.Run({"ls-files", "--stage", "-z", "--full-name", "--", ":/"}));
+  std::map<std::string, std::string> commits;
+  // An entry is "MODE HASH STAGE\tPATH".
+  for (const absl::string_view entry : absl::StrSplit(index, '\0')) {
+    if (!absl::StartsWith(entry, kSubmoduleMode)) continue;
+    const std::vector<std::string> fields =
+        absl::StrSplit(entry, absl::MaxSplits(absl::ByAnyChar(" \t"), 3));
+    commits[fields[3]] = fields[1];
+  }
+  return commits;
+}
+
 }  // namespace
 
 Worktree::Worktree(std::filesystem::path top, const std::string& prefix)
@@ -64,11 +85,9 @@ std::vector<std::string> RepositoryVariables() {
           "GIT_OBJECT_DIRECTORY"};
 }
 
-Repository::Repository(const std::string& directory)
-    : git_(directory, ci::ProcessVariables()) {}
-
 absl::StatusOr<Repository> Repository::Open(const std::string& directory) {
-  Repository repository(directory.empty() ? "." : directory);
+  Repository repository(
+      ci::Git(directory.empty() ? "." : directory, ci::ProcessVariables()));
   const absl::StatusOr<std::string> prefix =
       repository.git_.Run({"rev-parse", "--show-prefix"});
   if (!prefix.ok()) return GitProblem("read the checkout", prefix.status());
@@ -136,19 +155,59 @@ absl::StatusOr<std::unique_ptr<Worktree>> Repository::CheckOut(
         ": ", std::strerror(errno), "\nSet TMPDIR to another folder."));
   }
   auto worktree = std::make_unique<Worktree>(top, prefix_);
-  const ci::Git borrower = GitInWorktree(top);
-  absl::Status status = Borrow(borrower, top + "/.git");
-  if (status.ok()) {
-    status = borrower
-                 .Run({"-c", "core.hooksPath=/dev/null", "checkout", "--quiet",
-                       "--detach", commit})
-                 .status();
-  }
-  if (status.ok() && uncommitted) {
-    status = CopyChanges(borrower, top + "/.git/uncommitted.patch");
-  }
+  const absl::Status status = Fill(top, commit, uncommitted);
   if (status.ok()) return worktree;
   return GitProblem("check out " + report::ShortRevision(commit), status);
+}
+
+absl::Status Repository::Fill(const std::filesystem::path& top,
+                              const std::string& commit,
+                              bool uncommitted) const {
+  const ci::Git borrower = GitInWorktree(top);
+  RETURN_IF_ERROR(Borrow(borrower, top / ".git"));
+  RETURN_IF_ERROR(borrower
+                      .Run({"-c", "core.hooksPath=/dev/null", "-c",
+                            "submodule.recurse=false", "checkout", "--quiet",
+                            "--detach", commit})
+                      .status());
+  if (uncommitted) {
+    RETURN_IF_ERROR(CopyChanges(borrower, top / ".git/uncommitted.patch"));
+  }
+  std::error_code ignored;
+  if (!std::filesystem::exists(top / ".gitmodules", ignored))
+    return absl::OkStatus();
+  return FillSubmodules(top, uncommitted);
+}
+
+// What cannot be borrowed stays empty, for the build's `git submodule update`.
+// That takes commits from the index, and relative addresses from the origin.
+absl::Status Repository::FillSubmodules(const std::filesystem::path& top,
+                                        bool uncommitted) const {
+  const ci::Git borrower = GitInWorktree(top);
+  const std::filesystem::path our_top =
+      git_.Run({"rev-parse", "--show-toplevel"}).value_or("");
+  const std::string origin =
+      git_.Run({"config", "remote.origin.url"}).value_or(our_top.string());
+  RETURN_IF_ERROR(
+      borrower.Run({"config", "remote.origin.url", origin}).status());
+  ASSIGN_OR_RETURN(auto submodules,
+                   ListSubmodules(uncommitted ? git_ : borrower));
+  for (auto& [path, commit] : submodules) {
+    const Repository ours(GitInWorktree(our_top / path));
+    std::error_code ignored;
+    const bool present =
+        !our_top.empty() &&
+        std::filesystem::exists(our_top / path / ".git", ignored);
+    if (present && uncommitted) commit = ours.Resolve("HEAD").value_or(commit);
+    RETURN_IF_ERROR(borrower
+                        .Run({"update-index", "--add", "--cacheinfo",
+                              kSubmoduleMode, commit, path})
+                        .status());
+    if (!present || !ours.Resolve(commit).ok()) continue;
+    std::filesystem::create_directories(top / path, ignored);
+    RETURN_IF_ERROR(At(path, ours.Fill(top / path, commit, uncommitted)));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status Repository::Borrow(

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -46,18 +47,27 @@ class Repository {
   absl::StatusOr<std::vector<std::string>> Line(const std::string& good,
                                                 const std::string& bad) const;
 
+  // True if tracked files or submodules differ from HEAD.
+  bool IsDirty() const { return git_.IsDirty(); }
+
   // With its parents, time and subject.
   v1::Commit Describe(const std::string& commit) const;
 
   // The worktree is a repository of its own that shares this one's objects.
   // Unlike `git worktree` it leaves no record here, even if we are killed, and
-  // runs no hooks. `uncommitted` adds the changes to tracked files.
+  // runs no hooks. It has the submodules whose commits this checkout has.
+  // `uncommitted` adds the changes to tracked files and to submodules.
   absl::StatusOr<std::unique_ptr<Worktree>> CheckOut(const std::string& commit,
                                                      bool uncommitted) const;
 
  private:
-  explicit Repository(const std::string& directory);
+  explicit Repository(ci::Git git) : git_(std::move(git)) {}
 
+  // Makes the empty folder `top` a checkout of `commit`.
+  absl::Status Fill(const std::filesystem::path& top, const std::string& commit,
+                    bool uncommitted) const;
+  absl::Status FillSubmodules(const std::filesystem::path& top,
+                              bool uncommitted) const;
   absl::Status Borrow(const ci::Git& borrower,
                       const std::filesystem::path& its_git_folder) const;
   absl::Status CopyChanges(const ci::Git& borrower,
