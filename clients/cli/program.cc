@@ -12,6 +12,7 @@
 #include "core/model/reason.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
+#include "grpc/support/log.h"
 
 namespace benchwatch::cli {
 namespace {
@@ -121,6 +122,10 @@ class Program {
 
 int RunProgram(const std::vector<std::string>& words,
                const std::string& version) {
+  // gRPC's own lines would bury the error that says the same more clearly.
+  if (GetVariable("GRPC_VERBOSITY").empty()) {
+    gpr_set_log_function([](gpr_log_func_args* /*entry*/) {});
+  }
   Session session;
   absl::StatusOr<ExitStatus> result = Program(version, session).Run(words);
   if (result.ok() && !session.console().printed_all()) {

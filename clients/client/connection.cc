@@ -95,6 +95,11 @@ absl::string_view RootCause(absl::string_view message) {
   return colon == absl::string_view::npos ? message : message.substr(colon + 2);
 }
 
+bool IsHandshakeFailure(absl::string_view message) {
+  return absl::StrContains(message, "andshake") ||
+         absl::StrContains(message, "peer certificate");
+}
+
 // A port that is open and will not talk most often differs in its use of TLS.
 const char* TlsAdvice(absl::string_view message, bool tls) {
   if (!tls) {
@@ -103,8 +108,7 @@ const char* TlsAdvice(absl::string_view message, bool tls) {
                ? "\nIf it uses TLS, put https:// before its address."
                : "";
   }
-  return absl::StrContains(message, "andshake") ||
-                 absl::StrContains(message, "peer certificate")
+  return IsHandshakeFailure(message)
              ? "\nIts certificate must name that host, and come from an "
                "authority that the system or --ca-file trusts. If it has no "
                "TLS, put http:// before its address."
@@ -136,9 +140,25 @@ std::string Explain(const grpc::Status& status, bool from_benchwatch, bool tls,
   }
 }
 
+// For a failure that no benchwatch server has given a reason for.
+const char* ReasonOfTransport(const grpc::Status& status) {
+  const std::string message = status.error_message();
+  switch (status.error_code()) {
+    case grpc::UNAVAILABLE:
+      return IsHandshakeFailure(message) ? kCallFailed : kUnreachable;
+    case grpc::RESOURCE_EXHAUSTED:
+      // Unlike a message that is too large, which stays so.
+      return absl::StrContains(message, "RST_STREAM") ? kOverloaded
+                                                      : kCallFailed;
+    default:
+      return kCallFailed;
+  }
+}
+
 bool IsPassing(const absl::Status& status) {
   return absl::IsUnavailable(status) ||
-         model::ReasonOf(status) == "RATE_LIMITED";
+         model::ReasonOf(status) == "RATE_LIMITED" ||
+         model::ReasonOf(status) == kOverloaded;
 }
 
 }  // namespace
@@ -176,16 +196,14 @@ absl::Status Connection::TryOnce(absl::Duration timeout, Attempt attempt) {
   const grpc::Status status = attempt(channel_, &context);
   if (status.ok()) return absl::OkStatus();
   // The next try looks the name up again, and connects at once.
-  const bool unavailable = status.error_code() == grpc::UNAVAILABLE;
-  if (unavailable) channel_ = nullptr;
+  if (status.error_code() == grpc::UNAVAILABLE) channel_ = nullptr;
   const std::string reason = ReasonInTrailer(context);
-  const std::string fallback = unavailable ? kUnreachable : kCallFailed;
   return model::WithReason(
       {static_cast<absl::StatusCode>(status.error_code()),
        options_.channel
            ? status.error_message()
            : Explain(status, !reason.empty(), tls_, options_.server, timeout)},
-      reason.empty() ? fallback : reason);
+      reason.empty() ? ReasonOfTransport(status) : reason);
 }
 
 absl::Status Connection::Call(absl::Duration timeout, Attempt attempt) {

@@ -10,6 +10,8 @@ namespace benchwatch::client {
 
 // No benchwatch server answered.
 inline constexpr char kUnreachable[] = "UNREACHABLE";
+// The server's gRPC dropped the call, as it was short of memory.
+inline constexpr char kOverloaded[] = "OVERLOADED";
 // The failure was gRPC's own, or the answer made no sense.
 inline constexpr char kCallFailed[] = "CALL_FAILED";
 

@@ -26,7 +26,7 @@ struct Options {
   std::string token;
   // The authorities to trust instead of the system's. It implies TLS.
   std::string ca_file;
-  // For the server's own use: a channel that stands for the two above.
+  // For the server's own use: a channel in place of `server` and `ca_file`.
   std::shared_ptr<grpc::Channel> channel;
   // Cancels the call that is under way.
   std::stop_token stop;

@@ -5,6 +5,8 @@ import socket
 
 from cli_inputs import write_history, write_rows, write_trials
 from harness import git
+from loopback import self_signed
+from servers import Server
 
 
 def test_an_import_is_analysed_when_it_returns_and_is_a_no_op_the_second_time(online, tmp_path):
@@ -94,3 +96,13 @@ def test_tasks_can_be_listed_and_retried(online, tmp_path):
     assert isinstance(online.json("tasks")["tasks"], list)
     assert online.run("tasks", "retry").stdout.startswith("Due again: ")
     online.run("tasks", "retry", "soon", status=2)
+
+
+def test_a_certificate_that_is_not_trusted_gets_one_error_and_its_advice(postgres, tmp_path):
+    certificate, key = self_signed(tmp_path, "server")
+    flags = ("--database", postgres.new_database(), "--tls-cert", certificate, "--tls-key", key)
+    with Server(tmp_path, *flags) as server:
+        other = self_signed(tmp_path, "other")[0]
+        said = server.client(tmp_path).run("runs", "--ca-file", other, status=3).stderr
+    assert said.startswith("error: cannot reach") and "--ca-file trusts" in said
+    assert "Start a server" not in said

@@ -51,6 +51,11 @@ class FlakyIngestion : public v1::IngestionService::Service {
       upload.parts.push_back(part);
     }
     if (uploads_.size() > failures_.size()) return grpc::Status::OK;
+    // As gRPC words it when it is over its memory quota.
+    if (failures_[uploads_.size() - 1] == grpc::RESOURCE_EXHAUSTED) {
+      return {grpc::RESOURCE_EXHAUSTED,
+              "Received RST_STREAM with error code 11"};
+    }
     context->AddTrailingMetadata(model::kReasonKey, "PLANNED");
     return {failures_[uploads_.size() - 1], "as planned"};
   }
@@ -119,6 +124,12 @@ TEST_F(ClientTest, RepeatsAnUnavailableUploadUnchanged) {
   ASSERT_EQ(uploads.size(), 3U);
   EXPECT_EQ(uploads[2].parts.at(0).run().request_id(), "id");
   EXPECT_EQ(test::Diff(uploads[2].parts.at(0), uploads[0].parts.at(0)), "");
+}
+
+TEST_F(ClientTest, RepeatsAnUploadThatWasDroppedForLackOfMemory) {
+  service_.FailNext({grpc::RESOURCE_EXHAUSTED});
+  ASSERT_OK(Upload({&run_}));
+  EXPECT_EQ(service_.uploads().size(), 2U);
 }
 
 TEST_F(ClientTest, GivesUpWhenTheTimeForRetriesIsOver) {
