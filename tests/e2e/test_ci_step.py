@@ -129,6 +129,11 @@ def test_a_fork_saves_its_run_without_trying_the_server(job, down, fork):
     assert len(job.saved("unsent")) == 1
 
 
+def test_a_forks_run_is_not_judged_without_a_baseline(job, down):
+    done = job.run(server=down, env=FORK, flags="--commit c --strict --confirm 2")
+    assert "Not judged" not in done.stdout and len(job.saved("unsent")) == 1
+
+
 def test_an_outage_leaves_the_run_where_the_artifact_is_taken(job, down):
     job.run(server=down, flags="--commit c --retry-for 0", status=3)
     assert len(job.saved("unsent")) == 1
