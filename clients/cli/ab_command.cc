@@ -20,6 +20,7 @@
 #include "core/analysis/paired_row.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
+#include "core/policy/warnings.h"
 
 namespace benchwatch::cli {
 namespace {
@@ -108,6 +109,10 @@ class AbCommand : public Command {
     session.console().ClearProgress();
     model::Runs named;
     ASSIGN_OR_RETURN(*named.Add(), AsStored(run));
+    if (has_measured_ && !submit_) {
+      session.console().WarnOfEach(
+          policy::FindIdleRules(bench_.judging.policy, {&named}));
+    }
     const v1::Comparison own = analysis::CompareRuns({}, named, bench_.judging);
     ASSIGN_OR_RETURN(const ExitStatus status,
                      submit_ ? Submit(std::move(run), own, session)

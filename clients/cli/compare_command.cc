@@ -9,6 +9,7 @@
 #include "clients/client/client.h"
 #include "core/analysis/compare.h"
 #include "core/model/status_macros.h"
+#include "core/policy/warnings.h"
 
 namespace benchwatch::cli {
 namespace {
@@ -75,6 +76,7 @@ class CompareCommand : public Command {
                      ReadRunsOf(files[1], environment_, input_, console));
     analysis::CompareOptions options = options_;
     ASSIGN_OR_RETURN(options.policy, policy_.Read());
+    console.WarnOfEach(policy::FindIdleRules(options.policy, {&base, &head}));
     return analysis::CompareRuns(base, head, options);
   }
 

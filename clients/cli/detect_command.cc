@@ -9,6 +9,7 @@
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 #include "core/policy/rules.h"
+#include "core/policy/warnings.h"
 #include "core/report/findings.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
@@ -51,6 +52,8 @@ class DetectCommand : public Command {
     RETURN_IF_ERROR(
         ReadHistory(arguments, input_, session.console(), &history).status());
     RETURN_IF_ERROR(CheckBranch(history.headers(), selection_.branch));
+    session.console().WarnOfEach(
+        policy::FindIdleRules(options_.policy, history));
     session.console().ShowProgress("Looking for changes");
     v1::Detection detection =
         analysis::Detect(history, selection_.branch, options_);

@@ -27,6 +27,7 @@
 #include "core/html/results_sheet.h"
 #include "core/model/keep_if.h"
 #include "core/model/status_macros.h"
+#include "core/policy/warnings.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
 #include "core/survey/under_policy.h"
@@ -216,6 +217,12 @@ class ReportCommand : public Command {
     const html::Site site{.project = NameFiles(files), .branch = branch_};
     ASSIGN_OR_RETURN(model::Runs runs,
                      ReadRunsOf(files[0], scope_.environment, input_, console));
+    model::Runs head;
+    if (files.size() == 2) {
+      ASSIGN_OR_RETURN(
+          head, ReadRunsOf(files[1], scope_.environment, input_, console));
+    }
+    console.WarnOfEach(policy::FindIdleRules(policy, {&runs, &head}));
     const bool is_history =
         files.size() == 1 && std::ranges::any_of(runs, [&](const v1::Run& run) {
           return run.commit() != runs[0].commit();
@@ -230,8 +237,6 @@ class ReportCommand : public Command {
       survey::FollowPolicy(policy, runs);
       return html::ResultsPage(site, runs, scope_.limit);
     }
-    ASSIGN_OR_RETURN(const model::Runs head,
-                     ReadRunsOf(files[1], scope_.environment, input_, console));
     return html::ComparisonPage(
         site,
         analysis::CompareRuns(runs, head,

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "clients/cli/input.h"
 #include "clients/survey/server_source.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
+#include "core/policy/warnings.h"
 #include "core/survey/local_source.h"
 #include "core/survey/under_policy.h"
 
@@ -47,11 +49,9 @@ absl::StatusOr<survey::Chosen> SurveyInput::Choose(const Arguments& paths,
   }
   if (!paths.empty()) {
     ASSIGN_OR_RETURN(policy_, policy_flag_.Read());
-    if (key == survey::kByFile) return ChooseEachFile(paths, session.console());
-    ASSIGN_OR_RETURN(v1::Results results,
-                     ReadInputs(paths, read_, session.console()));
-    local_runs_ = std::move(*results.mutable_runs());
-    return UnderPolicy(survey::ChooseLocalRuns(local_runs_, choice_, key));
+    return UnderPolicy(key == survey::kByFile
+                           ? ChooseEachFile(paths, session.console())
+                           : ChooseAmongFiles(paths, key, session.console()));
   }
   if (key == survey::kByFile) {
     return absl::InvalidArgumentError("name the files to compare");
@@ -94,6 +94,27 @@ absl::StatusOr<survey::Chosen> SurveyInput::ChooseEarlier(
 
 absl::StatusOr<survey::Chosen> SurveyInput::ChooseFrom(const std::string& path,
                                                        Console& console) {
+  return UnderPolicy(ChooseInFile(path, console));
+}
+
+absl::StatusOr<survey::Chosen> SurveyInput::ChooseAmongFiles(
+    const Arguments& paths, const std::string& key, Console& console) {
+  ASSIGN_OR_RETURN(v1::Results results, ReadInputs(paths, read_, console));
+  local_runs_ = std::move(*results.mutable_runs());
+  console.WarnOfEach(policy::FindIdleRules(policy_, {&local_runs_}));
+  ASSIGN_OR_RETURN(survey::Chosen chosen,
+                   survey::ChooseLocalRuns(local_runs_, choice_, key));
+  if (key.empty() && absl::StrContains(results.format(), ',')) {
+    chosen.notes.push_back(
+        absl::StrCat("The files are in several formats (", results.format(),
+                     "), and are taken as parts of one job. If they are not, "
+                     "rank each by itself."));
+  }
+  return chosen;
+}
+
+absl::StatusOr<survey::Chosen> SurveyInput::ChooseInFile(
+    const std::string& path, Console& console) const {
   ASSIGN_OR_RETURN(const v1::Results results,
                    ReadInputs({path}, read_, console));
   // A plain result file says nothing of commits or environments.
@@ -102,7 +123,7 @@ absl::StatusOr<survey::Chosen> SurveyInput::ChooseFrom(const std::string& path,
   absl::StatusOr<survey::Chosen> chosen = survey::ChooseLocalRuns(
       results.runs(), placed ? choice_ : survey::Choice());
   RETURN_IF_ERROR(At(path, chosen.status()));
-  return UnderPolicy(std::move(chosen));
+  return chosen;
 }
 
 absl::StatusOr<survey::Chosen> SurveyInput::ChooseEachFile(
@@ -112,7 +133,7 @@ absl::StatusOr<survey::Chosen> SurveyInput::ChooseEachFile(
     if (std::ranges::count(paths, path) > 1) {
       return absl::InvalidArgumentError(absl::StrCat(path, " is named twice"));
     }
-    ASSIGN_OR_RETURN(survey::Chosen own, ChooseFrom(path, console));
+    ASSIGN_OR_RETURN(survey::Chosen own, ChooseInFile(path, console));
     for (v1::Run& run : own.runs) {
       (*run.mutable_labels())[survey::kByFile] = model::ToStorableText(path);
       *all.runs.Add() = std::move(run);
@@ -122,6 +143,7 @@ absl::StatusOr<survey::Chosen> SurveyInput::ChooseEachFile(
           model::ToStorableText(absl::StrCat(path, ": ", note)));
     }
   }
+  console.WarnOfEach(policy::FindIdleRules(policy_, {&all.runs}));
   return all;
 }
 

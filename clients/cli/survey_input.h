@@ -48,8 +48,15 @@ class SurveyInput {
   const survey::Filter& filter() const { return filter_; }
 
  private:
+  // These three leave the runs as they were read.
+  absl::StatusOr<survey::Chosen> ChooseAmongFiles(const Arguments& paths,
+                                                  const std::string& key,
+                                                  Console& console);
+  absl::StatusOr<survey::Chosen> ChooseInFile(const std::string& path,
+                                              Console& console) const;
   absl::StatusOr<survey::Chosen> ChooseEachFile(const Arguments& paths,
                                                 Console& console);
+
   absl::StatusOr<survey::Chosen> UnderPolicy(
       absl::StatusOr<survey::Chosen> chosen) const;
 

@@ -27,7 +27,7 @@ class TopCommand : public Command {
             "Without files it asks the server. Of a history it takes the "
             "default branch's newest measured commit. Shards are merged, "
             "reruns are more trials, and totals are not counted beside their "
-            "parts.",
+            "parts. Rates and latencies are ranked without sums.",
         .examples =
             {{"See which test files take the time",
               "top report.xml --by suite"},

@@ -7,6 +7,7 @@
 #include "clients/client/errors.h"
 #include "core/analysis/compare.h"
 #include "core/model/status_macros.h"
+#include "core/policy/warnings.h"
 
 namespace benchwatch::cli {
 namespace {
@@ -83,6 +84,7 @@ absl::StatusOr<v1::Comparison> JudgeInFolder(const model::Runs& runs,
                                              const v1::Policy& policy,
                                              Console& console) {
   ASSIGN_OR_RETURN(v1::Results saved, ReadHistory({folder}, {}, console));
+  console.WarnOfEach(policy::FindIdleRules(policy, {&saved.runs()}));
   const v1::Run& newest = runs[NewestRun(runs)];
   model::Runs base;
   model::Runs head;

@@ -246,3 +246,9 @@ def test_an_advisory_matrix_outlasts_an_outage(client, dead_server):
     words = ("matrix", "--by", "branch", "--server", dead_server)
     client.run(*words, status=3)
     assert "cannot reach" in client.run(*words, "--advisory").stderr
+
+
+def test_top_says_when_its_files_are_of_several_formats(client, slower):
+    (client.folder / "go.txt").write_text("BenchmarkScan-8 \t 100\t 250 ns/op\n")
+    assert "several formats" in client.run("top", slower[0], "go.txt").stdout
+    assert "several formats" not in client.run("top", *slower).stdout
