@@ -1,5 +1,6 @@
 """Fixtures for tests that run the built programs, found through BENCHWATCH_BUILD."""
 
+import socket
 import tempfile
 from itertools import count
 from pathlib import Path
@@ -15,6 +16,14 @@ _projects = count(1)
 def client(tmp_path):
     """The client, run in an empty folder with no server and no CI around it."""
     return Client(tmp_path)
+
+
+@pytest.fixture
+def dead_server():
+    """A loopback port that is held, and refuses connections."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"127.0.0.1:{held.getsockname()[1]}"
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,6 @@ import platform
 import re
 import shlex
 import shutil
-import socket
 import subprocess
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -76,14 +75,6 @@ def address(job):
         yield f"http://127.0.0.1:{files.port}"
 
 
-@pytest.fixture
-def down():
-    """The address of a server that is down."""
-    with socket.socket() as reserved:
-        reserved.bind(("127.0.0.1", 0))
-        yield f"127.0.0.1:{reserved.getsockname()[1]}"
-
-
 def test_with_no_server_a_pull_request_is_judged_against_the_folder(job):
     summary = job.workspace / "summary.md"
     job.run()
@@ -124,18 +115,18 @@ def test_the_client_must_have_the_expected_checksum(job, address):
         {"CI_MERGE_REQUEST_SOURCE_PROJECT_ID": "2", "CI_MERGE_REQUEST_PROJECT_ID": "1"},
     ],
 )
-def test_a_fork_saves_its_run_without_trying_the_server(job, down, fork):
-    job.run(server=down, env=fork)
+def test_a_fork_saves_its_run_without_trying_the_server(job, dead_server, fork):
+    job.run(server=dead_server, env=fork)
     assert len(job.saved("unsent")) == 1
 
 
-def test_a_forks_run_is_not_judged_without_a_baseline(job, down):
-    done = job.run(server=down, env=FORK, flags="--commit c --strict --confirm 2")
+def test_a_forks_run_is_not_judged_without_a_baseline(job, dead_server):
+    done = job.run(server=dead_server, env=FORK, flags="--commit c --strict --confirm 2")
     assert "Not judged" not in done.stdout and len(job.saved("unsent")) == 1
 
 
-def test_an_outage_leaves_the_run_where_the_artifact_is_taken(job, down):
-    job.run(server=down, flags="--commit c --retry-for 0", status=3)
+def test_an_outage_leaves_the_run_where_the_artifact_is_taken(job, dead_server):
+    job.run(server=dead_server, flags="--commit c --retry-for 0", status=3)
     assert len(job.saved("unsent")) == 1
 
 

@@ -6,7 +6,6 @@ import os
 import pty
 import re
 import shlex
-import socket
 import struct
 import subprocess
 import termios
@@ -23,14 +22,6 @@ def slower(tmp_path):
         write_trials(tmp_path / "base.csv", {"sort": 10, "hash": 5}, seed=1),
         write_trials(tmp_path / "head.csv", {"sort": 15, "hash": 5}, seed=2),
     )
-
-
-@pytest.fixture
-def dead_server():
-    """A loopback port that is held, and refuses connections."""
-    with socket.socket() as held:
-        held.bind(("127.0.0.1", 0))
-        yield f"127.0.0.1:{held.getsockname()[1]}"
 
 
 def on_terminal(client, *words, columns, **variables):
