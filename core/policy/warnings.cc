@@ -15,7 +15,7 @@ namespace benchwatch::policy {
 namespace {
 
 // Each series of some runs, once.
-class SeriesCensus {
+class DistinctSeries {
  public:
   void Add(const v1::Run& run, const v1::Measurement& measurement) {
     if (!seen_.emplace(run.environment(), model::SeriesKey(measurement))
@@ -91,28 +91,28 @@ std::vector<std::string> FindIdleAmong(const v1::Policy& policy,
 std::vector<std::string> FindIdleRules(
     const v1::Policy& policy, std::initializer_list<const model::Runs*> files) {
   if (policy.rules().empty() && policy.renames().empty()) return {};
-  SeriesCensus census;
+  DistinctSeries distinct;
   for (const model::Runs* runs : files) {
     for (const v1::Run& run : *runs) {
       for (const v1::Measurement& measurement : run.measurements()) {
-        census.Add(run, measurement);
+        distinct.Add(run, measurement);
       }
     }
   }
-  return FindIdleAmong(policy, census.all());
+  return FindIdleAmong(policy, distinct.all());
 }
 
 std::vector<std::string> FindIdleRules(const v1::Policy& policy,
                                        const model::PackedRuns& runs) {
   if (policy.rules().empty() && policy.renames().empty()) return {};
-  SeriesCensus census;
+  DistinctSeries distinct;
   for (int row = 0; row < runs.size(); ++row) {
     runs.ForEachObservation(row, [&](const v1::Measurement& series,
                                      const model::Observation& /*seen*/) {
-      census.Add(runs.header(row), series);
+      distinct.Add(runs.header(row), series);
     });
   }
-  return FindIdleAmong(policy, census.all());
+  return FindIdleAmong(policy, distinct.all());
 }
 
 std::vector<std::string> FindIdleParts(const v1::Policy& policy,

@@ -19,7 +19,7 @@ std::string JoinClauses(std::vector<std::string> clauses) {
 }
 
 std::string CiteRule(const std::string& rule) {
-  return rule.empty() ? "" : "policy: " + rule;
+  return rule.empty() ? "" : "rule: " + rule;
 }
 
 // "timed out: 2 of 5 trials here, 0 of 20 on the base, ...".

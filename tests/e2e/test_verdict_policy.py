@@ -177,6 +177,6 @@ def test_compare_takes_a_policy_for_files_only(online):
     online.run("compare", "old.csv", "new.csv")
     text = online.run("compare", "old.csv", "new.csv", "--policy", path, status=1).stdout
     assert "went past a limit" in text
-    assert "over its budget; the budget is 1h 30m; policy: CI limit" in text
+    assert "over its budget; the budget is 1h 30m; rule: CI limit" in text
     for words in (("compare", "--pr", 1), ("submit", "new.csv", "--commit", "c")):
         assert "--policy" in online.run(*words, "--policy", path, status=2).stderr
