@@ -95,7 +95,8 @@ void BoundReceivedBytes(grpc::ServerBuilder& builder) {
 }
 
 void Register(const Services& services, grpc::ServerBuilder& builder) {
-  builder.SetMaxReceiveMessageSize(model::kMaxMessageBytes);
+  // The front door checks each method's own limit, and names it.
+  builder.SetMaxReceiveMessageSize(-1);
   for (const auto& service : services) builder.RegisterService(service.get());
 }
 

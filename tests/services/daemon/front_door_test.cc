@@ -9,10 +9,27 @@
 #include "grpcpp/create_channel.h"
 #include "grpcpp/support/sync_stream.h"
 #include "services/daemon/daemon.h"
+#include "services/runtime/rpc.h"
 #include "tests/database/fixture.h"
 
 namespace benchwatch::daemon {
 namespace {
+
+constexpr char kListRunsPath[] = "IngestionService/ListRuns";
+
+// Names the project "demo". Unknown fields make it a little short of that size.
+grpc::ByteBuffer PaddedRequest(int mebibytes) {
+  v1::GetRunRequest padding;
+  v1::GetRunRequest::GetReflection()
+      ->MutableUnknownFields(&padding)
+      ->AddLengthDelimited(99, std::string((1 << 20) - 100, 'x'));
+  std::vector<grpc::Slice> slices(mebibytes,
+                                  grpc::Slice(padding.SerializeAsString()));
+  v1::GetRunRequest naming;
+  naming.set_project("demo");
+  slices.emplace_back(naming.SerializeAsString());
+  return {slices.data(), slices.size()};
+}
 
 class FrontDoorTest : public testing::Test {
  protected:
@@ -28,36 +45,28 @@ class FrontDoorTest : public testing::Test {
                                          runtime::PeerChannelArguments());
   }
 
-  // Calls a method of IngestionService for the project "demo", with an unknown
-  // field that takes a little less than `mebibytes`. Returns the failure's
-  // reason, or gRPC's own message.
-  std::string Send(const std::string& method, int mebibytes,
+  // Sends a request for each size. Returns the failure's reason, or else gRPC's
+  // own message.
+  std::string Send(const std::string& method, const std::vector<int>& mebibytes,
                    grpc::ClientContext& context) {
     using Bytes = grpc::ByteBuffer;
-    v1::GetRunRequest request;
-    request.set_project("demo");
-    const grpc::Slice naming(request.SerializeAsString());
-    request.Clear();
-    v1::GetRunRequest::GetReflection()
-        ->MutableUnknownFields(&request)
-        ->AddLengthDelimited(99, std::string((1 << 20) - 100, 'x'));
-    std::vector<grpc::Slice> slices(mebibytes,
-                                    grpc::Slice(request.SerializeAsString()));
-    slices.push_back(naming);
-    const std::string path = "/benchwatch.v1.IngestionService/" + method;
-    const std::unique_ptr<grpc::ClientReader<Bytes>> reader(
-        grpc::internal::ClientReaderFactory<Bytes>::Create(
+    const std::string path = "/benchwatch.v1." + method;
+    const std::unique_ptr<grpc::ClientReaderWriter<Bytes, Bytes>> stream(
+        grpc::internal::ClientReaderWriterFactory<Bytes, Bytes>::Create(
             channel_.get(),
-            {path.c_str(), grpc::internal::RpcMethod::SERVER_STREAMING},
-            &context, Bytes(slices.data(), slices.size())));
-    const grpc::Status status = reader->Finish();
+            {path.c_str(), grpc::internal::RpcMethod::BIDI_STREAMING},
+            &context));
+    for (const int size : mebibytes) stream->Write(PaddedRequest(size));
+    stream->WritesDone();
+    const grpc::Status status = stream->Finish();
     const auto& trailers = context.GetServerTrailingMetadata();
     const auto reason = trailers.find(model::kReasonKey);
-    if (reason == trailers.end()) return status.error_message();
+    if (reason == trailers.end()) return runtime::FromGrpc(status).ToString();
     return {reason->second.data(), reason->second.size()};
   }
 
-  std::string Send(const std::string& method, int mebibytes) {
+  std::string Send(const std::string& method,
+                   const std::vector<int>& mebibytes) {
     grpc::ClientContext context;
     return Send(method, mebibytes, context);
   }
@@ -65,7 +74,7 @@ class FrontDoorTest : public testing::Test {
   std::string SendFrom(const std::string& address) {
     grpc::ClientContext context;
     context.AddMetadata("x-real-ip", address);
-    return Send("ListRuns", 0, context);
+    return Send(kListRunsPath, {0}, context);
   }
 
   std::unique_ptr<Daemon> daemon_;
@@ -73,23 +82,27 @@ class FrontDoorTest : public testing::Test {
 };
 
 TEST_F(FrontDoorTest, EachMethodTakesRequestsUpToItsOwnSize) {
-  EXPECT_EQ(Send("ListRuns", 1), "PROJECT_NOT_FOUND");
-  EXPECT_EQ(Send("ListRuns", 2), "REQUEST_TOO_LARGE");
-  EXPECT_EQ(Send("SubmitRun", 16), "INVALID_RUN");
-  EXPECT_EQ(Send("SubmitRun", 17), "REQUEST_TOO_LARGE");
-  EXPECT_EQ(Send("UploadRuns", 192), "INVALID_ARGUMENT");
+  EXPECT_EQ(Send(kListRunsPath, {1}), "PROJECT_NOT_FOUND");
+  EXPECT_EQ(Send(kListRunsPath, {2}), "REQUEST_TOO_LARGE");
+  EXPECT_EQ(Send("IngestionService/SubmitRun", {16}), "INVALID_RUN");
+  EXPECT_EQ(Send("IngestionService/SubmitRun", {17}), "REQUEST_TOO_LARGE");
+  EXPECT_EQ(Send("IngestionService/UploadRuns", {192}), "INVALID_ARGUMENT");
+  EXPECT_EQ(Send("TransferService/ImportProject", {0, 193}),
+            "REQUEST_TOO_LARGE");
 }
 
 TEST_F(FrontDoorTest, AnEndlessRequestIsCutOffAndTheNextOneServed) {
-  EXPECT_THAT(Send("ListRuns", 2000), testing::HasSubstr("RST_STREAM"));
-  EXPECT_EQ(Send("ListRuns", 0), "PROJECT_NOT_FOUND");
+  EXPECT_THAT(Send(kListRunsPath, {2000}),
+              testing::ContainsRegex("RESOURCE_EXHAUSTED.*RST_STREAM"));
+  EXPECT_EQ(Send(kListRunsPath, {0}), "PROJECT_NOT_FOUND");
 }
 
 TEST_F(FrontDoorTest, ACompressedRequestIsRefused) {
   for (const auto algorithm : {GRPC_COMPRESS_GZIP, GRPC_COMPRESS_DEFLATE}) {
     grpc::ClientContext context;
     context.set_compression_algorithm(algorithm);
-    EXPECT_THAT(Send("ListRuns", 1, context), testing::HasSubstr("disabled"));
+    EXPECT_THAT(Send(kListRunsPath, {1}, context),
+                testing::HasSubstr("disabled"));
   }
 }
 
