@@ -158,8 +158,9 @@ class ReportCommand : public Command {
     }
     if (!matrix_.key.empty()) {
       if (head_.head.empty() && head_.base.empty() && head_.run_id == 0 &&
-          incident_ == 0)
+          incident_ == 0) {
         return absl::OkStatus();
+      }
       return misuse("--by takes none of --head, --base, --run and --incident");
     }
     if (on_server > 0 && !files.empty())

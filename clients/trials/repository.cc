@@ -156,8 +156,12 @@ absl::StatusOr<std::unique_ptr<Worktree>> Repository::CheckOut(
   }
   auto worktree = std::make_unique<Worktree>(top, prefix_);
   const absl::Status status = Fill(top, commit, uncommitted);
-  if (status.ok()) return worktree;
-  return GitProblem("check out " + report::ShortRevision(commit), status);
+  if (!status.ok()) {
+    return GitProblem("check out " + report::ShortRevision(commit), status);
+  }
+  // The commit need not have it, as with a build folder.
+  std::filesystem::create_directories(worktree->directory(), ignored);
+  return worktree;
 }
 
 absl::Status Repository::Fill(const std::filesystem::path& top,

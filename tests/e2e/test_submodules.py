@@ -65,3 +65,14 @@ def test_a_submodule_that_is_not_here_is_left_for_the_build_to_fetch(checkout):
     checkout.git("submodule", "deinit", "--force", "--all")
     done = checkout.client.run("ab", "--base", "HEAD^", *MEASURE, status=1)
     assert "Regression" in done.stdout and "uncommitted" not in done.stderr
+
+
+def test_works_from_a_folder_that_no_commit_has(checkout):
+    checkout.commit(prepare=USE_LIBRARY)
+    bump(checkout)
+    (checkout.folder / "out").mkdir()
+    words = ("--build", "cd .. && ./build", "--", "sh", "-c", "cd .. && ./bench")
+    done = checkout.client.run(
+        "ab", "--base", "HEAD", *words, cwd=checkout.folder / "out", status=1
+    )
+    assert "Regression" in done.stdout
