@@ -1,4 +1,4 @@
-// What has been analysed: runs, branches and windows.
+// What has been analysed: branches and their windows.
 #ifndef STORAGE_ANALYSES_H_
 #define STORAGE_ANALYSES_H_
 
@@ -19,16 +19,8 @@ struct Branch {
   std::string name;
 };
 
-absl::StatusOr<std::vector<int64_t>> ListUnanalyzedRuns(
-    Transaction& transaction, int64_t project_id);
-
-absl::StatusOr<bool> IsAnalyzed(Transaction& transaction, int64_t project_id,
-                                int64_t run_id);
-
-absl::Status MarkAnalyzed(Transaction& transaction, int64_t project_id,
-                          const std::vector<int64_t>& run_ids);
-
-// Records what the branch's findings stem from; false if that is no news.
+// Records what the branch's findings stem from; false if that is no news. Its
+// line must have been saved.
 absl::StatusOr<bool> UpdateFingerprint(Transaction& transaction,
                                        const Branch& branch,
                                        const std::string& fingerprint);

@@ -137,7 +137,7 @@ absl::Status ReadArchive(Transaction& transaction, const Project& project,
                    LoadPolicy(transaction, project.id));
   RETURN_IF_ERROR(sink(std::move(policy)));
   RETURN_IF_ERROR(EachRow(transaction, project.id, R"(
-      SELECT body FROM commits WHERE project_id = $1
+      SELECT body FROM commits WHERE project_id = $1 AND body IS NOT NULL
       ORDER BY revision COLLATE "C")",
                           BodyInto(&v1::ArchiveRecord::mutable_commit), sink));
   RETURN_IF_ERROR(ReadArchivedRuns(transaction, project.id, sink));

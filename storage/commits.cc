@@ -1,9 +1,8 @@
 #include "storage/commits.h"
 
 #include <map>
-#include <set>
 
-#include "core/model/commit_graph.h"
+#include "core/model/ancestry.h"
 #include "core/model/times.h"
 
 namespace benchwatch::storage {
@@ -19,43 +18,60 @@ v1::Commit OnlyBlanksOf(const v1::Commit& known, v1::Commit claim) {
   return claim;
 }
 
-}  // namespace
+struct MergedCommit {
+  v1::Commit commit;
+  bool has_row = false;
+  bool changed = false;
+};
 
-absl::Status MergeAncestries(Transaction& transaction, int64_t project_id,
-                             absl::Span<const v1::Run* const> runs) {
-  std::map<std::string, v1::Commit> commits;
+// By revision.
+using MergedCommits = std::map<std::string, MergedCommit>;
+
+// What is stored of all that the runs name.
+absl::StatusOr<MergedCommits> LoadNamedCommits(
+    Transaction& transaction, int64_t project_id,
+    absl::Span<const v1::Run* const> runs) {
+  MergedCommits commits;
   std::vector<Value> revisions;
+  const auto name = [&](const std::string& revision) {
+    if (revision.empty()) return;
+    const auto [entry, added] = commits.try_emplace(revision);
+    if (!added) return;
+    entry->second.commit.set_revision(revision);
+    revisions.emplace_back(revision);
+  };
   for (const v1::Run* run : runs) {
+    if (!run->has_pull_request()) name(run->commit());
     for (const v1::Commit& commit : run->ancestry()) {
-      const auto [entry, added] = commits.try_emplace(commit.revision());
-      if (!added) continue;
-      entry->second.set_revision(commit.revision());
-      revisions.emplace_back(commit.revision());
+      name(commit.revision());
+      for (const std::string& parent : commit.parents()) name(parent);
     }
   }
-  if (commits.empty()) return absl::OkStatus();
-
+  if (commits.empty()) return commits;
   RETURN_IF_ERROR(transaction.Hold(Lock::kCommits, project_id));
-  ASSIGN_OR_RETURN(const std::vector<v1::Commit> stored,
-                   FindCommits(transaction, project_id, revisions));
-  for (const v1::Commit& known : stored) commits[known.revision()] = known;
-  std::set<std::string> changed;
-  for (const v1::Run* run : runs) {
-    for (const v1::Commit& update : run->ancestry()) {
-      v1::Commit& known = commits[update.revision()];
-      if (model::MergeCommit(
-              run->has_pull_request() ? OnlyBlanksOf(known, update) : update,
-              &known)) {
-        changed.insert(update.revision());
-      }
-    }
+  ASSIGN_OR_RETURN(const Rows rows,
+                   transaction.QueryBinary(
+                       "SELECT revision, body FROM commits"
+                       " WHERE project_id = $1 AND revision = ANY($2::text[])",
+                       {project_id, revisions}));
+  for (int row = 0; row < rows.size(); ++row) {
+    MergedCommit& known = commits[rows.at(row, 0).Text()];
+    known.has_row = true;
+    if (rows.at(row, 1).is_null()) continue;
+    RETURN_IF_ERROR(rows.at(row, 1).ParseInto(&known.commit));
   }
+  return commits;
+}
+
+absl::Status SaveMergedCommits(Transaction& transaction, int64_t project_id,
+                               const MergedCommits& commits) {
   Batch batch;
-  for (const std::string& revision : changed) {
-    const v1::Commit& commit = commits[revision];
+  for (const auto& [revision, merged] : commits) {
+    if (merged.has_row && !merged.changed) continue;
+    const v1::Commit& commit = merged.commit;
     batch.Add({revision,
                commit.has_time() ? model::FromProto(commit.time()) : Value(),
-               commit});
+               merged.changed ? Value(commit) : Value()});
   }
   if (batch.empty()) return absl::OkStatus();
   return transaction.Execute(R"(
@@ -66,22 +82,57 @@ absl::Status MergeAncestries(Transaction& transaction, int64_t project_id,
                              batch.After({project_id}));
 }
 
+}  // namespace
+
+absl::StatusOr<bool> MergeAncestries(Transaction& transaction,
+                                     int64_t project_id,
+                                     absl::Span<const v1::Run* const> runs) {
+  ASSIGN_OR_RETURN(MergedCommits commits,
+                   LoadNamedCommits(transaction, project_id, runs));
+  bool revises = false;
+  for (const v1::Run* run : runs) {
+    for (const v1::Commit& update : run->ancestry()) {
+      MergedCommit& known = commits[update.revision()];
+      if (model::MergeCommit(run->has_pull_request()
+                                 ? OnlyBlanksOf(known.commit, update)
+                                 : update,
+                             &known.commit)) {
+        known.changed = true;
+        revises |= known.has_row;
+      }
+    }
+  }
+  RETURN_IF_ERROR(SaveMergedCommits(transaction, project_id, commits));
+  return revises;
+}
+
 absl::StatusOr<std::vector<v1::Commit>> FindCommits(
     Transaction& transaction, int64_t project_id,
     const std::vector<Value>& revisions) {
   ASSIGN_OR_RETURN(const Rows rows,
                    transaction.QueryBinary(
-                       "SELECT body FROM commits"
-                       " WHERE project_id = $1 AND revision = ANY($2::text[])",
+                       "SELECT body FROM commits WHERE project_id = $1"
+                       " AND revision = ANY($2::text[]) AND body IS NOT NULL",
                        {project_id, revisions}));
   return rows.Messages<v1::Commit>(0);
+}
+
+absl::StatusOr<bool> IsCommitNamed(Transaction& transaction, int64_t project_id,
+                                   const std::string& revision) {
+  ASSIGN_OR_RETURN(
+      const Rows rows,
+      transaction.Query(
+          "SELECT FROM commits WHERE project_id = $1 AND revision = $2",
+          {project_id, revision}));
+  return !rows.empty();
 }
 
 absl::StatusOr<std::vector<v1::Commit>> AllCommits(Transaction& transaction,
                                                    int64_t project_id) {
   ASSIGN_OR_RETURN(
       const Rows rows,
-      transaction.QueryBinary("SELECT body FROM commits WHERE project_id = $1",
+      transaction.QueryBinary("SELECT body FROM commits"
+                              " WHERE project_id = $1 AND body IS NOT NULL",
                               {project_id}));
   return rows.Messages<v1::Commit>(0);
 }

@@ -14,14 +14,20 @@
 namespace benchwatch::storage {
 
 // Adds what the runs' ancestries know to what is stored. It locks the project's
-// commits, so call it late in a transaction.
-absl::Status MergeAncestries(Transaction& transaction, int64_t project_id,
-                             absl::Span<const v1::Run* const> runs);
+// commits, so call it late in a transaction. True if it told more of a commit
+// that was known or named before, which can change any branch's history.
+absl::StatusOr<bool> MergeAncestries(Transaction& transaction,
+                                     int64_t project_id,
+                                     absl::Span<const v1::Run* const> runs);
 
 // Those of `revisions` that are known, in any order.
 absl::StatusOr<std::vector<v1::Commit>> FindCommits(
     Transaction& transaction, int64_t project_id,
     const std::vector<Value>& revisions);
+
+// Whether a run, or a commit as its parent, has named that very revision.
+absl::StatusOr<bool> IsCommitNamed(Transaction& transaction, int64_t project_id,
+                                   const std::string& revision);
 
 absl::StatusOr<std::vector<v1::Commit>> AllCommits(Transaction& transaction,
                                                    int64_t project_id);

@@ -84,6 +84,12 @@ Field Rows::at(int row, int column) const {
                PQfformat(result, column) == 1};
 }
 
+std::vector<std::string> Rows::Texts(int column) const {
+  std::vector<std::string> texts(size_);
+  for (int row = 0; row < size_; ++row) texts[row] = at(row, column).Text();
+  return texts;
+}
+
 void Batch::Add(std::initializer_list<Value> row) {
   columns_.resize(row.size());
   for (auto column = columns_.begin(); const Value& value : row) {

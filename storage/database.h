@@ -35,6 +35,8 @@ class Rows {
   bool empty() const { return size_ == 0; }
   Field at(int row, int column) const;
 
+  std::vector<std::string> Texts(int column) const;
+
   // The messages in one bytea column.
   template <typename Message>
   absl::StatusOr<std::vector<Message>> Messages(int column) const {
@@ -81,7 +83,8 @@ class Transaction {
   absl::StatusOr<Rows> Query(const std::string& sql,
                              absl::Span<const Value> parameters = {});
   // Quicker for many rows and for bytea. It reads columns of the types text,
-  // bytea, boolean, double precision and the integers, and no others.
+  // bytea, boolean, double precision, timestamptz and the integers, and no
+  // others.
   absl::StatusOr<Rows> QueryBinary(const std::string& sql,
                                    absl::Span<const Value> parameters);
   // Without parameters, `sql` may hold several statements.

@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "core/model/times.h"
+#include "storage/placed_rows.h"
 #include "storage/series.h"
 
 namespace benchwatch::storage {
@@ -21,17 +21,17 @@ absl::StatusOr<Rows> SelectFindings(Transaction& transaction,
                                    branch.name,        filter.withdrawn,
                                    filter.environment, filter.incident_id};
   parameters.insert(parameters.end(), more);
-  return transaction.Query(absl::StrCat("SELECT ", columns, R"( FROM findings
+  return transaction.QueryBinary(
+      absl::StrCat("SELECT ", columns, R"( FROM findings
       WHERE project_id = $1 AND branch = $3 AND withdrawn = $4
         AND ($5 = '' OR environment = $5)
         AND ($6::bigint IS NULL OR incident_id = $6) AND )",
-                                        kMatchesBenchmark, clauses),
-                           parameters);
+                   kMatchesBenchmark, clauses),
+      parameters);
 }
 
 // The columns of InsertFindings.
-void AddFindingRow(const v1::Finding& finding, int position, const Value& body,
-                   Batch& batch) {
+void AddFindingRow(const v1::Finding& finding, int position, Batch& batch) {
   std::vector<Value> parameters;
   for (const auto& [name, value] : finding.parameters()) {
     parameters.insert(parameters.end(), {Value(name), Value(value)});
@@ -41,7 +41,7 @@ void AddFindingRow(const v1::Finding& finding, int position, const Value& body,
              finding.benchmark(),
              finding.incident_id() == 0 ? Value() : finding.incident_id(),
              position,
-             body,
+             finding,
              finding.suite(),
              parameters,
              finding.metric(),
@@ -124,28 +124,18 @@ absl::Status ReplaceFindings(Transaction& transaction, const Branch& branch,
                              absl::Span<const v1::Finding> findings) {
   ASSIGN_OR_RETURN(const Rows rows, SelectFindings(transaction, branch, {},
                                                    "id, position, body"));
-  absl::flat_hash_map<int64_t, int> unmatched_rows;
-  for (int row = 0; row < rows.size(); ++row) {
-    unmatched_rows[rows.at(row, 0).Integer()] = row;
-  }
+  PlacedRows saved(rows);
   Batch batch;
   for (const v1::Finding& finding : findings) {
     const int position = line.Find(finding.commit()).value_or(0);
-    const Value body = finding;
-    const auto row = unmatched_rows.extract(finding.id());
-    if (row && rows.at(row.mapped(), 1).Integer() == position &&
-        rows.at(row.mapped(), 2).Text() == body.text()) {
-      continue;
-    }
-    AddFindingRow(finding, position, body, batch);
+    if (saved.TakeSame(finding.id(), position, finding)) continue;
+    AddFindingRow(finding, position, batch);
   }
   RETURN_IF_ERROR(InsertFindings(transaction, branch, batch));
-  std::vector<int64_t> gone;
-  for (const auto& [id, row] : unmatched_rows) gone.push_back(id);
   return transaction.Execute(
       "UPDATE findings SET withdrawn = true"
       " WHERE project_id = $1 AND id = ANY($2::bigint[])",
-      {branch.project_id, gone});
+      {branch.project_id, saved.RemainingIds()});
 }
 
 }  // namespace benchwatch::storage

@@ -4,6 +4,7 @@
 #include "core/model/reason.h"
 #include "core/model/text.h"
 #include "core/model/times.h"
+#include "storage/placed_rows.h"
 
 namespace benchwatch::storage {
 
@@ -11,17 +12,17 @@ absl::StatusOr<Page<v1::Incident>> ListIncidents(Transaction& transaction,
                                                  const Branch& branch,
                                                  const IncidentFilter& filter) {
   const Cursor from = filter.from.value_or(Cursor{.position = INT32_MAX});
-  ASSIGN_OR_RETURN(
-      const Rows rows,
-      transaction.Query(R"(
+  ASSIGN_OR_RETURN(const Rows rows,
+                   transaction.QueryBinary(
+                       R"(
           SELECT position, incident_id, body FROM incident_states
           WHERE project_id = $1 AND branch = $2
             AND ($3::smallint[] IS NULL OR state = ANY($3))
             AND ($4::bigint[] IS NULL OR incident_id = ANY($4))
             AND position <= $5 AND (position < $5 OR incident_id >= $6)
           ORDER BY position DESC, incident_id LIMIT $7::integer + 1)",
-                        {branch.project_id, branch.name, filter.states,
-                         filter.ids, from.position, from.id, filter.limit}));
+                       {branch.project_id, branch.name, filter.states,
+                        filter.ids, from.position, from.id, filter.limit}));
   return ReadPage<v1::Incident>(rows, filter.limit);
 }
 
@@ -56,11 +57,18 @@ absl::StatusOr<int64_t> LastIncidentId(Transaction& transaction,
 absl::Status SaveIncidents(Transaction& transaction, const Branch& branch,
                            const model::Line& line,
                            absl::Span<const v1::Incident> incidents) {
+  ASSIGN_OR_RETURN(const Rows rows,
+                   transaction.QueryBinary(
+                       "SELECT incident_id, position, body FROM incident_states"
+                       " WHERE project_id = $1 AND branch = $2",
+                       {branch.project_id, branch.name}));
+  PlacedRows saved(rows);
   Batch batch;
   for (const v1::Incident& incident : incidents) {
-    batch.Add({incident.id(), static_cast<int>(incident.state()),
-               line.Find(incident.commit()).value_or(0), incident,
-               incident.imported(), incident.commit(),
+    const int position = line.Find(incident.commit()).value_or(0);
+    if (saved.TakeSame(incident.id(), position, incident)) continue;
+    batch.Add({incident.id(), static_cast<int>(incident.state()), position,
+               incident, incident.imported(), incident.commit(),
                incident.has_commit_time()
                    ? model::FromProto(incident.commit_time())
                    : Value(),
@@ -74,7 +82,7 @@ absl::Status SaveIncidents(Transaction& transaction, const Branch& branch,
       WITH created AS (
         INSERT INTO incidents (project_id, id) SELECT $1, unnest($3::bigint[])
         ON CONFLICT DO NOTHING)
-      INSERT INTO incident_states AS old
+      INSERT INTO incident_states
         (project_id, branch, incident_id, state, position, body, imported,
          revision, commit_time, commit_subject, last_good_revision,
          first_bad_revision, finding_count, environments)
@@ -90,8 +98,7 @@ absl::Status SaveIncidents(Transaction& transaction, const Branch& branch,
         SELECT state, position, body, imported, revision, commit_time,
            commit_subject, last_good_revision, first_bad_revision,
            finding_count, environments
-        FROM (SELECT excluded.*) AS newer)
-      WHERE (old.position, old.body) <> (excluded.position, excluded.body))",
+        FROM (SELECT excluded.*) AS newer))",
                              batch.After({branch.project_id, branch.name}));
 }
 

@@ -63,16 +63,21 @@ absl::StatusOr<std::vector<Project>> ListProjects(
                         {own, offset, limit});
 }
 
-absl::Status LearnDefaultBranch(Transaction& transaction,
-                                const Project& project, const v1::Run& run) {
-  if (run.default_branch().empty()) return absl::OkStatus();
+absl::StatusOr<bool> LearnDefaultBranch(Transaction& transaction,
+                                        const Project& project,
+                                        const v1::Run& run) {
+  if (run.default_branch().empty()) return false;
   const bool is_on_it =
       model::EntersHistory(run) && run.branch() == run.default_branch();
-  return transaction.Execute(R"(
+  ASSIGN_OR_RETURN(
+      const Rows changed,
+      transaction.Query(R"(
       UPDATE projects SET default_branch = $2
       WHERE id = $1
-        AND (default_branch IS NULL OR ($3 AND default_branch <> $2)))",
-                             {project.id, run.default_branch(), is_on_it});
+        AND (default_branch IS NULL OR ($3 AND default_branch <> $2))
+      RETURNING 1)",
+                        {project.id, run.default_branch(), is_on_it}));
+  return !changed.empty();
 }
 
 absl::Status SetPublic(Transaction& transaction, int64_t project_id,

@@ -40,9 +40,10 @@ absl::StatusOr<std::vector<Project>> ListProjects(
     int64_t offset, int limit);
 
 // Takes the default branch from a run that names it. Once it is known, only a
-// run on the new default branch changes it.
-absl::Status LearnDefaultBranch(Transaction& transaction,
-                                const Project& project, const v1::Run& run);
+// run on the new default branch changes it. True if it was taken.
+absl::StatusOr<bool> LearnDefaultBranch(Transaction& transaction,
+                                        const Project& project,
+                                        const v1::Run& run);
 
 absl::Status SetPublic(Transaction& transaction, int64_t project_id,
                        bool is_public);

@@ -12,6 +12,7 @@
 #include "core/model/times.h"
 #include "storage/commits.h"
 #include "storage/points.h"
+#include "storage/unanalyzed_runs.h"
 
 namespace benchwatch::storage {
 namespace {
@@ -42,16 +43,17 @@ absl::StatusOr<absl::flat_hash_set<int64_t>> InsertHeaders(
     batch.Add({run.request_id(), *digest++, run.environment(), run.commit(),
                run.branch(),
                run.has_pull_request() ? run.pull_request().number() : Value(),
-               model::EntersHistory(run), model::FromProto(run.start_time()),
-               HeaderOf(run)});
+               run.job(), run.imported(), model::EntersHistory(run),
+               model::FromProto(run.start_time()), HeaderOf(run)});
   }
   ASSIGN_OR_RETURN(const Rows rows,
                    transaction.Query(R"(
       INSERT INTO runs (project_id, request_id, content_digest, environment,
-        revision, branch, pull_request, enters_history, start_time, body)
+        revision, branch, pull_request, job, imported, enters_history,
+        start_time, body)
       SELECT $1, * FROM unnest($2::text[], $3::text[], $4::text[], $5::text[],
-        $6::text[], $7::integer[], $8::boolean[], $9::timestamptz[],
-        $10::bytea[])
+        $6::text[], $7::integer[], $8::text[], $9::boolean[], $10::boolean[],
+        $11::timestamptz[], $12::bytea[])
       ON CONFLICT DO NOTHING
       RETURNING id)",
                                      batch.After({project_id})));
@@ -91,6 +93,23 @@ absl::Status FillInRunIds(Transaction& transaction, int64_t project_id,
   return absl::OkStatus();
 }
 
+absl::StatusOr<Rows> SelectRuns(Transaction& transaction, int64_t project_id,
+                                const RunFilter& filter,
+                                absl::string_view columns) {
+  return transaction.QueryBinary(
+      absl::StrCat("SELECT ", columns, R"( FROM runs
+      WHERE project_id = $1 AND ($2::bigint[] IS NULL OR id = ANY($2))
+        AND ($3::bigint IS NULL OR id < $3)
+        AND ($4::text[] IS NULL OR revision = ANY($4))
+        AND ($5::integer IS NULL OR pull_request = $5)
+        AND ($6::boolean IS NULL OR enters_history = $6)
+        AND ($8::text IS NULL OR environment = $8)
+      ORDER BY id DESC LIMIT $7)"),
+      {project_id, filter.ids, filter.below_id, filter.revisions,
+       filter.pull_request, filter.enters_history, filter.limit,
+       filter.environment});
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<bool>> StoreRuns(Transaction& transaction,
@@ -110,10 +129,16 @@ absl::StatusOr<std::vector<bool>> StoreRuns(Transaction& transaction,
   }
   if (new_runs.empty()) return is_new;
   RETURN_IF_ERROR(InsertPoints(transaction, project.id, new_runs));
+  ASSIGN_OR_RETURN(bool revises,
+                   MergeAncestries(transaction, project.id, new_runs));
+  std::vector<int64_t> ids;
   for (const v1::Run* run : new_runs) {
-    RETURN_IF_ERROR(LearnDefaultBranch(transaction, project, *run));
+    ASSIGN_OR_RETURN(const bool learned,
+                     LearnDefaultBranch(transaction, project, *run));
+    revises |= learned;
+    ids.push_back(run->id());
   }
-  RETURN_IF_ERROR(MergeAncestries(transaction, project.id, new_runs));
+  RETURN_IF_ERROR(MarkUnanalyzed(transaction, project.id, ids, revises));
   return is_new;
 }
 
@@ -121,19 +146,7 @@ absl::StatusOr<model::Runs> ListRuns(Transaction& transaction,
                                      int64_t project_id,
                                      const RunFilter& filter) {
   ASSIGN_OR_RETURN(const Rows rows,
-                   transaction.QueryBinary(
-                       R"(
-      SELECT id, body FROM runs
-      WHERE project_id = $1 AND ($2::bigint IS NULL OR id = $2)
-        AND ($3::bigint IS NULL OR id < $3)
-        AND ($4::text IS NULL OR revision = $4)
-        AND ($5::integer IS NULL OR pull_request = $5)
-        AND ($6::boolean IS NULL OR enters_history = $6)
-        AND ($8::text IS NULL OR environment = $8)
-      ORDER BY id DESC LIMIT $7)",
-                       {project_id, filter.id, filter.below_id, filter.revision,
-                        filter.pull_request, filter.enters_history,
-                        filter.limit, filter.environment}));
+                   SelectRuns(transaction, project_id, filter, "id, body"));
   model::Runs runs;
   for (int row = 0; row < rows.size(); ++row) {
     v1::Run& run = *runs.Add();
@@ -143,10 +156,33 @@ absl::StatusOr<model::Runs> ListRuns(Transaction& transaction,
   return runs;
 }
 
+absl::StatusOr<model::Runs> ListRunOutlines(Transaction& transaction,
+                                            int64_t project_id,
+                                            const RunFilter& filter) {
+  ASSIGN_OR_RETURN(const Rows rows,
+                   SelectRuns(transaction, project_id, filter,
+                              "id, request_id, environment, revision, branch,"
+                              " job, imported, start_time"));
+  model::Runs runs;
+  runs.Reserve(rows.size());
+  for (int row = 0; row < rows.size(); ++row) {
+    v1::Run& run = *runs.Add();
+    run.set_id(rows.at(row, 0).Integer());
+    run.set_request_id(rows.at(row, 1).Text());
+    run.set_environment(rows.at(row, 2).Text());
+    run.set_commit(rows.at(row, 3).Text());
+    run.set_branch(rows.at(row, 4).Text());
+    run.set_job(rows.at(row, 5).Text());
+    run.set_imported(rows.at(row, 6).Boolean());
+    *run.mutable_start_time() = model::ToProto(rows.at(row, 7).Time());
+  }
+  return runs;
+}
+
 absl::StatusOr<v1::Run> FindRun(Transaction& transaction, int64_t project_id,
                                 int64_t run_id) {
-  ASSIGN_OR_RETURN(model::Runs runs,
-                   ListRuns(transaction, project_id, {.id = run_id}));
+  ASSIGN_OR_RETURN(model::Runs runs, ListRuns(transaction, project_id,
+                                              {.ids = std::vector{run_id}}));
   if (runs.empty()) {
     return model::WithReason(
         absl::NotFoundError(absl::StrCat("the project has no run ", run_id)),
@@ -155,26 +191,13 @@ absl::StatusOr<v1::Run> FindRun(Transaction& transaction, int64_t project_id,
   return std::move(runs[0]);
 }
 
-absl::StatusOr<Ledger> LoadLedger(Transaction& transaction,
-                                  const Project& project) {
-  Ledger ledger{.graph = model::CommitGraph(project.default_branch)};
-  // Runs first: the commits, read later, then include all of theirs.
-  ASSIGN_OR_RETURN(ledger.runs,
-                   ListRuns(transaction, project.id, {.enters_history = true}));
-  ASSIGN_OR_RETURN(const std::vector<v1::Commit> commits,
-                   AllCommits(transaction, project.id));
-  for (const v1::Commit& commit : commits) ledger.graph.AddCommit(commit);
-  for (const v1::Run& run : ledger.runs) ledger.graph.AddRun(run);
-  return ledger;
-}
-
 absl::Status RequireBranch(Transaction& transaction, const Project& project,
                            const std::string& branch) {
   ASSIGN_OR_RETURN(
       const Rows any,
       transaction.Query(R"(
       SELECT FROM runs WHERE project_id = $1 AND enters_history
-        AND coalesce(nullif(branch, ''), $2) = $3 LIMIT 1)",
+        AND (branch = $3 OR (branch = '' AND $2 = $3)) LIMIT 1)",
                         {project.id, project.default_branch, branch}));
   if (!any.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const Rows rows,

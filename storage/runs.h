@@ -9,7 +9,6 @@
 
 #include "absl/status/statusor.h"
 #include "benchwatch/v1/run.pb.h"
-#include "core/model/commit_graph.h"
 #include "core/model/history.h"
 #include "storage/database.h"
 #include "storage/projects.h"
@@ -18,16 +17,17 @@ namespace benchwatch::storage {
 
 // Stores valid, normalised runs that have request ids and start times, with
 // their series, points and ancestry, and sets their ids. Returns for each
-// whether it was new. AlreadyExists if a request id is known for other content.
+// whether it was new, and so awaits analysis. AlreadyExists if a request id is
+// known for other content.
 absl::StatusOr<std::vector<bool>> StoreRuns(Transaction& transaction,
                                             const Project& project,
                                             model::Runs* runs);
 
 // What is unset selects everything.
 struct RunFilter {
-  std::optional<int64_t> id;
+  std::optional<std::vector<int64_t>> ids;
   std::optional<int64_t> below_id;
-  std::optional<std::string> revision;
+  std::optional<std::vector<Value>> revisions;
   std::optional<int> pull_request;
   std::optional<std::string> environment;
   std::optional<bool> enters_history;
@@ -39,19 +39,16 @@ absl::StatusOr<model::Runs> ListRuns(Transaction& transaction,
                                      int64_t project_id,
                                      const RunFilter& filter);
 
+// The same with only what places a run in a timeline: its ids, environment,
+// commit, branch, job, start time and whether it was imported. That is far less
+// to read. It suits only runs that enter history.
+absl::StatusOr<model::Runs> ListRunOutlines(Transaction& transaction,
+                                            int64_t project_id,
+                                            const RunFilter& filter);
+
 // As ListRuns gives it, or NotFound.
 absl::StatusOr<v1::Run> FindRun(Transaction& transaction, int64_t project_id,
                                 int64_t run_id);
-
-// All that commit order and timelines are derived from.
-struct Ledger {
-  // Those that enter history, as ListRuns gives them.
-  model::Runs runs;
-  model::CommitGraph graph;
-};
-
-absl::StatusOr<Ledger> LoadLedger(Transaction& transaction,
-                                  const Project& project);
 
 // NotFound, naming the branches that do have runs, unless `branch` has one.
 absl::Status RequireBranch(Transaction& transaction, const Project& project,

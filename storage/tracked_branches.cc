@@ -5,11 +5,21 @@ namespace benchwatch::storage {
 absl::StatusOr<std::vector<v1::Incident>> ListIncidentsElsewhere(
     Transaction& transaction, const Branch& branch) {
   ASSIGN_OR_RETURN(const Rows rows,
-                   transaction.Query(R"(
+                   transaction.QueryBinary(R"(
       SELECT body FROM incident_states WHERE project_id = $1 AND branch <> $2
       ORDER BY incident_id, branch)",
-                                     {branch.project_id, branch.name}));
+                                           {branch.project_id, branch.name}));
   return rows.Messages<v1::Incident>(0);
+}
+
+absl::StatusOr<std::vector<std::string>> ListAnalyzedBranches(
+    Transaction& transaction, int64_t project_id) {
+  ASSIGN_OR_RETURN(
+      const Rows rows,
+      transaction.Query(
+          "SELECT branch FROM analyzed_branches WHERE project_id = $1",
+          {project_id}));
+  return rows.Texts(0);
 }
 
 absl::StatusOr<std::vector<std::string>> ForgetOtherBranches(
@@ -26,10 +36,7 @@ absl::StatusOr<std::vector<std::string>> ForgetOtherBranches(
       WHERE project_id = $1 AND branch <> ALL($2::text[])
       RETURNING branch)",
           {project_id, std::vector<Value>(kept.begin(), kept.end())}));
-  std::vector<std::string> names(rows.size());
-  for (int row = 0; row < rows.size(); ++row)
-    names[row] = rows.at(row, 0).Text();
-  return names;
+  return rows.Texts(0);
 }
 
 }  // namespace benchwatch::storage

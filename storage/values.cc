@@ -45,6 +45,17 @@ std::string DecodeLowerCaseHex(absl::string_view hex) {
 
 }  // namespace
 
+std::string BytesOf(const google::protobuf::MessageLite& message) {
+  std::string bytes(message.ByteSizeLong(), '\0');
+  google::protobuf::io::ArrayOutputStream buffer(
+      bytes.data(), static_cast<int>(bytes.size()));
+  google::protobuf::io::CodedOutputStream stream(&buffer);
+  stream.SetSerializationDeterministic(true);
+  message.SerializeWithCachedSizes(&stream);
+  stream.Trim();
+  return bytes;
+}
+
 // The shortest text that reads back as the same double.
 Value::Value(double number) {
   char digits[32];
@@ -58,17 +69,8 @@ Value::Value(absl::Time time)
 Value::Value(absl::Duration duration)
     : text_(absl::StrCat(absl::ToInt64Milliseconds(duration), " ms")) {}
 
-Value::Value(const google::protobuf::MessageLite& message) {
-  std::string bytes;
-  bytes.reserve(message.ByteSizeLong());
-  {
-    google::protobuf::io::StringOutputStream buffer(&bytes);
-    google::protobuf::io::CodedOutputStream stream(&buffer);
-    stream.SetSerializationDeterministic(true);
-    message.SerializeWithCachedSizes(&stream);
-  }
-  text_ = absl::StrCat("\\x", absl::BytesToHexString(bytes));
-}
+Value::Value(const google::protobuf::MessageLite& message)
+    : text_(absl::StrCat("\\x", absl::BytesToHexString(BytesOf(message)))) {}
 
 Value::Value(const std::vector<int64_t>& numbers)
     : text_(absl::StrCat("{", absl::StrJoin(numbers, ","), "}")) {}
@@ -92,6 +94,11 @@ std::optional<double> Field::Real() const {
                  : ParseNumber<double>(*text_);
 }
 
+absl::Time Field::Time() const {
+  constexpr absl::Time kYear2000 = absl::FromUnixSeconds(946'684'800);
+  return kYear2000 + absl::Microseconds(Integer());
+}
+
 std::vector<int64_t> Field::Integers() const {
   std::vector<int64_t> numbers;
   if (!text_) return numbers;
@@ -106,10 +113,11 @@ std::vector<int64_t> Field::Integers() const {
 absl::Status Field::ParseInto(google::protobuf::MessageLite* message) const {
   absl::string_view bytes = View();
   const bool parsed =
-      binary_ ? message->ParseFromArray(bytes.data(),
-                                        static_cast<int>(bytes.size()))
-              : absl::ConsumePrefix(&bytes, "\\x") &&
-                    message->ParseFromString(DecodeLowerCaseHex(bytes));
+      binary_ || is_null()
+          ? message->ParseFromArray(bytes.data(),
+                                    static_cast<int>(bytes.size()))
+          : absl::ConsumePrefix(&bytes, "\\x") &&
+                message->ParseFromString(DecodeLowerCaseHex(bytes));
   if (parsed) return absl::OkStatus();
   return absl::DataLossError(
       absl::StrCat("a stored ", message->GetTypeName(), " is damaged"));

@@ -16,6 +16,9 @@
 
 namespace benchwatch::storage {
 
+// Equal messages give equal bytes.
+std::string BytesOf(const google::protobuf::MessageLite& message);
+
 // A statement's parameter, in PostgreSQL's text form. NULL by default.
 class Value {
  public:
@@ -31,7 +34,7 @@ class Value {
   Value(absl::Time time);
   // An interval.
   Value(absl::Duration duration);
-  // A bytea. Equal messages give equal bytes.
+  // A bytea, as BytesOf gives it.
   Value(const google::protobuf::MessageLite& message);
   Value(const std::vector<int64_t>& numbers);
   // An array of anything: cast it in the statement.
@@ -64,9 +67,11 @@ class Field {
   int64_t Integer() const;
   bool Boolean() const { return text_ == (binary_ ? "\1" : "t"); }
   std::optional<double> Real() const;
+  // A timestamptz in binary form.
+  absl::Time Time() const;
   // An array in text form.
   std::vector<int64_t> Integers() const;
-  // DataLoss unless this bytea holds such a message.
+  // DataLoss unless this bytea holds such a message. NULL is an empty one.
   absl::Status ParseInto(google::protobuf::MessageLite* message) const;
 
  private:

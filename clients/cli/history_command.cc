@@ -15,6 +15,7 @@
 #include "core/model/keep_if.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
+#include "core/policy/warnings.h"
 #include "core/report/history.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
@@ -28,6 +29,8 @@ using Findings = google::protobuf::RepeatedPtrField<v1::Finding>;
 
 // The most that a server gives.
 constexpr int kMostPoints = 10'000;
+// A text draws no more unless it is asked to, as a page does.
+constexpr int kUsualPoints = 1000;
 // More matches than this are listed, and not drawn.
 constexpr int kMostCharts = 4;
 
@@ -80,11 +83,11 @@ class HistoryCommand : public Command {
     flags.AddText("--metric NAME", "Only this metric.", &metric_);
     flags.AddPairs("--param KEY=VALUE", "Only this variant. Repeatable.",
                    &parameters_);
-    flags.AddNumber(
-        "--limit N",
-        "Only the newest N commits (a server gives 10,000 at most).", 1,
-        &limit_);
-    flags.AddSwitch("--all", "List every row.", &all_);
+    flags.AddNumber("--limit N",
+                    "Only the newest N commits. A chart has 1,000 by default, "
+                    "and a server gives 10,000 at most.",
+                    1, &limit_);
+    flags.AddSwitch("--all", "Draw every commit, and list every row.", &all_);
     AddInputFlags(flags, &input_);
     policy_.AddTo(flags);
   }
@@ -92,10 +95,15 @@ class HistoryCommand : public Command {
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
     if (!arguments.empty()) name_ = arguments[0];
+    const bool bounded =
+        session.output() == Output::kText && !all_ && limit_ == 0;
+    // One more tells whether there are older ones.
+    if (bounded) limit_ = kUsualPoints + 1;
     RETURN_IF_ERROR(
         arguments.size() > 1
             ? ReadFiles({arguments.begin() + 1, arguments.end()}, session)
             : AskServer(session));
+    if (bounded) has_older_ = KeepNewest(kUsualPoints);
     session.Answer(histories_, [this](report::Page& page) { Render(page); });
     return kExitOk;
   }
@@ -105,19 +113,29 @@ class HistoryCommand : public Command {
     ASSIGN_OR_RETURN(const v1::Policy rules, policy_.Read());
     ASSIGN_OR_RETURN(const v1::Results history,
                      ReadHistory(files, input_, session.console()));
+    session.console().WarnOfEach(
+        policy::FindIdleRules(rules, {&history.runs()}));
     RETURN_IF_ERROR(CheckBranch(history.runs(), branch_));
     histories_ = ListLocalHistories(history.runs(), branch_, rules);
     RETURN_IF_ERROR(Choose(*histories_.mutable_series()));
-    for (v1::Series& series : *histories_.mutable_series()) {
-      if (limit_ == 0 || series.points_size() <= limit_) continue;
-      series.mutable_points()->DeleteSubrange(0, series.points_size() - limit_);
-    }
+    if (limit_ > 0) KeepNewest(limit_);
     if (session.output() == Output::kText && !SeriesToDraw().empty()) {
       session.console().ShowProgress("Looking for changes");
       findings_ = analysis::Detect(history.runs(), branch_, {.policy = rules})
                       .changes();
     }
     return absl::OkStatus();
+  }
+
+  // True if some series had more points than that.
+  bool KeepNewest(int count) {
+    bool cut = false;
+    for (v1::Series& series : *histories_.mutable_series()) {
+      if (series.points_size() <= count) continue;
+      series.mutable_points()->DeleteSubrange(0, series.points_size() - count);
+      cut = true;
+    }
+    return cut;
   }
 
   absl::Status AskServer(Session& session) {
@@ -229,6 +247,14 @@ class HistoryCommand : public Command {
       if (std::ranges::count(drawn, &series) == 0) *rest.Add() = series;
     }
     if (!rest.empty()) RenderCandidates(rest, !drawn.empty(), page);
+    if (has_older_ && !drawn.empty()) {
+      page.AddGap();
+      page.AddParagraph(
+          {absl::StrCat("These are the newest ",
+                        report::FormatInteger(kUsualPoints),
+                        " commits. For older ones, give --limit or --all."),
+           report::Tone::kFaint});
+    }
     if (histories_.order_approximate() && !drawn.empty()) {
       page.AddGap();
       page.AddParagraph(
@@ -264,6 +290,7 @@ class HistoryCommand : public Command {
   bool all_ = false;
 
   Histories histories_;
+  bool has_older_ = false;
   Findings findings_;
 };
 

@@ -55,12 +55,24 @@ std::vector<const v1::Run*> ChooseOtherPullRequests(
     std::vector<const v1::Run*> runs, const v1::Run& head,
     const std::string& default_branch);
 
-// Whether ApplyPolicyToContest reads its graph.
-bool StartsBaselinesAfresh(const v1::Policy& policy);
+// Whether ApplyPolicyToContest reads its lines.
+bool NeedsLines(const v1::Policy& policy, const Contest& contest);
+
+// Lines along the base branch. Neither need begin before the baseline's
+// commits.
+struct ContestLines {
+  // Ends at the baseline's newest commit.
+  model::Line to_baseline;
+  // Ends at ForkOf the newest head run.
+  model::Line to_fork;
+};
+
+// The base that a pull request names, perhaps abbreviated; else the commit.
+const std::string& ForkOf(const v1::Run& head);
 
 // Renames, ignores, directs and cuts the contest's series. Compare expects it.
-void ApplyPolicyToContest(const v1::Policy& policy,
-                          const model::CommitGraph& graph, Contest& contest);
+void ApplyPolicyToContest(const v1::Policy& policy, const ContestLines& lines,
+                          Contest& contest);
 
 // One report over all contests. Where the head holds only some of its shards,
 // it spends only their share of the false-alarm limit. The caller fills in the

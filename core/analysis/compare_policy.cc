@@ -15,15 +15,10 @@ namespace {
 
 // The baseline's line, continued up to the head: a fresh baseline that starts
 // between the two leaves the head nothing to be compared with.
-model::Line LineThroughHead(const Contest& contest,
-                            const model::CommitGraph& graph) {
+model::Line LineThroughHead(const Contest& contest, const ContestLines& lines) {
   const std::string& base = contest.baseline.timeline.commits.back();
   const v1::Run& head = *contest.head.timeline.runs.back().run;
-  const model::Line lower = graph.LineTo(base, contest.base_branch);
-  const std::string& fork = head.pull_request().base_commit();
-  const model::Line upper = graph.LineTo(
-      fork.empty() ? head.commit() : graph.Resolve(fork).value_or(fork),
-      contest.base_branch);
+  const auto& [lower, upper] = lines;
   std::vector<v1::Commit> commits = lower.commits();
   if (const std::optional<int> joint = upper.Find(base)) {
     commits.insert(commits.end(), upper.commits().begin() + *joint + 1,
@@ -65,20 +60,25 @@ void NameDecidingRule(const policy::Settings& settings, v1::Row& row) {
 
 }  // namespace comparison
 
-bool StartsBaselinesAfresh(const v1::Policy& policy) {
-  return std::ranges::any_of(policy.rules(), [](const v1::Rule& rule) {
-    return !rule.baseline_from().empty();
-  });
+bool NeedsLines(const v1::Policy& policy, const Contest& contest) {
+  return !contest.baseline.timeline.commits.empty() &&
+         std::ranges::any_of(policy.rules(), [](const v1::Rule& rule) {
+           return !rule.baseline_from().empty();
+         });
 }
 
-void ApplyPolicyToContest(const v1::Policy& policy,
-                          const model::CommitGraph& graph, Contest& contest) {
-  const bool needs_line = StartsBaselinesAfresh(policy) &&
-                          !contest.baseline.timeline.commits.empty();
-  policy::ApplyPolicy(
-      policy,
-      needs_line ? comparison::LineThroughHead(contest, graph) : model::Line(),
-      &contest.baseline);
+const std::string& ForkOf(const v1::Run& head) {
+  const std::string& base = head.pull_request().base_commit();
+  return base.empty() ? head.commit() : base;
+}
+
+void ApplyPolicyToContest(const v1::Policy& policy, const ContestLines& lines,
+                          Contest& contest) {
+  policy::ApplyPolicy(policy,
+                      NeedsLines(policy, contest)
+                          ? comparison::LineThroughHead(contest, lines)
+                          : model::Line(),
+                      &contest.baseline);
   const size_t reported = contest.head.series.size();
   for (model::History* history :
        {&contest.head, &contest.other_shards, &contest.other_pull_requests}) {

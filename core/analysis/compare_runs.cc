@@ -194,15 +194,21 @@ void AddOthers(const model::Runs& others, const RunList& past,
 
 void ApplyPolicyInFiles(const v1::Policy& policy, const RunList& past,
                         Contest& contest) {
-  const v1::Run& head = NewestHeadRun(contest);
-  model::CommitGraph graph(DefaultBranchOf(past, head));
-  if (StartsBaselinesAfresh(policy)) {
+  ContestLines lines;
+  if (NeedsLines(policy, contest)) {
+    const v1::Run& head = NewestHeadRun(contest);
+    model::CommitGraph graph(DefaultBranchOf(past, head));
     for (const v1::Run* run : past) graph.AddRun(*run);
     for (const v1::Commit& commit : head.ancestry()) {
       if (!commit.parents_inferred()) graph.AddCommit(commit);
     }
+    const std::string& fork = ForkOf(head);
+    lines = {
+        graph.LineTo(contest.baseline.timeline.commits.back(),
+                     contest.base_branch),
+        graph.LineTo(graph.Resolve(fork).value_or(fork), contest.base_branch)};
   }
-  ApplyPolicyToContest(policy, graph, contest);
+  ApplyPolicyToContest(policy, lines, contest);
 }
 
 void NoteMismatches(const Contest& contest, size_t base_environments,

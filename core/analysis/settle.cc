@@ -208,12 +208,9 @@ bool RestsOnImport(const PlacedFinding& placed,
   const int end = placed.index + (placed.finding.kind() == v1::KIND_FAILURE
                                       ? kLastingFailures
                                       : stats::kLastingPoints);
-  const auto first_run_of = [&](int commit) {
-    return std::ranges::lower_bound(timeline.runs, commit, {},
-                                    &model::TimelineRun::commit);
-  };
-  return std::all_of(first_run_of(placed.index), first_run_of(end),
-                     [](const auto& entry) { return entry.run->imported(); });
+  return std::ranges::all_of(
+      model::RunsAt(timeline, placed.index, end),
+      [](const auto& entry) { return entry.run->imported(); });
 }
 
 }  // namespace

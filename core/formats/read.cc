@@ -7,7 +7,7 @@
 #include "core/formats/completion.h"
 #include "core/formats/detection.h"
 #include "core/formats/registry.h"
-#include "core/model/commit_graph.h"
+#include "core/model/ancestry.h"
 #include "core/model/packed_runs.h"
 #include "core/model/parallel.h"
 #include "core/model/status_macros.h"

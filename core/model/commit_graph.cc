@@ -7,6 +7,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "core/model/ancestry.h"
 #include "core/model/text.h"
 #include "core/model/times.h"
 
@@ -14,42 +15,6 @@ namespace benchwatch::model {
 namespace {
 
 constexpr int kNoNode = -1;
-
-bool MergeParents(const v1::Commit& update, v1::Commit* known) {
-  if (update.parents().empty()) return false;
-  const bool known_real =
-      !known->parents().empty() && !known->parents_inferred();
-  if (!update.parents_inferred()) {
-    // `--parent` knows one parent of a merge, and git all of them.
-    const bool wins =
-        !known_real || update.parents_size() > known->parents_size() ||
-        (update.parents_size() == known->parents_size() &&
-         absl::c_lexicographical_compare(update.parents(), known->parents()));
-    if (!wins) return false;
-    *known->mutable_parents() = update.parents();
-    known->set_parents_inferred(false);
-    return true;
-  }
-  if (known_real) return false;
-  const int count = known->parents_size();
-  for (const std::string& parent : update.parents()) {
-    if (!absl::c_linear_search(known->parents(), parent)) {
-      known->add_parents(parent);
-    }
-  }
-  absl::c_sort(*known->mutable_parents());
-  known->set_parents_inferred(true);
-  return known->parents_size() > count;
-}
-
-v1::Commit& OwnCommit(v1::Run& run) {
-  for (v1::Commit& commit : *run.mutable_ancestry()) {
-    if (commit.revision() == run.commit()) return commit;
-  }
-  v1::Commit& commit = *run.add_ancestry();
-  commit.set_revision(run.commit());
-  return commit;
-}
 
 }  // namespace
 
@@ -73,64 +38,6 @@ bool EntersHistory(const v1::Run& run) {
   return !run.has_pull_request() && !run.dirty() && !run.has_exclusion();
 }
 
-bool MergeCommit(const v1::Commit& update, v1::Commit* known) {
-  bool changed = MergeParents(update, known);
-  if (update.has_time() &&
-      (!known->has_time() ||
-       FromProto(update.time()) < FromProto(known->time()))) {
-    *known->mutable_time() = update.time();
-    changed = true;
-  }
-  if (update.subject() > known->subject()) {
-    known->set_subject(update.subject());
-    changed = true;
-  }
-  auto& tags = *known->mutable_tags();
-  for (const std::string& tag : update.tags()) {
-    if (std::ranges::find(tags, tag) != tags.end()) continue;
-    *tags.Add() = tag;
-    std::ranges::sort(tags);
-    changed = true;
-  }
-  return changed;
-}
-
-void InferParentsFromRows(google::protobuf::RepeatedPtrField<v1::Run>* rows) {
-  ChainRows(
-      rows->size(),
-      [rows](int row) {
-        return RowKey((*rows)[row].branch(), (*rows)[row].commit());
-      },
-      [rows](int row, std::optional<int> previous) {
-        v1::Commit& commit = OwnCommit((*rows)[row]);
-        if (!previous) return;
-        const v1::Commit& parent = OwnCommit((*rows)[*previous]);
-        if (!OnlyRowsOrder(parent, commit)) return;
-        commit.add_parents(parent.revision());
-        commit.set_parents_inferred(true);
-      });
-}
-
-void ChainRows(
-    int count, absl::FunctionRef<RowKey(int row)> key_at,
-    absl::FunctionRef<void(int row, std::optional<int> previous)> visit) {
-  absl::flat_hash_map<std::string, std::optional<int>> previous_on_branch;
-  NameIndex first_rows;
-  first_rows.Reserve(count);
-  for (int row = 0; row < count; ++row) {
-    const RowKey key = key_at(row);
-    const auto& [branch, commit] = key;
-    if (commit.empty() || first_rows.Insert(key, row, key_at) != row) continue;
-    visit(row, std::exchange(previous_on_branch[branch], row));
-  }
-}
-
-bool OnlyRowsOrder(const v1::Commit& previous, const v1::Commit& commit) {
-  return commit.parents().empty() &&
-         (!commit.has_time() || !previous.has_time() ||
-          FromProto(commit.time()) == FromProto(previous.time()));
-}
-
 absl::Time CommitGraph::Node::SortTime() const {
   if (commit.has_time()) return FromProto(commit.time());
   return first_measured == absl::InfiniteFuture() ? absl::InfinitePast()
@@ -144,6 +51,11 @@ std::optional<int> CommitGraph::FindNode(absl::string_view revision) const {
   return by_revision_.Find(revision, [this](int node) -> absl::string_view {
     return nodes_[node].commit.revision();
   });
+}
+
+absl::Time CommitGraph::SortTime(absl::string_view revision) const {
+  const std::optional<int> node = FindNode(revision);
+  return node ? nodes_[*node].SortTime() : absl::InfinitePast();
 }
 
 int CommitGraph::Intern(const std::string& revision) {
@@ -342,7 +254,9 @@ CommitGraph::Path CommitGraph::OwnPath(absl::string_view branch) const {
 
 Line CommitGraph::LineTo(absl::string_view revision,
                          absl::string_view branch) const {
-  const Line line = BranchLine(branch);
+  Line line = BranchLine(branch);
+  const bool is_trunk = branch.empty() || branch == default_branch_;
+  Line trunk = is_trunk ? Line() : BranchLine(default_branch_);
   const std::vector<int> depths = Depths();
   std::vector<int> own;
   std::vector<bool> walked(nodes_.size());
@@ -353,6 +267,11 @@ Line CommitGraph::LineTo(absl::string_view revision,
     const v1::Commit& commit = nodes_[node].commit;
     joint = line.Find(commit.revision());
     if (joint) break;
+    joint = trunk.Find(commit.revision());
+    if (joint) {
+      std::swap(line, trunk);
+      break;
+    }
     walked[node] = true;
     own.push_back(node);
     if (commit.has_time()) oldest = std::min(oldest, FromProto(commit.time()));
@@ -360,7 +279,7 @@ Line CommitGraph::LineTo(absl::string_view revision,
 
   auto end = joint ? line.commits().begin() + *joint + 1 : line.commits().end();
   while (!joint && end != line.commits().begin() &&
-         nodes_[*FindNode(std::prev(end)->revision())].SortTime() > oldest) {
+         SortTime(std::prev(end)->revision()) > oldest) {
     --end;
   }
   std::vector<v1::Commit> commits(line.commits().begin(), end);

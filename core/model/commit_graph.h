@@ -11,7 +11,6 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
-#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
@@ -42,27 +41,6 @@ class Line {
 // False for the runs of pull requests and of dirty trees, and excluded ones.
 bool EntersHistory(const v1::Run& run);
 
-// Adds what `update` knows to `known`; true if that changed it. Real parents
-// replace inferred ones, and inferred ones add up. Where two claims conflict,
-// the winner does not depend on which came first.
-bool MergeCommit(const v1::Commit& update, v1::Commit* known);
-
-// Records the row order of a history file as inferred parents, for each
-// branch's rows that times do not order: those with none, or with equal ones.
-void InferParentsFromRows(google::protobuf::RepeatedPtrField<v1::Run>* rows);
-
-// A row's branch and commit.
-using RowKey = std::pair<absl::string_view, absl::string_view>;
-
-// Visits the first row of each key that has a commit, with the last such row of
-// its branch.
-void ChainRows(
-    int count, absl::FunctionRef<RowKey(int row)> key_at,
-    absl::FunctionRef<void(int row, std::optional<int> previous)> visit);
-
-// True if neither parents nor times put `commit` in order with `previous`.
-bool OnlyRowsOrder(const v1::Commit& previous, const v1::Commit& commit);
-
 // No answer depends on the order in which commits and runs were added.
 class CommitGraph {
  public:
@@ -82,7 +60,8 @@ class CommitGraph {
   // The same without copying the commits.
   Line TakeBranchLine(absl::string_view branch) &&;
 
-  // `revision` and its ancestors, going on along `branch` at a gap.
+  // `revision` and its ancestors, going on along `branch` at a gap, or along
+  // the default branch if they reach that first.
   Line LineTo(absl::string_view revision, absl::string_view branch) const;
 
   // The commit that `name` means: a revision, a branch's tip, a tag, or a
@@ -90,13 +69,16 @@ class CommitGraph {
   // InvalidArgument.
   absl::StatusOr<std::string> Resolve(absl::string_view name) const;
 
+  // What orders a commit at a gap: its time, else that of its first run, else
+  // the infinite past.
+  absl::Time SortTime(absl::string_view revision) const;
+
  private:
   struct Node {
     v1::Commit commit;
     absl::InlinedVector<int, 2> parents;
     absl::Time first_measured = absl::InfiniteFuture();
 
-    // The commit's time, else its first run's, else the infinite past.
     absl::Time SortTime() const;
   };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <utility>
 
 #include "absl/container/node_hash_map.h"
@@ -74,14 +75,21 @@ Timeline MakeRepeats(std::vector<const v1::Run*> runs) {
   return timeline;
 }
 
+absl::Span<const TimelineRun> RunsAt(const Timeline& timeline, int begin,
+                                     int end) {
+  const auto first_of = [&](int commit) {
+    return std::to_address(std::ranges::lower_bound(timeline.runs, commit, {},
+                                                    &TimelineRun::commit));
+  };
+  return absl::MakeConstSpan(first_of(begin), first_of(end));
+}
+
 Timeline Slice(const Timeline& timeline, int begin, int end) {
   Timeline slice{
       timeline.environment,
       {timeline.commits.begin() + begin, timeline.commits.begin() + end}};
-  for (auto it = std::ranges::lower_bound(timeline.runs, begin, {},
-                                          &TimelineRun::commit);
-       it != timeline.runs.end() && it->commit < end; ++it) {
-    slice.runs.push_back({it->commit - begin, it->run, it->row});
+  for (const auto& [commit, run, row] : RunsAt(timeline, begin, end)) {
+    slice.runs.push_back({commit - begin, run, row});
   }
   return slice;
 }

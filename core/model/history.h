@@ -9,6 +9,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/strings/string_view.h"
+#include "absl/types/span.h"
 #include "benchwatch/v1/run.pb.h"
 #include "benchwatch/v1/series.pb.h"
 #include "core/model/commit_graph.h"
@@ -53,7 +54,11 @@ std::vector<Timeline> MakeTimelines(
 // `runs` must not be empty.
 Timeline MakeRepeats(std::vector<const v1::Run*> runs);
 
-// The commits from `begin` up to but not including `end`.
+// The runs of the commits from `begin` up to but not including `end`.
+absl::Span<const TimelineRun> RunsAt(const Timeline& timeline, int begin,
+                                     int end);
+
+// Those commits and runs as a timeline of their own.
 Timeline Slice(const Timeline& timeline, int begin, int end);
 
 // What one run saw of one series.

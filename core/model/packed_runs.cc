@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/model/ancestry.h"
 #include "core/model/series.h"
 
 namespace benchwatch::model {

@@ -10,8 +10,8 @@
 #include "core/model/status_macros.h"
 #include "services/alerting/incident_words.h"
 #include "storage/announcements.h"
+#include "storage/ledger.h"
 #include "storage/projects.h"
-#include "storage/runs.h"
 
 namespace benchwatch::alerting {
 namespace {

@@ -10,17 +10,20 @@
 #include "core/model/times.h"
 #include "core/model/validate.h"
 #include "core/policy/validate.h"
+#include "services/ingestion/analysis_task.h"
 #include "storage/analyses.h"
 #include "storage/archive.h"
 #include "storage/commits.h"
 #include "storage/exclusions.h"
 #include "storage/findings.h"
 #include "storage/incidents.h"
+#include "storage/ledger.h"
 #include "storage/policies.h"
 #include "storage/reviews.h"
 #include "storage/runs.h"
 #include "storage/series.h"
 #include "storage/triage.h"
+#include "storage/unanalyzed_runs.h"
 
 namespace benchwatch::ingestion {
 namespace {
@@ -137,7 +140,7 @@ absl::Status ArchiveImport::StoreHeader(const v1::ArchiveHeader& header) {
   v1::Run naming;
   naming.set_branch(header.default_branch());
   naming.set_default_branch(header.default_branch());
-  return storage::LearnDefaultBranch(transaction_, project_, naming);
+  return storage::LearnDefaultBranch(transaction_, project_, naming).status();
 }
 
 absl::Status ArchiveImport::StoreTriage(const v1::ArchivedTriage& decision) {
@@ -157,7 +160,8 @@ absl::Status ArchiveImport::FlushCommits() {
                        model::ValidateCommit(commit)));
   }
   RETURN_IF_ERROR(
-      storage::MergeAncestries(transaction_, project_.id, {&commits_}));
+      storage::MergeAncestries(transaction_, project_.id, {&commits_})
+          .status());
   commits_.Clear();
   return absl::OkStatus();
 }
@@ -218,6 +222,7 @@ absl::StatusOr<v1::ImportProjectResponse> ArchiveImport::Finish() {
   }
   RETURN_IF_ERROR(FlushCommits());
   RETURN_IF_ERROR(FlushRuns());
+  RETURN_IF_ERROR(QueueReanalysis(transaction_, project_));
   ASSIGN_OR_RETURN(project_, storage::FindProject(transaction_, project_.name));
   RETURN_IF_ERROR(StoreFindings());
   RETURN_IF_ERROR(

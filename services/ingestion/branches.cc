@@ -10,8 +10,8 @@
 #include "core/policy/rules.h"
 #include "services/runtime/rpc.h"
 #include "storage/commits.h"
+#include "storage/ledger.h"
 #include "storage/policies.h"
-#include "storage/runs.h"
 
 namespace benchwatch::ingestion {
 namespace {

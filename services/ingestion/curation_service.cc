@@ -9,34 +9,25 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "benchwatch/v1/curation.grpc.pb.h"
-#include "benchwatch/v1/statistics.pb.h"
 #include "core/model/reason.h"
 #include "core/model/text.h"
 #include "core/model/times.h"
 #include "core/model/validate.h"
 #include "core/policy/validate.h"
 #include "core/policy/warnings.h"
+#include "services/ingestion/analysis_task.h"
 #include "services/runtime/caller.h"
 #include "services/runtime/log.h"
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
 #include "storage/exclusions.h"
-#include "storage/outbox.h"
+#include "storage/ledger.h"
 #include "storage/policies.h"
 #include "storage/runs.h"
 #include "storage/series.h"
 
 namespace benchwatch::ingestion {
 namespace {
-
-absl::Status QueueReanalysis(storage::Transaction& transaction,
-                             const storage::Project& project) {
-  RETURN_IF_ERROR(storage::RaiseSettingsVersion(transaction, project.id));
-  v1::AnalyzeRunsRequest task;
-  task.set_project(project.name);
-  return storage::Enqueue(transaction, project.id, {runtime::kAnalyzeTopic},
-                          project.name, task);
-}
 
 // What applying `policy` would do.
 absl::Status PreviewPolicy(storage::Transaction& transaction,

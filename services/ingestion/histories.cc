@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -15,6 +16,7 @@
 #include "core/model/text.h"
 #include "core/policy/rules.h"
 #include "services/runtime/rpc.h"
+#include "storage/line_reader.h"
 #include "storage/points.h"
 #include "storage/policies.h"
 #include "storage/runs.h"
@@ -98,42 +100,53 @@ absl::StatusOr<storage::SeriesFilter> FilterOfHistories(
   return filter;
 }
 
-// Gives the page's series of the timeline's environment their newest points.
-// It reads further back only for those that ran at few of the newest commits.
+// Gives the page's series of one environment their newest points. It reads
+// further back only for those that ran at few of the newest commits.
 absl::Status AddPoints(storage::Transaction& transaction,
                        const storage::Project& project, const v1::Policy& rules,
-                       const model::Line& line, const model::Timeline& timeline,
-                       int limit, bool with_trials,
-                       std::vector<PresentSeries>& page) {
+                       const storage::LazyLine& line,
+                       const std::string& environment, int limit,
+                       bool with_trials, std::vector<PresentSeries>& page) {
   absl::flat_hash_map<std::string, PresentSeries*> lacking;
   for (PresentSeries& stored : page) {
-    if (stored.series.environment() == timeline.environment) {
+    if (stored.series.environment() == environment) {
       lacking[model::SeriesKey(stored.series)] = &stored;
     }
   }
-  const int end = static_cast<int>(timeline.commits.size());
-  for (int begin = end, reach = limit; begin > 0 && !lacking.empty();
-       reach = std::min(end, 4 * reach)) {
-    begin = std::max(0, end - reach);
+  for (int reach = limit; !lacking.empty(); reach *= 4) {
+    ASSIGN_OR_RETURN(const storage::Stretch stretch,
+                     line.Measured(environment, reach, /*outlines=*/true));
     std::vector<int64_t> ids;
     for (const auto& [key, stored] : lacking) {
       ids.insert(ids.end(), stored->ids.begin(), stored->ids.end());
     }
-    ASSIGN_OR_RETURN(model::History history,
-                     storage::LoadHistory(transaction, project.id,
-                                          model::Slice(timeline, begin, end),
-                                          {.series_ids = ids}));
+    ASSIGN_OR_RETURN(
+        model::History history,
+        storage::LoadHistory(transaction, project.id, stretch.timeline,
+                             {.series_ids = ids}));
     policy::NameSeries(rules, &history);
     for (const model::SeriesHistory& found : history.series) {
       const auto entry = lacking.find(model::SeriesKey(found.series));
       v1::Series& series = entry->second->series;
-      series = model::WithPoints(found, history.timeline, line, with_trials);
+      series =
+          model::WithPoints(found, history.timeline, stretch.line, with_trials);
       if (series.points_size() < limit) continue;
       series.mutable_points()->DeleteSubrange(0, series.points_size() - limit);
       lacking.erase(entry);
     }
+    if (std::ssize(stretch.timeline.commits) < reach) break;
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<storage::LazyLine> LineOfHistories(
+    storage::Transaction& transaction, const storage::Project& project,
+    const v1::ListHistoriesRequest& request) {
+  storage::LineReader lines(transaction, project);
+  if (request.last_commit().empty()) return lines.BranchLine(request.branch());
+  ASSIGN_OR_RETURN(const std::string last,
+                   lines.Resolve(request.last_commit()));
+  return lines.LineTo(last, request.branch());
 }
 
 }  // namespace
@@ -156,18 +169,11 @@ absl::Status ListHistories(storage::Database& database,
     response->set_branch(project.BranchOrDefault(request.branch()));
     RETURN_IF_ERROR(
         storage::RequireBranch(transaction, project, response->branch()));
-    ASSIGN_OR_RETURN(const storage::Ledger ledger,
-                     storage::LoadLedger(transaction, project));
-    model::Line line = ledger.graph.BranchLine(response->branch());
-    if (!request.last_commit().empty()) {
-      ASSIGN_OR_RETURN(const std::string last,
-                       ledger.graph.Resolve(request.last_commit()));
-      line = ledger.graph.LineTo(last, response->branch());
-    }
+    ASSIGN_OR_RETURN(const storage::LazyLine line,
+                     LineOfHistories(transaction, project, request));
     response->set_order_approximate(line.approximate());
 
-    const int longest = static_cast<int>(
-        std::clamp<size_t>(line.commits().size(), 1, point_limit));
+    const int longest = std::clamp(line.size(), 1, point_limit);
     const int size = std::min(paging.size(), kPointsAPage / longest);
     ASSIGN_OR_RETURN(const v1::Policy rules,
                      storage::LoadPolicy(transaction, project.id));
@@ -180,8 +186,12 @@ absl::Status ListHistories(storage::Database& database,
       response->set_next_page_token(
           paging.Token({{.id = paging.from_id() + size}}));
     }
-    for (const auto& timeline : model::MakeTimelines(line, ledger.runs)) {
-      RETURN_IF_ERROR(AddPoints(transaction, project, rules, line, timeline,
+    std::set<std::string> environments;
+    for (const PresentSeries& stored : page) {
+      environments.insert(stored.series.environment());
+    }
+    for (const std::string& environment : environments) {
+      RETURN_IF_ERROR(AddPoints(transaction, project, rules, line, environment,
                                 point_limit, request.with_trials(), page));
     }
     for (PresentSeries& stored : page) {

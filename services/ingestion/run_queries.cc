@@ -1,9 +1,11 @@
 #include "services/ingestion/run_queries.h"
 
+#include <string>
 #include <vector>
 
 #include "services/runtime/rpc.h"
 #include "storage/commits.h"
+#include "storage/line_reader.h"
 #include "storage/points.h"
 #include "storage/runs.h"
 
@@ -45,9 +47,10 @@ absl::Status ListRuns(storage::Database& database,
     if (!request.environment().empty())
       filter.environment = request.environment();
     if (!request.commit().empty()) {
-      ASSIGN_OR_RETURN(const storage::Ledger ledger,
-                       storage::LoadLedger(transaction, project));
-      ASSIGN_OR_RETURN(filter.revision, ledger.graph.Resolve(request.commit()));
+      ASSIGN_OR_RETURN(
+          const std::string revision,
+          storage::LineReader(transaction, project).Resolve(request.commit()));
+      filter.revisions = std::vector<storage::Value>{revision};
     }
     model::Runs& runs = *response->mutable_runs();
     ASSIGN_OR_RETURN(runs, storage::ListRuns(transaction, project.id, filter));

@@ -1,16 +1,13 @@
 #include "services/ingestion/transfer_service.h"
 
 #include <cstdint>
-#include <string>
 #include <utility>
 
-#include "benchwatch/v1/statistics.pb.h"
 #include "benchwatch/v1/transfer.grpc.pb.h"
 #include "core/model/part_writer.h"
 #include "services/ingestion/archive_import.h"
 #include "services/runtime/topics.h"
 #include "storage/archive.h"
-#include "storage/outbox.h"
 
 namespace benchwatch::ingestion {
 namespace {
@@ -39,21 +36,15 @@ absl::Status ReceiveArchive(
   v1::ImportProjectRequest part;
   if (!reader.Read(&part))
     return absl::InvalidArgumentError("the import is empty");
-  const std::string project = part.project();
   ArchiveImport import(transaction, series_limit);
-  RETURN_IF_ERROR(import.Begin(project));
+  RETURN_IF_ERROR(import.Begin(part.project()));
   do {
     for (v1::ArchiveRecord& record : *part.mutable_records()) {
       RETURN_IF_ERROR(import.Add(std::move(record)));
     }
   } while (reader.Read(&part));
   ASSIGN_OR_RETURN(response, import.Finish());
-  ASSIGN_OR_RETURN(const storage::Project stored,
-                   storage::FindProject(transaction, project));
-  v1::AnalyzeRunsRequest task;
-  task.set_project(project);
-  return storage::Enqueue(transaction, stored.id, {runtime::kAnalyzeTopic},
-                          project, task);
+  return absl::OkStatus();
 }
 
 class TransferService final : public v1::TransferService::Service {

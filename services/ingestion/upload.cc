@@ -7,15 +7,14 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "benchwatch/v1/statistics.pb.h"
 #include "core/model/normalize.h"
 #include "core/model/reason.h"
 #include "core/model/request_id.h"
 #include "core/model/times.h"
 #include "core/model/validate.h"
+#include "services/ingestion/analysis_task.h"
 #include "services/runtime/log.h"
 #include "services/runtime/topics.h"
-#include "storage/outbox.h"
 #include "storage/runs.h"
 #include "storage/series.h"
 
@@ -89,14 +88,10 @@ absl::StatusOr<std::vector<bool>> StoreAndQueue(
             "the project would have ", after, " series, and the limit is ",
             series_limit,
             "; nothing is stored. Keep what changes with every run out of "
-            "names "
-            "and parameters, or have limits.series_per_project raised")),
+            "names and parameters, or have limits.series_per_project raised")),
         "TOO_MANY_SERIES");
   }
-  v1::AnalyzeRunsRequest task;
-  task.set_project(project.name);
-  RETURN_IF_ERROR(storage::Enqueue(
-      transaction, project.id, {runtime::kAnalyzeTopic}, project.name, task));
+  RETURN_IF_ERROR(QueueAnalysis(transaction, project));
   return is_new;
 }
 

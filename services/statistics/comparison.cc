@@ -13,6 +13,7 @@
 #include "services/statistics/decisions.h"
 #include "storage/findings.h"
 #include "storage/incidents.h"
+#include "storage/line_reader.h"
 #include "storage/policies.h"
 #include "storage/runs.h"
 #include "storage/triage.h"
@@ -23,7 +24,7 @@ namespace {
 struct ComparisonQuery {
   // An empty `base_revision` means the head's own base.
   absl::StatusOr<v1::Comparison> Judge(const std::string& base_revision) const {
-    ContestLoader loader(transaction, project, ledger, options.policy,
+    ContestLoader loader(transaction, project, lines, options.policy,
                          base_revision);
     ASSIGN_OR_RETURN(const std::vector<analysis::Contest> contests,
                      loader.Load(head));
@@ -34,7 +35,7 @@ struct ComparisonQuery {
     if (contests.empty()) report.add_notes("All of its runs are excluded.");
     if (head.pull_request > 0 && !contests.empty() && base_revision.empty()) {
       ASSIGN_OR_RETURN(
-          const model::Line line,
+          const storage::LazyLine line,
           loader.BaseLine(*contests.front().head.timeline.runs.back().run));
       RETURN_IF_ERROR(AddOpenIncidents(line, report));
     }
@@ -42,16 +43,22 @@ struct ComparisonQuery {
   }
 
   // Those of the target branch that the base, the end of `line`, has.
-  absl::Status AddOpenIncidents(const model::Line& line,
+  absl::Status AddOpenIncidents(const storage::LazyLine& line,
                                 v1::Comparison& report) const {
     const storage::Branch branch{project.id, report.base_branch()};
     ASSIGN_OR_RETURN(const auto open,
                      storage::ListIncidents(
                          transaction, branch,
                          {.states = std::vector<int64_t>{v1::STATE_OPEN}}));
+    std::vector<std::string> commits;
+    commits.reserve(open.items.size());
+    for (const v1::Incident& incident : open.items) {
+      commits.push_back(incident.commit());
+    }
+    ASSIGN_OR_RETURN(const auto in_base, line.Among(commits));
     std::vector<v1::Finding> findings;
     for (const v1::Incident& incident : open.items) {
-      if (!line.Find(incident.commit())) continue;
+      if (!in_base.contains(incident.commit())) continue;
       if (incident.finding_count() <= incident.findings_size()) {
         findings.insert(findings.end(), incident.findings().begin(),
                         incident.findings().end());
@@ -96,7 +103,7 @@ struct ComparisonQuery {
 
   storage::Transaction& transaction;
   const storage::Project& project;
-  const storage::Ledger& ledger;
+  storage::LineReader& lines;
   const Head& head;
   const analysis::CompareOptions& options;
 };
@@ -105,14 +112,13 @@ absl::Status CompareStoredRuns(storage::Transaction& transaction,
                                const storage::Project& project,
                                const v1::CompareRequest& request,
                                v1::Comparison* report) {
-  ASSIGN_OR_RETURN(const storage::Ledger ledger,
-                   storage::LoadLedger(transaction, project));
+  storage::LineReader lines(transaction, project);
   ASSIGN_OR_RETURN(const Head head,
-                   ChooseHead(transaction, project.id, ledger.graph, request));
+                   ChooseHead(transaction, project.id, lines, request));
   analysis::CompareOptions options{.with_values = request.with_values()};
   ASSIGN_OR_RETURN(options.policy,
                    storage::LoadPolicy(transaction, project.id));
-  return ComparisonQuery{transaction, project, ledger, head, options}.Run(
+  return ComparisonQuery{transaction, project, lines, head, options}.Run(
       request.base_revision(), report);
 }
 

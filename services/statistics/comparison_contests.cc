@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/model/text.h"
 #include "storage/points.h"
+#include "storage/runs.h"
 
 namespace benchwatch::statistics {
 namespace {
@@ -46,12 +47,12 @@ std::set<int> RunsWithFailures(const model::History& history, int count) {
 
 ContestLoader::ContestLoader(storage::Transaction& transaction,
                              const storage::Project& project,
-                             const storage::Ledger& ledger,
+                             storage::LineReader& lines,
                              const v1::Policy& policy,
                              std::string base_revision)
     : transaction_(transaction),
       project_(project),
-      ledger_(ledger),
+      lines_(lines),
       policy_(policy),
       base_revision_(std::move(base_revision)) {}
 
@@ -78,23 +79,38 @@ absl::StatusOr<std::vector<analysis::Contest>> ContestLoader::Load(
   return contests;
 }
 
-absl::StatusOr<model::Line> ContestLoader::BaseLine(const v1::Run& run) const {
-  const model::CommitGraph& graph = ledger_.graph;
+absl::StatusOr<storage::LazyLine> ContestLoader::BaseLine(
+    const v1::Run& run) const {
   const std::string& branch = BaseBranchOf(run);
   if (!base_revision_.empty()) {
-    ASSIGN_OR_RETURN(const std::string base, graph.Resolve(base_revision_));
-    return graph.LineTo(base, branch);
+    ASSIGN_OR_RETURN(const std::string base, lines_.Resolve(base_revision_));
+    return lines_.LineTo(base, branch);
   }
-  if (const std::string& base = run.pull_request().base_commit();
-      !base.empty()) {
-    return graph.LineTo(graph.Resolve(base).value_or(base), branch);
+  if (const std::string& named = run.pull_request().base_commit();
+      !named.empty()) {
+    ASSIGN_OR_RETURN(const std::string base, lines_.ResolveOrKeep(named));
+    return lines_.LineTo(base, branch);
   }
-  model::Line line = graph.LineTo(run.commit(), branch);
+  ASSIGN_OR_RETURN(storage::LazyLine line, lines_.LineTo(run.commit(), branch));
   // Uncommitted changes are judged against the commit that they were made on.
-  if (run.dirty() && !run.has_pull_request()) return line;
-  std::vector<v1::Commit> ancestors = line.commits();
-  if (line.Find(run.commit())) ancestors.pop_back();
-  return model::Line(std::move(ancestors), line.approximate());
+  if (!run.dirty() || run.has_pull_request()) line.EndBefore(run.commit());
+  return line;
+}
+
+absl::StatusOr<analysis::ContestLines> ContestLoader::LoadLines(
+    const v1::Run& run, const analysis::Contest& contest) const {
+  analysis::ContestLines lines;
+  if (!analysis::NeedsLines(policy_, contest)) return lines;
+  const std::vector<std::string>& baseline = contest.baseline.timeline.commits;
+  ASSIGN_OR_RETURN(const storage::LazyLine lower,
+                   lines_.LineTo(baseline.back(), contest.base_branch));
+  ASSIGN_OR_RETURN(lines.to_baseline, lower.Since(baseline.front()));
+  ASSIGN_OR_RETURN(const std::string fork,
+                   lines_.ResolveOrKeep(analysis::ForkOf(run)));
+  ASSIGN_OR_RETURN(const storage::LazyLine upper,
+                   lines_.LineTo(fork, contest.base_branch));
+  ASSIGN_OR_RETURN(lines.to_fork, upper.Since(baseline.back()));
+  return lines;
 }
 
 absl::StatusOr<analysis::Contest> ContestLoader::LoadContest(RunList runs,
@@ -114,27 +130,27 @@ absl::StatusOr<analysis::Contest> ContestLoader::LoadContest(RunList runs,
     RETURN_IF_ERROR(LoadBaseline(newest, contest));
     RETURN_IF_ERROR(LoadOtherPullRequests(newest, contest));
   }
-  analysis::ApplyPolicyToContest(policy_, ledger_.graph, contest);
+  ASSIGN_OR_RETURN(const analysis::ContestLines lines,
+                   LoadLines(newest, contest));
+  analysis::ApplyPolicyToContest(policy_, lines, contest);
   return contest;
 }
 
 absl::Status ContestLoader::LoadBaseline(const v1::Run& run,
                                          analysis::Contest& contest) {
-  ASSIGN_OR_RETURN(const model::Line line, BaseLine(run));
-  model::Timeline baseline{run.environment()};
-  for (const model::Timeline& timeline :
-       model::MakeTimelines(line, ledger_.runs)) {
-    if (timeline.environment != run.environment()) continue;
-    const int end = static_cast<int>(timeline.commits.size());
-    baseline = model::Slice(timeline,
-                            std::max(0, end - analysis::kBaselineCommits), end);
-  }
+  ASSIGN_OR_RETURN(const storage::LazyLine line, BaseLine(run));
+  ASSIGN_OR_RETURN(storage::Stretch stretch,
+                   line.Measured(run.environment(), analysis::kBaselineCommits,
+                                 /*outlines=*/false));
+  baseline_runs_.push_back(std::move(stretch.runs));
+  model::Timeline& baseline = stretch.timeline;
   const std::string& named = base_revision_.empty()
                                  ? run.pull_request().base_commit()
                                  : base_revision_;
-  contest.base_unmeasured =
-      !named.empty() && !baseline.commits.empty() &&
-      ledger_.graph.Resolve(named).value_or(named) != baseline.commits.back();
+  if (!named.empty() && !baseline.commits.empty()) {
+    ASSIGN_OR_RETURN(const std::string base, lines_.ResolveOrKeep(named));
+    contest.base_unmeasured = base != baseline.commits.back();
+  }
   if (contest.base_unmeasured) {
     notes_.push_back(absl::StrCat(
         "The base ", model::Quote(named), " has no results on ",

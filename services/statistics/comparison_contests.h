@@ -11,8 +11,8 @@
 #include "core/analysis/compare.h"
 #include "services/statistics/comparison_head.h"
 #include "storage/database.h"
+#include "storage/line_reader.h"
 #include "storage/projects.h"
-#include "storage/runs.h"
 
 namespace benchwatch::statistics {
 
@@ -21,14 +21,14 @@ class ContestLoader {
  public:
   // An empty `base_revision` means the head's own base.
   ContestLoader(storage::Transaction& transaction,
-                const storage::Project& project, const storage::Ledger& ledger,
+                const storage::Project& project, storage::LineReader& lines,
                 const v1::Policy& policy, std::string base_revision);
 
   // With the policy applied.
   absl::StatusOr<std::vector<analysis::Contest>> Load(const Head& head);
 
   // The base of `run`, measured or not, and its ancestors.
-  absl::StatusOr<model::Line> BaseLine(const v1::Run& run) const;
+  absl::StatusOr<storage::LazyLine> BaseLine(const v1::Run& run) const;
 
   // For the report.
   const std::vector<std::string>& notes() const { return notes_; }
@@ -39,6 +39,8 @@ class ContestLoader {
   absl::StatusOr<analysis::Contest> LoadContest(RunList runs, bool paired,
                                                 const Head& head);
   absl::Status LoadBaseline(const v1::Run& run, analysis::Contest& contest);
+  absl::StatusOr<analysis::ContestLines> LoadLines(
+      const v1::Run& run, const analysis::Contest& contest) const;
   absl::Status LoadOtherPullRequests(const v1::Run& run,
                                      analysis::Contest& contest);
   absl::StatusOr<model::History> LoadRepeats(RunList runs, int sampled_commits);
@@ -48,10 +50,11 @@ class ContestLoader {
 
   storage::Transaction& transaction_;
   const storage::Project& project_;
-  const storage::Ledger& ledger_;
+  storage::LineReader& lines_;
   const v1::Policy& policy_;
   const std::string base_revision_;
   std::deque<v1::Run> held_runs_;
+  std::deque<model::Runs> baseline_runs_;
   std::vector<std::string> notes_;
 };
 

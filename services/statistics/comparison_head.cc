@@ -18,6 +18,14 @@
 namespace benchwatch::statistics {
 namespace {
 
+absl::StatusOr<model::Runs> RunsOfCommit(storage::Transaction& transaction,
+                                         int64_t project_id,
+                                         const std::string& revision) {
+  return storage::ListRuns(
+      transaction, project_id,
+      {.revisions = std::vector<storage::Value>{revision}});
+}
+
 // Heads go by when they were committed, and then by their first run, so that
 // neither a late job nor a rerun of an old one wins.
 absl::StatusOr<std::string> NewestHead(storage::Transaction& transaction,
@@ -52,9 +60,8 @@ absl::StatusOr<Head> HeadOfRun(storage::Transaction& transaction,
                                int64_t project_id, int64_t run_id) {
   ASSIGN_OR_RETURN(const v1::Run given,
                    storage::FindRun(transaction, project_id, run_id));
-  ASSIGN_OR_RETURN(
-      model::Runs runs,
-      storage::ListRuns(transaction, project_id, {.revision = given.commit()}));
+  ASSIGN_OR_RETURN(model::Runs runs,
+                   RunsOfCommit(transaction, project_id, given.commit()));
   const auto identity = [](const v1::Run& run) {
     // Outside one build, two dirty trees of a commit may hold any two
     // changes.
@@ -75,7 +82,7 @@ absl::StatusOr<Head> HeadOfRun(storage::Transaction& transaction,
 
 absl::StatusOr<Head> HeadOfPullRequest(storage::Transaction& transaction,
                                        int64_t project_id,
-                                       const model::CommitGraph& graph,
+                                       storage::LineReader& lines,
                                        const v1::CompareRequest& request) {
   Head head;
   ASSIGN_OR_RETURN(head.runs,
@@ -86,7 +93,7 @@ absl::StatusOr<Head> HeadOfPullRequest(storage::Transaction& transaction,
   if (commit.empty()) {
     ASSIGN_OR_RETURN(commit, NewestHead(transaction, project_id, head.runs));
   } else if (std::ranges::count(head.runs, commit, HeadCommitOf) == 0) {
-    commit = graph.Resolve(commit).value_or(commit);
+    ASSIGN_OR_RETURN(commit, lines.ResolveOrKeep(commit));
   }
   model::KeepIf(head.runs, [&](const v1::Run& run) {
     return HeadCommitOf(run) == commit;
@@ -96,19 +103,17 @@ absl::StatusOr<Head> HeadOfPullRequest(storage::Transaction& transaction,
 
 absl::StatusOr<Head> HeadOfRevision(storage::Transaction& transaction,
                                     int64_t project_id,
-                                    const model::CommitGraph& graph,
+                                    storage::LineReader& lines,
                                     const std::string& name) {
-  ASSIGN_OR_RETURN(const std::string revision, graph.Resolve(name));
+  ASSIGN_OR_RETURN(const std::string revision, lines.Resolve(name));
   Head head;
-  ASSIGN_OR_RETURN(head.runs, storage::ListRuns(transaction, project_id,
-                                                {.revision = revision}));
+  ASSIGN_OR_RETURN(head.runs, RunsOfCommit(transaction, project_id, revision));
   model::KeepIf(head.runs, [](const v1::Run& run) { return !run.dirty(); });
   return head;
 }
 
 absl::StatusOr<Head> HeadAsNamed(storage::Transaction& transaction,
-                                 int64_t project_id,
-                                 const model::CommitGraph& graph,
+                                 int64_t project_id, storage::LineReader& lines,
                                  const v1::CompareRequest& request) {
   if (!request.pull_request_head().empty() && !request.has_pull_request()) {
     return absl::InvalidArgumentError("pull_request_head needs pull_request");
@@ -117,9 +122,9 @@ absl::StatusOr<Head> HeadAsNamed(storage::Transaction& transaction,
     case v1::CompareRequest::kRunId:
       return HeadOfRun(transaction, project_id, request.run_id());
     case v1::CompareRequest::kPullRequest:
-      return HeadOfPullRequest(transaction, project_id, graph, request);
+      return HeadOfPullRequest(transaction, project_id, lines, request);
     case v1::CompareRequest::kHeadRevision:
-      return HeadOfRevision(transaction, project_id, graph,
+      return HeadOfRevision(transaction, project_id, lines,
                             request.head_revision());
     case v1::CompareRequest::HEAD_NOT_SET:
       break;
@@ -155,11 +160,10 @@ const std::string& HeadCommitOf(const v1::Run& run) {
 }
 
 absl::StatusOr<Head> ChooseHead(storage::Transaction& transaction,
-                                int64_t project_id,
-                                const model::CommitGraph& graph,
+                                int64_t project_id, storage::LineReader& lines,
                                 const v1::CompareRequest& request) {
   ASSIGN_OR_RETURN(Head head,
-                   HeadAsNamed(transaction, project_id, graph, request));
+                   HeadAsNamed(transaction, project_id, lines, request));
   model::KeepIf(head.runs, [&](const v1::Run& run) {
     return request.environment().empty() ||
            request.environment() == run.environment();

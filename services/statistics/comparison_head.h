@@ -6,9 +6,9 @@
 
 #include "absl/status/statusor.h"
 #include "benchwatch/v1/statistics.pb.h"
-#include "core/model/commit_graph.h"
 #include "core/model/history.h"
 #include "storage/database.h"
+#include "storage/line_reader.h"
 
 namespace benchwatch::statistics {
 
@@ -25,8 +25,7 @@ struct Head {
 
 // NotFound if it never had results.
 absl::StatusOr<Head> ChooseHead(storage::Transaction& transaction,
-                                int64_t project_id,
-                                const model::CommitGraph& graph,
+                                int64_t project_id, storage::LineReader& lines,
                                 const v1::CompareRequest& request);
 
 // What Head::commit is for the head that `run` measured.

@@ -15,6 +15,7 @@
 #include "storage/policies.h"
 #include "storage/runs.h"
 #include "storage/triage.h"
+#include "storage/unanalyzed_runs.h"
 
 namespace benchwatch::statistics {
 namespace {
@@ -95,12 +96,12 @@ absl::Status ListFindings(storage::Database& database,
     ASSIGN_OR_RETURN(const int total,
                      storage::CountFindings(transaction, branch, filter));
     ASSIGN_OR_RETURN(
-        const std::vector<int64_t> pending,
+        const storage::UnanalyzedRuns pending,
         storage::ListUnanalyzedRuns(transaction, branch.project_id));
     response->mutable_findings()->Assign(page.items.begin(), page.items.end());
     response->set_branch(branch.name);
     response->set_total_size(total);
-    response->set_pending_run_count(static_cast<int>(pending.size()));
+    response->set_pending_run_count(static_cast<int>(pending.run_ids.size()));
     response->set_next_page_token(paging.Token(page.next));
     return AddIncidentsOfFindings(transaction, branch, response);
   };

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "benchwatch/v1/alerting.pb.h"
+#include "core/analysis/compare.h"
 #include "core/model/status_macros.h"
 #include "services/runtime/topics.h"
 #include "storage/outbox.h"
@@ -19,18 +20,12 @@ namespace {
 constexpr absl::Duration kReviewedAge = absl::Hours(14 * 24);
 constexpr int kMostReviewedRuns = 1000;
 
-// The newest commit that the run's baseline can hold.
-const std::string& BaselineEnd(const v1::Run& head) {
-  const std::string& base = head.pull_request().base_commit();
-  return base.empty() ? head.commit() : base;
-}
-
 // Most runs measure a commit that is newer than every base, and affect none.
 bool MayJoinBaseline(const v1::Run& run, const v1::Run& head,
                      const storage::CommitSeconds& seconds) {
   if (run.environment() != head.environment()) return false;
   const auto own = seconds.find(run.commit());
-  const auto base = seconds.find(BaselineEnd(head));
+  const auto base = seconds.find(analysis::ForkOf(head));
   return own == seconds.end() || base == seconds.end() ||
          own->second <= base->second;
 }
@@ -51,7 +46,8 @@ absl::StatusOr<std::set<int>> RevisitedPullRequests(
   std::vector<storage::Value> revisions;
   revisions.reserve(runs.size() + heads.size());
   for (const v1::Run& run : runs) revisions.emplace_back(run.commit());
-  for (const v1::Run& head : heads) revisions.emplace_back(BaselineEnd(head));
+  for (const v1::Run& head : heads)
+    revisions.emplace_back(analysis::ForkOf(head));
   ASSIGN_OR_RETURN(
       const storage::CommitSeconds seconds,
       storage::LoadCommitSeconds(transaction, project_id, revisions));

@@ -18,7 +18,7 @@ CREATE TABLE commits (
   project_id bigint NOT NULL REFERENCES projects,
   revision text NOT NULL,
   commit_time timestamptz,
-  body bytea NOT NULL,  -- Commit
+  body bytea,  -- Commit; NULL while it is only named, by a run or as a parent
   PRIMARY KEY (project_id, revision)
 );
 
@@ -31,6 +31,8 @@ CREATE TABLE runs (
   revision text NOT NULL,
   branch text NOT NULL,  -- empty for the default branch
   pull_request integer,
+  job text NOT NULL,
+  imported boolean NOT NULL,
   enters_history boolean NOT NULL,
   excluded boolean NOT NULL DEFAULT false,
   start_time timestamptz NOT NULL,
@@ -42,6 +44,7 @@ CREATE TABLE runs (
 CREATE INDEX runs_by_revision ON runs (project_id, revision);
 CREATE INDEX runs_by_pull_request ON runs (project_id, pull_request)
   WHERE pull_request IS NOT NULL;
+CREATE INDEX runs_by_branch ON runs (project_id, branch) WHERE enters_history;
 
 -- Rows are only added.
 CREATE TABLE series (

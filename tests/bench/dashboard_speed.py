@@ -18,8 +18,8 @@ SERIES, COMMITS = 3500, (100, 1000)
 GROW = """
     WITH added AS (
       INSERT INTO runs (project_id, request_id, content_digest, environment, revision, branch,
-                        enters_history, start_time, body)
-      SELECT project_id, i, '', environment, 'c' || i, branch, true,
+                        job, imported, enters_history, start_time, body)
+      SELECT project_id, i, '', environment, 'c' || i, branch, job, imported, true,
              start_time + i * interval '1 hour', body
       FROM runs, generate_series((SELECT count(*) FROM runs), {commits} - 1) AS i WHERE id = 1
       RETURNING id)

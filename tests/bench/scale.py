@@ -23,6 +23,7 @@ from pooler import pgbouncer, replicas
 
 ROUNDS = 5
 RUNS_A_ROUND = 8
+NARROW_SERIES, NARROW_COMMITS = 100, 10_000
 missed = []
 
 
@@ -116,11 +117,24 @@ def growth(small, large):
         for what, action, bar in (
             ("verdict for a pull request", partial(time_verdict, on_branch=False), 1.5),
             ("verdict for a run on the branch", partial(time_verdict, on_branch=True), 1.5),
-            ("history --limit 100", lambda *where: time_history(*where, "--limit", 100), 1.5),
             ("history", time_history, 1.5),
+            (
+                "history as JSON, all points",
+                lambda *at: time_history(*at, "--output", "json"),
+                None,
+            ),
         ):
             times = in_turn(small=partial(action, small, short), large=partial(action, large, long))
             report(f"{what}: ten times the history / once", times["large"], times["small"], bar)
+
+
+def narrow_growth(postgres, folder):
+    """Few series and many commits, so that what grows with the commits stands out."""
+    print(f"{NARROW_SERIES} series with {NARROW_COMMITS} commits")
+    small, large = (Project(postgres, folder, NARROW_SERIES) for _ in range(2))
+    small.grow(NARROW_COMMITS // 10)
+    large.grow(NARROW_COMMITS)
+    growth(small, large)
 
 
 def ingest(small, large):
@@ -195,9 +209,7 @@ def pooled(project):
         for service, pair in servers.items():
             for number, server in enumerate(pair, 1):
                 report_memory(f"  peak memory with 32 clients, {service} {number}", server)
-    assert project.sql("SELECT count(*) FROM runs") == project.sql(
-        "SELECT count(*) FROM analyzed_runs"
-    )
+    assert project.sql("SELECT count(*) FROM unanalyzed_runs") == "0"
 
 
 def sizes(project):
@@ -229,6 +241,7 @@ def main():
             ingest(small, large)
             memory(large)
             pooled(small)
+            narrow_growth(postgres, Path(name))
         finally:
             postgres.stop()
     return 1 if missed else 0

@@ -50,8 +50,9 @@ def measurement(series, commit, noise):
 class Project:
     """One project in a database of its own. Its environment `suite` has the long history."""
 
-    def __init__(self, postgres, folder):
+    def __init__(self, postgres, folder, suite_series=SUITE_SERIES):
         self.postgres, self.folder, self.url = postgres, folder, postgres.new_database()
+        self.series = SERIES | {"suite": suite_series}
         self.commits = dict.fromkeys(SERIES, 0)
         self.pull_requests = 0
 
@@ -67,7 +68,7 @@ class Project:
 
     def load_command(self, server, environment, runs, clients):
         """The command that posts runs of the environment's next commits."""
-        series = SERIES[environment]
+        series = self.series[environment]
         words = (server.address, "demo", environment, series, self.commits[environment], runs)
         self.commits[environment] += runs
         return [BUILD / "test-bin/bench_load", *map(str, (*words, clients))]
@@ -101,7 +102,7 @@ class Project:
             name = f"p{self.pull_requests}"
             place = ["--pr", self.pull_requests, "--base-commit", f"c{number - 1}"]
         noise = random.Random(name)
-        results = [measurement(series, number, noise) for series in range(SUITE_SERIES)]
+        results = [measurement(series, number, noise) for series in range(self.series["suite"])]
         path = self.folder / f"{name}.json"
         path.write_text(json.dumps({"runs": [{"measurements": results}]}))
         origin = ["--commit", name, "--parent", f"c{number - 1}", "--environment", "suite"]

@@ -64,6 +64,20 @@ def test_findings_and_history_take_names_as_they_print_them(online, tmp_path):
     assert "  sort" in online.run("history", "srot", status=2).stderr
 
 
+def test_a_chart_has_the_newest_commits_and_json_has_all(online, tmp_path):
+    history = write_history(tmp_path / "history.csv", commits=1003)
+    online.run("import", history)
+    for source in ((), (history,)):
+        usual = online.run("history", "sort", *source).stdout
+        assert "1,000 commits ·" in usual
+        assert "give --limit or --all" in usual
+        whole = online.run("history", "sort", *source, "--all").stdout
+        assert "1,003 commits ·" in whole
+        assert "give --limit" not in whole
+        (series,) = online.json("history", "sort", *source)["series"]
+        assert len(series["points"]) == 1003
+
+
 def test_wait_and_compare_judge_a_pull_request(online, tmp_path):
     online.run("import", write_history(tmp_path / "history.csv", commits=30))
     head = write_trials(tmp_path / "head.csv", {"sort": 15, "hash": 5})

@@ -23,7 +23,7 @@ CLIENTS, RUNS_A_FAULT = 16, 4
 # A statement of the transaction in which each service does its work.
 WORK = {
     "ingestion": b"INSERT INTO runs",
-    "statistics": b"INSERT INTO analyzed_runs",
+    "statistics": b"DELETE FROM unanalyzed_runs",
     "alerting": b"outbox",
 }
 # What happens, at a COMMIT of which service, and whether that got through.

@@ -19,6 +19,7 @@ PRINTS = "echo benchmark,value,unit; echo parse,1,s"
     [
         ["compare", "runs.json", "head.json"],
         ["detect", "runs.json"],
+        ["history", "read", "runs.json"],
         ["report", "runs.json"],
         ["report", "other.json", "head.json"],
         ["top", "runs.json"],

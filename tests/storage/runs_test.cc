@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/model/normalize.h"
 #include "core/model/request_id.h"
+#include "storage/ledger.h"
 #include "storage/points.h"
 #include "tests/database/fixture.h"
 

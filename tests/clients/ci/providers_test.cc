@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/substitute.h"
 #include "clients/ci/context.h"
+#include "core/model/ancestry.h"
 #include "gmock/gmock.h"
 #include "tests/clients/ci/checkout.h"
 #include "tests/support/matchers.h"

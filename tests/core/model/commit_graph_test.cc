@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "core/model/ancestry.h"
 #include "tests/support/matchers.h"
 
 namespace benchwatch::model {

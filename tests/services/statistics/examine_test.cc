@@ -8,6 +8,7 @@
 #include "core/model/normalize.h"
 #include "core/model/request_id.h"
 #include "core/policy/rules.h"
+#include "storage/ledger.h"
 #include "storage/points.h"
 #include "storage/runs.h"
 #include "tests/database/fixture.h"
