@@ -10,14 +10,13 @@
 #include "benchwatch/v1/method_options.pb.h"
 #include "core/model/reason.h"
 #include "google/protobuf/descriptor.h"
-#include "google/protobuf/wire_format_lite.h"
 #include "grpcpp/client_context.h"
 #include "grpcpp/impl/rpc_service_method.h"
 #include "grpcpp/support/byte_buffer.h"
 #include "grpcpp/support/method_handler.h"
-#include "grpcpp/support/proto_buffer_reader.h"
 #include "grpcpp/support/sync_stream.h"
 #include "services/runtime/rate_limiter.h"
+#include "services/runtime/raw_request.h"
 #include "services/runtime/rpc.h"
 
 namespace benchwatch::runtime {
@@ -31,7 +30,7 @@ struct Method {
   std::string path;
   v1::Right needs;
   absl::Duration time_limit;
-  int request_mebibytes;
+  RequestLimit request_limit;
   bool takes_stream;
 };
 
@@ -45,36 +44,9 @@ Method DescribeMethod(const google::protobuf::MethodDescriptor& method) {
                                method.name()),
           .needs = options.GetExtension(v1::needs),
           .time_limit = absl::Minutes(option_or(v1::time_limit_minutes, 2)),
-          .request_mebibytes = option_or(v1::request_limit_mebibytes, 1),
+          .request_limit = {method.input_type(),
+                            option_or(v1::request_limit_mebibytes, 1)},
           .takes_stream = method.client_streaming()};
-}
-
-// Before anything parses it, which can take many times its size.
-absl::Status RequireRequestFits(const Method& method, const Bytes& request) {
-  if (request.Length() <= static_cast<size_t>(method.request_mebibytes) << 20) {
-    return absl::OkStatus();
-  }
-  return model::WithReason(
-      absl::InvalidArgumentError(absl::StrCat(
-          "the request has ", request.Length(), " bytes, and this call takes ",
-          method.request_mebibytes, " MiB at most")),
-      "REQUEST_TOO_LARGE");
-}
-
-// Field 1, as a parser would read it: the last one counts.
-absl::StatusOr<std::string> ProjectOfRequest(Bytes request) {
-  using Wire = google::protobuf::internal::WireFormatLite;
-  grpc::ProtoBufferReader reader(&request);
-  google::protobuf::io::CodedInputStream input(&reader);
-  std::string project;
-  bool whole = true;
-  while (const uint32_t tag = whole ? input.ReadTag() : 0) {
-    whole = tag == Wire::MakeTag(1, Wire::WIRETYPE_LENGTH_DELIMITED)
-                ? Wire::ReadString(&input, &project)
-                : Wire::SkipField(&input, tag);
-  }
-  if (whole && input.ConsumedEntireMessage()) return project;
-  return absl::InvalidArgumentError("the request is not a protobuf message");
 }
 
 std::string SecretOfCall(const grpc::ServerContext& context) {
@@ -138,7 +110,7 @@ class FrontDoor : public grpc::Service {
       return absl::InvalidArgumentError(
           "the call has no request, or one that is too large");
     }
-    RETURN_IF_ERROR(RequireRequestFits(method, first));
+    RETURN_IF_ERROR(RequireRequestFits(method.request_limit, first));
     ASSIGN_OR_RETURN(const std::string project, ProjectOfRequest(first));
     RETURN_IF_ERROR(guard_.Require(identity, method.needs, project));
 
@@ -168,7 +140,8 @@ class FrontDoor : public grpc::Service {
             &onward));
     while (callee->Write(message) && method.takes_stream &&
            caller.Read(&message)) {
-      if (absl::Status fits = RequireRequestFits(method, message); !fits.ok()) {
+      if (absl::Status fits = RequireRequestFits(method.request_limit, message);
+          !fits.ok()) {
         onward.TryCancel();
         callee->Finish();
         return fits;

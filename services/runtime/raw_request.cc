@@ -1,0 +1,87 @@
+#include "services/runtime/raw_request.h"
+
+#include <cstddef>
+#include <cstdint>
+
+#include "absl/strings/str_cat.h"
+#include "core/model/reason.h"
+#include "google/protobuf/wire_format_lite.h"
+#include "grpcpp/support/proto_buffer_reader.h"
+
+namespace benchwatch::runtime {
+namespace {
+
+using Wire = google::protobuf::internal::WireFormatLite;
+
+// An empty trial takes 2 bytes on the wire, and about 100 once it is parsed.
+constexpr int64_t kMostFields = 2'000'000;
+
+// Counts on from `count`, at every depth, until that is beyond kMostFields. A
+// packed list is one field. What is malformed is left for the parser to refuse.
+// NOLINTNEXTLINE(misc-no-recursion): no request type contains itself.
+bool CountFields(const google::protobuf::Descriptor& type,
+                 google::protobuf::io::CodedInputStream& input,
+                 int64_t& count) {
+  while (const uint32_t tag = input.ReadTag()) {
+    // The API has no groups, and skipping one would leave its fields uncounted.
+    if (Wire::GetTagWireType(tag) == Wire::WIRETYPE_START_GROUP)
+      count = kMostFields;
+    if (++count > kMostFields) return false;
+    const auto* field = type.FindFieldByNumber(Wire::GetTagFieldNumber(tag));
+    if (field == nullptr || field->message_type() == nullptr ||
+        Wire::GetTagWireType(tag) != Wire::WIRETYPE_LENGTH_DELIMITED) {
+      if (!Wire::SkipField(&input, tag)) return false;
+      continue;
+    }
+    const auto outer = input.ReadLengthAndPushLimit();
+    if (!CountFields(*field->message_type(), input, count)) return false;
+    input.PopLimit(outer);
+  }
+  return true;
+}
+
+bool HasTooManyFields(const google::protobuf::Descriptor& type,
+                      grpc::ByteBuffer& request) {
+  // Each takes two bytes at least.
+  if (request.Length() <= 2 * kMostFields) return false;
+  grpc::ProtoBufferReader reader(&request);
+  google::protobuf::io::CodedInputStream input(&reader);
+  int64_t count = 0;
+  CountFields(type, input, count);
+  return count > kMostFields;
+}
+
+absl::Status RequestTooLarge(const std::string& message) {
+  return model::WithReason(absl::InvalidArgumentError(message),
+                           "REQUEST_TOO_LARGE");
+}
+
+}  // namespace
+
+absl::Status RequireRequestFits(const RequestLimit& limit,
+                                grpc::ByteBuffer request) {
+  if (request.Length() > static_cast<size_t>(limit.mebibytes) << 20) {
+    return RequestTooLarge(absl::StrCat("the request has ", request.Length(),
+                                        " bytes, and this call takes ",
+                                        limit.mebibytes, " MiB at most"));
+  }
+  if (!HasTooManyFields(*limit.type, request)) return absl::OkStatus();
+  return RequestTooLarge(absl::StrCat("the request has more than ", kMostFields,
+                                      " fields; send it in smaller parts"));
+}
+
+absl::StatusOr<std::string> ProjectOfRequest(grpc::ByteBuffer request) {
+  grpc::ProtoBufferReader reader(&request);
+  google::protobuf::io::CodedInputStream input(&reader);
+  std::string project;
+  bool whole = true;
+  while (const uint32_t tag = whole ? input.ReadTag() : 0) {
+    whole = tag == Wire::MakeTag(1, Wire::WIRETYPE_LENGTH_DELIMITED)
+                ? Wire::ReadString(&input, &project)
+                : Wire::SkipField(&input, tag);
+  }
+  if (whole && input.ConsumedEntireMessage()) return project;
+  return absl::InvalidArgumentError("the request is not a protobuf message");
+}
+
+}  // namespace benchwatch::runtime
