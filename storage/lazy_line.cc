@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
+#include "core/model/times.h"
 #include "storage/runs.h"
 
 namespace benchwatch::storage {
@@ -66,24 +67,28 @@ void LazyLine::EndBefore(const std::string& revision) {
 }
 
 absl::StatusOr<std::vector<v1::Commit>> LazyLine::ReadSaved(
-    absl::string_view clauses, std::initializer_list<Value> more) const {
+    bool whole, absl::string_view clauses,
+    std::initializer_list<Value> more) const {
   std::vector<v1::Commit> commits;
   if (saved_count_ == 0) return commits;
   std::vector<Value> parameters = {branch_.project_id, branch_.name,
                                    saved_count_};
   parameters.insert(parameters.end(), more);
+  constexpr char kBody[] = R"((
+      SELECT body FROM commits
+      WHERE project_id = $1 AND revision = branch_commits.revision))";
   ASSIGN_OR_RETURN(const Rows rows,
-                   transaction_->QueryBinary(absl::StrCat(R"(
-      SELECT revision, (
-        SELECT body FROM commits
-        WHERE project_id = $1 AND revision = branch_commits.revision)
-      FROM branch_commits
+                   transaction_->QueryBinary(
+                       absl::StrCat("SELECT ", whole ? kBody : "NULL", R"(,
+        revision, dated, sort_time FROM branch_commits
       WHERE project_id = $1 AND branch = $2 AND position < $3 AND )",
-                                                          clauses),
-                                             parameters));
-  ASSIGN_OR_RETURN(commits, rows.Messages<v1::Commit>(1));
+                                    clauses),
+                       parameters));
+  ASSIGN_OR_RETURN(commits, rows.Messages<v1::Commit>(0));
   for (int row = 0; row < rows.size(); ++row) {
-    commits[row].set_revision(rows.at(row, 0).Text());
+    commits[row].set_revision(rows.at(row, 1).Text());
+    if (whole || !rows.at(row, 2).Boolean()) continue;
+    *commits[row].mutable_time() = model::ToProto(rows.at(row, 3).Time());
   }
   return commits;
 }
@@ -94,7 +99,7 @@ absl::StatusOr<absl::flat_hash_set<std::string>> LazyLine::Among(
   if (revisions.empty()) return found;
   ASSIGN_OR_RETURN(
       const std::vector<v1::Commit> saved,
-      ReadSaved("revision = ANY($4::text[]) ORDER BY position DESC",
+      ReadSaved(/*whole=*/false, "revision = ANY($4::text[])",
                 {std::vector<Value>(revisions.begin(), revisions.end())}));
   for (const v1::Commit& commit : saved) found.insert(commit.revision());
   const absl::flat_hash_set<std::string> asked(revisions.begin(),
@@ -110,13 +115,13 @@ absl::StatusOr<model::Line> LazyLine::Since(const std::string& revision) const {
   if (first != newer_.end()) {
     return model::Line({first, newer_.end()}, approximate_);
   }
-  ASSIGN_OR_RETURN(std::vector<v1::Commit> commits, ReadSaved(R"(
+  ASSIGN_OR_RETURN(std::vector<v1::Commit> commits,
+                   ReadSaved(/*whole=*/true, R"(
       position >= (SELECT position FROM branch_commits
                    WHERE project_id = $1 AND branch = $2 AND revision = $4)
-      ORDER BY position DESC)",
-                                                              {revision}));
+      ORDER BY position)",
+                             {revision}));
   if (commits.empty()) return model::Line();
-  std::ranges::reverse(commits);
   commits.insert(commits.end(), newer_.begin(), newer_.end());
   return model::Line(std::move(commits), approximate_);
 }
@@ -136,7 +141,8 @@ absl::StatusOr<Stretch> LazyLine::Measured(const std::string& environment,
   if (found.lacking() > 0) {
     ASSIGN_OR_RETURN(
         std::vector<v1::Commit> saved,
-        ReadSaved("$4 = ANY(environments) ORDER BY position DESC LIMIT $5",
+        ReadSaved(/*whole=*/false,
+                  "$4 = ANY(environments) ORDER BY position DESC LIMIT $5",
                   {environment, found.lacking()}));
     if (!saved.empty()) RETURN_IF_ERROR(found.Add(std::move(saved)));
   }

@@ -19,7 +19,7 @@ namespace benchwatch::storage {
 
 // What an environment measured at the end of a line.
 struct Stretch {
-  // Has the timeline's commits, and may lack all others.
+  // Only the timeline's commits, perhaps with no more than their times.
   model::Line line;
   model::Runs runs;
   // Points into `runs`, also after those have been moved.
@@ -53,9 +53,10 @@ class LazyLine {
 
  private:
   // The saved commits that `clauses` choose, which have parameters from $4 on.
-  // The newest first.
+  // Unless they are to be `whole`, they have only their revisions and times.
   absl::StatusOr<std::vector<v1::Commit>> ReadSaved(
-      absl::string_view clauses, std::initializer_list<Value> more) const;
+      bool whole, absl::string_view clauses,
+      std::initializer_list<Value> more) const;
 
   Transaction* transaction_;
   Branch branch_;

@@ -29,6 +29,8 @@ class HistoryReader {
     if (!series_ids) return;
     for (const int64_t id : *series_ids) {
       blocks_[BlockOf(id)][SlotOf(id)].wanted = true;
+      int& last = last_wanted_[BlockOf(id)];
+      last = std::max(last, SlotOf(id));
     }
   }
 
@@ -39,11 +41,12 @@ class HistoryReader {
     for (int index = begin; index < end; ++index) {
       indexes[ids.emplace_back(timeline_.runs[index].run->id())] = index;
     }
+    // The subquery keeps the planner from weighing each id.
     ASSIGN_OR_RETURN(
         const Rows rows,
         transaction_.QueryBinary(R"(
         SELECT block, run_id, body FROM observations
-        WHERE project_id = $1 AND run_id = ANY($2::bigint[])
+        WHERE project_id = $1 AND run_id = ANY((SELECT $2::bigint[])::bigint[])
           AND ($3::bigint[] IS NULL OR block = ANY($3)))",
                                  {project_id_, ids, BlocksOf(series_ids_)}));
     std::vector<std::tuple<int64_t, int, absl::string_view>> bodies;
@@ -57,7 +60,8 @@ class HistoryReader {
     ObservationRecord record;
     for (auto [number, run, body] : bodies) {
       Block& block = blocks_[number];
-      while (!body.empty()) {
+      const int last_slot = series_ids_ ? last_wanted_[number] : kBlockSeries;
+      for (record.slot = -1; !body.empty() && record.slot < last_slot;) {
         if (!TakeObservation(&body, &record)) {
           return DamagedBlock(timeline_.runs[run].run->id());
         }
@@ -140,6 +144,8 @@ class HistoryReader {
   const model::Timeline& timeline_;
   const std::optional<std::vector<int64_t>>& series_ids_;
   absl::node_hash_map<int64_t, Block> blocks_;
+  // By block: the slot after which none is wanted.
+  absl::flat_hash_map<int64_t, int> last_wanted_;
 };
 
 }  // namespace

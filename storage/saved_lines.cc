@@ -35,7 +35,8 @@ class LineRows {
     model::Digest digest;
     for (int at = begin; at < EndOfPart(begin); ++at) {
       digest.AddText(RevisionAt(at))
-          .AddInteger(absl::ToUnixMicros(SortTimeAt(at)));
+          .AddInteger(absl::ToUnixMicros(SortTimeAt(at)))
+          .AddInteger(IsDated(at));
       for (size_t i = 0; i < timelines_.size(); ++i) {
         if (measured_[i][at]) digest.AddText(timelines_[i].environment);
       }
@@ -52,7 +53,8 @@ class LineRows {
           environments.emplace_back(timelines_[i].environment);
         }
       }
-      batch.Add({at, RevisionAt(at), SortTimeAt(at), environments});
+      batch.Add(
+          {at, RevisionAt(at), SortTimeAt(at), IsDated(at), environments});
     }
   }
 
@@ -63,6 +65,7 @@ class LineRows {
   const std::string& RevisionAt(int at) const {
     return line_.commits()[at].revision();
   }
+  bool IsDated(int at) const { return line_.commits()[at].has_time(); }
   // No valid time is before the epoch, so that can stand for none.
   absl::Time SortTimeAt(int at) const {
     return std::max(absl::UnixEpoch(), graph_.SortTime(RevisionAt(at)));
@@ -121,10 +124,11 @@ absl::Status SaveLine(Transaction& transaction, const Project& project,
   return transaction.Execute(R"(
       INSERT INTO branch_commits AS old
       SELECT $1, $2, unnest($3::integer[]), unnest($4::text[]),
-        unnest($5::timestamptz[]), unnest($6::text[])::text[]
+        unnest($5::timestamptz[]), unnest($6::boolean[]),
+        unnest($7::text[])::text[]
       ON CONFLICT (project_id, branch, position) DO UPDATE
-      SET (revision, sort_time, environments) =
-        (excluded.revision, excluded.sort_time, excluded.environments)
+      SET (revision, sort_time, dated, environments) = (excluded.revision,
+        excluded.sort_time, excluded.dated, excluded.environments)
       WHERE old <> excluded)",
                              batch.After({project.id, branch}));
 }

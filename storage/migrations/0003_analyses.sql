@@ -33,6 +33,7 @@ CREATE TABLE branch_commits (
   position integer NOT NULL,  -- 0 for the oldest
   revision text NOT NULL,
   sort_time timestamptz NOT NULL,
+  dated boolean NOT NULL,  -- whether that is the commit's own time
   environments text[] NOT NULL,  -- that measured it
   PRIMARY KEY (project_id, branch, position),
   FOREIGN KEY (project_id, branch) REFERENCES analyzed_branches ON DELETE CASCADE

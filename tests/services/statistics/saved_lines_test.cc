@@ -171,6 +171,10 @@ class SavedLinesTest : public test::DatabaseTest {
     ASSIGN_OR_RETURN(const storage::Stretch stretch,
                      line.Measured(environment, kNewest, /*outlines=*/false));
     EXPECT_EQ(IdsOfRuns(stretch.timeline.runs), ids);
+    for (const v1::Commit& commit : stretch.line.commits()) {
+      const int at = expected.Find(commit.revision()).value_or(0);
+      EXPECT_EQ(test::Diff(commit.time(), expected.commits()[at].time()), "");
+    }
     return absl::OkStatus();
   }
 
