@@ -1,5 +1,6 @@
 #include "storage/runs.h"
 
+#include <future>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
@@ -34,26 +35,24 @@ v1::Run HeaderOf(v1::Run& run) {
   return header;
 }
 
-// Returns the ids of the runs that were new.
+// Returns the ids of the runs that were new. They have no digests yet.
 absl::StatusOr<absl::flat_hash_set<int64_t>> InsertHeaders(
-    Transaction& transaction, int64_t project_id, model::Runs& runs,
-    const std::vector<std::string>& digests) {
+    Transaction& transaction, int64_t project_id, model::Runs& runs) {
   Batch batch;
-  for (auto digest = digests.begin(); v1::Run & run : runs) {
-    batch.Add({run.request_id(), *digest++, run.environment(), run.commit(),
-               run.branch(),
+  for (v1::Run& run : runs) {
+    batch.Add({run.request_id(), run.environment(), run.commit(), run.branch(),
                run.has_pull_request() ? run.pull_request().number() : Value(),
                run.job(), run.imported(), model::EntersHistory(run),
                model::FromProto(run.start_time()), HeaderOf(run)});
   }
   ASSIGN_OR_RETURN(const Rows rows,
                    transaction.Query(R"(
-      INSERT INTO runs (project_id, request_id, content_digest, environment,
+      INSERT INTO runs (project_id, content_digest, request_id, environment,
         revision, branch, pull_request, job, imported, enters_history,
         start_time, body)
-      SELECT $1, * FROM unnest($2::text[], $3::text[], $4::text[], $5::text[],
-        $6::text[], $7::integer[], $8::text[], $9::boolean[], $10::boolean[],
-        $11::timestamptz[], $12::bytea[])
+      SELECT $1, '', * FROM unnest($2::text[], $3::text[], $4::text[],
+        $5::text[], $6::integer[], $7::text[], $8::boolean[], $9::boolean[],
+        $10::timestamptz[], $11::bytea[])
       ON CONFLICT DO NOTHING
       RETURNING id)",
                                      batch.After({project_id})));
@@ -64,9 +63,11 @@ absl::StatusOr<absl::flat_hash_set<int64_t>> InsertHeaders(
   return ids;
 }
 
-absl::Status FillInRunIds(Transaction& transaction, int64_t project_id,
-                          model::Runs& runs,
-                          const std::vector<std::string>& digests) {
+// By run id. Empty for a run that has only just been inserted.
+using RunDigests = absl::flat_hash_map<int64_t, std::string>;
+
+absl::StatusOr<RunDigests> FillInRunIds(Transaction& transaction,
+                                        int64_t project_id, model::Runs& runs) {
   std::vector<Value> request_ids;
   for (const v1::Run& run : runs) request_ids.emplace_back(run.request_id());
   ASSIGN_OR_RETURN(const Rows rows,
@@ -74,23 +75,42 @@ absl::Status FillInRunIds(Transaction& transaction, int64_t project_id,
       SELECT request_id, id, content_digest FROM runs
       WHERE project_id = $1 AND request_id = ANY($2::text[]))",
                                      {project_id, request_ids}));
-  absl::flat_hash_map<std::string, int> row_of_request;
+  absl::flat_hash_map<std::string, int64_t> ids;
+  RunDigests digests;
   for (int row = 0; row < rows.size(); ++row) {
-    row_of_request[rows.at(row, 0).Text()] = row;
+    const int64_t id = rows.at(row, 1).Integer();
+    ids[rows.at(row, 0).Text()] = id;
+    digests[id] = rows.at(row, 2).Text();
   }
-  for (auto digest = digests.begin(); v1::Run & run : runs) {
-    const int row = row_of_request.at(run.request_id());
-    run.set_id(rows.at(row, 1).Integer());
-    if (rows.at(row, 2).Text() != *digest++) {
+  for (v1::Run& run : runs) run.set_id(ids.at(run.request_id()));
+  return digests;
+}
+
+// Stores the digests of the new runs, and checks those of the others.
+absl::Status SettleDigests(Transaction& transaction, int64_t project_id,
+                           const model::Runs& runs,
+                           const std::vector<std::string>& digests,
+                           RunDigests stored) {
+  Batch batch;
+  for (int i = 0; i < runs.size(); ++i) {
+    std::string& known = stored[runs[i].id()];
+    if (known.empty()) {
+      known = digests[i];
+      batch.Add({runs[i].id(), known});
+    } else if (known != digests[i]) {
       return model::WithReason(
           absl::AlreadyExistsError(absl::StrCat(
-              "the request id ", model::Quote(run.request_id()),
+              "the request id ", model::Quote(runs[i].request_id()),
               " belongs to a run with other content; leave it out or change "
               "it")),
           "REQUEST_ID_REUSED");
     }
   }
-  return absl::OkStatus();
+  if (batch.empty()) return absl::OkStatus();
+  return transaction.Execute(R"(
+      UPDATE runs SET content_digest = ($3::text[])[array_position($2::bigint[], id)]
+      WHERE project_id = $1 AND id = ANY($2::bigint[]))",
+                             batch.After({project_id}));
 }
 
 absl::StatusOr<Rows> SelectRuns(Transaction& transaction, int64_t project_id,
@@ -115,11 +135,17 @@ absl::StatusOr<Rows> SelectRuns(Transaction& transaction, int64_t project_id,
 absl::StatusOr<std::vector<bool>> StoreRuns(Transaction& transaction,
                                             const Project& project,
                                             model::Runs* runs) {
-  std::vector<std::string> digests;
-  for (const v1::Run& run : *runs) digests.push_back(model::ContentDigest(run));
   ASSIGN_OR_RETURN(absl::flat_hash_set<int64_t> new_ids,
-                   InsertHeaders(transaction, project.id, *runs, digests));
-  RETURN_IF_ERROR(FillInRunIds(transaction, project.id, *runs, digests));
+                   InsertHeaders(transaction, project.id, *runs));
+  ASSIGN_OR_RETURN(RunDigests stored,
+                   FillInRunIds(transaction, project.id, *runs));
+  // Meanwhile PostgreSQL takes in the points. Nothing changes the runs any
+  // more.
+  auto digests = std::async(std::launch::async, [runs] {
+    std::vector<std::string> all;
+    for (const v1::Run& run : *runs) all.push_back(model::ContentDigest(run));
+    return all;
+  });
 
   std::vector<bool> is_new;
   std::vector<const v1::Run*> new_runs;
@@ -127,8 +153,12 @@ absl::StatusOr<std::vector<bool>> StoreRuns(Transaction& transaction,
     is_new.push_back(new_ids.erase(run.id()) > 0);
     if (is_new.back()) new_runs.push_back(&run);
   }
+  if (!new_runs.empty()) {
+    RETURN_IF_ERROR(InsertPoints(transaction, project.id, new_runs));
+  }
+  RETURN_IF_ERROR(SettleDigests(transaction, project.id, *runs, digests.get(),
+                                std::move(stored)));
   if (new_runs.empty()) return is_new;
-  RETURN_IF_ERROR(InsertPoints(transaction, project.id, new_runs));
   ASSIGN_OR_RETURN(bool revises,
                    MergeAncestries(transaction, project.id, new_runs));
   std::vector<int64_t> ids;

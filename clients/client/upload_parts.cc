@@ -25,6 +25,8 @@ google::protobuf::FieldMask RunHeaderMask() {
 std::vector<RunSpan> MakeBatches(RunSpan runs) {
   constexpr size_t kBatchRuns = 1000;
   constexpr size_t kBatchBytes = 16 << 20;
+  // Sizing a run takes as long as writing it.
+  if (runs.size() == 1) return {runs};
   std::vector<RunSpan> batches;
   int measurements = 0;
   size_t bytes = 0;

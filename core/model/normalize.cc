@@ -5,8 +5,11 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/inlined_vector.h"
 #include "absl/strings/str_cat.h"
+#include "core/model/name_index.h"
 #include "core/model/series.h"
+#include "core/model/series_keys.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 #include "core/stats/order.h"
@@ -91,9 +94,26 @@ void MergeTrials(v1::Measurement& from, v1::Measurement& into) {
   into.mutable_base_trials()->MergeFrom(from.base_trials());
 }
 
+// Moves the trials of each series to its first measurement. Returns for each
+// measurement whether it was emptied.
+std::vector<bool> MergeRepeatedSeries(v1::Run& run) {
+  const SeriesKeys keys(run);
+  const auto key_at = [&keys](int index) { return keys[index]; };
+  NameIndex firsts;
+  firsts.Reserve(run.measurements_size());
+  std::vector<bool> merged(run.measurements_size());
+  for (int i = 0; i < run.measurements_size(); ++i) {
+    const int first = firsts.Insert(keys[i], i, key_at);
+    if (first == i) continue;
+    MergeTrials(*run.mutable_measurements(i), *run.mutable_measurements(first));
+    merged[i] = true;
+  }
+  return merged;
+}
+
 // Derives status and value from the trials. False if nothing is left to keep.
 bool Summarize(v1::Measurement& measurement) {
-  std::vector<double> values;
+  absl::InlinedVector<double, 8> values;
   bool all_skipped = !measurement.trials().empty();
   for (const v1::Trial& trial : measurement.trials()) {
     if (trial.status() == v1::STATUS_OK && trial.has_value()) {
@@ -118,9 +138,6 @@ bool Summarize(v1::Measurement& measurement) {
 std::vector<std::string> NormalizeRun(v1::Run* run) {
   std::vector<std::string> warnings;
   absl::flat_hash_map<std::string, Unit> units;
-  absl::flat_hash_map<std::string, v1::Measurement*> by_series;
-  by_series.reserve(run->measurements_size());
-  std::vector<bool> merged;
   for (v1::Measurement& measurement : *run->mutable_measurements()) {
     const auto [unit, unseen] = units.try_emplace(measurement.unit());
     if (unseen) unit->second = ParseUnit(measurement.unit());
@@ -135,13 +152,10 @@ std::vector<std::string> NormalizeRun(v1::Run* run) {
                        " not finite"));
     }
     CompleteTrials(measurement);
-    const auto [first, is_first] =
-        by_series.try_emplace(SeriesKey(measurement), &measurement);
-    if (!is_first) MergeTrials(measurement, *first->second);
-    merged.push_back(!is_first);
   }
 
   auto& measurements = *run->mutable_measurements();
+  const std::vector<bool> merged = MergeRepeatedSeries(*run);
   int kept = 0;
   for (int i = 0; i < measurements.size(); ++i) {
     if (merged[i]) continue;

@@ -1,5 +1,7 @@
 #include "core/model/text.h"
 
+#include <algorithm>
+
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 
@@ -29,6 +31,8 @@ size_t CharacterLength(absl::string_view text) {
 }  // namespace
 
 bool IsStorableText(absl::string_view text) {
+  const auto is_plain = [](char c) { return static_cast<signed char>(c) > 0; };
+  if (std::ranges::all_of(text, is_plain)) return true;
   while (!text.empty()) {
     const size_t length = CharacterLength(text);
     if (length == 0) return false;

@@ -1,6 +1,7 @@
 #include "core/stats/order.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <vector>
@@ -18,6 +19,21 @@ double Quantile(absl::Span<const double> values, double share) {
 }
 
 double Median(absl::Span<const double> values) {
+  constexpr size_t kFew = 16;
+  if (values.size() <= kFew) {
+    // Sorts with no branch to mispredict. Most trials have this few samples.
+    std::array<double, kFew> sorted{};
+    for (size_t count = 0; double value : values) {
+      for (size_t i = 0; i < count; ++i) {
+        const double lower = std::min(sorted[i], value);
+        value = std::max(sorted[i], value);
+        sorted[i] = lower;
+      }
+      sorted[count++] = value;
+    }
+    return std::midpoint(sorted[(values.size() - 1) / 2],
+                         sorted[values.size() / 2]);
+  }
   std::vector<double> copy(values.begin(), values.end());
   const auto middle = copy.begin() + std::ssize(copy) / 2;
   std::ranges::nth_element(copy, middle);
