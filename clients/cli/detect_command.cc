@@ -4,7 +4,7 @@
 #include "clients/cli/policy_flag.h"
 #include "clients/cli/selection.h"
 #include "clients/cli/session.h"
-#include "core/analysis/findings.h"
+#include "core/analysis/detect.h"
 #include "core/model/packed_runs.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"

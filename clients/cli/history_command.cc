@@ -11,7 +11,7 @@
 #include "clients/cli/session.h"
 #include "clients/cli/spelling.h"
 #include "clients/client/client.h"
-#include "core/analysis/findings.h"
+#include "core/analysis/detect.h"
 #include "core/model/keep_if.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
-#include "core/analysis/findings.h"
+#include "core/analysis/detect.h"
 #include "core/model/text.h"
 #include "core/policy/rules.h"
 #include "core/report/words.h"

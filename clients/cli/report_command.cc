@@ -21,7 +21,7 @@
 #include "clients/pages/gatherer.h"
 #include "clients/pages/local_overview.h"
 #include "core/analysis/compare.h"
-#include "core/analysis/findings.h"
+#include "core/analysis/detect.h"
 #include "core/html/comparison_sheet.h"
 #include "core/html/matrix_sheet.h"
 #include "core/html/results_sheet.h"

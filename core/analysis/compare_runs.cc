@@ -52,7 +52,7 @@ bool HasPlaceInHistory(const v1::Run* run) {
   return model::EntersHistory(*run) && !run->commit().empty();
 }
 
-std::string DefaultBranchOf(const RunList& base, const v1::Run& head) {
+std::string NamedDefaultBranch(const RunList& base, const v1::Run& head) {
   std::string name = head.default_branch();
   for (const v1::Run* run : base) {
     if (head.default_branch().empty()) {
@@ -81,7 +81,7 @@ std::string TargetBranch(const RunList& base, const v1::Run& head,
 
 // The commits that the head builds on. A clean head's own commit is not one.
 model::Line LineBelowHead(const RunList& base, const v1::Run& head) {
-  const std::string default_branch = DefaultBranchOf(base, head);
+  const std::string default_branch = NamedDefaultBranch(base, head);
   const std::string branch = TargetBranch(base, head, default_branch);
   model::CommitGraph graph(default_branch);
   for (const v1::Run* run : base) graph.AddRun(*run);
@@ -163,7 +163,7 @@ void AddBaseline(const model::Runs& all, const RunList& past,
   std::erase_if(history, std::not_fn(HasPlaceInHistory));
   if (history.empty()) return;
   contest.base_branch =
-      TargetBranch(history, head, DefaultBranchOf(history, head));
+      TargetBranch(history, head, NamedDefaultBranch(history, head));
   contest.base_unmeasured =
       !commits.back().starts_with(head.pull_request().base_commit());
 }
@@ -183,7 +183,7 @@ void AddOthers(const model::Runs& others, const RunList& past,
     (same_head ? shards : pulls).push_back(&run);
   }
   pulls = ChooseOtherPullRequests(std::move(pulls), head,
-                                  DefaultBranchOf(past, head));
+                                  NamedDefaultBranch(past, head));
   if (!shards.empty()) {
     contest.other_shards = model::HistoryFromRuns(AsRepeats(shards));
   }
@@ -197,7 +197,7 @@ void ApplyPolicyInFiles(const v1::Policy& policy, const RunList& past,
   ContestLines lines;
   if (NeedsLines(policy, contest)) {
     const v1::Run& head = NewestHeadRun(contest);
-    model::CommitGraph graph(DefaultBranchOf(past, head));
+    model::CommitGraph graph(NamedDefaultBranch(past, head));
     for (const v1::Run* run : past) graph.AddRun(*run);
     for (const v1::Commit& commit : head.ancestry()) {
       if (!commit.parents_inferred()) graph.AddCommit(commit);

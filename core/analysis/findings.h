@@ -1,6 +1,6 @@
-// From histories to findings and incidents. `benchwatch detect` calls Detect;
-// the server calls the same four stages, and keeps each window's result so
-// that a new run costs only the windows that it touches.
+// From histories to findings and incidents, in four stages. Detect runs them
+// all. The server calls them itself, and keeps each window's result so that a
+// new run costs only the windows that it touches.
 #ifndef CORE_ANALYSIS_FINDINGS_H_
 #define CORE_ANALYSIS_FINDINGS_H_
 
@@ -14,7 +14,6 @@
 #include "benchwatch/v1/policy.pb.h"
 #include "core/model/commit_graph.h"
 #include "core/model/history.h"
-#include "core/model/packed_runs.h"
 
 namespace benchwatch::analysis {
 
@@ -75,16 +74,6 @@ std::vector<IncidentGroup> GroupIncidents(
 
 // An Incident message lists at most this many findings.
 inline constexpr int kMaxListedFindings = 100;
-
-// The branch that the runs name as the default one. Else "main", "master" or
-// the first by name, whichever they have.
-std::string DefaultBranchOf(const model::Runs& runs);
-
-// All stages, on normalised runs. An empty `branch` means the default one.
-v1::Detection Detect(const model::Runs& runs, absl::string_view branch,
-                     const DetectorOptions& options);
-v1::Detection Detect(const model::PackedRuns& runs, absl::string_view branch,
-                     const DetectorOptions& options);
 
 }  // namespace benchwatch::analysis
 

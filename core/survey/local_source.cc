@@ -1,6 +1,6 @@
 #include "core/survey/local_source.h"
 
-#include "core/analysis/findings.h"
+#include "core/analysis/detect.h"
 #include "core/model/status_macros.h"
 
 namespace benchwatch::survey {

@@ -6,7 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "core/analysis/findings.h"
+#include "core/analysis/detect.h"
 #include "core/model/normalize.h"
 #include "core/model/packed_runs.h"
 
