@@ -5,6 +5,12 @@ set(shared ${CMAKE_INSTALL_DATADIR}/benchwatch)
 install(TARGETS benchwatch)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+# What the manual links to.
+install(DIRECTORY proto/benchwatch DESTINATION ${CMAKE_INSTALL_DOCDIR}/proto)
+install(DIRECTORY clients/github-action clients/gitlab clients/jenkins
+  DESTINATION ${CMAKE_INSTALL_DOCDIR}/clients
+  PATTERN benchwatch-ci PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
+    GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 install(DIRECTORY proto/benchwatch DESTINATION ${shared}/proto)
 if(BENCHWATCH_SERVER)
   install(TARGETS benchwatchd)

@@ -69,6 +69,17 @@ def test_the_installed_programs_do_the_main_job(tmp_path):
         assert (prefix / "share" / path).stat().st_size, path
 
 
+def test_the_links_of_the_packaged_manual_lead_to_files(unpacked):
+    manual = unpacked / "usr/share/doc/benchwatch"
+    targets = [
+        page.parent / link
+        for page in manual.rglob("*.md")
+        for link in re.findall(r"\]\(([^):#]+)[)#]", page.read_text())
+    ]
+    assert manual / "docs/../clients/jenkins/Jenkinsfile" in targets
+    assert [target for target in targets if not target.exists()] == []
+
+
 def test_the_packaged_programs_do_it_with_the_packaged_config(unpacked, tmp_path):
     config = unpacked / "etc/benchwatch/benchwatchd.toml"
     do_the_main_job(unpacked / "usr", tmp_path, "--config", config)
