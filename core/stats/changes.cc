@@ -59,34 +59,63 @@ Changes ChangesOfLevels(absl::Span<const double> values, const LevelFit& fit,
   return changes;
 }
 
-// The same, with a provisional step where the last points have broken away.
+// The same for the values before `at`, with a provisional step there. The late
+// points are no evidence for any other change, nor against one.
+Changes ChangesWithLateStep(absl::Span<const double> values, int at,
+                            absl::Span<const std::vector<double>> trials,
+                            double min_step) {
+  const LevelFit earlier(values.first(at), min_step);
+  const std::vector<Segment> levels = earlier.Segments();
+  Changes changes =
+      ChangesOfLevels(values.first(at), earlier, levels, trials, min_step);
+  const int begin = std::max(
+      levels.back().begin,
+      changes.steps.empty() ? 0 : changes.steps.back().place.likeliest);
+  Step late =
+      MakeStep(values, {at, at, at}, begin, static_cast<int>(values.size()));
+  late.provisional = true;
+  if (std::abs(late.after - late.before) >= min_step)
+    changes.steps.push_back(late);
+  return changes;
+}
+
+int LastConfirmedPlace(const Changes& changes) {
+  int place = 0;
+  for (const Step& step : changes.steps) {
+    if (!step.provisional) place = step.place.latest;
+  }
+  return place;
+}
+
+// Whether `split` has a confirmed step, shortly before `at`, that `whole`
+// lacks.
+bool KeepsYoungStep(const Changes& split, const Changes& whole, int at) {
+  const int place = LastConfirmedPlace(split);
+  return place >= LastConfirmedPlace(whole) + kLastingPoints &&
+         at - place < kMaturePoints;
+}
+
 Changes SuddenChanges(absl::Span<const double> values, const LevelFit& fit,
                       absl::Span<const Segment> segments,
                       absl::Span<const std::vector<double>> trials,
                       double min_step) {
   Changes changes = ChangesOfLevels(values, fit, segments, trials, min_step);
   const int count = static_cast<int>(values.size());
-  const int at = count - CountLatePoints(values, segments.back(),
-                                         Residuals(values, segments),
-                                         fit.noise(), min_step);
-  // A confirmed step keeps the points that confirmed it.
-  if (at == count ||
-      (!changes.steps.empty() && !changes.steps.back().provisional &&
-       changes.steps.back().place.latest + kLastingPoints > at)) {
-    return changes;
+  if (const int late =
+          CountLatePoints(values, segments.back(), Residuals(values, segments),
+                          fit.noise(), min_step)) {
+    // A confirmed step keeps the points that confirmed it.
+    const bool needed =
+        !changes.steps.empty() && !changes.steps.back().provisional &&
+        changes.steps.back().place.latest + kLastingPoints > count - late;
+    if (needed) return changes;
+    return ChangesWithLateStep(values, count - late, trials, min_step);
   }
-  // The late points are no evidence for any other change.
-  const LevelFit earlier(values.first(at), min_step);
-  const std::vector<Segment> levels = earlier.Segments();
-  changes =
-      ChangesOfLevels(values.first(at), earlier, levels, trials, min_step);
-  const int begin = std::max(
-      levels.back().begin,
-      changes.steps.empty() ? 0 : changes.steps.back().place.likeliest);
-  Step late = MakeStep(values, {at, at, at}, begin, count);
-  late.provisional = true;
-  if (std::abs(late.after - late.before) >= min_step)
-    changes.steps.push_back(late);
+  // The first points after a quick revert would make the step look like noise.
+  if (const int late = CountComeback(values, fit.noise(), min_step)) {
+    Changes split = ChangesWithLateStep(values, count - late, trials, min_step);
+    if (KeepsYoungStep(split, changes, count - late)) return split;
+  }
   return changes;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/stats/edges.h"
 #include "core/stats/order.h"
 
 namespace benchwatch::stats {
@@ -37,6 +38,35 @@ MeasuredStep MeasureStep(absl::Span<const double> values, const Place& place,
   const double margin = (2 + 12.0 / both.size()) * error;
   return {{place, begin, end, Median(before), Median(after), margin},
           std::min(earlier, later)};
+}
+
+// Changes too close together for a level between them are one step. Widens its
+// place to hold them all, and makes the largest the likeliest.
+void HoldNearChanges(absl::Span<const double> values, double clear,
+                     Step& step) {
+  const double side = step.after > step.before ? 1 : -1;
+  const auto has_left = [&](int i) {
+    return side * (values[i] - step.before) >= clear;
+  };
+  const auto is_between = [&](int i) {
+    return has_left(i) && side * (step.after - values[i]) >= clear;
+  };
+  Place& place = step.place;
+  const Place fitted = place;
+  const int first = std::max(step.begin + 2, fitted.likeliest - kLastingPoints);
+  const int last = std::min(step.end - 2, fitted.likeliest + kLastingPoints);
+  while (place.earliest > first && has_left(place.earliest - 1)) {
+    --place.earliest;
+  }
+  while (place.latest < last && is_between(place.latest)) ++place.latest;
+  if (!is_between(fitted.likeliest) && !is_between(fitted.likeliest - 1))
+    return;
+  const auto jump = [&](int at) {
+    return side * (values[at] - values[at - 1]);
+  };
+  for (int at = place.earliest; at <= place.latest; ++at) {
+    if (jump(at) > jump(place.likeliest)) place.likeliest = at;
+  }
 }
 
 // The deviation of what neighbouring residuals have in common, beyond chance. A
@@ -141,6 +171,7 @@ std::vector<Step> LastingSteps(absl::Span<const double> values,
     }
     step.provisional = !IsConfirmed(values, step, evidence,
                                     std::max(noise, fit.noise()), min_step);
+    HoldNearChanges(values, ClearDistance(fit.noise(), min_step), step);
     steps.push_back(step);
   }
   return steps;

@@ -120,6 +120,29 @@ double SquaresAboutMean(absl::Span<const double> values) {
   return squares;
 }
 
+// The change that the few points around the start of `after` make.
+double Jump(absl::Span<const double> values, const Segment& after) {
+  return Median(values.subspan(after.begin, kLastingPoints)) -
+         Median(values.first(after.begin).last(kLastingPoints));
+}
+
+// Whether the flight adds up from changes that are each too small to report, as
+// an exact metric's does. Its stairs then fit best, and would explain nothing.
+bool AddsUpUnseen(absl::Span<const double> values,
+                  absl::Span<const Segment> flight, double noise,
+                  double min_step) {
+  constexpr size_t kLeastStairs = 4;
+  constexpr double kLeastNoises = 10;
+  const auto is_small = [&](const Segment& stair) {
+    return std::abs(values[stair.begin] - values[stair.begin - 1]) < min_step ||
+           std::abs(Jump(values, stair)) < min_step;
+  };
+  return flight.size() >= kLeastStairs &&
+         std::abs(flight.back().level - flight.front().level) >=
+             std::max(2 * min_step, kLeastNoises * noise) &&
+         std::ranges::all_of(flight.subspan(1), is_small);
+}
+
 // The drift that explains the whole flight better than its stairs do, if any.
 std::optional<Drift> DriftOfFlight(absl::Span<const double> values,
                                    absl::Span<const Segment> flight,
@@ -144,24 +167,33 @@ std::optional<Drift> DriftOfFlight(absl::Span<const double> values,
   const double steps = static_cast<double>(flight.size()) - 1;
   const double nats = (stair_squares - ramp_squares) / (2 * variance) +
                       kStairPenalty * std::log(count) * (steps - 1);
-  if (nats < kRampPenalty) return std::nullopt;
+  if (nats < kRampPenalty && !AddsUpUnseen(values, flight, noise, min_step)) {
+    return std::nullopt;
+  }
 
-  const auto plausible = [&](int foot) {
-    return foot >= 0 && foot < ramp.top &&
-           ramp.explained - fitter.Fit(foot, ramp.top).explained < 8 * variance;
+  const auto plausible = [&](int other) {
+    return other >= 0 && other < ramp.top &&
+           ramp.explained - fitter.Fit(other, ramp.top).explained <
+               8 * variance;
   };
   int earliest = ramp.foot;
   int latest = ramp.foot;
   while (plausible(earliest - 1)) --earliest;
   while (plausible(latest + 1)) ++latest;
+  int foot = ramp.foot;
+  // A line through stairs starts half a stair before anything has changed.
+  if (const int first = flight[1].begin - begin - 1;
+      nats < kRampPenalty && first > latest && first < ramp.top) {
+    foot = latest = first;
+  }
   const double before = flight.front().level + ramp.base;
-  return Drift{.onset = {begin + ramp.foot + 1, begin + earliest + 1,
-                         begin + latest + 1},
-               .begin = begin,
-               .last = begin + ramp.top,
-               .before = before,
-               .after = before + ramp.rise,
-               .margin = 3 * std::sqrt(variance / ramp.leverage)};
+  return Drift{
+      .onset = {begin + foot + 1, begin + earliest + 1, begin + latest + 1},
+      .begin = begin,
+      .last = begin + ramp.top,
+      .before = before,
+      .after = before + ramp.rise,
+      .margin = 3 * std::sqrt(variance / ramp.leverage)};
 }
 
 // Whether the few points around a step make most of it, as no ramp's would.
@@ -169,9 +201,8 @@ std::optional<Drift> DriftOfFlight(absl::Span<const double> values,
 bool IsAbrupt(absl::Span<const double> values, const Segment& before,
               const Segment& after, double noise) {
   const double size = after.level - before.level;
-  const double near = Median(values.subspan(after.begin, kLastingPoints)) -
-                      Median(values.first(before.end).last(kLastingPoints));
-  return std::abs(size) > kMinRampNoises * noise && near / size > 0.75;
+  return std::abs(size) > kMinRampNoises * noise &&
+         Jump(values, after) / size > 0.75;
 }
 
 // Tries the whole flight, then its parts on either side of its largest step.
@@ -199,15 +230,21 @@ void AddDrifts(absl::Span<const double> values,
   AddDrifts(values, flight.subspan(largest), noise, min_step, drifts);
 }
 
+// Whether it is brief, and the series then comes much of the way back.
+bool IsExcursion(const Segment& before, const Segment& segment,
+                 const Segment& after) {
+  return segment.size() < kMinRampPoints &&
+         (segment.level - after.level) / (segment.level - before.level) > 0.2;
+}
+
 // A brief excursion does not end a flight: the stair before it takes its
 // points.
 std::vector<Segment> WithoutExcursions(absl::Span<const Segment> segments) {
   std::vector<Segment> stairs;
   for (size_t i = 0; i < segments.size(); ++i) {
     const Segment& segment = segments[i];
-    if (i > 0 && i + 1 < segments.size() && segment.size() < kMinRampPoints &&
-        (segment.level > stairs.back().level) ==
-            (segment.level > segments[i + 1].level)) {
+    if (i > 0 && i + 1 < segments.size() &&
+        IsExcursion(stairs.back(), segment, segments[i + 1])) {
       stairs.back().end = segment.end;
     } else {
       stairs.push_back(segment);

@@ -68,6 +68,10 @@ std::optional<std::string> NextEvent(v1::State told,
     if (incident.state() == v1::STATE_WITHDRAWN) return "incident.withdrawn";
     return std::nullopt;
   }
+  // They were last told that nothing had happened.
+  if (told == v1::STATE_WITHDRAWN && incident.state() == v1::STATE_RECOVERED) {
+    return "incident.recovered";
+  }
   if (incident.state() != v1::STATE_OPEN) return std::nullopt;
   if (told != v1::STATE_UNSPECIFIED) return "incident.reopened";
   if (incident.imported()) return std::nullopt;

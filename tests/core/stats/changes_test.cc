@@ -1,6 +1,7 @@
 // Calibration: how often each kind of series gives the right changes.
 #include "core/stats/changes.h"
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <random>
@@ -182,6 +183,65 @@ TEST_F(ChangeCalibration, ACreepIsOneDrift) {
                   return changes.drifts.size() == 1 && changes.steps.empty();
                 }),
             0.9);
+}
+
+TEST_F(ChangeCalibration, SmallStairsOfAQuietSeriesAreOneDrift) {
+  for (const double noise : {0.0, 0.003}) {
+    const auto value = [&](int i) {
+      return noise * Normal(1) + 0.015 * std::floor(i / 20.0);
+    };
+    EXPECT_GE(ShareOf(200, value,
+                      [](const Changes& changes) {
+                        return changes.drifts.size() == 1 &&
+                               changes.drifts[0].onset.latest >= 20 &&
+                               changes.steps.empty();
+                      }),
+              0.9)
+        << noise;
+  }
+}
+
+TEST_F(ChangeCalibration, AStepThatIsSlowlyWonBackIsAStepAndADrift) {
+  const auto value = [&](int i) {
+    return Normal(0.01) + (i < 60 ? 0 : std::max(0.0, 0.4 - 0.005 * (i - 60)));
+  };
+  EXPECT_GE(ShareOf(180, value,
+                    [](const Changes& changes) {
+                      return changes.steps.size() == 1 &&
+                             changes.drifts.size() == 1;
+                    }),
+            0.9);
+}
+
+TEST_F(ChangeCalibration, AQuickRevertDoesNotUnsayTheStep) {
+  for (const int slow : {4, 6, 8}) {
+    for (const int mended : {1, 2, 3}) {
+      const auto value = [&](int i) {
+        return Normal(0.01) + (i >= 38 && i < 38 + slow ? 0.4 : 0);
+      };
+      EXPECT_GE(ShareOf(38 + slow + mended, value,
+                        [](const Changes& changes) {
+                          return !changes.steps.empty() &&
+                                 !changes.steps[0].provisional &&
+                                 changes.steps[0].place.likeliest == 38;
+                        }),
+                0.95)
+          << slow << " " << mended;
+    }
+  }
+}
+
+TEST_F(ChangeCalibration, TwoStepsInQuickSuccessionAreBothInTheRange) {
+  const auto value = [&](int i) {
+    return Normal(0.003) + (i < 40 ? 0 : 0.7) + (i < 42 ? 0 : 0.1);
+  };
+  EXPECT_GE(ShareOf(100, value,
+                    [](const Changes& changes) {
+                      return OneStepAt(40)(changes) &&
+                             changes.steps[0].place.earliest == 40 &&
+                             changes.steps[0].place.latest == 42;
+                    }),
+            0.95);
 }
 
 TEST_F(ChangeCalibration, ANewSlowModeIsOneChangeOfSpread) {

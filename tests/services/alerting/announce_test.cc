@@ -52,6 +52,7 @@ TEST_F(AnnounceTest, EachTransitionIsToldOnce) {
   EXPECT_EQ(EventAfter(1, v1::STATE_RECOVERED), "");
   EXPECT_EQ(EventAfter(1, v1::STATE_OPEN), "incident.reopened");
   EXPECT_EQ(EventAfter(1, v1::STATE_WITHDRAWN), "incident.withdrawn");
+  EXPECT_EQ(EventAfter(1, v1::STATE_RECOVERED), "incident.recovered");
 }
 
 TEST_F(AnnounceTest, NoOneHearsTheEndOfWhatTheyNeverHeardOf) {
