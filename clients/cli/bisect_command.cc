@@ -153,8 +153,8 @@ class BisectCommand : public Command {
   void Follow(const v1::Finding& finding) {
     findings_.push_back(finding);
     // The command may be written otherwise here than in the job that timed it.
-    if (finding.metric() == measure::kWallTime &&
-        bench_.plan.read.name.empty() && findings_.size() == 1) {
+    if (finding.metric() == model::kWallTime && bench_.plan.read.name.empty() &&
+        findings_.size() == 1) {
       name_ = finding.benchmark();
     }
     if (finding.kind() == v1::KIND_STEP && finding.change() != 0) {

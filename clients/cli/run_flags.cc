@@ -110,7 +110,7 @@ absl::Status RunFlags::Apply(v1::Run* run) const {
   }
   for (const auto& [key, value] : labels) (*run->mutable_labels())[key] = value;
 
-  if (!name.empty()) RETURN_IF_ERROR(RenameBenchmark(name, *run));
+  if (renames && !name.empty()) RETURN_IF_ERROR(RenameBenchmark(name, *run));
   for (v1::Measurement& measurement : *run->mutable_measurements()) {
     if (!suite.empty())
       measurement.set_suite(NestSuite(suite, measurement.suite()));

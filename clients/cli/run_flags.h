@@ -29,6 +29,8 @@ struct RunFlags {
   KeyValues labels;
   std::string suite;
   std::string name;
+  // False where `name` is a step's, and leaves the step's results as they are.
+  bool renames = true;
   KeyValues parameters;
 };
 

@@ -7,8 +7,8 @@
 #include "clients/cli/session.h"
 #include "clients/cli/submitter.h"
 #include "clients/client/saved_runs.h"
-#include "clients/measure/combine.h"
 #include "core/model/normalize.h"
+#include "core/model/series.h"
 #include "core/model/status_macros.h"
 #include "core/model/times.h"
 
@@ -67,6 +67,7 @@ class SubmitCommand : public Command {
     if (limit_ > absl::ZeroDuration() && status_ == v1::STATUS_UNSPECIFIED) {
       return absl::InvalidArgumentError("--limit needs --status timed_out");
     }
+    if (status_ != v1::STATUS_UNSPECIFIED) submitter_.keep_names();
     ASSIGN_OR_RETURN(model::Runs runs, model::IsFailure(status_)
                                            ? ReadUnfinished(arguments, session)
                                            : ReadFinished(arguments, session));
@@ -114,7 +115,7 @@ class SubmitCommand : public Command {
     if (name.empty()) name = submitter_.context().job();
     v1::Measurement step;
     step.set_benchmark(name.empty() ? "step" : name);
-    step.set_metric(measure::kWallTime);
+    step.set_metric(model::kWallTime);
     step.set_unit("s");
     v1::Trial& trial = *step.add_trials();
     trial.set_status(status_);

@@ -47,6 +47,8 @@ class Submitter {
   bool dry_run() const { return dry_run_; }
   // As if --wait had been given.
   void set_wait() { wait_ = true; }
+  // Makes --name rename no benchmark.
+  void keep_names() { run_flags_.renames = false; }
 
   // True if a server, a project, --save, --wait or --dry-run was named. Where
   // none was, a command that measures may just print.

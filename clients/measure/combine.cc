@@ -9,6 +9,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/types/span.h"
 #include "core/model/normalize.h"
+#include "core/model/series.h"
 #include "core/model/text.h"
 #include "core/stats/order.h"
 
@@ -37,7 +38,7 @@ void AddProcessMetrics(const std::string& name,
     measurement->set_auxiliary(true);
     return measurement;
   };
-  v1::Measurement* wall = add(kWallTime, "s");
+  v1::Measurement* wall = add(model::kWallTime, "s");
   v1::Measurement* cpu = add(kCpuTime, "s");
   v1::Measurement* memory = add(kPeakMemory, "B");
   wall->set_auxiliary(absl::c_any_of(trials, HasReported) &&

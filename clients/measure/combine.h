@@ -10,8 +10,7 @@
 
 namespace benchwatch::measure {
 
-// The metrics of the process itself.
-inline constexpr char kWallTime[] = "wall_time";
+// The metrics of the process itself, beside model::kWallTime.
 inline constexpr char kCpuTime[] = "cpu_time";
 inline constexpr char kPeakMemory[] = "peak_memory";
 

@@ -34,8 +34,8 @@ std::vector<Attempt> AttemptReader::Read(
   std::vector<Attempt> attempts;
   attempts.reserve(observations.size());
   for (const model::Observation& seen : observations) {
-    const int passed =
-        std::max<int>(seen.trials.size(), seen.value.has_value() ? 1 : 0);
+    const bool ran = seen.value.has_value() || seen.status == v1::STATUS_OK;
+    const int passed = std::max<int>(seen.trials.size(), ran ? 1 : 0);
     Attempt& attempt = attempts.emplace_back(
         Attempt{timeline.runs[seen.run].run, seen.value.has_value(),
                 passed + seen.failed_trials});

@@ -1,6 +1,7 @@
 #include "core/analysis/compare_contest.h"
 
 #include <algorithm>
+#include <deque>
 #include <string>
 #include <utility>
 #include <vector>
@@ -14,6 +15,7 @@
 #include "core/analysis/compare_row.h"
 #include "core/analysis/compare_sides.h"
 #include "core/analysis/compare_values.h"
+#include "core/analysis/killed_steps.h"
 #include "core/model/series.h"
 
 namespace benchwatch::analysis::comparison {
@@ -99,6 +101,10 @@ class ContestJudge {
     }
     const model::Timeline& before = contest_.baseline.timeline;
     const model::Timeline& after = contest_.head.timeline;
+    if (base != nullptr && IsKilledStep(*base)) {
+      entry.base = killed_steps_.emplace_back(WithImpliedPasses(*base, before))
+                       .observations;
+    }
     Pair pair{&row, WithValues(entry.base, before, machines_.base),
               WithValues(entry.head, after, machines_.head)};
     DescribeSide(entry.base, before, pair.base, *row.mutable_base());
@@ -172,6 +178,8 @@ class ContestJudge {
   const Machines machines_;
   const HeadJobs jobs_;
   v1::Comparison& report_;
+  // What entries point into, where that is not the contest.
+  std::deque<model::SeriesHistory> killed_steps_;
   std::vector<Entry> entries_;
   std::vector<Pair> pairs_;
 };

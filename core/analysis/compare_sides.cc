@@ -58,10 +58,11 @@ void DescribeSide(Observations observations, const model::Timeline& timeline,
   side.set_status(OverallStatus(OfNewestCommit(observations, timeline)));
   side.set_run_count(static_cast<int>(observations.size()));
   int failed = 0;
+  int succeeded = 0;
   for (const model::Observation& observation : observations) {
     failed += observation.failed_trials;
+    succeeded += observation.status == v1::STATUS_OK && !observation.value;
   }
-  int succeeded = 0;
   for (const Valued& one : valued) {
     succeeded += static_cast<int>(TrialsOf(one).size());
   }

@@ -9,6 +9,7 @@
 #include "core/analysis/budgets.h"
 #include "core/analysis/failures.h"
 #include "core/analysis/hardware_changes.h"
+#include "core/analysis/killed_steps.h"
 #include "core/analysis/machine_pools.h"
 #include "core/analysis/silent_series.h"
 #include "core/analysis/value_findings.h"
@@ -34,7 +35,7 @@ void AddUnderRule(std::vector<v1::Finding> more,
 }  // namespace
 
 std::string DetectorName(const DetectorOptions& options) {
-  return absl::StrCat("levels/4 min_change=", options.min_change);
+  return absl::StrCat("levels/5 min_change=", options.min_change);
 }
 
 std::vector<v1::Finding> FindChanges(const model::History& history,
@@ -49,6 +50,12 @@ std::vector<v1::Finding> FindChanges(const model::History& history,
         const policy::Settings settings =
             policy::SettingsFor(options.policy, series.series);
         std::vector<v1::Finding> found;
+        if (IsKilledStep(series)) {
+          AddUnderRule(
+              FindFailures(WithImpliedPasses(series, history.timeline), view),
+              {settings.gate}, found);
+          return found;
+        }
         AddUnderRule(FindValueChanges(series, view, pools,
                                       settings.ThresholdOr(options.min_change)),
                      {settings.threshold, settings.direction, settings.gate,

@@ -7,6 +7,7 @@
 #include "core/formats/match.h"
 #include "core/formats/numbers.h"
 #include "core/formats/registry.h"
+#include "core/model/series.h"
 
 namespace benchwatch::formats {
 namespace {
@@ -31,7 +32,7 @@ class GnuTimeReader : public Reader {
   void Finish() override {
     if (!report_.command) return;
     const Name wall{.benchmark = out().NameOr(*report_.command),
-                    .metric = "wall_time",
+                    .metric = model::kWallTime,
                     .unit = "s"};
     Add(wall, report_.wall);
     Add(wall.Auxiliary("user_time", "s"), report_.user);

@@ -4,6 +4,7 @@
 
 #include "core/formats/json.h"
 #include "core/formats/registry.h"
+#include "core/model/series.h"
 
 namespace benchwatch::formats {
 namespace {
@@ -27,7 +28,7 @@ void ReadHyperfine(const Json& root, absl::string_view /*text*/,
                    Collector& out) {
   for (const Json& result : root["results"].items()) {
     Name name{.benchmark = result["command"].Text(),
-              .metric = "wall_time",
+              .metric = model::kWallTime,
               .unit = "s"};
     for (const auto& [key, value] : result["parameters"].members()) {
       name.parameters[key] = value.Text();

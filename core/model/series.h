@@ -15,6 +15,9 @@ namespace benchwatch::model {
 
 using StringMap = google::protobuf::Map<std::string, std::string>;
 
+// The metric of a whole command's duration.
+inline constexpr char kWallTime[] = "wall_time";
+
 // Protobuf's maps have no order; this is the one that all output uses.
 std::vector<std::pair<absl::string_view, absl::string_view>> SortedEntries(
     const StringMap& map);

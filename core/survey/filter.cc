@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "core/model/series.h"
 #include "core/policy/pattern.h"
 
 namespace benchwatch::survey {
@@ -33,7 +34,7 @@ absl::Status NothingAdmitted() {
 }
 
 Scope ScopeOf(const std::string& metric) {
-  if (metric == "wall_time") return kCommandScope;
+  if (metric == model::kWallTime) return kCommandScope;
   return metric == "total_time" ? kSuiteScope : kItemScope;
 }
 
