@@ -92,8 +92,8 @@ std::pair<std::string, std::string> CoverKey(const Named& named) {
 
 template <typename Judged>
 void MarkAccepted(Judged& row) {
-  // It asks for a rerun.
-  if (row.verdict() == v1::VERDICT_SUSPECT) row.clear_reason();
+  // Its own reason asks for a rerun.
+  if (row.verdict() == v1::VERDICT_SUSPECT) row.set_reason("only suspect");
   row.set_verdict(v1::VERDICT_CHANGED);
   row.set_accepted(true);
 }

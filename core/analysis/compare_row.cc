@@ -6,6 +6,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "core/analysis/compare_precision.h"
 
 namespace benchwatch::analysis::comparison {
 namespace {
@@ -91,7 +92,10 @@ void WriteJudgement(const stats::Judgement& judgement, const Scale& scale,
   row.set_change(change(judgement.head - judgement.base));
   const auto [low, high] =
       std::minmax({change(judgement.low), change(judgement.high)});
-  row.mutable_interval()->set_low(low);
+  // No time falls by more than all of it.
+  const bool bounded =
+      IsTimed(row) && row.base().value() > 0 && row.change() >= -1;
+  row.mutable_interval()->set_low(bounded ? std::max(low, -1.0) : low);
   row.mutable_interval()->set_high(high);
   row.set_detectable_change(std::abs(change(judgement.detectable)));
 }

@@ -26,8 +26,12 @@ std::string CiteRule(const std::string& rule) {
 std::string DescribeFailureCount(const v1::FailureCount& count,
                                  const v1::Failures& all) {
   std::string words = absl::StrCat(
-      count.kind(), ": ", count.head_count(), " of ",
-      FormatCount(all.head_trial_count(), "trial"), " here, ",
+      count.kind(), ": ",
+      all.head_trial_count() == 0
+          ? "unknown"
+          : absl::StrCat(count.head_count(), " of ",
+                         FormatCount(all.head_trial_count(), "trial")),
+      " here, ",
       all.base_trial_count() == 0
           ? "unknown"
           : absl::StrCat(count.base_count(), " of ", all.base_trial_count()),

@@ -46,6 +46,7 @@ bool ShowsAMove(v1::Verdict verdict) {
 template <typename Judged>
 Text ChangeCell(const Judged& row) {
   const v1::Verdict verdict = row.verdict();
+  if (MovedWithinRule(row)) return {FormatChange(row.change()), Tone::kFaint};
   if (verdict == v1::VERDICT_UNCHANGED) return {"~", Tone::kFaint};
   if (!row.has_change() || verdict == v1::VERDICT_FAILED) return {};
   // What is over a limit need not have moved.
@@ -144,9 +145,9 @@ std::string SuiteLabel(const v1::Comparison& comparison,
       std::ranges::any_of(comparison.rows(), [&row](const v1::Row& other) {
         return other.environment() != row.environment();
       });
-  return absl::StrCat("all ", FormatInteger(row.series_count()),
-                      row.suite().empty() ? "" : " of ", row.suite(),
-                      " together", other_environments ? " on " : "",
+  return absl::StrCat("median of all ", FormatInteger(row.series_count()),
+                      row.suite().empty() ? "" : " in ", row.suite(),
+                      other_environments ? " on " : "",
                       other_environments ? row.environment() : "");
 }
 

@@ -34,7 +34,9 @@ std::string DescribeRange(const v1::Incident& incident) {
   if (incident.commit_count() <= 1 || incident.last_good_commit().empty()) {
     return "";
   }
-  return absl::StrCat("The cause is one of ",
+  const bool drifts =
+      !incident.findings().empty() && incident.findings(0).has_drift();
+  return absl::StrCat(drifts ? "It began at one of " : "The cause is one of ",
                       FormatCount(incident.commit_count(), "commit"), ", ",
                       ShortRevision(incident.last_good_commit()), "..",
                       ShortRevision(incident.first_bad_commit()), ".");

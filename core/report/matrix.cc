@@ -159,7 +159,7 @@ std::string DescribeMeans(const v1::Matrix& matrix) {
   if (matrix.mean_row_count() == matrix.rows_size() && !inverted) return "";
   return absl::StrCat("The geometric mean covers the ",
                       FormatCount(matrix.mean_row_count(), "benchmark"),
-                      " that all columns have",
+                      " that all columns with a mean have",
                       inverted ? ", turned so that lower is better." : ".");
 }
 

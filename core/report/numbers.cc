@@ -69,9 +69,12 @@ std::string FormatNumber(double number) {
                                    : Scaled(number, kCountScales);
 }
 
+// A larger change reads better as a factor.
+constexpr double kLeastAsFactor = 9;
+
 // With a decimal below `fine_below` percent.
 std::string SignedPercent(double change, double fine_below) {
-  if (change >= 9) {
+  if (change >= kLeastAsFactor) {
     const double factor = std::round(change + 1);
     return absl::StrCat(FormatNumber(factor), "×");
   }
@@ -109,6 +112,11 @@ std::string FormatShare(double share) {
 std::string FormatChange(double change) { return SignedPercent(change, 99.95); }
 
 std::string FormatInterval(const v1::Interval& interval) {
+  if (interval.high() >= kLeastAsFactor && interval.low() > 0 &&
+      interval.low() < kLeastAsFactor) {
+    return absl::StrFormat("%.1f× to %s", interval.low() + 1,
+                           FormatChange(interval.high()));
+  }
   // Whole percents would hide how wide a narrow interval is.
   const double fine_below =
       interval.high() - interval.low() < 0.03 ? 999.95 : 9.95;

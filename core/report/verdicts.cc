@@ -81,6 +81,7 @@ bool OnlyNoiseExcuses(const v1::Comparison& comparison) {
 const char* WhyNotJudged(const v1::Comparison& comparison) {
   if (IsHeadExcluded(comparison)) return "all runs of the head are excluded";
   if (comparison.baseline_commit_count() == 0) return "there is no baseline";
+  if (comparison.rows().empty()) return "no result is left to judge";
   bool base_fails = false;
   bool head_fails = false;
   for (const v1::Row& row : comparison.rows()) {
@@ -135,7 +136,12 @@ std::pair<std::string, std::string> HeadlineParts(
       return {"✓ Improvement", what + " got better"};
     case v1::VERDICT_UNCHANGED:
       return {"✓ No regression",
-              "no change beyond noise in " + CountUnchanged(comparison)};
+              absl::StrCat("no change beyond noise",
+                           std::ranges::any_of(comparison.rows(),
+                                               MovedWithinRule<v1::Row>)
+                               ? " and the policy's thresholds"
+                               : "",
+                           " in ", CountUnchanged(comparison))};
     default:
       return {"? Not judged", WhyNotJudged(comparison)};
   }

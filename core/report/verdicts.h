@@ -17,6 +17,14 @@ Tone VerdictTone(v1::Verdict verdict);
 // Whether a budget or a ratio limit decided the row.
 bool IsByLimit(const v1::Row& row);
 
+// Whether a row or a suite row is unchanged only as its rule allows that much.
+template <typename Judged>
+bool MovedWithinRule(const Judged& row) {
+  constexpr double kNotable = 0.02;
+  return row.verdict() == v1::VERDICT_UNCHANGED && !row.rule().empty() &&
+         (row.interval().low() > kNotable || row.interval().high() < -kNotable);
+}
+
 // Whether a decision excuses a row or a suite row.
 bool HasAcceptedRow(const v1::Comparison& comparison);
 

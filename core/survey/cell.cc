@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <numeric>
 #include <optional>
 #include <utility>
@@ -119,10 +118,16 @@ MatrixRows WithoutTotals(MatrixRows rows) {
   return rows;
 }
 
-bool HasEveryRatio(const v1::MatrixRow* row) {
-  return row->cells_size() > 1 &&
-         std::all_of(row->cells().begin() + 1, row->cells().end(),
-                     [](const v1::Cell& cell) { return cell.has_ratio(); });
+// One that only failed would leave no row that all columns have.
+std::vector<int> ColumnsWithRatios(const MatrixRows& rows, int count) {
+  std::vector<int> columns;
+  for (int i = 1; i < count; ++i) {
+    const auto has_ratio = [i](const v1::MatrixRow* row) {
+      return row->cells(i).has_ratio();
+    };
+    if (std::ranges::any_of(rows, has_ratio)) columns.push_back(i);
+  }
+  return columns;
 }
 
 // The rows may share their processes, so their errors are not taken to cancel:
@@ -150,9 +155,14 @@ void SetGeometricMean(const MatrixRows& rows, bool invert_higher, int index,
 }
 
 void SetGeometricMeans(MatrixRows rows, v1::Matrix& matrix) {
-  std::erase_if(rows, std::not_fn(HasEveryRatio));
+  const std::vector<int> columns =
+      ColumnsWithRatios(rows, matrix.columns_size());
+  std::erase_if(rows, [&](const v1::MatrixRow* row) {
+    return !std::ranges::all_of(
+        columns, [row](int i) { return row->cells(i).has_ratio(); });
+  });
   rows = WithoutTotals(std::move(rows));
-  if (rows.empty()) return;
+  if (rows.empty() || columns.empty()) return;
   const bool mixed = std::ranges::any_of(rows, [&](const v1::MatrixRow* row) {
     return row->direction() != rows.front()->direction();
   });
@@ -160,7 +170,7 @@ void SetGeometricMeans(MatrixRows rows, v1::Matrix& matrix) {
   matrix.set_mean_direction(mixed ? v1::DIRECTION_LOWER_IS_BETTER
                                   : rows.front()->direction());
   matrix.mutable_columns(0)->set_geometric_mean(1);
-  for (int i = 1; i < matrix.columns_size(); ++i) {
+  for (const int i : columns) {
     SetGeometricMean(rows, mixed, i, *matrix.mutable_columns(i));
   }
 }

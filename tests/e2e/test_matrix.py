@@ -82,6 +82,12 @@ def test_the_geometric_mean_covers_what_all_columns_have(client):
     assert "turned so that lower is better" in client.run("matrix", file, "--by", "vm").stdout
 
 
+def test_a_column_that_only_failed_leaves_the_others_their_mean(client):
+    file = results(client, variant("a", "x", 1), variant("b", "x", FAILED), variant("c", "x", 3))
+    columns = client.json("matrix", file, "--by", "vm")["columns"]
+    assert [column.get("geometric_mean") for column in columns] == [1, None, pytest.approx(3)]
+
+
 def test_failed_and_timed_out_attempts_stay_visible(client):
     file = results(
         client,

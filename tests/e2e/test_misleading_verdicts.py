@@ -1,6 +1,7 @@
 """Reports that could pass for better news than they are."""
 
 import json
+import re
 import shlex
 
 import pytest
@@ -113,3 +114,14 @@ def test_a_report_calls_an_accepted_row_accepted_on_its_plot_too(online, server)
     page = server.get(f"/comparison?project={online.environment['BENCHWATCH_PROJECT']}&pr=1")
     assert ">accepted<" in page
     assert ">changed<" not in page
+
+
+def test_a_change_within_a_threshold_is_not_called_noise(online):
+    (online.folder / "benchwatch.toml").write_text(
+        '[[rule]]\nbenchmark = "parse"\nthreshold = "90%"\n'
+    )
+    online.run("apply")
+    post(online, branch(25, parse=100))
+    said = post(online, [pull(1, "h1", "c24", timed(0, parse=170))], "--wait").stdout
+    assert "no change beyond noise and the policy's thresholds" in said
+    assert re.search(r"unchanged +parse .* \+(69|70)\.\d% ", said)

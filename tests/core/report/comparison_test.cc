@@ -126,7 +126,7 @@ TEST(RenderComparisonTest, NamesAWholeSuiteAndPartialFailures) {
         }
       )pb")),
       AllOf(HasSubstr("the suite as a whole got worse"),
-            HasSubstr("all 30 of io together"), HasSubstr("2 of 5 failed")));
+            HasSubstr("median of all 30 in io"), HasSubstr("2 of 5 failed")));
 }
 
 TEST(MarkdownTest, CodeCannotEndItsSpanOrItsCell) {

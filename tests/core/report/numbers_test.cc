@@ -46,6 +46,9 @@ TEST(FormatIntervalTest, HasDecimalsWhereItIsNarrow) {
   EXPECT_EQ(FormatInterval(interval), "+29.8% to +30.2%");
   interval.set_high(0.4);
   EXPECT_EQ(FormatInterval(interval), "+30% to +40%");
+  interval.set_low(8.79);
+  interval.set_high(9.2);
+  EXPECT_EQ(FormatInterval(interval), "9.8× to 10×");
 }
 
 TEST(FormatCountTest, GroupsDigitsAndInflects) {
