@@ -52,6 +52,7 @@ absl::Status ReadArchivedRuns(Transaction& transaction, int64_t project_id,
     RETURN_IF_ERROR(rows.at(row, 0).ParseInto(archived.mutable_run()));
     archived.mutable_run()->set_id(rows.at(row, 1).Integer());
     *archived.mutable_receive_time() = FromMicros(rows.at(row, 2));
+    archived.set_content_digest(rows.at(row, 3).Text());
     return absl::OkStatus();
   };
   const auto with_measurements = [&](v1::ArchiveRecord record) -> absl::Status {
@@ -67,7 +68,8 @@ absl::Status ReadArchivedRuns(Transaction& transaction, int64_t project_id,
     return absl::OkStatus();
   };
   return EachRow(transaction, project_id, R"(
-      SELECT body, id, (extract(epoch FROM receive_time) * 1000000)::bigint
+      SELECT body, id, (extract(epoch FROM receive_time) * 1000000)::bigint,
+        content_digest
       FROM runs WHERE project_id = $1 ORDER BY id)",
                  fill, with_measurements);
 }
@@ -111,10 +113,23 @@ absl::Status ReadArchivedTriage(Transaction& transaction, int64_t project_id,
     return covered.is_null() ? absl::OkStatus()
                              : covered.ParseInto(decision.mutable_covered());
   };
+  const auto with_rows = [&](v1::ArchiveRecord record) -> absl::Status {
+    google::protobuf::RepeatedPtrField<v1::Row> covered;
+    if (record.triage().has_covered()) {
+      covered.Swap(record.mutable_triage()->mutable_covered()->mutable_rows());
+    }
+    RETURN_IF_ERROR(sink(std::move(record)));
+    for (v1::Row& row : covered) {
+      v1::ArchiveRecord next;
+      *next.mutable_covered_row() = std::move(row);
+      RETURN_IF_ERROR(sink(std::move(next)));
+    }
+    return absl::OkStatus();
+  };
   return EachRow(transaction, project_id, R"(
       SELECT incident_id, pull_request, body, covered FROM triage
       WHERE project_id = $1 ORDER BY id)",
-                 fill, sink);
+                 fill, with_rows);
 }
 
 }  // namespace
@@ -145,14 +160,21 @@ absl::Status ReadArchive(Transaction& transaction, const Project& project,
   return ReadArchivedTriage(transaction, project.id, sink);
 }
 
-absl::Status RestoreReceiveTimes(Transaction& transaction, int64_t project_id,
-                                 const std::vector<int64_t>& run_ids,
-                                 const std::vector<Value>& times) {
+absl::Status RestoreArrivals(Transaction& transaction, int64_t project_id,
+                             const std::vector<int64_t>& run_ids,
+                             absl::Span<const v1::ArchivedRun> archived) {
+  Batch batch;
+  for (size_t i = 0; i < run_ids.size(); ++i) {
+    batch.Add({run_ids[i], model::FromProto(archived[i].receive_time()),
+               archived[i].content_digest()});
+  }
   return transaction.Execute(R"(
-      UPDATE runs SET receive_time = archived.time
-      FROM unnest($2::bigint[], $3::timestamptz[]) AS archived (id, time)
+      UPDATE runs SET receive_time = archived.time,
+        content_digest = coalesce(nullif(archived.digest, ''), content_digest)
+      FROM unnest($2::bigint[], $3::timestamptz[], $4::text[])
+        AS archived (id, time, digest)
       WHERE project_id = $1 AND runs.id = archived.id)",
-                             {project_id, run_ids, times});
+                             batch.After({project_id}));
 }
 
 absl::Status RestoreIncident(Transaction& transaction, int64_t project_id,

@@ -23,9 +23,10 @@ using RecordSink = absl::FunctionRef<absl::Status(v1::ArchiveRecord)>;
 absl::Status ReadArchive(Transaction& transaction, const Project& project,
                          RecordSink sink);
 
-absl::Status RestoreReceiveTimes(Transaction& transaction, int64_t project_id,
-                                 const std::vector<int64_t>& run_ids,
-                                 const std::vector<Value>& times);
+// Gives each run the receive time and digest at its place in `archived`.
+absl::Status RestoreArrivals(Transaction& transaction, int64_t project_id,
+                             const std::vector<int64_t>& run_ids,
+                             absl::Span<const v1::ArchivedRun> archived);
 
 // The incident that it was merged into must be stored.
 absl::Status RestoreIncident(Transaction& transaction, int64_t project_id,

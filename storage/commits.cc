@@ -1,8 +1,12 @@
 #include "storage/commits.h"
 
 #include <map>
+#include <utility>
 
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
 #include "core/model/ancestry.h"
+#include "core/model/text.h"
 #include "core/model/times.h"
 
 namespace benchwatch::storage {
@@ -16,6 +20,32 @@ v1::Commit OnlyBlanksOf(const v1::Commit& known, v1::Commit claim) {
   if (!known.subject().empty()) claim.clear_subject();
   claim.clear_tags();
   return claim;
+}
+
+// Naming one parent of a merge contradicts nothing.
+bool DisputesParents(const v1::Commit& claim, const v1::Commit& known) {
+  const auto has_real = [](const v1::Commit& commit) {
+    return !commit.parents().empty() && !commit.parents_inferred();
+  };
+  return has_real(claim) && has_real(known) &&
+         !absl::c_linear_search(known.parents(), claim.parents(0)) &&
+         !absl::c_linear_search(claim.parents(), known.parents(0));
+}
+
+// Clears the parents of the side that loses, and says which that was. The newer
+// word stands, so that the next run mends a mistake. But a bare `--parent`,
+// which has no time, does not overrule what git has told.
+std::string SettleParents(bool may_overrule, v1::Commit& claim,
+                          v1::Commit& known) {
+  const bool overrules =
+      may_overrule && (claim.has_time() || !known.has_time());
+  std::string warning =
+      absl::StrCat("this run gives the commit ", model::Quote(claim.revision()),
+                   " the parent ", model::Quote(claim.parents(0)), ", which ",
+                   overrules ? "replaces" : "does not replace",
+                   " its known parent ", model::Quote(known.parents(0)));
+  (overrules ? known : claim).clear_parents();
+  return warning;
 }
 
 struct MergedCommit {
@@ -86,17 +116,23 @@ absl::Status SaveMergedCommits(Transaction& transaction, int64_t project_id,
 
 absl::StatusOr<bool> MergeAncestries(Transaction& transaction,
                                      int64_t project_id,
-                                     absl::Span<const v1::Run* const> runs) {
+                                     absl::Span<const v1::Run* const> runs,
+                                     const Uploader& uploader) {
   ASSIGN_OR_RETURN(MergedCommits commits,
                    LoadNamedCommits(transaction, project_id, runs));
   bool revises = false;
   for (const v1::Run* run : runs) {
-    for (const v1::Commit& update : run->ancestry()) {
-      MergedCommit& known = commits[update.revision()];
-      if (model::MergeCommit(run->has_pull_request()
-                                 ? OnlyBlanksOf(known.commit, update)
-                                 : update,
-                             &known.commit)) {
+    bool warned = false;
+    for (v1::Commit claim : run->ancestry()) {
+      MergedCommit& known = commits[claim.revision()];
+      if (run->has_pull_request()) {
+        claim = OnlyBlanksOf(known.commit, std::move(claim));
+      } else if (DisputesParents(claim, known.commit)) {
+        const std::string warning =
+            SettleParents(uploader.may_overrule, claim, known.commit);
+        if (!std::exchange(warned, true)) uploader.warn(*run, warning);
+      }
+      if (model::MergeCommit(claim, &known.commit)) {
         known.changed = true;
         revises |= known.has_row;
       }

@@ -10,6 +10,7 @@
 #include "absl/types/span.h"
 #include "benchwatch/v1/run.pb.h"
 #include "storage/database.h"
+#include "storage/uploader.h"
 
 namespace benchwatch::storage {
 
@@ -18,7 +19,8 @@ namespace benchwatch::storage {
 // that was known or named before, which can change any branch's history.
 absl::StatusOr<bool> MergeAncestries(Transaction& transaction,
                                      int64_t project_id,
-                                     absl::Span<const v1::Run* const> runs);
+                                     absl::Span<const v1::Run* const> runs,
+                                     const Uploader& uploader = {});
 
 // Those of `revisions` that are known, in any order.
 absl::StatusOr<std::vector<v1::Commit>> FindCommits(

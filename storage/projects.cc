@@ -65,18 +65,18 @@ absl::StatusOr<std::vector<Project>> ListProjects(
 
 absl::StatusOr<bool> LearnDefaultBranch(Transaction& transaction,
                                         const Project& project,
-                                        const v1::Run& run) {
+                                        const v1::Run& run, bool may_overrule) {
   if (run.default_branch().empty()) return false;
   const bool is_on_it =
       model::EntersHistory(run) && run.branch() == run.default_branch();
-  ASSIGN_OR_RETURN(
-      const Rows changed,
-      transaction.Query(R"(
+  ASSIGN_OR_RETURN(const Rows changed,
+                   transaction.Query(R"(
       UPDATE projects SET default_branch = $2
       WHERE id = $1
         AND (default_branch IS NULL OR ($3 AND default_branch <> $2))
       RETURNING 1)",
-                        {project.id, run.default_branch(), is_on_it}));
+                                     {project.id, run.default_branch(),
+                                      may_overrule && is_on_it}));
   return !changed.empty();
 }
 

@@ -40,10 +40,11 @@ absl::StatusOr<std::vector<Project>> ListProjects(
     int64_t offset, int limit);
 
 // Takes the default branch from a run that names it. Once it is known, only a
-// run on the new default branch changes it. True if it was taken.
+// run on the new default branch that `may_overrule` changes it. True if it was
+// taken.
 absl::StatusOr<bool> LearnDefaultBranch(Transaction& transaction,
                                         const Project& project,
-                                        const v1::Run& run);
+                                        const v1::Run& run, bool may_overrule);
 
 absl::Status SetPublic(Transaction& transaction, int64_t project_id,
                        bool is_public);

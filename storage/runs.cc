@@ -134,7 +134,8 @@ absl::StatusOr<Rows> SelectRuns(Transaction& transaction, int64_t project_id,
 
 absl::StatusOr<std::vector<bool>> StoreRuns(Transaction& transaction,
                                             const Project& project,
-                                            model::Runs* runs) {
+                                            model::Runs* runs,
+                                            const Uploader& uploader) {
   ASSIGN_OR_RETURN(absl::flat_hash_set<int64_t> new_ids,
                    InsertHeaders(transaction, project.id, *runs));
   ASSIGN_OR_RETURN(RunDigests stored,
@@ -159,12 +160,13 @@ absl::StatusOr<std::vector<bool>> StoreRuns(Transaction& transaction,
   RETURN_IF_ERROR(SettleDigests(transaction, project.id, *runs, digests.get(),
                                 std::move(stored)));
   if (new_runs.empty()) return is_new;
-  ASSIGN_OR_RETURN(bool revises,
-                   MergeAncestries(transaction, project.id, new_runs));
+  ASSIGN_OR_RETURN(bool revises, MergeAncestries(transaction, project.id,
+                                                 new_runs, uploader));
   std::vector<int64_t> ids;
   for (const v1::Run* run : new_runs) {
-    ASSIGN_OR_RETURN(const bool learned,
-                     LearnDefaultBranch(transaction, project, *run));
+    ASSIGN_OR_RETURN(
+        const bool learned,
+        LearnDefaultBranch(transaction, project, *run, uploader.may_overrule));
     revises |= learned;
     ids.push_back(run->id());
   }

@@ -12,6 +12,7 @@
 #include "core/model/history.h"
 #include "storage/database.h"
 #include "storage/projects.h"
+#include "storage/uploader.h"
 
 namespace benchwatch::storage {
 
@@ -21,7 +22,8 @@ namespace benchwatch::storage {
 // known for other content.
 absl::StatusOr<std::vector<bool>> StoreRuns(Transaction& transaction,
                                             const Project& project,
-                                            model::Runs* runs);
+                                            model::Runs* runs,
+                                            const Uploader& uploader = {});
 
 // What is unset selects everything.
 struct RunFilter {

@@ -6,6 +6,7 @@
 #include <string>
 #include <system_error>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/gzip_buffer.h"
@@ -31,8 +32,10 @@ absl::Status ExportCsv(client::Client& server, Console& console,
     ASSIGN_OR_RETURN(const v1::Run run, server.GetRun(list.runs(i).id()));
     out << report::RunCsv(run);
   }
-  return out.flush() ? absl::OkStatus()
-                     : absl::DataLossError("the CSV cannot be written");
+  return out.flush()
+             ? absl::OkStatus()
+             : absl::DataLossError(absl::StrCat("the CSV cannot be written: ",
+                                                std::strerror(errno)));
 }
 
 class ExportCommand : public Command {
@@ -59,8 +62,9 @@ class ExportCommand : public Command {
     if (arguments.size() > 1)
       return absl::InvalidArgumentError("name at most one file");
     const std::string path = arguments.empty() ? "-" : arguments.front();
-    csv_ = session.output() == Output::kCsv || path.ends_with(".csv") ||
-           path.ends_with(".csv.gz");
+    csv_ = session.output() == Output::kCsv ||
+           absl::EndsWithIgnoreCase(path, ".csv") ||
+           absl::EndsWithIgnoreCase(path, ".csv.gz");
     ASSIGN_OR_RETURN(client::Client server,
                      session.Connect(client::Options().retry_for));
     RETURN_IF_ERROR(path == "-" ? Export(server, session, std::cout)
@@ -80,8 +84,10 @@ class ExportCommand : public Command {
     GzipBuffer gzip(out);
     std::ostream plain(&gzip);
     RETURN_IF_ERROR(Export(server, session, plain));
-    return gzip.Finish() ? absl::OkStatus()
-                         : absl::DataLossError("the file cannot be written");
+    return gzip.Finish()
+               ? absl::OkStatus()
+               : absl::DataLossError(absl::StrCat(
+                     "the file cannot be written: ", std::strerror(errno)));
   }
 
   // A failure leaves an earlier export of that name as it was.
@@ -97,7 +103,7 @@ class ExportCommand : public Command {
           absl::StrCat(path, ": ", std::strerror(errno)));
     }
     session.console().ShowProgress("Exporting");
-    absl::Status status = path.ends_with(".gz")
+    absl::Status status = absl::EndsWithIgnoreCase(path, ".gz")
                               ? ExportCompressed(server, session, out)
                               : Export(server, session, out);
     out.close();

@@ -55,6 +55,21 @@ absl::StatusOr<ExitStatus> ImportArchiveFile(const std::string& path,
   return kExitOk;
 }
 
+// Those of the first few runs that have any; --output json has all.
+void ShowWarnings(const v1::UploadRunsResponse& stored, Console& console) {
+  constexpr int kMostRuns = 10;
+  int count = 0;
+  for (const v1::Receipt& receipt : stored.receipts()) {
+    if (!receipt.warnings().empty() && ++count <= kMostRuns) {
+      console.WarnOfEach(receipt.warnings());
+    }
+  }
+  if (count > kMostRuns) {
+    console.Warn(absl::StrCat(
+        "and those of ", report::FormatCount(count - kMostRuns, "more run")));
+  }
+}
+
 class ImportCommand : public Command {
  public:
   Manual Describe() const override {
@@ -113,6 +128,7 @@ class ImportCommand : public Command {
                      server.Upload(history.runs(), [&session](double share) {
                        session.console().ShowProgress("Uploading", share);
                      }));
+    ShowWarnings(stored, session.console());
     const auto known =
         std::ranges::count(stored.receipts(), true, &v1::Receipt::duplicate);
     session.Say(absl::StrCat(

@@ -1,7 +1,9 @@
 #include "clients/client/archive.h"
 
+#include <cerrno>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <istream>
@@ -36,8 +38,10 @@ absl::Status WriteRecords(const v1::ExportProjectResponse& part,
     }
     out << line << '\n';
   }
-  return out.flush() ? absl::OkStatus()
-                     : absl::DataLossError("the archive cannot be written");
+  return out.flush()
+             ? absl::OkStatus()
+             : absl::DataLossError(absl::StrCat(
+                   "the archive cannot be written: ", std::strerror(errno)));
 }
 
 absl::Status ForEachArchiveLine(std::istream& in, formats::ChunkConsumer take) {

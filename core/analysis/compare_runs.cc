@@ -80,11 +80,15 @@ std::string TargetBranch(const RunList& base, const v1::Run& head,
 }
 
 // The commits that the head builds on. A clean head's own commit is not one.
-model::Line LineBelowHead(const RunList& base, const v1::Run& head) {
+// `base` are the runs of its environment, but all can tell of a force push.
+model::Line LineBelowHead(const model::Runs& all, const RunList& base,
+                          const v1::Run& head) {
   const std::string default_branch = NamedDefaultBranch(base, head);
   const std::string branch = TargetBranch(base, head, default_branch);
   model::CommitGraph graph(default_branch);
-  for (const v1::Run* run : base) graph.AddRun(*run);
+  for (const v1::Run& run : all) {
+    if (HasPlaceInHistory(&run)) graph.AddRun(run);
+  }
   for (const v1::Commit& commit : head.ancestry()) {
     if (!commit.parents_inferred()) graph.AddCommit(commit);
   }
@@ -131,7 +135,7 @@ model::Timeline BaselineAmong(const model::Runs& all, RunList runs,
   });
   return one_commit ? AsRepeats(runs)
                     : NewestOnLine(all, runs.front()->environment(),
-                                   LineBelowHead(runs, head));
+                                   LineBelowHead(all, runs, head));
 }
 
 // The base's runs for one of the head's environments; null if there are none.
@@ -192,13 +196,13 @@ void AddOthers(const model::Runs& others, const RunList& past,
   }
 }
 
-void ApplyPolicyInFiles(const v1::Policy& policy, const RunList& past,
-                        Contest& contest) {
+void ApplyPolicyInFiles(const v1::Policy& policy, const model::Runs& all,
+                        const RunList& past, Contest& contest) {
   ContestLines lines;
   if (NeedsLines(policy, contest)) {
     const v1::Run& head = NewestHeadRun(contest);
     model::CommitGraph graph(NamedDefaultBranch(past, head));
-    for (const v1::Run* run : past) graph.AddRun(*run);
+    for (const v1::Run& run : all) graph.AddRun(run);
     for (const v1::Commit& commit : head.ancestry()) {
       if (!commit.parents_inferred()) graph.AddCommit(commit);
     }
@@ -262,7 +266,7 @@ v1::Comparison CompareRuns(const model::Runs& base, const model::Runs& head,
           match == nullptr || paired ? comparison::RunList() : *match;
       comparison::AddBaseline(base, past, contest);
       comparison::AddOthers(others, past, contest);
-      comparison::ApplyPolicyInFiles(options.policy, past, contest);
+      comparison::ApplyPolicyInFiles(options.policy, base, past, contest);
     }
   }
   v1::Comparison report = Compare(contests, options);

@@ -70,6 +70,12 @@ void ReadLongCsv(const Table& table, Collector& out) {
     return out.Fail(table.header.line,
                     R"(there is a column "benchmark", but no column "value")");
   }
+  // It would put pull requests and excluded runs into the history.
+  if (table.Find({"pull_request"}) && table.Find({"excluded"})) {
+    return out.Fail(table.header.line,
+                    "this CSV of `benchwatch export` is for spreadsheets; to "
+                    "move a project, export it to a .jsonl file");
+  }
   const HistoryColumns history(table);
   for (size_t i = 0; i < table.header.cells.size(); ++i) {
     if (columns.Includes(i) || history.Includes(i)) continue;

@@ -198,10 +198,24 @@ absl::Status ValidateMeasurements(const v1::Run& run) {
   return CheckCount("samples", samples, kMaxSamples);
 }
 
+absl::Status ValidateTrialCounts(const v1::Run& run) {
+  for (const v1::Measurement& measurement : run.measurements()) {
+    const int trials =
+        measurement.trials_size() + measurement.base_trials_size();
+    if (trials <= kMaxTrials) continue;
+    return absl::InvalidArgumentError(absl::StrCat(
+        Quote(measurement.benchmark()), " has ", trials,
+        " trials; the limit is ", kMaxTrials,
+        ". Give the iterations of one process as samples of one trial"));
+  }
+  return absl::OkStatus();
+}
+
 absl::Status ValidateRun(const v1::Run& run) {
   RETURN_IF_ERROR(CheckPlaceInHistory(run));
   RETURN_IF_ERROR(CheckOrigin(run));
-  return ValidateMeasurements(run);
+  RETURN_IF_ERROR(ValidateMeasurements(run));
+  return ValidateTrialCounts(run);
 }
 
 }  // namespace benchwatch::model

@@ -13,6 +13,8 @@ namespace benchwatch::model {
 
 inline constexpr int kMaxMeasurements = 250'000;
 inline constexpr int64_t kMaxSamples = 20'000'000;
+// Of one measurement, which must fit into one part of an upload or import.
+inline constexpr int kMaxTrials = 250'000;
 inline constexpr int kMaxAncestry = 10'000;
 inline constexpr int kMaxMapEntries = 200;
 // For suites, benchmarks, and the values of parameters, labels and links.
@@ -30,6 +32,9 @@ absl::Status ValidateCommit(const v1::Commit& commit);
 
 // Checks the measurements alone, which is all that offline commands need.
 absl::Status ValidateMeasurements(const v1::Run& run);
+
+// Part of ValidateRun that normalising can break, as it joins trials.
+absl::Status ValidateTrialCounts(const v1::Run& run);
 
 // Checks everything; a stored run needs a commit and an environment.
 absl::Status ValidateRun(const v1::Run& run);

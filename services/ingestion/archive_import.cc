@@ -7,7 +7,6 @@
 #include "core/model/normalize.h"
 #include "core/model/reason.h"
 #include "core/model/text.h"
-#include "core/model/times.h"
 #include "core/model/validate.h"
 #include "core/policy/validate.h"
 #include "services/ingestion/analysis_task.h"
@@ -89,9 +88,8 @@ absl::Status ArchiveImport::Store(v1::ArchiveRecord& record) {
     case Record::kRun:
       if (run_bytes_ >= kRunBytesAtOnce) RETURN_IF_ERROR(FlushRuns());
       run_bytes_ += record.ByteSizeLong();
-      receive_times_.emplace_back(
-          model::FromProto(record.run().receive_time()));
-      *runs_.Add() = std::move(*record.mutable_run()->mutable_run());
+      runs_.Add()->Swap(record.mutable_run()->mutable_run());
+      arrivals_.push_back(record.run());
       return absl::OkStatus();
     case Record::kMeasurement:
       if (runs_.empty() ||
@@ -118,8 +116,16 @@ absl::Status ArchiveImport::Store(v1::ArchiveRecord& record) {
           .withdrawn_findings.push_back(record.withdrawn_finding());
       return absl::OkStatus();
     case Record::kTriage:
-      return StoreTriage(record.triage());
+      RETURN_IF_ERROR(FlushDecision());
+      decision_ = std::move(*record.mutable_triage());
+      return absl::OkStatus();
+    case Record::kCoveredRow:
+      if (!decision_) return BadArchive("a row has no decision");
+      *decision_->mutable_covered()->add_rows() =
+          std::move(*record.mutable_covered_row());
+      return absl::OkStatus();
     case Record::kEnd:
+      RETURN_IF_ERROR(FlushDecision());
       ended_ = true;
       if (record.end() == record_count_ - 1) return absl::OkStatus();
       return BadArchive(absl::StrCat("the archive should have ", record.end(),
@@ -137,13 +143,23 @@ absl::Status ArchiveImport::StoreHeader(const v1::ArchiveHeader& header) {
                                    storage::kArchiveVersion,
                                    "; upgrade benchwatchd"));
   }
-  v1::Run naming;
-  naming.set_branch(header.default_branch());
-  naming.set_default_branch(header.default_branch());
-  return storage::LearnDefaultBranch(transaction_, project_, naming).status();
+  default_branch_ = header.default_branch();
+  return absl::OkStatus();
 }
 
-absl::Status ArchiveImport::StoreTriage(const v1::ArchivedTriage& decision) {
+absl::Status ArchiveImport::StoreDefaultBranch() {
+  v1::Run naming;
+  naming.set_branch(default_branch_);
+  naming.set_default_branch(default_branch_);
+  return storage::LearnDefaultBranch(transaction_, project_, naming,
+                                     /*may_overrule=*/true)
+      .status();
+}
+
+absl::Status ArchiveImport::FlushDecision() {
+  if (!decision_) return absl::OkStatus();
+  const v1::ArchivedTriage decision = std::move(*decision_);
+  decision_.reset();
   counts_.set_triage_count(counts_.triage_count() + 1);
   if (decision.incident_id() != 0) {
     return storage::AddIncidentTriage(
@@ -188,11 +204,11 @@ absl::Status ArchiveImport::FlushRuns() {
     if (run.has_exclusion())
       RETURN_IF_ERROR(storage::SaveExclusion(transaction_, project_.id, run));
   }
-  RETURN_IF_ERROR(storage::RestoreReceiveTimes(transaction_, project_.id, ids,
-                                               receive_times_));
+  RETURN_IF_ERROR(
+      storage::RestoreArrivals(transaction_, project_.id, ids, arrivals_));
   counts_.set_run_count(counts_.run_count() + runs_.size());
   runs_ = {};
-  receive_times_.clear();
+  arrivals_.clear();
   run_bytes_ = 0;
   // Or their pull requests would be commented on again.
   return storage::MarkAnalyzed(transaction_, project_.id, ids);
@@ -222,6 +238,8 @@ absl::StatusOr<v1::ImportProjectResponse> ArchiveImport::Finish() {
   }
   RETURN_IF_ERROR(FlushCommits());
   RETURN_IF_ERROR(FlushRuns());
+  // After the runs, which may name another.
+  RETURN_IF_ERROR(StoreDefaultBranch());
   RETURN_IF_ERROR(QueueReanalysis(transaction_, project_));
   ASSIGN_OR_RETURN(project_, storage::FindProject(transaction_, project_.name));
   RETURN_IF_ERROR(StoreFindings());

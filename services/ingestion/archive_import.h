@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -38,7 +39,8 @@ class ArchiveImport {
 
   absl::Status Store(v1::ArchiveRecord& record);
   absl::Status StoreHeader(const v1::ArchiveHeader& header);
-  absl::Status StoreTriage(const v1::ArchivedTriage& decision);
+  absl::Status StoreDefaultBranch();
+  absl::Status FlushDecision();
   absl::Status FlushCommits();
   absl::Status FlushRuns();
   absl::Status StoreFindings();
@@ -46,14 +48,17 @@ class ArchiveImport {
   storage::Transaction& transaction_;
   const int64_t series_limit_;
   storage::Project project_;
+  std::string default_branch_;
   int64_t record_count_ = 0;
   bool ended_ = false;
   v1::ImportProjectResponse counts_;
   // What waits to be written together.
   v1::Run commits_;
   model::Runs runs_;
-  std::vector<storage::Value> receive_times_;
+  // One for each of those, without the run.
+  std::vector<v1::ArchivedRun> arrivals_;
   size_t run_bytes_ = 0;
+  std::optional<v1::ArchivedTriage> decision_;
   std::map<std::string, BranchRecords> branches_;
 };
 

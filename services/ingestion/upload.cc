@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/algorithm/container.h"
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "core/model/normalize.h"
@@ -29,6 +30,7 @@ constexpr size_t kMaxWarningsShown = 20;
 absl::Status PrepareRun(v1::Run& run, v1::Receipt& receipt) {
   RETURN_IF_ERROR(model::ValidateRun(run));
   std::vector<std::string> warnings = model::NormalizeRun(&run);
+  RETURN_IF_ERROR(model::ValidateTrialCounts(run));
   if (run.measurements().empty()) {
     return absl::InvalidArgumentError(
         absl::StrCat("no measurement is left: ", warnings.front()));
@@ -73,11 +75,12 @@ absl::Status RequireUploadWithin(int64_t count, int64_t limit,
 // Returns for each run whether it was new.
 absl::StatusOr<std::vector<bool>> StoreAndQueue(
     storage::Transaction& transaction, const storage::Project& project,
-    int64_t series_limit, model::Runs& runs) {
+    int64_t series_limit, const storage::Uploader& uploader,
+    model::Runs& runs) {
   ASSIGN_OR_RETURN(const int64_t before,
                    storage::CountSeries(transaction, project.id));
   ASSIGN_OR_RETURN(std::vector<bool> is_new,
-                   storage::StoreRuns(transaction, project, &runs));
+                   storage::StoreRuns(transaction, project, &runs, uploader));
   if (!absl::c_linear_search(is_new, true)) return is_new;
   ASSIGN_OR_RETURN(const int64_t after,
                    storage::CountSeries(transaction, project.id));
@@ -172,14 +175,22 @@ absl::Status Upload::Store(runtime::Runtime& runtime,
     RETURN_IF_ERROR(runtime::RequireEnvironment(caller, run.environment()));
   }
   std::vector<bool> is_new;
+  absl::flat_hash_map<const v1::Run*, std::string> disputes;
+  // A token for one environment must not reorder the others' history.
+  const storage::Uploader uploader{
+      .may_overrule = caller.environment.empty(),
+      .warn = [&](const v1::Run& run, const std::string& warning) {
+        disputes[&run] = warning;
+      }};
   RETURN_IF_ERROR(runtime.database.Write(
       [&](storage::Transaction& transaction) -> absl::Status {
+        disputes.clear();
         ASSIGN_OR_RETURN(const storage::Project project,
                          storage::FindOrCreateProject(transaction, project_));
-        ASSIGN_OR_RETURN(
-            is_new,
-            StoreAndQueue(transaction, project,
-                          runtime.config.limits.series_per_project, runs_));
+        ASSIGN_OR_RETURN(is_new,
+                         StoreAndQueue(transaction, project,
+                                       runtime.config.limits.series_per_project,
+                                       uploader, runs_));
         return absl::OkStatus();
       }));
   runtime.relay.Wake(runtime::kAnalyzeTopic);
@@ -189,6 +200,9 @@ absl::Status Upload::Store(runtime::Runtime& runtime,
     receipt.set_run_id(runs_[i].id());
     receipt.set_request_id(runs_[i].request_id());
     receipt.set_duplicate(!is_new[i]);
+    if (const auto found = disputes.find(&runs_[i]); found != disputes.end()) {
+      receipt.add_warnings(found->second);
+    }
     if (is_new[i]) runtime.metrics.CountStoredRun(receipt.measurement_count());
   }
   runtime::Log(runtime::Severity::kInfo, "runs stored",

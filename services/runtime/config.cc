@@ -46,17 +46,16 @@ constexpr TextSetting kTextSettings[] = {
      "Holds a secret for /metrics alone; also BENCHWATCH_METRICS_TOKEN"},
 };
 
-// Reads a table whose keys are all whole numbers from `lowest` up.
+// Reads a table whose keys are all whole numbers in one range.
 absl::Status ReadCounts(
-    std::optional<toml::Table> table, int64_t lowest,
+    std::optional<toml::Table> table, int64_t lowest, int64_t highest,
     std::initializer_list<std::pair<const char*, int64_t*>> targets) {
-  constexpr int64_t kHighest = 1'000'000'000;
   if (!table) return absl::OkStatus();
   for (const auto& [key, target] : targets) {
     *target = table->Integer(key).value_or(*target);
-    if (*target < lowest || *target > kHighest) {
+    if (*target < lowest || *target > highest) {
       return table->Error(
-          key, absl::StrCat(key, " must be from ", lowest, " to ", kHighest));
+          key, absl::StrCat(key, " must be from ", lowest, " to ", highest));
     }
   }
   return table->Finish();
@@ -74,11 +73,11 @@ absl::Status ParseConfig(const std::string& text, Config& config) {
   config.services = root.Texts("services");
   config.allow_anonymous = root.Boolean("allow_anonymous").value_or(false);
   RETURN_IF_ERROR(
-      ReadCounts(root.Child("limits"), 1,
+      ReadCounts(root.Child("limits"), 1, 1'000'000'000,
                  {{"requests_per_second", &config.limits.requests_per_second},
                   {"series_per_project", &config.limits.series_per_project}}));
   RETURN_IF_ERROR(
-      ReadCounts(root.Child("retention"), 0,
+      ReadCounts(root.Child("retention"), 0, 36'500,
                  {{"sample_days", &config.retention.sample_days},
                   {"pull_request_days", &config.retention.pull_request_days}}));
   ASSIGN_OR_RETURN(config.destinations,

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 from harness import DEADLINE, ROOT, clean_environment, wait_for
-from posting import post
+from posting import post, run_at
 from servers import ANY_PORTS, DAEMON, Server, drain, postgres_program
 from stand_ins import Webhook
-from whole_project import HOSTILE, check_answers, exported, fill, pull_request_run
+from whole_project import HOSTILE, check_answers, detailed_run, exported, fill, pull_request_run
 
 
 @pytest.fixture(scope="module")
@@ -41,6 +41,17 @@ def test_an_archive_carries_the_whole_project_and_alerts_no_one(source, postgres
             again = client.run("import", source.folder / "project.jsonl", status=2)
             assert "has runs" in again.stderr
         assert hook.accepted == []
+
+
+def test_an_import_keeps_the_default_branch_that_an_excluded_run_named(online, server):
+    post(online, [run_at(0, 100, branch="master", default_branch="master")])
+    post(online, [run_at(1, 100, branch="trunk", default_branch="trunk")])
+    moved = online.json("runs", "--commit", "c1")["runs"][0]["id"]
+    online.run("runs", "exclude", moved, "--reason", "a busy machine", "--author", "ci-team")
+    online.run("export", "moved.jsonl")
+    copy = server.client(online.folder, "renamed-default")
+    copy.run("import", "moved.jsonl")
+    assert exported(copy)[0]["archive"]["default_branch"] == "trunk"
 
 
 def test_a_damaged_archive_stores_nothing(source, online):
@@ -71,6 +82,11 @@ def test_csv_holds_no_formula(source):
     hostile = next(row for row in rows if HOSTILE[:10] in row["benchmark"])
     assert (hostile["status"], hostile["parameters"], hostile["trials"]) == ("failed", "n=1", "3")
     assert [row["commit"] for row in rows if row["excluded"] == "true"] == ["c40"]
+
+
+def test_the_csv_is_not_taken_for_a_history(source, online):
+    source.run("export", online.folder / "ALL.CSV")
+    assert "is for spreadsheets" in online.run("import", "ALL.CSV", status=2).stderr
 
 
 def test_retention_is_off_until_set_and_keeps_the_history(source, postgres, tmp_path):
@@ -110,6 +126,8 @@ def test_retention_is_off_until_set_and_keeps_the_history(source, postgres, tmp_
         client.run("export", "thinned.jsonl")
         server.client(tmp_path, "copy").run("import", "thinned.jsonl")
         assert exported(server.client(tmp_path, "copy")) == exported(client)
+        resent = post(server.client(tmp_path, "copy"), [detailed_run(28)], "--output", "json")
+        assert json.loads(resent.stdout)["receipts"][0]["duplicate"]
     orphans = "SELECT count(*) FROM points WHERE run_id NOT IN (SELECT id FROM runs)"
     assert postgres.sql(url, orphans) == "0"
 

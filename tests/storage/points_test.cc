@@ -37,7 +37,7 @@ class PointsTest : public test::DatabaseTest {
       timeline_.runs.push_back({commit, &run});
     }
     model::AssignRequestIds(&runs_);
-    ASSERT_OK(Call(StoreRuns, project_, &runs_));
+    ASSERT_OK(Call(StoreRuns, project_, &runs_, Uploader()));
   }
 
   int Below(int limit) { return static_cast<int>(random_() % limit); }

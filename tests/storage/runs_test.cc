@@ -31,7 +31,7 @@ class RunsTest : public test::DatabaseTest {
   absl::StatusOr<std::vector<bool>> Store(
       const std::vector<std::string>& texts) {
     model::Runs runs = Prepared(texts);
-    return Call(StoreRuns, project_, &runs);
+    return Call(StoreRuns, project_, &runs, Uploader());
   }
 
   static constexpr char kRich[] = R"(
@@ -53,7 +53,7 @@ class RunsTest : public test::DatabaseTest {
 
 TEST_F(RunsTest, ARunComesBackWhole) {
   model::Runs runs = Prepared({kRich});
-  ASSERT_OK(Call(StoreRuns, project_, &runs));
+  ASSERT_OK(Call(StoreRuns, project_, &runs, Uploader()));
   ASSERT_OK_AND_ASSIGN(v1::Run run, Call(FindRun, project_.id, runs[0].id()));
   ASSERT_OK(Call(LoadMeasurements, project_.id, &run));
   EXPECT_EQ(test::Diff(run, runs[0]), "");
@@ -62,7 +62,7 @@ TEST_F(RunsTest, ARunComesBackWhole) {
 TEST_F(RunsTest, StoredHistoryEqualsTheOneReadFromFiles) {
   model::Runs runs = Prepared(
       {absl::StrCat(kRich, "ancestry { revision: 'b' parents: 'a' }"), kPlain});
-  ASSERT_OK(Call(StoreRuns, project_, &runs));
+  ASSERT_OK(Call(StoreRuns, project_, &runs, Uploader()));
   ASSERT_OK_AND_ASSIGN(const Ledger ledger, Call(LoadLedger, project_));
   const model::Line line = ledger.graph.BranchLine("");
   ASSERT_OK_AND_ASSIGN(

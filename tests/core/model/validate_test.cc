@@ -45,6 +45,17 @@ TEST(ValidateTest, OnlyStoredRunsNeedACommit) {
       test::IsError(absl::StatusCode::kInvalidArgument, "names no commit"));
 }
 
+TEST(ValidateTest, NamesASeriesWithTooManyTrials) {
+  v1::Run run;
+  v1::Measurement& measurement = *run.add_measurements();
+  measurement.set_benchmark("ping");
+  while (measurement.trials_size() < kMaxTrials) measurement.add_trials();
+  EXPECT_OK(ValidateTrialCounts(run));
+  measurement.add_base_trials();
+  EXPECT_THAT(std::string(ValidateTrialCounts(run).message()),
+              testing::HasSubstr(R"("ping" has 250001 trials)"));
+}
+
 TEST(ValidateTest, ProjectNamesArePlain) {
   EXPECT_OK(ValidateProjectName("owner/name_1.x-y"));
   for (const char* name : {"", "a b", "a'; --", "\u00E9"}) {

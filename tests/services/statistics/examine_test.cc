@@ -47,7 +47,7 @@ using ExamineTest = test::DatabaseTest;
 
 TEST_F(ExamineTest, PartsGiveWhatTheWholeDoes) {
   model::Runs runs = RunsAcrossAKernelChange();
-  ASSERT_OK(Call(storage::StoreRuns, project_, &runs));
+  ASSERT_OK(Call(storage::StoreRuns, project_, &runs, storage::Uploader()));
   ASSERT_OK_AND_ASSIGN(const auto ledger, Call(storage::LoadLedger, project_));
   const model::Line line = ledger.graph.BranchLine("");
   const model::Timeline timeline = model::MakeTimelines(line, runs)[0];

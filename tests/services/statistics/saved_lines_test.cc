@@ -102,7 +102,7 @@ class SavedLinesTest : public test::DatabaseTest {
   void Store(v1::Run run) {
     model::Runs runs;
     runs.Add(std::move(run));
-    ASSERT_OK(Call(storage::StoreRuns, project_, &runs));
+    ASSERT_OK(Call(storage::StoreRuns, project_, &runs, storage::Uploader()));
   }
 
   void Store(const std::string& text) {
