@@ -126,21 +126,31 @@ double Jump(absl::Span<const double> values, const Segment& after) {
          Median(values.first(after.begin).last(kLastingPoints));
 }
 
-// Whether the flight adds up from changes that are each too small to report, as
-// an exact metric's does. Its stairs then fit best, and would explain nothing.
+// Whether a stair is made of changes that are each too small to report.
+bool IsSmallStair(absl::Span<const double> values, const Segment& before,
+                  const Segment& stair, double min_step) {
+  double largest = 0;
+  for (int at = stair.begin + 1 - kLastingPoints;
+       at < stair.begin + kLastingPoints; ++at) {
+    largest = std::max(largest, std::abs(values[at] - values[at - 1]));
+  }
+  return std::abs(stair.level - before.level) < 1.5 * min_step &&
+         std::min(largest, std::abs(Jump(values, stair))) < min_step;
+}
+
+// Whether the flight goes far in small stairs, as an exact metric's does. They
+// then fit better than any ramp, and yet would make no finding.
 bool AddsUpUnseen(absl::Span<const double> values,
                   absl::Span<const Segment> flight, double noise,
                   double min_step) {
   constexpr size_t kLeastStairs = 4;
   constexpr double kLeastNoises = 10;
-  const auto is_small = [&](const Segment& stair) {
-    return std::abs(values[stair.begin] - values[stair.begin - 1]) < min_step ||
-           std::abs(Jump(values, stair)) < min_step;
-  };
+  for (size_t i = 1; i < flight.size(); ++i) {
+    if (!IsSmallStair(values, flight[i - 1], flight[i], min_step)) return false;
+  }
   return flight.size() >= kLeastStairs &&
          std::abs(flight.back().level - flight.front().level) >=
-             std::max(2 * min_step, kLeastNoises * noise) &&
-         std::ranges::all_of(flight.subspan(1), is_small);
+             std::max(2 * min_step, kLeastNoises * noise);
 }
 
 // The drift that explains the whole flight better than its stairs do, if any.
