@@ -56,11 +56,11 @@ absl::StatusOr<std::vector<StoredSeries>> ListSeries(
     Transaction& transaction, int64_t project_id, const SeriesFilter& filter);
 
 // A condition on the column `benchmark` that works as SeriesFilter's does. The
-// project must be $1 and the name $2.
+// project must be $1 and the name $2. CASE spares a whole name the search.
 inline constexpr char kMatchesBenchmark[] = R"(
-    ($2 = '' OR benchmark = $2 OR (
-      strpos(lower(benchmark), lower($2)) > 0 AND NOT EXISTS (
-        SELECT FROM series WHERE project_id = $1 AND benchmark = $2))))";
+    ($2 = '' OR benchmark = $2 OR CASE
+      WHEN EXISTS (SELECT FROM series WHERE project_id = $1 AND benchmark = $2)
+      THEN false ELSE strpos(lower(benchmark), lower($2)) > 0 END))";
 
 }  // namespace benchwatch::storage
 

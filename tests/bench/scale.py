@@ -21,7 +21,7 @@ from workload import SUITE_SERIES, TABLES, WIDE_SERIES, DurablePostgres, Project
 # isort: split
 from pooler import pgbouncer, replicas
 
-ROUNDS = 5
+ROUNDS = 15
 RUNS_A_ROUND = 8
 NARROW_SERIES, NARROW_COMMITS = 100, 10_000
 missed = []
@@ -118,6 +118,7 @@ def growth(small, large):
             ("verdict for a pull request", partial(time_verdict, on_branch=False), 1.5),
             ("verdict for a run on the branch", partial(time_verdict, on_branch=True), 1.5),
             ("history", time_history, 1.5),
+            ("history of 100 commits", lambda *at: time_history(*at, "--limit", 100), 1.5),
             (
                 "history as JSON, all points",
                 lambda *at: time_history(*at, "--output", "json"),
