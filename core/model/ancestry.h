@@ -13,7 +13,9 @@ namespace benchwatch::model {
 
 // Adds what `update` knows to `known`; true if that changed it. Real parents
 // replace inferred ones, and inferred ones add up. Where two claims conflict,
-// the winner does not depend on which came first.
+// the winner does not depend on which came first. (A server, whose runs cannot
+// be deleted, settles conflicting parents beforehand so that they can be
+// mended.)
 bool MergeCommit(const v1::Commit& update, v1::Commit* known);
 
 // Records the row order of a history file as inferred parents, for each
