@@ -1,6 +1,8 @@
 #include "services/runtime/relay.h"
 
 #include <latch>
+#include <string>
+#include <vector>
 
 #include "absl/time/clock.h"
 #include "tests/database/fixture.h"
@@ -78,6 +80,42 @@ TEST_F(RelayTest, AHangingLaneKeepsItsLeaseAndDelaysNoOther) {
 
   relay.Stop();
   EXPECT_EQ(Sql("SELECT lease_end IS NULL AND NOT parked FROM outbox"), "t");
+}
+
+TEST_F(RelayTest, LeavesATaskAloneIfItsClaimWasRolledBack) {
+  Add("serial");
+  // The first claim fails at COMMIT, and the second try finds the queue paused.
+  // A sequence counts the tries, since no rollback undoes it.
+  ASSERT_EQ(Sql(R"(DO $do$ BEGIN
+      CREATE SEQUENCE tries;
+      DROP TABLE outbox_pauses;
+      CREATE VIEW outbox_pauses (topic, lane, resume_time) AS
+        SELECT 'topic', 'serial',
+               CASE nextval('tries') WHEN 2 THEN timestamptz 'infinity' END;
+      CREATE FUNCTION collide() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        IF (SELECT last_value FROM tries) = 1 THEN
+          RAISE serialization_failure;
+        END IF;
+        RETURN NULL;
+      END $$;
+      CREATE CONSTRAINT TRIGGER collide AFTER UPDATE ON outbox
+        INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION collide();
+      END $do$)"),
+            "");
+  std::vector<std::string> handled_at_tries;
+  Relay relay(*database_, metrics_);
+  relay.AddRoute({.queue = {"topic", "serial"},
+                  .handler =
+                      [&](const storage::Claim&, const std::stop_token&) {
+                        handled_at_tries.push_back(
+                            Sql("SELECT last_value FROM tries"));
+                        return absl::OkStatus();
+                      },
+                  .serial = true});
+  relay.Start();
+  WaitUntil("SELECT count(*) = 0 FROM outbox");
+  relay.Stop();
+  EXPECT_THAT(handled_at_tries, testing::ElementsAre("3"));
 }
 
 }  // namespace
