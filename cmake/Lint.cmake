@@ -9,6 +9,7 @@ file(GLOB_RECURSE remaining CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
 set(patterns
   "^core/(analysis|stats)/"
   "^core/"
+  "^services/web/"
   "^(storage|services)/"
   "^clients/"
   "^tests/core/"
@@ -34,4 +35,4 @@ foreach(target ${targets})
   target_include_directories(lint_units PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
   target_compile_definitions(lint_units PRIVATE $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>)
 endforeach()
-target_link_libraries(lint_units PRIVATE proto_services deps::httplib deps::pq)
+target_link_libraries(lint_units PRIVATE proto_services deps::pq)

@@ -9,8 +9,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "core/model/text.h"
+#include "storage/connection_error.h"
 #include "storage/deadline.h"
 
 namespace benchwatch::storage {
@@ -221,10 +221,9 @@ absl::Status Database::Begin(const char* mode, Connection& connection) {
       RunPlainSql(connection.get(), sql.c_str()).ok()) {
     return absl::OkStatus();
   }
-  // libpq quotes a malformed URL, password and all.
   return PostgresError(
       absl::StatusCode::kUnavailable,
-      absl::StrReplaceAll(PQerrorMessage(connection.get()), {{url_, "<URL>"}}));
+      DescribeConnectionError(url_, PQerrorMessage(connection.get())));
 }
 
 absl::Status Database::Run(const char* mode, Body body) {

@@ -12,18 +12,11 @@
 #include "absl/strings/str_split.h"
 #include "core/model/text.h"
 #include "core/model/validate.h"
+#include "core/secrets/secrets.h"
 #include "re2/re2.h"
 
 namespace benchwatch::ci {
 namespace {
-
-bool HasSecretName(const std::string& name) {
-  static const LazyRE2 kName = {
-      "(?i)secret|passw|passphrase|credential|private|webhook|cookie|"
-      "authorization|connection_?string|"
-      "(token|key|auth|jwt|dsn|_pass|_pwd|_pat)s?([^a-z]|$)"};
-  return RE2::PartialMatch(name, *kName);
-}
 
 bool HasSecretShape(const std::string& value) {
   static const LazyRE2 kShape = {
@@ -38,7 +31,8 @@ bool RepeatsSecret(const std::string& value, const Variables& variables) {
   constexpr size_t kMinSecretBytes = 8;
   return absl::c_any_of(variables, [&](const auto& other) {
     return other.second.size() >= kMinSecretBytes &&
-           absl::StrContains(value, other.second) && HasSecretName(other.first);
+           absl::StrContains(value, other.second) &&
+           secrets::MayNameSecret(other.first);
   });
 }
 
@@ -58,7 +52,7 @@ Variables SelectVariables(const Variables& variables,
                           absl::Span<const std::string> patterns,
                           std::vector<std::string>* warnings) {
   Variables selected;
-  std::vector<std::string> secrets;
+  std::vector<std::string> left_out;
   int surplus = 0;
   for (const auto& variable : variables) {
     if (absl::c_none_of(patterns, [&](const std::string& pattern) {
@@ -69,19 +63,19 @@ Variables SelectVariables(const Variables& variables,
     const std::string name =
         model::ToStorableText(variable.first, model::kMaxNameBytes);
     const std::string value = model::ToStorableText(variable.second);
-    if (HasSecretName(name) || HasSecretShape(value) ||
+    if (secrets::MayNameSecret(name) || HasSecretShape(value) ||
         RepeatsSecret(variable.second, variables)) {
-      secrets.push_back(model::Quote(name));
+      left_out.push_back(model::Quote(name));
     } else if (selected.size() == model::kMaxMapEntries) {
       ++surplus;
     } else {
       selected[name] = model::ToStorableText(value, model::kMaxTextBytes);
     }
   }
-  if (!secrets.empty()) {
+  if (!left_out.empty()) {
     warnings->push_back(
         absl::StrCat("--record-env left out what looks like a secret: ",
-                     absl::StrJoin(secrets, ", ")));
+                     absl::StrJoin(left_out, ", ")));
   }
   if (surplus > 0) {
     warnings->push_back(absl::StrCat("--record-env left out ", surplus,

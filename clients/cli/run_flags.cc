@@ -9,6 +9,7 @@
 #include "core/model/normalize.h"
 #include "core/model/request_id.h"
 #include "core/model/status_macros.h"
+#include "core/secrets/runs.h"
 
 namespace benchwatch::cli {
 namespace {
@@ -22,12 +23,14 @@ std::string NestSuite(const std::string& outer, const std::string& inner) {
   return absl::StrCat(outer, "/", inner);
 }
 
-absl::Status RenameBenchmark(const std::string& name, v1::Run& run) {
+absl::Status RenameBenchmark(const std::string& name,
+                             const secrets::Masker& masker, v1::Run& run) {
   std::set<std::string> names;
   for (const v1::Measurement& measurement : run.measurements()) {
     names.insert(measurement.benchmark());
   }
-  if (names.contains(name)) return absl::OkStatus();
+  if (names.contains(name) || names.contains(masker.MaskName(name)))
+    return absl::OkStatus();
   if (names.size() > 1) {
     return absl::InvalidArgumentError(
         absl::StrCat("--name names one benchmark, and these results have ",
@@ -110,7 +113,9 @@ absl::Status RunFlags::Apply(v1::Run* run) const {
   }
   for (const auto& [key, value] : labels) (*run->mutable_labels())[key] = value;
 
-  if (renames && !name.empty()) RETURN_IF_ERROR(RenameBenchmark(name, *run));
+  const secrets::Masker& masker = secrets::Masker::OfEnvironment();
+  if (renames && !name.empty())
+    RETURN_IF_ERROR(RenameBenchmark(name, masker, *run));
   for (v1::Measurement& measurement : *run->mutable_measurements()) {
     if (!suite.empty())
       measurement.set_suite(NestSuite(suite, measurement.suite()));
@@ -118,6 +123,7 @@ absl::Status RunFlags::Apply(v1::Run* run) const {
       (*measurement.mutable_parameters())[key] = value;
     }
   }
+  secrets::MaskRun(masker, *run);
   model::NormalizeRun(run);
   if (has_id && model::ContentDigest(*run) != digest) run->clear_request_id();
   return absl::OkStatus();

@@ -12,6 +12,7 @@
 #include "core/model/text.h"
 #include "core/model/validate.h"
 #include "core/report/page.h"
+#include "core/secrets/secrets.h"
 
 namespace benchwatch::cli {
 
@@ -64,11 +65,14 @@ absl::Status CheckTrialPlan(const measure::TrialPlan& plan,
 }
 
 std::string NameOfCommand(const Arguments& words) {
-  const auto append = [](std::string* name, const std::string& word) {
-    name->append(ShellWord(word));
+  secrets::Masker masker = secrets::Masker::OfEnvironment();
+  masker.LearnCommand(words);
+  const auto append = [&masker](std::string* name, const std::string& word) {
+    name->append(ShellWord(masker.MaskCommand(word)));
   };
-  return model::ToStorableText(absl::StrJoin(words, " ", append),
-                               model::kMaxTextBytes);
+  return model::ToStorableText(
+      masker.MaskCommand(absl::StrJoin(words, " ", append)),
+      model::kMaxTextBytes);
 }
 
 void ShowLastOutput(const v1::Trial& process, Console& console) {

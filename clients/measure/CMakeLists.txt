@@ -1,1 +1,1 @@
-benchwatch_library(core_formats)
+benchwatch_library(core_formats core_secrets)

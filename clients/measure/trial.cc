@@ -18,6 +18,7 @@
 #include "core/model/text.h"
 #include "core/model/times.h"
 #include "core/model/validate.h"
+#include "core/secrets/runs.h"
 
 namespace benchwatch::measure {
 namespace {
@@ -180,6 +181,21 @@ v1::Trial DescribeProcess(const TrialPlan& plan, const TrialOutcome& outcome,
   return trial;
 }
 
+void MaskOutcome(const Process& process, TrialOutcome& outcome) {
+  secrets::Masker masker = secrets::Masker::OfEnvironment();
+  masker.LearnCommand(process.words);
+  secrets::MaskTrial(masker, outcome.process);
+  for (v1::Run& run : *outcome.reported.mutable_runs()) {
+    secrets::MaskRun(masker, run);
+  }
+  for (std::string& warning : *outcome.reported.mutable_warnings()) {
+    warning = masker.MaskOutput(warning);
+  }
+  outcome.unreadable =
+      absl::Status(outcome.unreadable.code(),
+                   masker.MaskOutput(outcome.unreadable.message()));
+}
+
 }  // namespace
 
 bool TrialPlan::RequiresResults() const {
@@ -217,6 +233,7 @@ absl::StatusOr<TrialOutcome> RunTrial(Launcher& launcher, const TrialPlan& plan,
     if (listener.on_output) listener.on_output(stream, text);
   };
   Process process = plan.process;
+  process.variables.emplace_back(secrets::kTokenVariable);
   process.variables.push_back(absl::StrCat("BENCHWATCH_SEED=", seed));
 
   TrialOutcome outcome;
@@ -228,6 +245,7 @@ absl::StatusOr<TrialOutcome> RunTrial(Launcher& launcher, const TrialPlan& plan,
   if (!outcome.wrong_output.ok())
     FailReported(outcome.process, outcome.reported);
   outcome.process.set_seed(seed);
+  MaskOutcome(process, outcome);
   return outcome;
 }
 

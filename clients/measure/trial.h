@@ -44,8 +44,9 @@ struct TrialOutcome {
   absl::Status wrong_output;
 };
 
-// Runs the process once, with `seed` in BENCHWATCH_SEED. A process that fails
-// or times out is an outcome, with what it had reported by then.
+// Runs the process once, with `seed` in BENCHWATCH_SEED and without
+// BENCHWATCH_TOKEN. A process that fails or times out is an outcome, with what
+// it had reported by then. Secrets in the outcome are masked.
 absl::StatusOr<TrialOutcome> RunTrial(Launcher& launcher, const TrialPlan& plan,
                                       uint64_t seed, const Listener& listener);
 

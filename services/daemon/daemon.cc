@@ -1,9 +1,6 @@
 #include "services/daemon/daemon.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <climits>
 
 #include "absl/algorithm/container.h"
 #include "absl/memory/memory.h"
@@ -21,6 +18,7 @@
 #include "services/runtime/grpc_server.h"
 #include "services/runtime/log.h"
 #include "services/runtime/monitoring.h"
+#include "services/runtime/own_hosts.h"
 #include "services/statistics/service.h"
 #include "services/statistics/triage_service.h"
 #include "storage/migrate.h"
@@ -64,10 +62,8 @@ bool Runs(const runtime::Config& config, absl::string_view service) {
 }
 
 std::string ReachableAddress(runtime::Address address) {
-  char host[HOST_NAME_MAX + 1] = {};
-  if (address.IsWildcard() && gethostname(host, HOST_NAME_MAX) == 0) {
-    address.host = host;
-  }
+  const std::string machine = runtime::MachineName();
+  if (address.IsWildcard() && !machine.empty()) address.host = machine;
   return address.ToString();
 }
 
@@ -179,7 +175,8 @@ absl::Status Daemon::ServeHttp() {
   std::ranges::move(runtime::MakeMonitoringRoutes(runtime_),
                     std::back_inserter(routes_));
   const auto start = [this] {
-    return runtime::HttpServer::Start(routes_, runtime_.config, &http_address_);
+    return runtime::StartHttpServer(routes_, runtime_.config, runtime_.guard,
+                                    &http_address_);
   };
   auto started = start();
   // Several processes on one machine need no port that nobody asked for.

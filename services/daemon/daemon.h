@@ -55,7 +55,7 @@ class Daemon {
   runtime::Address http_address_;
   std::unique_ptr<grpc::Server> handlers_;
   std::unique_ptr<grpc::Server> grpc_;
-  std::unique_ptr<runtime::HttpServer> http_;
+  std::unique_ptr<web::Server> http_;
   std::jthread retention_;
   bool database_up_ = true;
 };

@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -62,6 +63,16 @@ void DefineFlags(CLI::App& app, Config& flags, std::string& config_path,
       "  benchwatchd --data-dir ./benchwatch-data\n"
       "  benchwatchd --services ingestion --database "
       "postgresql://db/benchwatch");
+}
+
+// Repeats only a flag's name: any other word may be part of a database URL.
+std::string DescribeExtras(const std::vector<std::string>& words) {
+  if (words.empty() || !words[0].starts_with("--")) {
+    return "An argument belongs to no flag. Give the database as --database "
+           "URL, in quotes if it has spaces.";
+  }
+  return "There is no flag " +
+         words[0].substr(0, words[0].find_first_of("=: "));
 }
 
 std::string Variable(const char* name) {
@@ -188,6 +199,9 @@ int Main(int argc, char** argv) {
   DefineFlags(app, flags, config_path, database_only);
   try {
     app.parse(argc, argv);
+  } catch (const CLI::ExtrasError&) {
+    app.exit(CLI::ExtrasError(DescribeExtras(app.remaining()), kBadUsage));
+    return kBadUsage;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kBadUsage;
   }

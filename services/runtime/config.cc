@@ -11,6 +11,7 @@
 #include "core/model/text.h"
 #include "core/model/text_file.h"
 #include "core/toml/table.h"
+#include "re2/re2.h"
 
 namespace benchwatch::runtime {
 namespace {
@@ -61,8 +62,17 @@ absl::Status ReadCounts(
   return table->Finish();
 }
 
+// A syntax error quotes the text at which it arose, which may be in a password.
+absl::StatusOr<toml::Table> ParseWithoutQuoting(const std::string& text) {
+  absl::StatusOr<toml::Table> root = toml::Table::Parse(text);
+  if (root.ok()) return root;
+  std::string message(root.status().message());
+  RE2::Replace(&message, R"((?s)(, saw '| '\\).*)", "");
+  return absl::InvalidArgumentError(message);
+}
+
 absl::Status ParseConfig(const std::string& text, Config& config) {
-  ASSIGN_OR_RETURN(toml::Table root, toml::Table::Parse(text));
+  ASSIGN_OR_RETURN(toml::Table root, ParseWithoutQuoting(text));
   for (const TextSetting& setting : kTextSettings) {
     config.*setting.member = root.Text(setting.key).value_or("");
   }

@@ -63,6 +63,7 @@ absl::StatusOr<bool> Guard::ChecksTokens() {
         ASSIGN_OR_RETURN(checks, storage::AnyTokenExists(transaction));
         return absl::OkStatus();
       }));
+  checked_tokens_ = checks;
   return checks;
 }
 
@@ -161,6 +162,17 @@ absl::Status Guard::RequireMetrics(const std::string& secret) {
     return absl::OkStatus();
   }
   return TokenNeeded("the metrics token is needed");
+}
+
+absl::Status Guard::AdmitForeignHost() {
+  const absl::StatusOr<bool> checks = ChecksTokens();
+  if (checks.value_or(checked_tokens_.load())) return absl::OkStatus();
+  if (!checks.ok())
+    return absl::UnavailableError("the database is unavailable");
+  return absl::PermissionDeniedError(
+      "this server checks no tokens, so it answers only under its own host "
+      "names; "
+      "use localhost, or start it with this name in --public-url");
 }
 
 }  // namespace benchwatch::runtime

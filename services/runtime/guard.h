@@ -2,6 +2,7 @@
 #ifndef SERVICES_RUNTIME_GUARD_H_
 #define SERVICES_RUNTIME_GUARD_H_
 
+#include <atomic>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -51,6 +52,10 @@ class Guard {
   // /metrics covers all projects, so no project's token opens it.
   absl::Status RequireMetrics(const std::string& secret);
 
+  // For a request under a host name that is not the server's own, which is safe
+  // only where tokens are checked.
+  absl::Status AdmitForeignHost();
+
  private:
   absl::StatusOr<bool> IsPublic(absl::string_view project);
 
@@ -58,6 +63,8 @@ class Guard {
   storage::Database& database_;
   const Peers& peers_;
   RateLimiter limiter_;
+  // The last answer of ChecksTokens(), for when the database is down.
+  std::atomic<bool> checked_tokens_ = false;
 };
 
 }  // namespace benchwatch::runtime

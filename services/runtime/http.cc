@@ -1,5 +1,7 @@
 #include "services/runtime/http.h"
 
+#include "absl/strings/str_cat.h"
+
 namespace benchwatch::runtime {
 
 int HttpStatusOf(const absl::Status& status) {
@@ -20,6 +22,11 @@ int HttpStatusOf(const absl::Status& status) {
     default:
       return 500;
   }
+}
+
+HttpResponse PlainErrorResponse(const absl::Status& status) {
+  return {HttpStatusOf(status), "text/plain",
+          absl::StrCat(status.message(), "\n")};
 }
 
 }  // namespace benchwatch::runtime

@@ -5,10 +5,9 @@
 #include <functional>
 #include <map>
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "absl/status/status.h"
+#include "services/web/server.h"
 
 namespace benchwatch::runtime {
 
@@ -21,22 +20,22 @@ struct HttpRequest {
   std::string origin;
 };
 
-struct HttpResponse {
-  // With 401, the browser is asked for a password.
-  int status = 200;
-  std::string content_type;
-  std::string body;
-  std::vector<std::pair<std::string, std::string>> headers;
-};
+// With status 401, the browser is asked for a password.
+using HttpResponse = web::Response;
 
 // Answers GET and HEAD.
 struct HttpRoute {
   std::string path;
   std::function<HttpResponse(const HttpRequest&)> handler;
+  // True if it must never wait behind other routes.
+  bool urgent = false;
 };
 
 // The HTTP status that stands for an error.
 int HttpStatusOf(const absl::Status& status);
+
+// The error's message as plain text.
+HttpResponse PlainErrorResponse(const absl::Status& status);
 
 }  // namespace benchwatch::runtime
 

@@ -3,34 +3,21 @@
 #define SERVICES_RUNTIME_HTTP_SERVER_H_
 
 #include <memory>
-#include <thread>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "services/runtime/config.h"
+#include "services/runtime/guard.h"
 #include "services/runtime/http.h"
-
-namespace httplib {
-class Server;
-}  // namespace httplib
+#include "services/web/server.h"
 
 namespace benchwatch::runtime {
 
-// Serves until it is destroyed.
-class HttpServer {
- public:
-  // Replaces a port of 0 in `address` by the one that was chosen.
-  static absl::StatusOr<std::unique_ptr<HttpServer>> Start(
-      const std::vector<HttpRoute>& routes, const Config& config,
-      Address* address);
-  ~HttpServer();
-
- private:
-  explicit HttpServer(std::unique_ptr<httplib::Server> server);
-
-  std::unique_ptr<httplib::Server> server_;
-  std::jthread listener_;
-};
+// Replaces a port of 0 in `address` by the one that was chosen. `config` and
+// `guard` must outlive the server.
+absl::StatusOr<std::unique_ptr<web::Server>> StartHttpServer(
+    const std::vector<HttpRoute>& routes, const Config& config, Guard& guard,
+    Address* address);
 
 }  // namespace benchwatch::runtime
 

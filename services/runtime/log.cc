@@ -5,6 +5,7 @@
 #include <string>
 
 #include "absl/time/clock.h"
+#include "core/secrets/secrets.h"
 #include "google/protobuf/stubs/logging.h"
 #include "grpc/support/log.h"
 
@@ -20,7 +21,8 @@ void Log(Severity severity, absl::string_view message,
       {"message", std::string(message)}};
   for (const auto& [name, value] : fields) {
     if (const auto* text = std::get_if<absl::string_view>(&value)) {
-      entry[name] = std::string(*text);
+      // A URL with a password may have been given for any setting.
+      entry[name] = secrets::Masker().MaskName(*text);
     } else {
       entry[name] = std::get<int64_t>(value);
     }

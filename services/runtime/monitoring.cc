@@ -1,7 +1,5 @@
 #include "services/runtime/monitoring.h"
 
-#include "absl/strings/str_cat.h"
-
 namespace benchwatch::runtime {
 
 std::vector<HttpRoute> MakeMonitoringRoutes(Runtime& runtime) {
@@ -9,8 +7,7 @@ std::vector<HttpRoute> MakeMonitoringRoutes(Runtime& runtime) {
     if (const absl::Status allowed =
             runtime.guard.RequireMetrics(request.token);
         !allowed.ok()) {
-      return {HttpStatusOf(allowed), "text/plain",
-              absl::StrCat(allowed.message(), "\n")};
+      return PlainErrorResponse(allowed);
     }
     return {200, "text/plain; version=0.0.4",
             runtime.metrics.Scrape(runtime.database)};
@@ -19,7 +16,7 @@ std::vector<HttpRoute> MakeMonitoringRoutes(Runtime& runtime) {
     if (runtime.database.Ping().ok()) return {200, "text/plain", "ok\n"};
     return {503, "text/plain", "the database is unavailable\n"};
   };
-  return {{"/metrics", metrics}, {"/healthz", health}};
+  return {{"/metrics", metrics}, {"/healthz", health, /*urgent=*/true}};
 }
 
 }  // namespace benchwatch::runtime

@@ -8,6 +8,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/model/digest.h"
 #include "core/model/status_macros.h"
@@ -61,11 +62,16 @@ absl::StatusOr<std::string> ReadNamedSecret(toml::Table& table,
     return table.Error(name + "_file", absl::StrCat("give ", name, "_env or ",
                                                     name, "_file, not both"));
   }
+  const std::string key = name + (variable ? "_env" : "_file");
+  if (absl::StrContains(variable ? *variable : *path, "://")) {
+    return table.Error(
+        key, absl::StrCat(key, " must name a ", variable ? "variable" : "file",
+                          ", and not be the URL itself"));
+  }
   absl::StatusOr<std::string> secret =
       variable ? ReadSecretVariable(*variable) : ReadSecretFile(*path);
   if (secret.ok()) return secret;
-  return table.Error(name + (variable ? "_env" : "_file"),
-                     secret.status().message());
+  return table.Error(key, secret.status().message());
 }
 
 }  // namespace benchwatch::runtime

@@ -1,0 +1,406 @@
+// The only file that includes Boost.Beast and Asio, which are slow to compile.
+//
+// One thread does all reading and writing without blocking, and owns the state
+// of the listener and its connections. Workers only run handlers.
+#include "services/web/server.h"
+
+#include <curl/curl.h>
+
+#include <atomic>
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/read.hpp>
+#include <boost/asio/ssl.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http.hpp>
+#include <exception>
+#include <list>
+#include <optional>
+#include <thread>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+
+namespace benchwatch::web {
+namespace {
+
+namespace asio = ::boost::asio;
+namespace http = ::boost::beast::http;
+using ErrorCode = ::boost::system::error_code;
+using Tcp = asio::ip::tcp;
+using TextPair = std::pair<std::string, std::string>;
+
+// How long a connection that is to be closed may take to finish.
+constexpr std::chrono::seconds kClosingTime(1);
+
+Response Refusal(http::status status, absl::string_view reason) {
+  return {static_cast<int>(status), "text/plain", absl::StrCat(reason, "\n")};
+}
+
+std::string DecodeQueryPart(const std::string& part) {
+  const std::string spaced = absl::StrReplaceAll(part, {{"+", " "}});
+  int size = 0;
+  const std::unique_ptr<char, void (*)(void*)> decoded(
+      curl_easy_unescape(nullptr, spaced.c_str(), 0, &size), curl_free);
+  return decoded ? std::string(decoded.get(), size) : "";
+}
+
+Request ReadRequest(const http::fields& fields, const std::string& query) {
+  Request request;
+  for (const absl::string_view item :
+       absl::StrSplit(query, '&', absl::SkipEmpty())) {
+    const TextPair pair = absl::StrSplit(item, absl::MaxSplits('=', 1));
+    request.query.emplace(DecodeQueryPart(pair.first),
+                          DecodeQueryPart(pair.second));
+  }
+  for (const auto& field : fields) {
+    std::string& value =
+        request
+            .headers[absl::AsciiStrToLower(std::string(field.name_string()))];
+    absl::StrAppend(&value, value.empty() ? "" : ", ",
+                    std::string(field.value()));
+  }
+  return request;
+}
+
+struct Workers {
+  explicit Workers(size_t count) : threads(count) {}
+
+  asio::thread_pool threads;
+  size_t pending = 0;
+};
+
+class Connection;
+
+// What the listener shares with its connections.
+struct ServerState {
+  explicit ServerState(ServerOptions given)
+      : options(std::move(given)), workers(options.limits.workers) {}
+
+  const ServerOptions options;
+  std::optional<asio::ssl::context> tls;
+  // Those that are open, in the order in which they began their present wait.
+  std::list<Connection*> connections;
+  std::atomic<bool> stopping = false;
+  asio::io_context io{1};
+  Workers workers;
+  Workers urgent_workers{2};
+};
+
+// Lives for as long as one of its operations is under way.
+class Connection : public std::enable_shared_from_this<Connection> {
+ public:
+  Connection(ServerState& server, Tcp::socket socket)
+      : server_(server),
+        limits_(server.options.limits),
+        socket_(std::move(socket)),
+        deadline_(server.io),
+        buffer_(2 * limits_.header_bytes),
+        place_(server.connections.insert(server.connections.end(), this)) {}
+  ~Connection() { Close(); }
+
+  void Start() {
+    ErrorCode ignored;
+    socket_.set_option(Tcp::no_delay(true), ignored);
+    peer_ = socket_.remote_endpoint(ignored).address().to_string();
+    if (!server_.tls) return ReadHeader();
+    AwaitClient(limits_.read_time);
+    tls_.emplace(socket_, *server_.tls);
+    tls_->async_handshake(asio::ssl::stream_base::server,
+                          [self = shared_from_this()](ErrorCode error) {
+                            if (!error) self->ReadHeader();
+                          });
+  }
+
+  // False while the client waits for a handler.
+  bool waits_for_client() const { return !handling_; }
+
+  // Makes its operations fail.
+  void Close() {
+    if (!socket_.is_open()) return;
+    server_.connections.erase(place_);
+    ErrorCode ignored;
+    socket_.close(ignored);
+  }
+
+ private:
+  // Closes the connection unless the next step begins within `time`.
+  void AwaitClient(std::chrono::milliseconds time) {
+    if (!socket_.is_open()) return;
+    server_.connections.splice(server_.connections.end(), server_.connections,
+                               place_);
+    deadline_.expires_after(server_.stopping ? kClosingTime : time);
+    deadline_.async_wait([weak = weak_from_this()](ErrorCode cancelled) {
+      const std::shared_ptr<Connection> self = weak.lock();
+      if (!cancelled && self && self->IsOverdue()) self->Close();
+    });
+  }
+
+  // A timer that has just run out cannot be cancelled, so it is asked again.
+  bool IsOverdue() const {
+    return waits_for_client() &&
+           deadline_.expiry() <= std::chrono::steady_clock::now();
+  }
+
+  void ReadHeader() {
+    AwaitClient(limits_.read_time);
+    parser_.emplace();
+    parser_->header_limit(limits_.header_bytes);
+    auto next = [self = shared_from_this()](ErrorCode error, size_t) {
+      self->OnHeader(error);
+    };
+    if (tls_) {
+      http::async_read_header(*tls_, buffer_, *parser_, std::move(next));
+    } else {
+      http::async_read_header(socket_, buffer_, *parser_, std::move(next));
+    }
+  }
+
+  void OnHeader(ErrorCode error) {
+    const http::request<http::empty_body>& message = parser_->get();
+    keep_alive_ = false;
+    if (error == http::error::header_limit ||
+        error == http::error::buffer_overflow) {
+      return Send(Refusal(http::status::request_header_fields_too_large,
+                          "the address or the headers are too long"));
+    }
+    if (error == http::error::body_limit ||
+        (!error && (!parser_->is_done() ||
+                    message.count(http::field::transfer_encoding) > 0))) {
+      return Send(Refusal(http::status::payload_too_large,
+                          "no address here takes a body"));
+    }
+    if (error == http::error::end_of_stream || !parser_->got_some()) return;
+    if (error) {
+      return Send(Refusal(http::status::bad_request, "this is not HTTP/1.1"));
+    }
+    keep_alive_ = message.keep_alive();
+    Dispatch(message);
+  }
+
+  void Dispatch(const http::request<http::empty_body>& message) {
+    const TextPair target =
+        absl::StrSplit(std::string(message.target()), absl::MaxSplits('?', 1));
+    const auto found = server_.options.routes.find(target.first);
+    if (found == server_.options.routes.end()) {
+      return Send(Refusal(http::status::not_found, "there is no such page"));
+    }
+    if (message.method() != http::verb::get &&
+        message.method() != http::verb::head) {
+      Response refusal =
+          Refusal(http::status::method_not_allowed, "use GET or HEAD");
+      refusal.headers = {{"Allow", "GET, HEAD"}};
+      return Send(std::move(refusal));
+    }
+    Request request = ReadRequest(message, target.second);
+    request.peer = peer_;
+    HandOver(found->second, std::move(request));
+  }
+
+  void HandOver(const Route& route, Request request) {
+    Workers& workers = route.urgent ? server_.urgent_workers : server_.workers;
+    if (workers.pending >= limits_.pending_requests) {
+      return Send(Refusal(http::status::service_unavailable,
+                          "too many requests are waiting; try again later"));
+    }
+    ++workers.pending;
+    handling_ = true;
+    // The worker gives its reference back, so that the connection is never
+    // destroyed on its thread.
+    asio::post(workers.threads,
+               [self = shared_from_this(), &route, &workers,
+                request = std::move(request),
+                work = asio::make_work_guard(server_.io)]() mutable {
+                 Response response = self->RunHandler(route, request);
+                 asio::post(work.get_executor(),
+                            [self = std::move(self), &workers,
+                             response = std::move(response)]() mutable {
+                              --workers.pending;
+                              self->handling_ = false;
+                              self->Send(std::move(response));
+                            });
+               });
+  }
+
+  Response RunHandler(const Route& route, const Request& request) const {
+    if (server_.stopping) {
+      return Refusal(http::status::service_unavailable,
+                     "the server is stopping");
+    }
+    try {
+      return route.handler(request);
+    } catch (const std::exception&) {
+      return Refusal(http::status::internal_server_error,
+                     "the server failed to make this page");
+    }
+  }
+
+  void Send(Response response) {
+    keep_alive_ = keep_alive_ && !server_.stopping;
+    response_ = {};
+    response_.result(response.status);
+    response_.set(http::field::content_type, response.content_type);
+    response_.set("X-Content-Type-Options", "nosniff");
+    for (const auto& [name, value] : response.headers) {
+      response_.set(name, value);
+    }
+    response_.keep_alive(keep_alive_);
+    response_.content_length(response.body.size());
+    if (parser_->get().method() != http::verb::head) {
+      response_.body() = std::move(response.body);
+    }
+    AwaitClient(limits_.write_time);
+    auto next = [self = shared_from_this()](ErrorCode error, size_t) {
+      if (!error) self->OnSent();
+    };
+    if (tls_) {
+      http::async_write(*tls_, response_, std::move(next));
+    } else {
+      http::async_write(socket_, response_, std::move(next));
+    }
+  }
+
+  void OnSent() {
+    response_ = {};
+    if (keep_alive_) return ReadHeader();
+    AwaitClient(kClosingTime);
+    if (!tls_) return Linger();
+    tls_->async_shutdown(
+        [self = shared_from_this()](ErrorCode) { self->Linger(); });
+  }
+
+  // Closing a socket with unread input resets it, and the client may then lose
+  // the response. So one buffer of input is read and dropped first.
+  void Linger() {
+    ErrorCode ignored;
+    socket_.shutdown(Tcp::socket::shutdown_send, ignored);
+    buffer_.clear();
+    asio::async_read(socket_, buffer_.prepare(buffer_.max_size()),
+                     [self = shared_from_this()](ErrorCode, size_t) {});
+  }
+
+  ServerState& server_;
+  const Limits& limits_;
+  Tcp::socket socket_;
+  std::optional<asio::ssl::stream<Tcp::socket&>> tls_;
+  asio::steady_timer deadline_;
+  boost::beast::flat_buffer buffer_;
+  // In the server's list, while the socket is open.
+  const std::list<Connection*>::iterator place_;
+  std::string peer_;
+  std::optional<http::request_parser<http::empty_body>> parser_;
+  http::response<http::string_body> response_;
+  bool keep_alive_ = false;
+  bool handling_ = false;
+};
+
+class Listener : public Server {
+ public:
+  explicit Listener(ServerOptions options) : state_(std::move(options)) {}
+
+  ~Listener() override {
+    if (!thread_.joinable()) return;
+    state_.stopping = true;
+    asio::post(state_.io, [this] {
+      ErrorCode ignored;
+      acceptor_.close(ignored);
+      while (CloseLongestWaiting()) {
+      }
+    });
+    thread_.join();
+  }
+
+  int port() const override { return port_; }
+
+  absl::Status LoadCertificate() {
+    const ServerOptions& options = state_.options;
+    if (options.tls_cert.empty()) return absl::OkStatus();
+    SSL_CTX* tls =
+        state_.tls.emplace(asio::ssl::context::tls_server).native_handle();
+    SSL_CTX_set_min_proto_version(tls, TLS1_2_VERSION);
+    if (SSL_CTX_use_certificate_chain_file(tls, options.tls_cert.c_str()) ==
+            1 &&
+        SSL_CTX_use_PrivateKey_file(tls, options.tls_key.c_str(),
+                                    SSL_FILETYPE_PEM) == 1 &&
+        SSL_CTX_check_private_key(tls) == 1) {
+      return absl::OkStatus();
+    }
+    return absl::InvalidArgumentError(absl::StrCat(
+        options.tls_cert, " and ", options.tls_key,
+        " cannot be read, or are not a PEM certificate and its key"));
+  }
+
+  // On the first of the host's addresses that can be had.
+  absl::Status Listen() {
+    ErrorCode error;
+    for (const auto& entry : Tcp::resolver(state_.io).resolve(
+             state_.options.host, absl::StrCat(state_.options.port),
+             Tcp::resolver::passive, error)) {
+      try {
+        acceptor_ = Tcp::acceptor(state_.io, entry.endpoint());
+      } catch (const boost::system::system_error& failure) {
+        error = failure.code();
+        continue;
+      }
+      port_ = acceptor_.local_endpoint().port();
+      Accept();
+      thread_ = std::thread([this] { state_.io.run(); });
+      return absl::OkStatus();
+    }
+    return absl::FailedPreconditionError(error.message());
+  }
+
+ private:
+  void Accept() {
+    acceptor_.async_accept([this](ErrorCode error, Tcp::socket socket) {
+      if (state_.stopping) return;
+      if (error) return AcceptLater();
+      if (state_.connections.size() < state_.options.limits.connections ||
+          CloseLongestWaiting()) {
+        std::make_shared<Connection>(state_, std::move(socket))->Start();
+      }
+      Accept();
+    });
+  }
+
+  // The process has probably run out of file descriptors.
+  void AcceptLater() {
+    CloseLongestWaiting();
+    pause_.expires_after(std::chrono::milliseconds(10));
+    pause_.async_wait([this](ErrorCode) { Accept(); });
+  }
+
+  // False if no connection waits for its client.
+  bool CloseLongestWaiting() {
+    for (Connection* connection : state_.connections) {
+      if (!connection->waits_for_client()) continue;
+      connection->Close();
+      return true;
+    }
+    return false;
+  }
+
+  ServerState state_;
+  Tcp::acceptor acceptor_{state_.io};
+  asio::steady_timer pause_{state_.io};
+  int port_ = 0;
+  std::thread thread_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Server>> Server::Start(ServerOptions options) {
+  auto listener = std::make_unique<Listener>(std::move(options));
+  absl::Status status = listener->LoadCertificate();
+  if (status.ok()) status = listener->Listen();
+  if (!status.ok()) return status;
+  return listener;
+}
+
+}  // namespace benchwatch::web

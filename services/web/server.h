@@ -1,0 +1,84 @@
+// An HTTP/1.1 server that bounds headers, bodies, connections and slow clients.
+#ifndef SERVICES_WEB_SERVER_H_
+#define SERVICES_WEB_SERVER_H_
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace benchwatch::web {
+
+struct Request {
+  // Decoded.
+  std::multimap<std::string, std::string> query;
+  // By name in lower case. The values of a repeated header are joined by ", ".
+  std::map<std::string, std::string> headers;
+  // The client's IP address.
+  std::string peer;
+};
+
+struct Response {
+  int status = 200;
+  std::string content_type;
+  std::string body;
+  std::vector<std::pair<std::string, std::string>> headers;
+};
+
+// Answers GET and HEAD. A request with a body is refused by its header.
+struct Route {
+  // Called on a worker thread, and may block.
+  std::function<Response(const Request&)> handler;
+  // Urgent routes have workers of their own, so they never wait for the others.
+  bool urgent = false;
+};
+
+struct Limits {
+  // The request line and all headers.
+  uint32_t header_bytes = 32 << 10;
+  // For the TLS handshake, and for each request's header to arrive in full.
+  std::chrono::milliseconds read_time = std::chrono::seconds(10);
+  // For the client to take a whole response.
+  std::chrono::milliseconds write_time = std::chrono::seconds(60);
+  // One more closes the connection that has waited longest for its client.
+  size_t connections = 512;
+  size_t workers = 8;
+  // Requests that run or wait for a worker. One more gets status 503. Urgent
+  // routes count apart, and both counts together stay below `connections`.
+  size_t pending_requests = 128;
+};
+
+struct ServerOptions {
+  // A name, or an address without brackets.
+  std::string host;
+  // 0 asks for any free one.
+  int port = 0;
+  // PEM files. Empty for no TLS.
+  std::string tls_cert;
+  std::string tls_key;
+  // By path.
+  std::map<std::string, Route> routes;
+  Limits limits;
+};
+
+// Serves until it is destroyed, which lets running handlers finish.
+class Server {
+ public:
+  // InvalidArgument for a bad certificate or key, and FailedPrecondition if it
+  // cannot listen.
+  static absl::StatusOr<std::unique_ptr<Server>> Start(ServerOptions options);
+  virtual ~Server() = default;
+
+  virtual int port() const = 0;
+};
+
+}  // namespace benchwatch::web
+
+#endif  // SERVICES_WEB_SERVER_H_
