@@ -11,6 +11,7 @@
 #include "clients/ci/git.h"
 #include "clients/ci/placement.h"
 #include "clients/ci/providers.h"
+#include "clients/ci/renames.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 #include "core/model/validate.h"
@@ -76,6 +77,16 @@ void RecordPullRequest(const Placement& place, Context& context) {
   pull.set_head_commit(Noted("head commit", place.head, context));
 }
 
+void RecordRenames(const Git& git, Context& context) {
+  if (const absl::Status read = ProposeRenames(git, context.run); !read.ok()) {
+    context.warnings.push_back(absl::StrCat(
+        "the renames of benchwatch.toml do not count for this run: ",
+        read.message()));
+  } else if (const int count = context.run.renames_size(); count > 0) {
+    Noted("renames", {absl::StrCat(count), "benchwatch.toml"}, context);
+  }
+}
+
 void RecordJob(const Overrides& overrides, const Job& job, Context& context) {
   v1::Run& run = context.run;
   run.set_job(Noted(
@@ -131,12 +142,13 @@ absl::StatusOr<Context> FindContext(const Overrides& overrides,
         absl::StrCat("--repo ", model::Quote(folder), " is not a folder"));
   }
   const Job job = DescribeJob(variables);
-  ASSIGN_OR_RETURN(const Placement place,
-                   Place(overrides, job, Git(folder, variables)));
+  const Git git(folder, variables);
+  ASSIGN_OR_RETURN(const Placement place, Place(overrides, job, git));
   Context context = {.warnings = place.warnings};
   Noted("CI", job.service, context);
   RecordCommit(overrides, place, context);
   RecordPullRequest(place, context);
+  RecordRenames(git, context);
   RecordJob(overrides, job, context);
   RecordMachine(overrides, variables, context);
   return context;

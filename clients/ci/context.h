@@ -29,6 +29,8 @@ struct Overrides {
   std::string repo;
   // Names of variables to record, with the shell's wildcards.
   std::vector<std::string> record_env;
+  // True if the results are made here and now, and not read from a file.
+  bool measures_checkout = false;
 };
 
 // One fact for people, such as {"branch", "main", "GITHUB_REF_NAME"}.

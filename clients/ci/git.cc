@@ -10,17 +10,22 @@
 #include <cerrno>
 #include <cstdint>
 #include <cstring>
+#include <filesystem>
 #include <set>
+#include <system_error>
 #include <utility>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "clients/ci/providers.h"
 #include "core/model/text.h"
 #include "core/model/validate.h"
+#include "core/secrets/secrets.h"
 
 namespace benchwatch::ci {
 namespace {
@@ -92,6 +97,21 @@ absl::StatusOr<std::string> Capture(std::vector<std::string> words,
   return std::string(absl::StripSuffix(output, "\n"));
 }
 
+// The root of the checkout that holds `directory`, if that root is the CI's
+// workspace or lies in it. Else empty.
+std::string RootInWorkspace(const std::string& directory,
+                            const std::string& workspace) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  fs::path root;
+  for (fs::path folder = fs::canonical(directory, ignored);
+       folder.has_relative_path(); folder = folder.parent_path()) {
+    if (root.empty() && fs::exists(folder / ".git", ignored)) root = folder;
+    if (fs::equivalent(folder, workspace, ignored)) return root;
+  }
+  return "";
+}
+
 // Reads "hash NUL parents NUL time NUL references NUL subject".
 std::optional<v1::Commit> ParseCommitLine(absl::string_view line) {
   constexpr size_t kMaxSubjectBytes = 200;
@@ -122,6 +142,8 @@ std::optional<v1::Commit> ParseCommitLine(absl::string_view line) {
 
 Git::Git(std::string directory, Variables variables)
     : directory_(std::move(directory)), variables_(std::move(variables)) {
+  // Git may start the repository's own hooks and filters.
+  variables_.erase(secrets::kTokenVariable);
   variables_["LC_ALL"] = "C";
   variables_["GIT_OPTIONAL_LOCKS"] = "0";
   variables_["GIT_NO_LAZY_FETCH"] = "1";
@@ -135,6 +157,17 @@ absl::StatusOr<std::string> Git::Run(std::vector<std::string> arguments) const {
   for (const auto& [name, value] : variables_) {
     environment.push_back(absl::StrCat(name, "=", value));
   }
+  absl::StatusOr<std::string> output = Capture(arguments, environment);
+  if (!absl::StrContains(output.status().message(), "safe.directory"))
+    return output;
+  // Git refuses to discover another user's checkout, as a job in a container
+  // has. The job already runs that code, so it is named to git outright, which
+  // also works in versions that take safe.directory only from a file.
+  const std::string root =
+      RootInWorkspace(directory_, DescribeJob(variables_).workspace.value);
+  if (root.empty()) return output;
+  arguments.insert(arguments.begin() + 1,
+                   {"--git-dir=" + root + "/.git", "--work-tree=" + root});
   return Capture(std::move(arguments), std::move(environment));
 }
 

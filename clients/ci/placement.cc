@@ -23,9 +23,12 @@ class Placer {
 
   absl::StatusOr<Placement> Place() && {
     ReadCheckout();
+    RETURN_IF_ERROR(ChooseWorkflowOrTrigger());
     FindCommit();
     place_.default_branch = Either(trigger_.default_branch,
                                    {known_ ? git_.DefaultBranch() : "", "git"});
+    place_.default_branch =
+        Either(place_.default_branch, trigger_.likely_default_branch);
     RETURN_IF_ERROR(FindPullRequest());
     if (place_.pull_request) FindBaseAndHead();
     place_.branch = FindBranch();
@@ -46,10 +49,49 @@ class Placer {
     }
   }
 
+  static absl::Status UnplacedError() {
+    return absl::InvalidArgumentError(
+        "this job runs on the default branch on behalf of another commit, so "
+        "it is unclear what was measured\n"
+        "Pass --pr NUMBER and --commit REV, with --pr 0 if it is no pull "
+        "request.");
+  }
+
+  // A job that runs on the default branch on behalf of another commit has that
+  // branch checked out unless it asks for more, which says little of what its
+  // results are of.
+  absl::Status ChooseWorkflowOrTrigger() {
+    const Workflow workflow = trigger_.workflow;
+    if (!workflow.commit) return absl::OkStatus();
+    const bool named = !overrides_.commit.empty();
+    const std::string commit =
+        named ? git_.Resolve(overrides_.commit).value_or(overrides_.commit)
+              : checked_out_;
+    const bool at_workflow =
+        commit == workflow.commit.value && commit != trigger_.commit.value;
+    const bool same_branch = !trigger_.pull.number && !trigger_.pull.unnamed &&
+                             trigger_.branch.value == workflow.branch.value;
+    if (at_workflow && overrides_.pull_request.value_or(0) == 0 &&
+        (named || overrides_.pull_request || !workflow.handles_others_results ||
+         (same_branch && overrides_.measures_checkout))) {
+      trigger_ = {.commit = workflow.commit,
+                  .branch = workflow.branch,
+                  .default_branch = trigger_.default_branch};
+      return absl::OkStatus();
+    }
+    if (named || (!at_workflow && !commit.empty())) return absl::OkStatus();
+    if (!trigger_.commit || (at_workflow && overrides_.measures_checkout))
+      return UnplacedError();
+    ignore_checkout_ = true;
+    trigger_.pull.base = Either(trigger_.pull.base, trigger_.pull.target_tip);
+    return absl::OkStatus();
+  }
+
   // False where the checkout may be of any other repository.
   bool CheckoutHasTrigger() const {
     if (!trigger_.commit || git_.Resolve(trigger_.commit.value) ||
-        git_.Resolve(trigger_.pull.head.value)) {
+        git_.Resolve(trigger_.pull.head.value) ||
+        git_.Resolve(trigger_.workflow.commit.value)) {
       return true;
     }
     const std::vector<v1::Commit> top = git_.Ancestry(checked_out_, 1);
@@ -66,7 +108,7 @@ class Placer {
   }
 
   void FindCommit() {
-    Fact checkout = {checked_out_, "git"};
+    Fact checkout = {ignore_checkout_ ? "" : checked_out_, "git"};
     if (checkout && !CheckoutHasTrigger() && !CheckoutIsWorkspace()) {
       if (!overrides_.repo.empty()) {
         trigger_ = {};
@@ -115,6 +157,8 @@ class Placer {
       const Fact given = {*number > 0 ? absl::StrCat(*number) : "", "--pr"};
       if (given.value != pull.number.value) pull = {};
       pull.number = given;
+    } else if (pull.unnamed) {
+      return UnplacedError();
     } else if (pull.incidental &&
                trigger_.branch.value == place_.default_branch.value) {
       pull = {};
@@ -157,6 +201,10 @@ class Placer {
         absl::StrCat("Merge commit '", merge.parents(1), "' into HEAD")) {
       return 0;
     }
+    // GitHub's merge, checked out for an event that does not name the head.
+    if (merge.subject() ==
+        absl::StrCat("Merge ", merge.parents(1), " into ", merge.parents(0)))
+      return 1;
     return std::nullopt;
   }
 
@@ -296,6 +344,8 @@ class Placer {
   // As much of the job's trigger as applies to the measured code.
   Trigger trigger_;
   std::string checked_out_;
+  // True if the results are of the trigger, whatever is checked out.
+  bool ignore_checkout_ = false;
   // True if git has the measured commit.
   bool known_ = false;
   Placement place_;

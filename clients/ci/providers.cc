@@ -1,145 +1,21 @@
 #include "clients/ci/providers.h"
 
 #include <cstdint>
-#include <fstream>
-#include <initializer_list>
-#include <utility>
 
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "core/model/text.h"
-#include "nlohmann/json.hpp"
+#include "clients/ci/github.h"
+#include "clients/ci/lookup.h"
 #include "re2/re2.h"
 
 namespace benchwatch::ci {
 namespace {
 
-class Lookup {
- public:
-  explicit Lookup(const Variables& variables) : variables_(variables) {}
-
-  // The first of the named variables that is not empty.
-  template <typename... Names>
-  Fact operator()(const Names&... names) const {
-    for (const char* name : {static_cast<const char*>(names)...}) {
-      const auto found = variables_.find(name);
-      if (found != variables_.end() && !found->second.empty()) {
-        return {model::ToStorableText(found->second), name};
-      }
-    }
-    return {};
-  }
-
-  bool Is(const char* name, absl::string_view value) const {
-    return absl::EqualsIgnoreCase((*this)(name).value, value);
-  }
-
- private:
-  const Variables& variables_;
-};
-
-// The one group of `pattern`, which must match the whole fact.
-Fact Part(const Fact& fact, const char* pattern) {
-  Fact part = {.source = fact.source};
-  RE2::FullMatch(fact.value, pattern, &part.value);
-  return part;
-}
-
-Fact Hash(const Fact& fact) { return Part(fact, "([0-9a-fA-F]{7,})"); }
-Fact Number(const Fact& fact) { return Part(fact, "([1-9][0-9]{0,8})"); }
-Fact BranchName(const Fact& ref) { return Part(ref, "(?:refs/heads/)?(.+)"); }
-
 Fact CountFromOne(const Fact& index) {
   int32_t number = 0;
   if (!absl::SimpleAtoi(index.value, &number)) return {};
   return Number({absl::StrCat(int64_t{number} + 1), index.source});
-}
-
-// Joins the parts that are known.
-Fact Joined(std::initializer_list<Fact> parts, absl::string_view separator) {
-  Fact whole;
-  for (const Fact& part : parts) {
-    if (!part) continue;
-    absl::StrAppend(&whole.source, whole ? ", " : "", part.source);
-    absl::StrAppend(&whole.value, whole ? separator : "", part.value);
-  }
-  return whole;
-}
-
-// The JSON document that describes what started a GitHub workflow.
-class GitHubEvent {
- public:
-  explicit GitHubEvent(const Fact& path) {
-    if (std::ifstream file(path.value); file.peek() != EOF) {
-      event_ = nlohmann::json::parse(file, nullptr, /*allow_exceptions=*/false);
-    }
-  }
-
-  Fact operator()(const char* pointer) const {
-    const nlohmann::json::json_pointer place(pointer);
-    if (!event_.contains(place)) return {};
-    const nlohmann::json& value = event_.at(place);
-    if (value.is_null() || value.is_structured()) return {};
-    return {model::ToStorableText(value.is_string() ? value.get<std::string>()
-                                                    : value.dump()),
-            "GITHUB_EVENT_PATH"};
-  }
-
- private:
-  nlohmann::json event_;
-};
-
-PullRequestFacts GitHubPullRequest(const Lookup& get,
-                                   const GitHubEvent& event) {
-  const Fact ref = get("GITHUB_REF");
-  if (get.Is("GITHUB_EVENT_NAME", "merge_group")) {
-    return {.number = Number(Part(ref, R"(.*/pr-(\d+)-\w+)")),
-            .target_branch = BranchName(event("/merge_group/base_ref")),
-            .base = Hash(event("/merge_group/base_sha"))};
-  }
-  if (event("/pull_request/merged").value == "true") return {};
-  const Fact merge_ref = Part(ref, R"(refs/pull/(\d+)/merge)");
-  return {.number = Number(Either(event("/pull_request/number"), merge_ref)),
-          .target_branch =
-              Either(get("GITHUB_BASE_REF"), event("/pull_request/base/ref")),
-          .head = Hash(event("/pull_request/head/sha")),
-          .target_tip = Hash(get.Is("GITHUB_EVENT_NAME", "pull_request_target")
-                                 ? get("GITHUB_SHA")
-                                 : event("/pull_request/base/sha")),
-          .builds_merge = static_cast<bool>(merge_ref)};
-}
-
-Job GitHubActions(const Lookup& get) {
-  const GitHubEvent event(get("GITHUB_EVENT_PATH"));
-  Job job = {.workspace = get("GITHUB_WORKSPACE"),
-             .name = Joined({get("GITHUB_WORKFLOW"), get("GITHUB_JOB")}, " / "),
-             .build = get("GITHUB_RUN_ID"),
-             .attempt = Number(get("GITHUB_RUN_ATTEMPT"))};
-  Trigger& trigger = job.trigger;
-  trigger.commit = Hash(get("GITHUB_SHA"));
-  trigger.default_branch = event("/repository/default_branch");
-  trigger.pull = GitHubPullRequest(get, event);
-  const Fact ref = get("GITHUB_REF");
-  trigger.tag = get.Is("GITHUB_REF_TYPE", "tag") ? get("GITHUB_REF_NAME")
-                                                 : Part(ref, "refs/tags/(.+)");
-  trigger.branch = Either(Part(ref, "refs/heads/(.+)"), get("GITHUB_REF_NAME"));
-  if (trigger.pull.number) {
-    trigger.branch =
-        Either(Either(get("GITHUB_HEAD_REF"), event("/pull_request/head/ref")),
-               trigger.branch);
-  }
-  if (job.build && get("GITHUB_REPOSITORY")) {
-    job.link = {absl::StrCat(get("GITHUB_SERVER_URL").value, "/",
-                             get("GITHUB_REPOSITORY").value, "/actions/runs/",
-                             job.build.value),
-                job.build.source};
-    if (job.attempt && job.attempt.value != "1") {
-      absl::StrAppend(&job.link.value, "/attempts/", job.attempt.value);
-    }
-  }
-  return job;
 }
 
 Job GitLabCi(const Lookup& get) {
@@ -220,6 +96,10 @@ Job AzurePipelines(const Lookup& get) {
           .target_branch = BranchName(get("SYSTEM_PULLREQUEST_TARGETBRANCH")),
           .head = Hash(get("SYSTEM_PULLREQUEST_SOURCECOMMITID")),
           .builds_merge = true}};
+  // Azure names no default branch, and fetches no branch from which to tell.
+  job.trigger.likely_default_branch =
+      Part(Either(job.trigger.pull.target_branch, job.trigger.branch),
+           "(main|master)");
   const Fact project = get("SYSTEM_TEAMPROJECTID", "SYSTEM_TEAMPROJECT");
   if (job.build && project) {
     job.link = {
@@ -299,8 +179,11 @@ Job DescribeJob(const Variables& variables) {
     Job job = provider.describe(get);
     job.service = {provider.name, provider.marker};
     job.link = Part(job.link, "(https?://.+)");
+    RE2::Replace(&job.link.value, "^(https?://)[^/]*@", R"(\1)");
     if (job.trigger.tag) job.trigger.branch = {};
-    if (!job.trigger.pull.number) job.trigger.pull = {};
+    PullRequestFacts& pull = job.trigger.pull;
+    if (!pull.number && !pull.unnamed)
+      pull = QueuedPullRequest(job.trigger.branch);
     return job;
   }
   return {};

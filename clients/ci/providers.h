@@ -32,6 +32,17 @@ struct PullRequestFacts {
   bool builds_merge = false;
   // True if the CI names a pull request that merely starts from this branch.
   bool incidental = false;
+  // True if the job may be for a pull request, and the CI does not say which.
+  bool unnamed = false;
+};
+
+// Where a workflow runs that is about another commit. A checkout with no
+// options gets this commit.
+struct Workflow {
+  Fact commit;
+  Fact branch;
+  // True if a result file is more likely of the other commit than of this one.
+  bool handles_others_results = false;
 };
 
 // What the job was started for. It may have checked out something else.
@@ -41,6 +52,10 @@ struct Trigger {
   Fact tag;
   Fact default_branch;
   PullRequestFacts pull;
+  // For where neither the CI nor git names the default branch.
+  Fact likely_default_branch;
+  // Empty unless the job runs on the default branch on behalf of the above.
+  Workflow workflow;
 };
 
 struct Job {

@@ -91,8 +91,11 @@ class RunCommand : public Command {
 
   absl::StatusOr<ExitStatus> MeasureAndPrint(Session& session) {
     const RunFlags& flags = submitter_.run_flags();
+    // Nothing is stored, so an event that hides its pull request does no harm.
+    ci::Variables variables = ci::ProcessVariables();
+    variables.erase("GITHUB_EVENT_NAME");
     ASSIGN_OR_RETURN(const ci::Context context,
-                     ci::FindContext(flags.overrides));
+                     ci::FindContext(flags.overrides, variables));
     ASSIGN_OR_RETURN(v1::Results results, Measure(session.console()));
     // Like any harness's file, this leaves its place in history to `submit`.
     v1::Run& run = *results.mutable_runs(0);

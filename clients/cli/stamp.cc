@@ -34,6 +34,7 @@ void Stamp(const v1::Run& context, v1::Run* run) {
   if (!same_commit) run->clear_ancestry();
   if (knows_hardware) found.clear_hardware();
   if (!found.has_pull_request()) run->clear_pull_request();
+  if (!found.renames().empty()) run->clear_renames();
   run->MergeFrom(found);
   if (!run->has_start_time()) {
     *run->mutable_start_time() = model::ToProto(absl::Now());

@@ -107,6 +107,7 @@ absl::Status Submitter::CheckPolicy(const Session& session) const {
 absl::Status Submitter::FindContext(Session& session) {
   RETURN_IF_ERROR(CheckPolicy(session));
   if (save_folder_.empty()) RETURN_IF_ERROR(session.Connect().status());
+  run_flags_.overrides.measures_checkout = true;
   return FindContextFor(v1::Run(), session);
 }
 

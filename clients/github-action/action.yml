@@ -23,6 +23,11 @@ inputs:
   name:
     description: Tells this step from others in the same job that use the action.
 
+outputs:
+  artifact:
+    description: A name for the artifact of benchwatch-data/unsent, which on GitHub Enterprise Server you upload yourself.
+    value: ${{ steps.job.outputs.key }}-${{ github.run_attempt }}
+
 runs:
   using: composite
   steps:
@@ -42,7 +47,7 @@ runs:
 
     - name: Restore the history
       if: inputs.server == ''
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: benchwatch-data/history
         key: ${{ steps.job.outputs.key }}-${{ github.run_id }}-${{ github.run_attempt }}
@@ -70,15 +75,18 @@ runs:
     - name: Save the history
       if: >-
         !cancelled() && steps.judge.outcome != 'skipped' &&
-        inputs.server == '' && !github.event.pull_request
-      uses: actions/cache/save@v4
+        inputs.server == '' && !github.event.pull_request && !github.event.merge_group
+      uses: actions/cache/save@v5
       with:
         path: benchwatch-data/history
         key: ${{ steps.job.outputs.key }}-${{ github.run_id }}-${{ github.run_attempt }}
 
+    # Enterprise Server lacks this version: see examples/enterprise-server.yml.
     - name: Keep what was not sent
-      if: always() && steps.judge.outcome != 'skipped' && inputs.server != ''
-      uses: actions/upload-artifact@v4
+      if: >-
+        always() && steps.judge.outcome != 'skipped' && inputs.server != '' &&
+        (github.server_url == 'https://github.com' || endsWith(github.server_url, '.ghe.com'))
+      uses: actions/upload-artifact@v6
       with:
         name: ${{ steps.job.outputs.key }}-${{ github.run_attempt }}
         path: benchwatch-data/unsent

@@ -1,3 +1,16 @@
+# The benchmarks need a merge-request pipeline, and that pipeline then decides
+# whether the request may merge. Without these rules it would leave out every job
+# that has no rules of its own, so failing tests would not block a merge.
+# Your own `workflow:rules` replace these, and must keep the first one.
+workflow:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+    # The merge request's pipeline runs in place of its branch's.
+    - if: $CI_COMMIT_BRANCH && $CI_OPEN_MERGE_REQUESTS && $CI_PIPELINE_SOURCE == "push"
+      when: never
+    - when: always
+
 # Jobs extend .benchwatch, and set BENCHWATCH_CLIENT and BENCHWATCH_COMMAND or
 # BENCHWATCH_RESULTS. The head of benchwatch-ci describes all variables.
 .benchwatch:

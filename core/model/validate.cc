@@ -211,9 +211,23 @@ absl::Status ValidateTrialCounts(const v1::Run& run) {
   return absl::OkStatus();
 }
 
+absl::Status ValidateRenames(const v1::Run& run) {
+  constexpr int kMaxRenames = 1000;
+  RETURN_IF_ERROR(CheckCount("renames", run.renames_size(), kMaxRenames));
+  for (const v1::ProposedRename& rename : run.renames()) {
+    for (const std::string* name :
+         {&rename.from_suite(), &rename.from_benchmark(), &rename.to_suite(),
+          &rename.to_benchmark()}) {
+      RETURN_IF_ERROR(CheckText("a name in a rename", *name, kMaxTextBytes));
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::Status ValidateRun(const v1::Run& run) {
   RETURN_IF_ERROR(CheckPlaceInHistory(run));
   RETURN_IF_ERROR(CheckOrigin(run));
+  RETURN_IF_ERROR(ValidateRenames(run));
   RETURN_IF_ERROR(ValidateMeasurements(run));
   return ValidateTrialCounts(run);
 }

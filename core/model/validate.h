@@ -36,6 +36,9 @@ absl::Status ValidateMeasurements(const v1::Run& run);
 // Part of ValidateRun that normalising can break, as it joins trials.
 absl::Status ValidateTrialCounts(const v1::Run& run);
 
+// Part of ValidateRun: the number and the size of the proposed renames.
+absl::Status ValidateRenames(const v1::Run& run);
+
 // Checks everything; a stored run needs a commit and an environment.
 absl::Status ValidateRun(const v1::Run& run);
 

@@ -14,3 +14,7 @@ scrape_configs:
       - names: [ingestion, statistics, alerting]
         type: A
         port: 7461
+    # A stopped container has no address, so BenchwatchDown looks for each name.
+    relabel_configs:
+      - source_labels: [__meta_dns_name]
+        target_label: compose_service

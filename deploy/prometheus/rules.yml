@@ -3,7 +3,14 @@ groups:
   - name: benchwatch-service
     rules:
       - alert: BenchwatchDown
-        expr: up{job="benchwatch"} == 0 or absent(up{job="benchwatch"})
+        # Under Compose, a stopped service drops out of DNS and has no `up` at all.
+        expr: |
+          up{job="benchwatch"} == 0 or absent(up{job="benchwatch"})
+            or (
+              absent(up{job="benchwatch", compose_service="ingestion"})
+                or absent(up{job="benchwatch", compose_service="statistics"})
+                or absent(up{job="benchwatch", compose_service="alerting"})
+            ) and on () up{job="benchwatch", compose_service!=""}
         for: 5m
         labels: {severity: critical}
         annotations:

@@ -61,17 +61,30 @@ ForgeComment ReadForgeComment(const nlohmann::json& json, bool gitlab) {
           .by_app = TextAt(json, {"user", "type"}) == "Bot"};
 }
 
-ForgePullRequest ReadMergeRequest(const nlohmann::json& json) {
-  ForgePullRequest request{.head = TextAt(json, {"sha"}),
-                           .open = TextAt(json, {"state"}) == "opened",
-                           .branch = TextAt(json, {"source_branch"})};
-  // A fork's pipeline, or that of a merged result, takes no status of the head.
-  if (TextAt(json, {"head_pipeline", "sha"}) == request.head &&
-      IntegerAt(json, {"head_pipeline", "project_id"}) ==
-          IntegerAt(json, {"project_id"})) {
-    request.pipeline_id = IntegerAt(json, {"head_pipeline", "id"});
+// A status that matches no pipeline makes GitLab create one, which then stands
+// for the merge request in place of the one that ran its tests.
+std::optional<StatusPlace> PlaceInMergeRequest(const nlohmann::json& json) {
+  const std::string head = TextAt(json, {"sha"});
+  const int64_t project = IntegerAt(json, {"project_id"});
+  const StatusPlace pipeline = {TextAt(json, {"head_pipeline", "sha"}),
+                                IntegerAt(json, {"head_pipeline", "id"})};
+  if (IntegerAt(json, {"head_pipeline", "project_id"}) == project &&
+      (pipeline.commit == head || TextAt(json, {"head_pipeline", "ref"})
+                                      .starts_with("refs/merge-requests/"))) {
+    return pipeline;
   }
-  return request;
+  // A fork's branch is not this project's, even if one has the same name.
+  if (IntegerAt(json, {"source_project_id"}) != project) return std::nullopt;
+  return StatusPlace{.commit = head, .branch = TextAt(json, {"source_branch"})};
+}
+
+ForgePullRequest ReadForgePullRequest(const nlohmann::json& json, bool gitlab) {
+  const std::string state = TextAt(json, {"state"});
+  if (gitlab)
+    return {TextAt(json, {"sha"}), state == "opened",
+            PlaceInMergeRequest(json)};
+  const std::string head = TextAt(json, {"head", "sha"});
+  return {head, state == "open", StatusPlace{head}};
 }
 
 }  // namespace
@@ -90,10 +103,7 @@ absl::StatusOr<ForgePullRequest> Forge::GetPullRequest(int number) {
                    Call("GET", PullRequestPath(number)));
   ASSIGN_OR_RETURN(const nlohmann::json json,
                    ReadForgeAnswer(channel_, response, kAction));
-  ForgePullRequest request =
-      gitlab_ ? ReadMergeRequest(json)
-              : ForgePullRequest{.head = TextAt(json, {"head", "sha"}),
-                                 .open = TextAt(json, {"state"}) == "open"};
+  ForgePullRequest request = ReadForgePullRequest(json, gitlab_);
   if (request.head.empty()) return StrangeAnswerError(kAction);
   return request;
 }
@@ -125,7 +135,7 @@ absl::StatusOr<int> Forge::FindMergedPullRequest(const std::string& commit,
   return 0;
 }
 
-absl::Status Forge::SetStatus(const ForgePullRequest& pull_request,
+absl::Status Forge::SetStatus(const StatusPlace& place,
                               const CommitStatus& status) {
   const bool pending = status.state == CommitStatus::kPending;
   nlohmann::json body;
@@ -136,15 +146,15 @@ absl::Status Forge::SetStatus(const ForgePullRequest& pull_request,
   body[gitlab_ ? "name" : "context"] = status.name;
   body["description"] = status.description;
   if (!status.link.empty()) body["target_url"] = status.link;
-  if (pull_request.pipeline_id != 0) {
-    body["pipeline_id"] = pull_request.pipeline_id;
-  } else if (!pull_request.branch.empty()) {
-    body["ref"] = pull_request.branch;
+  if (place.pipeline_id != 0) {
+    body["pipeline_id"] = place.pipeline_id;
+  } else if (!place.branch.empty()) {
+    body["ref"] = place.branch;
   }
   ASSIGN_OR_RETURN(const HttpResponse response,
                    Call("POST",
                         absl::StrCat(repository_, "/statuses/",
-                                     report::EscapeUrlPart(pull_request.head)),
+                                     report::EscapeUrlPart(place.commit)),
                         ForgeBody(body)));
   // GitLab refuses to make pending what already is.
   if (pending && response.status == 400 &&

@@ -14,13 +14,20 @@
 
 namespace benchwatch::alerting {
 
+// What a status is attached to. GitLab also wants a pipeline, or else a branch
+// for which it then creates one.
+struct StatusPlace {
+  std::string commit;
+  int64_t pipeline_id = 0;
+  std::string branch;
+};
+
 struct ForgePullRequest {
   std::string head;
   bool open = false;
-  // On GitLab, what a status is attached to: the source branch, and the head's
-  // pipeline or 0.
-  std::string branch;
-  int64_t pipeline_id = 0;
+  // Where the head's status goes, if anywhere. For a merged-results pipeline of
+  // GitLab's, the commit is a merge, which may be of an earlier head.
+  std::optional<StatusPlace> status_place;
 };
 
 struct ForgeComment {
@@ -51,9 +58,7 @@ class Forge {
   // The pull request whose merge brought `commit` to `branch`, or 0.
   absl::StatusOr<int> FindMergedPullRequest(const std::string& commit,
                                             const std::string& branch);
-  // On the pull request's head.
-  absl::Status SetStatus(const ForgePullRequest& pull_request,
-                         const CommitStatus& status);
+  absl::Status SetStatus(const StatusPlace& place, const CommitStatus& status);
 
   // The token's account, or 0 for a GitHub App, which cannot ask.
   absl::StatusOr<int64_t> GetOwnId();

@@ -1,5 +1,6 @@
 #include "services/alerting/pull_request.h"
 
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -40,7 +41,6 @@ std::vector<std::string> FindQueuedCommits(const model::Runs& runs) {
   for (const v1::Run& run : runs) {
     if (commits.size() < kMostCommits &&
         run.branch().starts_with("gh-readonly-queue/") &&
-        run.pull_request().head_commit().empty() &&
         !absl::c_linear_search(commits, run.commit())) {
       commits.push_back(run.commit());
     }
@@ -50,12 +50,12 @@ std::vector<std::string> FindQueuedCommits(const model::Runs& runs) {
 
 // A status, and where it goes.
 struct PlacedStatus {
-  ForgePullRequest place;
+  StatusPlace place;
   CommitStatus status;
 
   std::string Digest() const {
     return model::Digest()
-        .AddText(place.head)
+        .AddText(place.commit)
         .AddInteger(place.pipeline_id)
         .AddInteger(status.state)
         .AddText(status.description)
@@ -81,12 +81,16 @@ class PullRequestReport {
     if (absl::IsNotFound(comparison.status())) return absl::OkStatus();
     ASSIGN_OR_RETURN(comparison_, std::move(comparison));
     ASSIGN_OR_RETURN(const auto statuses, DueStatuses(api));
-    RETURN_IF_ERROR(UpdateStatuses(statuses));
+    // A token that may not set a status may still be allowed to comment.
+    absl::Status statuses_set = UpdateStatuses(statuses);
+    if (!absl::IsFailedPrecondition(statuses_set))
+      RETURN_IF_ERROR(statuses_set);
     RETURN_IF_ERROR(UpdateComment());
     if (current_ && IsComplete(comparison_)) {
       RETURN_IF_ERROR(NoteWorsening());
     }
-    return Remember();
+    RETURN_IF_ERROR(Remember());
+    return statuses_set;
   }
 
  private:
@@ -111,7 +115,20 @@ class PullRequestReport {
     }
     current_ =
         !told_.head.empty() && pull_request_.head.starts_with(told_.head);
+    if (current_ && pull_request_.status_place &&
+        IsOfHead(pull_request_.status_place->commit, runs)) {
+      head_place_ = pull_request_.status_place;
+    }
     return absl::OkStatus();
+  }
+
+  // True for the present head, and for a merge of it that was measured.
+  bool IsOfHead(const std::string& commit, const model::Runs& runs) const {
+    return commit == pull_request_.head ||
+           absl::c_any_of(runs, [&](const v1::Run& run) {
+             return run.commit() == commit &&
+                    run.pull_request().head_commit() == told_.head;
+           });
   }
 
   absl::Status Remember() {
@@ -146,10 +163,10 @@ class PullRequestReport {
       return status;
     };
     std::vector<PlacedStatus> statuses;
-    if (current_) statuses.push_back({pull_request_, status_of(comparison_)});
+    if (head_place_) statuses.push_back({*head_place_, status_of(comparison_)});
     for (const std::string& commit : queued_commits_) {
       ASSIGN_OR_RETURN(const v1::Comparison queued, Judge(api, commit));
-      statuses.push_back({{.head = commit}, status_of(queued)});
+      statuses.push_back({{.commit = commit}, status_of(queued)});
     }
     return statuses;
   }
@@ -213,6 +230,8 @@ class PullRequestReport {
   storage::VerdictRecord told_;
   // Whether what is judged is the pull request's present head.
   bool current_ = false;
+  // Where the present head's status is due, if it is.
+  std::optional<StatusPlace> head_place_;
   std::vector<std::string> queued_commits_;
   v1::Comparison comparison_;
 };

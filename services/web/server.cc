@@ -304,6 +304,7 @@ class Listener : public Server {
  public:
   explicit Listener(ServerOptions options) : state_(std::move(options)) {}
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): only for lack of memory.
   ~Listener() override {
     if (!thread_.joinable()) return;
     state_.stopping = true;

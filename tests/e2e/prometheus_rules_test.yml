@@ -20,6 +20,19 @@ tests:
           - {value: 1, labels: 'ALERTS{alertstate="firing", alertname="BenchwatchOutboxStuck", severity="warning", topic="analyze"}'}
           - {value: 1, labels: 'ALERTS{alertstate="firing", alertname="BenchwatchTasksParked", severity="warning", topic="deliver"}'}
 
+  # DNS discovery drops a stopped service.
+  - interval: 1m
+    input_series:
+      - {series: 'up{job="benchwatch", compose_service="ingestion"}', values: 1x30}
+      - {series: 'up{job="benchwatch", compose_service="statistics"}', values: 1x9 stale}
+      - {series: 'up{job="benchwatch", compose_service="alerting"}', values: 1x30}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 9m, exp_samples: []}
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {value: 1, labels: 'ALERTS{alertstate="firing", alertname="BenchwatchDown", severity="critical", job="benchwatch", compose_service="statistics"}'}
+
   - interval: 1m
     input_series:
       - {series: 'up{job="benchwatch"}', values: 1x120}

@@ -241,6 +241,9 @@ class GitLab(Forge):
         rf"PUT {_project}/merge_requests/\d+/notes/(\d+)": "edit_comment",
     }
 
+    # Replaces members of every merge request.
+    details = {}
+
     def shown(self, comment):
         return comment | {"author": {"id": comment["by"]}}
 
@@ -251,8 +254,9 @@ class GitLab(Forge):
             "sha": sha,
             "source_branch": "topic",
             "project_id": 3,
+            "source_project_id": 3,
             "head_pipeline": {"id": 55, "sha": sha, "project_id": 3},
-        }
+        } | self.details
 
     def list_pulls(self, _, sha):
         merged = {"id": 900, "iid": self.merged[sha], "state": "merged", "target_branch": "main"}

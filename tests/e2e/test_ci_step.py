@@ -177,6 +177,18 @@ def test_the_gitlab_template_fills_the_folder_that_it_caches(job, address, sourc
     assert len(list((job.workspace / cached).iterdir())) == 1
 
 
+def test_the_gitlab_template_brings_all_jobs_into_merge_request_pipelines():
+    first = load("gitlab/benchwatch.yml")["workflow"]["rules"][0]
+    assert first == {"if": '$CI_PIPELINE_SOURCE == "merge_request_event"'}
+
+
+def test_the_action_uploads_artifacts_only_where_its_version_works():
+    steps = load("github-action/action.yml")["runs"]["steps"]
+    # github.com fails a job that so much as mentions the version for Enterprise Server.
+    (upload,) = (step for step in steps if "-artifact@" in step.get("uses", ""))
+    assert "github.server_url == 'https://github.com'" in upload["if"]
+
+
 def test_the_jenkins_example_names_its_job_after_the_axis(job, address):
     script = (ROOT / "clients/jenkins/Jenkinsfile").read_text().split("'''")[1]
     job.run(script, client=address, env={"ARCHITECTURE": "arm64"})

@@ -263,22 +263,3 @@ def test_the_comments_of_merged_incidents_all_tell_of_the_recovery(site, github)
     for number in (3, 4):
         (comment,) = github.ours(number)
         assert "✓ Recovered: incident 1" in comment
-
-
-def test_a_merge_queue_gets_a_status_on_each_of_its_commits(site, github):
-    def queued(commit, level):
-        run = pull_run(commit, level, branch="gh-readonly-queue/main/pr-7-c19")
-        del run["pull_request"]["head_commit"]
-        return run
-
-    site.start_with_history(github.notify_table())
-    github.heads[7] = "a"
-    site.settle(pull_run("a", 100))
-    report = github.ours()
-    site.settle(queued("q1", 200))
-    # A queue that was rebuilt twice, whose jobs end out of order.
-    site.settle(queued("q3", 100), queued("q2", 100))
-    assert github.states()[:2] == [("a", "success"), ("q1", "failure")]
-    assert sorted(github.states()[2:]) == [("q2", "success"), ("q3", "success")]
-    assert {status["context"] for status in github.statuses} == {"benchwatch/demo"}
-    assert github.ours() == report

@@ -133,6 +133,18 @@ def test_the_slowest_and_the_fastest_growing(site):
     assert float(growing[0]["change"]) == pytest.approx(0.5, abs=0.02)
 
 
+@pytest.mark.parametrize("name", ["overview", "top"])
+def test_a_link_may_bring_several_branches_and_environments(site, name):
+    dashboard = DASHBOARDS[name]
+    one = choose_variables(site.reader, dashboard, project="demo")
+    several = one | {key: [one[key], "other"] for key in ("branch", "environment") if key in one}
+    queries = [variable["query"] for variable in dashboard["templating"]["list"]]
+    queries += [target["rawSql"] for _, target in targets(dashboard, "benchwatch-views")]
+    for query in queries:
+        rows = select(site.reader, fill_in(query, several))
+        assert len(rows) == len(select(site.reader, fill_in(query, one)))
+
+
 def test_panels_return_the_columns_that_their_links_and_formats_name(site):
     for name in ("overview", "history", "top"):
         wanted = {"benchmark": "parse [s]"} if name == "history" else {}

@@ -16,20 +16,23 @@ jobs:
   send:
     if: github.event.workflow_run.event == 'pull_request'
     runs-on: ubuntu-24.04
+    env:
+      GH_HOST: github.com # or that of your Enterprise Server
+      GH_TOKEN: ${{ github.token }}
+      GH_ENTERPRISE_TOKEN: ${{ github.token }}
     steps:
       # The default branch, for the action.
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
-        with:
-          pattern: benchwatch-*
-          merge-multiple: true
-          path: ${{ runner.temp }}/runs
-          run-id: ${{ github.event.workflow_run.id }}
-          github-token: ${{ github.token }}
+      - uses: actions/checkout@v5
+      # Unlike actions/download-artifact, this also works on Enterprise Server.
+      - env:
+          RUN: ${{ github.event.workflow_run.id }}
+        run: |
+          names=$(gh api --paginate "repos/$GITHUB_REPOSITORY/actions/runs/$RUN/artifacts" --jq '.artifacts[].name')
+          grep -q '^benchwatch-' <<<"$names" || exit 0
+          gh run download "$RUN" --pattern 'benchwatch-*' --dir "$RUNNER_TEMP/runs"
       # The files are the fork's word, so GitHub says which pull request it is.
       - id: pull
         env:
-          GH_TOKEN: ${{ github.token }}
           OWNER: ${{ github.event.workflow_run.head_repository.owner.login }}
           BRANCH: ${{ github.event.workflow_run.head_branch }}
         run: |
@@ -42,5 +45,5 @@ jobs:
           client: https://files.example.com/benchwatch
           server: benchwatch.example.com:7460
           token: ${{ secrets.BENCHWATCH_TOKEN }}
-          results: ${{ runner.temp }}/runs
+          results: ${{ runner.temp }}/runs/*
           flags: --pr ${{ steps.pull.outputs.number }} --commit ${{ github.event.workflow_run.head_sha }} --job ''

@@ -65,6 +65,16 @@ class OnCi : public CheckoutTest {
             {"GITHUB_RUN_ATTEMPT", "2"}};
   }
 
+  // A job on the default branch's tip, whose event has `members`.
+  Variables GitHubJobFor(const std::string& name, const std::string& members) {
+    const std::string event = root_ / "event.json";
+    Write(event,
+          absl::StrCat(R"({"repository": {"id": 1, "default_branch": "main"},)",
+                       members, "}"));
+    return With(GitHubPush(),
+                {{"GITHUB_EVENT_NAME", name}, {"GITHUB_EVENT_PATH", event}});
+  }
+
   // The event's base lags behind the target's tip, as it often does.
   Variables GitHubPull(const char* merged = "false") {
     const std::string event = root_ / "pull.json";
@@ -141,6 +151,131 @@ TEST_F(OnCi, GitHubTargetEventIsAPullRequestOnlyIfThatIsCheckedOut) {
   EXPECT_EQ(Where(Find(event)), "main");
   EnterShallowClone("refs/pull/7/merge");
   EXPECT_EQ(Where(Find(event)), PullFrom(tip_));
+}
+
+TEST_F(OnCi, GitHubTargetEventRunsOnTheDefaultBranchWhateverItsTarget) {
+  const Variables event = GitHubJobFor(
+      "pull_request_target",
+      absl::Substitute(
+          R"("pull_request": {"number": 7, "head": {"ref": "topic", "sha": "$0"},
+                          "base": {"ref": "release", "sha": "$1"}})",
+          head_, first_));
+  EnterShallowClone("main");
+  EXPECT_EQ(Where(Find(event)), "main");
+  EnterFullClone();
+  RunGit({"checkout", "--detach", first_});
+  EXPECT_EQ(Where(Find(event)), "release");
+  const std::string pull =
+      absl::StrCat("topic #7 into release: ", first_, "..", head_);
+  RunGit({"checkout", "--detach", head_});
+  EXPECT_EQ(Where(Find(event)), pull);
+  EnterEmptyFolder();
+  EXPECT_EQ(Where(Find(event)), pull);
+}
+
+TEST_F(OnCi, GitHubWorkflowRunIsOfWhatStartedTheEarlierRun) {
+  const auto after = [this](const char* cause, const std::string& pulls) {
+    return GitHubJobFor("workflow_run",
+                        absl::Substitute(
+                            R"("workflow_run": {"event": "$0", "head_sha": "$1",
+                            "head_branch": "topic", "pull_requests": [$2]})",
+                            cause, head_, pulls));
+  };
+  const std::string listed = absl::Substitute(
+      R"({"number": 7, "base": {"ref": "main", "sha": "$0"}})", tip_);
+  const auto refused = test::IsError(absl::StatusCode::kInvalidArgument,
+                                     "--pr NUMBER and --commit");
+  EnterShallowClone("main");
+  EXPECT_EQ(Where(Find(after("pull_request", listed))), PullFrom(tip_));
+  const Context pushed = Find(after("push", listed));
+  EXPECT_EQ(pushed.run.commit(), head_);
+  EXPECT_EQ(Where(pushed), "topic");
+  // A command here measures the default branch, or a program from elsewhere.
+  EXPECT_THAT(FindContext({.measures_checkout = true},
+                          WithGit(after("pull_request", listed)))
+                  .status(),
+              refused);
+  EXPECT_EQ(Where(Find(after("pull_request", listed), {.pull_request = 0})),
+            "main");
+  for (const std::string& unclear :
+       {std::string(), absl::StrCat(listed, ",", listed),
+        std::string(R"({"number": 3, "base": {"repo": {"id": 2}}})")}) {
+    EXPECT_THAT(
+        FindContext({}, WithGit(after("pull_request", unclear))).status(),
+        refused);
+  }
+  EXPECT_THAT(FindContext({}, WithGit(after("issue_comment", ""))).status(),
+              refused);
+  const Context named = Find(after("pull_request", ""), {.pull_request = 7});
+  EXPECT_EQ(named.run.commit(), head_);
+  EXPECT_EQ(named.run.pull_request().number(), 7);
+}
+
+TEST_F(OnCi, GitHubCommentOnAPullRequestNeedsItsCheckout) {
+  const Variables event = GitHubJobFor(
+      "issue_comment", R"("issue": {"number": 7, "pull_request": {}})");
+  EXPECT_THAT(FindContext({}, WithGit(event)).status(),
+              test::IsError(absl::StatusCode::kInvalidArgument, "--commit"));
+  EXPECT_EQ(Where(Find(event, {.pull_request = 0})), "main");
+  RunGit({"checkout", "topic"});
+  EXPECT_EQ(Where(Find(event)),
+            absl::StrCat("topic #7 into : ", fork_, "..", head_));
+}
+
+TEST_F(OnCi, AMergeQueuesBranchIsItsPullRequestOnAnyCi) {
+  const std::string branch = "gh-readonly-queue/release/2/pr-7-" + tip_;
+  EnterShallowClone("refs/pull/7/merge");
+  EXPECT_EQ(Where(Find({{"BUILDKITE", "true"},
+                        {"BUILDKITE_COMMIT", merge_},
+                        {"BUILDKITE_BRANCH", branch}})),
+            absl::StrCat(branch, " #7 into release/2: ", tip_, "..", merge_));
+}
+
+TEST_F(OnCi, AnotherUsersCheckoutIsReadOnlyInTheWorkspace) {
+  const Variables inside =
+      With(GitHubPush(), {{"GIT_TEST_ASSUME_DIFFERENT_OWNER", "1"}});
+  for (const std::string workspace : {root_, root_ / "project"}) {
+    const Context context =
+        Find(With(inside, {{"GITHUB_WORKSPACE", workspace}}));
+    EXPECT_THAT(Revisions(context.run), ElementsAre(tip_, fork_, first_));
+    EXPECT_THAT(context.warnings, IsEmpty());
+  }
+  EXPECT_THAT(Find(With(inside, {{"GITHUB_WORKSPACE", ""}})).warnings,
+              ElementsAre(HasSubstr("git cannot read")));
+}
+
+TEST_F(OnCi, AzureTellsTheDefaultBranchByItsUsualName) {
+  const auto default_on = [this](const std::string& branch) {
+    return Find({{"TF_BUILD", "True"},
+                 {"BUILD_SOURCEBRANCH", "refs/heads/" + branch}})
+        .run.default_branch();
+  };
+  EXPECT_EQ(default_on("master"), "main");
+  EnterShallowClone("main");
+  EXPECT_EQ(default_on("master"), "master");
+  EXPECT_EQ(default_on("topic"), "");
+}
+
+TEST_F(OnCi, AChangeBringsItsOwnRenames) {
+  Write("benchwatch.toml", "[[rename]]\nfrom = 'old*'\nto = 'new*'");
+  EXPECT_THAT(Find().run.renames(), IsEmpty());
+  EXPECT_EQ(Find({}, {.pull_request = 7}).run.renames_size(), 1);
+  RunGit({"checkout", "topic"});
+  const Context context = Find();
+  ASSERT_EQ(context.run.renames_size(), 1);
+  EXPECT_EQ(context.run.renames(0).from_benchmark(), "old*");
+  EXPECT_EQ(context.run.renames(0).to_benchmark(), "new*");
+  std::string too_many;
+  for (int i = 0; i <= 1000; ++i) {
+    absl::StrAppend(&too_many, "[[rename]]\nfrom = 'a", i, "'\nto = 'b", i,
+                    "'\n");
+  }
+  for (const std::string& broken : {std::string("[[rename"), too_many}) {
+    Write("benchwatch.toml", broken);
+    const Context without = Find();
+    EXPECT_THAT(without.run.renames(), IsEmpty());
+    EXPECT_THAT(without.warnings, ElementsAre(HasSubstr("benchwatch.toml")));
+  }
 }
 
 TEST_F(OnCi, GitHubMergedPullRequestIsItsTarget) {

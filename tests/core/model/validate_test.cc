@@ -21,6 +21,8 @@ TEST(ValidateTest, NamesTheFieldAndTheCause) {
       {R"(measurements { benchmark: "a" trials { limit { seconds: -1 } } })",
        "limit is negative"},
       {"branch: '" + std::string(256, 'x') + "'", "branch has 256 bytes"},
+      {"renames { to_suite: '" + std::string(4097, 'x') + "' }",
+       "a name in a rename has 4097 bytes"},
       {"shard: 3 shard_count: 2", "shard 3 of 2 does not exist"},
       {"pull_request {}", "number must be above 0"},
       {"start_time { seconds: -5 }", "start_time is not a time"},
