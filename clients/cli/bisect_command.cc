@@ -24,6 +24,7 @@
 #include "clients/trials/bisection.h"
 #include "clients/trials/repository.h"
 #include "core/model/keep_if.h"
+#include "core/model/metrics.h"
 #include "core/model/series.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
@@ -138,10 +139,13 @@ class BisectCommand : public Command {
     bench_.judging.policy = stored.policy();
     good_ = answer.incident().last_good_commit();
     bad_ = answer.incident().first_bad_commit();
+    std::vector<const v1::Finding*> gating;
     for (const v1::Finding& finding : answer.incident().findings()) {
       if (finding.auxiliary() || finding.kind() == v1::KIND_SILENCE) continue;
-      Follow(finding);
+      gating.push_back(&finding);
     }
+    model::KeepMainMetrics(gating);
+    for (const v1::Finding* finding : gating) Follow(*finding);
     if (good_.empty() || findings_.empty()) {
       return absl::InvalidArgumentError(
           absl::StrCat("incident ", incident_id_,

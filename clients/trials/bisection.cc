@@ -12,6 +12,7 @@
 #include "clients/trials/quarry.h"
 #include "core/analysis/paired.h"
 #include "core/model/keep_if.h"
+#include "core/model/metrics.h"
 #include "core/model/series.h"
 #include "core/model/status_macros.h"
 #include "core/policy/rules.h"
@@ -141,12 +142,14 @@ class Bisector {
         }));
     *answer_.mutable_ends() =
         analysis::ComparePaired({&run}, options_).comparison;
-    const auto& rows = answer_.ends().rows();
-    const int followed =
-        static_cast<int>(std::ranges::count_if(rows, IsRedRow));
-    for (const v1::Row& row : rows) {
-      if (!IsRedRow(row)) continue;
-      quarries_.emplace_back(row, last_,
+    std::vector<const v1::Row*> red;
+    for (const v1::Row& row : answer_.ends().rows()) {
+      if (IsRedRow(row)) red.push_back(&row);
+    }
+    model::KeepMainMetrics(red);
+    const int followed = static_cast<int>(red.size());
+    for (const v1::Row* row : red) {
+      quarries_.emplace_back(*row, last_,
                              analysis::kPairedFalseAlarms / followed);
     }
     if (followed > 0) task_.on_ends(followed);

@@ -20,9 +20,7 @@ namespace {
 // How much larger is clearly larger, where the noise is unknown.
 constexpr double kClearGrowth = 0.1;
 
-bool IsAlarming(v1::Verdict verdict) {
-  return verdict == v1::VERDICT_REGRESSION || verdict == v1::VERDICT_SUSPECT;
-}
+using comparison::IsAlarming;
 
 // A failure that comes and goes is suspect too.
 bool IsSlowdown(const v1::Row& row) {

@@ -12,11 +12,15 @@
 #include "core/analysis/compare_failures.h"
 #include "core/analysis/compare_pair.h"
 #include "core/analysis/compare_policy.h"
+#include "core/analysis/compare_renames.h"
+#include "core/analysis/compare_resources.h"
 #include "core/analysis/compare_row.h"
 #include "core/analysis/compare_sides.h"
 #include "core/analysis/compare_values.h"
 #include "core/analysis/killed_steps.h"
+#include "core/analysis/likely_renames.h"
 #include "core/model/series.h"
+#include "core/policy/gating.h"
 
 namespace benchwatch::analysis::comparison {
 namespace {
@@ -45,7 +49,8 @@ void MatchMachines(Pair& pair) {
   const bool head_unknown =
       !seen.contains(Machines::kUnknown) &&
       std::ranges::count(pair.head, Machines::kUnknown, &Valued::machine) > 0;
-  const bool is_size = pair.row->unit() == "B" && !pair.row->auxiliary();
+  const bool is_size = IsCounted(*pair.row) && !pair.row->auxiliary() &&
+                       (pair.row->unit() == "B" || pair.promoted);
   if (base_unknown || head_unknown || is_size) {
     for (Valued& valued : pair.base) valued.machine = Machines::kUnknown;
     for (Valued& valued : pair.head) valued.machine = Machines::kUnknown;
@@ -78,6 +83,15 @@ void InheritMeaning(const model::SeriesHistory& base, const v1::Run& head,
 
 class ContestJudge {
  public:
+  struct Entry {
+    v1::Row* row;
+    Observations base;
+    Observations head;
+    policy::Settings settings;
+    // As in policy::Gating.
+    bool promoted = false;
+  };
+
   ContestJudge(const Contest& contest, bool complete,
                const CompareOptions& options, v1::Comparison& report)
       : contest_(contest),
@@ -85,13 +99,42 @@ class ContestJudge {
         complete_(complete),
         machines_(contest),
         jobs_(contest),
-        report_(report) {}
+        gating_(options.policy, options.min_change),
+        report_(report) {
+    gating_.Add(contest.baseline);
+    gating_.Add(contest.head);
+  }
+
+  // Adds the series that only the baseline has, and those that it lacks.
+  void AddUnmatched(std::vector<const model::SeriesHistory*> gone,
+                    const std::vector<const model::SeriesHistory*>& added) {
+    std::erase_if(gone, [&](const auto* base) { return !Expects(*base); });
+    std::vector<const v1::Row*> missing;
+    std::vector<const v1::Series*> old_names;
+    for (const model::SeriesHistory* base : gone) {
+      missing.push_back(AddSeries(base, nullptr).row);
+      old_names.push_back(&base->series);
+    }
+    std::vector<const v1::Series*> new_names;
+    new_names.reserve(added.size());
+    for (const auto* head : added) new_names.push_back(&head->series);
+    std::vector<bool> renamed(added.size());
+    for (const auto& [from, to, close] :
+         FindLikelyRenames(old_names, new_names)) {
+      renamed[to] = true;
+      Entry& entry = AddSeries(gone[from], added[to]);
+      // On a guess, the old name's failures excuse nothing.
+      entry.base = {};
+      renamed_.push_back({entry.row, missing[from], close});
+    }
+    for (size_t i = 0; i < added.size(); ++i) {
+      if (!renamed[i]) AddSeries(nullptr, added[i]);
+    }
+  }
 
   // Either side may be null.
-  void AddSeries(const model::SeriesHistory* base,
-                 const model::SeriesHistory* head) {
-    const bool missed = complete_ && base != nullptr && jobs_.Expects(*base);
-    if (head == nullptr && !missed) return;
+  Entry& AddSeries(const model::SeriesHistory* base,
+                   const model::SeriesHistory* head) {
     Entry entry{report_.add_rows(), ObservationsOf(base), ObservationsOf(head)};
     v1::Row& row = *entry.row;
     model::CopySeriesFields((head != nullptr ? head : base)->series, &row);
@@ -111,21 +154,24 @@ class ContestJudge {
     DescribeSide(entry.head, after, pair.head, *row.mutable_head());
     WriteTrend(pair.base, row);
     entry.settings = SettingsOfRow(options_.policy, row);
-    pair.min_change =
-        std::max(entry.settings.ThresholdOr(options_.min_change), kLeastChange);
     pair.threshold = entry.settings.threshold;
     pair.with_values = options_.with_values;
     // These stand where no test is made.
     WriteValues(pair, NewestCommit(pair.base));
-    entries_.push_back(entry);
     if (pair.head.empty()) {
+      const bool missed = base != nullptr && Expects(*base);
       row.set_verdict(missed ? v1::VERDICT_MISSING : v1::VERDICT_INCONCLUSIVE);
       if (head != nullptr) AddReason("skipped", row);
     } else if (pair.base.empty()) {
       JudgeWithoutBase(row);
     } else {
+      const policy::Gating gating = gating_.For(entry.settings, head->series);
+      entry.promoted = pair.promoted = gating.promoted && row.auxiliary();
+      gating.Promote(row);
+      pair.min_change = std::max(gating.MinChange(SizeOf(pair)), kLeastChange);
       AddPair(std::move(pair));
     }
+    return entries_.emplace_back(entry);
   }
 
   void Finish(double share) {
@@ -133,20 +179,22 @@ class ContestJudge {
       *report_.add_suite_rows() = std::move(row);
     }
     FailureJudge failures(contest_, options_.policy);
+    std::vector<v1::Row*> rows;
     for (const Entry& entry : entries_) {
-      v1::Row& row = *entry.row;
+      v1::Row& row = *rows.emplace_back(entry.row);
+      if (entry.promoted) row.set_auxiliary(true);
       failures.Judge(entry.base, entry.head, row);
+      if (entry.promoted) row.set_auxiliary(row.method() == kByStatus);
       NameDecidingRule(entry.settings, row);
     }
+    ExcuseCpuTimes(options_.policy, rows);
+    SettleRenames(renamed_, report_);
   }
 
  private:
-  struct Entry {
-    v1::Row* row;
-    Observations base;
-    Observations head;
-    policy::Settings settings;
-  };
+  bool Expects(const model::SeriesHistory& base) const {
+    return complete_ && jobs_.Expects(base);
+  }
 
   static Observations ObservationsOf(const model::SeriesHistory* series) {
     return series == nullptr ? Observations() : series->observations;
@@ -177,11 +225,13 @@ class ContestJudge {
   const bool complete_;
   const Machines machines_;
   const HeadJobs jobs_;
+  policy::GatingRules gating_;
   v1::Comparison& report_;
   // What entries point into, where that is not the contest.
   std::deque<model::SeriesHistory> killed_steps_;
   std::vector<Entry> entries_;
   std::vector<Pair> pairs_;
+  std::vector<RenamedRow> renamed_;
 };
 
 }  // namespace
@@ -201,19 +251,25 @@ void JudgeContest(const Contest& contest, double share,
   }
   ContestJudge judge(contest, pending == 0, options, report);
   std::vector<bool> paired(base.size());
+  std::vector<const model::SeriesHistory*> added;
   for (const model::SeriesHistory& head : contest.head.series) {
     const auto found = base_indexes.find(model::SeriesKey(head.series));
-    const bool known = found != base_indexes.end();
-    if (known) paired[found->second] = true;
-    judge.AddSeries(known ? &base[found->second] : nullptr, &head);
+    if (found == base_indexes.end()) {
+      added.push_back(&head);
+      continue;
+    }
+    paired[found->second] = true;
+    judge.AddSeries(&base[found->second], &head);
   }
   for (const model::SeriesHistory& other : contest.other_shards.series) {
     const auto found = base_indexes.find(model::SeriesKey(other.series));
     if (found != base_indexes.end()) paired[found->second] = true;
   }
+  std::vector<const model::SeriesHistory*> gone;
   for (size_t i = 0; i < base.size(); ++i) {
-    if (!paired[i]) judge.AddSeries(&base[i], nullptr);
+    if (!paired[i]) gone.push_back(&base[i]);
   }
+  judge.AddUnmatched(std::move(gone), added);
   judge.Finish(share * shards.reported / shards.expected);
 }
 

@@ -10,6 +10,7 @@
 #include "core/analysis/compare_row.h"
 #include "core/analysis/compare_sides.h"
 #include "core/analysis/compare_values.h"
+#include "core/model/metrics.h"
 #include "core/stats/order.h"
 #include "core/stats/shared_noise.h"
 
@@ -47,9 +48,13 @@ stats::Track MakeTrack(const ScaledPair& entry, absl::Span<const int> slots,
                        const Ticks& ticks) {
   const auto& [pair, scale] = entry;
   const double expected = IsCounted(*pair->row) ? kCountNoise : kRunNoise;
-  stats::Track track{.gates = Gates(*pair->row),
+  stats::Track track{.gates = Gates(*pair->row) && !pair->promoted,
+                     .gates_apart = pair->promoted,
                      .prior_noise = std::max(expected, TrialNoise(entry))};
-  if (pair->threshold) track.min_change = std::log1p(pair->min_change);
+  if (pair->threshold != nullptr ||
+      model::ResourceOf(*pair->row) != model::Resource::kNone) {
+    track.min_change = scale.Limit(pair->min_change);
+  }
   track.past.reserve(pair->base.size());
   for (const Valued& valued : pair->base) {
     const bool rerun =
@@ -77,7 +82,9 @@ struct Group {
 };
 
 bool SharesNoise(const ScaledPair& entry) {
-  return entry.scale.logarithmic() && !IsCounted(*entry.pair->row);
+  const v1::Row& row = *entry.pair->row;
+  return entry.scale.logarithmic() && !IsCounted(row) &&
+         model::ResourceOf(row) != model::Resource::kPeakMemory;
 }
 
 // Sets each track's group. Suites that are too small to stand alone form one

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/model/metrics.h"
 #include "core/stats/order.h"
 
 namespace benchwatch::analysis::comparison {
@@ -20,7 +21,8 @@ bool AllPositive(absl::Span<const Valued> side) {
   });
 }
 
-// The size of the newest base values, else of whatever is not zero.
+}  // namespace
+
 double SizeOf(const Pair& pair) {
   constexpr size_t kNewest = 5;
   std::vector<double> sizes = ValuesOf(pair.base);
@@ -35,14 +37,15 @@ double SizeOf(const Pair& pair) {
   return largest > 0 ? largest : 1;
 }
 
-}  // namespace
-
 bool Gates(const v1::Row& row) {
   return !row.auxiliary() && row.direction() != v1::DIRECTION_UNSPECIFIED;
 }
 
 bool IsCounted(const v1::Row& row) {
-  return row.unit() == "B" || row.unit() == "count";
+  const model::Resource resource = model::ResourceOf(row);
+  return resource == model::Resource::kNone
+             ? row.unit() == "B" || row.unit() == "count"
+             : resource == model::Resource::kAllocations;
 }
 
 std::vector<double> ValuesOf(absl::Span<const Valued> side) {
@@ -99,6 +102,11 @@ std::vector<double> Scale::To(absl::Span<const double> values) const {
 double Scale::From(double scaled) const {
   return Finite(logarithmic() ? std::exp(sign_ * scaled)
                               : sign_ * scaled * size_);
+}
+
+// A change of exactly the limit must count, however it was rounded.
+double Scale::Limit(double change) const {
+  return (logarithmic() ? std::log1p(change) : change) * (1 - 1e-9);
 }
 
 double Scale::Change(double base, double shift) const {

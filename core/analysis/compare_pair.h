@@ -31,6 +31,8 @@ struct Pair {
   // The smallest relative change of interest, and the rule that set it, if any.
   double min_change = 0;
   const v1::Rule* threshold = nullptr;
+  // As in policy::Gating.
+  bool promoted = false;
   // As in CompareOptions.
   bool with_values = false;
 };
@@ -41,7 +43,7 @@ inline constexpr double kLeastChange = 1e-9;
 // Whether the series can make a report a regression.
 bool Gates(const v1::Row& row);
 
-// Sizes and counts, as opposed to what a clock measures.
+// Sizes and counts, as opposed to times and peak memory, which vary by run.
 bool IsCounted(const v1::Row& row);
 
 // The relative noise to expect of those before seeing any.
@@ -62,6 +64,10 @@ std::vector<Valued> OnHeadMachines(const Pair& pair,
 // The nearest finite number, and 0 for -0.
 double Finite(double value);
 
+// What a change is relative to: the size of the newest base values, else of
+// whatever is not zero.
+double SizeOf(const Pair& pair);
+
 // Maps a series' values to the scale of core/stats/judgement.h: logarithms
 // where all are positive, else multiples of the base's size.
 class Scale {
@@ -72,6 +78,8 @@ class Scale {
   double To(double value) const;
   std::vector<double> To(absl::Span<const double> values) const;
   double From(double scaled) const;
+  // The least difference on this scale that is a relative `change`.
+  double Limit(double change) const;
   // (head - base) / |base| for a head that lies `shift` above the scaled
   // `base`, which must not be that of zero.
   double Change(double base, double shift) const;

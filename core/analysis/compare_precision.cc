@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "core/model/metrics.h"
 #include "core/stats/order.h"
 
 namespace benchwatch::analysis::comparison {
@@ -73,7 +74,13 @@ bool IsTimed(const v1::Row& row) {
 }
 
 bool IsExact(const Pair& pair, const Scale& scale, double min_change) {
-  if (IsTimed(*pair.row)) return false;
+  const model::Resource resource = model::ResourceOf(*pair.row);
+  if (IsTimed(*pair.row) || resource == model::Resource::kPeakMemory)
+    return false;
+  // A few noisy values would often look steady beside the 10% of allocations.
+  if (resource == model::Resource::kAllocations) {
+    min_change = std::min(min_change, 2 * kCountNoise);
+  }
   const std::vector<double> base = scale.To(AllTrials(pair.base));
   const std::vector<double> head = scale.To(AllTrials(pair.head));
   // Of an unknown unit, only identical readings show that no clock made them.

@@ -47,6 +47,12 @@ absl::string_view Explain(Remark remark, v1::Verdict verdict) {
       return suspect ? "loses what the base commit just gained; measure the "
                        "base again"
                      : "the base had already moved";
+    case Remark::kBaseOutOfLine:
+      return "the base commit is out of line with those before it; measure the "
+             "base again";
+    case Remark::kBaseRunOutOfLine:
+      return "the base commit's whole run is out of line, so the base shown is "
+             "the level before it";
     case Remark::kRunsDisagree:
       return "the runs disagree";
     case Remark::kSmall:
@@ -61,6 +67,10 @@ absl::string_view Explain(Remark remark, v1::Verdict verdict) {
 
 }  // namespace
 
+bool IsAlarming(v1::Verdict verdict) {
+  return verdict == v1::VERDICT_REGRESSION || verdict == v1::VERDICT_SUSPECT;
+}
+
 void AddReason(absl::string_view reason, v1::Row& row) {
   if (reason.empty()) return;
   absl::StrAppend(row.mutable_reason(), row.reason().empty() ? "" : "; ",
@@ -69,7 +79,10 @@ void AddReason(absl::string_view reason, v1::Row& row) {
 
 void WriteJudgement(const stats::Judgement& judgement, const Scale& scale,
                     v1::Row& row) {
-  row.set_verdict(RowVerdict(judgement.call, row));
+  const bool undecided = judgement.call == Call::kSame &&
+                         judgement.remark == Remark::kBaseOutOfLine;
+  row.set_verdict(undecided ? v1::VERDICT_INCONCLUSIVE
+                            : RowVerdict(judgement.call, row));
   AddReason(Explain(judgement.remark, row.verdict()), row);
   if (row.auxiliary() && row.direction() != v1::DIRECTION_UNSPECIFIED &&
       judgement.call == Call::kWorse) {
@@ -84,6 +97,7 @@ void WriteJudgement(const stats::Judgement& judgement, const Scale& scale,
   };
   write_value(judgement.base, *row.mutable_base());
   write_value(judgement.head, *row.mutable_head());
+  DoubtZeroTime(row);
   if (row.base().value() == 0) return;
 
   const auto change = [&](double shift) {
@@ -107,6 +121,14 @@ void AdmitBlindness(const stats::Judgement& judgement, size_t trials,
       judgement.detectable > std::numbers::ln2) {
     row.set_verdict(v1::VERDICT_INCONCLUSIVE);
     AddReason("too few measurements to see even a doubling", row);
+  }
+}
+
+void DoubtZeroTime(v1::Row& row) {
+  if (row.verdict() == v1::VERDICT_IMPROVEMENT && row.unit() == "s" &&
+      row.head().value() == 0 && row.base().value() > 0) {
+    row.set_verdict(v1::VERDICT_INCONCLUSIVE);
+    AddReason("the time is exactly zero; check that the benchmark ran", row);
   }
 }
 

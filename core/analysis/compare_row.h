@@ -9,6 +9,9 @@
 
 namespace benchwatch::analysis::comparison {
 
+// Whether it is a regression or a suspect.
+bool IsAlarming(v1::Verdict verdict);
+
 // Appends to the row's reason.
 void AddReason(absl::string_view reason, v1::Row& row);
 
@@ -21,6 +24,10 @@ void WriteJudgement(const stats::Judgement& judgement, const Scale& scale,
 // doubling would have gone unseen.
 void AdmitBlindness(const stats::Judgement& judgement, size_t trials,
                     v1::Row& row);
+
+// Takes back an improvement to a time of exactly zero, which is what a script
+// reports when the work did not run.
+void DoubtZeroTime(v1::Row& row);
 
 // For a row that is not judged: sets the change from the sides' values.
 void WritePlainChange(v1::Row& row);

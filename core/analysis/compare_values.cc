@@ -5,6 +5,7 @@
 
 #include "core/analysis/compare_history.h"
 #include "core/analysis/compare_precision.h"
+#include "core/analysis/compare_resources.h"
 #include "core/analysis/compare_row.h"
 #include "core/analysis/compare_sides.h"
 #include "core/stats/order.h"
@@ -46,22 +47,17 @@ Method ChooseMethod(const Pair& pair, const Scale& scale, double min_change) {
   return more == 1 ? Method::kSingleValues : Method::kTrials;
 }
 
-// A change of exactly the limit must count, however it was rounded.
-double ScaledLimit(double change, const Scale& scale) {
-  return (scale.logarithmic() ? std::log1p(change) : change) * (1 - 1e-9);
-}
-
 void JudgeExact(const Pair& pair, const Scale& scale, double min_change,
                 double min_certain_change) {
   stats::Judgement judgement{
       .base = stats::Median(scale.To(ValuesOf(NewestCommit(pair.base)))),
       .head = stats::Median(scale.To(ValuesOf(pair.head))),
-      .detectable = ScaledLimit(min_certain_change, scale)};
+      .detectable = scale.Limit(min_certain_change)};
   const double change = judgement.head - judgement.base;
   judgement.low = judgement.high = change;
   if (std::abs(change) >= judgement.detectable) {
     judgement.call = change > 0 ? stats::Call::kWorse : stats::Call::kBetter;
-  } else if (std::abs(change) >= ScaledLimit(min_change, scale)) {
+  } else if (std::abs(change) >= scale.Limit(min_change)) {
     if (change > 0) judgement.call = stats::Call::kSuspect;
     judgement.remark = stats::Remark::kSmall;
   }
@@ -122,9 +118,8 @@ void JudgeRepeats(const Contest& contest, const Planned& plan, double share,
       MakeBatches(base, plan.scale, plan.method),
       MakeBatches(pair.head, plan.scale, plan.method),
       {.share = share,
-       .min_change = ScaledLimit(pair.min_change, plan.scale),
-       .min_certain_change =
-           noise_unknown ? ScaledLimit(kLargeChange, plan.scale) : 0,
+       .min_change = plan.scale.Limit(pair.min_change),
+       .min_certain_change = noise_unknown ? plan.scale.Limit(kLargeChange) : 0,
        .prior_noise = IsCounted(*pair.row) ? kCountNoise : kTrialNoise},
       student);
   v1::Row& row = *pair.row;
@@ -143,9 +138,8 @@ std::vector<v1::SuiteRow> JudgeValues(const Contest& contest,
                                       const CompareOptions& options) {
   std::vector<Planned> repeated;
   std::vector<ScaledPair> with_history;
-  // Of the series that can raise a false alarm.
-  int tested = 0;
-  int tested_by_history = 0;
+  TestCounts tested;
+  TestCounts tested_by_history;
   for (const Pair& pair : pairs) {
     const Scale scale(pair);
     const double min_change = pair.min_change;
@@ -156,25 +150,27 @@ std::vector<v1::SuiteRow> JudgeValues(const Contest& contest,
       JudgeSingleValues(pair, scale, min_change);
     } else if (method == Method::kHistory) {
       with_history.push_back({&pair, scale});
-      tested += Gates(*pair.row);
-      tested_by_history += Gates(*pair.row);
+      tested.Add(*pair.row, pair.promoted);
+      tested_by_history.Add(*pair.row, pair.promoted);
     } else {
       repeated.push_back({&pair, scale, method});
-      tested += Gates(*pair.row);
+      tested.Add(*pair.row, pair.promoted);
     }
   }
 
-  const double each = share / std::max(tested, 1);
   stats::StudentTable student;
   for (const Planned& plan : repeated) {
     const double own = Gates(*plan.pair->row)
-                           ? each
+                           ? share * tested.ShareOfOne(plan.pair->promoted)
                            : share / static_cast<double>(pairs.size());
     JudgeRepeats(contest, plan, own, student);
   }
   return JudgeByHistory(
       contest, with_history, Ticks(pairs),
-      {.share = each * std::max(tested_by_history, 1),
+      {.share = share * tested.ShareOfOne(false) *
+                std::max(tested_by_history.main, 1),
+       .apart_share = share * tested.ShareOfOne(true) *
+                      std::max(tested_by_history.promoted, 1),
        .min_change = std::log1p(std::max(options.min_change, kLeastChange))});
 }
 

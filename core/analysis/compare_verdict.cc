@@ -1,30 +1,45 @@
 #include "core/analysis/compare_verdict.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 #include <tuple>
 
+#include "core/model/metrics.h"
+
 namespace benchwatch::analysis::comparison {
 namespace {
 
+// What is worse counts wherever it is. Good news counts only once some
+// benchmark's main metric has been judged.
 v1::Verdict ReportVerdict(const v1::Comparison& report) {
-  const bool by_auxiliary =
+  std::set<v1::Verdict> of_main;
+  for (const v1::Row* row : model::MainRows(report)) {
+    of_main.insert(row->verdict());
+  }
+  const bool none_gates =
       std::ranges::all_of(report.rows(), &v1::Row::auxiliary);
   std::set<v1::Verdict> present;
   for (const v1::Row& row : report.rows()) {
-    if (row.auxiliary() == by_auxiliary) present.insert(row.verdict());
+    if (none_gates || !row.auxiliary()) present.insert(row.verdict());
   }
   for (const v1::SuiteRow& row : report.suite_rows()) {
     present.insert(row.verdict());
   }
   for (const v1::Verdict verdict :
-       {v1::VERDICT_FAILED, v1::VERDICT_REGRESSION, v1::VERDICT_SUSPECT,
-        v1::VERDICT_CHANGED, v1::VERDICT_IMPROVEMENT, v1::VERDICT_UNCHANGED,
-        v1::VERDICT_INCONCLUSIVE, v1::VERDICT_NOT_COMPARABLE}) {
+       {v1::VERDICT_FAILED, v1::VERDICT_REGRESSION, v1::VERDICT_SUSPECT}) {
     if (present.contains(verdict)) return verdict;
   }
-  return v1::VERDICT_INCONCLUSIVE;
+  constexpr std::array kPassing = {v1::VERDICT_CHANGED, v1::VERDICT_IMPROVEMENT,
+                                   v1::VERDICT_UNCHANGED};
+  if (std::ranges::find_first_of(kPassing, of_main) != kPassing.end()) {
+    return *std::ranges::find_first_of(kPassing, present);
+  }
+  return of_main.contains(v1::VERDICT_NOT_COMPARABLE) &&
+                 !of_main.contains(v1::VERDICT_INCONCLUSIVE)
+             ? v1::VERDICT_NOT_COMPARABLE
+             : v1::VERDICT_INCONCLUSIVE;
 }
 
 // Where nothing could be judged, as between two profiles, what matters is where

@@ -15,6 +15,7 @@
 #include "core/analysis/value_findings.h"
 #include "core/analysis/windows.h"
 #include "core/model/parallel.h"
+#include "core/policy/gating.h"
 #include "core/policy/rules.h"
 
 namespace benchwatch::analysis {
@@ -35,7 +36,7 @@ void AddUnderRule(std::vector<v1::Finding> more,
 }  // namespace
 
 std::string DetectorName(const DetectorOptions& options) {
-  return absl::StrCat("levels/5 min_change=", options.min_change);
+  return absl::StrCat("levels/6 min_change=", options.min_change);
 }
 
 std::vector<v1::Finding> FindChanges(const model::History& history,
@@ -44,6 +45,8 @@ std::vector<v1::Finding> FindChanges(const model::History& history,
   const WindowView view(history.timeline, window);
   const MachinePools pools(history.timeline);
   const JobSchedule schedule(view);
+  policy::GatingRules gating(options.policy, options.min_change);
+  gating.Add(history);
   std::vector<v1::Finding> changes = model::JoinInParallel(
       history.series.size(), options.threads, [&](size_t index) {
         const model::SeriesHistory& series = history.series[index];
@@ -57,7 +60,7 @@ std::vector<v1::Finding> FindChanges(const model::History& history,
           return found;
         }
         AddUnderRule(FindValueChanges(series, view, pools,
-                                      settings.ThresholdOr(options.min_change)),
+                                      gating.For(settings, series.series)),
                      {settings.threshold, settings.direction, settings.gate,
                       settings.baseline_from},
                      found);

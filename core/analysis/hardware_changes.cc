@@ -12,6 +12,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/types/span.h"
+#include "core/model/metrics.h"
 
 namespace benchwatch::analysis {
 namespace {
@@ -126,8 +127,11 @@ void MarkMovedSuites(const model::History& history,
           return series.series.suite() == suite && !series.series.auxiliary() &&
                  MeasuredAcross(series, history.timeline, commit);
         });
-    if (2 * std::ranges::count(moved, false, &v1::Finding::auxiliary) >
-        measured) {
+    std::vector<v1::Finding*> gating = moved;
+    std::erase_if(gating,
+                  [](const auto* finding) { return finding->auxiliary(); });
+    model::KeepMainMetrics(gating);
+    if (2 * std::ssize(gating) > measured) {
       for (v1::Finding* finding : moved) finding->set_suite_moved(true);
     }
   }

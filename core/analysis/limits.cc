@@ -11,6 +11,7 @@
 #include "core/analysis/compare_policy.h"
 #include "core/analysis/compare_row.h"
 #include "core/analysis/compare_verdict.h"
+#include "core/model/metrics.h"
 #include "core/model/series.h"
 #include "core/policy/rules.h"
 #include "core/stats/order.h"
@@ -82,8 +83,12 @@ void ConcludeByLimits(LimitOutcome outcome, const v1::Policy& policy,
 }  // namespace
 
 void LimitJudge::AddVariants(const model::History& head) {
-  if (std::ranges::none_of(policy_.rules(), &v1::Rule::has_ratio)) return;
+  if (policy_.rules().empty()) return;
   for (const model::SeriesHistory& entry : head.series) {
+    if (entry.series.auxiliary()) {
+      auxiliary_.emplace(head.timeline.environment,
+                         model::SeriesKey(entry.series));
+    }
     std::vector<double> values;
     for (const model::Observation& observation : entry.observations) {
       if (observation.value) values.push_back(*observation.value);
@@ -95,8 +100,20 @@ void LimitJudge::AddVariants(const model::History& head) {
   }
 }
 
+bool LimitJudge::IsPromoted(const v1::Row& row) const {
+  return !row.auxiliary() && model::ResourceOf(row) != model::Resource::kNone &&
+         auxiliary_.contains(
+             std::pair(row.environment(), model::SeriesKey(row)));
+}
+
 LimitOutcome LimitJudge::Judge(v1::Row& row) const {
-  const policy::Settings settings = comparison::SettingsOfRow(policy_, row);
+  policy::Settings settings = comparison::SettingsOfRow(policy_, row);
+  // A limit that was written for a benchmark's time is none for its CPU time.
+  for (const v1::Rule** limit : {&settings.ratio, &settings.budget}) {
+    if (*limit != nullptr && !policy::NamesMetric(*limit) && IsPromoted(row)) {
+      *limit = nullptr;
+    }
+  }
   const Outcome ratio =
       settings.ratio ? JudgeRatio(*settings.ratio, row) : Outcome::kNoLimit;
   const Outcome budget =

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "benchwatch/v1/comparison.pb.h"
 #include "benchwatch/v1/policy.pb.h"
 #include "core/model/history.h"
@@ -42,10 +43,13 @@ class LimitJudge {
 
  private:
   Outcome JudgeRatio(const v1::Rule& rule, v1::Row& row) const;
+  bool IsPromoted(const v1::Row& row) const;
 
   const v1::Policy& policy_;
   // By environment and SeriesKey.
   absl::flat_hash_map<std::pair<std::string, std::string>, double> levels_;
+  // The same for the auxiliary series.
+  absl::flat_hash_set<std::pair<std::string, std::string>> auxiliary_;
 };
 
 }  // namespace benchwatch::analysis

@@ -139,6 +139,7 @@ bool JudgePairedValues(const std::vector<TrialPair>& pairs,
              row.direction() != v1::DIRECTION_UNSPECIFIED) {
     row.set_reason("worse, but this metric does not gate");
   }
+  comparison::DoubtZeroTime(row);
   return judgement.settled;
 }
 
@@ -253,6 +254,26 @@ void AppendTrialPairs(const v1::Measurement& measurement,
     pairs.push_back(
         {at(measurement.base_trials(), i), at(measurement.trials(), i)});
   }
+}
+
+void FillSkippedTrials(const std::vector<TrialPair>& other,
+                       std::vector<TrialPair>& pairs) {
+  for (size_t i = 0; i < std::min(other.size(), pairs.size()); ++i) {
+    for (const auto side : {&TrialPair::base, &TrialPair::head}) {
+      const v1::Trial*& own = pairs[i].*side;
+      if (!HasCountingValue(*own) && !model::IsFailure(own->status())) {
+        own = other[i].*side;
+      }
+    }
+  }
+}
+
+std::optional<double> SizeOfSide(const std::vector<TrialPair>& pairs,
+                                 const v1::Trial* TrialPair::* side) {
+  v1::Side described;
+  DescribePairedSide(pairs, side, described);
+  if (!described.has_value()) return std::nullopt;
+  return std::abs(described.value());
 }
 
 void AddPairedValues(const std::vector<TrialPair>& pairs, v1::Row& row) {

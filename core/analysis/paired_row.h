@@ -2,6 +2,7 @@
 #ifndef CORE_ANALYSIS_PAIRED_ROW_H_
 #define CORE_ANALYSIS_PAIRED_ROW_H_
 
+#include <optional>
 #include <vector>
 
 #include "benchwatch/v1/comparison.pb.h"
@@ -18,6 +19,15 @@ struct TrialPair {
 // They point into `measurement`.
 void AppendTrialPairs(const v1::Measurement& measurement,
                       std::vector<TrialPair>& pairs);
+
+// Gives `pairs` the trials of `other`, the same series under another name,
+// wherever they have none of their own.
+void FillSkippedTrials(const std::vector<TrialPair>& other,
+                       std::vector<TrialPair>& pairs);
+
+// The median size of one side's values. Unset if it has none.
+std::optional<double> SizeOfSide(const std::vector<TrialPair>& pairs,
+                                 const v1::Trial* TrialPair::* side);
 
 // Fills in all of `row` but the fields that name its series, which it reads.
 // True if more pairs are not needed.

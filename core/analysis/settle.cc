@@ -14,9 +14,11 @@
 #include "core/analysis/findings.h"
 #include "core/analysis/placed_finding.h"
 #include "core/analysis/recovery.h"
+#include "core/analysis/resource_findings.h"
 #include "core/analysis/silent_jobs.h"
 #include "core/analysis/value_findings.h"
 #include "core/model/series.h"
+#include "core/policy/gating.h"
 #include "core/policy/rules.h"
 #include "core/stats/changes.h"
 
@@ -243,9 +245,12 @@ std::vector<v1::Finding> SettleFindings(
       SettleBudgetStretches(findings, line,
                             *by_environment[first.environment()]);
     } else {
-      SettleSubject(findings, line,
-                    SettingsOfFinding(options.policy, first)
-                        .ThresholdOr(options.min_change));
+      v1::Series series;
+      model::CopySeriesFields(first, &series);
+      SettleSubject(
+          findings, line,
+          policy::ThresholdOf(policy::SettingsFor(options.policy, series),
+                              series, options.min_change));
     }
   }
   DropWarningsAtExcesses(subjects);
@@ -258,6 +263,7 @@ std::vector<v1::Finding> SettleFindings(
   std::ranges::stable_sort(order, {}, [](const PlacedFinding* placed) {
     return placed->range.commit;
   });
+  ExcuseCpuFindings(options.policy, order);
   const std::string detector = DetectorName(options);
   std::vector<v1::Finding> settled;
   settled.reserve(order.size());

@@ -28,7 +28,10 @@ class ChangeDescriber {
     v1::Finding finding =
         Start(v1::KIND_STEP, step.place, step.after > step.before);
     SetMedians(step.begin, step.place.likeliest, step.end, finding);
-    if (drifts_) {
+    const bool medians_agree =
+        (track_.scale.ToScore(finding.after()) >
+         track_.scale.ToScore(finding.before())) == (step.after > step.before);
+    if (drifts_ || !medians_agree) {
       SetLevels(track_.scale.ToValue(step.before),
                 track_.scale.ToValue(step.after), finding);
     }
@@ -63,6 +66,9 @@ class ChangeDescriber {
     }
     v1::Finding finding = Start(v1::KIND_SPREAD, change.place, change.widened);
     SetMedians(change.begin, change.place.likeliest, change.end, finding);
+    if (!change.widened && SettledAtWorseLevel(change, finding)) {
+      return std::nullopt;
+    }
     finding.set_provisional(change.provisional);
     v1::Spread& spread = *finding.mutable_spread();
     spread.set_noise_before(change.before.noise);
@@ -79,6 +85,15 @@ class ChangeDescriber {
   }
 
  private:
+  // A series that now always takes its slow way is steadier, and no better.
+  bool SettledAtWorseLevel(const stats::SpreadChange& change,
+                           const v1::Finding& finding) const {
+    constexpr double kClearLoss = 0.1;
+    return track_.scale.ToScore(finding.after()) -
+               track_.scale.ToScore(finding.before()) >
+           std::max(kClearLoss, change.before.noise);
+  }
+
   static bool ChangesModel(const v1::Finding& finding) {
     return std::ranges::any_of(
         finding.hardware_changes(),
@@ -140,12 +155,10 @@ class ChangeDescriber {
   bool drifts_;
 };
 
-}  // namespace
-
-std::vector<v1::Finding> FindValueChanges(const model::SeriesHistory& series,
-                                          const WindowView& window,
-                                          const MachinePools& pools,
-                                          double min_change) {
+std::vector<v1::Finding> DescribeChanges(const model::SeriesHistory& series,
+                                         const WindowView& window,
+                                         const MachinePools& pools,
+                                         double min_change) {
   const Track track = MakeTrack(series, window.timeline(), pools);
   const stats::Changes changes = stats::FindChanges(
       track.scores, track.trials, track.scale.Distance(min_change));
@@ -162,6 +175,36 @@ std::vector<v1::Finding> FindValueChanges(const model::SeriesHistory& series,
   describe(changes.steps);
   describe(changes.drifts);
   describe(changes.spreads);
+  return findings;
+}
+
+// How far the level moved, or how far the runs scatter, in the series' unit.
+double DifferenceOf(const v1::Finding& finding) {
+  if (!finding.has_spread())
+    return std::abs(finding.after() - finding.before());
+  const v1::Spread& spread = finding.spread();
+  return std::abs(finding.after()) *
+         std::max({spread.noise_before(), spread.noise_after(),
+                   spread.slow_factor() - 1});
+}
+
+}  // namespace
+
+std::vector<v1::Finding> FindValueChanges(const model::SeriesHistory& series,
+                                          const WindowView& window,
+                                          const MachinePools& pools,
+                                          const policy::Gating& gating) {
+  std::optional<model::SeriesHistory> promoted;
+  if (gating.promoted) gating.Promote(promoted.emplace(series).series);
+  std::vector<v1::Finding> findings = DescribeChanges(
+      promoted ? *promoted : series, window, pools, gating.threshold);
+  for (v1::Finding& finding : findings) {
+    // Only the level of memory and CPU time gates.
+    if (gating.promoted && finding.has_spread()) finding.set_auxiliary(true);
+  }
+  std::erase_if(findings, [&](const v1::Finding& finding) {
+    return DifferenceOf(finding) < gating.min_difference;
+  });
   return findings;
 }
 

@@ -8,13 +8,14 @@
 #include "core/analysis/machine_pools.h"
 #include "core/analysis/windows.h"
 #include "core/model/history.h"
+#include "core/policy/gating.h"
 
 namespace benchwatch::analysis {
 
 std::vector<v1::Finding> FindValueChanges(const model::SeriesHistory& series,
                                           const WindowView& window,
                                           const MachinePools& pools,
-                                          double min_change);
+                                          const policy::Gating& gating);
 
 // Sets `before`, `after` and `change`.
 void SetLevels(double before, double after, v1::Finding& finding);

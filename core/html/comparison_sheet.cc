@@ -11,6 +11,7 @@
 #include "core/html/layout.h"
 #include "core/html/svg.h"
 #include "core/html/sweep_plot.h"
+#include "core/model/metrics.h"
 #include "core/report/comparison_notes.h"
 #include "core/report/comparison_view.h"
 #include "core/report/numbers.h"
@@ -113,7 +114,8 @@ Distribution DescribeSide(const std::string& name, report::Tone tone,
   return distribution;
 }
 
-Html RowCard(const Site& site, const v1::Row& row, const report::Text& name) {
+Html RowCard(const Site& site, const v1::Row& row, const report::Text& name,
+             const std::string& base_name) {
   const v1::Series series = SeriesOf(row);
   const report::Tone tone = report::VerdictTone(row.verdict());
   const bool still = row.verdict() == v1::VERDICT_UNCHANGED;
@@ -122,7 +124,8 @@ Html RowCard(const Site& site, const v1::Row& row, const report::Text& name) {
                                           : report::VerdictWord(row.verdict()),
                            tone),
               {PlotDistributions(
-                   {DescribeSide("base", report::Tone::kFaint, row.base()),
+                   {DescribeSide(row.has_stand_in() ? "stand-in" : base_name,
+                                 report::Tone::kFaint, row.base()),
                     DescribeSide("head", still ? report::Tone::kAccent : tone,
                                  row.head())},
                    row.unit()),
@@ -144,10 +147,11 @@ RowList RowsToDraw(RowList rows) {
 
 std::vector<Reading> ReadSides(const v1::Comparison& comparison) {
   std::vector<Reading> readings;
-  for (const v1::Row& row : comparison.rows()) {
-    if (row.auxiliary()) continue;
-    for (const auto& [name, side] :
-         {std::pair("base", &row.base()), std::pair("head", &row.head())}) {
+  const std::string base_name = report::NameOfBase(comparison);
+  for (const v1::Row* main : model::MainRows(comparison)) {
+    const v1::Row& row = *main;
+    for (const auto& [name, side] : {std::pair(base_name.c_str(), &row.base()),
+                                     std::pair("head", &row.head())}) {
       if (side->status() != v1::STATUS_UNSPECIFIED)
         readings.push_back(ReadingOf(SeriesOf(row), name, *side));
     }
@@ -168,7 +172,7 @@ std::string ComparisonPage(Site site, const v1::Comparison& comparison,
   Html cards;
   for (const v1::Row* row : RowsToDraw(view.sources)) {
     site.anchors.insert(AnchorOf(SeriesOf(*row)));
-    cards += RowCard(site, *row, label(*row));
+    cards += RowCard(site, *row, label(*row), report::NameOfBase(comparison));
   }
   const std::string title =
       comparison.pull_request() > 0

@@ -16,15 +16,9 @@
 namespace benchwatch::html {
 namespace {
 
-// Largest first, but what has been won back comes after what has not.
-report::FindingList ByUrgency(const v1::Incident& incident) {
-  report::FindingList findings;
-  for (const v1::Finding& finding : incident.findings())
-    findings.push_back(&finding);
-  std::ranges::stable_partition(findings, [](const v1::Finding* finding) {
-    return finding->recovery().commit().empty() && !finding->auxiliary();
-  });
-  return findings;
+// A change that came with no commit is not that commit's doing.
+std::string BlamedSubject(const v1::Incident& incident) {
+  return incident.has_rerun_time() ? "" : incident.commit_subject();
 }
 
 // A bar that is full for a twofold change.
@@ -41,7 +35,7 @@ Html PlotSize(const v1::Finding& finding) {
 std::string DescribePlace(const v1::Incident& incident,
                           const v1::Finding& finding) {
   return report::JoinFacts(
-      {finding.commit() == incident.commit()
+      {finding.commit() == incident.commit() || finding.has_rerun_time()
            ? ""
            : "at " + report::ShortRevision(finding.commit()),
        report::ExplainFinding(finding),
@@ -113,7 +107,7 @@ Html AllFindings(const Site& site, const v1::Incident& incident) {
 
 report::FindingList FindingsToDraw(const v1::Incident& incident, size_t most) {
   report::FindingList all;
-  for (const v1::Finding* finding : ByUrgency(incident)) {
+  for (const v1::Finding* finding : report::ByUrgency(incident)) {
     const auto repeats = [finding](const v1::Finding* earlier) {
       return IsSameSeries(*earlier, *finding);
     };
@@ -137,19 +131,19 @@ Html IncidentSheet(
   const auto& environments = incident.environments();
   const report::Text headline =
       report::DescribeState(incident.state())
-          .Add(absl::StrCat(
-                   ": ",
-                   report::FormatCount(incident.finding_count(), "regression"),
-                   " at ", report::ShortRevision(incident.commit())),
+          .Add(absl::StrCat(": ", report::DescribeExtent(incident),
+                            " got worse ",
+                            incident.has_rerun_time() ? "with " : "at ",
+                            report::DescribeOrigin(incident)),
                report::Tone::kStrong);
   return {
       Heading(
           absl::StrCat("Incident ", incident.id()),
           report::JoinFacts(
-              {incident.branch(), report::FormatDate(incident.commit_time()),
+              {incident.branch(), report::DateOfOrigin(incident),
                report::JoinWords({environments.begin(), environments.end()}),
                incident.imported() ? "from imported history" : ""})),
-      Banner(headline, {Box("p", "", incident.commit_subject()),
+      Banner(headline, {Box("p", "", BlamedSubject(incident)),
                         Paragraphs(report::DescribeCircumstances(incident))}),
       FindingCards(site, incident, most, histories),
       Section("All findings", AllFindings(site, incident))};
@@ -179,23 +173,21 @@ Html IncidentTable(
     Html change;
     Html bar;
     if (!incident.findings().empty()) {
-      const v1::Finding& largest = *ByUrgency(incident).front();
+      const v1::Finding& largest = *report::ByUrgency(incident).front();
       name = Link(address, report::LabelFinding(
                                largest, report::Labeler(incident.findings())));
       change = report::DescribeChange(largest);
       bar = PlotSize(largest);
-    }
-    if (const int others = incident.finding_count() - 1; others > 0) {
-      name += {" ", Box("span", "faint whole",
-                        "and " + report::FormatInteger(others) + " more")};
+      const std::string rest = report::DescribeRest(incident, {&largest});
+      if (!rest.empty()) name += {" ", Box("span", "faint whole", rest)};
     }
     name +=
         Box("small", "",
-            report::Text(incident.commit_subject()).Shortened(kLongestSubject));
+            report::Text(BlamedSubject(incident)).Shortened(kLongestSubject));
     grid.rows.push_back(
         {Link(address, absl::StrCat("#", incident.id())), name, change, bar,
-         Box("code", "", report::ShortRevision(incident.commit())),
-         Box("span", "faint", report::FormatDate(incident.commit_time())),
+         Box("code", "", report::DescribeOrigin(incident)),
+         Box("span", "faint", report::DateOfOrigin(incident)),
          report::JoinFacts({report::DispositionWords(incident.disposition()),
                             incident.bug()})});
   }

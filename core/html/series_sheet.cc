@@ -37,8 +37,8 @@ Html MarkTable(const Site& site, const report::MarkedPoints& marked) {
   for (const auto& [point, finding] : marked) {
     report::AddFindingRow(
         {{absl::StrCat(table.rows.size() + 1), report::EffectTone(*finding)},
-         report::ShortRevision(finding->commit()),
-         {report::FormatDate(finding->commit_time()), report::Tone::kFaint},
+         report::DescribeOrigin(*finding),
+         {report::DateOfOrigin(*finding), report::Tone::kFaint},
          {}},
         {finding}, v1::STATE_UNSPECIFIED, table);
   }
@@ -68,8 +68,9 @@ Html NewestDistributions(const v1::Series& series,
     const Html plot = PlotBeforeAndAfter(series, finding, mark->first);
     if (plot.empty()) continue;
     ++drawn;
-    cards += Card(absl::StrCat("Mark ", number, ", at ",
-                               report::ShortRevision(finding.commit())),
+    cards += Card(absl::StrCat("Mark ", number,
+                               finding.has_rerun_time() ? ", with " : ", at ",
+                               report::DescribeOrigin(finding)),
                   report::DescribeChange(finding), plot);
   }
   return Box("div", "cards", cards);

@@ -121,10 +121,13 @@ void ApplySettings(const Settings& settings, v1::Series* series) {
   if (settings.budget) series->set_budget(settings.budget->budget().value());
 }
 
+bool NamesMetric(const v1::Rule* rule) {
+  return rule != nullptr && !rule->selector().metric().empty();
+}
+
 bool BudgetGates(const Settings& settings, const v1::Series& series) {
   return !series.auxiliary() ||
-         (settings.gate == nullptr && settings.budget != nullptr &&
-          !settings.budget->selector().metric().empty());
+         (settings.gate == nullptr && NamesMetric(settings.budget));
 }
 
 std::optional<v1::Series> OtherVariant(const v1::RatioLimit& ratio,

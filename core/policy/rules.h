@@ -18,9 +18,6 @@ bool Selects(const v1::Selector& selector, const v1::Series& series);
 // For each setting, the rule that decides it for one series, or null.
 struct Settings {
   bool ignored() const { return ignore != nullptr && ignore->ignore(); }
-  double ThresholdOr(double usual) const {
-    return threshold != nullptr ? threshold->threshold() : usual;
-  }
 
   const v1::Rule* threshold = nullptr;
   const v1::Rule* direction = nullptr;
@@ -37,6 +34,9 @@ Settings SettingsFor(const v1::Policy& policy, const v1::Series& series);
 
 // Sets the series' direction, `auxiliary` and budget where rules decide them.
 void ApplySettings(const Settings& settings, v1::Series* series);
+
+// Whether there is a `rule`, and it chooses its series by their metric.
+bool NamesMetric(const v1::Rule* rule);
 
 // Whether passing its budget counts against `series`, to which the settings are
 // applied. It also does for an auxiliary metric that the budget's rule names.

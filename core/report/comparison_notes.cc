@@ -118,6 +118,11 @@ Text DescribePending(const v1::Comparison& comparison) {
 
 std::string ExplainRow(const v1::Row& row) {
   std::vector<std::string> clauses = {row.reason()};
+  if (row.has_stand_in()) {
+    clauses.push_back(
+        "judged against " +
+        DescribeStandIn(row.stand_in().commit(), row.stand_in().distance()));
+  }
   if (row.method() == "budget") {
     clauses.push_back("the budget is " + FormatValue(row.budget(), row.unit()));
   }
@@ -147,6 +152,12 @@ std::vector<Text> ComparisonNotes(const v1::Comparison& comparison) {
     notes.emplace_back("No decision above covers a row of this report.");
   }
   notes.push_back(DescribePending(comparison));
+  if (!comparison.unmeasured_base().empty() &&
+      !comparison.base_commit().empty()) {
+    notes.emplace_back(
+        "The base has no results, so a change may come from the commits "
+        "between the stand-in and the base.");
+  }
   if (!comparison.differences().empty()) {
     notes.push_back(Text("Base and head differ in", Tone::kCaution)
                         .Add(" ")

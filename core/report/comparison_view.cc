@@ -4,10 +4,13 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "core/model/metrics.h"
 #include "core/report/chart.h"
 #include "core/report/comparison_notes.h"
+#include "core/report/headline.h"
 #include "core/report/numbers.h"
 #include "core/report/verdicts.h"
 #include "core/report/words.h"
@@ -16,7 +19,7 @@
 namespace benchwatch::report {
 namespace {
 
-// A report with no more gating rows than this lists them all.
+// A report with no more main rows than this lists them all.
 constexpr int kShortReportRows = 20;
 
 // How many rows of a verdict a long report lists.
@@ -46,7 +49,8 @@ bool ShowsAMove(v1::Verdict verdict) {
 template <typename Judged>
 Text ChangeCell(const Judged& row) {
   const v1::Verdict verdict = row.verdict();
-  if (MovedWithinRule(row)) return {FormatChange(row.change()), Tone::kFaint};
+  if (MovedWithinThreshold(row))
+    return {FormatChange(row.change()), Tone::kFaint};
   if (verdict == v1::VERDICT_UNCHANGED) return {"~", Tone::kFaint};
   if (!row.has_change() || verdict == v1::VERDICT_FAILED) return {};
   // What is over a limit need not have moved.
@@ -67,7 +71,13 @@ template <typename Judged>
 std::string IntervalCell(const Judged& row) {
   if (!row.has_interval()) return "";
   const v1::Interval& interval = row.interval();
-  return interval.low() == interval.high() ? "exact" : FormatInterval(interval);
+  if (interval.low() != interval.high()) return FormatInterval(interval);
+  // Peaks that were equal this time are still no exact measure.
+  if constexpr (requires { row.metric(); }) {
+    if (model::ResourceOf(row) == model::Resource::kPeakMemory)
+      return FormatInterval(interval);
+  }
+  return "exact";
 }
 
 Text SideCell(const v1::Side& side, const std::string& unit) {
@@ -93,11 +103,11 @@ class ComparisonTable {
  public:
   // Numbers its footnotes from `first_footnote`.
   ComparisonTable(Table& table, std::vector<std::string>& footnotes,
-                  size_t first_footnote)
+                  size_t first_footnote, const std::string& base_name)
       : table_(table), footnotes_(footnotes), first_footnote_(first_footnote) {
     table_.columns = {{"verdict"},
                       {"benchmark", Column::kFullName},
-                      {"base", Column::kRight},
+                      {base_name, Column::kRight},
                       {"head", Column::kRight},
                       {"change", Column::kRight},
                       {"95% interval", Column::kRight, /*optional=*/true},
@@ -156,6 +166,8 @@ struct ReportEntry {
   v1::Verdict verdict;
   const v1::Row* row = nullptr;
   const v1::SuiteRow* suite = nullptr;
+  // As in model::MainRows.
+  bool main = false;
   bool folded = false;
 };
 
@@ -165,8 +177,12 @@ std::vector<ReportEntry> OrderEntries(const v1::Comparison& comparison) {
   for (const v1::SuiteRow& suite : comparison.suite_rows()) {
     entries.push_back({.verdict = suite.verdict(), .suite = &suite});
   }
+  const std::vector<const v1::Row*> main_rows = model::MainRows(comparison);
+  const absl::flat_hash_set<const v1::Row*> main(main_rows.begin(),
+                                                 main_rows.end());
   for (const v1::Row& row : comparison.rows()) {
-    entries.push_back({.verdict = row.verdict(), .row = &row});
+    entries.push_back(
+        {.verdict = row.verdict(), .row = &row, .main = main.contains(&row)});
   }
   std::ranges::stable_sort(entries, {}, [](const ReportEntry& entry) {
     return std::pair(entry.verdict == v1::VERDICT_UNCHANGED, entry.verdict);
@@ -174,12 +190,25 @@ std::vector<ReportEntry> OrderEntries(const v1::Comparison& comparison) {
   return entries;
 }
 
+// Whether a row that passes is still one that the reader should see.
+bool DeservesARemark(const ReportEntry& entry) {
+  const v1::Row& row = *entry.row;
+  if (row.auxiliary()) {
+    return row.verdict() == v1::VERDICT_CHANGED &&
+           row.direction() != v1::DIRECTION_UNSPECIFIED;
+  }
+  return MovedWithinThreshold(row) ||
+         (entry.main && row.verdict() == v1::VERDICT_UNCHANGED &&
+          !row.renamed_from().empty());
+}
+
 // Marks the entries to fold, and returns them in words.
-std::string FoldEntries(const v1::Comparison& comparison,
-                        std::vector<ReportEntry>& entries) {
+std::string FoldEntries(std::vector<ReportEntry>& entries) {
   constexpr int kMostSuites = 5;
-  const auto gating =
-      std::ranges::count(comparison.rows(), false, &v1::Row::auxiliary);
+  constexpr int kMostRemarked = 5;
+  const bool is_long =
+      std::ranges::count(entries, true, &ReportEntry::main) > kShortReportRows;
+  int remarked = 0;
   Tally shown;
   Tally folded;
   int suites = 0;
@@ -190,12 +219,15 @@ std::string FoldEntries(const v1::Comparison& comparison,
       entry.folded = ++suites > kMostSuites && !ShowsAMove(entry.verdict) &&
                      entry.verdict != v1::VERDICT_SUSPECT;
       folded_suites += entry.folded ? 1 : 0;
-    } else if (entry.row->auxiliary() && gating > 0) {
-      entry.folded = !ShowsAMove(entry.verdict) || gating > kShortReportRows ||
+    } else if (DeservesARemark(entry) && ++remarked <= kMostRemarked) {
+      continue;
+    } else if (!entry.main) {
+      const bool is_news =
+          ShowsAMove(entry.verdict) || entry.verdict == v1::VERDICT_SUSPECT;
+      entry.folded = !is_news || (is_long && entry.row->auxiliary()) ||
                      shown[entry.verdict]++ >= RowQuota(entry.verdict);
       auxiliary += entry.folded ? 1 : 0;
-    } else if (gating > kShortReportRows &&
-               shown[entry.verdict]++ >= RowQuota(entry.verdict)) {
+    } else if (is_long && shown[entry.verdict]++ >= RowQuota(entry.verdict)) {
       entry.folded = true;
       ++folded[entry.verdict];
     }
@@ -213,7 +245,7 @@ void FillTables(const v1::Comparison& comparison,
   for (const bool folded : {false, true}) {
     ComparisonTable table(folded ? view.folded_rows : view.rows,
                           folded ? view.folded_footnotes : view.footnotes,
-                          view.footnotes.size() + 1);
+                          view.footnotes.size() + 1, NameOfBase(comparison));
     const Labeler label(comparison.rows());
     for (const ReportEntry& entry : entries) {
       if (entry.folded != folded) continue;
@@ -246,12 +278,18 @@ std::string DescribeSides(const v1::Comparison& comparison) {
         absl::StrCat(side("head", comparison.head_commit()), ", ",
                      FormatCount(comparison.head_run_count(), "run")));
   }
+  std::string base = side("base", comparison.base_commit());
+  if (!comparison.unmeasured_base().empty()) {
+    facts.push_back(side("base", comparison.unmeasured_base()) +
+                    " has no results");
+    base =
+        DescribeStandIn(comparison.base_commit(), comparison.base_distance());
+  }
   if (const int commits = comparison.baseline_commit_count(); commits > 1) {
-    facts.push_back(absl::StrCat(side("base", comparison.base_commit()), ", ",
-                                 FormatCount(commits, "commit"),
+    facts.push_back(absl::StrCat(base, ", ", FormatCount(commits, "commit"),
                                  " of history"));
   } else if (!comparison.base_commit().empty()) {
-    facts.push_back(side("base", comparison.base_commit()));
+    facts.push_back(base);
   }
   return JoinFacts(std::move(facts));
 }
@@ -260,8 +298,7 @@ std::string DescribeSides(const v1::Comparison& comparison) {
 Text DescribeSensitivity(const std::vector<ReportEntry>& entries) {
   std::vector<double> detectable;
   for (const ReportEntry& entry : entries) {
-    if (entry.folded && entry.verdict == v1::VERDICT_UNCHANGED &&
-        entry.row != nullptr && !entry.row->auxiliary() &&
+    if (entry.folded && entry.verdict == v1::VERDICT_UNCHANGED && entry.main &&
         entry.row->has_detectable_change()) {
       detectable.push_back(entry.row->detectable_change());
     }
@@ -278,7 +315,7 @@ ComparisonView ViewComparison(const v1::Comparison& comparison, bool fold) {
   ComparisonView view{.headline = Headline(comparison),
                       .context = DescribeSides(comparison)};
   std::vector<ReportEntry> entries = OrderEntries(comparison);
-  if (fold) view.folded = FoldEntries(comparison, entries);
+  if (fold) view.folded = FoldEntries(entries);
   FillTables(comparison, entries, view);
   view.notes = ComparisonNotes(comparison);
   if (Text note = DescribeSensitivity(entries); !note.empty()) {

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 #include <tuple>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "core/model/metrics.h"
 #include "core/report/numbers.h"
 
 namespace benchwatch::report {
@@ -16,6 +18,11 @@ namespace {
 
 bool IsBetter(const v1::Finding& finding) {
   return finding.effect() == v1::EFFECT_IMPROVEMENT;
+}
+
+bool FellToZeroTime(const v1::Finding& finding) {
+  return finding.kind() == v1::KIND_STEP && finding.unit() == "s" &&
+         finding.before() > 0 && finding.has_after() && finding.after() == 0;
 }
 
 // "BM_sort" of "BM_sort/1024", "test_x[a-b]" or "time_x(10, 'f8')".
@@ -126,7 +133,7 @@ std::string DescribeSweep(const FindingList& sweep) {
 }
 
 Text DescribeLevels(const v1::Finding& finding) {
-  if (!finding.has_after()) return {};
+  if (!finding.has_after() || !ShowsLevels(finding)) return {};
   return Text(finding.has_before() ? "→ " : "", Tone::kFaint)
       .Add(FormatValue(finding.after(), finding.unit()));
 }
@@ -135,6 +142,7 @@ Text DescribeLevels(const v1::Finding& finding) {
 
 Tone EffectTone(const v1::Finding& finding) {
   if (finding.effect() == v1::EFFECT_CHANGE) return Tone::kAccent;
+  if (FellToZeroTime(finding)) return Tone::kCaution;
   if (IsBetter(finding)) return Tone::kGood;
   return finding.provisional() ? Tone::kCaution : Tone::kBad;
 }
@@ -174,8 +182,24 @@ std::string ExplainFinding(const v1::Finding& finding) {
           IsBetter(finding) ? "reports again" : "stopped reporting",
           finding.job().empty() ? "" : " from the job ", finding.job());
     default:
-      return "";
+      return FellToZeroTime(finding)
+                 ? "exactly zero; check that the benchmark runs"
+                 : "";
   }
+}
+
+bool ShowsLevels(const v1::Finding& finding) {
+  return finding.kind() != v1::KIND_SPREAD;
+}
+
+int CountBenchmarks(const FindingList& findings) {
+  std::set<std::string> keys;
+  for (const v1::Finding* finding : findings) {
+    // A silent environment names no benchmark, and counts as one.
+    keys.insert(finding->benchmark().empty() ? finding->environment()
+                                             : model::BenchmarkKey(*finding));
+  }
+  return static_cast<int>(keys.size());
 }
 
 Text LabelFinding(const v1::Finding& finding, const Labeler& label) {
@@ -222,15 +246,21 @@ void AddFindingRow(std::vector<Text> leading, const FindingList& sweep,
       finding.has_interval() && finding.kind() != v1::KIND_SPREAD;
   leading.insert(
       leading.end(),
-      {finding.has_before() ? FormatValue(finding.before(), finding.unit())
-                            : "",
+      {finding.has_before() && ShowsLevels(finding)
+           ? FormatValue(finding.before(), finding.unit())
+           : "",
        DescribeLevels(finding),
        DescribeChange(finding),
        {has_interval ? "(" + FormatInterval(finding.interval()) + ")" : "",
         Tone::kFaint},
-       JoinFacts({ExplainFinding(finding), DescribeSweep(sweep),
-                  finding.relapse_of().empty()
-                      ? ""
+       JoinFacts({ExplainFinding(finding),
+                  finding.has_rerun_time() && state == v1::STATE_UNSPECIFIED
+                      ? "between two runs of " + ShortRevision(finding.commit())
+                      : "",
+                  DescribeSweep(sweep),
+                  finding.relapse_of().empty() ? ""
+                  : finding.has_rerun_time()
+                      ? "relapse with no commit"
                       : "relapse at " + ShortRevision(finding.commit()),
                   DescribeProgress(finding, state),
                   finding.rule().empty() ? "" : "rule: " + finding.rule()})});

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "benchwatch/v1/finding.pb.h"
+#include "core/report/numbers.h"
 #include "core/report/page.h"
 #include "core/report/words.h"
 
@@ -21,6 +22,26 @@ Text DescribeChange(const v1::Finding& finding);
 // A sentence for every kind but a step or a failure: "3 runs in 10 now take
 // twice as long".
 std::string ExplainFinding(const v1::Finding& finding);
+
+// Whether its levels before and after say what changed. Those of a change of
+// spread do not, and can even point the other way.
+bool ShowsLevels(const v1::Finding& finding);
+
+// Where a Finding or an Incident began: its commit, or "no commit".
+template <typename Placed>
+std::string DescribeOrigin(const Placed& placed) {
+  return placed.has_rerun_time() ? "no commit" : ShortRevision(placed.commit());
+}
+
+// The day on which it began.
+template <typename Placed>
+std::string DateOfOrigin(const Placed& placed) {
+  return FormatDate(placed.has_rerun_time() ? placed.rerun_time()
+                                            : placed.commit_time());
+}
+
+// How many benchmarks they are of, whatever the metric and the environment.
+int CountBenchmarks(const FindingList& findings);
 
 // The series' name, or "all of linux-arm64" for an environment's silence.
 Text LabelFinding(const v1::Finding& finding, const Labeler& label);

@@ -43,15 +43,22 @@ Text CountIncidents(const v1::Detection& detection) {
   for (const v1::Incident& incident : detection.incidents()) {
     ++counts[incident.state()];
   }
+  const int recovered = counts[v1::STATE_RECOVERED];
+  const std::string aside =
+      recovered == 0
+          ? ""
+          : absl::StrCat(" (", FormatInteger(recovered), " recovered)");
   std::vector<std::string> parts;
+  int standing = 0;
   for (const auto& [state, word] :
        {std::pair(v1::STATE_OPEN, " open"),
-        std::pair(v1::STATE_PROVISIONAL, " provisional"),
-        std::pair(v1::STATE_RECOVERED, " recovered")}) {
+        std::pair(v1::STATE_PROVISIONAL, " provisional")}) {
     if (counts[state] > 0) parts.push_back(FormatInteger(counts[state]) + word);
+    standing += counts[state];
   }
-  return {absl::StrCat(FormatCount(detection.incidents_size(), "incident"),
-                       ": ", absl::StrJoin(parts, ", ")),
+  if (standing == 0) return {"No open incidents" + aside, Tone::kStrong};
+  return {absl::StrCat(FormatCount(standing, "incident"), ": ",
+                       absl::StrJoin(parts, ", "), aside),
           Tone::kStrong};
 }
 
@@ -71,21 +78,18 @@ Table MakeBriefTable() {
                       {}}};
 }
 
-// One line for a commit: its largest finding, and how many others it has.
-void AddBriefRow(const v1::Finding& largest, const std::string& commit,
-                 const google::protobuf::Timestamp& time, int count,
-                 const Labeler& label, Table& table) {
-  table.Add(
-      {ShortRevision(commit),
-       {FormatDate(time), Tone::kFaint},
-       LabelFinding(largest, label),
-       DescribeChange(largest),
-       {JoinFacts({count > 1
-                       ? absl::StrCat("and ", FormatInteger(count - 1), " more")
-                       : "",
-                   largest.kind() == v1::KIND_DRIFT ? "drift" : "",
-                   largest.provisional() ? "provisional" : ""}),
-        Tone::kFaint}});
+// One line for an Incident, or the commit of a Finding: its largest finding,
+// and the `rest` in words.
+template <typename Placed>
+void AddBriefRow(const Placed& placed, const v1::Finding& largest,
+                 const std::string& rest, const Labeler& label, Table& table) {
+  table.Add({DescribeOrigin(placed),
+             {DateOfOrigin(placed), Tone::kFaint},
+             LabelFinding(largest, label),
+             DescribeChange(largest),
+             {JoinFacts({rest, largest.kind() == v1::KIND_DRIFT ? "drift" : "",
+                         largest.provisional() ? "provisional" : ""}),
+              Tone::kFaint}});
 }
 
 // The largest of `older` that have not recovered, newest first.
@@ -97,7 +101,7 @@ void AddOlderIncidents(IncidentList older, const Labeler& label, Page& page) {
   if (older.empty()) return;
   IncidentList largest = older;
   std::ranges::stable_sort(largest, [](const auto* a, const auto* b) {
-    return IsLargerFinding(a->findings(0), b->findings(0));
+    return IsLargerFinding(*ByUrgency(*a).front(), *ByUrgency(*b).front());
   });
   largest.resize(std::min(largest.size(), kBriefIncidents));
   AddSection("Older open incidents",
@@ -109,8 +113,8 @@ void AddOlderIncidents(IncidentList older, const Labeler& label, Page& page) {
   Table table = MakeBriefTable();
   for (const v1::Incident* incident : older) {
     if (std::ranges::count(largest, incident) == 0) continue;
-    AddBriefRow(incident->findings(0), incident->commit(),
-                incident->commit_time(), incident->finding_count(), label,
+    const v1::Finding* first = ByUrgency(*incident).front();
+    AddBriefRow(*incident, *first, DescribeRest(*incident, {first}), label,
                 table);
   }
   page.AddTable(table, 2);
@@ -135,12 +139,15 @@ bool AddIncidents(const v1::Detection& detection, const Labeler& label,
 
 // By commit, the newest first, and the largest first within each.
 std::vector<FindingList> GroupByCommit(const FindingList& oldest_first) {
-  std::map<absl::string_view, size_t> places;
+  std::map<std::pair<absl::string_view, int64_t>, size_t> places;
   std::vector<FindingList> groups;
   for (const v1::Finding* finding :
        FindingList(oldest_first.rbegin(), oldest_first.rend())) {
     const size_t place =
-        places.try_emplace(finding->commit(), groups.size()).first->second;
+        places
+            .try_emplace({finding->commit(), finding->rerun_time().seconds()},
+                         groups.size())
+            .first->second;
     if (place == groups.size()) groups.emplace_back();
     groups[place].push_back(finding);
   }
@@ -158,8 +165,8 @@ Table ListEachFinding(const std::vector<FindingList>& groups,
       MakeFindingTable({{}, {.optional = true}, {.layout = Column::kFullName}});
   for (const FindingList& group : groups) {
     for (const v1::Finding* finding : group) {
-      AddFindingRow({ShortRevision(finding->commit()),
-                     {FormatDate(finding->commit_time()), Tone::kFaint},
+      AddFindingRow({DescribeOrigin(*finding),
+                     {DateOfOrigin(*finding), Tone::kFaint},
                      LabelFinding(*finding, label)},
                     {finding}, v1::STATE_UNSPECIFIED, table);
     }
@@ -178,16 +185,19 @@ bool AddOtherFindings(const std::string& title, const FindingList& findings,
     return true;
   }
   AddSection(title,
-             absl::StrCat(FormatInteger(findings.size()), " at ",
-                          FormatCount(groups.size(), "commit"),
+             absl::StrCat(FormatCount(CountBenchmarks(findings), "benchmark"),
+                          " at ", FormatCount(groups.size(), "commit"),
                           groups.size() > kBriefCommits ? "; the newest" : ""),
              page);
   groups.resize(std::min(groups.size(), kBriefCommits));
   Table table = MakeBriefTable();
   for (const FindingList& group : groups) {
     const v1::Finding& largest = *group.front();
-    AddBriefRow(largest, largest.commit(), largest.commit_time(),
-                static_cast<int>(group.size()), label, table);
+    const int rest = CountBenchmarks(group) - 1;
+    AddBriefRow(
+        largest, largest,
+        rest > 0 ? absl::StrCat("and ", FormatInteger(rest), " more") : "",
+        label, table);
   }
   page.AddTable(table, 2);
   return false;
@@ -223,13 +233,25 @@ OtherFindings SortOutFindings(const v1::Detection& detection) {
   return others;
 }
 
+// The headline of a branch that has no incident.
+std::string DescribeCalm(FindingList secondary) {
+  std::erase_if(secondary, [](const v1::Finding* finding) {
+    return !finding->recovery().commit().empty();
+  });
+  if (secondary.empty()) return "✓ No regressions";
+  return absl::StrCat("✓ No incidents; ",
+                      FormatCount(CountBenchmarks(secondary), "benchmark"),
+                      " got worse in a metric that does not gate");
+}
+
 }  // namespace
 
 std::string FindingKey(const v1::Finding& finding) {
   return absl::StrCat(finding.kind(),
                       finding.budget().exceeded() ? "!\n" : "\n",
-                      finding.commit(), "\n", finding.environment(), "\n",
-                      finding.job(), "\n", model::SeriesKey(finding));
+                      finding.commit(), "\n", finding.rerun_time().seconds(),
+                      "\n", finding.environment(), "\n", finding.job(), "\n",
+                      model::SeriesKey(finding));
 }
 
 bool IsLargerFinding(const v1::Finding& a, const v1::Finding& b) {
@@ -247,7 +269,7 @@ void RenderFindings(const v1::Detection& detection, const FindingsStyle& style,
     page.AddParagraph(
         {FormatCount(detection.changes_size(), "finding"), Tone::kStrong});
   } else {
-    page.AddParagraph({"✓ No regressions", Tone::kGood});
+    page.AddParagraph({DescribeCalm(others.secondary), Tone::kGood});
   }
   page.AddParagraph({style.scope, Tone::kFaint});
 

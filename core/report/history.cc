@@ -25,8 +25,8 @@ Table MakeMarkLegend(const MarkedPoints& marked) {
   Table table = MakeFindingTable({{}, {.layout = Column::kName}, {}});
   for (const auto& [point, finding] : marked) {
     AddFindingRow({{MarkSymbol(table.rows.size()), EffectTone(*finding)},
-                   ShortRevision(finding->commit()),
-                   {FormatDate(finding->commit_time()), Tone::kFaint}},
+                   DescribeOrigin(*finding),
+                   {DateOfOrigin(*finding), Tone::kFaint}},
                   {finding}, v1::STATE_UNSPECIFIED, table);
   }
   return table;

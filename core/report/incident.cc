@@ -1,12 +1,15 @@
 #include "core/report/incident.h"
 
 #include <algorithm>
+#include <functional>
+#include <iterator>
 #include <string>
 #include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "core/model/metrics.h"
 #include "core/report/finding_rows.h"
 #include "core/report/numbers.h"
 
@@ -17,12 +20,12 @@ constexpr int kIncidentIndent = 2;
 
 Text IncidentTitle(const v1::Incident& incident) {
   Text title = DescribeState(incident.state());
-  title.Add("  ").Add(ShortRevision(incident.commit()), Tone::kStrong);
+  title.Add("  ").Add(DescribeOrigin(incident), Tone::kStrong);
   const std::string facts = JoinFacts(
-      {FormatDate(incident.commit_time()),
+      {DateOfOrigin(incident),
        incident.id() > 0 ? absl::StrCat("incident ", incident.id()) : ""});
   if (!facts.empty()) title.Add("  ").Add(facts, Tone::kFaint);
-  if (!incident.commit_subject().empty()) {
+  if (!incident.commit_subject().empty() && !incident.has_rerun_time()) {
     constexpr int kLongestSubject = 72;
     title.Add("  ").Append(
         Text(incident.commit_subject()).Shortened(kLongestSubject));
@@ -31,6 +34,11 @@ Text IncidentTitle(const v1::Incident& incident) {
 }
 
 std::string DescribeRange(const v1::Incident& incident) {
+  if (incident.has_rerun_time()) {
+    return absl::StrCat(
+        "It came ", DescribeRerun(incident, ShortRevision(incident.commit())),
+        ". Look at dependencies, tools and the machine.");
+  }
   if (incident.commit_count() <= 1 || incident.last_good_commit().empty()) {
     return "";
   }
@@ -68,7 +76,62 @@ std::string DescribeReach(const v1::Incident& incident) {
                       " did not move.");
 }
 
+bool HasRecovered(const v1::Finding* finding) {
+  return !finding->recovery().commit().empty();
+}
+
+// An Incident lists only its largest findings.
+bool ListsAll(const v1::Incident& incident) {
+  return incident.finding_count() <= incident.findings_size();
+}
+
 }  // namespace
+
+FindingList ByUrgency(const v1::Incident& incident) {
+  FindingList findings;
+  for (const v1::Finding& finding : incident.findings()) {
+    findings.push_back(&finding);
+  }
+  // CPU time mostly repeats what the wall time says.
+  std::ranges::stable_partition(findings, [](const v1::Finding* finding) {
+    return model::ResourceOf(*finding) != model::Resource::kCpuTime;
+  });
+  std::ranges::stable_partition(findings, [](const v1::Finding* finding) {
+    return !HasRecovered(finding) && !finding->auxiliary();
+  });
+  return findings;
+}
+
+FindingList StandingFindings(const v1::Incident& incident) {
+  FindingList findings = ByUrgency(incident);
+  if (incident.state() != v1::STATE_RECOVERED &&
+      !std::ranges::all_of(findings, HasRecovered)) {
+    std::erase_if(findings, HasRecovered);
+  }
+  return findings;
+}
+
+std::string DescribeExtent(const v1::Incident& incident) {
+  FindingList findings = StandingFindings(incident);
+  std::erase_if(findings, std::mem_fn(&v1::Finding::auxiliary));
+  return absl::StrCat(ListsAll(incident) ? "" : "at least ",
+                      FormatCount(CountBenchmarks(findings), "benchmark"));
+}
+
+std::string DescribeRest(const v1::Incident& incident, FindingList shown) {
+  const int known = CountBenchmarks(shown);
+  std::ranges::copy(StandingFindings(incident), std::back_inserter(shown));
+  const int rest = CountBenchmarks(shown) - known;
+  if (rest == 0) return ListsAll(incident) ? "" : "and more";
+  return absl::StrCat("and ", ListsAll(incident) ? "" : "at least ",
+                      FormatInteger(rest), " more");
+}
+
+std::string DescribeRerun(const v1::Incident& incident,
+                          const std::string& commit) {
+  return absl::StrCat("with no commit, between two runs of ", commit, ", at ",
+                      FormatTime(incident.rerun_time()), " UTC");
+}
 
 std::string DispositionWords(v1::Disposition disposition) {
   switch (disposition) {
@@ -141,12 +204,9 @@ bool RenderIncident(const v1::Incident& incident, const Labeler& label,
     page.AddParagraph(paragraph, kIncidentIndent);
   }
 
-  FindingList findings;
+  const FindingList findings = ByUrgency(incident);
   std::vector<FindingList> lines;
-  for (const v1::Finding& finding : incident.findings()) {
-    findings.push_back(&finding);
-    lines.push_back({&finding});
-  }
+  for (const v1::Finding* finding : findings) lines.push_back({finding});
   if (!all) {
     const size_t most = incident.state() == v1::STATE_RECOVERED ? 2 : 5;
     lines = FoldSweeps(findings);
@@ -154,17 +214,15 @@ bool RenderIncident(const v1::Incident& incident, const Labeler& label,
     if (lines.size() > most + 1) lines.resize(most);
   }
   Table table = MakeFindingTable({{.layout = Column::kFullName}});
-  int rest = std::max(incident.finding_count(), incident.findings_size());
+  FindingList shown;
   for (const FindingList& line : lines) {
     AddFindingRow({LabelFinding(*line.front(), label)}, line, incident.state(),
                   table);
-    rest -= static_cast<int>(line.size());
+    shown.insert(shown.end(), line.begin(), line.end());
   }
   page.AddTable(table, kIncidentIndent);
-  if (rest > 0) {
-    page.AddParagraph(
-        {absl::StrCat("and ", FormatInteger(rest), " more"), Tone::kFaint},
-        kIncidentIndent);
+  if (const std::string rest = DescribeRest(incident, shown); !rest.empty()) {
+    page.AddParagraph({rest, Tone::kFaint}, kIncidentIndent);
   }
   return all || lines.size() == findings.size();
 }

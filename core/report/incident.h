@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "benchwatch/v1/finding.pb.h"
+#include "core/report/finding_rows.h"
 #include "core/report/page.h"
 #include "core/report/words.h"
 
@@ -19,6 +20,25 @@ std::string DispositionWords(v1::Disposition disposition);
 
 // "Accepted by release-team on 2024-03-01: the price of the new checks".
 Text DescribeTriage(const v1::Triage& decision);
+
+// Its listed findings, largest first, but those that gate and still stand
+// before the others, and CPU time last among each.
+FindingList ByUrgency(const v1::Incident& incident);
+
+// The same without what has recovered, unless the whole incident has.
+FindingList StandingFindings(const v1::Incident& incident);
+
+// "3 benchmarks": those of the StandingFindings that gate.
+std::string DescribeExtent(const v1::Incident& incident);
+
+// "and 3 more": the benchmarks of the StandingFindings that none of `shown` is
+// of. Empty if there are none.
+std::string DescribeRest(const v1::Incident& incident, FindingList shown);
+
+// For an incident with a `rerun_time`: "with no commit, between two runs of
+// c5, at 2024-03-01 02:00 UTC". `commit` is that commit, ready to print.
+std::string DescribeRerun(const v1::Incident& incident,
+                          const std::string& commit);
 
 // What is known of its cause and its reach, and what people made of it.
 std::vector<Text> DescribeCircumstances(const v1::Incident& incident);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "benchwatch/v1/comparison.pb.h"
+#include "core/model/metrics.h"
 #include "core/report/text.h"
 
 namespace benchwatch::report {
@@ -17,11 +18,16 @@ Tone VerdictTone(v1::Verdict verdict);
 // Whether a budget or a ratio limit decided the row.
 bool IsByLimit(const v1::Row& row);
 
-// Whether a row or a suite row is unchanged only as its rule allows that much.
+// Whether a row or a suite row is unchanged only as its threshold, which is a
+// rule's or that of allocations, allows that much.
 template <typename Judged>
-bool MovedWithinRule(const Judged& row) {
+bool MovedWithinThreshold(const Judged& row) {
   constexpr double kNotable = 0.02;
-  return row.verdict() == v1::VERDICT_UNCHANGED && !row.rule().empty() &&
+  bool raised = !row.rule().empty();
+  if constexpr (requires { row.metric(); }) {
+    raised |= model::ResourceOf(row) == model::Resource::kAllocations;
+  }
+  return row.verdict() == v1::VERDICT_UNCHANGED && raised &&
          (row.interval().low() > kNotable || row.interval().high() < -kNotable);
 }
 
@@ -37,8 +43,11 @@ using Tally = std::map<v1::Verdict, int>;
 // "2 regressions, 1 suspect and 140 unchanged".
 std::string DescribeTally(const Tally& tally);
 
-// "✗ Regression: 2 of 143 benchmarks got worse".
-Text Headline(const v1::Comparison& comparison);
+// "stand-in 1a2b3c4, 3 commits before the base". `distance` is 0 if unknown.
+std::string DescribeStandIn(const std::string& commit, int distance);
+
+// What to call the side that the head is held against: "base" or "stand-in".
+std::string NameOfBase(const v1::Comparison& comparison);
 
 }  // namespace benchwatch::report
 

@@ -204,6 +204,45 @@ Judgement JudgeTrack(const ScoredTrack& track, const ScoredTrack* group,
           .base_begin = track.own.level_begin};
 }
 
+// The level is steadier than the base commit's own value, but must not
+// contradict it. Where the two are far apart, that value becomes the base, and
+// a call that it does not bear out is taken back.
+void RebaseOnNewestCommit(const ScoredTrack& track, Call group_call,
+                          double min_change, Judgement& judgement) {
+  constexpr double kAlwaysFar = 0.1;
+  const double shift = track.newest - judgement.base;
+  const double margin = (judgement.high - judgement.low) / 2;
+  if (std::abs(shift) <= std::min(std::max(margin, min_change), kAlwaysFar)) {
+    return;
+  }
+  const double change = judgement.head - track.newest;
+  // Otherwise its whole group moved at that commit, as on a slow machine.
+  const bool moved_alone =
+      (track.own_newest - OwnView(track).NearestBase()) / shift > 0.5;
+  if (judgement.call != Call::kSame &&
+      (judgement.call == Call::kBetter ? -change : change) < min_change) {
+    if (!moved_alone) {
+      judgement.remark = Remark::kBaseRunOutOfLine;
+      return;
+    }
+    judgement.call = Call::kSame;
+    judgement.remark = Remark::kBaseMoved;
+  }
+  if (judgement.call == Call::kSame &&
+      std::abs(change) >= judgement.detectable) {
+    judgement.remark =
+        moved_alone ? Remark::kBaseOutOfLine : Remark::kMovedWithGroup;
+    if (change > 0 && group_call > Call::kSame) judgement.call = Call::kSuspect;
+  }
+  judgement.base = track.newest;
+  // The interval covers both bases.
+  judgement.low -= std::max(shift, 0.0);
+  judgement.high -= std::min(shift, 0.0);
+  if (judgement.call == Call::kWorse) {
+    judgement.detectable = std::min(judgement.detectable, change);
+  }
+}
+
 // The untilted part sees an even slowdown through more noise. The plain one
 // still catches a slowdown that happens to look like a slow machine.
 Judgement JudgeGroup(const ScoredGroup& group, GateFamily& family,
@@ -213,10 +252,8 @@ Judgement JudgeGroup(const ScoredGroup& group, GateFamily& family,
                       min_change);
   };
   Judgement result = judge(group.shared);
-  const double change = result.head - result.base;
-  result.base = 0;
-  result.head = change;
   if (!group.untilted) return result;
+  const double change = result.head - result.base;
   const Judgement untilted = judge(*group.untilted);
   const double margin = (untilted.high - untilted.low) / 2;
   result.low = std::min(change - margin, untilted.low);
@@ -242,10 +279,17 @@ std::vector<std::optional<Judgement>> JudgeGroups(const ScoredSuite& suite,
   std::vector<std::optional<Judgement>> judgements(suite.groups.size());
   for (size_t g = 0; g < judgements.size(); ++g) {
     if (!suite.groups[g]) continue;
-    judgements[g] = JudgeGroup(*suite.groups[g], family,
-                               g < options.group_min_changes.size()
-                                   ? options.group_min_changes[g]
-                                   : options.min_change);
+    const double min_change = g < options.group_min_changes.size()
+                                  ? options.group_min_changes[g]
+                                  : options.min_change;
+    Judgement& judgement =
+        judgements[g].emplace(JudgeGroup(*suite.groups[g], family, min_change));
+    // Machines move a whole group all the time, but seldom further than ever.
+    if (const ScoredTrack& shared = suite.groups[g]->shared;
+        shared.own.fresh_move) {
+      RebaseOnNewestCommit(shared, Call::kSame, min_change, judgement);
+    }
+    judgement.head -= std::exchange(judgement.base, 0);
   }
   return judgements;
 }
@@ -259,25 +303,33 @@ GateResult JudgeAgainstPast(absl::Span<const Track> tracks,
   GateResult result{.groups = JudgeGroups(suite, options, &student)};
 
   std::vector<const Scores*> gating;
+  std::vector<const Scores*> apart;
   std::vector<const Scores*> others;
   for (size_t i = 0; i < tracks.size(); ++i) {
-    (tracks[i].gates ? gating : others).push_back(&suite.tracks[i].scores);
+    (tracks[i].gates         ? gating
+     : tracks[i].gates_apart ? apart
+                             : others)
+        .push_back(&suite.tracks[i].scores);
   }
   const bool has_groups = std::ranges::any_of(
       result.groups, [](const auto& group) { return group.has_value(); });
   const double share = options.share * (has_groups ? 1 - kGroupsShare : 1);
   GateFamily gating_family(std::move(gating), share, &student);
+  GateFamily apart_family(std::move(apart), options.apart_share, &student);
   GateFamily other_family(std::move(others), share, &student);
 
   for (size_t i = 0; i < tracks.size(); ++i) {
     const int g = tracks[i].group;
     const bool grouped = g != Track::kNoGroup && suite.groups[g];
-    GateFamily& family = tracks[i].gates ? gating_family : other_family;
-    result.tracks.push_back(JudgeTrack(
+    GateFamily& family = tracks[i].gates         ? gating_family
+                         : tracks[i].gates_apart ? apart_family
+                                                 : other_family;
+    const Call group_call = grouped ? result.groups[g]->call : Call::kSame;
+    const double min_change = tracks[i].min_change.value_or(options.min_change);
+    Judgement& judgement = result.tracks.emplace_back(JudgeTrack(
         suite.tracks[i], grouped ? &suite.groups[g]->shared : nullptr,
-        grouped ? result.groups[g]->call : Call::kSame,
-        family.LimitsOf(suite.tracks[i]),
-        tracks[i].min_change.value_or(options.min_change)));
+        group_call, family.LimitsOf(suite.tracks[i]), min_change));
+    RebaseOnNewestCommit(suite.tracks[i], group_call, min_change, judgement);
   }
   return result;
 }

@@ -15,6 +15,8 @@ namespace benchwatch::stats {
 struct GateOptions {
   // These tracks' part of the report's false-alarm limit, above 0 and up to 1.
   double share = 1;
+  // The same for the tracks that gate apart.
+  double apart_share = 1;
   // Smaller changes are never called. Must be positive.
   double min_change = 0.02;
   // By group, in its place. May be empty.

@@ -15,6 +15,11 @@ enum class Remark {
   kMovedWithGroup,
   // The newest commits of the past had already moved.
   kBaseMoved,
+  // The newest commit of the past lies so far from those before it that the
+  // head is level with one and not with the other.
+  kBaseOutOfLine,
+  // The same, as its whole group does, so `base` is the level before it.
+  kBaseRunOutOfLine,
   // Most of the head's runs are far worse, but not all.
   kRunsDisagree,
   // The change is significant, but too small to trust without more runs.
@@ -32,7 +37,7 @@ struct Judgement {
   double high = 0;
   // The smallest head - base that would have been called worse.
   double detectable = 0;
-  // Against a past: the first of its readings that `base` rests on.
+  // Against a past: the first reading of its newest level.
   int base_begin = 0;
 };
 

@@ -57,15 +57,18 @@ ScoredTrack StartScoring(Deviations deviations) {
   ScoredTrack track{.own = std::move(deviations)};
   track.level = track.own.level;
   track.measured = ValuesOf(track.own.head);
+  track.newest = track.level + NewestValue(track.own.past);
   return track;
 }
 
 // Whatever moves the level of `own` from here on is a step of the series.
 void SettleLevel(double min_step, ScoredTrack& track) {
   const double before = track.own.level;
+  const double newest = NewestValue(track.own.past);
   AllowForRecentMove(min_step, track.own);
   const double step = track.own.level - before;
   track.level += step;
+  track.own_newest = newest - step;
   for (double& value : track.measured) value -= step;
 }
 

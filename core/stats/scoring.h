@@ -19,6 +19,10 @@ struct ScoredTrack {
   // The level, and the head's deviations from it, with what the group shares.
   double level = 0;
   std::vector<double> measured;
+  // What the past's newest commit measured, as if on the head's machines...
+  double newest = 0;
+  // ...and its deviation in `own`.
+  double own_newest = 0;
   // How far it moves when its group moves by one.
   Loading loading;
   // A standard deviation of `own`, taken mostly from the worse side...

@@ -76,6 +76,7 @@ SequentialJudgement JudgeDifferences(std::vector<double> differences,
   const auto shows_change = [&](double error) {
     const MedianBounds bounds = BoundMedian(differences, error);
     return std::abs(change) >= limits.threshold &&
+           std::isfinite(limits.threshold) &&
            (bounds.low > 0 || bounds.high < 0);
   };
   SequentialJudgement judgement = {

@@ -25,7 +25,7 @@ int AllowedDissent(int pairs, double error);
 int FewestPairs(double error);
 
 struct SequentialLimits {
-  // The smallest change of interest.
+  // The smallest change of interest. Infinite if there is none.
   double threshold = 0;
   // How often sides that are alike may ever be called worse; and as often,
   // better.

@@ -144,6 +144,12 @@ std::vector<double> ValuesOf(const std::vector<Reading>& readings) {
   return values;
 }
 
+double NewestValue(const std::vector<Reading>& past) {
+  const auto first =
+      std::ranges::lower_bound(past, past.back().commit, {}, &Reading::commit);
+  return Median(ValuesOf({first, past.end()}));
+}
+
 Deviations Deviate(const Track& track, double min_step) {
   Deviations deviations{.past = track.past, .head = track.head};
   const bool mixed = !HasOneMachine(track.past);

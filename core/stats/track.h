@@ -29,8 +29,11 @@ struct Track {
   std::vector<Reading> head;
   // From 0. The series of a group run together, and so share noise.
   int group = kNoGroup;
-  // False for a series that cannot raise an alarm, and so spends no limit.
+  // False for a series that spends none of the main limit, and has no say in
+  // what its group shares.
   bool gates = true;
+  // True for one of those that can raise an alarm under a limit of their own.
+  bool gates_apart = false;
   // The noise to expect before seeing the past. It counts as two readings.
   double prior_noise = 0;
   // The noise that rounding alone can cause.
@@ -60,6 +63,9 @@ struct Deviations {
 };
 
 std::vector<double> ValuesOf(const std::vector<Reading>& readings);
+
+// The median of the readings of the past's newest commit.
+double NewestValue(const std::vector<Reading>& past);
 
 // Takes out the differences between kinds of machine, and steps of at least
 // `min_step`, so that neither moves the centre nor passes for noise.

@@ -36,7 +36,7 @@ std::vector<std::string> SuspectedCommits(const model::Line& line,
 }
 
 bool PointsAtCode(const v1::Incident& incident) {
-  return incident.hardware_changes().empty() &&
+  return incident.hardware_changes().empty() && !incident.has_rerun_time() &&
          std::ranges::any_of(incident.findings(),
                              [](const v1::Finding& finding) {
                                return finding.kind() != v1::KIND_SILENCE &&

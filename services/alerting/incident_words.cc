@@ -1,12 +1,13 @@
 #include "services/alerting/incident_words.h"
 
-#include <iterator>
+#include <algorithm>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "core/model/text.h"
 #include "core/report/finding_rows.h"
+#include "core/report/incident.h"
 #include "core/report/markdown.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
@@ -43,7 +44,11 @@ std::string DescribeCourse(const v1::Incident& incident, NameQuoter quote) {
   };
   std::string text =
       absl::StrCat("It began on ", QuoteBriefly(incident.branch(), quote));
-  if (incident.commit_count() > 1) {
+  if (incident.has_rerun_time()) {
+    absl::StrAppend(&text, " ",
+                    report::DescribeRerun(incident, commit(incident.commit())),
+                    ".");
+  } else if (incident.commit_count() > 1) {
     absl::StrAppend(&text, " with one of the ", incident.commit_count(),
                     " commits up to ", commit(incident.first_bad_commit()),
                     ".");
@@ -75,17 +80,20 @@ struct FindingWords {
   std::string levels;
 };
 
-// The largest findings, and then how many more there are.
+// The largest findings, and then how many more benchmarks there are.
 std::vector<FindingWords> ListLargestFindings(const v1::Incident& incident,
                                               int most, NameQuoter quote) {
   const report::Labeler label(incident.findings());
   std::vector<FindingWords> lines;
-  for (const v1::Finding& finding : incident.findings()) {
-    if (std::ssize(lines) == most) break;
+  report::FindingList shown = report::StandingFindings(incident);
+  shown.resize(std::min<size_t>(shown.size(), most));
+  for (const v1::Finding* listed : shown) {
+    const v1::Finding& finding = *listed;
     FindingWords& line = lines.emplace_back();
     line.name = QuoteBriefly(report::LabelFinding(finding, label), quote);
     line.change = report::DescribeChange(finding).Render(/*color=*/false);
-    if (finding.has_before() && finding.has_after()) {
+    if (finding.has_before() && finding.has_after() &&
+        report::ShowsLevels(finding)) {
       line.levels = QuoteBriefly(
           absl::StrCat(report::FormatValue(finding.before(), finding.unit()),
                        " → ",
@@ -93,9 +101,9 @@ std::vector<FindingWords> ListLargestFindings(const v1::Incident& incident,
           quote);
     }
   }
-  if (const int rest = incident.finding_count() - most; rest > 0) {
-    lines.push_back(
-        {.name = absl::StrCat("and ", report::FormatInteger(rest), " more")});
+  if (const std::string rest = report::DescribeRest(incident, shown);
+      !rest.empty()) {
+    lines.push_back({.name = rest});
   }
   return lines;
 }

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/model/text.h"
+#include "core/report/headline.h"
 #include "core/report/markdown.h"
 #include "core/report/numbers.h"
 #include "core/report/verdicts.h"
@@ -62,6 +63,13 @@ CommitStatus StatusOf(const v1::Comparison& comparison,
                                    : CommitStatus::kSuccess,
                       .description = PlainHeadline(comparison),
                       .link = link};
+  if (!comparison.unmeasured_base().empty() &&
+      !comparison.base_commit().empty()) {
+    absl::StrAppend(&status.description, " (against ",
+                    report::DescribeStandIn(comparison.base_commit(),
+                                            comparison.base_distance()),
+                    ")");
+  }
   if (!IsComplete(comparison)) {
     status.state = CommitStatus::kPending;
     status.description =

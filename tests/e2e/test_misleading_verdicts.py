@@ -123,5 +123,25 @@ def test_a_change_within_a_threshold_is_not_called_noise(online):
     online.run("apply")
     post(online, branch(25, parse=100))
     said = post(online, [pull(1, "h1", "c24", timed(0, parse=170))], "--wait").stdout
-    assert "no change beyond noise and the policy's thresholds" in said
+    assert "got worse within" in said and "no change" not in said
     assert re.search(r"unchanged +parse .* \+(69|70)\.\d% ", said)
+
+
+def test_doubled_memory_fails_a_pull_request_and_opens_an_incident(online):
+    def submit(index, factor, *flags, **options):
+        file = online.folder / "go.txt"
+        file.write_text(
+            f"BenchmarkScan-2 500 {9000 + index % 5 * 20} ns/op"
+            f" {640 * factor} B/op {5 * factor} allocs/op\n"
+        )
+        return online.run("submit", file, "--parent", f"c{index - 1}", *flags, **options)
+
+    for index in range(10):
+        submit(index, 1, "--commit", f"c{index}", "--branch", "main")
+    pull_flags = ("--commit", "h", "--pr", 1, "--base-commit", "c9", "--wait")
+    assert "✗ Regression: the benchmark got worse" in submit(10, 2, *pull_flags, status=1).stdout
+    for index in range(10, 15):
+        submit(index, 2, "--commit", f"c{index}", "--branch", "main")
+    drain(online)
+    incidents = online.json("findings")["incidents"]
+    assert [(one["commit"], one["state"]) for one in incidents] == [("c10", "STATE_OPEN")]

@@ -39,7 +39,7 @@ def test_an_incident_draws_the_trials_on_both_sides(server, shown):
     link = fetch(server, HOME).links("incident")[0]
     shown.run("triage", "acknowledge", link.split("id=")[1], "--author", "ops", "--reason", "<i>")
     page = fetch(server, link)
-    assert "2 regressions at c20" in page.text and "by ops" in page.text
+    assert "2 benchmarks got worse at c20" in page.text and "by ops" in page.text
     assert len(page.drawings("before: from 9")) == len(page.drawings("after: from 14")) == 2
     assert "60 values · trials of 12 commits" in page.text
 
@@ -156,7 +156,7 @@ def test_a_report_from_the_server_holds_the_same(shown):
 
     incident = shown.json("findings")["incidents"][0]["id"]
     assert f'id="incident-{incident}"' in report() and "budget 500.0 ms" in report()
-    assert "2 regressions at c20" in report("--incident", incident)
+    assert "2 benchmarks got worse at c20" in report("--incident", incident)
     assert "2 of 5 benchmarks got worse" in report("--pr", 7)
     assert "The history of parse over 32" in report("--benchmark", "parse")
     assert "no benchmark named" in shown.run("report", "--benchmark", "odd", status=2).stderr

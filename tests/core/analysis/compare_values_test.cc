@@ -71,14 +71,43 @@ TEST(CompareHistory, AStepJustBeforeTheBaseIsNotTheHeadsFault) {
 TEST(CompareHistory, UndoingAFreshGainIsNoticed) {
   const v1::Row once = JudgeRow(Then(Around(1, 30), {0.5}), {1});
   EXPECT_EQ(once.verdict(), VERDICT_SUSPECT);
+  EXPECT_DOUBLE_EQ(once.base().value(), 0.5);
+  EXPECT_NEAR(once.change(), 1, 1e-9);
   EXPECT_THAT(once.reason(), HasSubstr("measure the base again"));
   EXPECT_EQ(JudgeRow(Then(Around(1, 30), {0.5, 0.5}), {1}).verdict(),
             VERDICT_REGRESSION);
 }
 
 TEST(CompareHistory, ASpikeOnTheBaseMakesNoImprovement) {
-  EXPECT_EQ(JudgeRow(Then(Around(1, 30), {3}), {1}).verdict(),
-            VERDICT_UNCHANGED);
+  const v1::Row row = JudgeRow(Then(Around(1, 30), {4}), {1});
+  EXPECT_EQ(row.verdict(), VERDICT_INCONCLUSIVE);
+  EXPECT_NEAR(row.change(), -0.75, 1e-9);
+  EXPECT_GT(row.interval().high(), 0);
+}
+
+TEST(CompareHistory, UndoingAWholeSuitesFreshGainIsShownAndSuspect) {
+  model::Runs base = SuiteOf({});
+  for (v1::Measurement& measurement : *base.rbegin()->mutable_measurements()) {
+    measurement.set_value(measurement.value() / 3);
+    measurement.mutable_trials(0)->set_value(measurement.value());
+  }
+  const v1::Comparison report =
+      Judge(base, SuiteOf({.runs = 1, .repeats = true}));
+  EXPECT_EQ(report.verdict(), VERDICT_SUSPECT);
+  EXPECT_NEAR(report.suite_rows(0).change(), 2, 0.2);
+  for (const v1::Row& row : report.rows()) {
+    EXPECT_EQ(row.verdict(), VERDICT_SUSPECT);
+    EXPECT_NEAR(row.change(), 2, 0.3);
+  }
+}
+
+TEST(CompareHistory, ASuiteRowAloneJudgesNothing) {
+  const v1::Comparison report =
+      Judge(SuiteOf({.runs = 2, .series = 300}),
+            SuiteOf({.runs = 1, .repeats = true, .series = 300}));
+  ASSERT_THAT(report.rows(), testing::Each(testing::Property(
+                                 &v1::Row::verdict, VERDICT_INCONCLUSIVE)));
+  EXPECT_EQ(report.verdict(), VERDICT_INCONCLUSIVE);
 }
 
 TEST(CompareHistory, RerunsClearASpikeButOneLuckyRunClearsNothing) {
@@ -118,7 +147,9 @@ TEST(CompareOddValues, Constants) {
   EXPECT_EQ(JudgeRow(past, {5}).change(), 0);
   EXPECT_EQ(JudgeRow(past, {5.05}).verdict(), VERDICT_UNCHANGED);
   EXPECT_EQ(JudgeRow(past, {5.5}).verdict(), VERDICT_REGRESSION);
-  EXPECT_EQ(JudgeRow(past, {0}).verdict(), VERDICT_IMPROVEMENT);
+  EXPECT_EQ(JudgeRow(past, {0}, "unit: 'B'").verdict(), VERDICT_IMPROVEMENT);
+  EXPECT_EQ(JudgeRow(past, {0}).verdict(), VERDICT_INCONCLUSIVE);
+  EXPECT_THAT(JudgeRow(past, {0}).reason(), HasSubstr("exactly zero"));
 }
 
 TEST(CompareOddValues, Zeros) {

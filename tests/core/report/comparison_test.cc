@@ -93,6 +93,23 @@ Base and head differ in kernel: 6.1 → 6.8
 )");
 }
 
+TEST(RenderComparisonTest, NeverShowsAStandInAsTheBase) {
+  v1::Comparison comparison = MixedComparison();
+  comparison.set_unmeasured_base("b4");
+  comparison.set_base_distance(3);
+  v1::StandIn& older = *comparison.mutable_rows(0)->mutable_stand_in();
+  older.set_commit("a9");
+  older.set_distance(12);
+  for (const std::string& text :
+       {ComparisonText(comparison), ComparisonMarkdown(comparison, 1 << 20)}) {
+    EXPECT_THAT(text,
+                AllOf(HasSubstr("base b4 has no results"),
+                      HasSubstr("stand-in b1, 3 commits before the base"),
+                      HasSubstr("stand-in a9, 12 commits before the base"),
+                      Not(HasSubstr("base b1"))));
+  }
+}
+
 TEST(RenderComparisonTest, NamesWhatToRerun) {
   v1::Comparison comparison = MixedComparison();
   comparison.mutable_rows()->DeleteSubrange(0, 1);

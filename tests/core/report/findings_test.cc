@@ -10,6 +10,7 @@
 #include "core/report/chart.h"
 #include "core/report/finding_rows.h"
 #include "core/report/history.h"
+#include "core/report/incident.h"
 #include "tests/support/matchers.h"
 
 namespace benchwatch::report {
@@ -121,6 +122,45 @@ TEST(RenderFindingsTest, StaysShortAndKeepsALargeOldIncidentInView) {
   EXPECT_LT(std::ranges::count(text, '\n'), 40);
   EXPECT_THAT(text,
               AllOf(HasSubstr("bench150"), HasSubstr("--all lists all 200")));
+}
+
+TEST(RenderFindingsTest, BlamesNoCommitForAChangeBetweenTwoRunsOfOne) {
+  v1::Detection detection;
+  AddIncidentOf({MakeStep("sort", 0.5)},
+                "state: STATE_OPEN commit: 'c5' commit_subject: 'Fix a typo' "
+                "rerun_time { seconds: 90000 }",
+                detection);
+  EXPECT_THAT(
+      FindingsText(detection),
+      AllOf(HasSubstr("● open  no commit  1970-01-02"),
+            HasSubstr("between two runs of c5, at 1970-01-02 01:00 UTC"),
+            Not(HasSubstr("Fix a typo"))));
+}
+
+TEST(RenderFindingsTest, CountsBenchmarksThatHaveNotRecovered) {
+  std::vector<v1::Finding> findings = {
+      MakeStep("gone", 0.9), MakeStep("sort", 0.5), MakeStep("sort", 0.4),
+      MakeStep("hash", 0.3)};
+  findings[0].mutable_recovery()->set_commit("c7");
+  findings[2].set_metric("cpu_time");
+  v1::Detection detection;
+  AddIncidentOf(findings, "state: STATE_OPEN commit: 'c5'", detection);
+  AddIncidentOf({findings[0]}, "state: STATE_RECOVERED commit: 'c2'",
+                detection);
+  const v1::Incident& open = detection.incidents(0);
+  EXPECT_EQ(DescribeExtent(open), "2 benchmarks");
+  EXPECT_EQ(DescribeRest(open, {&open.findings(1)}), "and 1 more");
+  EXPECT_THAT(FindingsText(detection),
+              testing::StartsWith("1 incident: 1 open (1 recovered)\n"));
+}
+
+TEST(RenderFindingsTest, GivesAChangeOfSpreadNoLevels) {
+  v1::Detection detection;
+  v1::Finding& steadier = *detection.add_changes() = MakeStep("sort", 0.05);
+  steadier.set_kind(v1::KIND_SPREAD);
+  steadier.set_effect(v1::EFFECT_IMPROVEMENT);
+  EXPECT_THAT(FindingsText(detection),
+              AllOf(HasSubstr("steadier"), Not(HasSubstr("→"))));
 }
 
 TEST(RenderFindingsTest, NeverCallsAnUnlistedRegressionNone) {

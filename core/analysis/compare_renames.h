@@ -1,0 +1,26 @@
+// Decides, once their rows are judged, which likely renames to report.
+#ifndef CORE_ANALYSIS_COMPARE_RENAMES_H_
+#define CORE_ANALYSIS_COMPARE_RENAMES_H_
+
+#include "absl/types/span.h"
+#include "benchwatch/v1/comparison.pb.h"
+
+namespace benchwatch::analysis::comparison {
+
+// A new series that was judged against the baseline of a missing one.
+struct RenamedRow {
+  v1::Row* row = nullptr;
+  const v1::Row* missing = nullptr;
+  // As in LikelyRename.
+  bool close = false;
+};
+
+// A benchmark counts as renamed if it got worse, or if its names are close and
+// its level is the same; `report` then loses its missing rows. Any other is new
+// after all, as a lighter workload must not pass for an improvement.
+void SettleRenames(absl::Span<const RenamedRow> renamed,
+                   v1::Comparison& report);
+
+}  // namespace benchwatch::analysis::comparison
+
+#endif  // CORE_ANALYSIS_COMPARE_RENAMES_H_
