@@ -14,9 +14,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "core/formats/registry.h"
 #include "core/model/keep_if.h"
 #include "core/model/normalize.h"
 #include "core/model/status_macros.h"
+#include "core/model/test_total.h"
 #include "core/model/text.h"
 #include "core/model/validate.h"
 
@@ -141,6 +143,9 @@ class ResultsJoiner {
       formats_.push_back(part.format());
     }
     all_.mutable_warnings()->MergeFrom(part.warnings());
+    if (part.format() == formats::kJunit.name) {
+      return AddTests(*part.mutable_runs(0));
+    }
     std::vector<v1::Run*> runs(part.runs_size());
     part.mutable_runs()->ExtractSubrange(0, part.runs_size(), runs.data());
     for (v1::Run* run : runs) AddRun(std::unique_ptr<v1::Run>(run));
@@ -148,6 +153,13 @@ class ResultsJoiner {
 
   absl::StatusOr<v1::Results> Finish() && {
     all_.set_format(absl::StrJoin(formats_, ","));
+    if (tests_ != nullptr) {
+      model::NormalizeRun(tests_.get());
+      model::AddTestTotal(*tests_);
+      RETURN_IF_ERROR(
+          At("the files together", model::ValidateMeasurements(*tests_)));
+      AddRun(std::move(tests_));
+    }
     for (const auto& [run, joined] : unnamed_) {
       if (!joined) continue;
       for (std::string& warning : model::NormalizeRun(run)) {
@@ -164,6 +176,15 @@ class ResultsJoiner {
     v1::Run* run;
     bool joined = false;
   };
+
+  // A report may come as a file for each class, and has one total for them all.
+  void AddTests(v1::Run& report) {
+    if (tests_ == nullptr) tests_ = std::make_unique<v1::Run>();
+    for (v1::Measurement& test : *report.mutable_measurements()) {
+      if (!model::IsTestTotal(test))
+        *tests_->add_measurements() = std::move(test);
+    }
+  }
 
   void AddRun(std::unique_ptr<v1::Run> run) {
     if (run->commit().empty()) {
@@ -183,6 +204,7 @@ class ResultsJoiner {
 
   v1::Results all_;
   std::vector<std::string> formats_;
+  std::unique_ptr<v1::Run> tests_;
   // The runs without a commit: one for each environment.
   std::vector<UnnamedRun> unnamed_;
 };

@@ -1,4 +1,5 @@
-// Bencher Metric Format: benchmark, then measure, then value.
+// Bencher Metric Format: benchmark, then measure, then value. From version 1, a
+// benchmark is a list of variants, each with parameters and measures.
 #include <string>
 
 #include "absl/strings/ascii.h"
@@ -21,31 +22,42 @@ std::string BencherUnit(absl::string_view slug) {
   return slug == "file-size" ? "B" : "";
 }
 
+void ReadBencherMeasures(Name name, const Json& measures, DistinctNames& names,
+                         Collector& out) {
+  for (const auto& [measure, metric] : measures.members()) {
+    name.metric = BencherSlug(measure);
+    name.unit = BencherUnit(name.metric);
+    out.AddSummary(names.Take(name), metric.NumberAt("value", out));
+  }
+}
+
 void ReadBencher(const Json& root, absl::string_view /*text*/, Collector& out) {
-  for (const auto& [benchmark, measures] : root.members()) {
-    std::string gating;
-    for (const auto& [measure, metric] : measures.members()) {
-      const std::string slug = BencherSlug(measure);
-      if (gating.empty() || slug == "latency") gating = slug;
-    }
-    for (const auto& [measure, metric] : measures.members()) {
-      const std::string slug = BencherSlug(measure);
-      out.AddSummary({.benchmark = benchmark,
-                      .metric = slug,
-                      .unit = BencherUnit(slug),
-                      .auxiliary = slug != gating},
-                     metric.NumberAt("value", out));
+  DistinctNames names;
+  for (const auto& [benchmark, results] : root.members()) {
+    ReadBencherMeasures({.benchmark = benchmark}, results, names, out);
+    for (const Json& variant : results.items()) {
+      Name name{.benchmark = benchmark};
+      for (const auto& [key, value] : variant["parameters"].members()) {
+        name.parameters[key] = value.Text();
+      }
+      ReadBencherMeasures(name, variant["measures"], names, out);
     }
   }
 }
 
 bool IsBencher(const Json& root) {
   bool has_value = false;
-  for (const auto& [benchmark, measures] : root.members()) {
-    if (!measures.is_object()) return false;
+  const auto are_measures = [&](const Json& measures) {
     for (const auto& [measure, metric] : measures.members()) {
       if (!metric.is_object()) return false;
       has_value |= metric.Has("value");
+    }
+    return measures.is_object();
+  };
+  for (const auto& [benchmark, results] : root.members()) {
+    if (!results.is_array() && !are_measures(results)) return false;
+    for (const Json& variant : results.items()) {
+      if (!are_measures(variant["measures"])) return false;
     }
   }
   return has_value;

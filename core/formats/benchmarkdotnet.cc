@@ -1,7 +1,6 @@
 // BenchmarkDotNet's JSON exporters, full and brief.
 #include <string>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "core/formats/json.h"
 #include "core/formats/match.h"
@@ -38,10 +37,14 @@ void ReadDotNetRow(const Json& row, const Name& name, Collector& out) {
     out.AddOutcome(name, v1::STATUS_FAILED);
     return;
   }
-  if (statistics["OriginalValues"].items().empty()) {
-    out.AddSummary(name, statistics.NumberAt("Mean", out));
-  } else {
+  if (!statistics["OriginalValues"].items().empty()) {
     out.AddTrial(name, statistics["OriginalValues"].ToSamples());
+  } else if (statistics.Has("Median")) {
+    out.AddSummary(name, statistics.NumberAt("Median", out));
+    out.AddSummary(name.Auxiliary("mean_time", name.unit),
+                   statistics.NumberAt("Mean", out));
+  } else {
+    out.AddSummary(name, statistics.NumberAt("Mean", out));
   }
   const Json& bytes = row["Memory"]["BytesAllocatedPerOperation"];
   if (!bytes.is_null()) {
@@ -51,12 +54,12 @@ void ReadDotNetRow(const Json& row, const Name& name, Collector& out) {
 
 void ReadBenchmarkDotNet(const Json& root, absl::string_view /*text*/,
                          Collector& out) {
-  absl::flat_hash_map<std::string, int> jobs;
-  for (const Json& row : root["Benchmarks"].items()) ++jobs[DotNetName(row)];
   DistinctNames names;
   for (const Json& row : root["Benchmarks"].items()) {
     Name name{.benchmark = DotNetName(row), .metric = "time", .unit = "ns"};
-    if (jobs[name.benchmark] > 1) name.parameters["job"] = DotNetJob(row);
+    if (const std::string job = DotNetJob(row); !job.empty()) {
+      name.parameters["job"] = job;
+    }
     ReadDotNetRow(row, names.Take(name), out);
   }
 }

@@ -34,8 +34,14 @@ class Catch2ConsoleReader : public Reader {
       indent_ = line.indent;
     } else if (IsRuleOf('.', text)) {
       suite_ = title_;
+      failed_ = false;
     } else if (IsRuleOf('=', text)) {
+      // The report ends, and another one holds further trials.
       in_table_ = false;
+      suite_.clear();
+      names_ = {};
+    } else if (!suite_.empty() && absl::EndsWith(text, ": FAILED:")) {
+      Fail(text);
     } else if (absl::StartsWith(text, "benchmark name ") &&
                absl::StrContains(text, " samples ")) {
       in_heading_ = true;
@@ -50,13 +56,23 @@ class Catch2ConsoleReader : public Reader {
 
   // A benchmark that started and has no mean took its process down.
   void Finish() override {
-    if (running_) out().AddOutcome(*running_, v1::STATUS_FAILED);
-    running_.reset();
+    if (running_) Fail("");
   }
 
  private:
   // How much narrower the column of names can be than its heading suggests.
   static constexpr size_t kMargin = 8;
+
+  // Outside a benchmark, the failure is the test case's.
+  void Fail(absl::string_view output) {
+    if (running_ || !failed_) {
+      out().AddOutcome(running_.value_or(Name{
+                           .benchmark = suite_, .metric = "time", .unit = "s"}),
+                       v1::STATUS_FAILED, output);
+    }
+    failed_ = true;
+    running_.reset();
+  }
 
   // Between two rules stand a test case and, indented, its sections.
   void AddToBlock(const Line& line) {
@@ -85,8 +101,7 @@ class Catch2ConsoleReader : public Reader {
       if (running_) AddMean(value, unit, line.number);
     } else if (Matches(line.trimmed, kFailed, &piece, &value)) {
       if (!piece.empty()) Start(piece);
-      if (running_) out().AddOutcome(*running_, v1::STATUS_FAILED, value);
-      running_.reset();
+      if (running_) Fail(value);
     } else if (Matches(line.trimmed, kStart, &piece, &value, &unit)) {
       Start(piece);
       if (!analysed_) AddMean(value, unit, line.number);
@@ -134,10 +149,10 @@ class Catch2ConsoleReader : public Reader {
 
   void Start(const std::string& last_piece) {
     Finish();
-    running_ = {.suite = suite_,
-                .benchmark = Unwrap(last_piece),
-                .metric = "time",
-                .unit = "s"};
+    running_ = names_.Take({.suite = suite_,
+                            .benchmark = Unwrap(last_piece),
+                            .metric = "time",
+                            .unit = "s"});
     wrapped_.clear();
     interrupted_.clear();
   }
@@ -163,6 +178,9 @@ class Catch2ConsoleReader : public Reader {
   size_t last_piece_size_ = 0;
   std::string interrupted_;
   std::optional<Name> running_;
+  DistinctNames names_;
+  // Whether the current test case has a failure on record.
+  bool failed_ = false;
 };
 
 }  // namespace

@@ -8,11 +8,14 @@
 #include <utility>
 
 #include "absl/algorithm/container.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/formats/input_limits.h"
 #include "core/model/parallel.h"
+#include "core/model/series.h"
 #include "core/model/text.h"
+#include "core/model/units.h"
 #include "core/model/validate.h"
 
 namespace benchwatch::formats {
@@ -75,7 +78,9 @@ Name Name::Auxiliary(absl::string_view other_metric,
 }
 
 Name DistinctNames::Take(Name name) {
-  const int times = ++times_taken_[KeyOf(name)];
+  Name stored = name;
+  stored.unit = model::ParseUnit(name.unit).name;
+  const int times = ++times_taken_[KeyOf(stored)];
   if (times > 1) absl::StrAppend(&name.benchmark, " #", times);
   return name;
 }
@@ -201,6 +206,20 @@ v1::Trial& Collector::AddOutcome(const Name& name, v1::Status status,
   trial.set_status(status);
   trial.set_output(model::ToStorableText(output, model::kMaxOutputBytes));
   return trial;
+}
+
+void Collector::GateWhereNothingDoes() {
+  if (run_ == nullptr) return;
+  absl::flat_hash_set<std::string> gated;
+  for (const v1::Measurement& measurement : run_->measurements()) {
+    if (!measurement.auxiliary())
+      gated.insert(model::BenchmarkName(measurement));
+  }
+  for (v1::Measurement& measurement : *run_->mutable_measurements()) {
+    if (!gated.contains(model::BenchmarkName(measurement))) {
+      measurement.set_auxiliary(false);
+    }
+  }
 }
 
 void Collector::Warn(int64_t line, absl::string_view reason,

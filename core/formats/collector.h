@@ -97,6 +97,10 @@ class Collector {
   v1::Trial& AddOutcome(const Name& name, v1::Status status,
                         absl::string_view output = {});
 
+  // Makes all metrics gate for each benchmark of the current run that lacks its
+  // format's main one.
+  void GateWhereNothingDoes();
+
   // Warnings with one `reason` are counted together. `example` is the text at
   // fault, which is shown for the first of them.
   void Warn(int64_t line, absl::string_view reason,

@@ -1,9 +1,12 @@
 // Criterion.rs's text. Of "[low estimate high]", the estimate is the result.
+#include <optional>
 #include <string>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
+#include "core/formats/cargo_log.h"
 #include "core/formats/match.h"
 #include "core/formats/numbers.h"
 #include "core/formats/registry.h"
@@ -23,22 +26,38 @@ class CriterionReader : public Reader {
   void Read(const Line& line) override {
     absl::string_view text = line.trimmed;
     if (text.empty() || (text.back() == ']' && ReadEstimate(line))) return;
+    if (!running_.empty() && (absl::StrContains(text, " panicked at ") ||
+                              absl::StartsWith(text, "error: bench failed"))) {
+      FailRunning(text);
+    }
+    // Other failures are left to libtest's reader, if that is tried too.
+    if (std::optional<Name> failed = cargo_.Read(text);
+        failed &&
+        (cargo_.runs_criterion() || !out().options().format.empty())) {
+      failed->unit = "s";
+      out().AddOutcome(*failed, v1::STATUS_FAILED, text);
+    }
     if (absl::ConsumePrefix(&text, "Benchmarking ")) {
       const size_t end = text.rfind(": Warming up for ");
       if (end != text.npos) running_ = std::string(text.substr(0, end));
+      if (absl::EndsWith(text, ": Analyzing")) running_.clear();
       // Progress goes to another stream, and may come between name and result.
       return;
-    }
-    if (!running_.empty() && absl::StrContains(text, " panicked at ")) {
-      out().AddOutcome(TimeOf(running_, "s"), v1::STATUS_FAILED, text);
-      running_.clear();
     }
     previous_.assign(text.data(), text.size());
   }
 
+  void Finish() override {
+    if (!running_.empty())
+      FailRunning("the log ends before the benchmark does");
+  }
+
  private:
-  static Name TimeOf(const std::string& benchmark, const std::string& unit) {
-    return {.benchmark = benchmark, .metric = "time", .unit = unit};
+  void FailRunning(absl::string_view output) {
+    Name name = cargo_.TakeName(std::exchange(running_, {}));
+    name.unit = "s";
+    out().AddOutcome(name, v1::STATUS_FAILED, output);
+    cargo_.NoteFailure();
   }
 
   bool ReadEstimate(const Line& line) {
@@ -53,15 +72,18 @@ class CriterionReader : public Reader {
     }
     const Number number{ToDouble(value), line.number};
     if (kind == "thrpt") {
-      if (!last_.empty()) AddThroughput(number, unit);
+      if (!last_.benchmark.empty()) AddThroughput(number, unit);
       return true;
     }
     // A long name stands on a line of its own.
-    last_ = benchmark.empty() ? previous_ : benchmark;
-    if (last_.empty()) {
+    if (benchmark.empty()) benchmark = previous_;
+    if (benchmark.empty()) {
+      last_ = {};
       out().Warn(line.number, "skipped a result that has no name");
     } else {
-      out().AddSummary(TimeOf(last_, CriterionTimeUnit(unit)), number);
+      last_ = cargo_.TakeName(benchmark);
+      last_.unit = CriterionTimeUnit(unit);
+      out().AddSummary(last_, number);
     }
     running_.clear();
     previous_.clear();
@@ -69,19 +91,23 @@ class CriterionReader : public Reader {
   }
 
   void AddThroughput(Number rate, absl::string_view unit) {
-    if (absl::ConsumeSuffix(&unit, "elem/s")) {
+    // The prefix changes with the value, which must not split the series.
+    const bool bits = absl::ConsumeSuffix(&unit, "b/s");
+    if (bits || absl::ConsumeSuffix(&unit, "elem/s")) {
       rate.value *= unit == "K"   ? 1e3
                     : unit == "M" ? 1e6
                     : unit == "G" ? 1e9
                                   : 1;
-      unit = "1/s";
+      if (bits) rate.value /= 8;
+      unit = bits ? "B/s" : "1/s";
     }
-    out().AddSummary(TimeOf(last_, "").Auxiliary("throughput", unit), rate);
+    out().AddSummary(last_.Auxiliary("throughput", unit), rate);
   }
 
+  CargoLog cargo_;
   std::string previous_;
   std::string running_;
-  std::string last_;
+  Name last_;
 };
 
 }  // namespace

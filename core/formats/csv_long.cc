@@ -1,4 +1,5 @@
 // A row a trial: the columns "benchmark" and "value", and optional others.
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
@@ -18,6 +19,10 @@ struct LongColumns {
         metric(table.Find({"metric"})),
         unit(table.Find({"unit", "units"})) {
     if (!benchmark) return;
+    for (const char* key : {"size", "n", "threads", "input", "mode", "variant",
+                            "params", "parameters"}) {
+      if (const auto column = table.Find({key})) parameters[*column] = key;
+    }
     if (metric == benchmark) metric.reset();
     Table bare{.header = table.header};
     for (std::string& cell : bare.header.cells) cell = SplitHeading(cell).name;
@@ -27,7 +32,7 @@ struct LongColumns {
 
   bool Includes(size_t column) const {
     return column == benchmark || column == suite || column == metric ||
-           column == unit || column == value;
+           column == unit || column == value || parameters.contains(column);
   }
 
   std::optional<size_t> benchmark;
@@ -36,6 +41,8 @@ struct LongColumns {
   std::optional<size_t> unit;
   std::optional<size_t> value;
   std::string value_unit;
+  // By column.
+  std::map<size_t, std::string> parameters;
 };
 
 // The rows of each run, in the order in which the runs first appear.
@@ -57,11 +64,14 @@ void ReadLongRow(const Table& table, const LongColumns& columns, const Row& row,
   if (row.cells[*columns.value].empty()) return;
   auto [value, unit] = table.ReadCell(row, *columns.value, style, out);
   if (unit.empty()) unit = CellOrEmpty(row, columns.unit);
-  out.AddTrial({.suite = CellOrEmpty(row, columns.suite),
-                .benchmark = row.cells[*columns.benchmark],
-                .metric = CellOrEmpty(row, columns.metric),
-                .unit = unit.empty() ? columns.value_unit : unit},
-               {{value, row.line}});
+  Name name{.suite = CellOrEmpty(row, columns.suite),
+            .benchmark = row.cells[*columns.benchmark],
+            .metric = CellOrEmpty(row, columns.metric),
+            .unit = unit.empty() ? columns.value_unit : unit};
+  for (const auto& [column, key] : columns.parameters) {
+    if (!row.cells[column].empty()) name.parameters[key] = row.cells[column];
+  }
+  out.AddTrial(name, {{value, row.line}});
 }
 
 void ReadLongCsv(const Table& table, Collector& out) {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "absl/algorithm/container.h"
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "core/formats/csv_history.h"
 #include "core/formats/registry.h"
@@ -29,6 +30,28 @@ bool IsTextColumn(const std::vector<const Row*>& rows, size_t column) {
   return texts > 0 && rows.size() > 1;
 }
 
+// Whether a column of text says what each row measured: by its heading, or as
+// the same texts keep telling apart the rows of one commit.
+bool NamesRows(const Table& table, const HistoryColumns& history,
+               const std::vector<const Row*>& rows, size_t column) {
+  absl::flat_hash_set<absl::string_view> texts;
+  absl::flat_hash_map<std::string, absl::flat_hash_set<absl::string_view>>
+      by_run;
+  for (const Row* row : rows) {
+    texts.insert(row->cells[column]);
+    by_run[history.KeyOf(*row)].insert(row->cells[column]);
+  }
+  const Table heading{.header = {.cells = {table.header.cells[column]}}};
+  if (heading.Find({"name", "test", "test_name", "label", "metric",
+                    "metric_name", "benchmark_name", "case", "scenario"})) {
+    return texts.size() > 1;
+  }
+  const size_t divided = absl::c_count_if(
+      by_run, [](const auto& run) { return run.second.size() > 1; });
+  return 2 * divided > by_run.size() &&
+         (by_run.size() == 1 || texts.size() < rows.size());
+}
+
 std::vector<BenchmarkColumn> FindBenchmarkColumns(
     const Table& table, const HistoryColumns& history,
     const std::vector<const Row*>& rows, const Row* units, Collector& out) {
@@ -40,6 +63,12 @@ std::vector<BenchmarkColumn> FindBenchmarkColumns(
     if (heading.empty()) {
       out.Warn(table.header.line, "skipped a column that has no name");
     } else if (IsTextColumn(rows, i)) {
+      if (NamesRows(table, history, rows, i)) {
+        table.FailAt(table.header, i,
+                     R"(it names what each row measured; head it "benchmark", )"
+                     R"(and the column of results "value")",
+                     out);
+      }
       out.Warn(table.header.line, "skipped a column that holds no number",
                heading);
     } else if (!headings.insert(heading).second) {

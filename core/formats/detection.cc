@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "core/formats/hints.h"
 #include "core/formats/json_finder.h"
 #include "core/formats/pattern.h"
 #include "core/formats/registry.h"
@@ -38,7 +39,8 @@ class Detection {
       : options_(options),
         packed_(packed),
         recoded_lines_(options),
-        long_lines_(options) {}
+        long_lines_(options),
+        unread_reports_(options) {}
 
   absl::Status AddReaders() {
     if (HasPatterns(options_)) {
@@ -70,6 +72,7 @@ class Detection {
     if (line.starts && !line.ends) {
       long_lines_.Warn(line.number, "skipped a line of over 1 MiB");
     }
+    if (!HasPatterns(options_)) HintAtToolFlag(line, unread_reports_);
     for (const auto& attempt : attempts_) {
       if (!(line.starts && line.ends) && !attempt->log_format.empty()) break;
       attempt->reader->Read(line);
@@ -157,7 +160,7 @@ class Detection {
     for (const auto& attempt : attempts_) {
       RETURN_IF_ERROR(attempt->found.status());
     }
-    const Collector* best = &long_lines_;
+    const Collector* best = &unread_reports_;
     for (const auto& attempt : attempts_) {
       const Collector& found = attempt->found;
       if (found.hint_weight() > best->hint_weight()) best = &found;
@@ -191,6 +194,7 @@ class Detection {
   std::vector<std::unique_ptr<Attempt>> attempts_;
   Collector recoded_lines_;
   Collector long_lines_;
+  Collector unread_reports_;
   bool blank_ = true;
   v1::Results results_;
 };

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/strings/match.h"
+#include "core/formats/action_benches.h"
 #include "core/formats/dates.h"
 #include "core/formats/json.h"
 #include "core/formats/registry.h"
@@ -16,20 +16,10 @@
 namespace benchwatch::formats {
 namespace {
 
-void ReadActionBench(const Json& bench, Name name, Collector& out) {
-  name.benchmark = bench["name"].Text();
-  // Some versions took the rest of a Go line for the unit.
-  const std::string unit = bench["unit"].Text();
-  name.unit = unit.substr(0, unit.find('\t'));
-  out.AddSummary(name, bench.NumberAt("value", out));
-}
-
 // The action takes the direction from the workflow, whatever the unit is.
 void ReadActionCustomJson(const Json& root, absl::string_view /*text*/,
                           Collector& out) {
-  for (const Json& bench : root.items()) {
-    ReadActionBench(bench, {.direction = out.options().direction}, out);
-  }
+  ReadActionBenches("", root, {.direction = out.options().direction}, out);
 }
 
 bool IsActionCustomJson(const Json& root) {
@@ -89,12 +79,7 @@ void ReadActionEntry(const std::string& suite, const Json& entry,
   } else if (tool == "customSmallerIsBetter") {
     name.direction = v1::DIRECTION_LOWER_IS_BETTER;
   }
-  for (const Json& bench : entry["benches"].items()) {
-    // A Go benchmark's metrics come again as "name - unit".
-    name.auxiliary =
-        tool == "go" && absl::StrContains(bench["name"].Text(), " - ");
-    ReadActionBench(bench, name, out);
-  }
+  ReadActionBenches(tool, entry["benches"], name, out);
 }
 
 void ReadActionHistory(const Json& root, absl::string_view /*text*/,
@@ -102,6 +87,7 @@ void ReadActionHistory(const Json& root, absl::string_view /*text*/,
   for (const auto& run : GroupActionEntries(root["entries"])) {
     StartActionRun(*run.front().entry, out);
     for (const auto& [suite, entry] : run) ReadActionEntry(*suite, *entry, out);
+    out.GateWhereNothingDoes();
   }
 }
 

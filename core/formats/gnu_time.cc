@@ -1,4 +1,4 @@
-// GNU time's report, verbose or in its default two lines.
+// GNU time's report, verbose or in its default two lines, and BusyBox's -v.
 #include <optional>
 #include <string>
 
@@ -11,6 +11,19 @@
 
 namespace benchwatch::formats {
 namespace {
+
+// From a line that ends in "1:02.50", or BusyBox's "1m 2.50s" or "1h 2m 03s".
+double ElapsedSeconds(absl::string_view text) {
+  static const LazyRE2 kBusyBox = {R"( (?:(\d+)h )?(\d+)m ([\d.]+)s$)"};
+  std::string hours;
+  std::string minutes;
+  std::string seconds;
+  if (!Holds(text, kBusyBox, &hours, &minutes, &seconds)) {
+    return ClockToSeconds(text.substr(text.rfind(' ') + 1));
+  }
+  return 3600 * ToDouble("0" + hours) + 60 * ToDouble(minutes) +
+         ToDouble(seconds);
+}
 
 class GnuTimeReader : public Reader {
  public:
@@ -77,7 +90,7 @@ class GnuTimeReader : public Reader {
     } else if (absl::StartsWith(text, "System time (seconds):")) {
       report_.system = {ToDouble(value), line};
     } else if (absl::StartsWith(text, "Elapsed (wall clock) time")) {
-      report_.wall = {ClockToSeconds(value), line};
+      report_.wall = {ElapsedSeconds(text), line};
     } else if (absl::StartsWith(text, "Maximum resident set size (kbytes):")) {
       report_.memory = {ToDouble(value), line};
     } else if (absl::StartsWith(text, "Exit status:") &&

@@ -1,6 +1,7 @@
 // go test -bench. The lines that -count repeats are samples of one process.
 #include <cmath>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -9,9 +10,11 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "core/formats/go_names.h"
 #include "core/formats/match.h"
 #include "core/formats/numbers.h"
 #include "core/formats/registry.h"
+#include "core/model/validate.h"
 
 namespace benchwatch::formats {
 namespace {
@@ -36,19 +39,11 @@ std::optional<size_t> FindGoPairs(const std::vector<absl::string_view>& words) {
   return start;
 }
 
-// The "-8" of "BenchmarkSort-8", or nothing.
-absl::string_view TrailingNumber(absl::string_view name) {
-  const size_t dash = name.rfind('-');
-  return dash != name.npos && IsAllDigits(name.substr(dash + 1))
-             ? name.substr(dash)
-             : "";
-}
-
-Name GoMetric(const Name& time, absl::string_view unit) {
-  if (unit == "ns/op") return time;
-  if (unit == "MB/s") return time.Auxiliary("throughput", unit);
-  if (unit == "B/op") return time.Auxiliary("allocated_bytes", unit);
-  return time.Auxiliary(unit == "allocs/op" ? "allocations" : unit, unit);
+// A function's name has no dot, which the rows of JMH's table have.
+bool StartsWithGoName(absl::string_view text) {
+  static const LazyRE2 kName = {
+      R"(^Benchmark(?:[A-Z\d_\x{80}-\x{10FFFF}][\w\x{80}-\x{10FFFF}]*(?:[-/\s]|$)|/|-\d))"};
+  return absl::StartsWith(text, "Benchmark") && Holds(text, kName);
 }
 
 class GoBenchReader : public Reader {
@@ -57,46 +52,48 @@ class GoBenchReader : public Reader {
 
   void Read(const Line& line) override {
     absl::string_view text = line.trimmed;
-    const bool named = absl::StartsWith(text, "Benchmark") && text.size() > 9 &&
-                       text[9] != ' ' && !absl::ascii_islower(text[9]);
-    if (named)
+    const bool named = StartsWithGoName(text);
+    if (named) {
       running_ = std::string(text.substr(0, text.find_first_of(" \t")));
+      // Go prints the name first, so that a panic lands on the same line.
+      text = absl::StripLeadingAsciiWhitespace(text.substr(running_.size()));
+    }
     if ((named || absl::StartsWith(text, "--- ")) && ReadOutcome(text)) return;
+    if (ReadCrash(text)) return;
     if (named || (!running_.empty() && absl::StrContains(text, " ns/op"))) {
       ReadNumbers(line, named);
     } else if (absl::ConsumePrefix(&text, "pkg: ")) {
+      EndPackageWithoutVerdict();
       package_ = std::string(text);
+      in_package_ = true;
       out().EndTrials();
-    } else if (!running_.empty()) {
-      ReadEnd(text);
+    } else if (absl::StartsWith(text, "FAIL")) {
+      ReadFailedPackage(text);
+    } else if (text == "PASS" || absl::StartsWith(text, "ok  ")) {
+      EndPackage();
     }
   }
 
-  // Go appends the number of processors unless it is 1, and a name can end in
-  // a number too. Only an ending that all names share is taken for the former.
   void Finish() override {
-    if (!shared_ending_) return;
-    for (v1::Run& run : out().runs()) {
-      for (v1::Measurement& measurement : *run.mutable_measurements()) {
-        measurement.set_benchmark(std::string(
-            absl::StripSuffix(measurement.benchmark(), *shared_ending_)));
-      }
+    EndPackageWithoutVerdict();
+    // Go leaves the number of processors out of most failures and skips.
+    const std::string ending = endings_.size() == 1 ? *endings_.begin() : "";
+    for (const auto& [package, printed, status, output] : outcomes_) {
+      out().AddOutcome(
+          GoTime(package,
+                 absl::EndsWith(printed, ending) ? printed : printed + ending),
+          status, output);
     }
+    out().GateWhereNothingDoes();
   }
 
  private:
-  Name TimeOf(const std::string& benchmark) const {
-    return {.suite = package_,
-            .benchmark = benchmark,
-            .metric = "time",
-            .unit = "ns/op"};
-  }
-
-  void NoteEnding() {
-    const absl::string_view ending = TrailingNumber(running_);
-    if (!shared_ending_) shared_ending_ = std::string(ending);
-    if (*shared_ending_ != ending) shared_ending_->clear();
-  }
+  struct Outcome {
+    std::string package;
+    std::string printed;
+    v1::Status status;
+    std::string output;
+  };
 
   void ReadNumbers(const Line& line, bool named) {
     const std::vector<absl::string_view> words =
@@ -108,12 +105,13 @@ class GoBenchReader : public Reader {
         out().Warn(line.number, "skipped a garbled result", running_);
       return;
     }
-    const Name time = TimeOf(running_);
+    const Name time = GoTime(package_, running_);
     for (size_t i = *start; i < words.size(); i += 2) {
       out().AddSample(GoMetric(time, words[i + 1]),
                       {ToDouble(words[i]), line.number});
     }
-    NoteEnding();
+    endings_.insert(running_.substr(time.benchmark.size()));
+    crash_.clear();
     running_.clear();
   }
 
@@ -125,29 +123,92 @@ class GoBenchReader : public Reader {
         !Holds(text, kOutcome, &outcome, &benchmark)) {
       return false;
     }
-    out().AddOutcome(TimeOf(benchmark), outcome == "FAIL" ? v1::STATUS_FAILED
-                                                          : v1::STATUS_SKIPPED);
-    running_.clear();
+    AddOutcome(benchmark,
+               outcome == "FAIL" ? v1::STATUS_FAILED : v1::STATUS_SKIPPED, "");
     return true;
   }
 
-  void ReadEnd(absl::string_view text) {
-    if (absl::StartsWith(text, "panic: ") ||
-        absl::StartsWith(text, "*** Test killed")) {
-      const bool late = absl::StartsWith(text, "panic: test timed out") ||
-                        absl::StrContains(text, "ran too long");
-      out().AddOutcome(TimeOf(running_),
-                       late ? v1::STATUS_TIMED_OUT : v1::STATUS_FAILED, text);
+  bool ReadCrash(absl::string_view text) {
+    if (!absl::StartsWith(text, "panic: ") &&
+        !absl::StartsWith(text, "fatal error: ") &&
+        !absl::StartsWith(text, "signal: ") &&
+        !absl::StartsWith(text, "exit status ") &&
+        !absl::StartsWith(text, "*** Test killed")) {
+      return false;
+    }
+    if (crash_.empty()) crash_ = std::string(text);
+    // Anything but a panic may be the benchmark's own output, until Go agrees.
+    if (!running_.empty() && absl::StartsWith(text, "panic: ")) {
+      AddOutcome(running_, StatusOfCrash(), crash_);
+    }
+    return true;
+  }
+
+  v1::Status StatusOfCrash() const {
+    const bool late = absl::StartsWith(crash_, "panic: test timed out") ||
+                      absl::StrContains(crash_, "ran too long");
+    return late ? v1::STATUS_TIMED_OUT : v1::STATUS_FAILED;
+  }
+
+  void ReadFailedPackage(absl::string_view text) {
+    static const LazyRE2 kFailed = {
+        R"(FAIL\s+(\S+)\s+(?:\[\w+ failed\]|\d+\.\d+s))"};
+    std::string package;
+    if (Matches(text, kFailed, &package)) {
+      FailPackage(package, text);
+    } else if (text == "FAIL" && in_package_) {
       running_.clear();
-    } else if (text == "PASS" || text == "FAIL") {
-      running_.clear();
+      if (crash_.empty()) crash_ = "FAIL";
     }
   }
 
+  // Blames the benchmark that was running, else "go test", unless one of the
+  // package's benchmarks has failed already.
+  void FailPackage(const std::string& package, absl::string_view text) {
+    const std::string output = crash_.empty() ? std::string(text) : crash_;
+    if (!running_.empty()) {
+      AddOutcome(running_, StatusOfCrash(), output);
+    } else if (!failed_) {
+      out().AddOutcome(GoTime(package, "go test"), StatusOfCrash(), output);
+    }
+    EndPackage();
+  }
+
+  // Only `go test` prints a verdict after a crash; a test program does not.
+  void EndPackageWithoutVerdict() {
+    if (in_package_ && (!running_.empty() || !crash_.empty())) {
+      FailPackage(package_, "the log ends before the benchmark does");
+    }
+    EndPackage();
+  }
+
+  void EndPackage() {
+    running_.clear();
+    crash_.clear();
+    in_package_ = failed_ = false;
+  }
+
+  void AddOutcome(const std::string& printed, v1::Status status,
+                  const std::string& output) {
+    outcomes_.push_back({package_, printed, status, output});
+    if (outcomes_.size() > model::kMaxMeasurements) {
+      out().Refuse(0, "failed and skipped benchmarks", model::kMaxMeasurements);
+    }
+    failed_ |= status != v1::STATUS_SKIPPED;
+    running_.clear();
+  }
+
   std::string package_;
+  // True from a package's "pkg:" to its verdict.
+  bool in_package_ = false;
+  bool failed_ = false;
+  // The first line that tells of a crash.
+  std::string crash_;
   // The benchmark whose name has been printed, and whose numbers have not.
   std::string running_;
-  std::optional<std::string> shared_ending_;
+  // The "-8" of the results so far; empty for one processor.
+  std::set<std::string> endings_;
+  std::vector<Outcome> outcomes_;
 };
 
 }  // namespace

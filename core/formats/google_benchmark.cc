@@ -1,8 +1,13 @@
 // Google Benchmark's --benchmark_format=json.
+#include <map>
+#include <set>
 #include <string>
+#include <tuple>
+#include <vector>
 
 #include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "core/formats/json.h"
 #include "core/formats/match.h"
@@ -46,20 +51,59 @@ bool IsGoogleCounter(const std::string& key, const Json& value) {
          (value.is_number() || is_not_finite());
 }
 
-absl::string_view GoogleCounterUnit(absl::string_view counter) {
-  if (counter == "bytes_per_second") return "B/s";
-  if (counter == "items_per_second") return "1/s";
-  const bool bytes = counter == "max_bytes_used" ||
-                     counter == "total_allocated_bytes" ||
-                     counter == "net_heap_growth";
-  return bytes ? "B" : "";
+// A name can be registered twice. The later benchmarks are numbered, in the
+// order of their registration.
+std::vector<GoogleRow> IdentifyGoogleRows(absl::Span<const Json> rows) {
+  using Place = std::tuple<int, int, int>;
+  const auto index = [](const Json& value) {
+    int number = 0;
+    return absl::SimpleAtoi(value.Text(), &number) ? number : 0;
+  };
+  std::vector<GoogleRow> identities;
+  std::vector<Place> places;
+  std::map<std::string, int> starts;
+  std::map<std::string, std::set<Place>> namesakes;
+  for (const Json& row : rows) {
+    const GoogleRow& identity = identities.emplace_back(IdentifyGoogleRow(row));
+    // Old versions have no families, but count repetitions from 0 again.
+    int& start = starts[identity.benchmark];
+    if (!row.Has("family_index") && identity.aggregate.empty() &&
+        row["repetition_index"].Text() == "0") {
+      ++start;
+    }
+    namesakes[identity.benchmark].insert(
+        places.emplace_back(index(row["family_index"]),
+                            index(row["per_family_instance_index"]), start));
+  }
+  for (size_t i = 0; i < identities.size(); ++i) {
+    const std::set<Place>& all = namesakes[identities[i].benchmark];
+    const auto earlier = std::distance(all.begin(), all.find(places[i]));
+    if (earlier > 0 && identities[i].aggregate != "BigO") {
+      absl::StrAppend(&identities[i].benchmark, " #", earlier + 1);
+    }
+  }
+  return identities;
+}
+
+Name GoogleCounter(const Name& time, absl::string_view counter) {
+  if (counter == "bytes_per_second") return time.Auxiliary(counter, "B/s");
+  if (counter == "items_per_second") return time.Auxiliary(counter, "1/s");
+  if (counter == "max_bytes_used") return time.Auxiliary("peak_memory", "B");
+  if (counter == "allocs_per_iter")
+    return time.Auxiliary("allocations", "count");
+  const bool bytes =
+      counter == "total_allocated_bytes" || counter == "net_heap_growth";
+  return time.Auxiliary(counter, bytes ? "B" : "");
+}
+
+Name GoogleTime(const Json& row, const GoogleRow& identity) {
+  return {.benchmark = identity.benchmark,
+          .metric = "real_time",
+          .unit = row.Has("time_unit") ? row["time_unit"].Text() : "ns"};
 }
 
 void ReadGoogleRow(const Json& row, const GoogleRow& identity, Collector& out) {
-  const Name name{
-      .benchmark = identity.benchmark,
-      .metric = "real_time",
-      .unit = row.Has("time_unit") ? row["time_unit"].Text() : "ns"};
+  const Name name = GoogleTime(row, identity);
   if (row["error_occurred"].is_true()) {
     out.AddOutcome(name, v1::STATUS_FAILED, row["error_message"].Text());
     return;
@@ -77,24 +121,34 @@ void ReadGoogleRow(const Json& row, const GoogleRow& identity, Collector& out) {
     if (key == "cpu_time") {
       add(name.Auxiliary(key, name.unit), value.ToNumber(out));
     } else if (IsGoogleCounter(key, value)) {
-      add(name.Auxiliary(key, GoogleCounterUnit(key)), value.ToNumber(out));
+      add(GoogleCounter(name, key), value.ToNumber(out));
     }
   }
 }
 
 void ReadGoogleBenchmark(const Json& root, absl::string_view /*text*/,
                          Collector& out) {
+  const absl::Span<const Json> rows = root["benchmarks"].items();
+  const std::vector<GoogleRow> identities = IdentifyGoogleRows(rows);
   absl::flat_hash_set<std::string> with_repetitions;
-  for (const Json& row : root["benchmarks"].items()) {
-    const GoogleRow identity = IdentifyGoogleRow(row);
-    if (identity.aggregate.empty()) {
-      with_repetitions.insert(identity.benchmark);
-      ReadGoogleRow(row, identity, out);
-    } else if (identity.aggregate == "mean" &&
-               !with_repetitions.contains(identity.benchmark)) {
-      ReadGoogleRow(row, identity, out);
-    } else if (identity.aggregate == "BigO") {
-      out.Warn(row.line(), "skipped a fit of complexity", identity.benchmark);
+  absl::flat_hash_set<std::string> with_median;
+  for (const auto& [benchmark, aggregate] : identities) {
+    if (aggregate.empty()) with_repetitions.insert(benchmark);
+    if (aggregate == "median") with_median.insert(benchmark);
+  }
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const auto& [benchmark, aggregate] = identities[i];
+    if (aggregate == "BigO") {
+      out.Warn(rows[i].line(), "skipped a fit of complexity", benchmark);
+    }
+    if (!aggregate.empty() && with_repetitions.contains(benchmark)) continue;
+    if (aggregate == "mean" && with_median.contains(benchmark)) {
+      const Name time = GoogleTime(rows[i], identities[i]);
+      out.AddSummary(time.Auxiliary("mean_time", time.unit),
+                     rows[i].NumberAt("real_time", out));
+    } else if (aggregate.empty() || aggregate == "median" ||
+               aggregate == "mean") {
+      ReadGoogleRow(rows[i], identities[i], out);
     }
   }
 }

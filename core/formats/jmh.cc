@@ -1,4 +1,6 @@
 // JMH's -rf json. A fork is a trial, and its iterations are the samples.
+#include "core/formats/jmh.h"
+
 #include <string>
 #include <vector>
 
@@ -46,22 +48,17 @@ Name NameOfJmhRow(const Json& row) {
   for (const auto& [key, value] : row["params"].members()) {
     name.parameters[key] = value.Text();
   }
-  const auto add_setting = [&](const std::string& key) {
-    name.parameters[name.parameters.contains(key) ? "jmh." + key : key] =
-        row[key].Text();
-  };
-  if (row.Has("mode")) add_setting("mode");
-  if (row.Has("threads") && row["threads"].Text() != "1")
-    add_setting("threads");
+  AddJmhSettings(row["mode"].Text(), row["threads"].Text(), name);
   return name;
 }
 
 void ReadJmh(const Json& root, absl::string_view /*text*/, Collector& out) {
+  DistinctNames names;
   for (const Json& row : root.items()) {
     if (!row.Has("primaryMetric")) {
       return out.Fail(row.line(), R"(a result has no "primaryMetric")");
     }
-    const Name name = NameOfJmhRow(row);
+    const Name name = names.Take(NameOfJmhRow(row));
     ReadJmhMetric(row["primaryMetric"], name, out);
     for (const auto& [key, metric] : row["secondaryMetrics"].members()) {
       const std::string unit = metric["scoreUnit"].Text();
@@ -72,6 +69,9 @@ void ReadJmh(const Json& root, absl::string_view /*text*/, Collector& out) {
         secondary.direction = v1::DIRECTION_LOWER_IS_BETTER;
       }
       ReadJmhMetric(metric, secondary, out);
+      if (secondary.metric == kJmhAllocation) {
+        AddJmhAllocation(name, metric.NumberAt("score", out), out);
+      }
     }
   }
 }

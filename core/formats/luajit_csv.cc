@@ -60,7 +60,7 @@ void ReadLuaJitRow(const Table& table, const LuaJitColumns& columns,
                     .metric = metric,
                     .unit = "count",
                     .direction = v1::DIRECTION_LOWER_IS_BETTER,
-                    .auxiliary = column != columns.counters.back().first};
+                    .auxiliary = metric != "cycles"};
     v1::Trial* trial =
         killed
             ? &out.AddOutcome(name, v1::STATUS_FAILED)
@@ -79,7 +79,7 @@ void ReadLuaJitCsv(const Table& table, Collector& out) {
   if (StartsWithLuaJitRow(table)) rows.push_back(&table.header);
   for (const Row& row : table.rows) rows.push_back(&row);
   LuaJitColumns columns = FindLuaJitColumns(table).value_or(LuaJitColumns());
-  // Virtual machines often count no cycles; then instructions gate.
+  // Virtual machines often count no cycles.
   const size_t last = columns.counters.back().first;
   if (std::ranges::all_of(rows, [&](const Row* row) {
         return row->cells[last].empty() || MeansNoNumber(row->cells[last]);
@@ -95,6 +95,7 @@ void ReadLuaJitCsv(const Table& table, Collector& out) {
     }
   }
   for (const Row* row : rows) ReadLuaJitRow(table, columns, *row, style, out);
+  out.GateWhereNothingDoes();
 }
 
 bool IsLuaJitCsv(const Table& table) {

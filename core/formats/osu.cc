@@ -38,6 +38,8 @@ class OsuReader : public Reader {
     } else if (absl::StrContains(text, "run_osutest ")) {
       ReadAnnouncement(text);
     } else if (InTest()) {
+      // The non-blocking barrier's heading is no comment.
+      if (!title_.empty() && columns_.empty() && ReadColumns(text)) return;
       ReadNoise(line);
     }
   }
@@ -76,20 +78,28 @@ class OsuReader : public Reader {
     static const LazyRE2 kTitle = {R"(# (OSU .*?)(?: +v\d\S*)?)"};
     std::string title;
     if (absl::StartsWith(text, "# OSU ") && Matches(text, kTitle, &title)) {
-      if (LacksRows()) Finish();
+      if (LacksRows() ||
+          (!title_.empty() && (test_.crashed || test_.timed_out))) {
+        Finish();
+      }
       StartTable(title);
-    } else if (title_.empty()) {
+    } else if (title_.empty() || ReadColumns(text)) {
       return;
-    } else if (auto columns = ParseOsuColumns(text); !columns.empty()) {
-      columns_ = std::move(columns);
-      has_rows_ = false;
-      last_size_.reset();
     } else if (absl::StartsWith(text, "# Size")) {
       out().Warn(line.number, "skipped a table with unknown columns", text);
       columns_.clear();
     } else {
       ReadOsuSetting(text, settings_);
     }
+  }
+
+  bool ReadColumns(absl::string_view text) {
+    std::vector<OsuColumn> columns = ParseOsuColumns(text);
+    if (columns.empty()) return false;
+    columns_ = std::move(columns);
+    has_rows_ = false;
+    last_size_.reset();
+    return true;
   }
 
   void StartTable(const std::string& title) {
@@ -182,7 +192,9 @@ class OsuReader : public Reader {
 
   void ReadNoise(const Line& line) {
     static const LazyRE2 kCrash = {
-        R"(Segmentation fault|MPI_ABORT|exited on signal|BAD TERMINATION)"};
+        R"(Segmentation fault|MPI_ABORT|exited on signal|BAD TERMINATION|)"
+        R"(MPI_ERRORS_ARE_FATAL|Fatal error in P?MPI_|\(core dumped\)|)"
+        R"(exited with non-zero status|srun: error: .* task)"};
     static const LazyRE2 kTimeOut = {
         R"(Alarm clock|DUE TO TIME LIMIT|time limit for job|type=timeout)"};
     if (test_.crashed || test_.timed_out) return;

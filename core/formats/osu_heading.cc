@@ -51,7 +51,7 @@ std::vector<OsuColumn> ParseOsuColumns(absl::string_view line) {
   static const LazyRE2 kColumn = {
       R"(\s*(?:(Size|Transmit Size|Iterations|Validation|Errors)\b|(MB/s|Messages/s)|)"
       R"(([A-Za-z][\w. -]*?) ?\(([mun]?s|%|[KMG]?B/s)\)))"};
-  if (!absl::ConsumePrefix(&line, "#")) return {};
+  absl::ConsumePrefix(&line, "#");
   re2::StringPiece rest = Piece(line);
   std::vector<OsuColumn> columns;
   std::string word, rate, heading, unit;

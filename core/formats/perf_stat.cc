@@ -1,8 +1,6 @@
 // perf stat -x, with a comma, semicolon, tab or bar between the fields.
-#include <iterator>
 #include <string>
 
-#include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
@@ -24,16 +22,10 @@ const LazyRE2 kPerfRow = {
     R"((?:\d+[.,]\d+%[,;|\t])?)"                                // -r
     R"(\d+[,;|\t](\d{1,3})[.,]\d\d(?:[,;|\t].*)?)"};            // time counted
 
-// The event that gates is the first of these that was counted.
-size_t PerfGatingRank(absl::string_view event) {
-  constexpr absl::string_view kEvents[] = {
-      "duration_time", "task-clock", "cpu-clock", "cycles", "instructions"};
-  return absl::c_find_if(kEvents,
-                         [&](absl::string_view known) {
-                           return absl::StrContains(event, known) &&
-                                  !absl::StrContains(event, "stalled");
-                         }) -
-         std::begin(kEvents);
+bool PerfEventGates(absl::string_view event) {
+  static const LazyRE2 kGating = {
+      R"((?:\w+/)?(?:duration_time|(?:task|cpu)-clock|(?:cpu-)?cycles|instructions)(?:[:/].*)?)"};
+  return Matches(event, kGating);
 }
 
 class PerfStatReader : public Reader {
@@ -64,27 +56,16 @@ class PerfStatReader : public Reader {
     Name name{.benchmark = out().NameOr("command"),
               .metric = event,
               .unit = unit.empty() ? "count" : unit,
-              .direction = v1::DIRECTION_LOWER_IS_BETTER};
+              .direction = v1::DIRECTION_LOWER_IS_BETTER,
+              .auxiliary = !PerfEventGates(event)};
     if (!cpu.empty() || !group.empty()) name.parameters["cpu"] = cpu + group;
     const Number number{ToDouble(absl::StrReplaceAll(value, {{",", "."}})),
                         line.number};
     interval.empty() ? out().AddSummary(name, number)
                      : out().AddSample(name, number);
-    if (gating_.empty() || PerfGatingRank(event) < PerfGatingRank(gating_)) {
-      gating_ = event;
-    }
   }
 
-  void Finish() override {
-    for (v1::Run& run : out().runs()) {
-      for (v1::Measurement& measurement : *run.mutable_measurements()) {
-        measurement.set_auxiliary(measurement.metric() != gating_);
-      }
-    }
-  }
-
- private:
-  std::string gating_;
+  void Finish() override { out().GateWhereNothingDoes(); }
 };
 
 }  // namespace

@@ -9,6 +9,7 @@ namespace {
 
 void ReadPytestBenchmark(const Json& root, absl::string_view /*text*/,
                          Collector& out) {
+  DistinctNames names;
   for (const Json& row : root["benchmarks"].items()) {
     Name name{
         .benchmark = row[row.Has("fullname") ? "fullname" : "name"].Text(),
@@ -19,9 +20,11 @@ void ReadPytestBenchmark(const Json& root, absl::string_view /*text*/,
       name.suite = name.benchmark.substr(0, end);
       name.benchmark.erase(0, end + 2);
     }
+    name = names.Take(name);
     const Json& stats = row.Has("stats") ? row["stats"] : row;
     if (stats["data"].items().empty()) {
-      out.AddSummary(name, stats.NumberAt("mean", out));
+      out.AddSummary(
+          name, stats.NumberAt(stats.Has("median") ? "median" : "mean", out));
     } else {
       out.AddTrial(name, stats["data"].ToSamples());
     }

@@ -11,6 +11,7 @@
 #include "core/model/packed_runs.h"
 #include "core/model/parallel.h"
 #include "core/model/status_macros.h"
+#include "core/model/test_total.h"
 #include "core/model/text.h"
 
 namespace benchwatch::formats {
@@ -47,6 +48,7 @@ absl::StatusOr<v1::Results> ReadUnnamed(std::istream& input,
   model::Runs& runs = *results.mutable_runs();
   CompleteRuns(options, runs, early.completion);
   RETURN_IF_ERROR(early.completion.Report(results));
+  if (results.format() == kJunit.name) model::AddTestTotal(runs[0]);
   // Saved runs say what is known of their order themselves.
   if (results.format() != kBenchwatchJson.name) {
     model::InferParentsFromRows(&runs);

@@ -33,7 +33,7 @@ Formats FindFormats(absl::string_view name) {
       .tables = {&kLuaJitCsv, &kLongCsv, &kWideCsv},
       .logs = {&kGoBench, &kLibtest, &kCriterion, &kCatch2Console, &kOsu,
                &kRspecText, &kNinjaLog, &kMonoAot, &kCpuSampler, &kPerfStat,
-               &kGnuTime},
+               &kGnuTime, &kJmhText},
   };
   if (name.empty()) return formats;
   ForEachKind(formats, [&](auto& kind) {

@@ -29,6 +29,7 @@ extern const LogFormat kCpuSampler;
 extern const LogFormat kCriterion;
 extern const LogFormat kGnuTime;
 extern const LogFormat kGoBench;
+extern const LogFormat kJmhText;
 extern const LogFormat kLibtest;
 extern const LogFormat kMonoAot;
 extern const LogFormat kNinjaLog;

@@ -1,9 +1,10 @@
 // Rust's cargo bench with #[bench], and Criterion's --output-format bencher.
+#include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "absl/strings/match.h"
+#include "core/formats/cargo_log.h"
 #include "core/formats/match.h"
 #include "core/formats/numbers.h"
 #include "core/formats/registry.h"
@@ -18,29 +19,36 @@ class LibtestReader : public Reader {
 
   void Read(const Line& line) override {
     static const LazyRE2 kTest = {R"(test (.+?) +\.\.\.(?: +(.*))?)"};
+    const absl::string_view text = line.trimmed;
+    if (absl::StartsWith(text, "error: bench failed")) {
+      runs_benchmarks_ = true;
+      if (!running_.empty()) FailRunning();
+    }
     std::string rest;
-    if (absl::StartsWith(line.trimmed, "test ") &&
-        Matches(line.trimmed, kTest, &running_, &rest)) {
+    if (std::optional<Name> failed = cargo_.Read(text)) {
+      if (cargo_.runs_criterion() && out().options().format.empty()) return;
+      failed->unit = "ns";
+      out().AddOutcome(*failed, v1::STATUS_FAILED, text);
+    } else if (absl::StartsWith(text, "test result: ")) {
+      running_.clear();
+    } else if (absl::StartsWith(text, "test ") &&
+               Matches(text, kTest, &running_, &rest)) {
       ReadResult(rest, line.number);
     } else if (!running_.empty()) {
       // What the benchmark prints comes between its name and its result.
-      ReadResult(line.trimmed, line.number);
+      ReadResult(text, line.number);
     }
   }
 
-  // cargo test prints the same outcomes, but they are no benchmarks' then.
+  // cargo test prints the same failures, but they are no benchmarks' then.
   void Finish() override {
-    if (!out().HasResults() && (has_passed_test_ || !has_failure_)) return;
-    for (const auto& [test, status] : outcomes_) {
-      out().AddOutcome(TimeOf(test, "ns"), status);
-    }
+    if (!running_.empty() && out().HasResults()) FailRunning();
+    if (!out().HasResults() && has_passed_test_ && !runs_benchmarks_) return;
+    for (const Name& name : failures_)
+      out().AddOutcome(name, v1::STATUS_FAILED);
   }
 
  private:
-  static Name TimeOf(const std::string& test, const std::string& unit) {
-    return {.benchmark = test, .metric = "time", .unit = unit};
-  }
-
   void ReadResult(absl::string_view text, int64_t line) {
     static const LazyRE2 kBench = {
         R"(bench: +(\S+) (\S+)/iter(?: \([^)]*\))?(?: = ([\d,.]+) MB/s)?)"};
@@ -50,14 +58,14 @@ class LibtestReader : public Reader {
     if (text == "ok" || absl::StartsWith(text, "ok <")) {
       has_passed_test_ = true;
     } else if (text == "FAILED") {
-      has_failure_ = true;
-      NoteOutcome(v1::STATUS_FAILED);
+      FailRunning();
     } else if (text == "ignored" || absl::StartsWith(text, "ignored, ")) {
-      NoteOutcome(v1::STATUS_SKIPPED);
+      // cargo bench lists every ordinary test so.
     } else if (!absl::StrContains(text, "bench: ")) {
       return;
     } else if (Holds(text, kBench, &time, &unit, &rate)) {
-      const Name name = TimeOf(running_, unit);
+      Name name = cargo_.TakeName(running_);
+      name.unit = unit;
       out().AddSummary(name, {GroupedToDouble(time), line});
       if (!rate.empty()) {
         out().AddSummary(name.Auxiliary("throughput", "MB/s"),
@@ -69,16 +77,21 @@ class LibtestReader : public Reader {
     running_.clear();
   }
 
-  void NoteOutcome(v1::Status status) {
+  void FailRunning() {
+    cargo_.NoteFailure();
     // Past that, this is either no benchmarks' log, or refused in the end.
-    if (outcomes_.size() > model::kMaxMeasurements) return;
-    outcomes_.emplace_back(running_, status);
+    if (failures_.size() <= model::kMaxMeasurements) {
+      failures_.push_back(cargo_.TakeName(running_));
+      failures_.back().unit = "ns";
+    }
+    running_.clear();
   }
 
+  CargoLog cargo_;
   std::string running_;
-  std::vector<std::pair<std::string, v1::Status>> outcomes_;
+  std::vector<Name> failures_;
   bool has_passed_test_ = false;
-  bool has_failure_ = false;
+  bool runs_benchmarks_ = false;
 };
 
 }  // namespace

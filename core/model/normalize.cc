@@ -50,6 +50,19 @@ int ConvertNumbers(const Unit& unit, v1::Measurement& measurement) {
          ConvertTrials(unit, *measurement.mutable_base_trials());
 }
 
+// `measurement` still has its unit as it was written.
+v1::Direction ImpliedDirection(const v1::Measurement& measurement,
+                               const Unit& unit) {
+  if (unit.direction != v1::DIRECTION_UNSPECIFIED) return unit.direction;
+  const bool bare = unit.name.empty() || unit.name == "count";
+  const std::string& counted = measurement.metric().empty()
+                                   ? measurement.benchmark()
+                                   : measurement.metric();
+  return CountsCost(measurement.unit()) || (bare && CountsCost(counted))
+             ? v1::DIRECTION_LOWER_IS_BETTER
+             : v1::DIRECTION_UNSPECIFIED;
+}
+
 void CompleteEach(Trials& trials, v1::Status inherited) {
   for (v1::Trial& trial : trials) {
     if (trial.status() == v1::STATUS_UNSPECIFIED) trial.set_status(inherited);
@@ -141,10 +154,10 @@ std::vector<std::string> NormalizeRun(v1::Run* run) {
   for (v1::Measurement& measurement : *run->mutable_measurements()) {
     const auto [unit, unseen] = units.try_emplace(measurement.unit());
     if (unseen) unit->second = ParseUnit(measurement.unit());
-    measurement.set_unit(unit->second.name);
     if (measurement.direction() == v1::DIRECTION_UNSPECIFIED) {
-      measurement.set_direction(unit->second.direction);
+      measurement.set_direction(ImpliedDirection(measurement, unit->second));
     }
+    measurement.set_unit(unit->second.name);
     if (const int dropped = ConvertNumbers(unit->second, measurement)) {
       warnings.push_back(
           absl::StrCat(Quote(BenchmarkName(measurement)), ": dropped ", dropped,

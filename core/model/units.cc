@@ -93,4 +93,22 @@ Unit ParseUnit(absl::string_view written) {
           v1::DIRECTION_HIGHER_IS_BETTER};
 }
 
+bool CountsCost(absl::string_view name) {
+  constexpr absl::string_view kCosts[] = {
+      "accesses",    "allocations", "allocs",       "branches", "cycles",
+      "faults",      "gas",         "instructions", "instrs",   "migrations",
+      "mispredicts", "misses",      "switches",     "syscalls", "ticks"};
+  const std::pair<absl::string_view, absl::string_view> parts =
+      absl::StrSplit(name, absl::MaxSplits('/', 1));
+  if (!parts.second.empty()) {
+    const std::optional<Unit> per = ParseSimpleUnit(parts.second);
+    if (!per || per->name == "s") return false;
+  }
+  absl::string_view word = parts.first.substr(0, parts.first.find(':'));
+  word.remove_prefix(word.find_last_of(" -_.") + 1);
+  return absl::c_any_of(kCosts, [&](absl::string_view cost) {
+    return absl::EqualsIgnoreCase(word, cost);
+  });
+}
+
 }  // namespace benchwatch::model

@@ -24,6 +24,10 @@ struct Unit {
 // "ops/ms"). Parsing a result's name changes nothing more.
 Unit ParseUnit(absl::string_view written);
 
+// True if a unit or a metric names events that cost time, of which fewer are
+// better: "cycles/iter", "instructions", "cache-misses:u".
+bool CountsCost(absl::string_view name);
+
 }  // namespace benchwatch::model
 
 #endif  // CORE_MODEL_UNITS_H_

@@ -34,7 +34,10 @@ absl::Status NothingAdmitted() {
 }
 
 Scope ScopeOf(const std::string& metric) {
-  if (metric == model::kWallTime) return kCommandScope;
+  // The second is perf's name for the first.
+  if (metric == model::kWallTime || metric == "duration_time") {
+    return kCommandScope;
+  }
   return metric == "total_time" ? kSuiteScope : kItemScope;
 }
 

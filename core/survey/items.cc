@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/model/normalize.h"
 #include "core/model/series.h"
+#include "core/model/test_total.h"
 #include "core/model/text.h"
 #include "core/model/times.h"
 #include "core/stats/order.h"
@@ -81,6 +82,11 @@ Tallies TallySeries(const model::Runs& runs, const Filter& filter) {
     const Scope finest = FinestScope(run);
     for (const v1::Measurement& measurement : run.measurements()) {
       if (!filter.Admits(measurement)) continue;
+      // A sum of the items says nothing about the time around them.
+      if (model::IsTestTotal(measurement) &&
+          filter.metric != measurement.metric()) {
+        continue;
+      }
       const Scope scope = ScopeOf(measurement.metric());
       Tally& tally = tallies[model::SeriesKey(measurement)];
       tally.series = &measurement;

@@ -46,6 +46,16 @@ def test_totals_are_not_counted_beside_their_parts(client):
     assert client.json("top", file, "--benchmark", "quick")["total"] == 1
 
 
+def test_the_files_of_a_test_report_share_one_total_that_is_no_item(client, tmp_path):
+    files = [tmp_path / "a.xml", tmp_path / "b.xml"]
+    for seconds, file in enumerate(files, 1):
+        file.write_text(f'<testsuite><testcase name="{file.stem}" time="{seconds}"/></testsuite>')
+    measurements = client.json("parse", *files)["runs"][0]["measurements"]
+    assert [m["value"] for m in measurements if m["metric"] == "total_time"] == [3]
+    ranking = client.json("top", *files)
+    assert (values(ranking), ranking["total"]) == ([("b", 2), ("a", 1)], 3)
+
+
 def test_a_command_is_an_item_unless_some_run_timed_its_parts(client):
     file = save(
         client,

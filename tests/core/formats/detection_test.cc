@@ -19,7 +19,8 @@ TEST(DetectionTest, FindsADocumentAmidOtherText) {
       "[1/2] cc a.c\nint main() {\n{\"level\": \"info\"}\n{\"cut\": \"of\n"
       "[[7,0],1] <a> {\n";
   EXPECT_EQ(Values(noise + kOwnJson + noise), "x=3");
-  EXPECT_EQ(Values(noise + kJunitStart + "</testsuite>" + noise), "t=2 s");
+  EXPECT_EQ(Values(noise + kJunitStart + "</testsuite>" + noise),
+            "t=2 s; all tests=2 s");
 }
 
 TEST(DetectionTest, JoinedReportsAreTrials) {
@@ -35,7 +36,7 @@ TEST(DetectionTest, JoinedReportsAreTrials) {
 TEST(DetectionTest, ToolsInOneLogMakeOneRun) {
   const std::string log = std::string(kGoLine) + "Finished in 2 seconds\n";
   EXPECT_THAT(Describe(log), HasSubstr("format go-bench+rspec-text\n"));
-  EXPECT_EQ(Values(log), "BenchmarkX=5e-09 s; rspec=2 s");
+  EXPECT_EQ(Values(log), "BenchmarkX {procs=2}=5e-09 s; rspec=2 s");
   EXPECT_EQ(Values(log, {.format = "rspec", .name = "specs"}), "specs=2 s");
 }
 
@@ -47,7 +48,7 @@ TEST(DetectionTest, ADocumentWinsOverALogAndSaysSo) {
 
 TEST(DetectionTest, ALogSurvivesALineThatLooksLikeAHeader) {
   EXPECT_EQ(Values(std::string("time, place\n") + kGoLine),
-            "BenchmarkX=5e-09 s");
+            "BenchmarkX {procs=2}=5e-09 s");
 }
 
 TEST(DetectionTest, APartOfABrokenDocumentIsNoDocument) {
