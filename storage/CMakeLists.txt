@@ -1,4 +1,4 @@
-benchwatch_library(core_model deps::pq)
+benchwatch_library(core_query deps::pq)
 
 # Embeds migrations/NNNN_name.sql, in order, as initializers of Migration.
 file(GLOB scripts CONFIGURE_DEPENDS migrations/*.sql)

@@ -19,17 +19,17 @@ struct Branch {
   std::string name;
 };
 
-// Records what the branch's findings stem from; false if that is no news. Its
-// line must have been saved.
+// Records what the branch's findings stem from; false if that is no news.
 absl::StatusOr<bool> UpdateFingerprint(Transaction& transaction,
                                        const Branch& branch,
+                                       int64_t settings_version,
                                        const std::string& fingerprint);
 
 // Deletes the branch's windows that have none of these fingerprints, and
 // returns the others' changes by fingerprint.
 absl::StatusOr<absl::flat_hash_map<std::string, v1::Detection>> KeepWindows(
     Transaction& transaction, const Branch& branch,
-    const std::vector<Value>& fingerprints);
+    const std::vector<std::string>& fingerprints);
 
 absl::Status InsertWindow(Transaction& transaction, const Branch& branch,
                           const std::string& fingerprint,

@@ -1,5 +1,6 @@
 #include "storage/archive.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -47,12 +48,27 @@ google::protobuf::Timestamp FromMicros(const Field& field) {
 
 absl::Status ReadArchivedRuns(Transaction& transaction, int64_t project_id,
                               RecordSink sink) {
-  const auto fill = [](const Rows& rows, int row, v1::ArchiveRecord& record) {
+  // In the archive, the claim with the id claim_ids[i] has the number i + 1.
+  std::vector<int64_t> claim_ids;
+  const auto fill_claim = [&](const Rows& rows, int row,
+                              v1::ArchiveRecord& record) {
+    claim_ids.push_back(rows.at(row, 1).Integer());
+    return rows.at(row, 0).ParseInto(record.mutable_claim());
+  };
+  RETURN_IF_ERROR(EachRow(transaction, project_id, R"(
+      SELECT body, id FROM commit_claims WHERE project_id = $1 AND attributed
+      ORDER BY id)",
+                          fill_claim, sink));
+  const auto fill = [&](const Rows& rows, int row, v1::ArchiveRecord& record) {
     v1::ArchivedRun& archived = *record.mutable_run();
     RETURN_IF_ERROR(rows.at(row, 0).ParseInto(archived.mutable_run()));
     archived.mutable_run()->set_id(rows.at(row, 1).Integer());
     *archived.mutable_receive_time() = FromMicros(rows.at(row, 2));
     archived.set_content_digest(rows.at(row, 3).Text());
+    for (const int64_t bound : rows.at(row, 4).Integers()) {
+      archived.add_claims(static_cast<int>(
+          1 + std::ranges::lower_bound(claim_ids, bound) - claim_ids.begin()));
+    }
     return absl::OkStatus();
   };
   const auto with_measurements = [&](v1::ArchiveRecord record) -> absl::Status {
@@ -69,7 +85,7 @@ absl::Status ReadArchivedRuns(Transaction& transaction, int64_t project_id,
   };
   return EachRow(transaction, project_id, R"(
       SELECT body, id, (extract(epoch FROM receive_time) * 1000000)::bigint,
-        content_digest
+        content_digest, claim_ranges
       FROM runs WHERE project_id = $1 ORDER BY id)",
                  fill, with_measurements);
 }
@@ -152,7 +168,7 @@ absl::Status ReadArchive(Transaction& transaction, const Project& project,
                    LoadPolicy(transaction, project.id));
   RETURN_IF_ERROR(sink(std::move(policy)));
   RETURN_IF_ERROR(EachRow(transaction, project.id, R"(
-      SELECT body FROM commits WHERE project_id = $1 AND body IS NOT NULL
+      SELECT body FROM commit_claims WHERE project_id = $1 AND NOT attributed
       ORDER BY revision COLLATE "C")",
                           BodyInto(&v1::ArchiveRecord::mutable_commit), sink));
   RETURN_IF_ERROR(ReadArchivedRuns(transaction, project.id, sink));

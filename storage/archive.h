@@ -14,7 +14,7 @@
 
 namespace benchwatch::storage {
 
-inline constexpr int kArchiveVersion = 1;
+inline constexpr int kArchiveVersion = 2;
 
 using RecordSink = absl::FunctionRef<absl::Status(v1::ArchiveRecord)>;
 

@@ -67,12 +67,12 @@ v1::Trial* TrialOrBaseTrial(v1::Measurement& measurement, int64_t index) {
 void AppendObservation(const ObservationRecord& record, std::string* body) {
   const model::Observation& seen = record.observation;
   const bool has_trials = seen.failed_trials > 0 || !seen.trials.empty();
-  const int flags = (record.auxiliary ? kIsAuxiliaryFlag : 0) |
+  const int flags = (seen.auxiliary ? kIsAuxiliaryFlag : 0) |
                     (seen.value ? kHasValueFlag : 0) |
                     (has_trials ? kHasTrialsFlag : 0);
   AppendPlain(ObservationHead{static_cast<uint8_t>(record.slot),
                               static_cast<uint8_t>(seen.status),
-                              static_cast<uint8_t>(record.direction),
+                              static_cast<uint8_t>(seen.direction),
                               static_cast<uint8_t>(flags)},
               body);
   if (seen.value) AppendPlain(*seen.value, body);
@@ -86,9 +86,9 @@ bool TakeObservation(absl::string_view* body, ObservationRecord* record) {
   ObservationHead head{};
   if (!TakePlain(body, &head) || head.slot >= kBlockSeries) return false;
   record->slot = head.slot;
-  record->direction = static_cast<v1::Direction>(head.direction);
-  record->auxiliary = (head.flags & kIsAuxiliaryFlag) != 0;
   model::Observation& seen = record->observation;
+  seen.direction = static_cast<v1::Direction>(head.direction);
+  seen.auxiliary = (head.flags & kIsAuxiliaryFlag) != 0;
   seen.status = static_cast<v1::Status>(head.status);
   seen.failure_code = 0;
   seen.failed_trials = 0;

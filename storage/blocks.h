@@ -34,8 +34,6 @@ inline int SlotOf(int64_t series_id) {
 
 struct ObservationRecord {
   int slot = 0;
-  v1::Direction direction = v1::DIRECTION_UNSPECIFIED;
-  bool auxiliary = false;
   // Its `run` and `samples` are not stored.
   model::Observation observation;
 };

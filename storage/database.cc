@@ -12,6 +12,7 @@
 #include "core/model/text.h"
 #include "storage/connection_error.h"
 #include "storage/deadline.h"
+#include "storage/index_cache.h"
 
 namespace benchwatch::storage {
 namespace {
@@ -181,6 +182,7 @@ void Database::Disconnect::operator()(pg_conn* connection) const {
 Database::Database(std::string url, int max_connections)
     : url_(std::move(url)),
       reading_budget_(kReadingBudgetBytes),
+      indexes_(std::make_unique<IndexCache>()),
       available_(max_connections) {}
 
 Database::~Database() = default;
@@ -234,7 +236,7 @@ absl::Status Database::Run(const char* mode, Body body) {
     GiveBack(std::move(connection));
   };
   RETURN_IF_ERROR(Begin(mode, connection));
-  Transaction transaction(connection.get(), reading_budget_);
+  Transaction transaction(connection.get(), reading_budget_, *indexes_);
   absl::Status status = body(transaction);
   // PostgreSQL would answer COMMIT with a rollback, and no error.
   if (status.ok() && PQtransactionStatus(connection.get()) == PQTRANS_INERROR) {

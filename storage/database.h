@@ -27,6 +27,8 @@ struct pg_result;
 
 namespace benchwatch::storage {
 
+class IndexCache;
+
 class Rows {
  public:
   explicit Rows(std::shared_ptr<const pg_result> result);
@@ -77,8 +79,10 @@ enum class Lock {
 // After any error, return it: the transaction can only be rolled back.
 class Transaction {
  public:
-  Transaction(pg_conn* connection, MemoryBudget& budget)
-      : connection_(connection), memory_(budget) {}
+  Transaction(pg_conn* connection, MemoryBudget& budget, IndexCache& indexes)
+      : connection_(connection), memory_(budget), indexes_(indexes) {}
+
+  IndexCache& indexes() { return indexes_; }
 
   absl::StatusOr<Rows> Query(const std::string& sql,
                              absl::Span<const Value> parameters = {});
@@ -108,6 +112,7 @@ class Transaction {
 
   pg_conn* connection_;
   MemoryBudget::Share memory_;
+  IndexCache& indexes_;
 };
 
 // Thread-safe. Unavailable means that PostgreSQL could not be reached; after a
@@ -142,6 +147,7 @@ class Database {
 
   const std::string url_;
   MemoryBudget reading_budget_;
+  const std::unique_ptr<IndexCache> indexes_;
   absl::Mutex mutex_;
   int available_ ABSL_GUARDED_BY(mutex_);
   std::vector<Connection> idle_ ABSL_GUARDED_BY(mutex_);

@@ -45,7 +45,7 @@ absl::StatusOr<Page<Message>> ReadPage(const Rows& rows,
 // What is empty or unset selects everything.
 struct FindingFilter {
   bool withdrawn = false;
-  // As in SeriesFilter.
+  // As in ListFindingsRequest.
   std::string benchmark;
   std::string environment;
   std::optional<int64_t> incident_id;

@@ -1,4 +1,4 @@
-// SplitHistory and LoadHistory, of storage/points.h.
+// LoadObservations, of storage/points.h.
 #include <algorithm>
 #include <array>
 #include <string>
@@ -7,10 +7,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/node_hash_map.h"
-#include "core/model/series.h"
 #include "storage/blocks.h"
 #include "storage/points.h"
-#include "storage/series.h"
 #include "storage/stored_points.h"
 
 namespace benchwatch::storage {
@@ -75,41 +73,27 @@ class HistoryReader {
     return ForEachMeasurement(
         transaction_, project_id_, timeline_.runs[run].run->id(), series_ids_,
         [&](int64_t id, const v1::Measurement& measurement) {
-          ObservationRecord record{SlotOf(id), measurement.direction(),
-                                   measurement.auxiliary(),
+          ObservationRecord record{SlotOf(id),
                                    model::Observe(measurement, true)};
           Add(run, record, blocks_[BlockOf(id)]);
         });
   }
 
-  // In SeriesKey order.
-  absl::StatusOr<std::vector<model::SeriesHistory>> Finish() {
-    ASSIGN_OR_RETURN(std::vector<StoredSeries> all_series,
-                     FindSeries(transaction_, project_id_, SeenIds()));
-    std::vector<std::pair<std::string, StoredSeries*>> by_key;
-    by_key.reserve(all_series.size());
-    for (StoredSeries& stored : all_series) {
-      by_key.emplace_back(model::SeriesKey(stored.series), &stored);
+  std::vector<query::SeriesObservations> Finish() {
+    std::vector<query::SeriesObservations> found;
+    for (auto& [number, block] : blocks_) {
+      for (int slot = 0; slot < kBlockSeries; ++slot) {
+        if (block[slot].observations.empty()) continue;
+        found.push_back({number * kBlockSeries + slot,
+                         std::move(block[slot].observations)});
+      }
     }
-    std::ranges::sort(by_key);
-    std::vector<model::SeriesHistory> histories;
-    histories.reserve(by_key.size());
-    for (const auto& [key, stored] : by_key) {
-      Slot& slot = blocks_[BlockOf(stored->id)][SlotOf(stored->id)];
-      stored->series.set_direction(slot.direction);
-      stored->series.set_auxiliary(slot.auxiliary);
-      histories.push_back(
-          {std::move(stored->series), std::move(slot.observations)});
-    }
-    return histories;
+    return found;
   }
 
  private:
   struct Slot {
     std::vector<model::Observation> observations;
-    // As last reported.
-    v1::Direction direction = v1::DIRECTION_UNSPECIFIED;
-    bool auxiliary = false;
     // Counts only where series were chosen.
     bool wanted = false;
   };
@@ -123,20 +107,7 @@ class HistoryReader {
       slot.observations.reserve(1 + timeline_.commits.size() -
                                 timeline_.runs[run].commit);
     }
-    slot.direction = record.direction;
-    slot.auxiliary = record.auxiliary;
     slot.observations.emplace_back(std::move(record.observation)).run = run;
-  }
-
-  std::vector<int64_t> SeenIds() const {
-    std::vector<int64_t> ids;
-    for (const auto& [number, block] : blocks_) {
-      for (int slot = 0; slot < kBlockSeries; ++slot) {
-        if (block[slot].observations.empty()) continue;
-        ids.push_back(number * kBlockSeries + slot);
-      }
-    }
-    return ids;
   }
 
   Transaction& transaction_;
@@ -150,59 +121,27 @@ class HistoryReader {
 
 }  // namespace
 
-absl::StatusOr<std::vector<std::vector<int64_t>>> SplitHistory(
+absl::StatusOr<std::vector<query::SeriesObservations>> LoadObservations(
     Transaction& transaction, int64_t project_id,
-    const model::Timeline& timeline, int64_t part_points) {
-  std::vector<int64_t> run_ids;
-  run_ids.reserve(timeline.runs.size());
-  for (const model::TimelineRun& entry : timeline.runs) {
-    run_ids.push_back(entry.run->id());
-  }
-  ASSIGN_OR_RETURN(const Rows rows, transaction.Query(R"(
-      SELECT block, sum(octet_length(body)) FROM observations
-      WHERE project_id = $1 AND run_id = ANY($2::bigint[])
-      GROUP BY block ORDER BY block)",
-                                                      {project_id, run_ids}));
-  // A block takes about this many points' worth of memory by itself.
-  constexpr int64_t kLeastPoints = 4 * kBlockSeries;
-  std::vector<std::vector<int64_t>> parts;
-  int64_t room = 0;
-  for (int row = 0; row < rows.size(); ++row) {
-    const int64_t points = std::max(
-        kLeastPoints, rows.at(row, 1).Integer() / kPlainObservationBytes);
-    if (points > room) {
-      parts.emplace_back();
-      room = part_points;
-    }
-    room -= points;
-    const int64_t first = rows.at(row, 0).Integer() * kBlockSeries;
-    for (int slot = 0; slot < kBlockSeries; ++slot) {
-      parts.back().push_back(first + slot);
-    }
-  }
-  return parts;
-}
-
-absl::StatusOr<model::History> LoadHistory(Transaction& transaction,
-                                           int64_t project_id,
-                                           model::Timeline timeline,
-                                           const HistoryOptions& options) {
+    const model::Timeline& timeline,
+    const std::optional<std::vector<int64_t>>& series_ids,
+    int sampled_commits) {
   const int first_sampled =
-      static_cast<int>(timeline.commits.size()) - options.sampled_commits;
+      static_cast<int>(timeline.commits.size()) - sampled_commits;
   std::vector<int64_t> ids;
   std::vector<int64_t> sampled_ids;
   for (const model::TimelineRun& entry : timeline.runs) {
     ids.push_back(entry.run->id());
     if (entry.commit >= first_sampled) sampled_ids.push_back(entry.run->id());
   }
-  // Who chooses the series also bounds their number.
-  if (!options.series_ids) {
+  // Only comparisons read without a bound, and they ask for samples.
+  if (sampled_commits > 0) {
     RETURN_IF_ERROR(ExpectPoints(transaction, project_id, ids, sampled_ids));
   }
 
-  HistoryReader reader(transaction, project_id, timeline, options.series_ids);
+  HistoryReader reader(transaction, project_id, timeline, series_ids);
   // libpq holds a whole result in memory.
-  const int runs_at_once = options.series_ids ? 256 : 32;
+  const int runs_at_once = series_ids ? 256 : 32;
   const int unsampled = static_cast<int>(ids.size() - sampled_ids.size());
   for (int begin = 0; begin < unsampled; begin += runs_at_once) {
     RETURN_IF_ERROR(reader.ReadWithoutSamples(
@@ -211,8 +150,7 @@ absl::StatusOr<model::History> LoadHistory(Transaction& transaction,
   for (int run = unsampled; run < std::ssize(ids); ++run) {
     RETURN_IF_ERROR(reader.ReadWithSamples(run));
   }
-  ASSIGN_OR_RETURN(std::vector<model::SeriesHistory> series, reader.Finish());
-  return model::History{std::move(timeline), std::move(series)};
+  return reader.Finish();
 }
 
 }  // namespace benchwatch::storage

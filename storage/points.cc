@@ -62,16 +62,15 @@ absl::Status CopyPoints(Transaction& transaction, int64_t project_id,
     std::string bytes;
     for (NewBlock& block : blocks) {
       for (const auto& [id, measurement] : block.points) {
-        const ObservationRecord record{SlotOf(id), measurement->direction(),
-                                       measurement->auxiliary(),
+        const ObservationRecord record{SlotOf(id),
                                        model::Observe(*measurement, false)};
         AppendObservation(record, &block.observations);
         FillPointBody(*measurement, body);
         body.SerializeToString(&bytes);
         writer.Row(project_id, block.run_id, id, record.observation.value,
                    static_cast<int16_t>(record.observation.status),
-                   static_cast<int16_t>(record.direction), record.auxiliary,
-                   bytes);
+                   static_cast<int16_t>(measurement->direction()),
+                   measurement->auxiliary(), bytes);
       }
     }
   };
@@ -107,16 +106,20 @@ absl::Status CopyBlocks(Transaction& transaction, int64_t project_id,
 
 }  // namespace
 
-absl::Status InsertPoints(Transaction& transaction, int64_t project_id,
-                          absl::Span<const v1::Run* const> runs) {
+absl::StatusOr<std::vector<query::IdSet>> InsertPoints(
+    Transaction& transaction, int64_t project_id,
+    absl::Span<const v1::Run* const> runs) {
   ASSIGN_OR_RETURN(const auto series_ids,
                    ResolveSeries(transaction, project_id, runs));
   std::vector<NewBlock> blocks;
+  std::vector<query::IdSet> sets;
   for (size_t i = 0; i < runs.size(); ++i) {
     AddNewBlocks(*runs[i], series_ids[i], blocks);
+    sets.push_back(query::IdSet::Of(series_ids[i]));
   }
   RETURN_IF_ERROR(CopyPoints(transaction, project_id, blocks));
-  return CopyBlocks(transaction, project_id, blocks);
+  RETURN_IF_ERROR(CopyBlocks(transaction, project_id, blocks));
+  return sets;
 }
 
 absl::Status LoadMeasurements(Transaction& transaction, int64_t project_id,
@@ -131,7 +134,7 @@ absl::Status LoadMeasurements(Transaction& transaction, int64_t project_id,
         measurements[ids.emplace_back(series_id)] = std::move(measurement);
       }));
   ASSIGN_OR_RETURN(const std::vector<StoredSeries> all_series,
-                   ListSeries(transaction, project_id, {.ids = ids}));
+                   FindSeries(transaction, project_id, ids));
   for (const auto& [id, series] : all_series) {
     v1::Measurement& measurement = *run->add_measurements();
     measurement = std::move(measurements[id]);

@@ -29,7 +29,8 @@ absl::Status ReplaceRenamedSeries(Transaction& transaction, int64_t project_id,
   Batch batch;
   for (const auto& [id, series] : renamed) {
     ids.push_back(id);
-    batch.Add({id, series.suite(), series.benchmark()});
+    batch.Add({id, series.suite(), series.benchmark(), series.metric(),
+               series.unit(), ParametersAsJson(series.parameters())});
   }
   RETURN_IF_ERROR(transaction.Execute(R"(
       DELETE FROM renamed_series
@@ -38,10 +39,13 @@ absl::Status ReplaceRenamedSeries(Transaction& transaction, int64_t project_id,
   if (batch.empty()) return absl::OkStatus();
   return transaction.Execute(R"(
       INSERT INTO renamed_series
-      SELECT $1, * FROM unnest($2::bigint[], $3::text[], $4::text[])
+      SELECT $1, * FROM unnest($2::bigint[], $3::text[], $4::text[], $5::text[],
+        $6::text[], $7::jsonb[])
       EXCEPT SELECT * FROM renamed_series WHERE project_id = $1
       ON CONFLICT (project_id, series_id) DO UPDATE
-      SET suite = excluded.suite, benchmark = excluded.benchmark)",
+      SET suite = excluded.suite, benchmark = excluded.benchmark,
+        metric = excluded.metric, unit = excluded.unit,
+        parameters = excluded.parameters)",
                              batch.After({project_id}));
 }
 

@@ -1,7 +1,6 @@
 #include "storage/projects.h"
 
 #include "absl/strings/str_cat.h"
-#include "core/model/commit_graph.h"
 #include "core/model/reason.h"
 #include "core/model/text.h"
 #include "core/model/validate.h"
@@ -15,16 +14,17 @@ absl::StatusOr<std::vector<Project>> SelectProjects(
   ASSIGN_OR_RETURN(
       const Rows rows,
       transaction.Query(
-          absl::StrCat("SELECT id, name, coalesce(default_branch, 'main'),"
-                       " settings_version, is_public FROM projects ",
-                       clauses),
+          absl::StrCat(
+              "SELECT id, name, coalesce(default_branch, 'main'),"
+              " settings_version, is_public, removal_count FROM projects ",
+              clauses),
           parameters));
   std::vector<Project> projects;
   projects.reserve(rows.size());
   for (int row = 0; row < rows.size(); ++row) {
     projects.push_back({rows.at(row, 0).Integer(), rows.at(row, 1).Text(),
                         rows.at(row, 2).Text(), rows.at(row, 3).Integer(),
-                        rows.at(row, 4).Boolean()});
+                        rows.at(row, 4).Boolean(), rows.at(row, 5).Integer()});
   }
   return projects;
 }
@@ -63,21 +63,12 @@ absl::StatusOr<std::vector<Project>> ListProjects(
                         {own, offset, limit});
 }
 
-absl::StatusOr<bool> LearnDefaultBranch(Transaction& transaction,
-                                        const Project& project,
-                                        const v1::Run& run, bool may_overrule) {
-  if (run.default_branch().empty()) return false;
-  const bool is_on_it =
-      model::EntersHistory(run) && run.branch() == run.default_branch();
-  ASSIGN_OR_RETURN(const Rows changed,
-                   transaction.Query(R"(
-      UPDATE projects SET default_branch = $2
-      WHERE id = $1
-        AND (default_branch IS NULL OR ($3 AND default_branch <> $2))
-      RETURNING 1)",
-                                     {project.id, run.default_branch(),
-                                      may_overrule && is_on_it}));
-  return !changed.empty();
+absl::Status SaveDefaultBranch(Transaction& transaction, int64_t project_id,
+                               const std::string& branch) {
+  return transaction.Execute(
+      "UPDATE projects SET default_branch = $2"
+      " WHERE id = $1 AND default_branch IS DISTINCT FROM $2",
+      {project_id, branch});
 }
 
 absl::Status SetPublic(Transaction& transaction, int64_t project_id,

@@ -9,7 +9,6 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "benchwatch/v1/run.pb.h"
 #include "storage/database.h"
 
 namespace benchwatch::storage {
@@ -17,14 +16,13 @@ namespace benchwatch::storage {
 struct Project {
   int64_t id = 0;
   std::string name;
+  // As of the last analysis. The project's index has the present one.
   std::string default_branch;
   // Raised by any change that alters how stored runs are judged.
   int64_t settings_version = 0;
   bool is_public = false;
-
-  std::string BranchOrDefault(const std::string& branch) const {
-    return branch.empty() ? default_branch : branch;
-  }
+  // Raised when runs are deleted.
+  int64_t removal_count = 0;
 };
 
 // NotFound if there is none; InvalidArgument if there could be none.
@@ -39,12 +37,9 @@ absl::StatusOr<std::vector<Project>> ListProjects(
     Transaction& transaction, const std::optional<std::string>& own,
     int64_t offset, int limit);
 
-// Takes the default branch from a run that names it. Once it is known, only a
-// run on the new default branch that `may_overrule` changes it. True if it was
-// taken.
-absl::StatusOr<bool> LearnDefaultBranch(Transaction& transaction,
-                                        const Project& project,
-                                        const v1::Run& run, bool may_overrule);
+// Keeps what the runs say, for lists of projects and for the views.
+absl::Status SaveDefaultBranch(Transaction& transaction, int64_t project_id,
+                               const std::string& branch);
 
 absl::Status SetPublic(Transaction& transaction, int64_t project_id,
                        bool is_public);

@@ -1,5 +1,7 @@
 #include "storage/retention.h"
 
+#include "storage/commit_claims.h"
+
 namespace benchwatch::storage {
 
 absl::StatusOr<int> DropOldSamples(Transaction& transaction,
@@ -29,9 +31,14 @@ absl::StatusOr<int> DropOldPullRequestRuns(Transaction& transaction,
       b AS (DELETE FROM observations WHERE (project_id, run_id) IN (TABLE old)),
       c AS (DELETE FROM points WHERE (project_id, run_id) IN (TABLE old)),
       d AS (DELETE FROM runs WHERE (project_id, id) IN (TABLE old))
-      SELECT count(*) FROM old)",
+      SELECT project_id, count(*) FROM old GROUP BY 1 ORDER BY 1)",
                                                       {age}));
-  return static_cast<int>(rows.at(0, 0).Integer());
+  int count = 0;
+  for (int row = 0; row < rows.size(); ++row) {
+    RETURN_IF_ERROR(ForgetDeletedRuns(transaction, rows.at(row, 0).Integer()));
+    count += static_cast<int>(rows.at(row, 1).Integer());
+  }
+  return count;
 }
 
 }  // namespace benchwatch::storage

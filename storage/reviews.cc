@@ -44,19 +44,4 @@ absl::StatusOr<std::vector<v1::Run>> ListRecentPullRequestRuns(
   return rows.Messages<v1::Run>(0);
 }
 
-absl::StatusOr<CommitSeconds> LoadCommitSeconds(
-    Transaction& transaction, int64_t project_id,
-    const std::vector<Value>& revisions) {
-  ASSIGN_OR_RETURN(const Rows rows, transaction.Query(R"(
-      SELECT revision, extract(epoch FROM commit_time)::bigint FROM commits
-      WHERE project_id = $1 AND revision = ANY($2::text[])
-        AND commit_time IS NOT NULL)",
-                                                      {project_id, revisions}));
-  CommitSeconds seconds;
-  for (int row = 0; row < rows.size(); ++row) {
-    seconds[rows.at(row, 0).Text()] = rows.at(row, 1).Integer();
-  }
-  return seconds;
-}
-
 }  // namespace benchwatch::storage

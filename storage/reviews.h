@@ -3,10 +3,8 @@
 #define STORAGE_REVIEWS_H_
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "benchwatch/v1/run.pb.h"
@@ -30,12 +28,6 @@ absl::StatusOr<std::vector<v1::Run>> ListJudgedRuns(
 absl::StatusOr<std::vector<v1::Run>> ListRecentPullRequestRuns(
     Transaction& transaction, int64_t project_id, absl::Duration age,
     int limit);
-
-// In Unix seconds, for those of the revisions whose time is known.
-using CommitSeconds = absl::flat_hash_map<std::string, int64_t>;
-absl::StatusOr<CommitSeconds> LoadCommitSeconds(
-    Transaction& transaction, int64_t project_id,
-    const std::vector<Value>& revisions);
 
 }  // namespace benchwatch::storage
 

@@ -6,12 +6,11 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "core/model/reason.h"
 #include "core/model/request_id.h"
 #include "core/model/text.h"
 #include "core/model/times.h"
-#include "storage/commits.h"
+#include "core/query/index.h"
 #include "storage/points.h"
 #include "storage/unanalyzed_runs.h"
 
@@ -86,48 +85,53 @@ absl::StatusOr<RunDigests> FillInRunIds(Transaction& transaction,
   return digests;
 }
 
-// Stores the digests of the new runs, and checks those of the others.
-absl::Status SettleDigests(Transaction& transaction, int64_t project_id,
-                           const model::Runs& runs,
+// Gives the new runs their digests in `stored`, and checks those of the others.
+absl::Status SettleDigests(const model::Runs& runs,
                            const std::vector<std::string>& digests,
-                           RunDigests stored) {
-  Batch batch;
+                           RunDigests& stored) {
   for (int i = 0; i < runs.size(); ++i) {
     std::string& known = stored[runs[i].id()];
-    if (known.empty()) {
-      known = digests[i];
-      batch.Add({runs[i].id(), known});
-    } else if (known != digests[i]) {
-      return model::WithReason(
-          absl::AlreadyExistsError(absl::StrCat(
-              "the request id ", model::Quote(runs[i].request_id()),
-              " belongs to a run with other content; leave it out or change "
-              "it")),
-          "REQUEST_ID_REUSED");
-    }
+    if (known.empty()) known = digests[i];
+    if (known == digests[i]) continue;
+    return model::WithReason(
+        absl::AlreadyExistsError(absl::StrCat(
+            "the request id ", model::Quote(runs[i].request_id()),
+            " belongs to a run with other content; leave it out or change it")),
+        "REQUEST_ID_REUSED");
   }
-  if (batch.empty()) return absl::OkStatus();
-  return transaction.Execute(R"(
-      UPDATE runs SET content_digest = ($3::text[])[array_position($2::bigint[], id)]
-      WHERE project_id = $1 AND id = ANY($2::bigint[]))",
-                             batch.After({project_id}));
+  return absl::OkStatus();
 }
 
-absl::StatusOr<Rows> SelectRuns(Transaction& transaction, int64_t project_id,
-                                const RunFilter& filter,
-                                absl::string_view columns) {
-  return transaction.QueryBinary(
-      absl::StrCat("SELECT ", columns, R"( FROM runs
-      WHERE project_id = $1 AND ($2::bigint[] IS NULL OR id = ANY($2))
-        AND ($3::bigint IS NULL OR id < $3)
-        AND ($4::text[] IS NULL OR revision = ANY($4))
-        AND ($5::integer IS NULL OR pull_request = $5)
-        AND ($6::boolean IS NULL OR enters_history = $6)
-        AND ($8::text IS NULL OR environment = $8)
-      ORDER BY id DESC LIMIT $7)"),
-      {project_id, filter.ids, filter.below_id, filter.revisions,
-       filter.pull_request, filter.enters_history, filter.limit,
-       filter.environment});
+// Fills in the rest of the new runs' rows. Their positions follow the order of
+// commits, as the lock that StoreClaims takes is held until then.
+absl::Status CompleteHeaders(Transaction& transaction, int64_t project_id,
+                             absl::Span<const v1::Run* const> runs,
+                             absl::Span<const query::IdSet> series,
+                             const RunDigests& digests,
+                             const DisputeSink& warn) {
+  ASSIGN_OR_RETURN(const std::vector<query::IdSet> claims,
+                   StoreClaims(transaction, project_id, runs, warn));
+  Batch batch;
+  for (size_t i = 0; i < runs.size(); ++i) {
+    const absl::Time made = query::CommitTimeOf(*runs[i], runs[i]->commit());
+    batch.Add({runs[i]->id(), digests.at(runs[i]->id()), series[i].bounds(),
+               claims[i].bounds(),
+               made == absl::InfiniteFuture() ? Value() : made});
+  }
+  return transaction.Execute(R"(
+      UPDATE runs SET content_digest = new.digest,
+        series_ranges = new.series::bigint[], claim_ranges = new.claims::bigint[],
+        position = new.place + coalesce((
+          SELECT position FROM runs WHERE project_id = $1 AND position IS NOT NULL
+          ORDER BY position DESC LIMIT 1), 0),
+        commit_time = coalesce(new.time, (
+          SELECT commit_time FROM commit_claims
+          WHERE project_id = $1 AND revision = runs.revision
+            AND commit_time IS NOT NULL ORDER BY id LIMIT 1))
+      FROM unnest($2::bigint[], $3::text[], $4::text[], $5::text[], $6::timestamptz[])
+        WITH ORDINALITY AS new (id, digest, series, claims, time, place)
+      WHERE project_id = $1 AND runs.id = new.id AND runs.id = ANY($2::bigint[]))",
+                             batch.After({project_id}));
 }
 
 }  // namespace
@@ -135,7 +139,7 @@ absl::StatusOr<Rows> SelectRuns(Transaction& transaction, int64_t project_id,
 absl::StatusOr<std::vector<bool>> StoreRuns(Transaction& transaction,
                                             const Project& project,
                                             model::Runs* runs,
-                                            const Uploader& uploader) {
+                                            const DisputeSink& warn) {
   ASSIGN_OR_RETURN(absl::flat_hash_set<int64_t> new_ids,
                    InsertHeaders(transaction, project.id, *runs));
   ASSIGN_OR_RETURN(RunDigests stored,
@@ -150,35 +154,41 @@ absl::StatusOr<std::vector<bool>> StoreRuns(Transaction& transaction,
 
   std::vector<bool> is_new;
   std::vector<const v1::Run*> new_runs;
+  std::vector<int64_t> ids;
   for (const v1::Run& run : *runs) {
     is_new.push_back(new_ids.erase(run.id()) > 0);
-    if (is_new.back()) new_runs.push_back(&run);
+    if (!is_new.back()) continue;
+    new_runs.push_back(&run);
+    ids.push_back(run.id());
   }
+  std::vector<query::IdSet> series;
   if (!new_runs.empty()) {
-    RETURN_IF_ERROR(InsertPoints(transaction, project.id, new_runs));
+    ASSIGN_OR_RETURN(series, InsertPoints(transaction, project.id, new_runs));
   }
-  RETURN_IF_ERROR(SettleDigests(transaction, project.id, *runs, digests.get(),
-                                std::move(stored)));
+  RETURN_IF_ERROR(SettleDigests(*runs, digests.get(), stored));
   if (new_runs.empty()) return is_new;
-  ASSIGN_OR_RETURN(bool revises, MergeAncestries(transaction, project.id,
-                                                 new_runs, uploader));
-  std::vector<int64_t> ids;
-  for (const v1::Run* run : new_runs) {
-    ASSIGN_OR_RETURN(
-        const bool learned,
-        LearnDefaultBranch(transaction, project, *run, uploader.may_overrule));
-    revises |= learned;
-    ids.push_back(run->id());
-  }
-  RETURN_IF_ERROR(MarkUnanalyzed(transaction, project.id, ids, revises));
+  RETURN_IF_ERROR(MarkUnanalyzed(transaction, project.id, ids));
+  RETURN_IF_ERROR(
+      CompleteHeaders(transaction, project.id, new_runs, series, stored, warn));
   return is_new;
 }
 
 absl::StatusOr<model::Runs> ListRuns(Transaction& transaction,
                                      int64_t project_id,
                                      const RunFilter& filter) {
-  ASSIGN_OR_RETURN(const Rows rows,
-                   SelectRuns(transaction, project_id, filter, "id, body"));
+  ASSIGN_OR_RETURN(
+      const Rows rows,
+      transaction.QueryBinary(
+          R"(
+      SELECT id, body FROM runs
+      WHERE project_id = $1 AND ($2::bigint[] IS NULL OR id = ANY($2))
+        AND ($3::bigint IS NULL OR id < $3)
+        AND ($4::text IS NULL OR revision = $4)
+        AND ($5::integer IS NULL OR pull_request = $5)
+        AND ($6::text IS NULL OR environment = $6)
+      ORDER BY id DESC LIMIT $7)",
+          {project_id, filter.ids, filter.below_id, filter.revision,
+           filter.pull_request, filter.environment, filter.limit}));
   model::Runs runs;
   for (int row = 0; row < rows.size(); ++row) {
     v1::Run& run = *runs.Add();
@@ -188,69 +198,12 @@ absl::StatusOr<model::Runs> ListRuns(Transaction& transaction,
   return runs;
 }
 
-absl::StatusOr<model::Runs> ListRunOutlines(Transaction& transaction,
-                                            int64_t project_id,
-                                            const RunFilter& filter) {
-  ASSIGN_OR_RETURN(const Rows rows,
-                   SelectRuns(transaction, project_id, filter,
-                              "id, request_id, environment, revision, branch,"
-                              " job, imported, start_time"));
-  model::Runs runs;
-  runs.Reserve(rows.size());
-  for (int row = 0; row < rows.size(); ++row) {
-    v1::Run& run = *runs.Add();
-    run.set_id(rows.at(row, 0).Integer());
-    run.set_request_id(rows.at(row, 1).Text());
-    run.set_environment(rows.at(row, 2).Text());
-    run.set_commit(rows.at(row, 3).Text());
-    run.set_branch(rows.at(row, 4).Text());
-    run.set_job(rows.at(row, 5).Text());
-    run.set_imported(rows.at(row, 6).Boolean());
-    *run.mutable_start_time() = model::ToProto(rows.at(row, 7).Time());
-  }
-  return runs;
-}
-
 absl::StatusOr<v1::Run> FindRun(Transaction& transaction, int64_t project_id,
                                 int64_t run_id) {
   ASSIGN_OR_RETURN(model::Runs runs, ListRuns(transaction, project_id,
                                               {.ids = std::vector{run_id}}));
-  if (runs.empty()) {
-    return model::WithReason(
-        absl::NotFoundError(absl::StrCat("the project has no run ", run_id)),
-        "RUN_NOT_FOUND");
-  }
+  if (runs.empty()) return query::NoSuchRun(run_id);
   return std::move(runs[0]);
-}
-
-absl::Status RequireBranch(Transaction& transaction, const Project& project,
-                           const std::string& branch) {
-  ASSIGN_OR_RETURN(
-      const Rows any,
-      transaction.Query(R"(
-      SELECT FROM runs WHERE project_id = $1 AND enters_history
-        AND (branch = $3 OR (branch = '' AND $2 = $3)) LIMIT 1)",
-                        {project.id, project.default_branch, branch}));
-  if (!any.empty()) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const Rows rows,
-                   transaction.Query(R"(
-          SELECT name FROM (
-            SELECT coalesce(nullif(branch, ''), $2) AS name FROM runs
-            WHERE project_id = $1 AND enters_history) AS labels
-          GROUP BY name ORDER BY count(*) DESC LIMIT 5)",
-                                     {project.id, project.default_branch}));
-  std::vector<std::string> others;
-  others.reserve(rows.size());
-  for (int row = 0; row < rows.size(); ++row) {
-    others.push_back(model::Quote(rows.at(row, 0).Text()));
-  }
-  return model::WithReason(
-      absl::NotFoundError(absl::StrCat(
-          "the branch ", model::Quote(branch), " has no runs; ",
-          others.empty()
-              ? "so far there are only runs of pull requests or of dirty trees"
-              : "there are runs on " + absl::StrJoin(others, ", "))),
-      "BRANCH_NOT_FOUND");
 }
 
 }  // namespace benchwatch::storage

@@ -10,9 +10,9 @@
 #include "absl/status/statusor.h"
 #include "benchwatch/v1/run.pb.h"
 #include "core/model/history.h"
+#include "storage/commit_claims.h"
 #include "storage/database.h"
 #include "storage/projects.h"
-#include "storage/uploader.h"
 
 namespace benchwatch::storage {
 
@@ -23,16 +23,15 @@ namespace benchwatch::storage {
 absl::StatusOr<std::vector<bool>> StoreRuns(Transaction& transaction,
                                             const Project& project,
                                             model::Runs* runs,
-                                            const Uploader& uploader = {});
+                                            const DisputeSink& warn = nullptr);
 
 // What is unset selects everything.
 struct RunFilter {
   std::optional<std::vector<int64_t>> ids;
   std::optional<int64_t> below_id;
-  std::optional<std::vector<Value>> revisions;
+  std::optional<std::string> revision;
   std::optional<int> pull_request;
   std::optional<std::string> environment;
-  std::optional<bool> enters_history;
   std::optional<int> limit;
 };
 
@@ -41,20 +40,9 @@ absl::StatusOr<model::Runs> ListRuns(Transaction& transaction,
                                      int64_t project_id,
                                      const RunFilter& filter);
 
-// The same with only what places a run in a timeline: its ids, environment,
-// commit, branch, job, start time and whether it was imported. That is far less
-// to read. It suits only runs that enter history.
-absl::StatusOr<model::Runs> ListRunOutlines(Transaction& transaction,
-                                            int64_t project_id,
-                                            const RunFilter& filter);
-
 // As ListRuns gives it, or NotFound.
 absl::StatusOr<v1::Run> FindRun(Transaction& transaction, int64_t project_id,
                                 int64_t run_id);
-
-// NotFound, naming the branches that do have runs, unless `branch` has one.
-absl::Status RequireBranch(Transaction& transaction, const Project& project,
-                           const std::string& branch);
 
 }  // namespace benchwatch::storage
 

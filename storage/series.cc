@@ -24,12 +24,6 @@ struct WantedSeries {
 // store the same lists from deadlocking.
 using SeriesLists = std::map<std::string, std::vector<int64_t>>;
 
-std::string ParametersAsJson(const model::StringMap& parameters) {
-  nlohmann::json object = nlohmann::json::object();
-  for (const auto& [key, value] : parameters) object[key] = value;
-  return object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
 absl::Status ParseParameters(const std::string& text,
                              model::StringMap* parameters) {
   if (text == "{}") return absl::OkStatus();
@@ -189,6 +183,12 @@ absl::StatusOr<std::vector<StoredSeries>> SelectSeries(
 
 }  // namespace
 
+std::string ParametersAsJson(const model::StringMap& parameters) {
+  nlohmann::json object = nlohmann::json::object();
+  for (const auto& [key, value] : parameters) object[key] = value;
+  return object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
 absl::StatusOr<std::vector<std::vector<int64_t>>> ResolveSeries(
     Transaction& transaction, int64_t project_id,
     absl::Span<const v1::Run* const> runs) {
@@ -232,21 +232,15 @@ absl::StatusOr<int64_t> CountSeries(Transaction& transaction,
 absl::StatusOr<std::vector<StoredSeries>> FindSeries(
     Transaction& transaction, int64_t project_id,
     const std::vector<int64_t>& ids) {
-  return SelectSeries(transaction, "id = ANY($2::bigint[])", {project_id, ids});
+  return SelectSeries(transaction, R"(id = ANY($2::bigint[])
+      ORDER BY benchmark, auxiliary, suite, parameters::text, metric, unit)",
+                      {project_id, ids});
 }
 
-absl::StatusOr<std::vector<StoredSeries>> ListSeries(
-    Transaction& transaction, int64_t project_id, const SeriesFilter& filter) {
-  return SelectSeries(transaction, absl::StrCat(kMatchesBenchmark, R"(
-          AND ($3 = '' OR environment = $3) AND ($4 = '' OR metric = $4)
-          AND ($5::bigint[] IS NULL OR id = ANY($5))
-          AND ($8 = '' OR suite = $8) AND parameters @> $9::jsonb
-          ORDER BY benchmark, auxiliary, suite, parameters::text, metric,
-                   environment, unit
-          OFFSET $6 LIMIT $7)"),
-                      {project_id, filter.benchmark, filter.environment,
-                       filter.metric, filter.ids, filter.offset, filter.limit,
-                       filter.suite, ParametersAsJson(filter.parameters)});
+absl::StatusOr<std::vector<StoredSeries>> ListSeriesAfter(
+    Transaction& transaction, int64_t project_id, int64_t id, int limit) {
+  return SelectSeries(transaction, "id > $2 ORDER BY id LIMIT $3",
+                      {project_id, id, limit});
 }
 
 }  // namespace benchwatch::storage

@@ -22,6 +22,9 @@ struct StoredSeries {
   v1::Series series;
 };
 
+// For a jsonb column.
+std::string ParametersAsJson(const model::StringMap& parameters);
+
 // The series id of each measurement of each run, creating those that are new.
 // Those who create series in one project take turns.
 absl::StatusOr<std::vector<std::vector<int64_t>>> ResolveSeries(
@@ -32,31 +35,18 @@ absl::StatusOr<std::vector<std::vector<int64_t>>> ResolveSeries(
 absl::StatusOr<int64_t> CountSeries(Transaction& transaction,
                                     int64_t project_id);
 
-// In any order.
+// By benchmark, the gating metric first.
 absl::StatusOr<std::vector<StoredSeries>> FindSeries(
     Transaction& transaction, int64_t project_id,
     const std::vector<int64_t>& ids);
 
-// What is empty selects everything.
-struct SeriesFilter {
-  std::string environment;
-  // A name; if no series has it, a part of one, in any case.
-  std::string benchmark;
-  std::string metric;
-  std::optional<std::vector<int64_t>> ids;
-  int64_t offset = 0;
-  std::optional<int> limit;
-  std::string suite;
-  // A series must have these, and may have more.
-  model::StringMap parameters;
-};
+// In order of their ids.
+absl::StatusOr<std::vector<StoredSeries>> ListSeriesAfter(
+    Transaction& transaction, int64_t project_id, int64_t id, int limit);
 
-// By benchmark, the gating metric first.
-absl::StatusOr<std::vector<StoredSeries>> ListSeries(
-    Transaction& transaction, int64_t project_id, const SeriesFilter& filter);
-
-// A condition on the column `benchmark` that works as SeriesFilter's does. The
-// project must be $1 and the name $2. CASE spares a whole name the search.
+// A condition on the column `benchmark` that takes a name or, if no series has
+// it, a part of one in any case. The project must be $1 and the name $2. CASE
+// spares a whole name the search.
 inline constexpr char kMatchesBenchmark[] = R"(
     ($2 = '' OR benchmark = $2 OR CASE
       WHEN EXISTS (SELECT FROM series WHERE project_id = $1 AND benchmark = $2)

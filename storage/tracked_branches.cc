@@ -12,14 +12,15 @@ absl::StatusOr<std::vector<v1::Incident>> ListIncidentsElsewhere(
   return rows.Messages<v1::Incident>(0);
 }
 
-absl::StatusOr<std::vector<std::string>> ListAnalyzedBranches(
-    Transaction& transaction, int64_t project_id) {
+absl::StatusOr<bool> AreBranchesAnalyzed(Transaction& transaction,
+                                         int64_t project_id,
+                                         int64_t settings_version) {
   ASSIGN_OR_RETURN(
       const Rows rows,
-      transaction.Query(
-          "SELECT branch FROM analyzed_branches WHERE project_id = $1",
-          {project_id}));
-  return rows.Texts(0);
+      transaction.Query("SELECT bool_and(settings_version = $2)"
+                        " FROM analyzed_branches WHERE project_id = $1",
+                        {project_id, settings_version}));
+  return rows.at(0, 0).Boolean();
 }
 
 absl::StatusOr<std::vector<std::string>> ForgetOtherBranches(

@@ -17,9 +17,10 @@ namespace benchwatch::storage {
 absl::StatusOr<std::vector<v1::Incident>> ListIncidentsElsewhere(
     Transaction& transaction, const Branch& branch);
 
-// The branches that have been analysed.
-absl::StatusOr<std::vector<std::string>> ListAnalyzedBranches(
-    Transaction& transaction, int64_t project_id);
+// Whether some branch has been analysed, and all of them under these settings.
+absl::StatusOr<bool> AreBranchesAnalyzed(Transaction& transaction,
+                                         int64_t project_id,
+                                         int64_t settings_version);
 
 // Forgets the analyses of all branches but those in `kept`, and names them.
 absl::StatusOr<std::vector<std::string>> ForgetOtherBranches(

@@ -59,18 +59,18 @@ absl::Status AddIncidentTriage(Transaction& transaction, int64_t project_id,
        triage.bug(), triage});
 }
 
-absl::StatusOr<std::vector<PullRequestDecision>> ListPullRequestDecisions(
-    Transaction& transaction, int64_t project_id,
-    std::optional<int> pull_request) {
+absl::StatusOr<std::vector<query::PullRequestDecision>>
+ListPullRequestDecisions(Transaction& transaction, int64_t project_id,
+                         std::optional<int> pull_request) {
   ASSIGN_OR_RETURN(const Rows rows,
                    transaction.Query(R"(
       SELECT pull_request, body, covered FROM triage
       WHERE project_id = $1 AND pull_request = coalesce($2, pull_request)
       ORDER BY id)",
                                      {project_id, pull_request}));
-  std::vector<PullRequestDecision> decisions(rows.size());
+  std::vector<query::PullRequestDecision> decisions(rows.size());
   for (int row = 0; row < rows.size(); ++row) {
-    PullRequestDecision& decision = decisions[row];
+    query::PullRequestDecision& decision = decisions[row];
     decision.pull_request = static_cast<int>(rows.at(row, 0).Integer());
     RETURN_IF_ERROR(rows.at(row, 1).ParseInto(&decision.triage));
     RETURN_IF_ERROR(rows.at(row, 2).ParseInto(&decision.covered));
@@ -78,9 +78,9 @@ absl::StatusOr<std::vector<PullRequestDecision>> ListPullRequestDecisions(
   return decisions;
 }
 
-absl::Status AddPullRequestDecision(Transaction& transaction,
-                                    int64_t project_id,
-                                    const PullRequestDecision& decision) {
+absl::Status AddPullRequestDecision(
+    Transaction& transaction, int64_t project_id,
+    const query::PullRequestDecision& decision) {
   const v1::Triage& triage = decision.triage;
   return transaction.Execute(R"(
       INSERT INTO triage

@@ -10,6 +10,7 @@
 #include "absl/types/span.h"
 #include "benchwatch/v1/comparison.pb.h"
 #include "benchwatch/v1/finding.pb.h"
+#include "core/query/run_store.h"
 #include "storage/database.h"
 
 namespace benchwatch::storage {
@@ -26,21 +27,14 @@ absl::Status FillTriage(Transaction& transaction, int64_t project_id,
 absl::Status AddIncidentTriage(Transaction& transaction, int64_t project_id,
                                int64_t incident_id, const v1::Triage& triage);
 
-struct PullRequestDecision {
-  int pull_request = 0;
-  v1::Triage triage;
-  // The head that it was about, and that head's slowdowns.
-  v1::Comparison covered;
-};
-
 // Oldest first. Those of all pull requests, unless one is named.
-absl::StatusOr<std::vector<PullRequestDecision>> ListPullRequestDecisions(
-    Transaction& transaction, int64_t project_id,
-    std::optional<int> pull_request);
+absl::StatusOr<std::vector<query::PullRequestDecision>>
+ListPullRequestDecisions(Transaction& transaction, int64_t project_id,
+                         std::optional<int> pull_request);
 
 absl::Status AddPullRequestDecision(Transaction& transaction,
                                     int64_t project_id,
-                                    const PullRequestDecision& decision);
+                                    const query::PullRequestDecision& decision);
 
 }  // namespace benchwatch::storage
 

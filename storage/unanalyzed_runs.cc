@@ -1,14 +1,12 @@
 #include "storage/unanalyzed_runs.h"
 
-#include <set>
-
 namespace benchwatch::storage {
 
 absl::Status MarkUnanalyzed(Transaction& transaction, int64_t project_id,
-                            const std::vector<int64_t>& run_ids, bool revises) {
+                            const std::vector<int64_t>& run_ids) {
   return transaction.Execute(
-      "INSERT INTO unanalyzed_runs SELECT $1, unnest($2::bigint[]), $3",
-      {project_id, run_ids, revises});
+      "INSERT INTO unanalyzed_runs SELECT $1, unnest($2::bigint[])",
+      {project_id, run_ids});
 }
 
 absl::Status MarkAnalyzed(Transaction& transaction, int64_t project_id,
@@ -33,20 +31,18 @@ absl::StatusOr<UnanalyzedRuns> ListUnanalyzedRuns(Transaction& transaction,
   // OFFSET keeps the planner from reading all runs for a queue that it takes
   // to be as long as it once was.
   ASSIGN_OR_RETURN(const Rows rows, transaction.QueryBinary(R"(
-      SELECT run_id, enters_history, imported, branch
+      SELECT run_id, enters_history, imported
       FROM unanalyzed_runs, LATERAL (
         SELECT * FROM runs WHERE project_id = $1 AND id = run_id OFFSET 0) AS run
       WHERE unanalyzed_runs.project_id = $1)",
                                                             {project_id}));
   UnanalyzedRuns waiting{.only_imports = !rows.empty()};
-  std::set<std::string> branches;
   for (int row = 0; row < rows.size(); ++row) {
     waiting.run_ids.push_back(rows.at(row, 0).Integer());
     const bool enters_history = rows.at(row, 1).Boolean();
     waiting.only_imports &= enters_history && rows.at(row, 2).Boolean();
-    if (enters_history) branches.insert(rows.at(row, 3).Text());
+    waiting.any_history |= enters_history;
   }
-  waiting.branches.assign(branches.begin(), branches.end());
   return waiting;
 }
 

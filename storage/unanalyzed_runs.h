@@ -3,7 +3,6 @@
 #define STORAGE_UNANALYZED_RUNS_H_
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -11,9 +10,8 @@
 
 namespace benchwatch::storage {
 
-// `revises` if their upload changed what earlier ones said of commit order.
 absl::Status MarkUnanalyzed(Transaction& transaction, int64_t project_id,
-                            const std::vector<int64_t>& run_ids, bool revises);
+                            const std::vector<int64_t>& run_ids);
 
 absl::Status MarkAnalyzed(Transaction& transaction, int64_t project_id,
                           const std::vector<int64_t>& run_ids);
@@ -25,8 +23,8 @@ absl::StatusOr<bool> IsAnalyzed(Transaction& transaction, int64_t project_id,
 // The runs that await analysis.
 struct UnanalyzedRuns {
   std::vector<int64_t> run_ids;
-  // What those that enter history name as their branch, each once.
-  std::vector<std::string> branches;
+  // True if one of them enters history.
+  bool any_history = false;
   // True if there are some, and all are of an imported history.
   bool only_imports = false;
 };

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from harness import Client
 from servers import Postgres, Server
+from stores import Store
 
 _projects = count(1)
 
@@ -47,3 +48,11 @@ def server(postgres, tmp_path_factory):
 def online(server, tmp_path):
     """As `client`, with the server and a new project set in its environment."""
     return server.client(tmp_path, f"project{next(_projects)}")
+
+
+@pytest.fixture(params=["folder", "server"])
+def store(request):
+    """Runs a test twice, as files and a server must give the same answers."""
+    if request.param == "server":
+        return Store(request.getfixturevalue("online"))
+    return Store(request.getfixturevalue("client"), "saved")

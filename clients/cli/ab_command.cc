@@ -21,6 +21,7 @@
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 #include "core/policy/warnings.h"
+#include "core/query/compare_files.h"
 
 namespace benchwatch::cli {
 namespace {
@@ -113,7 +114,8 @@ class AbCommand : public Command {
       session.console().WarnOfEach(
           policy::FindIdleRules(bench_.judging.policy, {&named}));
     }
-    const v1::Comparison own = analysis::CompareRuns({}, named, bench_.judging);
+    ASSIGN_OR_RETURN(const v1::Comparison own,
+                     query::CompareFiles({}, named, bench_.judging));
     ASSIGN_OR_RETURN(const ExitStatus status,
                      submit_ ? Submit(std::move(run), own, session)
                              : submitter_.gate().Report(own, session));

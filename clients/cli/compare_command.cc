@@ -1,4 +1,5 @@
 #include <string>
+#include <utility>
 
 #include "clients/cli/commands.h"
 #include "clients/cli/gate.h"
@@ -10,6 +11,7 @@
 #include "core/analysis/compare.h"
 #include "core/model/status_macros.h"
 #include "core/policy/warnings.h"
+#include "core/query/compare_files.h"
 
 namespace benchwatch::cli {
 namespace {
@@ -70,14 +72,14 @@ class CompareCommand : public Command {
                                               Console& console) const {
     if (files.size() != 2 || head_.CountHeads() > 0 || !head_.base.empty())
       return Misuse();
-    ASSIGN_OR_RETURN(const model::Runs base,
+    ASSIGN_OR_RETURN(model::Runs base,
                      ReadRunsOf(files[0], environment_, input_, console));
-    ASSIGN_OR_RETURN(const model::Runs head,
+    ASSIGN_OR_RETURN(model::Runs head,
                      ReadRunsOf(files[1], environment_, input_, console));
     analysis::CompareOptions options = options_;
     ASSIGN_OR_RETURN(options.policy, policy_.Read());
     console.WarnOfEach(policy::FindIdleRules(options.policy, {&base, &head}));
-    return analysis::CompareRuns(base, head, options);
+    return query::CompareFiles(std::move(base), std::move(head), options);
   }
 
   absl::StatusOr<v1::Comparison> AskServer(Session& session) const {

@@ -1,15 +1,19 @@
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/match.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/input.h"
-#include "clients/cli/local_history.h"
 #include "clients/cli/policy_flag.h"
 #include "clients/cli/selection.h"
 #include "clients/cli/session.h"
-#include "core/analysis/detect.h"
 #include "core/model/packed_runs.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
-#include "core/policy/rules.h"
 #include "core/policy/warnings.h"
+#include "core/query/detect.h"
+#include "core/query/file_store.h"
+#include "core/query/histories.h"
 #include "core/report/findings.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
@@ -45,20 +49,21 @@ class DetectCommand : public Command {
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
-    ASSIGN_OR_RETURN(options_.policy, policy_.Read());
-    // Never freed: to take a long history apart would only delay the exit.
-    static model::PackedRuns& history = *new model::PackedRuns;
-    history = {};
+    ASSIGN_OR_RETURN(const v1::Policy rules, policy_.Read());
+    model::PackedRuns history;
     RETURN_IF_ERROR(
         ReadHistory(arguments, input_, session.console(), &history).status());
-    RETURN_IF_ERROR(CheckBranch(history.headers(), selection_.branch));
+    // Never freed: to take a long history apart would only delay the exit.
+    static query::FileStore* store = nullptr;
+    store = new query::FileStore(std::move(history), rules);
+    RETURN_IF_ERROR(store->index().RequireBranch(selection_.branch));
     session.console().WarnOfEach(
-        policy::FindIdleRules(options_.policy, history));
+        policy::FindIdleRules(rules, store->index().ReportedSeries()));
     session.console().ShowProgress("Looking for changes");
-    v1::Detection detection =
-        analysis::Detect(history, selection_.branch, options_);
+    ASSIGN_OR_RETURN(v1::Detection detection,
+                     query::Detect(*store, selection_.branch, options_));
     selection_.Apply(detection);
-    if (detection.changes().empty()) RETURN_IF_ERROR(RequireChoice(history));
+    if (detection.changes().empty()) RETURN_IF_ERROR(RequireChoice(*store));
     session.Answer(detection, [&](report::Page& page) {
       const std::string scope = report::JoinFacts(
           {selection_.branch,
@@ -70,32 +75,27 @@ class DetectCommand : public Command {
   }
 
  private:
-  absl::Status RequireChoice(const model::PackedRuns& runs) const {
-    bool has_commit = false;
-    for (int row = 0; row < runs.size() && !has_commit; ++row) {
-      has_commit = runs.commit(row).starts_with(selection_.commit);
-    }
-    if (!has_commit) {
+  absl::Status RequireChoice(query::RunStore& store) const {
+    if (std::ranges::none_of(
+            store.index().runs(), [&](const query::RunEntry& run) {
+              return absl::StartsWith(run.commit, selection_.commit);
+            })) {
       return absl::NotFoundError("the history has no commit " +
                                  model::Quote(selection_.commit));
     }
     if (selection_.benchmark.empty() && selection_.environment.empty())
       return absl::OkStatus();
-    google::protobuf::RepeatedPtrField<v1::Series> known;
-    for (int row = 0; row < runs.size(); ++row) {
-      runs.ForEachObservation(row, [&](const v1::Measurement& measurement,
-                                       const model::Observation&) {
-        v1::Series& series = *known.Add();
-        model::CopySeriesIdentity(measurement, &series);
-        series.set_environment(runs.header(row).environment());
-        policy::ApplyRenames(options_.policy, &series);
-      });
-    }
-    return selection_.RequireSeries(known);
+    v1::ListHistoriesRequest request;
+    request.set_branch(selection_.branch);
+    v1::ListHistoriesResponse known;
+    RETURN_IF_ERROR(
+        query::ListHistories(store, request, {.point_limit = 1}, known)
+            .status());
+    return selection_.RequireSeries(known.series());
   }
 
   formats::ReadOptions input_;
-  analysis::DetectorOptions options_;
+  query::DetectOptions options_;
   PolicyFlag policy_;
   FindingSelection selection_;
 };

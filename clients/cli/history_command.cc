@@ -5,17 +5,18 @@
 #include "absl/strings/str_cat.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/input.h"
-#include "clients/cli/local_history.h"
 #include "clients/cli/policy_flag.h"
 #include "clients/cli/selection.h"
 #include "clients/cli/session.h"
 #include "clients/cli/spelling.h"
 #include "clients/client/client.h"
-#include "core/analysis/detect.h"
 #include "core/model/keep_if.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 #include "core/policy/warnings.h"
+#include "core/query/detect.h"
+#include "core/query/file_store.h"
+#include "core/query/histories.h"
 #include "core/report/history.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
@@ -115,14 +116,18 @@ class HistoryCommand : public Command {
                      ReadHistory(files, input_, session.console()));
     session.console().WarnOfEach(
         policy::FindIdleRules(rules, {&history.runs()}));
-    RETURN_IF_ERROR(CheckBranch(history.runs(), branch_));
-    histories_ = ListLocalHistories(history.runs(), branch_, rules);
+    query::FileStore store(history.runs(), rules);
+    v1::ListHistoriesRequest request;
+    request.set_branch(branch_);
+    RETURN_IF_ERROR(
+        query::ListHistories(store, request, {}, histories_).status());
     RETURN_IF_ERROR(Choose(*histories_.mutable_series()));
     if (limit_ > 0) KeepNewest(limit_);
     if (session.output() == Output::kText && !SeriesToDraw().empty()) {
       session.console().ShowProgress("Looking for changes");
-      findings_ = analysis::Detect(history.runs(), branch_, {.policy = rules})
-                      .changes();
+      ASSIGN_OR_RETURN(const v1::Detection detection,
+                       query::Detect(store, branch_));
+      findings_ = detection.changes();
     }
     return absl::OkStatus();
   }

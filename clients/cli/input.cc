@@ -210,11 +210,9 @@ class ResultsJoiner {
 };
 
 bool NamesAllCommits(const model::Runs& runs, const model::PackedRuns& packed) {
-  for (int row = 0; row < packed.size(); ++row) {
-    if (packed.commit(row).empty()) return false;
-  }
-  return std::ranges::none_of(
-      runs, [](const v1::Run& run) { return run.commit().empty(); });
+  return std::ranges::count(runs, "", &v1::Run::commit) == 0 &&
+         std::ranges::count(packed.rows(), "",
+                            &model::PackedRuns::Row::commit) == 0;
 }
 
 absl::StatusOr<v1::Results> ReadAllFiles(const std::vector<std::string>& paths,

@@ -12,7 +12,6 @@
 #include "clients/cli/commands.h"
 #include "clients/cli/head_flags.h"
 #include "clients/cli/input.h"
-#include "clients/cli/local_history.h"
 #include "clients/cli/policy_flag.h"
 #include "clients/cli/selection.h"
 #include "clients/cli/session.h"
@@ -20,14 +19,16 @@
 #include "clients/client/client.h"
 #include "clients/pages/gatherer.h"
 #include "clients/pages/local_overview.h"
-#include "core/analysis/compare.h"
-#include "core/analysis/detect.h"
 #include "core/html/comparison_sheet.h"
 #include "core/html/matrix_sheet.h"
 #include "core/html/results_sheet.h"
 #include "core/model/keep_if.h"
 #include "core/model/status_macros.h"
 #include "core/policy/warnings.h"
+#include "core/query/compare_files.h"
+#include "core/query/detect.h"
+#include "core/query/file_store.h"
+#include "core/query/histories.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
 #include "core/survey/under_policy.h"
@@ -238,11 +239,11 @@ class ReportCommand : public Command {
       survey::FollowPolicy(policy, runs);
       return html::ResultsPage(site, runs, scope_.limit);
     }
-    return html::ComparisonPage(
-        site,
-        analysis::CompareRuns(runs, head,
-                              {.policy = policy, .with_values = true}),
-        kMostComparedRows);
+    ASSIGN_OR_RETURN(
+        const v1::Comparison comparison,
+        query::CompareFiles(std::move(runs), std::move(head),
+                            {.policy = policy, .with_values = true}));
+    return html::ComparisonPage(site, comparison, kMostComparedRows);
   }
 
   // Without their folders, which are no business of the report's readers.
@@ -263,16 +264,21 @@ class ReportCommand : public Command {
                                           const model::Runs& runs,
                                           const v1::Policy& policy,
                                           Console& console) const {
-    RETURN_IF_ERROR(CheckBranch(runs, branch_));
+    query::FileStore store(runs, policy);
     console.ShowProgress("Looking for changes");
-    v1::ListHistoriesResponse list =
-        ListLocalHistories(runs, branch_, policy, /*with_trials=*/true);
-    model::KeepIf(*list.mutable_series(),
-                  NameMatcher(scope_.benchmark, list.series()));
+    ASSIGN_OR_RETURN(v1::Detection detection, query::Detect(store, branch_));
+    v1::ListHistoriesRequest request;
+    request.set_branch(branch_);
+    request.set_with_trials(true);
+    v1::ListHistoriesResponse list;
+    RETURN_IF_ERROR(query::ListHistories(store, request, {}, list).status());
+    const NameMatcher matches(scope_.benchmark, list.series());
+    model::KeepIf(*list.mutable_series(), [&](const v1::Series& series) {
+      return matches(series) && !series.points().empty();
+    });
     return DrawOverview(
-        site, pages::MakeLocalOverview(
-                  std::move(list),
-                  analysis::Detect(runs, branch_, {.policy = policy}), scope_));
+        site, pages::MakeLocalOverview(std::move(list), std::move(detection),
+                                       scope_));
   }
 
   absl::StatusOr<std::string> DrawOverview(

@@ -28,9 +28,9 @@ class SurveyInput {
 
   // Reads the files, or without any the server. `key` is a matrix's. The runs
   // follow the policy.
-  absl::StatusOr<survey::Chosen> Choose(const Arguments& paths,
-                                        const std::string& key,
-                                        Session& session);
+  absl::StatusOr<v1::SelectRunsResponse> Choose(const Arguments& paths,
+                                                const std::string& key,
+                                                Session& session);
 
   // Chooses runs in that way, and gives their matrix, with its limits.
   absl::StatusOr<v1::Matrix> MakeMatrix(const Arguments& paths,
@@ -38,29 +38,37 @@ class SurveyInput {
                                         Session& session);
 
   // After Choose: the runs of `revision` in `environment`, from the same place.
-  absl::StatusOr<survey::Chosen> ChooseEarlier(const std::string& revision,
-                                               const std::string& environment);
+  absl::StatusOr<v1::SelectRunsResponse> ChooseEarlier(
+      const std::string& revision, const std::string& environment);
 
   // After Choose: the runs of one more file or folder.
-  absl::StatusOr<survey::Chosen> ChooseFrom(const std::string& path,
-                                            Console& console);
+  absl::StatusOr<v1::SelectRunsResponse> ChooseFrom(const std::string& path,
+                                                    Console& console);
 
   const survey::Filter& filter() const { return filter_; }
 
  private:
+  v1::SelectRunsRequest Request() const;
   // These three leave the runs as they were read.
-  absl::StatusOr<survey::Chosen> ChooseAmongFiles(const Arguments& paths,
-                                                  const std::string& key,
-                                                  Console& console);
-  absl::StatusOr<survey::Chosen> ChooseInFile(const std::string& path,
-                                              Console& console) const;
-  absl::StatusOr<survey::Chosen> ChooseEachFile(const Arguments& paths,
-                                                Console& console);
+  absl::StatusOr<v1::SelectRunsResponse> ChooseAmongFiles(
+      const Arguments& paths, const std::string& key, Console& console);
+  absl::StatusOr<v1::SelectRunsResponse> ChooseInFile(const std::string& path,
+                                                      Console& console) const;
+  absl::StatusOr<v1::SelectRunsResponse> ChooseEachFile(const Arguments& paths,
+                                                        Console& console);
 
-  absl::StatusOr<survey::Chosen> UnderPolicy(
-      absl::StatusOr<survey::Chosen> chosen) const;
+  absl::StatusOr<v1::SelectRunsResponse> UnderPolicy(
+      absl::StatusOr<v1::SelectRunsResponse> chosen,
+      const std::string& key = "") const;
 
-  survey::Choice choice_;
+  // As in SelectRunsRequest.
+  struct {
+    std::string branch;
+    std::string commit;
+    std::string environment;
+    int pull_request = 0;
+    bool dirty = false;
+  } choice_;
   survey::Filter filter_;
   formats::ReadOptions read_;
   PolicyFlag policy_flag_;

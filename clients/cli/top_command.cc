@@ -75,14 +75,14 @@ class TopCommand : public Command {
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
     RETURN_IF_ERROR(SettleOptions());
-    ASSIGN_OR_RETURN(const survey::Chosen chosen,
+    ASSIGN_OR_RETURN(const v1::SelectRunsResponse chosen,
                      input_.Choose(arguments, "", session));
-    ASSIGN_OR_RETURN(const survey::Chosen earlier,
+    ASSIGN_OR_RETURN(const v1::SelectRunsResponse earlier,
                      ChooseEarlier(chosen, session));
     ASSIGN_OR_RETURN(v1::Ranking ranking,
-                     survey::Rank(chosen.runs, earlier.runs, options_));
-    for (const std::string& note : chosen.notes) ranking.add_notes(note);
-    for (const std::string& note : earlier.notes) {
+                     survey::Rank(chosen.runs(), earlier.runs(), options_));
+    for (const std::string& note : chosen.notes()) ranking.add_notes(note);
+    for (const std::string& note : earlier.notes()) {
       ranking.add_notes("Earlier runs: " + note);
     }
     Print(ranking, session);
@@ -112,11 +112,11 @@ class TopCommand : public Command {
   }
 
   // A revision goes before a file or a folder of the same name.
-  absl::StatusOr<survey::Chosen> ChooseEarlier(const survey::Chosen& chosen,
-                                               Session& session) {
-    if (since_.empty()) return survey::Chosen();
-    absl::StatusOr<survey::Chosen> earlier =
-        input_.ChooseEarlier(since_, chosen.runs.begin()->environment());
+  absl::StatusOr<v1::SelectRunsResponse> ChooseEarlier(
+      const v1::SelectRunsResponse& chosen, Session& session) {
+    if (since_.empty()) return v1::SelectRunsResponse();
+    absl::StatusOr<v1::SelectRunsResponse> earlier =
+        input_.ChooseEarlier(since_, chosen.runs().begin()->environment());
     if (!absl::IsNotFound(earlier.status())) return earlier;
     if (std::error_code ignored;
         since_ == "-" || std::filesystem::exists(since_, ignored)) {

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "clients/cli/input.h"
 #include "clients/client/errors.h"
-#include "core/analysis/compare.h"
 #include "core/model/status_macros.h"
 #include "core/policy/warnings.h"
+#include "core/query/compare.h"
+#include "core/query/file_store.h"
 
 namespace benchwatch::cli {
 namespace {
@@ -33,21 +36,9 @@ int NewestRun(const model::Runs& runs) {
   return newest;
 }
 
-// Whether `other` is evidence for `head`. Each dirty tree is other code.
-bool IsRerunOf(const v1::Run& head, const v1::Run& other) {
-  return head.dirty() ? other.request_id() == head.request_id()
-                      : IsSameHead(head, other) && IsSameLane(head, other);
-}
-
-bool IsOtherShardOf(const v1::Run& head, const v1::Run& other) {
-  return IsSameHead(head, other) && head.environment() == other.environment() &&
-         head.job() == other.job() && head.shard() != other.shard() &&
-         head.shard_count() == other.shard_count() &&
-         (!head.dirty() || head.build() == other.build());
-}
-
+// `id_of` gives the id under which one of `runs` is stored.
 v1::CompareRequest ChooseHead(const model::Runs& runs,
-                              const v1::UploadRunsResponse& receipts) {
+                              absl::FunctionRef<int64_t(int index)> id_of) {
   const int newest = NewestRun(runs);
   const v1::Run& head = runs[newest];
   const bool other_lanes = std::ranges::any_of(runs, [&](const v1::Run& run) {
@@ -55,7 +46,7 @@ v1::CompareRequest ChooseHead(const model::Runs& runs,
   });
   v1::CompareRequest request;
   if (!other_lanes) {
-    request.set_run_id(receipts.receipts(newest).run_id());
+    request.set_run_id(id_of(newest));
   } else if (head.has_pull_request()) {
     request.set_pull_request(head.pull_request().number());
   } else {
@@ -70,8 +61,11 @@ absl::StatusOr<v1::Comparison> JudgeOnServer(
     const model::Runs& runs, const v1::UploadRunsResponse& receipts,
     absl::Duration timeout, client::Client& server) {
   const absl::Status status = server.WaitForAnalysis(receipts, timeout);
+  const auto id_of = [&](int index) {
+    return receipts.receipts(index).run_id();
+  };
   absl::StatusOr<v1::Comparison> comparison =
-      status.ok() ? server.Compare(ChooseHead(runs, receipts)) : status;
+      status.ok() ? server.Compare(ChooseHead(runs, id_of)) : status;
   if (comparison.ok()) return comparison;
   return client::WithAdvice(
       comparison.status(),
@@ -85,31 +79,14 @@ absl::StatusOr<v1::Comparison> JudgeInFolder(const model::Runs& runs,
                                              Console& console) {
   ASSIGN_OR_RETURN(v1::Results saved, ReadHistory({folder}, {}, console));
   console.WarnOfEach(policy::FindIdleRules(policy, {&saved.runs()}));
-  const v1::Run& newest = runs[NewestRun(runs)];
-  model::Runs base;
-  model::Runs head;
-  model::Runs others;
+  absl::flat_hash_map<std::string, int64_t> ids;
   for (v1::Run& run : *saved.mutable_runs()) {
-    const auto sent = [&](auto relation) {
-      return std::ranges::any_of(runs, [&](const v1::Run& own) {
-        return IsSameHead(newest, own) && relation(own, run);
-      });
-    };
-    const bool same_environment = sent([](const auto& a, const auto& b) {
-      return a.environment() == b.environment();
-    });
-    if (sent(IsRerunOf)) {
-      *head.Add() = std::move(run);
-    } else if (same_environment && model::EntersHistory(run) &&
-               !IsSameHead(newest, run)) {
-      *base.Add() = std::move(run);
-    } else if (sent(IsOtherShardOf) ||
-               (run.has_pull_request() && run.pull_request().number() !=
-                                              newest.pull_request().number())) {
-      *others.Add() = std::move(run);
-    }
+    run.set_id(ids.try_emplace(run.request_id(), ids.size() + 1).first->second);
   }
-  return analysis::CompareRuns(base, head, {.policy = policy}, others);
+  query::FileStore store(saved.runs(), policy);
+  return query::Compare(store, ChooseHead(runs, [&](int index) {
+                          return ids[runs[index].request_id()];
+                        }));
 }
 
 }  // namespace benchwatch::cli

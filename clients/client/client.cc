@@ -171,6 +171,22 @@ absl::StatusOr<v1::Run> Client::GetRun(int64_t run_id) {
   return std::move(*response.mutable_run());
 }
 
+absl::StatusOr<v1::SelectRunsResponse> Client::SelectRuns(
+    v1::SelectRunsRequest request) {
+  ASSIGN_OR_RETURN(auto response, Call<v1::SelectRunsResponse>(
+                                      std::move(request), absl::Minutes(30)));
+  model::Runs parts = std::move(*response.mutable_runs());
+  model::Runs& runs = *response.mutable_runs();
+  for (v1::Run& part : parts) {
+    if (runs.empty() || runs.rbegin()->id() != part.id()) {
+      runs.Add(std::move(part));
+    } else {
+      runs.rbegin()->MergeFrom(part);
+    }
+  }
+  return response;
+}
+
 absl::StatusOr<v1::ListRunsResponse> Client::ListRuns(
     v1::ListRunsRequest request, int limit) {
   return List(std::move(request), &v1::ListRunsResponse::runs_size, limit);

@@ -47,6 +47,8 @@ class Client {
                                absl::Duration timeout);
   absl::StatusOr<v1::Comparison> Compare(v1::CompareRequest request);
   absl::StatusOr<v1::Run> GetRun(int64_t run_id);
+  absl::StatusOr<v1::SelectRunsResponse> SelectRuns(
+      v1::SelectRunsRequest request);
 
   // Where `limit` cut a list short, its next_page_token is not empty.
   absl::StatusOr<v1::ListRunsResponse> ListRuns(v1::ListRunsRequest request,

@@ -1,7 +1,6 @@
 #include "core/analysis/compare.h"
 
 #include <algorithm>
-#include <functional>
 #include <set>
 #include <string>
 #include <utility>
@@ -15,7 +14,6 @@
 #include "core/analysis/compare_verdict.h"
 #include "core/analysis/limits.h"
 #include "core/analysis/paired.h"
-#include "core/model/times.h"
 
 namespace benchwatch::analysis {
 namespace comparison {
@@ -140,27 +138,6 @@ void ApplyLimits(absl::Span<const Contest> contests, const v1::Policy& policy,
 
 }  // namespace
 }  // namespace comparison
-
-std::vector<const v1::Run*> ChooseOtherPullRequests(
-    std::vector<const v1::Run*> runs, const v1::Run& head,
-    const std::string& default_branch) {
-  constexpr size_t kMostRuns = 20;
-  const auto target = [&](const v1::Run& run) {
-    const std::string& named = run.pull_request().target_branch();
-    return named.empty() ? default_branch : named;
-  };
-  std::erase_if(runs, [&](const v1::Run* run) {
-    return !head.has_pull_request() || !run->has_pull_request() ||
-           run->has_exclusion() || run->environment() != head.environment() ||
-           run->pull_request().number() == head.pull_request().number() ||
-           target(*run) != target(head);
-  });
-  std::ranges::stable_sort(runs, std::greater(), [](const v1::Run* run) {
-    return model::FromProto(run->start_time());
-  });
-  runs.resize(std::min(runs.size(), kMostRuns));
-  return runs;
-}
 
 v1::Comparison Compare(absl::Span<const Contest> contests,
                        const CompareOptions& options) {

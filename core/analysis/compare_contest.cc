@@ -65,17 +65,19 @@ void MatchMachines(Pair& pair) {
   }
 }
 
-// A pull request cannot loosen its own gate by describing a series otherwise.
+// A pull request cannot loosen its own gate by describing a series otherwise,
+// and neither can one run against a history.
 void InheritMeaning(const model::SeriesHistory& base, const v1::Run& head,
                     v1::Row& row) {
+  const bool base_decides =
+      head.has_pull_request() || base.observations.size() > 2;
   const v1::Direction direction = base.series.direction();
   if (direction != v1::DIRECTION_UNSPECIFIED &&
-      (head.has_pull_request() ||
-       row.direction() == v1::DIRECTION_UNSPECIFIED)) {
+      (base_decides || row.direction() == v1::DIRECTION_UNSPECIFIED)) {
     row.set_direction(direction);
   }
   // A crash makes the wall time of a harness gate for that run alone.
-  if (head.has_pull_request() && !base.series.auxiliary() &&
+  if (base_decides && !base.series.auxiliary() &&
       base.observations.back().status == v1::STATUS_OK) {
     row.set_auxiliary(false);
   }

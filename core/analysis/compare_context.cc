@@ -84,6 +84,7 @@ HeadJobs::HeadJobs(const Contest& contest) {
   constexpr int kNotSeen = -1;
   absl::flat_hash_map<absl::string_view, int> newest_commits;
   for (const auto& [commit, run, row] : contest.head.timeline.runs) {
+    if (contest.selective_jobs.contains(run->job())) continue;
     newest_commits[run->job()] = kNotSeen;
   }
   const std::vector<model::TimelineRun>& runs = contest.baseline.timeline.runs;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -174,6 +175,20 @@ bool FirstTickOfTimer(const Pair& pair) {
          });
 }
 
+// Makes a regression of losing what only the base's own run gained.
+void TrustGainsOfBase(stats::GateResult& result) {
+  const auto trust = [](stats::Judgement& judgement) {
+    if (judgement.call == stats::Call::kSuspect &&
+        judgement.remark == stats::Remark::kBaseMoved) {
+      judgement.call = stats::Call::kWorse;
+    }
+  };
+  std::ranges::for_each(result.tracks, trust);
+  for (std::optional<stats::Judgement>& group : result.groups) {
+    if (group) trust(*group);
+  }
+}
+
 // The runs since the last step. Those on other CPU models only count after an
 // offset, so they are left out where the head's own models have any.
 std::vector<Valued> RunsOfBaseLevel(const Pair& pair,
@@ -206,6 +221,7 @@ std::vector<v1::SuiteRow> JudgeByHistory(const Contest& contest,
                                             : options.min_change);
   }
   stats::GateResult result = stats::JudgeAgainstPast(tracks, options);
+  if (contest.stacked) TrustGainsOfBase(result);
 
   for (size_t i = 0; i < pairs.size(); ++i) {
     const auto& [pair, scale] = pairs[i];

@@ -44,6 +44,8 @@ absl::string_view Explain(Remark remark, v1::Verdict verdict) {
     case Remark::kMovedWithGroup:
       return "moved with the whole suite";
     case Remark::kBaseMoved:
+      if (verdict == v1::VERDICT_REGRESSION)
+        return "loses what the base commit just gained";
       return suspect ? "loses what the base commit just gained; measure the "
                        "base again"
                      : "the base had already moved";

@@ -8,7 +8,6 @@
 #include "absl/strings/str_cat.h"
 #include "core/analysis/budgets.h"
 #include "core/analysis/failures.h"
-#include "core/analysis/hardware_changes.h"
 #include "core/analysis/killed_steps.h"
 #include "core/analysis/machine_pools.h"
 #include "core/analysis/silent_series.h"
@@ -47,7 +46,7 @@ std::vector<v1::Finding> FindChanges(const model::History& history,
   const JobSchedule schedule(view);
   policy::GatingRules gating(options.policy, options.min_change);
   gating.Add(history);
-  std::vector<v1::Finding> changes = model::JoinInParallel(
+  return model::JoinInParallel(
       history.series.size(), options.threads, [&](size_t index) {
         const model::SeriesHistory& series = history.series[index];
         const policy::Settings settings =
@@ -75,8 +74,6 @@ std::vector<v1::Finding> FindChanges(const model::History& history,
         }
         return found;
       });
-  MarkMovedSuites(history, changes);
-  return changes;
 }
 
 }  // namespace benchwatch::analysis

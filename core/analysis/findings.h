@@ -1,6 +1,5 @@
-// From histories to findings and incidents, in four stages. Detect runs them
-// all. The server calls them itself, and keeps each window's result so that a
-// new run costs only the windows that it touches.
+// From histories to findings and incidents, in four stages. core/query/detect.h
+// runs them.
 #ifndef CORE_ANALYSIS_FINDINGS_H_
 #define CORE_ANALYSIS_FINDINGS_H_
 
@@ -50,7 +49,7 @@ std::vector<v1::Finding> FindChanges(const model::History& history,
 
 // Turns the changes of all windows of all of a branch's environments into its
 // findings, in commit order: drops what two windows both reported, joins
-// drifts, adds silent environments, and follows recoveries and relapses.
+// drifts, and follows recoveries and relapses.
 std::vector<v1::Finding> SettleFindings(
     std::vector<v1::Finding> changes, const model::Line& line,
     absl::Span<const model::Timeline> timelines,

@@ -45,6 +45,13 @@ int TimelineIndex(const model::Timeline& timeline, const model::Line& line,
   return static_cast<int>(found - begin);
 }
 
+policy::Settings SettingsOfFinding(const v1::Policy& rules,
+                                   const v1::Finding& finding) {
+  v1::Series series;
+  model::CopySeriesFields(finding, &series);
+  return policy::SettingsFor(rules, series);
+}
+
 double SpreadWidth(const v1::Spread& spread, bool after) {
   const double excess = std::max(0.0, spread.slow_factor() - 1);
   return after ? spread.noise_after() + spread.slow_share_after() * excess

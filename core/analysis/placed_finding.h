@@ -8,6 +8,7 @@
 #include "benchwatch/v1/finding.pb.h"
 #include "core/model/commit_graph.h"
 #include "core/model/history.h"
+#include "core/policy/rules.h"
 
 namespace benchwatch::analysis {
 
@@ -34,6 +35,10 @@ std::string SubjectKey(const v1::Finding& finding);
 // The index of the timeline's first commit at or after `position` on the line.
 int TimelineIndex(const model::Timeline& timeline, const model::Line& line,
                   int position);
+
+// What `rules` say of the finding's series.
+policy::Settings SettingsOfFinding(const v1::Policy& rules,
+                                   const v1::Finding& finding);
 
 // How wide a spread is, before or after, with its slow mode.
 double SpreadWidth(const v1::Spread& spread, bool after);

@@ -132,13 +132,18 @@ std::vector<std::vector<const v1::Incident*>> AwardKnownIncidents(
   });
   for (size_t group = 0; group < groups.size(); ++group) {
     std::ranges::sort(awards[group], {}, &v1::Incident::id);
-    if (!awards[group].empty()) continue;
     const auto reach = ReachOnLine(line, groups[group].incident);
     const auto heir = std::ranges::find_if(orphans, [&](const auto* orphan) {
+      // A wrong parent may have withdrawn it for a while, and made a newer one.
+      if (!awards[group].empty() &&
+          (orphan->id() > awards[group].front()->id() ||
+           orphan->commit() != groups[group].incident.commit())) {
+        return false;
+      }
       return DistanceIfTouching(reach, ReachOnLine(line, *orphan)).has_value();
     });
     if (heir == orphans.end()) continue;
-    awards[group].push_back(*heir);
+    awards[group].insert(awards[group].begin(), *heir);
     orphans.erase(heir);
   }
   return awards;
@@ -163,8 +168,9 @@ class IncidentTwins {
                            const v1::Incident* own) {
     if (own != nullptr && shared_.contains(own->id())) return nullptr;
     const int last = line_.Find(incident.first_bad_commit()).value_or(-1);
-    const int last_good =
-        line_.Find(incident.last_good_commit()).value_or(last - 1);
+    // A change between two nights has one commit at both ends.
+    const int last_good = std::min(
+        last - 1, line_.Find(incident.last_good_commit()).value_or(last));
     for (auto it = candidates_.upper_bound(last_good);
          it != candidates_.end() && it->first <= last; ++it) {
       const v1::Incident* twin = it->second;

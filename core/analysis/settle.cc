@@ -15,7 +15,6 @@
 #include "core/analysis/placed_finding.h"
 #include "core/analysis/recovery.h"
 #include "core/analysis/resource_findings.h"
-#include "core/analysis/silent_jobs.h"
 #include "core/analysis/value_findings.h"
 #include "core/model/series.h"
 #include "core/policy/gating.h"
@@ -182,28 +181,6 @@ void DropWarningsAtExcesses(std::map<std::string, PlacedFindings>& subjects) {
   }
 }
 
-policy::Settings SettingsOfFinding(const v1::Policy& rules,
-                                   const v1::Finding& finding) {
-  v1::Series series;
-  model::CopySeriesFields(finding, &series);
-  return policy::SettingsFor(rules, series);
-}
-
-// These name no series, so only rules for whole environments apply to them.
-void AddSilentJobs(const model::Line& line,
-                   absl::Span<const model::Timeline> timelines,
-                   const v1::Policy& rules, std::vector<v1::Finding>& changes) {
-  for (v1::Finding& silence : FindSilentJobs(line, timelines)) {
-    const policy::Settings settings = SettingsOfFinding(rules, silence);
-    if (settings.ignored()) continue;
-    if (settings.gate != nullptr) {
-      silence.set_auxiliary(!settings.gate->gate());
-      silence.set_rule(settings.gate->name());
-    }
-    changes.push_back(std::move(silence));
-  }
-}
-
 // Whether the finding's commit and those that confirm it were all imported.
 bool RestsOnImport(const PlacedFinding& placed,
                    const model::Timeline& timeline) {
@@ -221,7 +198,6 @@ std::vector<v1::Finding> SettleFindings(
     std::vector<v1::Finding> changes, const model::Line& line,
     absl::Span<const model::Timeline> timelines,
     const DetectorOptions& options) {
-  AddSilentJobs(line, timelines, options.policy, changes);
   absl::flat_hash_map<absl::string_view, const model::Timeline*> by_environment;
   for (const model::Timeline& timeline : timelines) {
     by_environment[timeline.environment] = &timeline;

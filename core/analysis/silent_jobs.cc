@@ -7,7 +7,9 @@
 
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
+#include "core/analysis/placed_finding.h"
 #include "core/model/times.h"
+#include "core/stats/order.h"
 #include "core/stats/outages.h"
 
 namespace benchwatch::analysis {
@@ -53,6 +55,29 @@ bool OnTime(const Attendance& own, int last, const v1::Run& latest_missed) {
   return cadence >= absl::Minutes(1) && *waited <= 2 * cadence;
 }
 
+// Whether a job's earlier runs came in bursts with pauses of no fixed length,
+// as those of one that only some paths start. Its next pause then means
+// nothing.
+bool RunsIrregularly(absl::Span<const int> chances, const Attendance& own) {
+  std::vector<double> steps;
+  std::vector<double> waits;
+  for (size_t i = 1; i < chances.size(); ++i) {
+    steps.push_back(chances[i] - chances[i - 1]);
+    waits.push_back(
+        absl::ToDoubleSeconds(TimeBetween(*own.runs[i - 1], *own.runs[i])
+                                  .value_or(absl::ZeroDuration())));
+  }
+  if (steps.empty()) return false;
+  // A nightly job waits about a day, and at most a long weekend.
+  const double usual_wait = stats::Median(waits);
+  if (usual_wait >= 60 && std::ranges::max(waits) <= 4.5 * usual_wait)
+    return false;
+  const double pause = 2 * std::ranges::min(steps);
+  return std::ranges::count_if(steps, [&](double step) {
+           return step > pause;
+         }) >= std::max(2.0, 0.1 * static_cast<double>(steps.size()));
+}
+
 // The silences of `own`, which is part of `all`. `successors` are the positions
 // at which other jobs first ran: a job that gives way to one was renamed.
 void AddSilences(const model::Line& line, const Attendance& own,
@@ -74,6 +99,7 @@ void AddSilences(const model::Line& line, const Attendance& own,
         std::ranges::lower_bound(successors, own.positions[last]);
     const int cadence = own.positions[last] - own.positions[last - 1];
     if (OnTime(own, last, *all.runs[end - 1]) ||
+        RunsIrregularly(absl::MakeConstSpan(taken).first(reports), own) ||
         (successor != successors.end() &&
          *successor <= all.positions[begin] + 3 * cadence)) {
       continue;
@@ -107,9 +133,7 @@ bool HasSeveralJobs(const model::Timeline& timeline) {
   });
 }
 
-}  // namespace
-
-std::vector<v1::Finding> FindSilentJobs(
+std::vector<v1::Finding> FindAllSilentJobs(
     const model::Line& line, absl::Span<const model::Timeline> timelines) {
   std::vector<v1::Finding> findings;
   if (timelines.size() == 1 && !HasSeveralJobs(timelines[0])) return findings;
@@ -152,6 +176,24 @@ std::vector<v1::Finding> FindSilentJobs(
     }
   }
   return findings;
+}
+
+}  // namespace
+
+std::vector<v1::Finding> FindSilentJobs(
+    const model::Line& line, absl::Span<const model::Timeline> timelines,
+    const v1::Policy& rules) {
+  std::vector<v1::Finding> kept;
+  for (v1::Finding& silence : FindAllSilentJobs(line, timelines)) {
+    const policy::Settings settings = SettingsOfFinding(rules, silence);
+    if (settings.ignored()) continue;
+    if (settings.gate != nullptr) {
+      silence.set_auxiliary(!settings.gate->gate());
+      silence.set_rule(settings.gate->name());
+    }
+    kept.push_back(std::move(silence));
+  }
+  return kept;
 }
 
 }  // namespace benchwatch::analysis

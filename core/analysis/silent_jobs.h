@@ -6,14 +6,17 @@
 
 #include "absl/types/span.h"
 #include "benchwatch/v1/finding.pb.h"
+#include "benchwatch/v1/policy.pb.h"
 #include "core/model/commit_graph.h"
 #include "core/model/history.h"
 
 namespace benchwatch::analysis {
 
-// Findings with no benchmark, and with `imported` set.
+// Findings with no benchmark, and with `imported` set. They name no series, so
+// only those of `rules` that are for whole environments apply to them.
 std::vector<v1::Finding> FindSilentJobs(
-    const model::Line& line, absl::Span<const model::Timeline> timelines);
+    const model::Line& line, absl::Span<const model::Timeline> timelines,
+    const v1::Policy& rules);
 
 }  // namespace benchwatch::analysis
 

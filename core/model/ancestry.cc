@@ -13,8 +13,7 @@ namespace {
 
 bool MergeParents(const v1::Commit& update, v1::Commit* known) {
   if (update.parents().empty()) return false;
-  const bool known_real =
-      !known->parents().empty() && !known->parents_inferred();
+  const bool known_real = HasRealParents(*known);
   if (!update.parents_inferred()) {
     // `--parent` knows one parent of a merge, and git all of them.
     const bool wins =

@@ -11,11 +11,13 @@
 
 namespace benchwatch::model {
 
+inline bool HasRealParents(const v1::Commit& commit) {
+  return !commit.parents().empty() && !commit.parents_inferred();
+}
+
 // Adds what `update` knows to `known`; true if that changed it. Real parents
 // replace inferred ones, and inferred ones add up. Where two claims conflict,
-// the winner does not depend on which came first. (A server, whose runs cannot
-// be deleted, settles conflicting parents beforehand so that they can be
-// mended.)
+// the winner does not depend on which came first.
 bool MergeCommit(const v1::Commit& update, v1::Commit* known);
 
 // Records the row order of a history file as inferred parents, for each

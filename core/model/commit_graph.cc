@@ -1,6 +1,7 @@
 #include "core/model/commit_graph.h"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -8,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/model/ancestry.h"
+#include "core/model/default_branch.h"
 #include "core/model/text.h"
 #include "core/model/times.h"
 
@@ -38,39 +40,35 @@ bool EntersHistory(const v1::Run& run) {
   return !run.has_pull_request() && !run.dirty() && !run.has_exclusion();
 }
 
-absl::Time CommitGraph::Node::SortTime() const {
-  if (commit.has_time()) return FromProto(commit.time());
-  return first_measured == absl::InfiniteFuture() ? absl::InfinitePast()
-                                                  : first_measured;
-}
-
-CommitGraph::CommitGraph(std::string default_branch)
-    : default_branch_(std::move(default_branch)) {}
-
 std::optional<int> CommitGraph::FindNode(absl::string_view revision) const {
   return by_revision_.Find(revision, [this](int node) -> absl::string_view {
     return nodes_[node].commit.revision();
   });
 }
 
-absl::Time CommitGraph::SortTime(absl::string_view revision) const {
+const v1::Commit* CommitGraph::Find(absl::string_view revision) const {
   const std::optional<int> node = FindNode(revision);
-  return node ? nodes_[*node].SortTime() : absl::InfinitePast();
+  return node ? &nodes_[*node].commit : nullptr;
 }
 
-int CommitGraph::Intern(const std::string& revision) {
+absl::Time CommitGraph::SortTime(absl::string_view revision) const {
+  const std::optional<int> node = FindNode(revision);
+  return node ? nodes_[*node].sort_time : absl::InfinitePast();
+}
+
+int CommitGraph::Intern(absl::string_view revision) {
   const int next = static_cast<int>(nodes_.size());
-  const int node = by_revision_.Insert(absl::string_view(revision), next,
+  const int node = by_revision_.Insert(revision, next,
                                        [this](int known) -> absl::string_view {
                                          return nodes_[known].commit.revision();
                                        });
-  if (node == next) nodes_.emplace_back().commit.set_revision(revision);
+  if (node == next) {
+    nodes_.emplace_back().commit.set_revision(revision.data(), revision.size());
+  }
   return node;
 }
 
-void CommitGraph::AddCommit(const v1::Commit& commit) {
-  const int node = Intern(commit.revision());
-  if (!MergeCommit(commit, &nodes_[node].commit)) return;
+void CommitGraph::LinkParents(int node) {
   nodes_[node].parents.clear();
   for (const std::string& name : nodes_[node].commit.parents()) {
     const int parent = Intern(name);
@@ -78,12 +76,35 @@ void CommitGraph::AddCommit(const v1::Commit& commit) {
   }
 }
 
-void CommitGraph::AddRun(const v1::Run& run, const std::string& revision) {
-  for (const v1::Commit& commit : run.ancestry()) AddCommit(commit);
+int CommitGraph::FirstParent(int node) const {
+  return nodes_[node].parents.empty() ? kNoNode : nodes_[node].parents.front();
+}
+
+void CommitGraph::AddCommit(const v1::Commit& claim, bool restricted) {
+  const int index = Intern(claim.revision());
+  Node& node = nodes_[index];
+  if (HasRealParents(claim)) {
+    // What git says comes with a time, and a bare `--parent` does not.
+    const int credit = (restricted ? 0 : 2) + (claim.has_time() ? 1 : 0);
+    const auto& known = node.commit.parents();
+    if (disputes_.contains(claim.revision()) ||
+        (HasRealParents(node.commit) &&
+         !std::ranges::equal(known, claim.parents()))) {
+      std::vector<Rival>& rivals = disputes_[claim.revision()];
+      if (rivals.empty()) {
+        rivals.push_back({{known.begin(), known.end()}, node.credit});
+      }
+      rivals.push_back(
+          {{claim.parents().begin(), claim.parents().end()}, credit});
+    }
+    node.credit = std::max(node.credit, credit);
+  }
+  if (MergeCommit(claim, &node.commit)) LinkParents(index);
+}
+
+void CommitGraph::AddRun(const v1::Run& run, absl::string_view revision) {
   const int node = Intern(revision);
-  if (!EntersHistory(run)) return;
-  by_branch_[run.branch().empty() ? default_branch_ : run.branch()].push_back(
-      node);
+  measured_.push_back({&run, node});
   // When a history was imported says nothing about its order.
   if (run.has_start_time() && !run.imported()) {
     absl::Time& first = nodes_[node].first_measured;
@@ -91,8 +112,107 @@ void CommitGraph::AddRun(const v1::Run& run, const std::string& revision) {
   }
 }
 
-// The longest chain of parents below each node; 0 on and above a cycle.
-std::vector<int> CommitGraph::Depths() const {
+void CommitGraph::Finish() {
+  for (const auto& [revision, rivals] : disputes_) {
+    for (const Rival& rival : rivals) {
+      for (const std::string& parent : rival.parents) Intern(parent);
+    }
+  }
+  for (auto& [revision, rivals] : std::exchange(disputes_, {})) {
+    SettleDispute(*FindNode(revision), std::move(rivals));
+  }
+  SetDepths();
+  // Imports that measured different commits infer different parents; the
+  // deepest is the closest.
+  for (int index = 0; index < std::ssize(nodes_); ++index) {
+    Node& node = nodes_[index];
+    if (!node.commit.parents_inferred() || node.parents.size() < 2) continue;
+    const int closest = std::ranges::max(
+        node.parents, {}, [this](int parent) { return depths_[parent]; });
+    node.commit.clear_parents();
+    node.commit.add_parents(nodes_[closest].commit.revision());
+    LinkParents(index);
+  }
+  SetSortTimes();
+  SettleBranches();
+}
+
+// Of the claims with most credit, the one that keeps most history stands, so
+// that a wrong parent hides no commit.
+void CommitGraph::SettleDispute(int node, std::vector<Rival> rivals) {
+  const auto merit = [&](const Rival& rival) {
+    // Naming one parent of a merge contradicts nothing, and tells less.
+    const bool partial = std::ranges::any_of(rivals, [&](const Rival& other) {
+      return other.credit >= rival.credit &&
+             other.parents.size() > rival.parents.size() &&
+             absl::c_linear_search(other.parents, rival.parents.front());
+    });
+    int length = 0;
+    int below = *FindNode(rival.parents.front());
+    for (; below != kNoNode && below != node && length <= std::ssize(nodes_);
+         below = FirstParent(below)) {
+      ++length;
+    }
+    return std::tuple(below != node, rival.credit, !partial, length,
+                      rival.parents);
+  };
+  const Rival best = std::ranges::max(rivals, {}, merit);
+  nodes_[node].commit.mutable_parents()->Assign(best.parents.begin(),
+                                                best.parents.end());
+  LinkParents(node);
+}
+
+// A commit that is dated after its own run has a wrong date, and would stay the
+// tip until then. It counts as just newer than all that was measured before it.
+void CommitGraph::SetSortTimes() {
+  constexpr absl::Duration kClockSkew = absl::Minutes(5);
+  const auto is_postdated = [&](const Node* node) {
+    return node->sort_time > node->first_measured + kClockSkew;
+  };
+  std::vector<Node*> measured;
+  for (Node& node : nodes_) {
+    if (node.first_measured != absl::InfiniteFuture()) {
+      measured.push_back(&node);
+      node.sort_time = node.first_measured;
+    }
+    if (node.commit.has_time()) node.sort_time = FromProto(node.commit.time());
+  }
+  if (std::ranges::none_of(measured, is_postdated)) return;
+  std::ranges::sort(measured, {}, [](const Node* node) {
+    return std::tuple(node->first_measured, node->sort_time,
+                      absl::string_view(node->commit.revision()));
+  });
+  for (absl::Time newest = absl::UnixEpoch(); Node * node : measured) {
+    if (is_postdated(node)) node->sort_time = newest + absl::Nanoseconds(1);
+    newest = std::max(newest, node->sort_time);
+  }
+}
+
+void CommitGraph::SettleBranches() {
+  std::vector<const v1::Run*> runs;
+  for (const auto& [run, node] : measured_) {
+    if (runs.empty() || runs.back() != run) runs.push_back(run);
+    by_branch_[run->branch()].push_back(node);
+  }
+  const DefaultBranch choice(std::move(runs), [this](const std::string& newer,
+                                                     const std::string& older) {
+    return !by_branch_.contains(older) ||
+           Descends(Heads(newer).front(), Heads(older).front());
+  });
+  default_branch_ = choice.name();
+  by_branch_.erase("");
+  for (const auto& [run, node] : std::exchange(measured_, {})) {
+    if (choice.Adopts(*run)) by_branch_[default_branch_].push_back(node);
+  }
+}
+
+// Along first parents.
+bool CommitGraph::Descends(int node, int ancestor) const {
+  while (node != ancestor && depths_[node] > 0) node = FirstParent(node);
+  return node == ancestor;
+}
+
+void CommitGraph::SetDepths() {
   const int count = static_cast<int>(nodes_.size());
   // Each node's children are a linked list in one array.
   struct Edge {
@@ -112,50 +232,56 @@ std::vector<int> CommitGraph::Depths() const {
     if (waiting[node] == 0) ready.push_back(node);
   }
   std::vector<int> reached(count);
-  std::vector<int> depths(count);
+  depths_.assign(count, 0);
   while (!ready.empty()) {
     const int node = ready.back();
     ready.pop_back();
-    depths[node] = reached[node];
+    depths_[node] = reached[node];
     for (int edge = first_edge[node]; edge != kNoNode;
          edge = edges[edge].next) {
       const int child = edges[edge].child;
-      reached[child] = std::max(reached[child], depths[node] + 1);
+      reached[child] = std::max(reached[child], depths_[node] + 1);
       if (--waiting[child] == 0) ready.push_back(child);
     }
   }
-  return depths;
 }
 
-// Imports that measured different commits infer different parents; the deepest
-// is the closest.
-int CommitGraph::FirstParent(int node, absl::Span<const int> depths) const {
-  const auto& parents = nodes_[node].parents;
-  if (parents.empty()) return kNoNode;
-  if (!nodes_[node].commit.parents_inferred()) return parents.front();
-  return *std::ranges::max_element(parents, {},
-                                   [&](int parent) { return depths[parent]; });
+std::vector<std::string> CommitGraph::Branches() const {
+  std::vector<std::string> names;
+  names.reserve(by_branch_.size());
+  for (const auto& [name, nodes] : by_branch_) names.push_back(name);
+  std::ranges::sort(names);
+  return names;
+}
+
+bool CommitGraph::HasBranch(absl::string_view branch) const {
+  return by_branch_.contains(branch.empty() ? default_branch_ : branch);
+}
+
+const v1::Commit* CommitGraph::Tip(absl::string_view branch) const {
+  const std::vector<int> heads = Heads(branch);
+  return heads.empty() ? nullptr : &nodes_[heads.front()].commit;
 }
 
 // The branch's commits that are no ancestor of another, newest first.
-std::vector<int> CommitGraph::Heads(absl::string_view branch,
-                                    absl::Span<const int> depths) const {
+std::vector<int> CommitGraph::Heads(absl::string_view branch) const {
   const auto found = by_branch_.find(branch.empty() ? default_branch_ : branch);
   if (found == by_branch_.end()) return {};
   std::vector<int> heads = found->second;
   // Most are plainly the parent of another, and need no sorting.
   std::vector<bool> is_parent(nodes_.size());
   for (const int node : heads) {
-    if (depths[node] > 0) is_parent[FirstParent(node, depths)] = true;
+    if (depths_[node] > 0) is_parent[FirstParent(node)] = true;
   }
   std::erase_if(heads, [&](int node) { return is_parent[node]; });
   std::ranges::sort(heads, std::greater(), [&](int index) {
     const Node& node = nodes_[index];
-    return std::tuple(node.SortTime(), depths[index], node.first_measured,
+    return std::tuple(node.sort_time, depths_[index], node.first_measured,
                       absl::string_view(node.commit.revision()));
   });
   heads.erase(std::unique(heads.begin(), heads.end()), heads.end());
 
+  if (heads.size() == 1) return heads;
   std::vector<bool> is_ancestor(nodes_.size());
   for (const int head : heads) {
     if (is_ancestor[head]) continue;
@@ -165,10 +291,6 @@ std::vector<int> CommitGraph::Heads(absl::string_view branch,
       pending.pop_back();
       for (const int parent : nodes_[node].parents) {
         if (parent == head || is_ancestor[parent]) continue;
-        if (nodes_[node].commit.parents_inferred() &&
-            parent != FirstParent(node, depths)) {
-          continue;
-        }
         is_ancestor[parent] = true;
         pending.push_back(parent);
       }
@@ -183,16 +305,6 @@ Line CommitGraph::BranchLine(absl::string_view branch) const {
   std::vector<v1::Commit> commits;
   commits.reserve(path.nodes.size());
   for (const int node : path.nodes) commits.push_back(nodes_[node].commit);
-  return {std::move(commits), path.approximate};
-}
-
-Line CommitGraph::TakeBranchLine(absl::string_view branch) && {
-  const Path path = BranchPath(branch);
-  std::vector<v1::Commit> commits;
-  commits.reserve(path.nodes.size());
-  for (const int node : path.nodes) {
-    commits.push_back(std::move(nodes_[node].commit));
-  }
   return {std::move(commits), path.approximate};
 }
 
@@ -215,29 +327,33 @@ CommitGraph::Path CommitGraph::BranchPath(absl::string_view branch) const {
 }
 
 CommitGraph::Path CommitGraph::OwnPath(absl::string_view branch) const {
-  const std::vector<int> depths = Depths();
   // The path is a linked list while pieces are put into it.
   int oldest = kNoNode;
   std::vector<int> next(nodes_.size(), kNoNode);
   std::vector<bool> placed(nodes_.size());
   std::vector<bool> walked(nodes_.size());
   Path path;
-  for (const int head : Heads(branch, depths)) {
+  for (const int head : Heads(branch)) {
     // Newest first.
     std::vector<int> piece;
     int below = head;
-    for (; below != kNoNode && !walked[below];
-         below = FirstParent(below, depths)) {
+    for (; below != kNoNode && !walked[below]; below = FirstParent(below)) {
       walked[below] = true;
       piece.push_back(below);
     }
     if (piece.empty()) continue;
     int* link = &oldest;
     if (below != kNoNode && !absl::c_linear_search(piece, below)) {
-      // A real fork off the line was abandoned. An inferred one is only
-      // another selection of the same commits.
+      if (!placed[below]) continue;
+      // A real fork off the line was abandoned by a force push. An inferred one
+      // is only another selection of the same commits. And a bare `--parent`
+      // that would abandon many commits is more likely a mistake.
+      constexpr size_t kLongestForcePush = 10;
       const bool inferred = nodes_[piece.back()].commit.parents_inferred();
-      if (!inferred || !placed[below]) continue;
+      const bool doubted = piece.size() > kLongestForcePush &&
+                           next[below] != kNoNode &&
+                           !nodes_[next[below]].commit.has_time();
+      if (!inferred && !doubted) continue;
       link = &next[below];
     }
     path.approximate |= oldest != kNoNode;
@@ -252,68 +368,33 @@ CommitGraph::Path CommitGraph::OwnPath(absl::string_view branch) const {
   return path;
 }
 
-Line CommitGraph::LineTo(absl::string_view revision,
-                         absl::string_view branch) const {
-  Line line = BranchLine(branch);
-  const bool is_trunk = branch.empty() || branch == default_branch_;
-  Line trunk = is_trunk ? Line() : BranchLine(default_branch_);
-  const std::vector<int> depths = Depths();
-  std::vector<int> own;
-  std::vector<bool> walked(nodes_.size());
-  absl::Time oldest = absl::InfiniteFuture();
-  std::optional<int> joint;
-  for (int node = FindNode(revision).value_or(kNoNode);
-       node != kNoNode && !walked[node]; node = FirstParent(node, depths)) {
-    const v1::Commit& commit = nodes_[node].commit;
-    joint = line.Find(commit.revision());
-    if (joint) break;
-    joint = trunk.Find(commit.revision());
-    if (joint) {
-      std::swap(line, trunk);
-      break;
-    }
-    walked[node] = true;
-    own.push_back(node);
-    if (commit.has_time()) oldest = std::min(oldest, FromProto(commit.time()));
-  }
-
-  auto end = joint ? line.commits().begin() + *joint + 1 : line.commits().end();
-  while (!joint && end != line.commits().begin() &&
-         SortTime(std::prev(end)->revision()) > oldest) {
-    --end;
-  }
-  std::vector<v1::Commit> commits(line.commits().begin(), end);
-  const bool approximate = !commits.empty() && (line.approximate() || !joint);
-  std::ranges::reverse(own);
-  for (const int node : own) commits.push_back(nodes_[node].commit);
-  return {std::move(commits), approximate};
-}
-
-absl::StatusOr<std::string> CommitGraph::Resolve(absl::string_view name) const {
+absl::StatusOr<std::string> CommitGraph::Resolve(
+    absl::string_view name, absl::Span<const absl::string_view> more) const {
   constexpr size_t kMinPrefix = 4;
-  if (FindNode(name)) return std::string(name);
-  if (const std::vector<int> heads = Heads(name, Depths()); !heads.empty()) {
-    return nodes_[heads.front()].commit.revision();
+  if (FindNode(name) || absl::c_linear_search(more, name)) {
+    return std::string(name);
   }
+  if (const v1::Commit* tip = Tip(name)) return tip->revision();
   // A tag that was moved means the newest commit that has had it.
   const Node* tagged = nullptr;
   for (const Node& node : nodes_) {
     if (std::ranges::count(node.commit.tags(), name) > 0 &&
         (tagged == nullptr ||
-         std::pair(node.SortTime(), node.commit.revision()) >
-             std::pair(tagged->SortTime(), tagged->commit.revision()))) {
+         std::pair(node.sort_time, node.commit.revision()) >
+             std::pair(tagged->sort_time, tagged->commit.revision()))) {
       tagged = &node;
     }
   }
   if (tagged != nullptr) return tagged->commit.revision();
-  std::vector<std::string> matches;
-  for (const Node& node : nodes_) {
-    if (name.size() >= kMinPrefix &&
-        absl::StartsWith(node.commit.revision(), name)) {
-      matches.push_back(node.commit.revision());
+  std::set<absl::string_view> matches;
+  const auto match = [&](absl::string_view revision) {
+    if (name.size() >= kMinPrefix && absl::StartsWith(revision, name)) {
+      matches.insert(revision);
     }
-  }
-  if (matches.size() == 1) return matches.front();
+  };
+  for (const Node& node : nodes_) match(node.commit.revision());
+  std::ranges::for_each(more, match);
+  if (matches.size() == 1) return std::string(*matches.begin());
   if (matches.empty()) {
     return absl::NotFoundError(
         absl::StrCat("no commit or branch ", Quote(name), " is known"));

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
@@ -41,33 +42,41 @@ class Line {
 // False for the runs of pull requests and of dirty trees, and excluded ones.
 bool EntersHistory(const v1::Run& run);
 
-// No answer depends on the order in which commits and runs were added.
+// Add commits and runs, call Finish, and then ask. No answer depends on the
+// order in which they were added.
 class CommitGraph {
  public:
-  // Runs and queries with an empty branch mean `default_branch`.
-  explicit CommitGraph(std::string default_branch);
-
   void Reserve(size_t commits) { by_revision_.Reserve(commits); }
-  void AddCommit(const v1::Commit& commit);
-  // Adds its ancestry, and its commit as one that its branch has had.
-  void AddRun(const v1::Run& run) { AddRun(run, run.commit()); }
-  // The same for a run whose commit is kept apart from it.
-  void AddRun(const v1::Run& run, const std::string& revision);
+  // Adds what a run says of a commit. See Run.restricted.
+  void AddCommit(const v1::Commit& claim, bool restricted = false);
+  // Records that `run`, which enters history and must outlive Finish, measured
+  // `revision` on its branch. It does not add the run's ancestry.
+  void AddRun(const v1::Run& run, absl::string_view revision);
+  // Settles what the runs disagree about: parents, times and the default
+  // branch.
+  void Finish();
 
-  // The branch's history: its newest commit and that one's ancestors. Commits
-  // that a force push left behind are not on it. Empty for an unknown branch.
+  const std::string& default_branch() const { return default_branch_; }
+  // Those that have runs, by name.
+  std::vector<std::string> Branches() const;
+
+  // Null if nothing has named it.
+  const v1::Commit* Find(absl::string_view revision) const;
+
+  // In the next three, an empty `branch` means the default one.
+  bool HasBranch(absl::string_view branch) const;
+  // The branch's newest measured commit. Null for an unknown branch.
+  const v1::Commit* Tip(absl::string_view branch) const;
+  // The tip and its ancestors, without the commits that a force push left
+  // behind. Empty for an unknown branch.
   Line BranchLine(absl::string_view branch) const;
-  // The same without copying the commits.
-  Line TakeBranchLine(absl::string_view branch) &&;
-
-  // `revision` and its ancestors, going on along `branch` at a gap, or along
-  // the default branch if they reach that first.
-  Line LineTo(absl::string_view revision, absl::string_view branch) const;
 
   // The commit that `name` means: a revision, a branch's tip, a tag, or a
-  // unique prefix of at least four characters. Else NotFound or
-  // InvalidArgument.
-  absl::StatusOr<std::string> Resolve(absl::string_view name) const;
+  // unique prefix of at least four characters. A revision or a prefix may also
+  // be of one of `more`. Else NotFound or InvalidArgument.
+  absl::StatusOr<std::string> Resolve(
+      absl::string_view name,
+      absl::Span<const absl::string_view> more = {}) const;
 
   // What orders a commit at a gap: its time, else that of its first run, else
   // the infinite past.
@@ -77,9 +86,21 @@ class CommitGraph {
   struct Node {
     v1::Commit commit;
     absl::InlinedVector<int, 2> parents;
+    // How far the claim that gave it its real parents is believed.
+    int credit = 0;
     absl::Time first_measured = absl::InfiniteFuture();
+    absl::Time sort_time = absl::InfinitePast();
+  };
 
-    absl::Time SortTime() const;
+  // One of several different claims about a commit's real parents.
+  struct Rival {
+    std::vector<std::string> parents;
+    int credit = 0;
+  };
+
+  struct Measured {
+    const v1::Run* run;
+    int node;
   };
 
   // A line as nodes.
@@ -89,18 +110,27 @@ class CommitGraph {
   };
 
   std::optional<int> FindNode(absl::string_view revision) const;
-  int Intern(const std::string& revision);
-  std::vector<int> Depths() const;
-  int FirstParent(int node, absl::Span<const int> depths) const;
-  std::vector<int> Heads(absl::string_view branch,
-                         absl::Span<const int> depths) const;
+  int Intern(absl::string_view revision);
+  void LinkParents(int node);
+  int FirstParent(int node) const;
+  void SettleDispute(int node, std::vector<Rival> rivals);
+  void SetDepths();
+  void SetSortTimes();
+  void SettleBranches();
+  bool Descends(int node, int ancestor) const;
+  std::vector<int> Heads(absl::string_view branch) const;
   Path OwnPath(absl::string_view branch) const;
   Path BranchPath(absl::string_view branch) const;
 
-  std::string default_branch_;
   // Growing moves none of them.
   std::deque<Node> nodes_;
   NameIndex by_revision_;
+  // These two are emptied by Finish. The first is by revision.
+  std::map<std::string, std::vector<Rival>> disputes_;
+  std::vector<Measured> measured_;
+  // The longest chain of parents below each node; 0 on and above a cycle.
+  std::vector<int> depths_;
+  std::string default_branch_;
   absl::flat_hash_map<std::string, std::vector<int>> by_branch_;
 };
 

@@ -1,18 +1,17 @@
 #include "core/model/history.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <memory>
 #include <utility>
 
-#include "absl/container/node_hash_map.h"
 #include "core/model/normalize.h"
 #include "core/model/series.h"
 #include "core/model/times.h"
 #include "core/stats/order.h"
 
 namespace benchwatch::model {
-namespace {
 
 void SortTimelineRuns(std::vector<TimelineRun>& runs) {
   const auto tie_break = [](const TimelineRun& entry) {
@@ -25,46 +24,6 @@ void SortTimelineRuns(std::vector<TimelineRun>& runs) {
   };
   if (!std::ranges::is_sorted(runs, before))
     std::ranges::stable_sort(runs, before);
-}
-
-}  // namespace
-
-std::vector<Timeline> MakeTimelines(const Line& line, const Runs& runs) {
-  return MakeTimelines(line, runs.size(), [&](int row) {
-    return RunOfCommit{&runs[row], runs[row].commit()};
-  });
-}
-
-std::vector<Timeline> MakeTimelines(
-    const Line& line, int count,
-    absl::FunctionRef<RunOfCommit(int row)> run_at) {
-  std::map<std::string, std::vector<TimelineRun>> by_environment;
-  std::optional<int> position;
-  for (int row = 0; row < count; ++row) {
-    const auto [run, commit] = run_at(row);
-    // Runs mostly come in the line's order, which saves looking them up.
-    const int next = position.value_or(-1) + 1;
-    const bool follows = next < std::ssize(line.commits()) &&
-                         line.commits()[next].revision() == commit;
-    position = follows ? next : line.Find(commit);
-    if (position && EntersHistory(*run)) {
-      by_environment[run->environment()].push_back({*position, run, row});
-    }
-  }
-  std::vector<Timeline> timelines;
-  for (auto& [environment, entries] : by_environment) {
-    SortTimelineRuns(entries);
-    std::vector<std::string> commits;
-    commits.reserve(std::min(entries.size(), line.commits().size()));
-    for (int previous = -1; TimelineRun & entry : entries) {
-      if (std::exchange(previous, entry.commit) != entry.commit) {
-        commits.emplace_back(run_at(entry.row).commit);
-      }
-      entry.commit = static_cast<int>(commits.size()) - 1;
-    }
-    timelines.push_back({environment, std::move(commits), std::move(entries)});
-  }
-  return timelines;
 }
 
 Timeline MakeRepeats(std::vector<const v1::Run*> runs) {
@@ -94,8 +53,18 @@ Timeline Slice(const Timeline& timeline, int begin, int end) {
   return slice;
 }
 
+void Append(Timeline later, Timeline& timeline) {
+  for (const TimelineRun& entry : later.runs) {
+    timeline.runs.emplace_back(entry).commit +=
+        static_cast<int>(timeline.commits.size());
+  }
+  std::ranges::move(later.commits, std::back_inserter(timeline.commits));
+}
+
 Observation Observe(const v1::Measurement& measurement, bool with_samples) {
-  Observation observation{.status = measurement.status()};
+  Observation observation{.status = measurement.status(),
+                          .direction = measurement.direction(),
+                          .auxiliary = measurement.auxiliary()};
   const v1::Trial* first_ok = nullptr;
   for (const v1::Trial& trial : measurement.trials()) {
     if (IsFailure(trial.status())) {
@@ -129,65 +98,59 @@ Observation Observe(const v1::Measurement& measurement, bool with_samples) {
   return observation;
 }
 
-History HistoryFromRuns(Timeline timeline, int sampled_commits) {
-  const int first_sampled =
-      static_cast<int>(timeline.commits.size()) - sampled_commits;
-  return GatherHistory(std::move(timeline), [&](const TimelineRun& entry,
-                                                ObservationSink sink) {
-    for (const v1::Measurement& measurement : entry.run->measurements()) {
-      sink(measurement, Observe(measurement, entry.commit >= first_sampled));
-    }
-  });
+void SettleMeaning(SeriesHistory& history) {
+  constexpr size_t kVoters = 5;
+  const absl::Span<const Observation> all = history.observations;
+  if (all.empty()) return;
+  const auto voters = all.last(std::min(kVoters, all.size()));
+  const auto votes = [&](v1::Direction direction) {
+    return direction == v1::DIRECTION_UNSPECIFIED
+               ? 0
+               : std::ranges::count(voters, direction, &Observation::direction);
+  };
+  // Of equals, the earlier one stands.
+  history.series.set_direction(
+      std::ranges::max_element(voters, {}, [&](const Observation& seen) {
+        return votes(seen.direction);
+      })->direction);
+  history.series.set_auxiliary(
+      all.back().auxiliary &&
+      2 * std::ranges::count(voters, true, &Observation::auxiliary) >=
+          std::ssize(voters));
 }
 
-History GatherHistory(
-    Timeline timeline,
-    absl::FunctionRef<void(const TimelineRun&, ObservationSink)> observe) {
-  absl::node_hash_map<std::string, SeriesHistory> by_key;
-  // Runs mostly list the same series in the same order, which saves a key.
-  std::vector<SeriesHistory*> previous;
-  for (int index = 0; const TimelineRun& entry : timeline.runs) {
-    size_t place = 0;
-    observe(entry, [&](const v1::Measurement& measurement, Observation seen) {
-      if (place == previous.size()) previous.push_back(nullptr);
-      SeriesHistory*& history = previous[place++];
-      if (history == nullptr ||
-          !IsSamePlainSeries(measurement, history->series)) {
-        const auto [found, added] = by_key.try_emplace(SeriesKey(measurement));
-        history = &found->second;
-        if (added) {
-          CopySeriesFields(measurement, &history->series);
-          history->series.set_environment(timeline.environment);
-        }
+History HistoryFromRuns(Timeline timeline) {
+  std::map<std::string, SeriesHistory> by_key;
+  for (int run = 0; run < std::ssize(timeline.runs); ++run) {
+    for (const v1::Measurement& one : timeline.runs[run].run->measurements()) {
+      SeriesHistory& history = by_key[SeriesKey(one)];
+      if (history.observations.empty()) {
+        CopySeriesIdentity(one, &history.series);
+        history.series.set_environment(timeline.environment);
       }
-      history->series.set_direction(measurement.direction());
-      history->series.set_auxiliary(measurement.auxiliary());
-      history->observations.emplace_back(std::move(seen)).run = index;
-    });
-    ++index;
+      history.observations.emplace_back(Observe(one, false)).run = run;
+    }
   }
-
-  std::vector<std::pair<absl::string_view, SeriesHistory*>> sorted;
-  sorted.reserve(by_key.size());
-  for (auto& [key, series] : by_key) sorted.emplace_back(key, &series);
-  std::ranges::sort(sorted);
   History history{std::move(timeline)};
-  for (const auto& [key, series] : sorted) {
-    history.series.push_back(std::move(*series));
+  for (auto& [key, series] : by_key) {
+    SettleMeaning(history.series.emplace_back(std::move(series)));
   }
   return history;
 }
 
 v1::Series WithPoints(const SeriesHistory& series, const Timeline& timeline,
-                      const Line& line, bool with_trials) {
+                      const CommitGraph& graph, bool with_trials) {
   v1::Series result = series.series;
   const std::vector<Observation>& observations = series.observations;
   for (auto it = observations.begin(); it != observations.end();) {
     const TimelineRun& first = timeline.runs[it->run];
     v1::Point& point = *result.add_points();
-    point.set_commit(first.run->commit());
-    const v1::Commit& commit = line.commits()[*line.Find(point.commit())];
-    if (commit.has_time()) {
+    point.set_commit(timeline.commits[first.commit]);
+    const v1::Commit& commit = *graph.Find(point.commit());
+    const bool later_night =
+        first.commit > 0 &&
+        timeline.commits[first.commit - 1] == point.commit();
+    if (commit.has_time() && !later_night) {
       *point.mutable_time() = commit.time();
     } else if (first.run->has_start_time() && !first.run->imported()) {
       *point.mutable_time() = first.run->start_time();

@@ -1,5 +1,4 @@
-// Runs laid out for analysis: in commit order, and by series. The offline
-// commands fill these from files and the server from its tables.
+// Runs laid out for analysis: in commit order, and by series.
 #ifndef CORE_MODEL_HISTORY_H_
 #define CORE_MODEL_HISTORY_H_
 
@@ -7,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 #include "benchwatch/v1/run.pb.h"
@@ -21,34 +19,25 @@ using Runs = google::protobuf::RepeatedPtrField<v1::Run>;
 struct TimelineRun {
   // An index into Timeline::commits.
   int commit;
-  // Not owned. On the server it has neither measurements nor ancestry. From
-  // PackedRuns it is a header, so take its commit from the timeline.
+  // Not owned. It may lack its measurements and its ancestry. From PackedRuns
+  // it lacks its commit too, so take that from the timeline.
   const v1::Run* run;
-  // Its place among the runs that MakeTimelines was given.
+  // Its place among the runs of its store.
   int row = 0;
 };
 
 // One environment's runs along a line.
 struct Timeline {
   std::string environment;
-  // The revisions that it measured, oldest first.
+  // The revisions that it measured, oldest first. One that was measured on
+  // several nights stands here once for each.
   std::vector<std::string> commits;
   // By commit, then start time, then request id.
   std::vector<TimelineRun> runs;
 };
 
-// A timeline for each environment with a run on `line` that enters history,
-// by name. They point into `runs`.
-std::vector<Timeline> MakeTimelines(const Line& line, const Runs& runs);
-
-// The same for `count` runs whose commits are kept apart from them.
-struct RunOfCommit {
-  const v1::Run* run;
-  absl::string_view commit;
-};
-std::vector<Timeline> MakeTimelines(
-    const Line& line, int count,
-    absl::FunctionRef<RunOfCommit(int row)> run_at);
+// Puts runs into a timeline's order.
+void SortTimelineRuns(std::vector<TimelineRun>& runs);
 
 // The runs of one environment as repeats of one commit: a comparison's head.
 // `runs` must not be empty.
@@ -61,6 +50,9 @@ absl::Span<const TimelineRun> RunsAt(const Timeline& timeline, int begin,
 // Those commits and runs as a timeline of their own.
 Timeline Slice(const Timeline& timeline, int begin, int end);
 
+// Adds the commits and runs of `later` at the end of `timeline`.
+void Append(Timeline later, Timeline& timeline);
+
 // What one run saw of one series.
 struct Observation {
   // An index into Timeline::runs.
@@ -70,6 +62,9 @@ struct Observation {
   int failure_code = 0;
   // How many trials failed or timed out; 1 for a failure without trials.
   int failed_trials = 0;
+  // As the run described the series.
+  v1::Direction direction = v1::DIRECTION_UNSPECIFIED;
+  bool auxiliary = false;
   // The median of the OK trials, else an OK summary. A failure can have one.
   std::optional<double> value;
   // The OK trials' values, where there are two or more.
@@ -83,11 +78,16 @@ struct Observation {
 Observation Observe(const v1::Measurement& measurement, bool with_samples);
 
 struct SeriesHistory {
-  // Without points. Direction and `auxiliary` are as last reported.
+  // Without points.
   v1::Series series;
   // In the order of the timeline's runs.
   std::vector<Observation> observations;
 };
+
+// Sets the series' direction and `auxiliary` by the majority of its newest five
+// observations, so that one run which describes it wrongly hides nothing. A run
+// can make it gate by itself, as a crash does with a harness's wall time.
+void SettleMeaning(SeriesHistory& history);
 
 struct History {
   Timeline timeline;
@@ -96,29 +96,11 @@ struct History {
 };
 
 // Reads the measurements of the timeline's runs, which must be normalised.
-// The newest `sampled_commits` commits keep their samples.
-History HistoryFromRuns(Timeline timeline, int sampled_commits = 0);
+History HistoryFromRuns(Timeline timeline);
 
-// Takes what a run saw of the series that a measurement names.
-using ObservationSink =
-    absl::FunctionRef<void(const v1::Measurement& series, Observation)>;
-
-// Sorts into series what `observe` says that each of the timeline's runs saw.
-History GatherHistory(
-    Timeline timeline,
-    absl::FunctionRef<void(const TimelineRun&, ObservationSink)> observe);
-
-// Whether both name the same series, and one without parameters.
-template <typename Named>
-bool IsSamePlainSeries(const v1::Measurement& a, const Named& b) {
-  return a.benchmark() == b.benchmark() && a.metric() == b.metric() &&
-         a.suite() == b.suite() && a.unit() == b.unit() &&
-         a.parameters().empty() && b.parameters().empty();
-}
-
-// The series with one point for each commit at which it ran, oldest first.
+// The series with a point for each of the timeline's commits at which it ran.
 v1::Series WithPoints(const SeriesHistory& series, const Timeline& timeline,
-                      const Line& line, bool with_trials = false);
+                      const CommitGraph& graph, bool with_trials = false);
 
 }  // namespace benchwatch::model
 

@@ -10,38 +10,29 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "benchwatch/v1/run.pb.h"
-#include "core/model/commit_graph.h"
 #include "core/model/history.h"
 
 namespace benchwatch::model {
 
-// What the search for changes needs of runs. Each is a row: a commit, the
-// observations, and a header that it shares with the rows that are like it.
+// What analysis needs of runs. Each is a row: a commit, the observations, and a
+// header that it shares with the rows that are like it.
 class PackedRuns {
  public:
   class Packer;
 
-  int size() const { return static_cast<int>(rows_.size()); }
-  const std::string& commit(int row) const { return rows_[row].commit; }
-  // The run without its commit and measurements.
-  const v1::Run& header(int row) const { return *rows_[row].header; }
-  // Each row's header is among these.
-  const Runs& headers() const { return headers_; }
-  void ForEachObservation(int row, ObservationSink sink) const;
-
-  void Append(PackedRuns later);
-
-  // These do what their namesakes do with whole runs.
-  void InferParentsFromRows();
-  void AddTo(CommitGraph& graph) const;
-  std::vector<Timeline> MakeTimelines(const Line& line) const;
-  // `timeline` is one of MakeTimelines, or a slice of one.
-  History HistoryFromRuns(Timeline timeline) const;
-
- private:
-  struct Cell {
+  // A series, as some runs describe it. Several columns may have one key.
+  struct Column {
     // Without numbers.
-    const v1::Measurement* series;
+    v1::Measurement series;
+    std::string environment;
+    // Its place in columns().
+    int index = 0;
+  };
+
+  struct Cell {
+    Observation Unpack() const;
+
+    const Column* column;
     double value;
     // Null if the value of one good trial is all that there is to know.
     std::unique_ptr<Observation> whole;
@@ -49,34 +40,49 @@ class PackedRuns {
 
   struct Row {
     std::string commit;
+    // The run, perhaps without its commit and measurements.
     const v1::Run* header = nullptr;
     // How many rows earlier its inferred parent is; 0 if it has none.
     int parent_distance = 0;
+    // In the order of the run's measurements.
     std::vector<Cell> cells;
   };
 
+  const std::deque<Row>& rows() const { return rows_; }
+  const std::vector<std::unique_ptr<Column>>& columns() const {
+    return columns_;
+  }
+
+  void Append(PackedRuns later);
+  // Does what its namesake does with whole runs.
+  void InferParentsFromRows();
+
+ private:
   const v1::Commit& KnownCommit(int row) const;
 
   std::deque<Row> rows_;
   Runs headers_;
-  std::vector<std::unique_ptr<v1::Measurement>> series_;
+  std::vector<std::unique_ptr<Column>> columns_;
 };
 
-// Adds rows, and remembers what they can share.
+// Adds rows of normalised runs, and remembers what they can share.
 class PackedRuns::Packer {
  public:
   explicit Packer(PackedRuns& into) : into_(into) {}
 
-  // Takes apart `run`, which must be normalised.
+  // Takes `run` apart, and drops its samples.
   void Add(v1::Run& run);
+  // Makes `run`, which must outlive the rows, its own header.
+  void AddWhole(const v1::Run& run);
 
  private:
-  const v1::Measurement* ShareSeries(const v1::Measurement& measurement,
-                                     size_t place);
+  Row& AddRow(const v1::Run& run, bool with_samples);
+  const Column* ShareColumn(const std::string& environment,
+                            const v1::Measurement& measurement, size_t place);
   const v1::Run* ShareHeader(const v1::Run& header);
 
   PackedRuns& into_;
-  absl::flat_hash_map<std::string, const v1::Measurement*> series_;
+  absl::flat_hash_map<std::string, const Column*> columns_;
   absl::flat_hash_map<std::string, const v1::Run*> headers_;
 };
 

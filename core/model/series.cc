@@ -20,4 +20,21 @@ std::string FormatParameters(const StringMap& parameters) {
                        absl::PairFormatter("="));
 }
 
+void ParseSeriesKey(absl::string_view key, v1::Series* series) {
+  const auto next = [&key] {
+    const absl::string_view field = key.substr(0, key.find('\0'));
+    key.remove_prefix(std::min(key.size(), field.size() + 1));
+    return std::string(field);
+  };
+  series->set_suite(next());
+  series->set_benchmark(next());
+  series->set_metric(next());
+  series->set_unit(next());
+  series->clear_parameters();
+  while (!key.empty()) {
+    std::string& value = (*series->mutable_parameters())[next()];
+    value = next();
+  }
+}
+
 }  // namespace benchwatch::model

@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
 #include "benchwatch/v1/run.pb.h"
+#include "benchwatch/v1/series.pb.h"
 
 namespace benchwatch::model {
 
@@ -48,6 +49,9 @@ std::string SeriesKey(const Named& named) {
   AppendSeriesKey(named, &key);
   return key;
 }
+
+// Sets the fields of `series` that `key` holds.
+void ParseSeriesKey(absl::string_view key, v1::Series* series);
 
 // "suite/benchmark {key=value}", without the parts that are empty.
 template <typename Named>

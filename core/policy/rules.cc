@@ -1,8 +1,6 @@
 #include "core/policy/rules.h"
 
 #include <algorithm>
-#include <iterator>
-#include <map>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -22,37 +20,6 @@ bool FitsPattern(const std::string& pattern, const std::string& text) {
 bool IsNewName(const std::string& from, const std::string& to,
                const std::string& name) {
   return to.empty() || (FitsPattern(from, to) && Matches(to, name));
-}
-
-// `into` keeps its own observation of a run that has both.
-void Absorb(model::SeriesHistory other, model::SeriesHistory& into) {
-  std::vector<model::Observation> both;
-  std::ranges::set_union(into.observations, other.observations,
-                         std::back_inserter(both), {}, &model::Observation::run,
-                         &model::Observation::run);
-  if (both.size() > into.observations.size() &&
-      (into.observations.empty() ||
-       into.observations.back().run < both.back().run)) {
-    into.series = std::move(other.series);
-  }
-  into.observations = std::move(both);
-}
-
-void JoinRenamed(const v1::Policy& policy, model::History& history) {
-  std::map<std::string, model::SeriesHistory> by_key;
-  std::vector<model::SeriesHistory> renamed;
-  for (model::SeriesHistory& entry : history.series) {
-    model::SeriesHistory& place = ApplyRenames(policy, &entry.series)
-                                      ? renamed.emplace_back()
-                                      : by_key[model::SeriesKey(entry.series)];
-    place = std::move(entry);
-  }
-  for (model::SeriesHistory& entry : renamed) {
-    model::SeriesHistory& joined = by_key[model::SeriesKey(entry.series)];
-    Absorb(std::move(entry), joined);
-  }
-  history.series.clear();
-  for (auto& [key, entry] : by_key) history.series.push_back(std::move(entry));
 }
 
 // The revision that `name` is, tags or alone abbreviates; else empty.
@@ -181,8 +148,7 @@ v1::Policy PinBaselines(v1::Policy policy, const model::Line& line) {
   return policy;
 }
 
-void NameSeries(const v1::Policy& policy, model::History* history) {
-  if (!policy.renames().empty()) JoinRenamed(policy, *history);
+void ApplySettings(const v1::Policy& policy, model::History* history) {
   for (model::SeriesHistory& entry : history->series) {
     ApplySettings(SettingsFor(policy, entry.series), &entry.series);
   }
@@ -190,7 +156,7 @@ void NameSeries(const v1::Policy& policy, model::History* history) {
 
 void ApplyPolicy(const v1::Policy& policy, const model::Line& line,
                  model::History* history) {
-  NameSeries(policy, history);
+  ApplySettings(policy, history);
   if (policy.rules().empty()) return;
   const v1::Policy pinned = PinBaselines(policy, line);
   for (model::SeriesHistory& entry : history->series) {

@@ -59,11 +59,10 @@ bool TracksBranch(const v1::Policy& policy, absl::string_view branch);
 // the line, so do this once before applying a policy to many histories.
 v1::Policy PinBaselines(v1::Policy policy, const model::Line& line);
 
-// Joins renamed series and applies their settings, and keeps every series. Of a
-// run that reports both names, only the new one counts.
-void NameSeries(const v1::Policy& policy, model::History* history);
+// Applies the settings of each series, which has its present name.
+void ApplySettings(const v1::Policy& policy, model::History* history);
 
-// NameSeries, and then drops what is not to be judged: ignored series, and what
+// The same, and then drops what is not to be judged: ignored series, and what
 // was measured before a fresh baseline that is on `line`.
 void ApplyPolicy(const v1::Policy& policy, const model::Line& line,
                  model::History* history);

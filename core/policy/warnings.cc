@@ -63,9 +63,10 @@ std::string WarnOfRule(const v1::Rule& rule, absl::string_view complaint) {
   return absl::StrCat("the rule ", model::Quote(rule.name()), " ", complaint);
 }
 
-// Renames `series` on the way.
-std::vector<std::string> FindIdleAmong(const v1::Policy& policy,
-                                       std::vector<v1::Series>& series) {
+}  // namespace
+
+std::vector<std::string> FindIdleRules(const v1::Policy& policy,
+                                       std::vector<v1::Series> series) {
   std::vector<std::string> warnings;
   for (const v1::Rename& rename : policy.renames()) {
     bool used = false;
@@ -86,8 +87,6 @@ std::vector<std::string> FindIdleAmong(const v1::Policy& policy,
   return warnings;
 }
 
-}  // namespace
-
 std::vector<std::string> FindIdleRules(
     const v1::Policy& policy, std::initializer_list<const model::Runs*> files) {
   if (policy.rules().empty() && policy.renames().empty()) return {};
@@ -99,27 +98,14 @@ std::vector<std::string> FindIdleRules(
       }
     }
   }
-  return FindIdleAmong(policy, distinct.all());
-}
-
-std::vector<std::string> FindIdleRules(const v1::Policy& policy,
-                                       const model::PackedRuns& runs) {
-  if (policy.rules().empty() && policy.renames().empty()) return {};
-  DistinctSeries distinct;
-  for (int row = 0; row < runs.size(); ++row) {
-    runs.ForEachObservation(row, [&](const v1::Measurement& series,
-                                     const model::Observation& /*seen*/) {
-      distinct.Add(runs.header(row), series);
-    });
-  }
-  return FindIdleAmong(policy, distinct.all());
+  return FindIdleRules(policy, std::move(distinct.all()));
 }
 
 std::vector<std::string> FindIdleParts(const v1::Policy& policy,
                                        std::vector<v1::Series> series,
                                        const model::CommitGraph& graph) {
   if (series.empty()) return {};
-  std::vector<std::string> warnings = FindIdleAmong(policy, series);
+  std::vector<std::string> warnings = FindIdleRules(policy, series);
   for (const v1::Rule& rule : policy.rules()) {
     if (rule.baseline_from().empty()) continue;
     const absl::Status status = graph.Resolve(rule.baseline_from()).status();

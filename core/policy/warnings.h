@@ -10,7 +10,6 @@
 #include "benchwatch/v1/series.pb.h"
 #include "core/model/commit_graph.h"
 #include "core/model/history.h"
-#include "core/model/packed_runs.h"
 
 namespace benchwatch::policy {
 
@@ -18,8 +17,9 @@ namespace benchwatch::policy {
 // files, whose runs are as they were read.
 std::vector<std::string> FindIdleRules(
     const v1::Policy& policy, std::initializer_list<const model::Runs*> files);
+// The same for the series themselves.
 std::vector<std::string> FindIdleRules(const v1::Policy& policy,
-                                       const model::PackedRuns& runs);
+                                       std::vector<v1::Series> series);
 
 // The same for a whole project, which also shows the baselines and the expected
 // environments that do not exist. `series` are as they were reported; if there

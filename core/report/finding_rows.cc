@@ -204,6 +204,7 @@ int CountBenchmarks(const FindingList& findings) {
 
 Text LabelFinding(const v1::Finding& finding, const Labeler& label) {
   if (!finding.benchmark().empty()) return label(finding);
+  if (!finding.job().empty()) return "the job " + finding.job();
   return finding.environment().empty() ? "every benchmark"
                                        : "all of " + finding.environment();
 }

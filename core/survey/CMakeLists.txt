@@ -1,1 +1,1 @@
-benchwatch_library(core_analysis core_policy core_stats)
+benchwatch_library(core_query)

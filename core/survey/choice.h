@@ -3,36 +3,23 @@
 #define CORE_SURVEY_CHOICE_H_
 
 #include <string>
-#include <vector>
 
 #include "absl/status/statusor.h"
+#include "benchwatch/v1/ingestion.pb.h"
 #include "core/model/history.h"
-#include "core/survey/source.h"
 
 namespace benchwatch::survey {
 
-struct Chosen {
-  // With their measurements. Never empty, and none is excluded.
-  model::Runs runs;
-  // What was left out or is missing.
-  std::vector<std::string> notes;
-};
+// `request` for a matrix by `key`, which is empty for a ranking.
+v1::SelectRunsRequest ForMatrixKey(v1::SelectRunsRequest request,
+                                   const std::string& key);
 
-// The runs of one commit. For a matrix whose `key` is kByBranch or
-// kByEnvironment, those of the newest measured commit of each.
-absl::StatusOr<Chosen> ChooseRuns(Source& source, const Choice& choice,
-                                  const std::string& key = "");
-
-// The same for runs that were read from files. Where `choice` names no branch,
-// commit or pull request, and no series was measured at two commits, they are
-// no history, and all are taken: variants may be different checkouts.
-absl::StatusOr<Chosen> ChooseLocalRuns(const model::Runs& runs,
-                                       const Choice& choice,
-                                       const std::string& key = "");
-
-// The runs of `choice.commit`, or else of its nearest ancestor that
-// `choice.environment` measured.
-absl::StatusOr<Chosen> ChooseEarlierRuns(Source& source, const Choice& choice);
+// Selects among runs that were read from files. Where `request` names no
+// branch, commit or pull request, and no series was measured at two commits,
+// they are no history, and all are taken: variants may be different checkouts.
+absl::StatusOr<v1::SelectRunsResponse> SelectLocalRuns(
+    const model::Runs& runs, const v1::SelectRunsRequest& request,
+    const std::string& key = "");
 
 }  // namespace benchwatch::survey
 

@@ -86,8 +86,9 @@ absl::Status AnnounceIncident(
   const auto announce = [&](storage::Transaction& transaction,
                             const storage::Project& project) -> absl::Status {
     RETURN_IF_ERROR(transaction.Hold(storage::Lock::kAlerts, project.id));
-    const storage::Branch branch{project.id,
-                                 project.BranchOrDefault(request.branch())};
+    const storage::Branch branch{project.id, request.branch().empty()
+                                                 ? project.default_branch
+                                                 : request.branch()};
     ASSIGN_OR_RETURN(
         v1::Incident incident,
         storage::FindIncident(transaction, branch, request.incident_id()));

@@ -9,9 +9,9 @@
 #include "absl/strings/str_cat.h"
 #include "core/model/status_macros.h"
 #include "services/alerting/incident_words.h"
+#include "services/runtime/rpc.h"
 #include "storage/announcements.h"
-#include "storage/ledger.h"
-#include "storage/projects.h"
+#include "storage/postgres_store.h"
 
 namespace benchwatch::alerting {
 namespace {
@@ -49,14 +49,10 @@ absl::StatusOr<int> FindCulprit(const ForgeDelivery& delivery,
                                 const v1::Incident& incident) {
   if (!PointsAtCode(incident)) return 0;
   std::vector<std::string> suspects;
-  RETURN_IF_ERROR(delivery.database.Read(
-      [&](storage::Transaction& transaction) -> absl::Status {
-        ASSIGN_OR_RETURN(const storage::Project project,
-                         storage::FindProject(transaction, delivery.project));
-        ASSIGN_OR_RETURN(const storage::Ledger ledger,
-                         storage::LoadLedger(transaction, project));
-        suspects = SuspectedCommits(ledger.graph.BranchLine(incident.branch()),
-                                    incident);
+  RETURN_IF_ERROR(runtime::ReadStore(
+      delivery.database, delivery.project, [&](storage::PostgresStore& store) {
+        suspects = SuspectedCommits(
+            store.index().Branch(incident.branch())->line, incident);
         return absl::OkStatus();
       }));
   int culprit = 0;

@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/model/digest.h"
 #include "core/model/status_macros.h"
+#include "core/query/head.h"
 #include "core/report/links.h"
 #include "services/alerting/verdict_words.h"
 #include "storage/runs.h"
@@ -39,8 +40,7 @@ std::vector<std::string> FindQueuedCommits(const model::Runs& runs) {
   constexpr size_t kMostCommits = 3;
   std::vector<std::string> commits;
   for (const v1::Run& run : runs) {
-    if (commits.size() < kMostCommits &&
-        run.branch().starts_with("gh-readonly-queue/") &&
+    if (commits.size() < kMostCommits && query::IsInMergeQueue(run) &&
         !absl::c_linear_search(commits, run.commit())) {
       commits.push_back(run.commit());
     }

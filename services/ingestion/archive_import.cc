@@ -1,5 +1,6 @@
 #include "services/ingestion/archive_import.h"
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -12,11 +13,11 @@
 #include "services/ingestion/analysis_task.h"
 #include "storage/analyses.h"
 #include "storage/archive.h"
-#include "storage/commits.h"
+#include "storage/commit_claims.h"
 #include "storage/exclusions.h"
 #include "storage/findings.h"
 #include "storage/incidents.h"
-#include "storage/ledger.h"
+#include "storage/index_cache.h"
 #include "storage/policies.h"
 #include "storage/reviews.h"
 #include "storage/runs.h"
@@ -32,6 +33,11 @@ constexpr size_t kRunBytesAtOnce = 2 << 20;
 absl::Status BadArchive(absl::string_view message) {
   return model::WithReason(absl::InvalidArgumentError(message),
                            "INVALID_ARCHIVE");
+}
+
+absl::Status CheckArchivedCommit(const v1::Commit& commit) {
+  return At("commit " + model::Quote(commit.revision()),
+            model::ValidateCommit(commit));
 }
 
 // Checks it as an upload, which could not have brought the exclusion.
@@ -82,15 +88,20 @@ absl::Status ArchiveImport::Store(v1::ArchiveRecord& record) {
       RETURN_IF_ERROR(policy::ValidatePolicy(record.policy()));
       return storage::SavePolicy(transaction_, project_.id, record.policy());
     case Record::kCommit:
-      *commits_.add_ancestry() = std::move(*record.mutable_commit());
-      return commits_.ancestry_size() < model::kMaxAncestry ? absl::OkStatus()
-                                                            : FlushCommits();
+      RETURN_IF_ERROR(CheckArchivedCommit(record.commit()));
+      commits_.push_back(std::move(*record.mutable_commit()));
+      return std::ssize(commits_) < model::kMaxAncestry ? absl::OkStatus()
+                                                        : FlushCommits();
+    case Record::kClaim:
+      RETURN_IF_ERROR(CheckArchivedCommit(record.claim()));
+      claims_.push_back(std::move(*record.mutable_claim()));
+      return absl::OkStatus();
     case Record::kRun:
       if (run_bytes_ >= kRunBytesAtOnce) RETURN_IF_ERROR(FlushRuns());
       run_bytes_ += record.ByteSizeLong();
       runs_.Add()->Swap(record.mutable_run()->mutable_run());
       arrivals_.push_back(record.run());
-      return absl::OkStatus();
+      return AddAncestry(record.run(), *runs_.rbegin());
     case Record::kMeasurement:
       if (runs_.empty() ||
           runs_.rbegin()->measurements_size() >= model::kMaxMeasurements) {
@@ -143,17 +154,23 @@ absl::Status ArchiveImport::StoreHeader(const v1::ArchiveHeader& header) {
                                    storage::kArchiveVersion,
                                    "; upgrade benchwatchd"));
   }
-  default_branch_ = header.default_branch();
   return absl::OkStatus();
 }
 
-absl::Status ArchiveImport::StoreDefaultBranch() {
-  v1::Run naming;
-  naming.set_branch(default_branch_);
-  naming.set_default_branch(default_branch_);
-  return storage::LearnDefaultBranch(transaction_, project_, naming,
-                                     /*may_overrule=*/true)
-      .status();
+absl::Status ArchiveImport::AddAncestry(const v1::ArchivedRun& archived,
+                                        v1::Run& run) {
+  const auto& bounds = archived.claims();
+  if (bounds.empty()) return absl::OkStatus();
+  if (bounds.size() % 2 != 0 || !std::ranges::is_sorted(bounds) ||
+      bounds[0] < 1 || *bounds.rbegin() > std::ssize(claims_) + 1) {
+    return BadArchive("a run names claims that the archive lacks");
+  }
+  const std::vector<int64_t> numbers =
+      query::IdSet::FromBounds({bounds.begin(), bounds.end()}).ids();
+  for (auto number = numbers.rbegin(); number != numbers.rend(); ++number) {
+    run_bytes_ += (*run.add_ancestry() = claims_[*number - 1]).ByteSizeLong();
+  }
+  return absl::OkStatus();
 }
 
 absl::Status ArchiveImport::FlushDecision() {
@@ -171,18 +188,13 @@ absl::Status ArchiveImport::FlushDecision() {
 }
 
 absl::Status ArchiveImport::FlushCommits() {
-  for (const v1::Commit& commit : commits_.ancestry()) {
-    RETURN_IF_ERROR(At("commit " + model::Quote(commit.revision()),
-                       model::ValidateCommit(commit)));
-  }
-  RETURN_IF_ERROR(
-      storage::MergeAncestries(transaction_, project_.id, {&commits_})
-          .status());
-  commits_.Clear();
-  return absl::OkStatus();
+  if (commits_.empty()) return absl::OkStatus();
+  return storage::StoreUnattributedClaims(transaction_, project_.id,
+                                          std::exchange(commits_, {}));
 }
 
 absl::Status ArchiveImport::FlushRuns() {
+  RETURN_IF_ERROR(FlushCommits());
   if (runs_.empty()) return absl::OkStatus();
   for (v1::Run& run : runs_) {
     RETURN_IF_ERROR(At(absl::StrCat("run ", run.id()), CheckArchivedRun(run)));
@@ -201,6 +213,7 @@ absl::Status ArchiveImport::FlushRuns() {
   for (v1::Run& run : runs_) {
     ids.push_back(run.id());
     run.clear_measurements();
+    run.clear_ancestry();
     if (run.has_exclusion())
       RETURN_IF_ERROR(storage::SaveExclusion(transaction_, project_.id, run));
   }
@@ -215,11 +228,14 @@ absl::Status ArchiveImport::FlushRuns() {
 }
 
 absl::Status ArchiveImport::StoreFindings() {
-  ASSIGN_OR_RETURN(const storage::Ledger ledger,
-                   storage::LoadLedger(transaction_, project_));
+  // Not the server's cache, as nothing here is committed yet.
+  ASSIGN_OR_RETURN(const auto index,
+                   storage::IndexCache().Load(transaction_, project_));
+  RETURN_IF_ERROR(storage::SaveDefaultBranch(transaction_, project_.id,
+                                             index->graph().default_branch()));
   for (auto& [name, records] : branches_) {
     const storage::Branch branch{project_.id, name};
-    const model::Line line = ledger.graph.BranchLine(name);
+    const model::Line line = index->graph().BranchLine(name);
     RETURN_IF_ERROR(
         storage::SaveIncidents(transaction_, branch, line, records.incidents));
     // The second call withdraws what the first one stored.
@@ -236,10 +252,7 @@ absl::StatusOr<v1::ImportProjectResponse> ArchiveImport::Finish() {
     return BadArchive(absl::StrCat("the archive is cut short after record ",
                                    record_count_, "; nothing is stored"));
   }
-  RETURN_IF_ERROR(FlushCommits());
   RETURN_IF_ERROR(FlushRuns());
-  // After the runs, which may name another.
-  RETURN_IF_ERROR(StoreDefaultBranch());
   RETURN_IF_ERROR(QueueReanalysis(transaction_, project_));
   ASSIGN_OR_RETURN(project_, storage::FindProject(transaction_, project_.name));
   RETURN_IF_ERROR(StoreFindings());

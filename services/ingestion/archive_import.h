@@ -39,7 +39,7 @@ class ArchiveImport {
 
   absl::Status Store(v1::ArchiveRecord& record);
   absl::Status StoreHeader(const v1::ArchiveHeader& header);
-  absl::Status StoreDefaultBranch();
+  absl::Status AddAncestry(const v1::ArchivedRun& archived, v1::Run& run);
   absl::Status FlushDecision();
   absl::Status FlushCommits();
   absl::Status FlushRuns();
@@ -48,12 +48,13 @@ class ArchiveImport {
   storage::Transaction& transaction_;
   const int64_t series_limit_;
   storage::Project project_;
-  std::string default_branch_;
+  // All of the archive's `claim` records so far.
+  std::vector<v1::Commit> claims_;
   int64_t record_count_ = 0;
   bool ended_ = false;
   v1::ImportProjectResponse counts_;
   // What waits to be written together.
-  v1::Run commits_;
+  std::vector<v1::Commit> commits_;
   model::Runs runs_;
   // One for each of those, without the run.
   std::vector<v1::ArchivedRun> arrivals_;

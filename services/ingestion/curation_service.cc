@@ -21,10 +21,9 @@
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
 #include "storage/exclusions.h"
-#include "storage/ledger.h"
 #include "storage/policies.h"
+#include "storage/postgres_store.h"
 #include "storage/runs.h"
-#include "storage/series.h"
 
 namespace benchwatch::ingestion {
 namespace {
@@ -34,19 +33,13 @@ absl::Status PreviewPolicy(storage::Transaction& transaction,
                            const storage::Project& project,
                            const v1::Policy& policy,
                            v1::ApplyPolicyResponse& response) {
-  ASSIGN_OR_RETURN(const v1::Policy stored,
-                   storage::LoadPolicy(transaction, project.id));
-  response.set_changed(storage::Value(stored) != storage::Value(policy));
-  ASSIGN_OR_RETURN(std::vector<storage::StoredSeries> rows,
-                   storage::ListSeries(transaction, project.id, {}));
-  std::vector<v1::Series> series;
-  series.reserve(rows.size());
-  for (storage::StoredSeries& row : rows)
-    series.push_back(std::move(row.series));
-  ASSIGN_OR_RETURN(const storage::Ledger ledger,
-                   storage::LoadLedger(transaction, project));
+  ASSIGN_OR_RETURN(const auto store,
+                   storage::PostgresStore::Open(transaction, project));
+  const query::Index& index = store.index();
+  response.set_changed(storage::Value(index.policy()) !=
+                       storage::Value(policy));
   const std::vector<std::string> warnings =
-      policy::FindIdleParts(policy, std::move(series), ledger.graph);
+      policy::FindIdleParts(policy, index.ReportedSeries(), index.graph());
   response.mutable_warnings()->Assign(warnings.begin(), warnings.end());
   return absl::OkStatus();
 }

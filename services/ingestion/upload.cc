@@ -75,12 +75,11 @@ absl::Status RequireUploadWithin(int64_t count, int64_t limit,
 // Returns for each run whether it was new.
 absl::StatusOr<std::vector<bool>> StoreAndQueue(
     storage::Transaction& transaction, const storage::Project& project,
-    int64_t series_limit, const storage::Uploader& uploader,
-    model::Runs& runs) {
+    int64_t series_limit, const storage::DisputeSink& warn, model::Runs& runs) {
   ASSIGN_OR_RETURN(const int64_t before,
                    storage::CountSeries(transaction, project.id));
   ASSIGN_OR_RETURN(std::vector<bool> is_new,
-                   storage::StoreRuns(transaction, project, &runs, uploader));
+                   storage::StoreRuns(transaction, project, &runs, warn));
   if (!absl::c_linear_search(is_new, true)) return is_new;
   ASSIGN_OR_RETURN(const int64_t after,
                    storage::CountSeries(transaction, project.id));
@@ -171,17 +170,16 @@ absl::Status Upload::Store(runtime::Runtime& runtime,
                            v1::UploadRunsResponse* response) {
   RETURN_IF_ERROR(model::ValidateProjectName(project_));
   RETURN_IF_ERROR(PrepareRuns(runs_, *response));
-  for (const v1::Run& run : runs_) {
+  for (v1::Run& run : runs_) {
     RETURN_IF_ERROR(runtime::RequireEnvironment(caller, run.environment()));
+    run.set_restricted(!caller.environment.empty());
   }
   std::vector<bool> is_new;
   absl::flat_hash_map<const v1::Run*, std::string> disputes;
-  // A token for one environment must not reorder the others' history.
-  const storage::Uploader uploader{
-      .may_overrule = caller.environment.empty(),
-      .warn = [&](const v1::Run& run, const std::string& warning) {
-        disputes[&run] = warning;
-      }};
+  const storage::DisputeSink warn = [&](const v1::Run& run,
+                                        const std::string& warning) {
+    disputes[&run] = warning;
+  };
   RETURN_IF_ERROR(runtime.database.Write(
       [&](storage::Transaction& transaction) -> absl::Status {
         disputes.clear();
@@ -190,7 +188,7 @@ absl::Status Upload::Store(runtime::Runtime& runtime,
         ASSIGN_OR_RETURN(is_new,
                          StoreAndQueue(transaction, project,
                                        runtime.config.limits.series_per_project,
-                                       uploader, runs_));
+                                       warn, runs_));
         return absl::OkStatus();
       }));
   runtime.relay.Wake(runtime::kAnalyzeTopic);

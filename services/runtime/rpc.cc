@@ -9,6 +9,7 @@
 #include "core/model/digest.h"
 #include "core/model/reason.h"
 #include "core/model/text.h"
+#include "storage/postgres_store.h"
 
 namespace benchwatch::runtime {
 namespace {
@@ -39,6 +40,18 @@ absl::Status FromGrpc(const grpc::Status& status) {
 absl::Status ReadProject(storage::Database& database, absl::string_view name,
                          ProjectBody body) {
   return database.Read(InProject(name, body));
+}
+
+absl::Status ReadStore(
+    storage::Database& database, absl::string_view name,
+    absl::FunctionRef<absl::Status(storage::PostgresStore&)> body) {
+  const auto read = [&](storage::Transaction& transaction,
+                        const storage::Project& project) -> absl::Status {
+    ASSIGN_OR_RETURN(auto store,
+                     storage::PostgresStore::Open(transaction, project));
+    return body(store);
+  };
+  return ReadProject(database, name, read);
 }
 
 absl::Status WriteProject(storage::Database& database, absl::string_view name,

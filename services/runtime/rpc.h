@@ -20,6 +20,10 @@
 #include "storage/findings.h"
 #include "storage/projects.h"
 
+namespace benchwatch::storage {
+class PostgresStore;
+}  // namespace benchwatch::storage
+
 namespace benchwatch::runtime {
 
 // A handler's answer. A failure's reason goes into the trailer.
@@ -35,6 +39,11 @@ absl::Status ReadProject(storage::Database& database, absl::string_view name,
                          ProjectBody body);
 absl::Status WriteProject(storage::Database& database, absl::string_view name,
                           ProjectBody body);
+
+// The same for a reader of the project's runs.
+absl::Status ReadStore(
+    storage::Database& database, absl::string_view name,
+    absl::FunctionRef<absl::Status(storage::PostgresStore&)> body);
 
 // A list request's page size and token. A token holds only for the same filter.
 class Paging {

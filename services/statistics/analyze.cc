@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,18 +9,18 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "core/model/reason.h"
-#include "core/policy/rules.h"
+#include "core/model/series.h"
+#include "core/query/renamed_series.h"
 #include "services/runtime/log.h"
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
 #include "services/statistics/branch_analysis.h"
 #include "services/statistics/record.h"
 #include "services/statistics/reviews.h"
-#include "storage/ledger.h"
 #include "storage/outbox.h"
 #include "storage/policies.h"
+#include "storage/postgres_store.h"
 #include "storage/runs.h"
-#include "storage/saved_lines.h"
 #include "storage/series.h"
 #include "storage/tracked_branches.h"
 #include "storage/unanalyzed_runs.h"
@@ -29,47 +28,13 @@
 namespace benchwatch::statistics {
 namespace {
 
-// Those of `labels` that get findings, after the default branch, which is thus
-// the one to number shared incidents.
-std::vector<std::string> TrackedBranches(
-    const storage::Project& project, const v1::Policy& rules,
-    const std::set<absl::string_view>& labels) {
-  std::vector<std::string> tracked = {project.default_branch};
-  for (const absl::string_view label : labels) {
-    if (!label.empty() && label != project.default_branch &&
-        policy::TracksBranch(rules, label)) {
-      tracked.emplace_back(label);
-    }
-  }
-  return tracked;
-}
-
-// True for most runs of pull requests, which then cost nothing more.
-absl::StatusOr<bool> LeavesBranchesAlone(
-    storage::Transaction& transaction, const storage::Project& project,
-    const v1::Policy& rules, const storage::UnanalyzedRuns& waiting) {
-  ASSIGN_OR_RETURN(const std::vector<std::string> analyzed,
-                   storage::ListAnalyzedBranches(transaction, project.id));
-  std::set<absl::string_view> labels(analyzed.begin(), analyzed.end());
-  labels.insert(waiting.branches.begin(), waiting.branches.end());
-  for (const std::string& branch : TrackedBranches(project, rules, labels)) {
-    ASSIGN_OR_RETURN(const std::optional<storage::SavedLine> saved,
-                     storage::FindSavedLine(transaction, project, branch));
-    if (!saved || !saved->current) return false;
-  }
-  return true;
-}
-
+// For the views, which join on the names that the default branch gives series.
 absl::Status RecordRenames(storage::Transaction& transaction,
-                           int64_t project_id, const v1::Policy& rules) {
+                           int64_t project_id, const query::Index& index) {
   std::vector<storage::StoredSeries> renamed;
-  if (!rules.renames().empty()) {
-    ASSIGN_OR_RETURN(auto all,
-                     storage::ListSeries(transaction, project_id, {}));
-    for (storage::StoredSeries& stored : all) {
-      if (policy::ApplyRenames(rules, &stored.series))
-        renamed.push_back(std::move(stored));
-    }
+  for (const auto& [id, key] : query::ListRenamedSeries(index)) {
+    model::ParseSeriesKey(
+        key, &renamed.emplace_back(storage::StoredSeries{id}).series);
   }
   return storage::ReplaceRenamedSeries(transaction, project_id, renamed);
 }
@@ -77,20 +42,14 @@ absl::Status RecordRenames(storage::Transaction& transaction,
 // Returns how many windows had to be examined.
 absl::StatusOr<int> AnalyzeBranches(storage::Transaction& transaction,
                                     const storage::Project& project,
-                                    const v1::Policy& rules,
+                                    query::RunStore& store,
                                     IsCancelled is_cancelled) {
-  ASSIGN_OR_RETURN(const storage::Ledger ledger,
-                   storage::LoadLedger(transaction, project));
-  // After the ledger, which may hold runs that have only just arrived.
+  // After the index, which may hold runs that have only just arrived.
   ASSIGN_OR_RETURN(const storage::UnanalyzedRuns waiting,
                    storage::ListUnanalyzedRuns(transaction, project.id));
-  const AnalysisInput input{project, ledger, rules, waiting.only_imports,
-                            is_cancelled};
-  std::set<absl::string_view> labels;
-  for (const v1::Run& run : ledger.runs) labels.insert(run.branch());
-  const std::vector<std::string> tracked =
-      TrackedBranches(project, rules, labels);
-  RETURN_IF_ERROR(RetireUntrackedBranches(transaction, project.id, tracked));
+  const AnalysisInput input{project, store, waiting.only_imports, is_cancelled};
+  // The default branch comes first, and so numbers the shared incidents.
+  const std::vector<std::string> tracked = store.index().TrackedBranches();
   int windows = 0;
   // A merge of incidents is one on every branch, changed or not.
   for (bool again = false, due = true; due; again = true) {
@@ -102,6 +61,11 @@ absl::StatusOr<int> AnalyzeBranches(storage::Transaction& transaction,
       due |= outcome.merged_elsewhere;
     }
   }
+  // Only now, so that a renamed branch has taken over their incidents' ids.
+  RETURN_IF_ERROR(RetireUntrackedBranches(transaction, project.id, tracked));
+  // Late, as it locks the project's row.
+  RETURN_IF_ERROR(
+      storage::SaveDefaultBranch(transaction, project.id, tracked.front()));
   return windows;
 }
 
@@ -134,17 +98,23 @@ absl::Status AnalyzeRuns(storage::Database& database,
                      storage::ListUnanalyzedRuns(transaction, unlocked.id));
     ASSIGN_OR_RETURN(const storage::Project project,
                      storage::FindProject(transaction, unlocked.name));
-    ASSIGN_OR_RETURN(const v1::Policy rules,
-                     storage::LoadPolicy(transaction, project.id));
-    RETURN_IF_ERROR(RecordRenames(transaction, project.id, rules));
-    ASSIGN_OR_RETURN(const bool unchanged,
-                     LeavesBranchesAlone(transaction, project, rules, waiting));
-    if (!unchanged) {
+    ASSIGN_OR_RETURN(auto store,
+                     storage::PostgresStore::Open(transaction, project));
+    ASSIGN_OR_RETURN(const bool same_settings,
+                     storage::AreBranchesAnalyzed(transaction, project.id,
+                                                  project.settings_version));
+    // Runs of pull requests change no branch, and cost nothing more.
+    const bool changed = waiting.any_history || !same_settings;
+    if (changed || !store.index().policy().renames().empty()) {
+      RETURN_IF_ERROR(RecordRenames(transaction, project.id, store.index()));
+    }
+    if (changed) {
       ASSIGN_OR_RETURN(const int windows, AnalyzeBranches(transaction, project,
-                                                          rules, is_cancelled));
+                                                          store, is_cancelled));
       response->set_window_count(windows);
     }
-    RETURN_IF_ERROR(QueueReviews(transaction, project, waiting.run_ids));
+    RETURN_IF_ERROR(
+        QueueReviews(transaction, project, store.index(), waiting.run_ids));
     return storage::MarkAnalyzed(transaction, project.id, waiting.run_ids);
   };
   RETURN_IF_ERROR(runtime::WriteProject(database, request.project(), analyze));

@@ -4,7 +4,7 @@
 
 #include "absl/status/status.h"
 #include "benchwatch/v1/statistics.pb.h"
-#include "services/statistics/examine.h"
+#include "services/statistics/branch_analysis.h"
 #include "storage/database.h"
 
 namespace benchwatch::statistics {

@@ -1,23 +1,24 @@
-// Brings one branch's line, findings and incidents up to date.
+// Brings one branch's findings and incidents up to date.
 #ifndef SERVICES_STATISTICS_BRANCH_ANALYSIS_H_
 #define SERVICES_STATISTICS_BRANCH_ANALYSIS_H_
 
 #include <string>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "benchwatch/v1/policy.pb.h"
-#include "services/statistics/examine.h"
+#include "core/query/run_store.h"
 #include "storage/database.h"
-#include "storage/ledger.h"
 #include "storage/projects.h"
 
 namespace benchwatch::statistics {
 
+// Whether the caller has gone, or the server is stopping.
+using IsCancelled = absl::FunctionRef<bool()>;
+
 // What the branches of one analysis share.
 struct AnalysisInput {
   const storage::Project& project;
-  const storage::Ledger& ledger;
-  const v1::Policy& rules;
+  query::RunStore& store;
   // As RecordFindings takes it.
   bool only_imports;
   IsCancelled is_cancelled;

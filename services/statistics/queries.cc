@@ -7,13 +7,11 @@
 #include "absl/strings/str_cat.h"
 #include "core/model/reason.h"
 #include "core/model/text.h"
-#include "core/policy/rules.h"
 #include "services/runtime/rpc.h"
 #include "storage/analyses.h"
 #include "storage/findings.h"
 #include "storage/incidents.h"
-#include "storage/policies.h"
-#include "storage/runs.h"
+#include "storage/postgres_store.h"
 #include "storage/triage.h"
 #include "storage/unanalyzed_runs.h"
 
@@ -29,20 +27,20 @@ absl::Status ReadTrackedBranch(storage::Database& database,
                                const Request& request, BranchBody body) {
   const auto read = [&](storage::Transaction& transaction,
                         const storage::Project& project) -> absl::Status {
-    const std::string branch = project.BranchOrDefault(request.branch());
-    ASSIGN_OR_RETURN(const v1::Policy rules,
-                     storage::LoadPolicy(transaction, project.id));
-    if (branch != project.default_branch &&
-        !policy::TracksBranch(rules, branch)) {
+    ASSIGN_OR_RETURN(const auto store,
+                     storage::PostgresStore::Open(transaction, project));
+    const query::Index& index = store.index();
+    const std::string branch = index.BranchOrDefault(request.branch());
+    if (!index.Tracks(branch)) {
       return model::WithReason(
           absl::InvalidArgumentError(absl::StrCat(
               "the branch ", model::Quote(branch),
               " is not tracked; findings are kept for the default branch, ",
-              model::Quote(project.default_branch),
+              model::Quote(index.graph().default_branch()),
               ", and for the policy's tracked_branches")),
           "BRANCH_NOT_TRACKED");
     }
-    RETURN_IF_ERROR(storage::RequireBranch(transaction, project, branch));
+    RETURN_IF_ERROR(index.RequireBranch(branch));
     return body(transaction, {project.id, branch});
   };
   return runtime::ReadProject(database, request.project(), read);
@@ -74,6 +72,17 @@ absl::Status AddIncidentsOfFindings(storage::Transaction& transaction,
 }
 
 }  // namespace
+
+absl::Status Compare(storage::Database& database,
+                     const v1::CompareRequest& request,
+                     const query::CompareOptions& options,
+                     v1::Comparison* comparison) {
+  const auto read = [&](storage::PostgresStore& store) -> absl::Status {
+    ASSIGN_OR_RETURN(*comparison, query::Compare(store, request, options));
+    return absl::OkStatus();
+  };
+  return runtime::ReadStore(database, request.project(), read);
+}
 
 absl::Status ListFindings(storage::Database& database,
                           const v1::ListFindingsRequest& request,

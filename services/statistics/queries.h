@@ -1,12 +1,18 @@
-// The answers about findings and incidents. The API documents each.
+// The answers about heads, findings and incidents. The API documents each.
 #ifndef SERVICES_STATISTICS_QUERIES_H_
 #define SERVICES_STATISTICS_QUERIES_H_
 
 #include "absl/status/status.h"
 #include "benchwatch/v1/statistics.pb.h"
+#include "core/query/compare.h"
 #include "storage/database.h"
 
 namespace benchwatch::statistics {
+
+absl::Status Compare(storage::Database& database,
+                     const v1::CompareRequest& request,
+                     const query::CompareOptions& options,
+                     v1::Comparison* comparison);
 
 absl::Status ListFindings(storage::Database& database,
                           const v1::ListFindingsRequest& request,

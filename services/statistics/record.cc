@@ -1,17 +1,20 @@
 #include "services/statistics/record.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "benchwatch/v1/alerting.pb.h"
+#include "core/analysis/compare_acceptance.h"
 #include "core/analysis/reconcile.h"
+#include "core/query/decisions.h"
 #include "services/runtime/topics.h"
-#include "services/statistics/decisions.h"
 #include "storage/findings.h"
 #include "storage/incidents.h"
 #include "storage/outbox.h"
 #include "storage/tracked_branches.h"
+#include "storage/triage.h"
 
 namespace benchwatch::statistics {
 namespace {
@@ -37,18 +40,59 @@ absl::StatusOr<analysis::Known> LoadKnown(storage::Transaction& transaction,
   return known;
 }
 
+// Whether `incident` came with the accepted pull request, and holds only its
+// accepted slowdowns.
+bool IsCoveredBy(const query::Acceptance& acceptance,
+                 const v1::Incident& incident, const model::Line& line) {
+  const std::optional<int> good = line.Find(incident.last_good_commit());
+  const std::optional<int> bad = line.Find(incident.first_bad_commit());
+  return good && bad && !incident.findings().empty() &&
+         acceptance.LandsWith(
+             absl::MakeSpan(line.commits()).subspan(*good + 1, *bad - *good)) &&
+         std::ranges::all_of(
+             incident.findings(), [&](const v1::Finding& finding) {
+               return finding.auxiliary() ||
+                      analysis::CoversFinding(acceptance.slowdowns, finding);
+             });
+}
+
+// Accepts each open incident without a decision that an acceptance covers.
+absl::Status InheritAcceptances(storage::Transaction& transaction,
+                                const AnalysisInput& input,
+                                const model::Line& line,
+                                absl::Span<const v1::Incident> incidents) {
+  if (incidents.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const auto acceptances, query::ListAcceptances(input.store));
+  for (const query::Acceptance& acceptance : acceptances) {
+    for (const v1::Incident& incident : incidents) {
+      if (incident.state() != v1::STATE_OPEN ||
+          !IsCoveredBy(acceptance, incident, line)) {
+        continue;
+      }
+      v1::Incident known;
+      known.set_id(incident.id());
+      RETURN_IF_ERROR(
+          storage::FillTriage(transaction, input.project.id, {&known}));
+      if (known.disposition() != v1::DISPOSITION_UNSPECIFIED) continue;
+      RETURN_IF_ERROR(storage::AddIncidentTriage(
+          transaction, input.project.id, incident.id(), acceptance.triage));
+    }
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<bool> RecordFindings(storage::Transaction& transaction,
-                                    const storage::Project& project,
-                                    const storage::Branch& branch,
-                                    const model::Line& line,
-                                    std::vector<v1::Finding> findings,
-                                    std::vector<analysis::IncidentGroup> groups,
-                                    bool only_imports) {
+                                    const AnalysisInput& input,
+                                    const query::BranchHistory& history,
+                                    query::BranchFindings found) {
+  const storage::Project& project = input.project;
+  const storage::Branch branch{project.id, history.name};
+  const model::Line& line = history.line;
   ASSIGN_OR_RETURN(const analysis::Known known, LoadKnown(transaction, branch));
-  const analysis::Reconciled result =
-      analysis::Reconcile(known, line, std::move(findings), std::move(groups));
+  const analysis::Reconciled result = analysis::Reconcile(
+      known, line, std::move(found.findings), std::move(found.incidents));
   RETURN_IF_ERROR(
       storage::SaveIncidents(transaction, branch, line, result.incidents));
   RETURN_IF_ERROR(
@@ -58,9 +102,9 @@ absl::StatusOr<bool> RecordFindings(storage::Transaction& transaction,
         storage::MergeIncident(transaction, project.id, from, into));
   }
   RETURN_IF_ERROR(
-      InheritAcceptances(transaction, project.id, line, result.incidents));
+      InheritAcceptances(transaction, input, line, result.incidents));
   for (const int64_t id : result.news) {
-    if (only_imports && id > known.last_incident_id) continue;
+    if (input.only_imports && id > known.last_incident_id) continue;
     v1::AnnounceIncidentRequest task;
     task.set_project(project.name);
     task.set_incident_id(id);

@@ -8,10 +8,8 @@
 
 #include "absl/status/statusor.h"
 #include "benchwatch/v1/finding.pb.h"
-#include "core/analysis/findings.h"
-#include "core/model/commit_graph.h"
-#include "storage/analyses.h"
-#include "storage/projects.h"
+#include "core/query/detect.h"
+#include "services/statistics/branch_analysis.h"
 
 namespace benchwatch::statistics {
 
@@ -21,12 +19,9 @@ namespace benchwatch::statistics {
 // project's analysis lock. Returns true if an incident that another branch has
 // was merged away, so that this must be repeated for that branch.
 absl::StatusOr<bool> RecordFindings(storage::Transaction& transaction,
-                                    const storage::Project& project,
-                                    const storage::Branch& branch,
-                                    const model::Line& line,
-                                    std::vector<v1::Finding> findings,
-                                    std::vector<analysis::IncidentGroup> groups,
-                                    bool only_imports);
+                                    const AnalysisInput& input,
+                                    const query::BranchHistory& history,
+                                    query::BranchFindings found);
 
 // Withdraws the findings and incidents of all other branches than `tracked`,
 // and tells no one: nothing about them has changed but the interest.

@@ -7,7 +7,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "benchwatch/v1/alerting.pb.h"
-#include "core/analysis/compare.h"
 #include "core/model/status_macros.h"
 #include "services/runtime/topics.h"
 #include "storage/outbox.h"
@@ -22,19 +21,26 @@ constexpr int kMostReviewedRuns = 1000;
 
 // Most runs measure a commit that is newer than every base, and affect none.
 bool MayJoinBaseline(const v1::Run& run, const v1::Run& head,
-                     const storage::CommitSeconds& seconds) {
+                     const model::CommitGraph& graph) {
   if (run.environment() != head.environment()) return false;
-  const auto own = seconds.find(run.commit());
-  const auto base = seconds.find(analysis::ForkOf(head));
-  return own == seconds.end() || base == seconds.end() ||
-         own->second <= base->second;
+  const v1::PullRequest& pull = head.pull_request();
+  if (run.has_pull_request()) {
+    return !pull.target_branch().empty() &&
+           run.branch() == pull.target_branch() &&
+           run.branch() != graph.default_branch();
+  }
+  const v1::Commit* own = graph.Find(run.commit());
+  const v1::Commit* base = graph.Find(pull.base_commit());
+  return own == nullptr || base == nullptr || !own->has_time() ||
+         !base->has_time() || own->time().seconds() <= base->time().seconds();
 }
 
 // The recent pull requests whose baselines may have gained one of `runs`; with
 // `all`, every recent one.
 absl::StatusOr<std::set<int>> RevisitedPullRequests(
     storage::Transaction& transaction, int64_t project_id,
-    const std::vector<v1::Run>& runs, bool all) {
+    const model::CommitGraph& graph, const std::vector<v1::Run>& runs,
+    bool all) {
   std::set<int> numbers;
   if (runs.empty() && !all) return numbers;
   ASSIGN_OR_RETURN(
@@ -42,18 +48,9 @@ absl::StatusOr<std::set<int>> RevisitedPullRequests(
       storage::ListRecentPullRequestRuns(transaction, project_id, kReviewedAge,
                                          kMostReviewedRuns));
   std::erase_if(heads, [](const v1::Run& head) { return head.imported(); });
-  if (heads.empty()) return numbers;
-  std::vector<storage::Value> revisions;
-  revisions.reserve(runs.size() + heads.size());
-  for (const v1::Run& run : runs) revisions.emplace_back(run.commit());
-  for (const v1::Run& head : heads)
-    revisions.emplace_back(analysis::ForkOf(head));
-  ASSIGN_OR_RETURN(
-      const storage::CommitSeconds seconds,
-      storage::LoadCommitSeconds(transaction, project_id, revisions));
   for (const v1::Run& head : heads) {
     if (all || std::ranges::any_of(runs, [&](const v1::Run& run) {
-          return MayJoinBaseline(run, head, seconds);
+          return MayJoinBaseline(run, head, graph);
         })) {
       numbers.insert(head.pull_request().number());
     }
@@ -74,6 +71,7 @@ absl::Status QueueReview(storage::Transaction& transaction,
 
 absl::Status QueueReviews(storage::Transaction& transaction,
                           const storage::Project& project,
+                          const query::Index& index,
                           const std::vector<int64_t>& run_ids) {
   ASSIGN_OR_RETURN(const bool new_settings,
                    storage::UpdateReviewedSettings(transaction, project));
@@ -85,12 +83,10 @@ absl::Status QueueReviews(storage::Transaction& transaction,
       numbers.insert(run.pull_request().number());
     }
   }
-  std::erase_if(runs, [](const v1::Run& run) {
-    return run.has_pull_request() || run.imported();
-  });
-  ASSIGN_OR_RETURN(
-      std::set<int> revisited,
-      RevisitedPullRequests(transaction, project.id, runs, new_settings));
+  std::erase_if(runs, [](const v1::Run& run) { return run.imported(); });
+  ASSIGN_OR_RETURN(std::set<int> revisited,
+                   RevisitedPullRequests(transaction, project.id, index.graph(),
+                                         runs, new_settings));
   numbers.merge(revisited);
   for (const int number : numbers) {
     RETURN_IF_ERROR(QueueReview(transaction, project, number));

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "core/query/index.h"
 #include "storage/database.h"
 #include "storage/projects.h"
 
@@ -19,6 +20,7 @@ absl::Status QueueReview(storage::Transaction& transaction,
 // a head's results, a base's, or a change of the project's settings_version.
 absl::Status QueueReviews(storage::Transaction& transaction,
                           const storage::Project& project,
+                          const query::Index& index,
                           const std::vector<int64_t>& run_ids);
 
 }  // namespace benchwatch::statistics

@@ -7,7 +7,6 @@
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
 #include "services/statistics/analyze.h"
-#include "services/statistics/comparison.h"
 #include "services/statistics/queries.h"
 
 namespace benchwatch::statistics {
@@ -43,7 +42,7 @@ class StatisticsService final : public v1::StatisticsService::Service {
       grpc::ServerContext* context, const v1::CompareRequest* request,
       grpc::ServerWriter<v1::CompareResponse>* writer) override {
     v1::CompareResponse whole;
-    absl::Status status = statistics::Compare(runtime_.database, *request,
+    absl::Status status = statistics::Compare(runtime_.database, *request, {},
                                               whole.mutable_comparison());
     if (status.ok()) {
       status = runtime::WriteInParts(

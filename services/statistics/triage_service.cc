@@ -12,11 +12,11 @@
 #include "core/model/text.h"
 #include "core/model/times.h"
 #include "core/model/validate.h"
+#include "core/query/decisions.h"
 #include "services/runtime/caller.h"
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
-#include "services/statistics/comparison.h"
-#include "services/statistics/decisions.h"
+#include "services/statistics/queries.h"
 #include "services/statistics/reviews.h"
 #include "storage/triage.h"
 
@@ -86,10 +86,10 @@ absl::Status TriagePullRequest(storage::Transaction& transaction,
                                v1::Comparison report, const v1::Triage& triage,
                                v1::AddTriageResponse* response) {
   const int number = report.pull_request();
-  const storage::PullRequestDecision decision{number, triage,
-                                              analysis::SlowdownsOf(report)};
+  const query::PullRequestDecision decision{number, triage,
+                                            analysis::SlowdownsOf(report)};
   response->set_row_count(analysis::CountSlowdowns(report));
-  const bool excuses = Excuses(triage.disposition());
+  const bool excuses = query::Excuses(triage.disposition());
   if (excuses && response->row_count() == 0) {
     return model::WithReason(
         absl::FailedPreconditionError(
@@ -103,8 +103,8 @@ absl::Status TriagePullRequest(storage::Transaction& transaction,
   ASSIGN_OR_RETURN(const auto earlier, storage::ListPullRequestDecisions(
                                            transaction, project.id, number));
   for (const auto& old : earlier) *response->add_triage() = old.triage;
-  analysis::AcceptSlowdowns(ExcusedSlowdowns(earlier, report.head_commit()),
-                            report);
+  analysis::AcceptSlowdowns(
+      query::ExcusedSlowdowns(earlier, report.head_commit()), report);
   const bool covers_more = excuses && analysis::CountSlowdowns(report) > 0;
   if (RepeatsNewest(triage, *response) && !covers_more) return absl::OkStatus();
   *response->add_triage() = triage;
@@ -127,7 +127,8 @@ absl::Status RecordTriage(storage::Database& database,
     question.set_project(request.project());
     question.set_pull_request(request.pull_request());
     question.set_pull_request_head(request.pull_request_head());
-    RETURN_IF_ERROR(CompareUndecided(database, question, &report));
+    RETURN_IF_ERROR(
+        Compare(database, question, {.with_decisions = false}, &report));
   }
   const auto write = [&](storage::Transaction& transaction,
                          const storage::Project& project) {

@@ -11,7 +11,7 @@ def run_at(index, level, **fields):
     parents = [f"c{index - 1}"] if index else []
     time = f"{datetime(2024, 1, 1) + timedelta(hours=index):%FT%TZ}"
     return {
-        "request_id": f"{index} {level} {fields}",
+        "request_id": f"{index} {level} {fields}"[:255],
         "commit": f"c{index}",
         "ancestry": [{"revision": f"c{index}", "parents": parents, "time": time}],
         "environment": "lab",

@@ -56,9 +56,8 @@ def test_a_lower_rate_is_a_regression_however_long_the_command_takes(client):
 
 def test_times_a_command_that_reports_nothing(client):
     found = ab(client, "--max-pairs", 3, "--name", "nap", "true", "true")
-    assert [(row["benchmark"], row["metric"]) for row in gating(found).values()] == [
-        ("nap", "wall_time")
-    ]
+    gates = {(row["benchmark"], row["metric"]) for row in found["rows"] if not row["auxiliary"]}
+    assert gates == {("nap", "wall_time"), ("nap", "cpu_time"), ("nap", "peak_memory")}
     assert found["verdict"] == "VERDICT_INCONCLUSIVE"
 
 

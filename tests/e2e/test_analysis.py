@@ -71,7 +71,7 @@ def test_late_base_results_renew_the_verdict(online):
     post(online, [*runs[:20], pull_run(40, 200, "head", base="c29")])
     early = online.json("compare", "--pr", 7, status=1)
     assert early["base_commit"] == "c19"
-    assert any("c29" in note for note in early["notes"])
+    assert early["unmeasured_base"] == "c29"
 
     post(online, runs[20:])
     late = online.json("compare", "--pr", 7)
@@ -117,9 +117,9 @@ def test_two_revisions_compare_and_a_branch_run_is_judged_against_its_parent(onl
 
 
 def test_what_was_never_examined_is_not_reported_as_clean(online):
-    post(online, [run_at(0, 100, branch="master")])
-    assert 'there are runs on "master"' in online.run("findings", status=2).stderr
-    assert "not tracked" in online.run("findings", "--branch", "master", status=2).stderr
+    post(online, [run_at(0, 100, branch="topic", default_branch="main")])
+    assert 'there are runs on "topic"' in online.run("findings", status=2).stderr
+    assert "not tracked" in online.run("findings", "--branch", "topic", status=2).stderr
     assert "pull request 9 has no results" in online.run("compare", "--pr", 9, status=2).stderr
 
 

@@ -27,7 +27,8 @@ def source(server, tmp_path_factory):
 def test_an_archive_carries_the_whole_project_and_alerts_no_one(source, postgres, tmp_path):
     kinds = {kind for record in exported(source) for kind in record}
     schema = (ROOT / "proto/benchwatch/v1/archive.proto").read_text().split("oneof record")[1]
-    assert kinds == set(re.findall(r"(\w+) = \d+;", schema))
+    # Only the archives of 0.1.0 have commits that no run is known to have told of.
+    assert kinds | {"commit"} == set(re.findall(r"(\w+) = \d+;", schema))
 
     with Webhook() as hook:
         (tmp_path / "alerts.toml").write_text(hook.notify_table("moved"))
@@ -43,7 +44,7 @@ def test_an_archive_carries_the_whole_project_and_alerts_no_one(source, postgres
         assert hook.accepted == []
 
 
-def test_an_import_keeps_the_default_branch_that_an_excluded_run_named(online, server):
+def test_an_import_takes_no_default_branch_from_an_excluded_run(online, server):
     post(online, [run_at(0, 100, branch="master", default_branch="master")])
     post(online, [run_at(1, 100, branch="trunk", default_branch="trunk")])
     moved = online.json("runs", "--commit", "c1")["runs"][0]["id"]
@@ -51,7 +52,7 @@ def test_an_import_keeps_the_default_branch_that_an_excluded_run_named(online, s
     online.run("export", "moved.jsonl")
     copy = server.client(online.folder, "renamed-default")
     copy.run("import", "moved.jsonl")
-    assert exported(copy)[0]["archive"]["default_branch"] == "trunk"
+    assert exported(copy)[0]["archive"]["default_branch"] == "master"
 
 
 def test_a_damaged_archive_stores_nothing(source, online):
@@ -59,9 +60,10 @@ def test_a_damaged_archive_stores_nothing(source, online):
     for damaged, cause in (
         (lines[:-1], "cut short"),
         (lines[:-1] + [lines[-2][:20]], f"line {len(lines)} of the archive is damaged"),
-        (lines[:3] + lines[4:], "should have"),
+        (lines[:-2] + lines[-1:], "should have"),
+        (lines[:3] + lines[4:], "claims that the archive lacks"),
         (lines + lines, "out of place"),
-        ([lines[0].replace('"version":1', '"version":99')] + lines[1:], "upgrade benchwatchd"),
+        ([lines[0].replace('"version":2', '"version":99')] + lines[1:], "upgrade benchwatchd"),
         (lines[:2] + ['{"novelty": 1}\n'], "from a later version"),
     ):
         (online.folder / "damaged.jsonl").write_text("".join(damaged))

@@ -45,11 +45,12 @@ def test_a_pull_request_cannot_loosen_its_own_gate(online):
         post(online, [run], "--wait", status=1)
 
 
-def test_the_newest_commit_gives_the_direction_whatever_arrives_last(online):
-    old, new = levels((2, 100))
-    new["measurements"][0]["direction"] = "DIRECTION_HIGHER_IS_BETTER"
-    post(online, [new])
-    post(online, [old])
+def test_the_newest_commits_give_the_direction_whatever_arrives_last(online):
+    runs = levels((10, 100))
+    for new in runs[7:]:
+        new["measurements"][0]["direction"] = "DIRECTION_HIGHER_IS_BETTER"
+    post(online, runs[7:])
+    post(online, runs[:7])
     assert online.json("history", "parse")["series"][0]["direction"] == "DIRECTION_HIGHER_IS_BETTER"
 
 

@@ -277,7 +277,7 @@ def test_names_stay_text(client):
     [
         ([], 'Choose one with --environment: "arm", "lab"'),
         (["--environment", "mips"], 'in the environment "mips"'),
-        (["--branch", "nope"], 'Choose one with --branch: "main"'),
+        (["--branch", "nope"], 'there are runs on "main"'),
         (["--environment", "lab", "--metric", "speed"], 'Choose one with --metric: "", "size"'),
         (["--environment", "lab", "--metric", "size", "--budget", 1], "a budget is a time"),
         (["--environment", "lab", "--benchmark", "zzz"], "no series is left"),

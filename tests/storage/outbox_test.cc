@@ -1,5 +1,6 @@
 #include "storage/outbox.h"
 
+#include "benchwatch/v1/run.pb.h"
 #include "tests/database/fixture.h"
 
 namespace benchwatch::storage {

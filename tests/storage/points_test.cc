@@ -6,10 +6,13 @@
 #include <tuple>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/model/normalize.h"
 #include "core/model/request_id.h"
 #include "core/model/series.h"
+#include "core/query/file_store.h"
+#include "storage/postgres_store.h"
 #include "storage/runs.h"
 #include "storage/series.h"
 #include "tests/database/fixture.h"
@@ -33,11 +36,9 @@ class PointsTest : public test::DatabaseTest {
       std::shuffle(run.mutable_measurements()->pointer_begin(),
                    run.mutable_measurements()->pointer_end(), random_);
       model::NormalizeRun(&run);
-      timeline_.commits.push_back(run.commit());
-      timeline_.runs.push_back({commit, &run});
     }
     model::AssignRequestIds(&runs_);
-    ASSERT_OK(Call(StoreRuns, project_, &runs_, Uploader()));
+    ASSERT_OK(Call(StoreRuns, project_, &runs_, nullptr));
   }
 
   int Below(int limit) { return static_cast<int>(random_() % limit); }
@@ -57,23 +58,49 @@ class PointsTest : public test::DatabaseTest {
     }
   }
 
-  static std::vector<std::string> Lines(const model::History& history) {
+  // The observations of the series that `only` names, or of all.
+  static absl::StatusOr<std::vector<std::string>> Lines(
+      query::RunStore& store, int sampled_commits,
+      const std::vector<std::string>& only = {}) {
+    const query::Index& index = store.index();
+    const model::Timeline timeline = index.Branch("")->timelines.front();
+    std::vector<int64_t> ids =
+        query::SeriesOf(index.runs(), timeline.runs).ids();
+    std::erase_if(ids, [&](int64_t id) {
+      return !only.empty() &&
+             std::ranges::none_of(only, [&](const std::string& name) {
+               return absl::StrContains(index.catalog()[id]->key, name);
+             });
+    });
+    ASSIGN_OR_RETURN(const auto found,
+                     store.LoadObservations(timeline, query::IdSet::Of(ids),
+                                            sampled_commits));
     std::vector<std::string> lines;
-    for (const auto& [series, observations] : history.series) {
-      std::string& line = lines.emplace_back(series.ShortDebugString());
+    for (const auto& [id, observations] : found) {
+      std::string& line = lines.emplace_back(index.catalog()[id]->key);
       for (const model::Observation& seen : observations) {
-        line += testing::PrintToString(std::tuple(
-            seen.run, seen.status, seen.failure_code, seen.failed_trials,
-            seen.value, seen.trials, seen.samples));
+        line += testing::PrintToString(
+            std::tuple(seen.run, seen.status, seen.failure_code,
+                       seen.failed_trials, seen.direction, seen.auxiliary,
+                       seen.value, seen.trials, seen.samples));
       }
     }
+    std::ranges::sort(lines);
     return lines;
   }
 
-  std::vector<std::string> StoredLines(const HistoryOptions& options) {
-    const auto history = Call(LoadHistory, project_.id, timeline_, options);
-    EXPECT_OK(history);
-    return history.ok() ? Lines(*history) : std::vector<std::string>();
+  std::vector<std::string> FileLines(
+      int sampled_commits, const std::vector<std::string>& only = {}) {
+    query::FileStore store(runs_);
+    return Lines(store, sampled_commits, only).value();
+  }
+
+  absl::StatusOr<std::vector<std::string>> StoredLines(
+      int sampled_commits, const std::vector<std::string>& only = {}) {
+    return Call([&](Transaction& transaction) {
+      PostgresStore store = PostgresStore::Open(transaction, project_).value();
+      return Lines(store, sampled_commits, only);
+    });
   }
 
   // With its measurements in order of their names.
@@ -94,13 +121,11 @@ class PointsTest : public test::DatabaseTest {
 
   std::mt19937 random_{7};
   model::Runs runs_;
-  model::Timeline timeline_{"e"};
 };
 
 TEST_F(PointsTest, HistoriesEqualThoseFromFilesAndRunsComeBackWhole) {
   for (const int sampled : {0, 2, 9}) {
-    EXPECT_EQ(StoredLines({.sampled_commits = sampled}),
-              Lines(model::HistoryFromRuns(timeline_, sampled)));
+    EXPECT_EQ(StoredLines(sampled).value(), FileLines(sampled));
   }
   for (const v1::Run& run : runs_) {
     EXPECT_EQ(test::Diff(Reloaded(run), ByName(run)), "");
@@ -110,23 +135,14 @@ TEST_F(PointsTest, HistoriesEqualThoseFromFilesAndRunsComeBackWhole) {
 }
 
 TEST_F(PointsTest, ChosenSeriesComeAlone) {
-  const std::vector<int64_t> ids = {1, 127, 128, 256, 290};
-  ASSERT_OK_AND_ASSIGN(const auto chosen, Call(FindSeries, project_.id, ids));
-  model::History expected = model::HistoryFromRuns(timeline_, 2);
-  std::erase_if(expected.series, [&](const model::SeriesHistory& history) {
-    return std::ranges::none_of(chosen, [&](const StoredSeries& stored) {
-      return model::SeriesKey(stored.series) ==
-             model::SeriesKey(history.series);
-    });
-  });
-  ASSERT_EQ(expected.series.size(), ids.size());
-  EXPECT_EQ(StoredLines({2, ids}), Lines(expected));
+  const std::vector<std::string> names = {"b1000", "b1127", "b1128", "b1290"};
+  ASSERT_EQ(FileLines(2, names).size(), names.size());
+  EXPECT_EQ(StoredLines(2, names).value(), FileLines(2, names));
 }
 
 TEST_F(PointsTest, DroppingSamplesKeepsAllElse) {
   Sql("DELETE FROM samples WHERE run_id <> 2");
-  EXPECT_EQ(StoredLines({.sampled_commits = 2}),
-            Lines(model::HistoryFromRuns(timeline_)));
+  EXPECT_EQ(StoredLines(2).value(), FileLines(0));
   v1::Run bare = ByName(runs_[0]);
   for (v1::Measurement& kept : *bare.mutable_measurements()) {
     for (v1::Trial& trial : *kept.mutable_trials()) trial.clear_samples();
@@ -150,8 +166,7 @@ TEST_F(PointsTest, AKnownListOfSeriesGivesTheSameIds) {
 
 TEST_F(PointsTest, ADamagedBlockIsReported) {
   const auto failure = [this](int sampled) {
-    return Call(LoadHistory, project_.id, timeline_, HistoryOptions{sampled})
-        .status();
+    return StoredLines(sampled).status();
   };
   const std::string cut = " SET body = substr(body, 1, length(body) - 1)";
   Sql("UPDATE samples" + cut);

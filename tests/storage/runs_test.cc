@@ -5,8 +5,8 @@
 #include "absl/strings/str_cat.h"
 #include "core/model/normalize.h"
 #include "core/model/request_id.h"
-#include "storage/ledger.h"
 #include "storage/points.h"
+#include "storage/postgres_store.h"
 #include "tests/database/fixture.h"
 
 namespace benchwatch::storage {
@@ -31,7 +31,7 @@ class RunsTest : public test::DatabaseTest {
   absl::StatusOr<std::vector<bool>> Store(
       const std::vector<std::string>& texts) {
     model::Runs runs = Prepared(texts);
-    return Call(StoreRuns, project_, &runs, Uploader());
+    return Call(StoreRuns, project_, &runs, nullptr);
   }
 
   static constexpr char kRich[] = R"(
@@ -53,43 +53,10 @@ class RunsTest : public test::DatabaseTest {
 
 TEST_F(RunsTest, ARunComesBackWhole) {
   model::Runs runs = Prepared({kRich});
-  ASSERT_OK(Call(StoreRuns, project_, &runs, Uploader()));
+  ASSERT_OK(Call(StoreRuns, project_, &runs, nullptr));
   ASSERT_OK_AND_ASSIGN(v1::Run run, Call(FindRun, project_.id, runs[0].id()));
   ASSERT_OK(Call(LoadMeasurements, project_.id, &run));
   EXPECT_EQ(test::Diff(run, runs[0]), "");
-}
-
-TEST_F(RunsTest, StoredHistoryEqualsTheOneReadFromFiles) {
-  model::Runs runs = Prepared(
-      {absl::StrCat(kRich, "ancestry { revision: 'b' parents: 'a' }"), kPlain});
-  ASSERT_OK(Call(StoreRuns, project_, &runs, Uploader()));
-  ASSERT_OK_AND_ASSIGN(const Ledger ledger, Call(LoadLedger, project_));
-  const model::Line line = ledger.graph.BranchLine("");
-  ASSERT_OK_AND_ASSIGN(
-      const model::History stored,
-      Call(LoadHistory, project_.id, model::MakeTimelines(line, ledger.runs)[0],
-           HistoryOptions{.sampled_commits = 1}));
-  const model::History read =
-      model::HistoryFromRuns(model::MakeTimelines(line, runs)[0], 1);
-
-  EXPECT_THAT(stored.timeline.commits, ElementsAre("a", "b"));
-  ASSERT_EQ(stored.series.size(), 4U);
-  const auto fields = [](const model::SeriesHistory& series) {
-    std::vector<std::string> printed;
-    printed.reserve(series.observations.size());
-    for (const model::Observation& seen : series.observations) {
-      printed.push_back(testing::PrintToString(std::tuple(
-          seen.run, seen.status, seen.failure_code, seen.failed_trials,
-          seen.value, seen.trials, seen.samples)));
-    }
-    return printed;
-  };
-  for (size_t i = 0; i < stored.series.size(); ++i) {
-    EXPECT_EQ(test::Diff(stored.series[i].series, read.series[i].series), "");
-    EXPECT_EQ(fields(stored.series[i]), fields(read.series[i]));
-  }
-  EXPECT_THAT(stored.series[0].observations[0].samples, ElementsAre());
-  EXPECT_THAT(stored.series[0].observations[1].samples, ElementsAre(4, 5, 9));
 }
 
 TEST_F(RunsTest, ARepeatIsANoOp) {
@@ -128,27 +95,55 @@ TEST_F(RunsTest, SimultaneousFirstUploadsShareProjectAndSeries) {
   EXPECT_EQ(Sql("SELECT count(*) FROM points"), "16");
 }
 
-TEST_F(RunsTest, APullRequestCannotRewriteKnownAncestry) {
+TEST_F(RunsTest, APullRequestSaysNothingOfABranch) {
   const std::string plain = kPlain;
   ASSERT_OK(Store({plain + "ancestry { revision: 'a' parents: 'real' }"}));
-  ASSERT_OK(Store({plain + R"(pull_request { number: 1 }
+  ASSERT_OK(Store({plain + R"(pull_request { number: 1 } default_branch: 'x'
       ancestry { revision: 'a' parents: ['forged', 'x'] }
       ancestry { revision: 'real' parents: 'older' })"}));
-  ASSERT_OK_AND_ASSIGN(const Ledger ledger, Call(LoadLedger, project_));
-  const model::Line line = ledger.graph.BranchLine("");
-  EXPECT_EQ(line.Find("older"), 0);
-  EXPECT_EQ(line.Find("real"), 1);
+  ASSERT_OK(database_->Read([&](Transaction& transaction) -> absl::Status {
+    ASSIGN_OR_RETURN(const auto store,
+                     PostgresStore::Open(transaction, project_));
+    const model::Line line = store.index().graph().BranchLine("main");
+    EXPECT_EQ(line.commits().size(), 2U);
+    EXPECT_EQ(line.Find("real"), 0);
+    return absl::OkStatus();
+  }));
 }
 
-TEST_F(RunsTest, OnlyARunOnTheNewDefaultBranchChangesIt) {
-  const auto default_after = [this](const std::string& addition) {
-    EXPECT_OK(Store({kPlain + addition}));
-    return Call(FindProject, "demo")->default_branch;
+TEST_F(RunsTest, TheIndexShowsWhatItsTransactionSees) {
+  const auto count_runs = [&](Transaction& transaction) {
+    return PostgresStore::Open(transaction, project_)
+        .value()
+        .index()
+        .runs()
+        .size();
   };
-  EXPECT_EQ(default_after(""), "main");
-  EXPECT_EQ(default_after("branch: 'x' default_branch: 'master'"), "master");
-  EXPECT_EQ(default_after("branch: 'y' default_branch: 'trunk'"), "master");
-  EXPECT_EQ(default_after("branch: 'trunk' default_branch: 'trunk'"), "trunk");
+  ASSERT_OK(Store({kPlain}));
+  ASSERT_OK(database_->Read([&](Transaction& earlier) {
+    EXPECT_EQ(count_runs(earlier), 1U);
+    EXPECT_OK(Store({kRich}));
+    EXPECT_OK(database_->Read([&](Transaction& later) {
+      EXPECT_EQ(count_runs(later), 2U);
+      return absl::OkStatus();
+    }));
+    EXPECT_EQ(count_runs(earlier), 1U);
+    return absl::OkStatus();
+  }));
+}
+
+TEST_F(RunsTest, TheIndexNoticesARestoredDatabase) {
+  const auto newest_commit =
+      [&](Transaction& transaction) -> absl::StatusOr<std::string> {
+    ASSIGN_OR_RETURN(const auto store,
+                     PostgresStore::Open(transaction, project_));
+    return std::string(store.index().runs().back().commit);
+  };
+  ASSERT_OK(Store({kPlain}));
+  EXPECT_EQ(Call(newest_commit).value_or(""), "a");
+  Sql("DELETE FROM runs");
+  ASSERT_OK(Store({kRich}));
+  EXPECT_EQ(Call(newest_commit).value_or(""), "b");
 }
 
 }  // namespace

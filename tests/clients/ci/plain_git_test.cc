@@ -5,6 +5,7 @@
 #include "clients/ci/context.h"
 #include "clients/ci/placement.h"
 #include "core/model/commit_graph.h"
+#include "core/model/history.h"
 #include "gmock/gmock.h"
 #include "tests/clients/ci/checkout.h"
 #include "tests/support/matchers.h"
@@ -131,11 +132,15 @@ TEST_F(PlainGit, AMergeByTheAuthorIsTheHeadAndBringsItsBasesLine) {
 
 TEST_F(PlainGit, ShallowClonesInAnyOrderGiveTheExactLine) {
   RunGit({"merge", "--ff-only", merge_});
-  model::CommitGraph graph("main");
+  model::CommitGraph graph;
+  model::Runs runs;
   for (const std::string& commit : {fork_, merge_, first_, tip_}) {
     EnterShallowClone(commit);
-    graph.AddRun(Find().run);
+    const v1::Run& run = *runs.Add() = Find().run;
+    for (const v1::Commit& claim : run.ancestry()) graph.AddCommit(claim);
+    graph.AddRun(run, run.commit());
   }
+  graph.Finish();
   const model::Line line = graph.BranchLine("main");
   EXPECT_FALSE(line.approximate());
   EXPECT_EQ(line.commits().size(), 4);

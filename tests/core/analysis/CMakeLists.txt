@@ -1,1 +1,1 @@
-benchwatch_test(core_analysis)
+benchwatch_test(core_query)

@@ -94,8 +94,9 @@ TEST(CompareFailures, ARepairIsAnImprovementUnlessItIsSlower) {
 }
 
 TEST(CompareFailures, AnAuxiliaryOneFailsNothing) {
-  EXPECT_EQ(Judge(FailingAt({}, ""),
-                  TrialsFile({}, "auxiliary: true status: STATUS_FAILED"))
+  model::Runs base = FailingAt({}, "");
+  for (v1::Run& run : base) run.mutable_measurements(0)->set_auxiliary(true);
+  EXPECT_EQ(Judge(base, TrialsFile({}, "auxiliary: true status: STATUS_FAILED"))
                 .verdict(),
             VERDICT_INCONCLUSIVE);
 }

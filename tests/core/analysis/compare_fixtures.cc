@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/model/normalize.h"
+#include "core/query/compare_files.h"
 #include "gtest/gtest.h"
 #include "tests/support/matchers.h"
 
@@ -108,8 +109,9 @@ model::Runs Joined(model::Runs first, const model::Runs& second) {
   return first;
 }
 
-v1::Comparison Judge(const model::Runs& base, const model::Runs& head) {
-  return CompareRuns(base, head, {});
+v1::Comparison Judge(const model::Runs& base, const model::Runs& head,
+                     const CompareOptions& options) {
+  return query::CompareFiles(base, head, options).value();
 }
 
 v1::Row JudgeRow(const std::vector<double>& history,

@@ -55,8 +55,9 @@ model::Runs SuiteOf(const SuiteShape& shape);
 model::Runs With(const std::string& fields, model::Runs runs);
 model::Runs Joined(model::Runs first, const model::Runs& second);
 
-// CompareRuns with the default options.
-v1::Comparison Judge(const model::Runs& base, const model::Runs& head);
+// What `compare BASE HEAD` gives.
+v1::Comparison Judge(const model::Runs& base, const model::Runs& head,
+                     const CompareOptions& options = {});
 
 // The row of one series that has a history and a head of single values.
 v1::Row JudgeRow(const std::vector<double>& history,

@@ -13,8 +13,7 @@ using ::testing::ElementsAreArray;
 
 std::vector<double> ListedForBase(const model::Runs& base,
                                   const model::Runs& head) {
-  const v1::Side side =
-      RowOf(CompareRuns(base, head, {.with_values = true})).base();
+  const v1::Side side = RowOf(Judge(base, head, {.with_values = true})).base();
   return {side.values().begin(), side.values().end()};
 }
 

@@ -45,8 +45,8 @@ TEST(CompareHistory, FollowsTheDirection) {
 }
 
 TEST(CompareHistory, ChangesUnderTheSmallestOfInterestDoNotCount) {
-  EXPECT_EQ(CompareRuns(HistoryOf(Around(1, 40)), RepeatsOf({1.15, 1.15}),
-                        {.min_change = 0.2})
+  EXPECT_EQ(Judge(HistoryOf(Around(1, 40)), RepeatsOf({1.15, 1.15}),
+                  {.min_change = 0.2})
                 .verdict(),
             VERDICT_UNCHANGED);
 }

@@ -6,9 +6,10 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "core/analysis/detect.h"
 #include "core/model/normalize.h"
 #include "core/model/packed_runs.h"
+#include "core/query/detect.h"
+#include "core/query/file_store.h"
 
 namespace benchwatch::analysis {
 namespace {
@@ -76,7 +77,12 @@ v1::Detection FakeHistory::Detect(int threads) const {
     model::NormalizeRun(&run);
     packer.Add(run);
   }
-  return analysis::Detect(packed, "", {.threads = threads});
+  query::FileStore store(std::move(packed), {});
+  // Several threads get small parts too, as neither may change the answer.
+  const query::DetectOptions options{
+      .threads = threads, .part_points = threads > 1 ? 100 : 250'000};
+  return runs_.empty() ? v1::Detection()
+                       : query::Detect(store, "", options).value();
 }
 
 std::vector<std::string> ChangeLines(const v1::Detection& detection) {

@@ -1,6 +1,6 @@
 #include <functional>
 
-#include "core/analysis/detect.h"
+#include "core/analysis/findings.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/core/analysis/fake_history.h"

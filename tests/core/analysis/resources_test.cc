@@ -37,8 +37,7 @@ struct WithResource {
     AddToHistory(base, past, metric);
     model::Runs runs = RepeatsOf({head_time}, time);
     AddToRepeats(runs, {head}, metric);
-    return CompareRuns(base, runs,
-                       {.policy = test::FromText<v1::Policy>(policy)});
+    return Judge(base, runs, {.policy = test::FromText<v1::Policy>(policy)});
   }
   v1::Verdict Verdict() const { return Judged().verdict(); }
 };

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "absl/strings/str_cat.h"
-#include "core/analysis/detect.h"
+#include "core/analysis/findings.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/core/analysis/fake_history.h"

@@ -6,39 +6,31 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/formats/read.h"
-#include "core/model/commit_graph.h"
-#include "core/model/history.h"
 #include "core/model/packed_runs.h"
+#include "core/query/file_store.h"
+#include "core/query/histories.h"
 #include "gmock/gmock.h"
 #include "tests/core/formats/reading.h"
 
 namespace benchwatch::formats {
 namespace {
 
-std::string SpellOutHistory(const model::History& history) {
-  std::string text = absl::StrJoin(history.timeline.commits, " ");
-  for (const model::SeriesHistory& series : history.series) {
-    absl::StrAppend(&text, "\n", series.series.ShortDebugString());
-    for (const model::Observation& seen : series.observations) {
-      absl::StrAppend(&text, " | ", seen.run, " ", seen.status, " ",
-                      seen.failed_trials, " ", seen.value.value_or(-1), " ",
-                      absl::StrJoin(seen.trials, ","));
-    }
-  }
-  return text;
+std::string SpellOutHistories(query::FileStore& store,
+                              const v1::Results& results) {
+  v1::ListHistoriesRequest request;
+  request.set_with_trials(true);
+  v1::ListHistoriesResponse histories;
+  const absl::Status status =
+      query::ListHistories(store, request, {}, histories).status();
+  return absl::StrCat(absl::StrJoin(results.warnings(), "\n"),
+                      status.ToString(), histories.ShortDebugString());
 }
 
 std::string HistoriesFromMessages(const std::string& bytes) {
   const absl::StatusOr<v1::Results> results = ReadBytes(bytes);
   if (!results.ok()) return results.status().ToString();
-  std::string text = absl::StrJoin(results->warnings(), "\n");
-  model::CommitGraph graph("main");
-  for (const v1::Run& run : results->runs()) graph.AddRun(run);
-  for (const model::Timeline& timeline :
-       model::MakeTimelines(graph.BranchLine(""), results->runs())) {
-    text += SpellOutHistory(model::HistoryFromRuns(timeline));
-  }
-  return text;
+  query::FileStore store(results->runs());
+  return SpellOutHistories(store, *results);
 }
 
 std::string HistoriesFromPacked(const std::string& bytes) {
@@ -47,14 +39,8 @@ std::string HistoriesFromPacked(const std::string& bytes) {
   const absl::StatusOr<v1::Results> results =
       ReadResults(input, "f", {}, &runs);
   if (!results.ok()) return results.status().ToString();
-  std::string text = absl::StrJoin(results->warnings(), "\n");
-  model::CommitGraph graph("main");
-  runs.AddTo(graph);
-  for (const model::Timeline& timeline :
-       runs.MakeTimelines(std::move(graph).TakeBranchLine(""))) {
-    text += SpellOutHistory(runs.HistoryFromRuns(timeline));
-  }
-  return text;
+  query::FileStore store(std::move(runs), {});
+  return SpellOutHistories(store, *results);
 }
 
 TEST(PackedReadingTest, GivesTheSameHistoriesWarningsAndErrors) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "core/model/ancestry.h"
@@ -34,6 +35,30 @@ std::string Spell(const Line& line) {
          (line.approximate() ? " ~" : "");
 }
 
+CommitGraph GraphOf(const std::vector<v1::Run>& runs) {
+  CommitGraph graph;
+  for (const v1::Run& run : runs) {
+    if (!EntersHistory(run)) continue;
+    for (const v1::Commit& claim : run.ancestry())
+      graph.AddCommit(claim, run.restricted());
+    graph.AddRun(run, run.commit());
+  }
+  graph.Finish();
+  return graph;
+}
+
+// Commits c1 to c`count`, each measured when it was made.
+std::vector<v1::Run> Chain(int count, bool dated = true) {
+  std::vector<v1::Run> runs;
+  for (int i = 1; i <= count; ++i) {
+    runs.push_back(Measured(absl::StrCat("c", i),
+                            i == 1 ? "" : absl::StrCat("c", i - 1),
+                            dated ? 1000 * i : 0));
+    runs.back().mutable_start_time()->set_seconds(int64_t{1000} * i);
+  }
+  return runs;
+}
+
 // Checks `query` for many orders of arrival.
 void ExpectInAnyOrder(
     std::vector<v1::Run> runs, const std::string& expected,
@@ -42,9 +67,7 @@ void ExpectInAnyOrder(
   std::mt19937 random(1);
   for (int i = 0; i < 30; ++i) {
     std::ranges::shuffle(runs, random);
-    CommitGraph graph("main");
-    for (const v1::Run& run : runs) graph.AddRun(run);
-    ASSERT_EQ(Spell(query(graph)), expected);
+    ASSERT_EQ(Spell(query(GraphOf(runs))), expected);
   }
 }
 
@@ -103,16 +126,62 @@ TEST(CommitGraphTest, ABranchGoesOnAlongTheDefaultOneBelowItsFork) {
                    });
 }
 
-TEST(CommitGraphTest, BaselineEndsAtTheBase) {
-  const std::vector<v1::Run> runs = {
-      Measured("a", "", 1), Measured("b", "a", 2), Measured("c", "b", 6),
-      Measured("x", "unknown", 4, "feature")};
-  ExpectInAnyOrder(runs, "a b", [](const CommitGraph& graph) {
-    return graph.LineTo("b", "main");
-  });
-  ExpectInAnyOrder(runs, "a b unknown x ~", [](const CommitGraph& graph) {
-    return graph.LineTo("x", "main");
-  });
+TEST(CommitGraphTest, OfTwoParentsTheOneThatKeepsMoreHistoryStands) {
+  for (const char* wrong : {"c1", "unknown", "c5"}) {
+    std::vector<v1::Run> runs = Chain(5);
+    runs.push_back(Measured("c4", wrong, 4000));
+    ExpectInAnyOrder(runs, "c1 c2 c3 c4 c5");
+  }
+}
+
+TEST(CommitGraphTest, ARestrictedOrBareParentYieldsEvenIfItIsLonger) {
+  std::vector<v1::Run> runs = Chain(3);
+  runs.push_back(Measured("side", "c2", 2500, "topic"));
+  runs.push_back(Measured("c3", "side", 0));
+  runs.push_back(Measured("c3", "side", 3000));
+  runs.back().set_restricted(true);
+  ExpectInAnyOrder(runs, "c1 c2 c3");
+}
+
+TEST(CommitGraphTest, ABareParentAbandonsOnlyAFewCommits) {
+  std::vector<v1::Run> runs = Chain(13, /*dated=*/false);
+  runs.back().mutable_ancestry(0)->set_parents(0, "c10");
+  ExpectInAnyOrder(runs, "c1 c2 c3 c4 c5 c6 c7 c8 c9 c10 c13");
+  runs.back().mutable_ancestry(0)->set_parents(0, "c1");
+  ExpectInAnyOrder(runs, "c1 c2 c3 c4 c5 c6 c7 c8 c9 c10 c11 c12 c13 ~");
+}
+
+TEST(CommitGraphTest, ACommitFromTheFutureIsTheTipOnlyUntilTheNext) {
+  std::vector<v1::Run> runs = Chain(3);
+  runs.push_back(Measured("future", "c2", 900'000));
+  runs.back().mutable_start_time()->set_seconds(3500);
+  ExpectInAnyOrder(runs, "c1 c2 future");
+  runs.push_back(Measured("next", "c2", 3200));
+  runs.back().mutable_start_time()->set_seconds(4000);
+  ExpectInAnyOrder(runs, "c1 c2 next");
+}
+
+TEST(CommitGraphTest, TheDefaultBranchFollowsARenameAndNoLoneClaim) {
+  std::vector<v1::Run> runs = Chain(8);
+  for (v1::Run& run : runs) run.set_branch("master");
+  EXPECT_EQ(GraphOf(runs).default_branch(), "master");
+  for (v1::Run& run : runs) run.set_branch("lts");
+  EXPECT_EQ(GraphOf(runs).default_branch(), "lts");
+  for (v1::Run& run : runs) run.set_default_branch("lts");
+  runs[7].set_default_branch("wrong");
+  EXPECT_EQ(GraphOf(runs).default_branch(), "lts");
+  runs[7].set_branch("wrong");
+  runs[7].mutable_ancestry(0)->set_parents(0, "c3");
+  EXPECT_EQ(GraphOf(runs).default_branch(), "lts");
+  runs[7].mutable_ancestry(0)->set_parents(0, "c7");
+  EXPECT_EQ(GraphOf(runs).default_branch(), "wrong");
+}
+
+TEST(CommitGraphTest, ARenamedDefaultBranchKeepsItsHistoryAcrossAGap) {
+  std::vector<v1::Run> runs = Chain(6);
+  for (int i = 0; i < 3; ++i) runs[i].set_branch("master");
+  runs[3].mutable_ancestry(0)->set_parents(0, "x");
+  ExpectInAnyOrder(runs, "c1 c2 c3 x c4 c5 c6 ~");
 }
 
 TEST(CommitGraphTest, RowOrderHoldsWhereTimesAreLackingOrEqual) {
@@ -140,9 +209,8 @@ TEST(CommitGraphTest, ACycleLosesNoCommit) {
 }
 
 TEST(CommitGraphTest, ResolvesPrefixesAndBranches) {
-  CommitGraph graph("main");
-  graph.AddRun(Measured("abcd11", "", 1));
-  graph.AddRun(Measured("abcd22", "abcd11", 2));
+  const CommitGraph graph =
+      GraphOf({Measured("abcd11", "", 1), Measured("abcd22", "abcd11", 2)});
   EXPECT_EQ(graph.Resolve("abcd1").value_or(""), "abcd11");
   EXPECT_EQ(graph.Resolve("main").value_or(""), "abcd22");
   EXPECT_THAT(graph.Resolve("abcd").status(),

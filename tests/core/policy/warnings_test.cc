@@ -28,11 +28,6 @@ std::vector<std::string> IdleInTwoFiles(const std::string& policy_text) {
   const std::vector<std::string> warnings =
       FindIdleRules(policy, {&old, &young});
 
-  model::PackedRuns packed;
-  model::PackedRuns::Packer packer(packed);
-  packer.Add(old[0]);
-  packer.Add(young[0]);
-  EXPECT_EQ(FindIdleRules(policy, packed), warnings);
   return warnings;
 }
 

@@ -34,6 +34,7 @@ const std::map<std::string, v1::Right>& IntendedRights() {
       {"ListHistories", v1::RIGHT_READ},
       {"ListIncidents", v1::RIGHT_READ},
       {"ListRuns", v1::RIGHT_READ},
+      {"SelectRuns", v1::RIGHT_READ},
       {"WaitForAnalysis", v1::RIGHT_READ},
       {"ListTasks", v1::RIGHT_WRITE},
       {"SubmitRun", v1::RIGHT_WRITE},

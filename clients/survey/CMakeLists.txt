@@ -1,1 +1,0 @@
-benchwatch_library(clients_client core_survey)

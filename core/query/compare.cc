@@ -1,0 +1,223 @@
+#include "core/query/compare.h"
+
+#include <algorithm>
+#include <deque>
+#include <iterator>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+#include "core/analysis/compare_acceptance.h"
+#include "core/analysis/compare_regains.h"
+#include "core/model/series.h"
+#include "core/model/status_macros.h"
+#include "core/query/base.h"
+#include "core/query/comparison_loader.h"
+#include "core/query/decisions.h"
+
+namespace benchwatch::query {
+namespace {
+
+// Names each commit that stands in for a base without results.
+void NameStandIns(const analysis::Contest& input, const Base& base,
+                  v1::Comparison& report) {
+  const model::Timeline& timeline = input.baseline.timeline;
+  if (timeline.commits.empty()) return;
+  if (timeline.commits.back() == report.base_commit() &&
+      !base.UnmeasuredCommit().empty()) {
+    report.set_unmeasured_base(base.UnmeasuredCommit());
+    report.set_base_distance(base.DistanceTo(report.base_commit()));
+  }
+  absl::flat_hash_map<std::string, const std::string*> stand_ins;
+  for (const auto& [series, observations] : input.baseline.series) {
+    const std::string& last =
+        timeline.commits[timeline.runs[observations.back().run].commit];
+    if (last != report.base_commit())
+      stand_ins[model::SeriesKey(series)] = &last;
+  }
+  if (stand_ins.empty()) return;
+  for (v1::Row& row : *report.mutable_rows()) {
+    if (row.environment() != timeline.environment) continue;
+    const auto found = stand_ins.find(model::SeriesKey(row));
+    if (found == stand_ins.end() || found->second->empty()) continue;
+    row.mutable_stand_in()->set_commit(*found->second);
+    row.mutable_stand_in()->set_distance(base.DistanceTo(*found->second));
+  }
+}
+
+class HeadComparison {
+ public:
+  HeadComparison(RunStore& store, const Head& head,
+                 absl::Span<const int> base_rows,
+                 analysis::CompareOptions options)
+      : store_(store),
+        index_(store.index()),
+        head_(head),
+        base_rows_(base_rows),
+        options_(std::move(options)) {}
+
+  // An empty `base_revision` means the head's own base.
+  absl::StatusOr<v1::Comparison> Judge(const std::string& base_revision) {
+    std::map<std::pair<absl::string_view, bool>, std::vector<int>> parts;
+    for (const int row : head_.rows) {
+      const v1::Run& run = *index_.runs()[row].run;
+      // A base that was asked for is not the one that it was paired with.
+      const bool paired = !run.paired_base().empty() && base_revision.empty();
+      parts[{run.environment(), paired}].push_back(row);
+    }
+    ComparisonLoader loader(store_);
+    std::vector<analysis::Contest> inputs;
+    // Null for paired runs.
+    std::vector<const Base*> bases;
+    bases_.clear();
+    for (const auto& [part, rows] : parts) {
+      model::Timeline repeats = index_.MakeRepeats(rows);
+      const Base*& base = bases.emplace_back(nullptr);
+      if (!part.second) {
+        ASSIGN_OR_RETURN(bases_.emplace_back(), BaseOf(repeats, base_revision));
+        base = &bases_.back();
+      }
+      ASSIGN_OR_RETURN(
+          inputs.emplace_back(),
+          loader.Load(std::move(repeats), head_.other_shards, base));
+    }
+    v1::Comparison report = analysis::Compare(inputs, options_);
+    report.set_pull_request(head_.pull_request);
+    report.set_head_commit(head_.commit);
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      if (bases[i] != nullptr) NameStandIns(inputs[i], *bases[i], report);
+    }
+    if (inputs.empty()) report.add_notes("All of its runs are excluded.");
+    if (head_.pull_request > 0 && !bases_.empty() && base_revision.empty()) {
+      RETURN_IF_ERROR(AddRegains(bases_.front(), report));
+    }
+    return report;
+  }
+
+  // Whichever part of the head was judged, all of it counts as reported.
+  void AddPendingEnvironments(v1::Comparison& report) const {
+    for (const std::string& name : options_.policy.expected_environments()) {
+      if (std::ranges::none_of(index_.runs(), [&](const RunEntry& entry) {
+            return entry.run->pull_request().number() == head_.pull_request &&
+                   entry.run->environment() == name &&
+                   !entry.run->has_exclusion() &&
+                   entry.head_commit() == head_.commit;
+          })) {
+        report.add_pending_environments(name);
+      }
+    }
+  }
+
+  absl::Status ApplyDecisions(v1::Comparison& report) const {
+    v1::Comparison excused;
+    if (head_.pull_request > 0) {
+      ASSIGN_OR_RETURN(const auto decisions,
+                       store_.ListDecisions(head_.pull_request));
+      for (const auto& decision : decisions)
+        *report.add_triage() = decision.triage;
+      excused = ExcusedSlowdowns(decisions, head_.commit);
+    }
+    if (analysis::CountSlowdowns(report) == 0) return absl::OkStatus();
+    RETURN_IF_ERROR(AddLandedAcceptances(report, excused));
+    analysis::AcceptSlowdowns(excused, report);
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::StatusOr<Base> BaseOf(const model::Timeline& repeats,
+                              const std::string& base_revision) const {
+    std::vector<int> rows(base_rows_.begin(), base_rows_.end());
+    std::erase_if(rows, [&](int row) {
+      return index_.runs()[row].run->environment() != repeats.environment;
+    });
+    if (rows.empty()) return FindBase(store_, repeats, base_revision);
+    Base base{.lineage = {index_.Branch("")}, .past = index_.MakeRepeats(rows)};
+    if (index_.runs()[rows.back()].enters_history) {
+      base.lineage.above.emplace_back().set_revision(base.past.commits.back());
+      base.branch = index_.BranchOrDefault(base.past.runs.back().run->branch());
+    }
+    return base;
+  }
+
+  // Of the target branch's open incidents, those that the base has.
+  absl::Status AddRegains(const Base& base, v1::Comparison& report) const {
+    ASSIGN_OR_RETURN(const auto open, store_.ListOpenIncidents(base.branch));
+    std::vector<v1::Finding> findings;
+    for (const v1::Incident& incident : open) {
+      if (!base.lineage.Find(incident.commit())) continue;
+      findings.insert(findings.end(), incident.findings().begin(),
+                      incident.findings().end());
+    }
+    analysis::AddIncidentRegains(findings, report);
+    return absl::OkStatus();
+  }
+
+  // A slowdown that was accepted on its pull request stays so where it lands:
+  // in the head's own commits, or in those that no run has measured yet.
+  absl::Status AddLandedAcceptances(v1::Comparison& report,
+                                    v1::Comparison& excused) const {
+    std::vector<v1::Commit> commits;
+    for (const Base& base : bases_) {
+      if (base.past.commits.empty()) continue;
+      const int size = base.lineage.size();
+      for (int at = size - base.DistanceTo(base.past.commits.back()); at < size;
+           ++at) {
+        commits.push_back(base.lineage.at(at));
+      }
+      // A pull request writes its own commits' subjects.
+      if (head_.pull_request > 0) continue;
+      std::ranges::copy(base.own_commits, std::back_inserter(commits));
+    }
+    if (commits.empty()) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const auto acceptances, ListAcceptances(store_));
+    for (const Acceptance& acceptance : acceptances) {
+      if (!acceptance.LandsWith(commits)) continue;
+      excused.MergeFrom(acceptance.slowdowns);
+      *report.add_triage() = acceptance.triage;
+    }
+    return absl::OkStatus();
+  }
+
+  RunStore& store_;
+  const Index& index_;
+  const Head& head_;
+  const absl::Span<const int> base_rows_;
+  const analysis::CompareOptions options_;
+  // Those of the last call of Judge.
+  std::deque<Base> bases_;
+};
+
+}  // namespace
+
+absl::StatusOr<v1::Comparison> CompareHead(RunStore& store, const Head& head,
+                                           absl::Span<const int> base_rows,
+                                           const v1::CompareRequest& request,
+                                           const CompareOptions& options) {
+  HeadComparison comparison(store, head, base_rows,
+                            {.min_change = options.min_change,
+                             .policy = store.index().policy(),
+                             .with_values = request.with_values()});
+  ASSIGN_OR_RETURN(v1::Comparison report,
+                   comparison.Judge(request.base_revision()));
+  if (head.pull_request > 0 && !request.base_revision().empty()) {
+    ASSIGN_OR_RETURN(const v1::Comparison own, comparison.Judge(""));
+    analysis::AddRegainsSince(request.base_revision(), own, report);
+  }
+  if (head.pull_request > 0) comparison.AddPendingEnvironments(report);
+  if (options.with_decisions)
+    RETURN_IF_ERROR(comparison.ApplyDecisions(report));
+  return report;
+}
+
+absl::StatusOr<v1::Comparison> Compare(RunStore& store,
+                                       const v1::CompareRequest& request,
+                                       const CompareOptions& options) {
+  ASSIGN_OR_RETURN(const Head head, ChooseHead(store.index(), request));
+  return CompareHead(store, head, {}, request, options);
+}
+
+}  // namespace benchwatch::query

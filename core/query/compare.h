@@ -1,0 +1,36 @@
+// The verdict on a head, from files and on a server alike.
+#ifndef CORE_QUERY_COMPARE_H_
+#define CORE_QUERY_COMPARE_H_
+
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "benchwatch/v1/statistics.pb.h"
+#include "core/analysis/compare.h"
+#include "core/query/head.h"
+#include "core/query/run_store.h"
+
+namespace benchwatch::query {
+
+struct CompareOptions {
+  // The smallest relative change of interest.
+  double min_change = analysis::CompareOptions().min_change;
+  // Whether people's decisions count.
+  bool with_decisions = true;
+};
+
+// Judges the head that the request names against its baseline. No verdict is
+// stored, so base results that arrive late renew it.
+absl::StatusOr<v1::Comparison> Compare(RunStore& store,
+                                       const v1::CompareRequest& request,
+                                       const CompareOptions& options = {});
+
+// The same for a head that the caller chose. In an environment that has
+// `base_rows`, those are the baseline, as repeats of one commit.
+absl::StatusOr<v1::Comparison> CompareHead(RunStore& store, const Head& head,
+                                           absl::Span<const int> base_rows,
+                                           const v1::CompareRequest& request,
+                                           const CompareOptions& options);
+
+}  // namespace benchwatch::query
+
+#endif  // CORE_QUERY_COMPARE_H_

@@ -1,0 +1,283 @@
+#include "core/query/renamed_series.h"
+
+#include <algorithm>
+#include <functional>
+#include <iterator>
+#include <set>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+#include "core/model/metrics.h"
+#include "core/model/series.h"
+#include "core/policy/rules.h"
+
+namespace benchwatch::query {
+namespace {
+
+// A name, and the first and the last run of a timeline that report it.
+struct Lifetime {
+  v1::Series series;
+  std::vector<int64_t> ids;
+  const model::TimelineRun* first = nullptr;
+  const model::TimelineRun* last = nullptr;
+  // The name that it goes on under.
+  Lifetime* successor = nullptr;
+};
+
+// By key.
+using Lifetimes = std::map<std::string, Lifetime>;
+
+// Each run of [begin, end) that reports series which none before it did, with
+// those series.
+template <typename Iterator>
+std::vector<std::pair<const model::TimelineRun*, IdSet>> FirstReports(
+    absl::Span<const RunEntry> entries, Iterator begin, Iterator end) {
+  std::vector<std::pair<const model::TimelineRun*, IdSet>> firsts;
+  absl::flat_hash_set<const IdSet*> known;
+  IdSet seen;
+  for (; begin != end; ++begin) {
+    const IdSet* own = entries[begin->row].series;
+    if (!known.insert(own).second) continue;
+    IdSet fresh = *own - seen;
+    if (fresh.empty()) continue;
+    seen |= fresh;
+    firsts.emplace_back(&*begin, std::move(fresh));
+  }
+  return firsts;
+}
+
+// Under the policy's names. Empty where no series can have been renamed.
+Lifetimes FindLifetimes(absl::Span<const RunEntry> entries,
+                        const Catalog& catalog, const model::Timeline& timeline,
+                        const v1::Policy& policy) {
+  const auto& runs = timeline.runs;
+  const auto firsts = FirstReports(entries, runs.begin(), runs.end());
+  const auto lasts = FirstReports(entries, runs.rbegin(), runs.rend());
+  Lifetimes lifetimes;
+  if (policy.renames().empty() &&
+      (firsts.size() < 2 ||
+       (lasts.back().first->commit >= firsts.back().first->commit &&
+        std::ranges::none_of(lasts, [](const auto& last) {
+          return last.first->run->imported();
+        })))) {
+    return lifetimes;
+  }
+  std::vector<Lifetime*> by_id(catalog.size());
+  for (const auto& [run, ids] : firsts) {
+    for (const int64_t id : ids.ids()) {
+      const auto [entry, added] =
+          lifetimes.try_emplace(KeyByPolicy(policy, *catalog[id]));
+      Lifetime& lifetime = entry->second;
+      if (added) {
+        model::ParseSeriesKey(entry->first, &lifetime.series);
+        lifetime.series.set_auxiliary(catalog[id]->auxiliary);
+        lifetime.first = run;
+      }
+      lifetime.ids.push_back(id);
+      by_id[id] = &lifetime;
+    }
+  }
+  for (const auto& [run, ids] : lasts) {
+    for (const int64_t id : ids.ids()) {
+      if (by_id[id]->last == nullptr) by_id[id]->last = run;
+    }
+  }
+  return lifetimes;
+}
+
+Lifetime* PresentOf(Lifetime* lifetime) {
+  while (lifetime->successor != nullptr) lifetime = lifetime->successor;
+  return lifetime;
+}
+
+// Go's count of processors. A runner with more of them starts no new series.
+constexpr char kProcessors[] = "procs";
+
+// What all names of one series have in common: the benchmark without an ending
+// such as "-8", and the parameters other than those that readers add.
+std::string StemOf(v1::Series series) {
+  for (const char* added : {kProcessors, "job", "mode", "size", "n", "threads",
+                            "input", "variant", "params", "parameters"}) {
+    series.mutable_parameters()->erase(added);
+  }
+  std::string& name = *series.mutable_benchmark();
+  for (size_t end = 0;
+       (end = name.find_last_not_of("0123456789")) != std::string::npos &&
+       end + 1 < name.size() && name[end] == '-';) {
+    name.resize(end);
+  }
+  series.clear_suite();
+  return model::BenchmarkKey(series);
+}
+
+bool MeasuresTheSame(const v1::Series& was, const v1::Series& is) {
+  // Google Benchmark's own names, which stored runs may have.
+  if ((was.metric() == "allocs_per_iter" && is.metric() == "allocations") ||
+      (was.metric() == "max_bytes_used" && is.metric() == "peak_memory")) {
+    return true;
+  }
+  return was.unit() == is.unit() && (was.metric() == is.metric() ||
+                                     (was.metric().empty() && !is.auxiliary()));
+}
+
+// For two series of one stem.
+bool NamesTheSame(const v1::Series& was, const v1::Series& is) {
+  const auto value_of = [&](const std::string& key) {
+    const auto found = is.parameters().find(key);
+    return found == is.parameters().end() ? "" : found->second;
+  };
+  return (was.benchmark() == is.benchmark() ||
+          was.benchmark() ==
+              absl::StrCat(is.benchmark(), "-", value_of(kProcessors))) &&
+         std::ranges::all_of(was.parameters(), [&](const auto& parameter) {
+           return parameter.first == kProcessors ||
+                  value_of(parameter.first) == parameter.second;
+         });
+}
+
+// Whether `newer`, which has the stem of `older`, may be that series under a
+// name that says more.
+bool MayContinue(const Lifetime& older, const Lifetime& newer) {
+  const v1::Run& last = *older.last->run;
+  const v1::Run& first = *newer.first->run;
+  const bool follows = (last.imported() && !first.imported()) ||
+                       (older.last->commit < newer.first->commit &&
+                        (last.job() == first.job() || last.imported()) &&
+                        (older.series.suite().empty() ||
+                         older.series.suite() == newer.series.suite()));
+  return follows && MeasuresTheSame(older.series, newer.series) &&
+         NamesTheSame(older.series, newer.series);
+}
+
+// An imported suite may have the action's name in front of the tool's.
+bool IsCloseHeir(const Lifetime& older, const Lifetime& heir) {
+  const std::string& suite = older.series.suite();
+  return suite == heir.series.suite() ||
+         suite.ends_with("/" + heir.series.suite());
+}
+
+// Links each of the namesakes to its successor, where there is no doubt which
+// that is, and no rival that ran at the same time.
+void LinkNamesakes(std::vector<Lifetime*>& namesakes, int newest_commit) {
+  std::ranges::stable_sort(namesakes, std::greater(), &Lifetime::last);
+  std::map<Lifetime*, std::vector<Lifetime*>> predecessors;
+  for (Lifetime* older : namesakes) {
+    if (older->last->commit == newest_commit && !older->last->run->imported())
+      continue;
+    std::set<Lifetime*> heirs;
+    for (Lifetime* newer : namesakes) {
+      if (newer != older && MayContinue(*older, *newer)) {
+        heirs.insert(PresentOf(newer));
+      }
+    }
+    const auto is_close = [&](Lifetime* heir) {
+      return IsCloseHeir(*older, *heir);
+    };
+    if (std::ranges::any_of(heirs, is_close))
+      std::erase_if(heirs, std::not_fn(is_close));
+    if (heirs.size() != 1 || heirs.contains(older)) continue;
+    older->successor = *heirs.begin();
+    predecessors[older->successor].push_back(older);
+  }
+  for (const auto& [heir, rivals] : predecessors) {
+    for (Lifetime* one : rivals) {
+      const bool contested = std::ranges::any_of(rivals, [&](Lifetime* other) {
+        return other != one && other->first <= one->last &&
+               one->first <= other->last &&
+               other->last->run->imported() == one->last->run->imported();
+      });
+      if (contested && (!IsCloseHeir(*one, *heir) ||
+                        std::ranges::count_if(rivals, [&](Lifetime* other) {
+                          return IsCloseHeir(*other, *heir);
+                        }) > 1)) {
+        one->successor = nullptr;
+      }
+    }
+  }
+}
+
+void LinkSuccessors(int newest_commit, Lifetimes& lifetimes) {
+  absl::flat_hash_map<std::string, std::vector<Lifetime*>> by_stem;
+  for (auto& [key, lifetime] : lifetimes) {
+    by_stem[StemOf(lifetime.series)].push_back(&lifetime);
+  }
+  for (auto& [name, namesakes] : by_stem) {
+    if (namesakes.size() > 1) LinkNamesakes(namesakes, newest_commit);
+  }
+}
+
+void LinkProposed(const v1::Policy& proposed, int head_commit,
+                  Lifetimes& lifetimes) {
+  for (auto& [key, lifetime] : lifetimes) {
+    v1::Series series = lifetime.series;
+    if (lifetime.last->commit == head_commit ||
+        !policy::ApplyRenames(proposed, &series)) {
+      continue;
+    }
+    const auto heir = lifetimes.find(model::SeriesKey(series));
+    if (heir != lifetimes.end() && heir->second.first->commit == head_commit) {
+      lifetime.successor = &heir->second;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<RenamedSeries> FindRenamedSeries(absl::Span<const RunEntry> entries,
+                                             const Catalog& catalog,
+                                             const model::Timeline& timeline,
+                                             const v1::Policy& policy,
+                                             const v1::Policy& proposed) {
+  Lifetimes lifetimes = FindLifetimes(entries, catalog, timeline, policy);
+  if (lifetimes.empty()) return {};
+  LinkSuccessors(timeline.runs.back().commit, lifetimes);
+  if (!proposed.renames().empty())
+    LinkProposed(proposed, timeline.runs.back().commit, lifetimes);
+  for (auto& [key, lifetime] : lifetimes) {
+    if (lifetime.successor == nullptr) continue;
+    std::ranges::copy(std::exchange(lifetime.ids, {}),
+                      std::back_inserter(PresentOf(&lifetime)->ids));
+  }
+  std::vector<RenamedSeries> renamed;
+  for (auto& [key, lifetime] : lifetimes) {
+    if (lifetime.ids.size() > 1 ||
+        (lifetime.ids.size() == 1 && catalog[lifetime.ids[0]]->key != key)) {
+      renamed.push_back({key, std::move(lifetime.ids)});
+    }
+  }
+  return renamed;
+}
+
+std::map<int64_t, std::string> ListRenamedSeries(const Index& index) {
+  const Catalog& catalog = index.catalog();
+  std::map<int64_t, std::string> keys;
+  for (int64_t id = 0;
+       id < std::ssize(catalog) && !index.policy().renames().empty(); ++id) {
+    if (catalog[id] != nullptr)
+      keys[id] = KeyByPolicy(index.policy(), *catalog[id]);
+  }
+  const std::shared_ptr<const BranchHistory> trunk = index.Branch("");
+  for (const model::Timeline& timeline : trunk->timelines) {
+    for (const auto& [key, ids] : FindRenamedSeries(
+             index.runs(), catalog, timeline, index.policy(), {})) {
+      for (const int64_t id : ids) keys[id] = key;
+    }
+  }
+  std::erase_if(keys, [&](const auto& entry) {
+    return entry.second == catalog[entry.first]->key;
+  });
+  return keys;
+}
+
+std::string KeyByPolicy(const v1::Policy& policy, const StoredSeries& stored) {
+  if (policy.renames().empty()) return stored.key;
+  v1::Series series;
+  model::ParseSeriesKey(stored.key, &series);
+  series.set_environment(stored.environment);
+  policy::ApplyRenames(policy, &series);
+  return model::SeriesKey(series);
+}
+
+}  // namespace benchwatch::query

@@ -1,0 +1,107 @@
+#include "services/ingestion/queries.h"
+
+#include <algorithm>
+
+#include "core/model/status_macros.h"
+#include "core/query/branches.h"
+#include "core/query/histories.h"
+#include "core/query/selection.h"
+#include "services/runtime/rpc.h"
+#include "storage/postgres_store.h"
+#include "storage/runs.h"
+
+namespace benchwatch::ingestion {
+
+absl::Status GetRun(storage::Database& database,
+                    const v1::GetRunRequest& request, v1::Run* run) {
+  const auto read = [&](storage::PostgresStore& store) -> absl::Status {
+    ASSIGN_OR_RETURN(const int row, store.index().RowOf(request.run_id()));
+    ASSIGN_OR_RETURN(*run, query::LoadWholeRun(store, row));
+    return absl::OkStatus();
+  };
+  return runtime::ReadStore(database, request.project(), read);
+}
+
+absl::Status ListRuns(storage::Database& database,
+                      const v1::ListRunsRequest& request,
+                      v1::ListRunsResponse* response) {
+  ASSIGN_OR_RETURN(const auto paging, runtime::Paging::Of(request));
+  const auto read = [&](storage::Transaction& transaction,
+                        const storage::Project& project) -> absl::Status {
+    storage::RunFilter filter{.limit = paging.size() + 1};
+    if (paging.from()) filter.below_id = paging.from_id();
+    if (request.pull_request() != 0)
+      filter.pull_request = request.pull_request();
+    if (!request.environment().empty())
+      filter.environment = request.environment();
+    if (!request.commit().empty()) {
+      ASSIGN_OR_RETURN(const auto store,
+                       storage::PostgresStore::Open(transaction, project));
+      ASSIGN_OR_RETURN(filter.revision,
+                       store.index().Resolve(request.commit()));
+    }
+    model::Runs& runs = *response->mutable_runs();
+    ASSIGN_OR_RETURN(runs, storage::ListRuns(transaction, project.id, filter));
+    if (runs.size() > paging.size()) {
+      runs.RemoveLast();
+      response->set_next_page_token(
+          paging.Token({{.id = runs.rbegin()->id()}}));
+    }
+    return absl::OkStatus();
+  };
+  return runtime::ReadProject(database, request.project(), read);
+}
+
+absl::Status SelectRuns(storage::Database& database,
+                        const v1::SelectRunsRequest& request,
+                        v1::SelectRunsResponse* response) {
+  const auto read = [&](storage::PostgresStore& store) -> absl::Status {
+    ASSIGN_OR_RETURN(*response, query::SelectRuns(store, request));
+    return absl::OkStatus();
+  };
+  return runtime::ReadStore(database, request.project(), read);
+}
+
+absl::Status ListHistories(storage::Database& database,
+                           const v1::ListHistoriesRequest& request,
+                           v1::ListHistoriesResponse* response) {
+  ASSIGN_OR_RETURN(const auto paging, runtime::Paging::Of(request, 20));
+  if (request.point_limit() < 0) {
+    return absl::InvalidArgumentError("point_limit is negative");
+  }
+  const query::HistoryPage page{
+      .offset = paging.from_id(),
+      .size = paging.size(),
+      // As many as fit in a client's default message limit.
+      .most_points = 40'000,
+      .point_limit = request.point_limit() == 0
+                         ? 1000
+                         : std::min(request.point_limit(), 10'000)};
+  const auto read = [&](storage::PostgresStore& store) -> absl::Status {
+    ASSIGN_OR_RETURN(const bool more,
+                     query::ListHistories(store, request, page, *response));
+    if (more) {
+      response->set_next_page_token(
+          paging.Token({{.id = page.offset + response->series_size()}}));
+    }
+    return absl::OkStatus();
+  };
+  return runtime::ReadStore(database, request.project(), read);
+}
+
+absl::Status ListBranches(storage::Database& database,
+                          const v1::ListBranchesRequest& request,
+                          v1::ListBranchesResponse* response) {
+  ASSIGN_OR_RETURN(const auto paging, runtime::Paging::Of(request));
+  const auto read = [&](storage::PostgresStore& store) {
+    if (query::ListBranches(store.index(), paging.from_id(), paging.size(),
+                            *response)) {
+      response->set_next_page_token(
+          paging.Token({{.id = paging.from_id() + paging.size()}}));
+    }
+    return absl::OkStatus();
+  };
+  return runtime::ReadStore(database, request.project(), read);
+}
+
+}  // namespace benchwatch::ingestion

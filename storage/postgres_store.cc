@@ -1,0 +1,92 @@
+#include "storage/postgres_store.h"
+
+#include "absl/container/flat_hash_map.h"
+#include "core/model/status_macros.h"
+#include "storage/commit_claims.h"
+#include "storage/findings.h"
+#include "storage/incidents.h"
+#include "storage/index_cache.h"
+#include "storage/points.h"
+#include "storage/runs.h"
+#include "storage/triage.h"
+
+namespace benchwatch::storage {
+
+absl::StatusOr<PostgresStore> PostgresStore::Open(Transaction& transaction,
+                                                  const Project& project) {
+  ASSIGN_OR_RETURN(auto index,
+                   transaction.indexes().Load(transaction, project));
+  return PostgresStore(transaction, project.id, std::move(index));
+}
+
+absl::StatusOr<model::Runs> PostgresStore::LoadHeaders(
+    model::Timeline& timeline) {
+  if (timeline.runs.empty()) return model::Runs();
+  std::vector<int64_t> ids;
+  ids.reserve(timeline.runs.size());
+  for (const model::TimelineRun& entry : timeline.runs)
+    ids.push_back(entry.run->id());
+  ASSIGN_OR_RETURN(model::Runs headers, ListRuns(transaction_, project_id_,
+                                                 {.ids = std::move(ids)}));
+  absl::flat_hash_map<int64_t, const v1::Run*> by_id;
+  for (const v1::Run& header : headers) by_id[header.id()] = &header;
+  for (model::TimelineRun& entry : timeline.runs) {
+    const auto header = by_id.find(entry.run->id());
+    if (header == by_id.end()) return query::NoSuchRun(entry.run->id());
+    entry.run = header->second;
+  }
+  return headers;
+}
+
+absl::StatusOr<v1::Run> PostgresStore::LoadRun(int row) {
+  ASSIGN_OR_RETURN(v1::Run run, FindRun(transaction_, project_id_, IdOf(row)));
+  RETURN_IF_ERROR(LoadMeasurements(transaction_, project_id_, &run));
+  return run;
+}
+
+absl::StatusOr<std::vector<v1::Commit>> PostgresStore::LoadAncestry(int row) {
+  ASSIGN_OR_RETURN(const Rows rows,
+                   transaction_.Query("SELECT claim_ranges FROM runs"
+                                      " WHERE project_id = $1 AND id = $2",
+                                      {project_id_, IdOf(row)}));
+  if (rows.empty()) return query::NoSuchRun(IdOf(row));
+  return LoadClaims(transaction_, project_id_,
+                    query::IdSet::FromBounds(rows.at(0, 0).Integers()));
+}
+
+absl::StatusOr<std::vector<query::SeriesObservations>>
+PostgresStore::LoadObservations(const model::Timeline& timeline,
+                                const query::IdSet& series,
+                                int sampled_commits) {
+  const query::IdSet reported = query::SeriesOf(index_->runs(), timeline.runs);
+  const query::IdSet wanted = series & reported;
+  if (wanted.empty()) return std::vector<query::SeriesObservations>();
+  std::optional<std::vector<int64_t>> ids;
+  if (wanted != reported) ids = wanted.ids();
+  return storage::LoadObservations(transaction_, project_id_, timeline, ids,
+                                   sampled_commits);
+}
+
+absl::StatusOr<std::vector<query::PullRequestDecision>>
+PostgresStore::ListDecisions(std::optional<int> pull_request) {
+  return ListPullRequestDecisions(transaction_, project_id_, pull_request);
+}
+
+absl::StatusOr<std::vector<v1::Incident>> PostgresStore::ListOpenIncidents(
+    const std::string& branch) {
+  const Branch own{project_id_, branch};
+  ASSIGN_OR_RETURN(
+      auto open,
+      ListIncidents(transaction_, own,
+                    {.states = std::vector<int64_t>{v1::STATE_OPEN}}));
+  for (v1::Incident& incident : open.items) {
+    if (incident.finding_count() <= incident.findings_size()) continue;
+    ASSIGN_OR_RETURN(
+        const auto all,
+        ListFindings(transaction_, own, {.incident_id = incident.id()}));
+    incident.mutable_findings()->Assign(all.items.begin(), all.items.end());
+  }
+  return std::move(open.items);
+}
+
+}  // namespace benchwatch::storage

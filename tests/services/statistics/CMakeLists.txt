@@ -1,1 +1,0 @@
-benchwatch_test(services_statistics tests_database)
