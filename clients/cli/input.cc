@@ -99,23 +99,6 @@ absl::StatusOr<v1::Results> ReadOneFile(const std::string& path,
                     packed);
 }
 
-absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& folder) {
-  std::vector<std::string> files;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, error), end;
-       !error && entry != end; entry.increment(error)) {
-    if (entry->path().filename().string().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if (std::error_code ignored; entry->is_regular_file(ignored)) {
-      files.push_back(entry->path().string());
-    }
-  }
-  if (error) return BadPath(folder, error.message());
-  if (files.empty()) return BadPath(folder, "the folder holds no files");
-  std::ranges::sort(files);
-  return files;
-}
-
 absl::StatusOr<std::vector<std::string>> ExpandFolders(
     const std::vector<std::string>& paths) {
   if (paths.empty()) {
@@ -247,6 +230,23 @@ absl::StatusOr<v1::Results> ReadAllFiles(const std::vector<std::string>& paths,
 }
 
 }  // namespace
+
+absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& folder) {
+  std::vector<std::string> files;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, error), end;
+       !error && entry != end; entry.increment(error)) {
+    if (entry->path().filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (std::error_code ignored; entry->is_regular_file(ignored)) {
+      files.push_back(entry->path().string());
+    }
+  }
+  if (error) return BadPath(folder, error.message());
+  if (files.empty()) return BadPath(folder, "the folder holds no files");
+  std::ranges::sort(files);
+  return files;
+}
 
 void AddInputFlags(Flags& flags, formats::ReadOptions* options) {
   flags.StartGroup("Reading results");

@@ -21,6 +21,9 @@ void AddInputFlags(Flags& flags, formats::ReadOptions* options);
 // --name, for a command that does not take the flags of a run.
 void AddNameFlag(Flags& flags, formats::ReadOptions* options);
 
+// The files in and below `folder` that are not hidden, by name.
+absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& folder);
+
 // Reads files, "-" for standard input, and folders with all that is in them
 // and not hidden. Runs that name no commit are joined into one, so files that
 // repeat a series become its trials. Warnings are printed as well as returned.

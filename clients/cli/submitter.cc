@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "clients/cli/folder_index.h"
 #include "clients/cli/input.h"
 #include "clients/cli/stamp.h"
 #include "clients/cli/verdict.h"
@@ -162,7 +163,10 @@ absl::Status Submitter::Save(Delivery& delivery, Session& session) const {
   const model::Runs& runs = delivery.results.runs();
   ASSIGN_OR_RETURN(const std::string path, SaveRuns(runs, save_folder_));
   session.Say(absl::StrCat("Saved ", path, ": ", Summarize(runs)));
-  if (!waits()) return absl::OkStatus();
+  if (!waits()) {
+    RefreshFolderIndex(save_folder_, session.console());
+    return absl::OkStatus();
+  }
   ASSIGN_OR_RETURN(const v1::Policy rules, policy_.Read());
   ASSIGN_OR_RETURN(delivery.comparison,
                    JudgeInFolder(runs, save_folder_, rules, session.console()));

@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/functional/function_ref.h"
-#include "clients/cli/input.h"
+#include "clients/cli/folder_store.h"
 #include "clients/client/errors.h"
 #include "core/model/status_macros.h"
 #include "core/policy/warnings.h"
 #include "core/query/compare.h"
-#include "core/query/file_store.h"
 
 namespace benchwatch::cli {
 namespace {
@@ -77,16 +75,18 @@ absl::StatusOr<v1::Comparison> JudgeInFolder(const model::Runs& runs,
                                              const std::string& folder,
                                              const v1::Policy& policy,
                                              Console& console) {
-  ASSIGN_OR_RETURN(v1::Results saved, ReadHistory({folder}, {}, console));
-  console.WarnOfEach(policy::FindIdleRules(policy, {&saved.runs()}));
-  absl::flat_hash_map<std::string, int64_t> ids;
-  for (v1::Run& run : *saved.mutable_runs()) {
-    run.set_id(ids.try_emplace(run.request_id(), ids.size() + 1).first->second);
-  }
-  query::FileStore store(saved.runs(), policy);
-  return query::Compare(store, ChooseHead(runs, [&](int index) {
-                          return ids[runs[index].request_id()];
-                        }));
+  ASSIGN_OR_RETURN(const auto store,
+                   FolderStore::Open(folder, policy, console));
+  const query::Index& index = store->index();
+  console.WarnOfEach(policy::FindIdleRules(policy, index.ReportedSeries()));
+  const auto id_of = [&](int sent) -> int64_t {
+    const std::vector<int> rows =
+        index.RowsWhere([&](const query::RunEntry& entry) {
+          return entry.run->request_id() == runs[sent].request_id();
+        });
+    return rows.empty() ? 0 : index.runs()[rows.front()].run->id();
+  };
+  return query::Compare(*store, ChooseHead(runs, id_of));
 }
 
 }  // namespace benchwatch::cli

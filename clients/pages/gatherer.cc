@@ -10,6 +10,7 @@
 #include "core/model/series.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
+#include "core/report/history.h"
 #include "core/report/numbers.h"
 
 namespace benchwatch::pages {
@@ -39,17 +40,6 @@ bool FitsExactly(const v1::Series& series, const v1::Series& wanted) {
          series.metric() == wanted.metric() &&
          series.environment() == wanted.environment() &&
          series.parameters_size() == wanted.parameters_size();
-}
-
-// The index of the finding's point, or the number of points.
-int IndexOfFinding(const v1::Series& series, const v1::Finding& finding) {
-  const std::string& commit = finding.kind() == v1::KIND_SILENCE &&
-                                      finding.effect() == v1::EFFECT_REGRESSION
-                                  ? finding.last_good_commit()
-                                  : finding.commit();
-  return static_cast<int>(
-      std::ranges::find(series.points(), commit, &v1::Point::commit) -
-      series.points().begin());
 }
 
 }  // namespace
@@ -239,7 +229,7 @@ absl::StatusOr<SeriesList> Gatherer::HistoryAround(const v1::Finding& finding) {
   ASSIGN_OR_RETURN(auto list, FindSeries(wanted, window));
   if (list.series().empty() || list.series(0).points_size() < kWindow)
     return list.series();
-  const int recent = IndexOfFinding(list.series(0), finding);
+  const int recent = report::PointOfFinding(list.series(0), finding);
   if (recent >= html::kCommitsAround && recent < kWindow) return list.series();
 
   v1::ListHistoriesRequest whole;
@@ -247,7 +237,7 @@ absl::StatusOr<SeriesList> Gatherer::HistoryAround(const v1::Finding& finding) {
   ASSIGN_OR_RETURN(list, FindSeries(wanted, whole));
   if (list.series().empty()) return list.series();
   const v1::Series& series = list.series(0);
-  const int at = IndexOfFinding(series, finding);
+  const int at = report::PointOfFinding(series, finding);
   const int last = std::min(at + kWindow - html::kCommitsAround - 1,
                             series.points_size() - 1);
   window.set_last_commit(at < series.points_size()

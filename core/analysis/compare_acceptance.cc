@@ -146,6 +146,26 @@ void AcceptSlowdowns(const v1::Comparison& covered, v1::Comparison& report) {
   comparison::SettleVerdict(report);
 }
 
+bool RepeatsSlowdowns(const v1::Comparison& covered,
+                      const v1::Comparison& report) {
+  std::map<std::pair<std::string, std::string>, const v1::Row*> rows;
+  for (const v1::Row& row : report.rows()) rows[CoverKey(row)] = &row;
+  int repeated = 0;
+  for (const v1::Row& old : covered.rows()) {
+    const auto found = rows.find(CoverKey(old));
+    if (old.verdict() != v1::VERDICT_REGRESSION || found == rows.end())
+      continue;
+    const v1::Row& row = *found->second;
+    const double size = std::abs(old.head().value() - old.base().value());
+    if (std::abs(row.base().value() - old.base().value()) > size / 3 ||
+        std::abs(row.head().value() - old.head().value()) > size / 3) {
+      return false;
+    }
+    ++repeated;
+  }
+  return repeated > 0;
+}
+
 bool CoversFinding(const v1::Comparison& covered, const v1::Finding& finding) {
   if (finding.kind() != v1::KIND_STEP || !finding.has_change()) return false;
   const auto key = CoverKey(finding);

@@ -19,6 +19,12 @@ v1::Comparison SlowdownsOf(const v1::Comparison& report);
 // now. Failures stay. Renews the report's verdict.
 void AcceptSlowdowns(const v1::Comparison& covered, v1::Comparison& report);
 
+// Whether `report` shows the very slowdowns that `covered` holds: each of its
+// regressions again, from the same level and by about as much. That tells a
+// change which landed under new commits, as after a rebase.
+bool RepeatsSlowdowns(const v1::Comparison& covered,
+                      const v1::Comparison& report);
+
 // Whether a finding on a branch is one of those slowdowns, in the same sense.
 bool CoversFinding(const v1::Comparison& covered, const v1::Finding& finding);
 

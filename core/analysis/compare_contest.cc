@@ -20,6 +20,7 @@
 #include "core/analysis/killed_steps.h"
 #include "core/analysis/likely_renames.h"
 #include "core/model/series.h"
+#include "core/model/test_total.h"
 #include "core/policy/gating.h"
 
 namespace benchwatch::analysis::comparison {
@@ -190,12 +191,36 @@ class ContestJudge {
       NameDecidingRule(entry.settings, row);
     }
     ExcuseCpuTimes(options_.policy, rows);
+    ExcuseTotalOfOtherTests();
     SettleRenames(renamed_, report_);
   }
 
  private:
   bool Expects(const model::SeriesHistory& base) const {
-    return complete_ && jobs_.Expects(base);
+    return complete_ && jobs_.Expects(base) && !IsKilledStep(base);
+  }
+
+  // A report's total says nothing of speed where tests were added or left out.
+  // The tests have rows of their own.
+  void ExcuseTotalOfOtherTests() const {
+    const auto ran = [](Observations side) {
+      return !side.empty() && side.back().status != v1::STATUS_SKIPPED;
+    };
+    if (std::ranges::all_of(entries_, [&](const Entry& entry) {
+          return ran(entry.base) == ran(entry.head) ||
+                 !entry.row->renamed_from().empty();
+        })) {
+      return;
+    }
+    for (const Entry& entry : entries_) {
+      v1::Row& row = *entry.row;
+      if (model::IsTestTotal(row) && row.method() != kByStatus &&
+          (IsAlarming(row.verdict()) ||
+           row.verdict() == v1::VERDICT_IMPROVEMENT)) {
+        row.set_verdict(v1::VERDICT_CHANGED);
+        row.set_reason("other tests ran than on the base");
+      }
+    }
   }
 
   static Observations ObservationsOf(const model::SeriesHistory* series) {

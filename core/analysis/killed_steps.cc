@@ -12,7 +12,9 @@
 namespace benchwatch::analysis {
 
 bool IsKilledStep(const model::SeriesHistory& series) {
-  return series.series.metric() == model::kWallTime &&
+  const std::string& name = series.series.benchmark();
+  return (series.series.metric() == model::kWallTime || name == "go test" ||
+          name == "cargo build" || name == "cargo bench") &&
          std::ranges::all_of(series.observations, [](const auto& seen) {
            return model::IsFailure(seen.status) && !seen.value;
          });

@@ -7,7 +7,8 @@
 
 namespace benchwatch::analysis {
 
-// Whether it is a command's time that has only failures, and no value.
+// Whether it is the time of a command, or of a build that a log tells of, with
+// only failures and no value.
 bool IsKilledStep(const model::SeriesHistory& series);
 
 // The step with an OK observation, without a value, for each commit at which

@@ -85,7 +85,13 @@ void FollowRecoveries(std::vector<PlacedFinding>& findings, double min_change) {
       }
       open.push_back({&placed, move, chained});
     }
-    if (finding.effect() != v1::EFFECT_IMPROVEMENT || finding.provisional()) {
+    // A time of exactly zero is what a script reports when the work did not
+    // run.
+    const bool vanished = finding.unit() == "s" && finding.has_after() &&
+                          finding.after() == 0 && !open.empty() &&
+                          open.back().measured.from != 0;
+    if (finding.effect() != v1::EFFECT_IMPROVEMENT || finding.provisional() ||
+        vanished) {
       continue;
     }
     for (; !open.empty(); open.pop_back()) {

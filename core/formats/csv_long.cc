@@ -8,6 +8,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "core/formats/csv_history.h"
 #include "core/formats/registry.h"
+#include "core/model/parameter_columns.h"
 
 namespace benchwatch::formats {
 namespace {
@@ -19,8 +20,7 @@ struct LongColumns {
         metric(table.Find({"metric"})),
         unit(table.Find({"unit", "units"})) {
     if (!benchmark) return;
-    for (const char* key : {"size", "n", "threads", "input", "mode", "variant",
-                            "params", "parameters"}) {
+    for (const char* key : model::kParameterColumns) {
       if (const auto column = table.Find({key})) parameters[*column] = key;
     }
     if (metric == benchmark) metric.reset();

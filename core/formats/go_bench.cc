@@ -129,9 +129,12 @@ class GoBenchReader : public Reader {
   }
 
   bool ReadCrash(absl::string_view text) {
+    // As Go's runtime and the shell tell of a signal.
+    static const LazyRE2 kSignal = {
+        R"(SIG[A-Z]+: .*|(?:Killed|Aborted|Segmentation fault|Terminated)(?: \(core dumped\))?)"};
     if (!absl::StartsWith(text, "panic: ") &&
         !absl::StartsWith(text, "fatal error: ") &&
-        !absl::StartsWith(text, "signal: ") &&
+        !absl::StartsWith(text, "signal: ") && !Matches(text, kSignal) &&
         !absl::StartsWith(text, "exit status ") &&
         !absl::StartsWith(text, "*** Test killed")) {
       return false;
@@ -176,7 +179,9 @@ class GoBenchReader : public Reader {
 
   // Only `go test` prints a verdict after a crash; a test program does not.
   void EndPackageWithoutVerdict() {
-    if (in_package_ && (!running_.empty() || !crash_.empty())) {
+    const bool in_output =
+        in_package_ || (!running_.empty() && !crash_.empty());
+    if (in_output && (!running_.empty() || !crash_.empty())) {
       FailPackage(package_, "the log ends before the benchmark does");
     }
     EndPackage();

@@ -12,9 +12,6 @@
 namespace benchwatch::model {
 namespace {
 
-constexpr char kTestTotalName[] = "all tests";
-constexpr char kTestTotalMetric[] = "total_time";
-
 // Each test's times. Go's TestA includes the time of TestA/b, which is left
 // out.
 std::vector<std::vector<double>> TimesOfTests(const v1::Run& run) {
@@ -40,11 +37,6 @@ std::vector<std::vector<double>> TimesOfTests(const v1::Run& run) {
 }
 
 }  // namespace
-
-bool IsTestTotal(const v1::Measurement& measurement) {
-  return measurement.metric() == kTestTotalMetric &&
-         measurement.benchmark() == kTestTotalName;
-}
 
 void AddTestTotal(v1::Run& run) {
   const std::vector<std::vector<double>> tests = TimesOfTests(run);

@@ -6,8 +6,15 @@
 
 namespace benchwatch::model {
 
+inline constexpr char kTestTotalName[] = "all tests";
+inline constexpr char kTestTotalMetric[] = "total_time";
+
 // True for the sum of a run's tests, which is not a time that a clock showed.
-bool IsTestTotal(const v1::Measurement& measurement);
+template <typename Named>
+bool IsTestTotal(const Named& named) {
+  return named.benchmark() == kTestTotalName &&
+         named.metric() == kTestTotalMetric;
+}
 
 // Appends the sum of the tests in `run`, which is normalised and holds nothing
 // else. Where all tests have several trials, so has the sum.

@@ -1,5 +1,6 @@
 #include "core/model/units.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -107,7 +108,10 @@ bool CountsCost(absl::string_view name) {
   absl::string_view word = parts.first.substr(0, parts.first.find(':'));
   word.remove_prefix(word.find_last_of(" -_.") + 1);
   return absl::c_any_of(kCosts, [&](absl::string_view cost) {
-    return absl::EqualsIgnoreCase(word, cost);
+    // With a prefix too, as in "Mcycles".
+    return absl::EqualsIgnoreCase(word, cost) ||
+           (word.substr(std::min<size_t>(1, word.size())) == cost &&
+            absl::StrContains("kKMG", word[0]));
   });
 }
 

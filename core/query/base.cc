@@ -70,8 +70,7 @@ class BaseFinder {
       return At(tracer_.Trace(commit_, {run_.branch()}), run_.branch());
     }
     if (!index_.Tracks(run_.branch())) {
-      const Lineage whole = tracer_.Trace(commit_, index_.TrackedBranches());
-      Base fork = Below(whole, tracer_.MergeBase(whole), whole.branch->name);
+      Base fork = Fork();
       // An environment that only this branch uses has no other past.
       if (!fork.past.runs.empty()) return fork;
     }
@@ -95,6 +94,28 @@ class BaseFinder {
     lineage.EndBefore(commit_);
     Base base = At(std::move(lineage), branch);
     SetOwnCommits(whole, base);
+    return base;
+  }
+
+  // Where a shallow clone leaves a gap, the fork that the branch's earlier runs
+  // found stands in, and else the tracked branch as it was at the time.
+  Base Fork() const {
+    const Lineage whole = tracer_.Trace(commit_, index_.TrackedBranches());
+    Lineage fork = tracer_.MergeBase(whole);
+    const bool guessed = fork.has_gap;
+    if (guessed) {
+      const Lineage own = tracer_.Trace(commit_, {run_.branch()});
+      for (int at = own.size() - 1; at >= 0; --at) {
+        if (const auto joint = fork.branch->line.Find(own.at(at).revision())) {
+          fork.count = *joint + 1;
+          break;
+        }
+      }
+    }
+    Base base = Below(whole, fork, fork.branch->name);
+    if (guessed && whole.above.front().revision() != commit_) {
+      base.lineage.above = {whole.above.front()};
+    }
     return base;
   }
 
@@ -200,7 +221,13 @@ class BaseFinder {
 
 int Base::DistanceTo(absl::string_view revision) const {
   const std::optional<int> position = lineage.Find(revision);
-  if (!position || (lineage.has_gap && *position < lineage.count)) return 0;
+  if (!position) return 0;
+  for (int at = *position + 1; at < lineage.size(); ++at) {
+    const v1::Commit& commit = lineage.at(at);
+    if (commit.parents().empty() ||
+        commit.parents(0) != lineage.at(at - 1).revision())
+      return 0;
+  }
   return lineage.size() - 1 - *position;
 }
 

@@ -175,7 +175,12 @@ class HeadComparison {
     if (commits.empty()) return absl::OkStatus();
     ASSIGN_OR_RETURN(const auto acceptances, ListAcceptances(store_));
     for (const Acceptance& acceptance : acceptances) {
-      if (!acceptance.LandsWith(commits)) continue;
+      const bool may_be_rebased =
+          head_.pull_request == 0 &&
+          index_.Tracks(index_.runs()[head_.rows.front()].run->branch()) &&
+          acceptance.target == report.base_branch() &&
+          analysis::RepeatsSlowdowns(acceptance.slowdowns, report);
+      if (!acceptance.LandsWith(commits) && !may_be_rebased) continue;
       excused.MergeFrom(acceptance.slowdowns);
       *report.add_triage() = acceptance.triage;
     }

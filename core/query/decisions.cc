@@ -68,15 +68,20 @@ absl::StatusOr<std::vector<Acceptance>> ListAcceptances(RunStore& store) {
   std::vector<Acceptance> acceptances;
   if (by_number.empty()) return acceptances;
   std::map<int, std::set<absl::string_view>> heads;
+  std::map<int, std::string> targets;
   for (const RunEntry& entry : store.index().runs()) {
     const int number = entry.run->pull_request().number();
-    if (by_number.contains(number)) heads[number].insert(entry.head_commit());
+    if (!by_number.contains(number)) continue;
+    heads[number].insert(entry.head_commit());
+    targets[number] = store.index().BranchOrDefault(
+        entry.run->pull_request().target_branch());
   }
   for (const auto& [number, decisions] : by_number) {
     v1::Comparison slowdowns = ExcusedSlowdowns(decisions, "");
     if (slowdowns.rows().empty() && slowdowns.suite_rows().empty()) continue;
     acceptances.push_back({number, InheritedTriage(decisions),
-                           std::move(slowdowns), std::move(heads[number])});
+                           std::move(slowdowns), targets[number],
+                           std::move(heads[number])});
   }
   return acceptances;
 }

@@ -32,6 +32,8 @@ struct Acceptance {
   // The newest acceptance, with the pull request in its reason.
   v1::Triage triage;
   v1::Comparison slowdowns;
+  // The branch that it was for.
+  std::string target;
   // Its measured heads.
   std::set<absl::string_view> heads;
 };

@@ -91,11 +91,6 @@ void FileStore::MakeIndex(v1::Policy policy, int first_outside) {
                  std::move(policy));
 }
 
-absl::StatusOr<model::Runs> FileStore::LoadHeaders(
-    model::Timeline& /*timeline*/) {
-  return model::Runs();
-}
-
 absl::StatusOr<v1::Run> FileStore::LoadRun(int row) {
   return *rows_[row]->header;
 }
@@ -129,16 +124,6 @@ absl::StatusOr<std::vector<SeriesObservations>> FileStore::LoadObservations(
   std::erase_if(found,
                 [](const auto& one) { return one.observations.empty(); });
   return found;
-}
-
-absl::StatusOr<std::vector<PullRequestDecision>> FileStore::ListDecisions(
-    std::optional<int> /*pull_request*/) {
-  return std::vector<PullRequestDecision>();
-}
-
-absl::StatusOr<std::vector<v1::Incident>> FileStore::ListOpenIncidents(
-    const std::string& /*branch*/) {
-  return std::vector<v1::Incident>();
 }
 
 }  // namespace benchwatch::query

@@ -15,8 +15,7 @@
 
 namespace benchwatch::query {
 
-// It has no decisions and no saved findings. LoadHeaders and LoadObservations
-// are thread-safe. A run counts once, however many files hold it.
+// Thread-safe. A run counts once, however many files hold it.
 class FileStore final : public RunStore {
  public:
   // `runs` must be normalised, and outlive this. Those from `first_outside` on
@@ -27,16 +26,11 @@ class FileStore final : public RunStore {
   FileStore(model::PackedRuns runs, v1::Policy policy);
 
   const Index& index() const override { return *index_; }
-  absl::StatusOr<model::Runs> LoadHeaders(model::Timeline& timeline) override;
   absl::StatusOr<v1::Run> LoadRun(int row) override;
   absl::StatusOr<std::vector<v1::Commit>> LoadAncestry(int row) override;
   absl::StatusOr<std::vector<SeriesObservations>> LoadObservations(
       const model::Timeline& timeline, const IdSet& series,
       int sampled_commits) override;
-  absl::StatusOr<std::vector<PullRequestDecision>> ListDecisions(
-      std::optional<int> pull_request) override;
-  absl::StatusOr<std::vector<v1::Incident>> ListOpenIncidents(
-      const std::string& branch) override;
 
  private:
   Catalog NumberSeries();

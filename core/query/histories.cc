@@ -1,17 +1,14 @@
 #include "core/query/histories.h"
 
 #include <algorithm>
-#include <deque>
 #include <iterator>
-#include <map>
+#include <memory>
 #include <optional>
 #include <string>
-#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/container/flat_hash_set.h"
 #include "absl/status/status.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -22,7 +19,7 @@
 #include "core/model/text.h"
 #include "core/policy/rules.h"
 #include "core/query/lineage.h"
-#include "core/query/renamed_series.h"
+#include "core/query/series_listing.h"
 
 namespace benchwatch::query {
 namespace {
@@ -32,13 +29,6 @@ struct ListedSeries {
   // Without a direction, and `auxiliary` as first reported.
   v1::Series series;
   std::vector<int64_t> ids;
-};
-
-// What one environment measured on the branch.
-struct NamedTimeline {
-  model::Timeline timeline;
-  IdSet series;
-  SeriesNames names;
 };
 
 absl::StatusOr<model::StringMap> ParseWantedParameters(
@@ -57,47 +47,41 @@ absl::StatusOr<model::StringMap> ParseWantedParameters(
   return parameters;
 }
 
-// The second field of a key.
-absl::string_view BenchmarkOfKey(absl::string_view key) {
-  key.remove_prefix(key.find('\0') + 1);
-  return key.substr(0, key.find('\0'));
-}
-
 class HistoryLister {
  public:
   HistoryLister(RunStore& store, const v1::ListHistoriesRequest& request,
-                const Lineage& lineage)
-      : store_(store), index_(store.index()), request_(request) {
-    std::optional<std::string> only;
-    if (!request.environment().empty()) only = request.environment();
-    for (model::Timeline& timeline : lineage.Measured(index_, only)) {
-      IdSet series = SeriesOf(index_.runs(), timeline.runs);
-      SeriesNames names(index_.runs(), index_.catalog(), timeline,
-                        index_.policy());
-      std::string environment = timeline.environment;
-      measured_.emplace(std::move(environment),
-                        NamedTimeline{std::move(timeline), std::move(series),
-                                      std::move(names)});
-    }
-  }
+                const SeriesListing& listing)
+      : store_(store),
+        index_(store.index()),
+        request_(request),
+        listing_(listing) {}
 
   // Up to `count` of the series that the request names, from `offset` on.
   absl::StatusOr<std::vector<ListedSeries>> List(int64_t offset,
                                                  int64_t count) const {
     ASSIGN_OR_RETURN(const model::StringMap parameters,
                      ParseWantedParameters(request_));
-    const std::vector<Name> names = SortedNames();
+    const std::string& wanted = request_.benchmark();
+    const absl::Span<const Name> all = listing_.names();
+    const auto exact = std::ranges::equal_range(all, absl::string_view(wanted),
+                                                {}, &Name::benchmark);
+    const absl::Span<const Name> names =
+        exact.empty() ? all : absl::MakeConstSpan(exact.begin(), exact.end());
+    const std::string part = exact.empty() ? absl::AsciiStrToLower(wanted) : "";
     const bool filters = !request_.suite().empty() ||
                          !request_.metric().empty() || !parameters.empty();
     std::vector<ListedSeries> listed;
     for (auto name = names.begin();
          name != names.end() && std::ssize(listed) < count;) {
       const Name& first = *name;
-      std::vector<int64_t> ids;
-      for (; name != names.end() && name->key == first.key &&
-             name->environment == first.environment;
-           ++name) {
-        ids.push_back(name->id);
+      name = std::find_if(name, names.end(), [&](const Name& other) {
+        return other.key != first.key || other.environment != first.environment;
+      });
+      if ((!request_.environment().empty() &&
+           first.environment != request_.environment()) ||
+          (!part.empty() &&
+           !absl::StrContains(absl::AsciiStrToLower(first.benchmark), part))) {
+        continue;
       }
       v1::Series series;
       if (filters || offset == 0) model::ParseSeriesKey(first.key, &series);
@@ -110,13 +94,15 @@ class HistoryLister {
       series.set_auxiliary(first.auxiliary);
       policy::ApplySettings(policy::SettingsFor(index_.policy(), series),
                             &series);
-      listed.push_back({std::move(series), std::move(ids)});
+      std::vector<int64_t>& ids =
+          listed.emplace_back(ListedSeries{std::move(series)}).ids;
+      std::ranges::transform(&first, name, std::back_inserter(ids), &Name::id);
     }
     return listed;
   }
 
   absl::Status AddPoints(std::vector<ListedSeries>& page, int limit) const {
-    for (const auto& [environment, measured] : measured_) {
+    for (const auto& [environment, measured] : listing_.environments()) {
       absl::flat_hash_map<std::string, ListedSeries*> lacking;
       for (ListedSeries& listed : page) {
         if (listed.series.environment() != environment) continue;
@@ -128,67 +114,7 @@ class HistoryLister {
   }
 
  private:
-  struct Name {
-    absl::string_view benchmark;
-    bool auxiliary;
-    absl::string_view key;
-    absl::string_view environment;
-    int64_t id;
-  };
-
-  // A series that the branch never measured has only the policy's renames.
-  std::vector<std::string> KeysOf(int64_t id,
-                                  const StoredSeries& stored) const {
-    const auto measured = measured_.find(stored.environment);
-    if (measured != measured_.end() && measured->second.series.contains(id)) {
-      return measured->second.names.PresentKeys(id);
-    }
-    return {KeyByPolicy(index_.policy(), stored)};
-  }
-
-  // Those of the request's environment and benchmark. The ids of one series
-  // are neighbours.
-  std::vector<Name> SortedNames() const {
-    std::vector<Name> names;
-    for (int64_t id = 0; id < std::ssize(index_.catalog()); ++id) {
-      const StoredSeries* stored = index_.catalog()[id];
-      if (stored == nullptr ||
-          (!request_.environment().empty() &&
-           stored->environment != request_.environment())) {
-        continue;
-      }
-      for (std::string& own : KeysOf(id, *stored)) {
-        const std::string& key = own == stored->key
-                                     ? stored->key
-                                     : new_keys_.emplace_back(std::move(own));
-        names.push_back({BenchmarkOfKey(key), stored->auxiliary, key,
-                         stored->environment, id});
-      }
-    }
-    if (const std::string& wanted = request_.benchmark(); !wanted.empty()) {
-      const bool exact =
-          std::ranges::count(names, wanted, &Name::benchmark) > 0;
-      const std::string part = absl::AsciiStrToLower(wanted);
-      std::erase_if(names, [&](const Name& name) {
-        return exact ? name.benchmark != wanted
-                     : !absl::StrContains(absl::AsciiStrToLower(name.benchmark),
-                                          part);
-      });
-    }
-    // A renamed series gates if any of its names did.
-    if (!new_keys_.empty()) {
-      absl::flat_hash_set<absl::string_view> gating;
-      for (const Name& name : names) {
-        if (!name.auxiliary) gating.insert(name.key);
-      }
-      for (Name& name : names) name.auxiliary = !gating.contains(name.key);
-    }
-    std::ranges::sort(names, {}, [](const Name& name) {
-      return std::tie(name.benchmark, name.auxiliary, name.key,
-                      name.environment);
-    });
-    return names;
-  }
+  using Name = SeriesListing::Name;
 
   bool PassesFilters(const v1::Series& series,
                      const model::StringMap& parameters) const {
@@ -205,7 +131,7 @@ class HistoryLister {
   // It reads further back only for series that ran at few of the newest
   // commits.
   absl::Status AddPointsOf(
-      const NamedTimeline& measured, int limit,
+      const SeriesListing::Environment& measured, int limit,
       absl::flat_hash_map<std::string, ListedSeries*>& lacking) const {
     const int end = static_cast<int>(measured.timeline.commits.size());
     // The direction is settled by several runs.
@@ -248,10 +174,7 @@ class HistoryLister {
   RunStore& store_;
   const Index& index_;
   const v1::ListHistoriesRequest& request_;
-  // By environment.
-  std::map<std::string, NamedTimeline> measured_;
-  // The present keys that differ from the stored ones.
-  mutable std::deque<std::string> new_keys_;
+  const SeriesListing& listing_;
 };
 
 }  // namespace
@@ -284,7 +207,12 @@ absl::StatusOr<bool> ListHistories(RunStore& store,
   }
   const int64_t size = std::min<int64_t>(
       page.size, page.most_points / std::min(longest, page.point_limit));
-  const HistoryLister lister(store, request, lineage);
+  const std::shared_ptr<const SeriesListing> listing =
+      request.last_commit().empty()
+          ? index.Listing(request.branch())
+          : std::make_shared<const SeriesListing>(
+                index, lineage.Measured(index, std::nullopt));
+  const HistoryLister lister(store, request, *listing);
   ASSIGN_OR_RETURN(std::vector<ListedSeries> listed,
                    lister.List(page.offset, size + 1));
   const bool more = std::ssize(listed) > size;

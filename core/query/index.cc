@@ -13,6 +13,7 @@
 #include "core/model/text.h"
 #include "core/policy/rules.h"
 #include "core/query/nights.h"
+#include "core/query/series_listing.h"
 
 namespace benchwatch::query {
 
@@ -101,6 +102,18 @@ std::shared_ptr<const BranchHistory> Index::Branch(
   std::shared_ptr<const BranchHistory>& kept = derived_->tracked[name];
   if (kept == nullptr) kept = derive();
   return kept;
+}
+
+std::shared_ptr<const SeriesListing> Index::Listing(
+    absl::string_view branch) const {
+  const absl::MutexLock lock(&listing_mutex_);
+  if (const std::string name = BranchOrDefault(branch);
+      name != listed_branch_) {
+    listing_ =
+        std::make_shared<const SeriesListing>(*this, Branch(name)->timelines);
+    listed_branch_ = name;
+  }
+  return listing_;
 }
 
 absl::StatusOr<std::string> Index::Resolve(absl::string_view name) const {

@@ -29,6 +29,8 @@ struct BranchHistory {
   std::vector<model::Timeline> timelines;
 };
 
+class SeriesListing;
+
 // Immutable and thread-safe. It points into its store.
 class Index {
  public:
@@ -59,6 +61,8 @@ class Index {
   // NotFound, naming the branches that do have runs, unless `branch` has one.
   absl::Status RequireBranch(absl::string_view branch) const;
   std::shared_ptr<const BranchHistory> Branch(absl::string_view branch) const;
+  // It is valid for as long as this is.
+  std::shared_ptr<const SeriesListing> Listing(absl::string_view branch) const;
 
   // As CommitGraph::Resolve, with the commits of pull requests too.
   absl::StatusOr<std::string> Resolve(absl::string_view name) const;
@@ -84,6 +88,12 @@ class Index {
   std::vector<RunEntry> runs_;
   Catalog catalog_;
   std::shared_ptr<Derived> derived_;
+  // The last one that was asked for, as the pages of a list ask again and
+  // again.
+  mutable absl::Mutex listing_mutex_;
+  mutable std::string listed_branch_ ABSL_GUARDED_BY(listing_mutex_);
+  mutable std::shared_ptr<const SeriesListing> listing_
+      ABSL_GUARDED_BY(listing_mutex_);
 };
 
 absl::Status NoSuchRun(int64_t run_id);

@@ -10,6 +10,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "core/model/metrics.h"
+#include "core/model/parameter_columns.h"
 #include "core/model/series.h"
 #include "core/policy/rules.h"
 
@@ -57,11 +58,10 @@ Lifetimes FindLifetimes(absl::Span<const RunEntry> entries,
   const auto lasts = FirstReports(entries, runs.rbegin(), runs.rend());
   Lifetimes lifetimes;
   if (policy.renames().empty() &&
-      (firsts.size() < 2 ||
-       (lasts.back().first->commit >= firsts.back().first->commit &&
-        std::ranges::none_of(lasts, [](const auto& last) {
-          return last.first->run->imported();
-        })))) {
+      (firsts.size() < 2 || std::ranges::all_of(lasts, [&](const auto& last) {
+         return last.first->commit == runs.back().commit &&
+                !last.first->run->imported();
+       }))) {
     return lifetimes;
   }
   std::vector<Lifetime*> by_id(catalog.size());
@@ -98,8 +98,9 @@ constexpr char kProcessors[] = "procs";
 // What all names of one series have in common: the benchmark without an ending
 // such as "-8", and the parameters other than those that readers add.
 std::string StemOf(v1::Series series) {
-  for (const char* added : {kProcessors, "job", "mode", "size", "n", "threads",
-                            "input", "variant", "params", "parameters"}) {
+  for (const char* added : {kProcessors, "job"})
+    series.mutable_parameters()->erase(added);
+  for (const char* added : model::kParameterColumns) {
     series.mutable_parameters()->erase(added);
   }
   std::string& name = *series.mutable_benchmark();
@@ -137,18 +138,58 @@ bool NamesTheSame(const v1::Series& was, const v1::Series& is) {
          });
 }
 
+// Tells whether two series were ever measured at one commit.
+class Meetings {
+ public:
+  Meetings(absl::Span<const RunEntry> entries, const model::Timeline& timeline)
+      : entries_(entries), timeline_(timeline) {}
+
+  bool Met(const Lifetime& a, const Lifetime& b) {
+    if (a.last->commit < b.first->commit || b.last->commit < a.first->commit)
+      return false;
+    if (a.first->commit == b.first->commit || a.last->commit == b.last->commit)
+      return true;
+    if (sets_.empty()) ListSets();
+    return std::ranges::any_of(sets_, [&](const IdSet& set) {
+      const auto has = [&](int64_t id) { return set.contains(id); };
+      return std::ranges::any_of(a.ids, has) && std::ranges::any_of(b.ids, has);
+    });
+  }
+
+ private:
+  void ListSets() {
+    std::set<std::vector<int64_t>> known;
+    for (int commit = 0; commit < std::ssize(timeline_.commits); ++commit) {
+      IdSet set =
+          SeriesOf(entries_, model::RunsAt(timeline_, commit, commit + 1));
+      if (known.insert(set.bounds()).second) sets_.push_back(std::move(set));
+    }
+  }
+
+  absl::Span<const RunEntry> entries_;
+  const model::Timeline& timeline_;
+  // The different sets of series that commits have. Made when first needed.
+  std::vector<IdSet> sets_;
+};
+
 // Whether `newer`, which has the stem of `older`, may be that series under a
-// name that says more.
-bool MayContinue(const Lifetime& older, const Lifetime& newer) {
+// name that says more. A runner with an older client may still use the old
+// name.
+bool MayContinue(const Lifetime& older, const Lifetime& newer,
+                 Meetings& meetings) {
   const v1::Run& last = *older.last->run;
   const v1::Run& first = *newer.first->run;
-  const bool follows = (last.imported() && !first.imported()) ||
-                       (older.last->commit < newer.first->commit &&
-                        (last.job() == first.job() || last.imported()) &&
-                        (older.series.suite().empty() ||
-                         older.series.suite() == newer.series.suite()));
-  return follows && MeasuresTheSame(older.series, newer.series) &&
-         NamesTheSame(older.series, newer.series);
+  const bool was_imported = last.imported() && !first.imported();
+  const bool follows =
+      older.first->commit < newer.first->commit &&
+      (last.job() == first.job() || last.job() == newer.last->run->job() ||
+       last.imported()) &&
+      (older.series.suite().empty() ||
+       older.series.suite() == newer.series.suite());
+  return (was_imported || follows) &&
+         MeasuresTheSame(older.series, newer.series) &&
+         NamesTheSame(older.series, newer.series) &&
+         (was_imported || !meetings.Met(older, newer));
 }
 
 // An imported suite may have the action's name in front of the tool's.
@@ -158,53 +199,52 @@ bool IsCloseHeir(const Lifetime& older, const Lifetime& heir) {
          suite.ends_with("/" + heir.series.suite());
 }
 
-// Links each of the namesakes to its successor, where there is no doubt which
-// that is, and no rival that ran at the same time.
-void LinkNamesakes(std::vector<Lifetime*>& namesakes, int newest_commit) {
-  std::ranges::stable_sort(namesakes, std::greater(), &Lifetime::last);
+// The one series that `older` goes on as; null if there is none, or doubt.
+Lifetime* FindHeir(Lifetime& older, absl::Span<Lifetime* const> namesakes,
+                   Meetings& meetings) {
+  std::set<Lifetime*> heirs;
+  for (Lifetime* newer : namesakes) {
+    if (newer->first <= older.first && !older.last->run->imported()) break;
+    if (newer != &older && MayContinue(older, *newer, meetings))
+      heirs.insert(PresentOf(newer));
+  }
+  const auto is_close = [&](Lifetime* heir) {
+    return IsCloseHeir(older, *heir);
+  };
+  if (std::ranges::any_of(heirs, is_close))
+    std::erase_if(heirs, std::not_fn(is_close));
+  return heirs.size() == 1 && !heirs.contains(&older) ? *heirs.begin()
+                                                      : nullptr;
+}
+
+// Two series that were measured side by side cannot both have the same heir.
+void LinkNamesakes(std::vector<Lifetime*>& namesakes, Meetings& meetings) {
+  std::ranges::stable_sort(namesakes, std::greater(), &Lifetime::first);
   std::map<Lifetime*, std::vector<Lifetime*>> predecessors;
   for (Lifetime* older : namesakes) {
-    if (older->last->commit == newest_commit && !older->last->run->imported())
-      continue;
-    std::set<Lifetime*> heirs;
-    for (Lifetime* newer : namesakes) {
-      if (newer != older && MayContinue(*older, *newer)) {
-        heirs.insert(PresentOf(newer));
-      }
-    }
-    const auto is_close = [&](Lifetime* heir) {
-      return IsCloseHeir(*older, *heir);
-    };
-    if (std::ranges::any_of(heirs, is_close))
-      std::erase_if(heirs, std::not_fn(is_close));
-    if (heirs.size() != 1 || heirs.contains(older)) continue;
-    older->successor = *heirs.begin();
-    predecessors[older->successor].push_back(older);
+    older->successor = FindHeir(*older, namesakes, meetings);
+    if (older->successor != nullptr)
+      predecessors[older->successor].push_back(older);
   }
   for (const auto& [heir, rivals] : predecessors) {
     for (Lifetime* one : rivals) {
-      const bool contested = std::ranges::any_of(rivals, [&](Lifetime* other) {
-        return other != one && other->first <= one->last &&
-               one->first <= other->last &&
-               other->last->run->imported() == one->last->run->imported();
-      });
-      if (contested && (!IsCloseHeir(*one, *heir) ||
-                        std::ranges::count_if(rivals, [&](Lifetime* other) {
-                          return IsCloseHeir(*other, *heir);
-                        }) > 1)) {
-        one->successor = nullptr;
-      }
+      const auto outranks = [&, &to = *heir](Lifetime* other) {
+        return other != one &&
+               other->last->run->imported() == one->last->run->imported() &&
+               (IsCloseHeir(*other, to) || !IsCloseHeir(*one, to)) &&
+               meetings.Met(*one, *other);
+      };
+      if (std::ranges::any_of(rivals, outranks)) one->successor = nullptr;
     }
   }
 }
 
-void LinkSuccessors(int newest_commit, Lifetimes& lifetimes) {
+void LinkSuccessors(Lifetimes& lifetimes, Meetings meetings) {
   absl::flat_hash_map<std::string, std::vector<Lifetime*>> by_stem;
-  for (auto& [key, lifetime] : lifetimes) {
+  for (auto& [key, lifetime] : lifetimes)
     by_stem[StemOf(lifetime.series)].push_back(&lifetime);
-  }
-  for (auto& [name, namesakes] : by_stem) {
-    if (namesakes.size() > 1) LinkNamesakes(namesakes, newest_commit);
+  for (auto& [stem, namesakes] : by_stem) {
+    if (namesakes.size() > 1) LinkNamesakes(namesakes, meetings);
   }
 }
 
@@ -232,7 +272,7 @@ std::vector<RenamedSeries> FindRenamedSeries(absl::Span<const RunEntry> entries,
                                              const v1::Policy& proposed) {
   Lifetimes lifetimes = FindLifetimes(entries, catalog, timeline, policy);
   if (lifetimes.empty()) return {};
-  LinkSuccessors(timeline.runs.back().commit, lifetimes);
+  LinkSuccessors(lifetimes, Meetings(entries, timeline));
   if (!proposed.renames().empty())
     LinkProposed(proposed, timeline.runs.back().commit, lifetimes);
   for (auto& [key, lifetime] : lifetimes) {

@@ -21,7 +21,8 @@ struct PullRequestDecision {
 };
 
 // A store only fetches. Every choice among runs is made by this folder, so that
-// files and a server give the same answers.
+// files and a server give the same answers. The defaults suit files, which
+// have whole headers in their index, and neither decisions nor findings.
 class RunStore {
  public:
   virtual ~RunStore() = default;
@@ -31,7 +32,9 @@ class RunStore {
   // Points the timeline's runs at their whole headers, with hardware, labels
   // and renames. The answer may own those, so keep it as long as the timeline.
   virtual absl::StatusOr<model::Runs> LoadHeaders(
-      model::Timeline& timeline) = 0;
+      model::Timeline& /*timeline*/) {
+    return model::Runs();
+  }
 
   // The run with its measurements.
   virtual absl::StatusOr<v1::Run> LoadRun(int row) = 0;
@@ -47,11 +50,15 @@ class RunStore {
 
   // Oldest first. Those of all pull requests, unless one is named.
   virtual absl::StatusOr<std::vector<PullRequestDecision>> ListDecisions(
-      std::optional<int> pull_request) = 0;
+      std::optional<int> /*pull_request*/) {
+    return std::vector<PullRequestDecision>();
+  }
 
   // The branch's saved open incidents, each with all of its findings.
   virtual absl::StatusOr<std::vector<v1::Incident>> ListOpenIncidents(
-      const std::string& branch) = 0;
+      const std::string& /*branch*/) {
+    return std::vector<v1::Incident>();
+  }
 };
 
 }  // namespace benchwatch::query

@@ -16,23 +16,29 @@ struct JobReport {
 };
 
 bool IsSelective(absl::Span<const JobReport> reports, int newest_commit) {
-  constexpr size_t kShortestPause = 3;
+  constexpr size_t kLongPause = 3;
   IdSet seen;
   IdSet returned;
-  int returns = 0;
+  int long_returns = 0;
+  size_t all_returns = 0;
   for (size_t i = 0; i < reports.size(); ++i) {
     if (i > 0 && reports[i].parts == reports[i - 1].parts) continue;
     IdSet own;
     for (const IdSet* part : reports[i].parts) own |= *part;
     IdSet back = own & seen;
-    for (size_t j = i - std::min(i, kShortestPause); j < i; ++j) {
-      for (const IdSet* part : reports[j].parts) back = back - *part;
+    for (size_t pause = 1; pause <= std::min(i, kLongPause) && !back.empty();
+         ++pause) {
+      for (const IdSet* part : reports[i - pause].parts) back = back - *part;
+      if (back.empty()) break;
+      returned |= back;
+      if (pause == 1) ++all_returns;
+      if (pause == kLongPause)
+        long_returns += reports[i].commit == newest_commit ? 2 : 1;
     }
-    if (!back.empty()) returns += reports[i].commit == newest_commit ? 2 : 1;
-    returned |= back;
     seen |= own;
   }
-  return returns >= 2 && 5 * returned.size() >= seen.size();
+  const bool often = all_returns >= std::max<size_t>(4, reports.size() / 5);
+  return (long_returns >= 2 || often) && 5 * returned.size() >= seen.size();
 }
 
 }  // namespace

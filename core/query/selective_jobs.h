@@ -13,8 +13,8 @@ namespace benchwatch::query {
 
 // The jobs of `timeline` that choose what they measure, as a monorepo's does by
 // the paths that changed. What such a job leaves out is neither missing nor
-// silent. It shows by series that come back after a pause: at two commits, or
-// at the newest one, and a fifth of the job's series in all.
+// silent. It shows by a fifth of the job's series coming back: often, or after
+// a pause of three runs at two commits or at the newest one.
 std::set<std::string> FindSelectiveJobs(absl::Span<const RunEntry> entries,
                                         const model::Timeline& timeline);
 

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "core/model/series.h"
 #include "core/report/chart.h"
@@ -69,13 +68,24 @@ void AddPointTable(const v1::Series& series,
 
 }  // namespace
 
+int PointOfFinding(const v1::Series& series, const v1::Finding& finding) {
+  const auto& points = series.points();
+  auto point = std::ranges::find(points, finding.commit(), &v1::Point::commit);
+  // A series has no point at the commit where it fell silent.
+  if (point == points.end()) {
+    point = std::ranges::find(points, finding.last_good_commit(),
+                              &v1::Point::commit);
+  } else if (finding.has_rerun_time()) {
+    point = std::find_if(point, points.end(), [&](const v1::Point& night) {
+      return night.time().seconds() >= finding.rerun_time().seconds();
+    });
+  }
+  return static_cast<int>(point - points.begin());
+}
+
 MarkedPoints PlaceFindings(
     const v1::Series& series,
     const google::protobuf::RepeatedPtrField<v1::Finding>& findings) {
-  absl::flat_hash_map<absl::string_view, int> places;
-  for (int i = 0; i < series.points_size(); ++i) {
-    places[series.points(i).commit()] = i;
-  }
   const std::string key = model::SeriesKey(series);
   MarkedPoints marked;
   for (const v1::Finding& finding : findings) {
@@ -83,10 +93,8 @@ MarkedPoints PlaceFindings(
         model::SeriesKey(finding) != key) {
       continue;
     }
-    auto place = places.find(finding.commit());
-    // A series has no point at the commit where it fell silent.
-    if (place == places.end()) place = places.find(finding.last_good_commit());
-    if (place != places.end()) marked.emplace(place->second, &finding);
+    const int point = PointOfFinding(series, finding);
+    if (point < series.points_size()) marked.emplace(point, &finding);
   }
   return marked;
 }

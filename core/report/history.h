@@ -13,6 +13,9 @@ namespace benchwatch::report {
 // How many of a series' newest points RenderSeriesList draws.
 inline constexpr int kTrendPoints = 24;
 
+// The index of the finding's point, or the number of points.
+int PointOfFinding(const v1::Series& series, const v1::Finding& finding);
+
 // A series' findings by the index of their point.
 using MarkedPoints = std::multimap<int, const v1::Finding*>;
 

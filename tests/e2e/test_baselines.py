@@ -127,3 +127,30 @@ def test_an_acceptance_does_not_cover_more_that_lands_with_it(online):
     store.post([*levels((20, 100)), pull_of(8, "c19", 150)])
     online.run("triage", "accept", "--pr", 8, "--reason", "intended", "--author", "test")
     store.judge(child_of(["c19", "h8"], "c20", 400), status=1)
+
+
+def test_a_time_that_falls_to_zero_recovers_nothing(store):
+    store.post(levels((20, 100), (10, 200), (10, 0)))
+    assert [incident["state"] for incident in store.incidents()] == ["STATE_OPEN"]
+
+
+def test_an_accepted_slowdown_lands_green_once_after_a_rebase(online):
+    store = Store(online)
+    store.post([*levels((20, 100)), pull_of(8, "c19", 150)])
+    online.run("triage", "accept", "--pr", 8, "--reason", "intended", "--author", "test")
+    assert row_of(store.judge(run_at(20, 150), status=0))["accepted"]
+    store.post(levels((9, 150), start=21))
+    store.judge(run_at(30, 225), status=1)
+
+
+def test_a_gap_in_a_topic_keeps_its_fork_as_a_stand_in(store):
+    store.post([*levels((20, 200), (10, 100)), child_of("c19", "t1", 200, 600, branch="topic")])
+    report = store.judge(child_of("t2", "t3", 200, 602, branch="topic"), status=0)
+    named = report["unmeasured_base"], report["base_commit"], report["base_distance"]
+    assert named == ("t2", "c19", 0)
+
+
+def test_modules_that_take_turns_are_not_missing(store):
+    store.post([measuring(run_at(i, 100), **{"ab"[i % 2]: 5}) for i in range(24)])
+    report = store.judge(measuring(pull_of(1, "c23", 100), a=5))
+    assert [row["verdict"] for row in report["rows"]] == ["VERDICT_UNCHANGED"]

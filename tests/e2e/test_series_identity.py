@@ -129,3 +129,10 @@ def test_another_variant_is_another_series(store):
     store.post([renamed(run, parameters={"size": "1"}) for run in levels((20, 100))])
     store.post([renamed(run, parameters={"size": "2"}) for run in levels((3, 200), start=20)])
     assert [len(series["points"]) for series in store.series("parse")] == [20, 3]
+
+
+def test_a_run_of_an_older_client_splits_no_history(store):
+    runs = levels((20, 100))
+    store.post([renamed(run, suite="lib") if run is runs[18] else run for run in runs])
+    report = store.judge(renamed(pull_of(1, "c19", 200), suite="lib"))
+    assert [row["verdict"] for row in report["rows"]] == [RED]
