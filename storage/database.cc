@@ -17,11 +17,14 @@
 namespace benchwatch::storage {
 namespace {
 
+constexpr char kSnapshotMode[] = "REPEATABLE READ READ ONLY";
 constexpr int64_t kReadingBudgetBytes = 96 << 20;
 constexpr absl::Duration kLongestStatement = absl::Minutes(5);
 
 absl::StatusCode CodeOfSqlState(absl::string_view state) {
-  if (state == "40001" || state == "40P01") return absl::StatusCode::kAborted;
+  if (state == "40001" || state == "40P01" || state == "55P03") {
+    return absl::StatusCode::kAborted;
+  }
   if (state == "57014") return absl::StatusCode::kDeadlineExceeded;
   if (absl::StartsWith(state, "53")) {
     return absl::StatusCode::kResourceExhausted;
@@ -165,16 +168,6 @@ absl::Status Transaction::Copy(absl::string_view target,
   return status;
 }
 
-absl::Status Transaction::ExpectMemory(int64_t bytes) {
-  return memory_.Resize(std::max(bytes, memory_.bytes()));
-}
-
-absl::Status Transaction::Hold(Lock lock, int64_t project_id) {
-  constexpr int kLockSpace = 0x62770000;  // "bw"
-  return Execute("SELECT pg_advisory_xact_lock($1::int, $2::int)",
-                 {kLockSpace + static_cast<int>(lock), project_id % INT32_MAX});
-}
-
 void Database::Disconnect::operator()(pg_conn* connection) const {
   PQfinish(connection);
 }
@@ -183,7 +176,10 @@ Database::Database(std::string url, int max_connections)
     : url_(std::move(url)),
       reading_budget_(kReadingBudgetBytes),
       indexes_(std::make_unique<IndexCache>()),
-      available_(max_connections) {}
+      connections_({.capacity = max_connections,
+                    .busy_message = "all database connections are busy",
+                    .longest_wait = absl::Seconds(30),
+                    .reserved = max_connections > 8 ? 1 : 0}) {}
 
 Database::~Database() = default;
 
@@ -191,14 +187,22 @@ absl::Status Database::Write(Body body) {
   constexpr int kTries = 5;
   absl::Status status;
   for (int tries = 0; tries < kTries; ++tries) {
-    status = Run("READ COMMITTED", body);
+    Waits waits(reading_budget_);
+    status =
+        waits.Repeat(*this, [&] { return Run("READ COMMITTED", waits, body); });
     if (!absl::IsAborted(status)) break;
   }
   return status;
 }
 
 absl::Status Database::Read(Body body) {
-  return Run("REPEATABLE READ READ ONLY", body);
+  Waits waits(reading_budget_);
+  return Run(kSnapshotMode, waits, body);
+}
+
+absl::Status Database::ReadRestartable(Body body) {
+  Waits waits(reading_budget_);
+  return waits.Repeat(*this, [&] { return Run(kSnapshotMode, waits, body); });
 }
 
 absl::Status Database::Ping() {
@@ -228,15 +232,17 @@ absl::Status Database::Begin(const char* mode, Connection& connection) {
       DescribeConnectionError(url_, PQerrorMessage(connection.get())));
 }
 
-absl::Status Database::Run(const char* mode, Body body) {
-  ASSIGN_OR_RETURN(Connection connection, Borrow());
+absl::Status Database::Run(const char* mode, Waits& waits, Body body) {
+  FairPool::Share turn(connections_);
+  RETURN_IF_ERROR(turn.Resize(1));
+  Connection connection = Borrow();
   const absl::Cleanup give_back = [&] {
     if (PQtransactionStatus(connection.get()) != PQTRANS_IDLE)
       connection.reset();
     GiveBack(std::move(connection));
   };
   RETURN_IF_ERROR(Begin(mode, connection));
-  Transaction transaction(connection.get(), reading_budget_, *indexes_);
+  Transaction transaction(connection.get(), waits, *indexes_);
   absl::Status status = body(transaction);
   // PostgreSQL would answer COMMIT with a rollback, and no error.
   if (status.ok() && PQtransactionStatus(connection.get()) == PQTRANS_INERROR) {
@@ -250,14 +256,8 @@ absl::Status Database::Run(const char* mode, Body body) {
   return status;
 }
 
-absl::StatusOr<Database::Connection> Database::Borrow() {
+Database::Connection Database::Borrow() {
   const absl::MutexLock lock(&mutex_);
-  const auto is_available = [this] { return available_ > 0; };
-  if (!mutex_.AwaitWithTimeout(absl::Condition(&is_available),
-                               TimeLeft(absl::Seconds(30)))) {
-    return absl::UnavailableError("all database connections are busy");
-  }
-  --available_;
   Connection connection;
   if (!idle_.empty()) {
     connection = std::move(idle_.back());
@@ -268,7 +268,6 @@ absl::StatusOr<Database::Connection> Database::Borrow() {
 
 void Database::GiveBack(Connection connection) {
   const absl::MutexLock lock(&mutex_);
-  ++available_;
   if (connection) idle_.push_back(std::move(connection));
 }
 

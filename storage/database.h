@@ -19,8 +19,10 @@
 #include "absl/types/span.h"
 #include "core/model/status_macros.h"
 #include "storage/copy_writer.h"
+#include "storage/fair_pool.h"
 #include "storage/memory_budget.h"
 #include "storage/values.h"
+#include "storage/waits.h"
 
 struct pg_conn;
 struct pg_result;
@@ -79,8 +81,8 @@ enum class Lock {
 // After any error, return it: the transaction can only be rolled back.
 class Transaction {
  public:
-  Transaction(pg_conn* connection, MemoryBudget& budget, IndexCache& indexes)
-      : connection_(connection), memory_(budget), indexes_(indexes) {}
+  Transaction(pg_conn* connection, Waits& waits, IndexCache& indexes)
+      : connection_(connection), waits_(waits), indexes_(indexes) {}
 
   IndexCache& indexes() { return indexes_; }
 
@@ -99,7 +101,7 @@ class Transaction {
   absl::Status Copy(absl::string_view target,
                     absl::FunctionRef<void(CopyWriter&)> produce);
 
-  // Waits until the server can spare that much for what is about to be read.
+  // Reserves that much for what is about to be read, which may mean waiting.
   // The largest amount counts, until the transaction ends.
   absl::Status ExpectMemory(int64_t bytes);
 
@@ -111,7 +113,7 @@ class Transaction {
                             absl::Span<const Value> parameters, bool binary);
 
   pg_conn* connection_;
-  MemoryBudget::Share memory_;
+  Waits& waits_;
   IndexCache& indexes_;
 };
 
@@ -124,11 +126,15 @@ class Database {
   explicit Database(std::string url, int max_connections = 16);
   ~Database();
 
-  // Commits if `body` returns OK. After a deadlock, `body` runs again.
+  // Commits if `body` returns OK. It runs again after a deadlock, and after a
+  // wait for memory or for a lock, during which it has no connection.
   using Body = absl::FunctionRef<absl::Status(Transaction&)>;
   absl::Status Write(Body body);
   // `body` sees one snapshot.
   absl::Status Read(Body body);
+  // The same for a `body` that can run again, and so needs no connection while
+  // it waits for memory.
+  absl::Status ReadRestartable(Body body);
   // OK if a transaction can be had.
   absl::Status Ping();
 
@@ -138,18 +144,18 @@ class Database {
   };
   using Connection = std::unique_ptr<pg_conn, Disconnect>;
 
-  absl::Status Run(const char* mode, Body body);
+  absl::Status Run(const char* mode, Waits& waits, Body body);
   // Replaces a connection that is null or dead.
   absl::Status Begin(const char* mode, Connection& connection);
   // Null stands for the right to make a new connection.
-  absl::StatusOr<Connection> Borrow();
+  Connection Borrow();
   void GiveBack(Connection connection);
 
   const std::string url_;
   MemoryBudget reading_budget_;
   const std::unique_ptr<IndexCache> indexes_;
+  FairPool connections_;
   absl::Mutex mutex_;
-  int available_ ABSL_GUARDED_BY(mutex_);
   std::vector<Connection> idle_ ABSL_GUARDED_BY(mutex_);
 };
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "benchwatch/v1/token.pb.h"
 #include "storage/database.h"
 
@@ -27,6 +28,7 @@ absl::Status RevokeToken(Transaction& transaction, int64_t project_id,
                          v1::Token token);
 
 struct HeldToken {
+  int64_t project_id = 0;
   std::string project;
   v1::Token token;
 };
@@ -34,6 +36,10 @@ struct HeldToken {
 // Nothing if there is no such token, or it is revoked.
 absl::StatusOr<std::optional<HeldToken>> FindToken(
     Transaction& transaction, const std::string& secret_hash);
+
+// Does nothing while another transaction is changing the token.
+absl::Status RecordTokenUse(Transaction& transaction, const HeldToken& held,
+                            absl::Time time);
 
 // Whether any project has ever had one.
 absl::StatusOr<bool> AnyTokenExists(Transaction& transaction);

@@ -2,18 +2,49 @@
 #include <string>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "absl/time/clock.h"
+#include "absl/time/time.h"
 #include "benchwatch/v1/access.pb.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/session.h"
 #include "clients/client/client.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
+#include "core/model/times.h"
 #include "core/report/numbers.h"
 
 namespace benchwatch::cli {
 namespace {
+
+// "90d", "12h", "2030-06-30" or "2030-06-30T12:00:00+02:00".
+absl::StatusOr<absl::Time> ParseExpiry(const std::string& text,
+                                       absl::Time now) {
+  absl::Duration length;
+  absl::Time time = absl::InfiniteFuture();
+  if (int days = 0; text.ends_with('d') &&
+                    absl::SimpleAtoi(text.substr(0, text.size() - 1), &days)) {
+    time = now + days * absl::Hours(24);
+  } else if (absl::ParseDuration(text, &length)) {
+    time = now + length;
+  } else if (!absl::ParseTime("%Y-%m-%d", text, &time, nullptr)) {
+    absl::ParseTime(absl::RFC3339_full, text, &time, nullptr);
+  }
+  if (time > now && time != absl::InfiniteFuture()) return time;
+  return absl::InvalidArgumentError(absl::StrCat(
+      "--expires takes a duration such as 90d or 12h, or a future date as "
+      "YYYY-MM-DD, not ",
+      model::Quote(text)));
+}
+
+std::string DescribeExpiry(const v1::Token& token) {
+  if (!token.has_expire_time()) return "never";
+  const bool expired = model::FromProto(token.expire_time()) <= absl::Now();
+  return report::FormatTime(token.expire_time()) +
+         (expired ? " (expired)" : "");
+}
 
 void RenderTokens(const v1::ListTokensResponse& list, report::Page& page) {
   using report::Column;
@@ -26,12 +57,18 @@ void RenderTokens(const v1::ListTokensResponse& list, report::Page& page) {
                                   {"rights"},
                                   {"environment"},
                                   {"made (UTC)"},
+                                  {"expires (UTC)"},
+                                  {"last used (UTC)"},
                                   {"revoked (UTC)"}}};
   for (const v1::Token& token : list.tokens()) {
     table.Add({token.name(),
                absl::AsciiStrToLower(
                    absl::StripPrefix(v1::Right_Name(token.right()), "RIGHT_")),
                token.environment(), report::FormatTime(token.create_time()),
+               DescribeExpiry(token),
+               token.has_last_use_time()
+                   ? report::FormatTime(token.last_use_time())
+                   : "",
                token.has_revoke_time() ? report::FormatTime(token.revoke_time())
                                        : ""});
   }
@@ -46,21 +83,23 @@ absl::StatusOr<v1::ListTokensResponse> FetchTokens(client::Client& server) {
 class TokenCommand : public Command {
  public:
   Manual Describe() const override {
-    return {.name = "token",
-            .summary = "Say who may read and write a project",
-            .usages = {"create NAME --rights RIGHTS", "[list]", "revoke NAME",
-                       "public | private"},
-            .description =
-                "`create` prints the token's secret, once and alone, on "
-                "standard output. "
-                "A server checks tokens from the first one on. A public "
-                "project can be "
-                "read without one. All of this needs admin rights.",
-            .examples = {
-                {"For the CI jobs", "token create ci --rights write"},
-                {"For a volunteer's machine",
-                 "token create pi --rights write --environment raspberry-pi-5"},
-                {"Let anyone read the project and its pages", "token public"}}};
+    return {
+        .name = "token",
+        .summary = "Say who may read and write a project",
+        .usages = {"create NAME --rights RIGHTS", "[list]", "revoke NAME",
+                   "public | private"},
+        .description =
+            "`create` prints the token's secret, once and alone, on "
+            "standard output. "
+            "A server checks tokens from the first one on. A public "
+            "project can be "
+            "read without one. All of this needs admin rights.",
+        .examples = {
+            {"For the CI jobs", "token create ci --rights write"},
+            {"For a guest", "token create guest --rights read --expires 30d"},
+            {"For a volunteer's machine",
+             "token create pi --rights write --environment raspberry-pi-5"},
+            {"Let anyone read the project and its pages", "token public"}}};
   }
 
   void AddFlags(Flags& flags) override {
@@ -74,6 +113,11 @@ class TokenCommand : public Command {
         &right_);
     flags.AddText("--environment NAME",
                   "It can add runs in this environment only.", &environment_);
+    flags.AddText(
+        "--expires WHEN",
+        "It ends after a duration, such as 90d or 12h, or when a date "
+        "(YYYY-MM-DD) begins in UTC. By default it never does.",
+        &expires_);
   }
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
@@ -114,6 +158,11 @@ class TokenCommand : public Command {
     request.mutable_token()->set_name(name);
     request.mutable_token()->set_right(right_);
     request.mutable_token()->set_environment(environment_);
+    if (!expires_.empty()) {
+      ASSIGN_OR_RETURN(const absl::Time end,
+                       ParseExpiry(expires_, absl::Now()));
+      *request.mutable_token()->mutable_expire_time() = model::ToProto(end);
+    }
     ASSIGN_OR_RETURN(const auto made,
                      server.Call<v1::CreateTokenResponse>(request));
     session.console().Note(absl::StrCat(
@@ -161,6 +210,7 @@ class TokenCommand : public Command {
 
   v1::Right right_ = v1::RIGHT_UNSPECIFIED;
   std::string environment_;
+  std::string expires_;
 };
 
 }  // namespace

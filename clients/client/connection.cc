@@ -161,6 +161,19 @@ bool IsPassing(const absl::Status& status) {
          model::ReasonOf(status) == kOverloaded;
 }
 
+// For how long after its first failure a call is tried again.
+absl::Duration PatienceAfter(const absl::Status& status,
+                             absl::Duration retry_for) {
+  // A busy server is at work, and only has no room for one more to wait there.
+  constexpr absl::Duration kPatienceWhenBusy = absl::Minutes(10);
+  if (!IsPassing(status) || retry_for == absl::ZeroDuration()) {
+    return -absl::InfiniteDuration();
+  }
+  return model::ReasonOf(status) == "SERVER_BUSY"
+             ? std::max(retry_for, kPatienceWhenBusy)
+             : retry_for;
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Connection>> Connection::Create(
@@ -209,14 +222,18 @@ absl::Status Connection::TryOnce(absl::Duration timeout, Attempt attempt) {
 absl::Status Connection::Call(absl::Duration timeout, Attempt attempt) {
   constexpr absl::Duration kLongestPause = absl::Seconds(10);
   absl::Status status = TryOnce(timeout, attempt);
-  const absl::Time give_up = absl::Now() + options_.retry_for;
+  const absl::Time first_failure = absl::Now();
+  const auto time_left = [&] {
+    return first_failure + PatienceAfter(status, options_.retry_for) -
+           absl::Now();
+  };
   for (absl::Duration pause = absl::Milliseconds(200);
-       IsPassing(status) && absl::Now() < give_up;
+       time_left() > absl::ZeroDuration();
        pause = std::min(2 * pause, kLongestPause)) {
     if (options_.on_retry) options_.on_retry();
     // Jitter keeps the jobs that one outage hit from returning all at once.
     const double jitter = absl::Uniform(absl::BitGen(), 0.5, 1.0);
-    absl::SleepFor(std::min(pause * jitter, give_up - absl::Now()));
+    absl::SleepFor(std::min(pause * jitter, time_left()));
     status = TryOnce(timeout, attempt);
   }
   return status;

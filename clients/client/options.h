@@ -31,6 +31,7 @@ struct Options {
   // Cancels the call that is under way.
   std::stop_token stop;
   // How long after its first failure a call that is UNAVAILABLE is tried again.
+  // Unless it is zero, a server that is busy gets ten minutes at least.
   absl::Duration retry_for = absl::Seconds(5);
   // If set, called before each pause between tries.
   std::function<void()> on_retry;

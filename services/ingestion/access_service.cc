@@ -35,6 +35,13 @@ absl::Status ValidateToken(const v1::Token& token, bool is_first) {
     return absl::InvalidArgumentError(
         "only a token with write rights can be tied to an environment");
   }
+  const absl::Time end = model::FromProto(token.expire_time());
+  if (token.has_expire_time() &&
+      (end <= absl::Now() ||
+       absl::ToCivilYear(end, absl::UTCTimeZone()).year() > 9999)) {
+    return absl::InvalidArgumentError(
+        "a token must expire in the future, and before the year 10000");
+  }
   if (is_first && token.right() != v1::RIGHT_ADMIN) {
     return model::WithReason(
         absl::FailedPreconditionError(
@@ -108,6 +115,10 @@ class AccessService final : public v1::AccessService::Service {
     token.set_name(request.token().name());
     token.set_right(request.token().right());
     token.set_environment(request.token().environment());
+    if (request.token().has_expire_time()) {
+      *token.mutable_expire_time() =
+          model::ToProto(model::FromProto(request.token().expire_time()));
+    }
     *token.mutable_create_time() = model::ToProto(absl::Now());
     return runtime_.database.Write(
         [&](storage::Transaction& transaction) -> absl::Status {

@@ -161,8 +161,10 @@ class IngestionService final : public v1::IngestionService::Service {
 }  // namespace
 
 std::unique_ptr<grpc::Service> MakeService(runtime::Runtime& runtime) {
+  // Statistics decides whose turn it is, so it must hear of all that wait.
+  constexpr int kProjectsAtOnce = 128;
   runtime::RelayToSibling<v1::AnalyzeRunsRequest, v1::AnalyzeRunsResponse>(
-      runtime, runtime::kAnalyzeTopic, /*workers=*/4);
+      runtime, runtime::kAnalyzeTopic, kProjectsAtOnce);
   return std::make_unique<IngestionService>(runtime);
 }
 

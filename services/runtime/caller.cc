@@ -38,7 +38,7 @@ absl::Status RequireEnvironment(const Caller& caller,
       "WRONG_ENVIRONMENT");
 }
 
-std::optional<std::string> MetadataOf(const grpc::ServerContext& context,
+std::optional<std::string> MetadataOf(const grpc::ServerContextBase& context,
                                       const char* key) {
   const auto found = context.client_metadata().find(key);
   if (found == context.client_metadata().end()) return std::nullopt;

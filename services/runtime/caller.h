@@ -32,7 +32,7 @@ absl::Status RequireEnvironment(const Caller& caller,
                                 absl::string_view environment);
 
 // The value of a call's metadata.
-std::optional<std::string> MetadataOf(const grpc::ServerContext& context,
+std::optional<std::string> MetadataOf(const grpc::ServerContextBase& context,
                                       const char* key);
 
 }  // namespace benchwatch::runtime

@@ -9,12 +9,14 @@
 #include "absl/time/clock.h"
 #include "benchwatch/v1/method_options.pb.h"
 #include "core/model/reason.h"
+#include "core/model/validate.h"
 #include "google/protobuf/descriptor.h"
 #include "grpcpp/client_context.h"
 #include "grpcpp/impl/rpc_service_method.h"
 #include "grpcpp/support/byte_buffer.h"
 #include "grpcpp/support/method_handler.h"
 #include "grpcpp/support/sync_stream.h"
+#include "services/runtime/handler_threads.h"
 #include "services/runtime/rate_limiter.h"
 #include "services/runtime/raw_request.h"
 #include "services/runtime/rpc.h"
@@ -64,6 +66,7 @@ class FrontDoor : public grpc::Service {
         handlers_(std::move(handlers)),
         address_key_(
             absl::AsciiStrToLower(runtime.config.client_address_header)),
+        limits_(runtime.call_limits),
         guard_(runtime.guard),
         peers_(runtime.peers) {
     for (int i = 0; i < service.method_count(); ++i) {
@@ -85,40 +88,61 @@ class FrontDoor : public grpc::Service {
   using Stream = grpc::ServerReaderWriter<Bytes, Bytes>;
   static constexpr auto kKind = grpc::internal::RpcMethod::BIDI_STREAMING;
 
-  absl::StatusOr<Identity> Admit(const grpc::ServerContext& context) {
+  // The caller's host. Empty for a call from within this process.
+  std::string OriginOf(const grpc::ServerContext& context) const {
     // From the network it is "ipv4:HOST:PORT" or "ipv6:[HOST]:PORT".
     const std::string peer = context.peer();
-    // A page's calls were counted with the page.
-    if (!peer.starts_with("ipv")) return guard_.Identify(SecretOfCall(context));
-    const std::string proxy_header =
-        MetadataOf(context, address_key_.c_str()).value_or("");
-    return guard_.Admit(
-        SecretOfCall(context),
-        OriginOfRequest(peer.substr(0, peer.rfind(':')), proxy_header));
+    if (!peer.starts_with("ipv")) return "";
+    return OriginOfRequest(
+        peer.substr(0, peer.rfind(':')),
+        MetadataOf(context, address_key_.c_str()).value_or(""));
+  }
+
+  absl::StatusOr<Bytes> ReadFirst(const Identity& identity,
+                                  const std::string& origin, Stream& stream) {
+    const std::string own_project = identity.caller.project.value_or("");
+    storage::FairPool::Share place(limits_.arriving,
+                                   own_project.empty() ? origin : own_project);
+    if (identity.right != v1::RIGHT_SERVICE)
+      RETURN_IF_ERROR(place.TryResize(1));
+    Bytes first;
+    if (stream.Read(&first)) return first;
+    return absl::InvalidArgumentError(
+        "the call has no request, or one that is too large");
   }
 
   absl::Status Serve(const Method& method, grpc::ServerContext& context,
                      Stream& stream) {
-    ASSIGN_OR_RETURN(const Identity identity, Admit(context));
+    const std::string secret = SecretOfCall(context);
+    const std::string origin = OriginOf(context);
+    // A page's calls were counted with the page.
+    ASSIGN_OR_RETURN(const Identity identity,
+                     origin.empty() ? guard_.Identify(secret)
+                                    : guard_.Admit(secret, origin));
     // An upload that no project would take is refused before it is read.
     if (method.needs != v1::RIGHT_READ) {
       RETURN_IF_ERROR(guard_.Require(identity, method.needs,
                                      identity.caller.project.value_or("")));
     }
-    Bytes first;
-    if (!stream.Read(&first)) {
-      return absl::InvalidArgumentError(
-          "the call has no request, or one that is too large");
-    }
+    ASSIGN_OR_RETURN(Bytes first, ReadFirst(identity, origin, stream));
     RETURN_IF_ERROR(RequireRequestFits(method.request_limit, first));
     ASSIGN_OR_RETURN(const std::string project, ProjectOfRequest(first));
     RETURN_IF_ERROR(guard_.Require(identity, method.needs, project));
+    storage::FairPool::Share place(
+        method.takes_stream ? limits_.uploads : limits_.others, project);
+    // A service's calls are bounded by its workers, or by its own front door.
+    if (identity.right != v1::RIGHT_SERVICE)
+      RETURN_IF_ERROR(place.TryResize(1));
 
     const bool forwarded = identity.right == v1::RIGHT_SERVICE &&
                            MetadataOf(context, kForwardedKey).has_value();
     const auto onward = grpc::ClientContext::FromServerContext(context);
     onward->set_deadline(absl::ToChronoTime(absl::Now() + method.time_limit));
     AttachCaller(forwarded ? CallerOf(context) : identity.caller, *onward);
+    // A call without a project must not pass for the server's own work.
+    onward->AddMetadata(
+        kCallProjectKey,
+        project.empty() ? "(none)" : project.substr(0, model::kMaxNameBytes));
     std::shared_ptr<grpc::Channel> channel = handlers_;
     if (!channel) {
       // A stale address could lead to another stand-in, and round in a circle.
@@ -168,6 +192,7 @@ class FrontDoor : public grpc::Service {
   const std::string service_;
   const std::shared_ptr<grpc::Channel> handlers_;
   const std::string address_key_;
+  CallLimits& limits_;
   Guard& guard_;
   Peers& peers_;
   // gRPC keeps pointers to them.

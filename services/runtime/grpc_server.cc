@@ -15,7 +15,7 @@
 #include "grpcpp/security/server_credentials.h"
 #include "grpcpp/server_builder.h"
 #include "grpcpp/support/server_interceptor.h"
-#include "services/runtime/call_deadlines.h"
+#include "services/runtime/handler_threads.h"
 #include "services/runtime/log.h"
 #include "services/runtime/rpc.h"
 
@@ -105,7 +105,7 @@ void Register(const Services& services, grpc::ServerBuilder& builder) {
 std::unique_ptr<grpc::Server> StartHandlers(const Services& services) {
   grpc::ServerBuilder builder;
   Register(services, builder);
-  ApplyCallDeadlines(builder);
+  BindCallsToThreads(builder);
   return builder.BuildAndStart();
 }
 

@@ -6,6 +6,7 @@
 #include "absl/time/clock.h"
 #include "core/model/reason.h"
 #include "core/model/text.h"
+#include "core/model/times.h"
 #include "services/runtime/secrets.h"
 #include "storage/projects.h"
 #include "storage/replicas.h"
@@ -23,23 +24,51 @@ absl::Status TokenNeeded(absl::string_view message) {
   return model::WithReason(absl::UnauthenticatedError(message), "TOKEN_NEEDED");
 }
 
-// Nothing if it is no token's and no replica's.
-absl::StatusOr<std::optional<Identity>> LookUpSecret(
-    storage::Transaction& transaction, const std::string& secret) {
-  if (secret.empty()) return std::nullopt;
+// Whose a secret is: a project's, a replica's or no one's.
+struct SecretHolder {
+  std::optional<storage::HeldToken> token;
+  bool is_replica = false;
+};
+
+absl::StatusOr<SecretHolder> LookUpSecret(storage::Transaction& transaction,
+                                          const std::string& secret) {
+  SecretHolder holder;
+  if (secret.empty()) return holder;
   const std::string hash = HashSecret(secret);
-  ASSIGN_OR_RETURN(const auto held, storage::FindToken(transaction, hash));
-  if (held) {
-    return Identity{
-        {held->token.name(), held->project, held->token.environment()},
-        held->token.right()};
-  }
+  ASSIGN_OR_RETURN(holder.token, storage::FindToken(transaction, hash));
+  if (holder.token) return holder;
   // Long enough to outlast an outage of the database, in which none can report.
-  ASSIGN_OR_RETURN(
-      const bool is_replica,
-      storage::IsReplicaSecret(transaction, hash, absl::Hours(24)));
-  if (is_replica) return Identity{.right = v1::RIGHT_SERVICE};
-  return std::nullopt;
+  ASSIGN_OR_RETURN(holder.is_replica, storage::IsReplicaSecret(
+                                          transaction, hash, absl::Hours(24)));
+  return holder;
+}
+
+// Refuses a token that has expired, and records the use of any other.
+absl::StatusOr<Identity> UseToken(storage::Database& database,
+                                  const storage::HeldToken& held) {
+  // A token that is in steady use costs one write in this time.
+  constexpr absl::Duration kPrecisionOfLastUse = absl::Minutes(1);
+  const v1::Token& token = held.token;
+  const absl::Time now = absl::Now();
+  if (const absl::Time end = model::FromProto(token.expire_time());
+      token.has_expire_time() && end <= now) {
+    return model::WithReason(
+        absl::UnauthenticatedError(absl::StrCat(
+            "the token ", model::Quote(token.name()), " expired on ",
+            absl::FormatTime("%Y-%m-%d at %H:%M UTC", end, absl::UTCTimeZone()),
+            "; an admin can make a new one with `benchwatch token create`")),
+        "TOKEN_EXPIRED");
+  }
+  if (now - model::FromProto(token.last_use_time()) >= kPrecisionOfLastUse) {
+    // If this fails, the next call records its use.
+    database
+        .Write([&](storage::Transaction& transaction) {
+          return storage::RecordTokenUse(transaction, held, now);
+        })
+        .IgnoreError();
+  }
+  return Identity{{token.name(), held.project, token.environment()},
+                  token.right()};
 }
 
 const char* NameOfRight(v1::Right right) {
@@ -73,18 +102,20 @@ absl::StatusOr<Identity> Guard::Identify(const std::string& secret) {
   if (IsSecret(secret, config_.operator_token)) {
     return Identity{{.token_name = "operator"}, v1::RIGHT_ADMIN};
   }
-  std::optional<Identity> holder;
+  SecretHolder holder;
   bool checks = !config_.operator_token.empty();
   if (!checks || !secret.empty()) {
     RETURN_IF_ERROR(
         database_.Read([&](storage::Transaction& transaction) -> absl::Status {
           ASSIGN_OR_RETURN(holder, LookUpSecret(transaction, secret));
-          if (holder || checks) return absl::OkStatus();
+          if (holder.token || holder.is_replica || checks)
+            return absl::OkStatus();
           ASSIGN_OR_RETURN(checks, storage::AnyTokenExists(transaction));
           return absl::OkStatus();
         }));
   }
-  if (holder) return *holder;
+  if (holder.token) return UseToken(database_, *holder.token);
+  if (holder.is_replica) return Identity{.right = v1::RIGHT_SERVICE};
   if (!checks) return Identity{.right = v1::RIGHT_ADMIN};
   if (secret.empty()) return Identity{{.project = ""}};
   return model::WithReason(
@@ -92,20 +123,40 @@ absl::StatusOr<Identity> Guard::Identify(const std::string& secret) {
       "TOKEN_INVALID");
 }
 
+bool Guard::IsWithinRate(const std::string& secret, const std::string& origin,
+                         int requests) {
+  if (secret.empty()) return limiter_.Admit(origin, absl::Now(), requests);
+  const std::string hash = HashSecret(secret);
+  const absl::MutexLock lock(&mutex_);
+  const auto known = valid_secrets_.find(hash);
+  if (known == valid_secrets_.end()) {
+    // Apart from the host's requests without a token, so that those cannot keep
+    // a token from its first use.
+    return limiter_.Admit("new token from " + origin, absl::Now(), requests);
+  }
+  return known->second == v1::RIGHT_SERVICE ||
+         limiter_.Admit(hash, absl::Now(), requests);
+}
+
 absl::StatusOr<Identity> Guard::Admit(const std::string& secret,
                                       const std::string& origin, int requests) {
-  absl::StatusOr<Identity> identity = Identify(secret);
-  if (identity.ok() && identity->right == v1::RIGHT_SERVICE) return identity;
-  const bool has_token = identity.ok() && !identity->caller.token_name.empty();
-  if (limiter_.Admit(has_token ? HashSecret(secret) : origin, absl::Now(),
-                     requests)) {
-    return identity;
+  if (!IsWithinRate(secret, origin, requests)) {
+    return model::WithReason(
+        absl::ResourceExhaustedError(
+            absl::StrCat("too many requests; the limit is ",
+                         config_.limits.requests_per_second, " a second")),
+        "RATE_LIMITED");
   }
-  return model::WithReason(
-      absl::ResourceExhaustedError(
-          absl::StrCat("too many requests; the limit is ",
-                       config_.limits.requests_per_second, " a second")),
-      "RATE_LIMITED");
+  absl::StatusOr<Identity> identity = Identify(secret);
+  // A revoked token keeps its own rate, so a job that still sends it holds up
+  // no new token.
+  if (identity.ok() && (identity->right == v1::RIGHT_SERVICE ||
+                        !identity->caller.token_name.empty())) {
+    const std::string hash = HashSecret(secret);
+    const absl::MutexLock lock(&mutex_);
+    valid_secrets_[hash] = identity->right;
+  }
+  return identity;
 }
 
 absl::StatusOr<bool> Guard::IsPublic(absl::string_view project) {

@@ -5,8 +5,11 @@
 #include <atomic>
 #include <string>
 
+#include "absl/base/thread_annotations.h"
+#include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "absl/synchronization/mutex.h"
 #include "benchwatch/v1/right.pb.h"
 #include "services/runtime/caller.h"
 #include "services/runtime/config.h"
@@ -22,7 +25,7 @@ struct Identity {
   v1::Right right = v1::RIGHT_NONE;
 };
 
-// Nothing is cached, so a revocation holds at once on every replica.
+// Rights are never cached, so a revocation holds at once on every replica.
 // Thread-safe.
 class Guard {
  public:
@@ -39,8 +42,8 @@ class Guard {
   // Who holds `secret`, which may be empty.
   absl::StatusOr<Identity> Identify(const std::string& secret);
 
-  // The same, and counts `requests` against the token's rate, or else against
-  // that of the host `origin`.
+  // The same, but first counts `requests` against a rate: the token's if this
+  // process has seen it to be valid, and else that of the host `origin`.
   absl::StatusOr<Identity> Admit(const std::string& secret,
                                  const std::string& origin, int requests = 1);
 
@@ -58,11 +61,19 @@ class Guard {
 
  private:
   absl::StatusOr<bool> IsPublic(absl::string_view project);
+  // Asks no database.
+  bool IsWithinRate(const std::string& secret, const std::string& origin,
+                    int requests);
 
   const Config& config_;
   storage::Database& database_;
   const Peers& peers_;
   RateLimiter limiter_;
+  absl::Mutex mutex_;
+  // By hash, the secrets that have been found valid. They only choose the
+  // rate that a request counts against.
+  absl::flat_hash_map<std::string, v1::Right> valid_secrets_
+      ABSL_GUARDED_BY(mutex_);
   // The last answer of ChecksTokens(), for when the database is down.
   std::atomic<bool> checked_tokens_ = false;
 };

@@ -1,5 +1,6 @@
 #include "services/runtime/http_server.h"
 
+#include <memory>
 #include <string>
 #include <utility>
 
@@ -9,6 +10,7 @@
 #include "absl/strings/strip.h"
 #include "services/runtime/own_hosts.h"
 #include "services/runtime/rate_limiter.h"
+#include "storage/fair_pool.h"
 
 namespace benchwatch::runtime {
 namespace {
@@ -42,6 +44,33 @@ HttpResponse ServeRoute(const HttpRoute& route, const Config& config,
   return response;
 }
 
+// Shares the making of pages between projects.
+class PageTurns {
+ public:
+  explicit PageTurns(int64_t most_pending)
+      : pending_({.capacity = most_pending,
+                  .busy_message = "too many pages are waiting"}) {}
+
+  HttpResponse Serve(const HttpRoute& route, const Config& config,
+                     const web::Request& request) {
+    const auto named = request.query.find("project");
+    const std::string project =
+        named == request.query.end() ? "" : named->second;
+    storage::FairPool::Share place(pending_, project);
+    storage::FairPool::Share turn(running_, project);
+    absl::Status status = place.TryResize(1);
+    if (status.ok()) status = turn.Resize(1);
+    return status.ok() ? ServeRoute(route, config, request)
+                       : PlainErrorResponse(status);
+  }
+
+ private:
+  storage::FairPool pending_;
+  storage::FairPool running_{{.capacity = 8,
+                              .busy_message = "too many pages are being made",
+                              .longest_wait = absl::Seconds(30)}};
+};
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<web::Server>> StartHttpServer(
@@ -53,15 +82,19 @@ absl::StatusOr<std::unique_ptr<web::Server>> StartHttpServer(
       .port = address->port,
       .tls_cert = config.tls_cert,
       .tls_key = config.tls_key};
+  // Requests wait for their turn on their workers, so each has one.
+  options.limits.workers = options.limits.pending_requests;
+  const auto turns = std::make_shared<PageTurns>(options.limits.workers);
   const OwnHosts own_hosts(config, *address);
   for (const HttpRoute& route : routes) {
-    const auto serve = [route, own_hosts, &config,
+    const auto serve = [route, own_hosts, turns, &config,
                         &guard](const web::Request& request) {
       const absl::Status allowed = own_hosts.Has(HeaderOf(request, "Host"))
                                        ? absl::OkStatus()
                                        : guard.AdmitForeignHost();
-      return allowed.ok() ? ServeRoute(route, config, request)
-                          : PlainErrorResponse(allowed);
+      if (!allowed.ok()) return PlainErrorResponse(allowed);
+      return route.urgent ? ServeRoute(route, config, request)
+                          : turns->Serve(route, config, request);
     };
     options.routes[route.path] = {serve, route.urgent};
   }

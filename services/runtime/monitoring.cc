@@ -13,7 +13,7 @@ std::vector<HttpRoute> MakeMonitoringRoutes(Runtime& runtime) {
             runtime.metrics.Scrape(runtime.database)};
   };
   const auto health = [&runtime](const HttpRequest&) -> HttpResponse {
-    if (runtime.database.Ping().ok()) return {200, "text/plain", "ok\n"};
+    if (runtime.health_database.Ping().ok()) return {200, "text/plain", "ok\n"};
     return {503, "text/plain", "the database is unavailable\n"};
   };
   return {{"/metrics", metrics}, {"/healthz", health, /*urgent=*/true}};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <future>
 #include <utility>
 
 #include "core/model/reason.h"
@@ -29,16 +30,14 @@ void Relay::AddRoute(Route route) { routes_.push_back(std::move(route)); }
 
 void Relay::Start() {
   for (const Route& route : routes_) {
-    for (int i = 0; i < route.workers; ++i) {
-      workers_.emplace_back(
-          [this, &route](const std::stop_token& stop) { Work(route, stop); });
-    }
+    dispatchers_.emplace_back(
+        [this, &route](const std::stop_token& stop) { Dispatch(route, stop); });
   }
 }
 
 void Relay::Stop() {
-  for (std::jthread& worker : workers_) worker.request_stop();
-  workers_.clear();
+  for (std::jthread& dispatcher : dispatchers_) dispatcher.request_stop();
+  dispatchers_.clear();
 }
 
 void Relay::Wake(const std::string& topic) {
@@ -47,21 +46,45 @@ void Relay::Wake(const std::string& topic) {
   woken_.notify_all();
 }
 
-void Relay::Work(const Route& route, const std::stop_token& stop) {
+void Relay::Dispatch(const Route& route, const std::stop_token& stop) {
   // Finds retries, and what another replica left behind.
   constexpr std::chrono::milliseconds kPollInterval(500);
+  int64_t started = 0;
+  // Guarded by mutex_.
+  int64_t finished = 0;
+  const auto work = [&](const storage::Claim& claim) {
+    Record(route, claim, Handle(route, claim, stop));
+    const std::lock_guard lock(mutex_);
+    ++finished;
+    woken_.notify_all();
+  };
+  const auto events = [&] {
+    return wake_counts_[route.queue.topic] + finished;
+  };
+  // Destroying one waits for its thread.
+  std::vector<std::future<void>> workers;
   while (!stop.stop_requested()) {
+    std::erase_if(workers, [](const std::future<void>& worker) {
+      return worker.wait_for(std::chrono::seconds(0)) ==
+             std::future_status::ready;
+    });
     std::unique_lock lock(mutex_);
-    const int64_t seen = wake_counts_[route.queue.topic];
+    const int64_t seen = events();
+    const bool has_room = started - finished < route.workers;
     lock.unlock();
-    if (WorkOnce(route, stop)) continue;
+    if (auto claim = has_room ? ClaimNext(route) : std::nullopt) {
+      ++started;
+      workers.push_back(
+          std::async(std::launch::async, work, *std::move(claim)));
+      continue;
+    }
     lock.lock();
     woken_.wait_for(lock, stop, kPollInterval,
-                    [&] { return wake_counts_[route.queue.topic] != seen; });
+                    [&] { return events() != seen; });
   }
 }
 
-bool Relay::WorkOnce(const Route& route, const std::stop_token& stop) {
+std::optional<storage::Claim> Relay::ClaimNext(const Route& route) {
   std::optional<storage::Claim> claim;
   const absl::Status claimed =
       database_.Write([&](storage::Transaction& transaction) -> absl::Status {
@@ -77,9 +100,7 @@ bool Relay::WorkOnce(const Route& route, const std::stop_token& stop) {
         return absl::OkStatus();
       });
   // The server's heartbeat reports a database that fails.
-  if (!claimed.ok() || !claim) return false;
-  Record(route, *claim, Handle(route, *claim, stop));
-  return true;
+  return claimed.ok() ? claim : std::nullopt;
 }
 
 absl::Status Relay::Handle(const Route& route, const storage::Claim& claim,

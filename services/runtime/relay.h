@@ -50,6 +50,7 @@ class Relay {
   struct Route {
     storage::Queue queue;
     Handler handler;
+    // How many tasks are handled at once, each on a thread of its own.
     int workers = 1;
     RetryPolicy retry;
     // One task at a time over all replicas, and none while the queue is paused.
@@ -72,9 +73,9 @@ class Relay {
   void Wake(const std::string& topic);
 
  private:
-  void Work(const Route& route, const std::stop_token& stop);
-  // Whether there was a task.
-  bool WorkOnce(const Route& route, const std::stop_token& stop);
+  // Claims the route's tasks, and starts a thread for each.
+  void Dispatch(const Route& route, const std::stop_token& stop);
+  std::optional<storage::Claim> ClaimNext(const Route& route);
   absl::Status Handle(const Route& route, const storage::Claim& claim,
                       const std::stop_token& stop);
   void Record(const Route& route, const storage::Claim& claim,
@@ -88,7 +89,7 @@ class Relay {
   std::condition_variable_any woken_;
   // By topic; guarded by mutex_.
   absl::flat_hash_map<std::string, int64_t> wake_counts_;
-  std::vector<std::jthread> workers_;
+  std::vector<std::jthread> dispatchers_;
 };
 
 }  // namespace benchwatch::runtime

@@ -51,7 +51,7 @@ absl::Status ReadStore(
                      storage::PostgresStore::Open(transaction, project));
     return body(store);
   };
-  return ReadProject(database, name, read);
+  return database.ReadRestartable(InProject(name, read));
 }
 
 absl::Status WriteProject(storage::Database& database, absl::string_view name,

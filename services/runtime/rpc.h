@@ -40,7 +40,8 @@ absl::Status ReadProject(storage::Database& database, absl::string_view name,
 absl::Status WriteProject(storage::Database& database, absl::string_view name,
                           ProjectBody body);
 
-// The same for a reader of the project's runs.
+// The same for a reader of the project's runs. `body` starts again if it had to
+// wait for memory.
 absl::Status ReadStore(
     storage::Database& database, absl::string_view name,
     absl::FunctionRef<absl::Status(storage::PostgresStore&)> body);

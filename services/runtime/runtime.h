@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "clients/client/client.h"
+#include "services/runtime/call_limits.h"
 #include "services/runtime/config.h"
 #include "services/runtime/guard.h"
 #include "services/runtime/metrics.h"
@@ -19,8 +20,7 @@ namespace benchwatch::runtime {
 
 // Outlives the services.
 struct Runtime {
-  explicit Runtime(Config settings)
-      : config(std::move(settings)), database(config.database) {}
+  explicit Runtime(Config settings) : config(std::move(settings)) {}
 
   // The API as the holder of `token` may use it, wherever its services run.
   absl::StatusOr<client::Client> ClientFor(const std::string& project,
@@ -30,8 +30,11 @@ struct Runtime {
                                                const std::stop_token& stop);
 
   const Config config;
-  storage::Database database;
+  // Of a process's 16 connections, one is for /healthz alone.
+  storage::Database database{config.database, 15};
+  storage::Database health_database{config.database, 1};
   Metrics metrics;
+  CallLimits call_limits;
   Peers peers{database};
   Guard guard{config, database, peers};
   Relay relay{database, metrics};

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "core/model/reason.h"
@@ -69,6 +70,21 @@ absl::StatusOr<int> AnalyzeBranches(storage::Transaction& transaction,
   return windows;
 }
 
+// The points that an analysis is due to: those of the runs that wait, or with
+// `all` those of the whole history.
+int64_t CountDuePoints(const query::Index& index,
+                       const storage::UnanalyzedRuns& waiting, bool all) {
+  const absl::flat_hash_set<int64_t> ids(waiting.run_ids.begin(),
+                                         waiting.run_ids.end());
+  int64_t points = 0;
+  for (const query::RunEntry& entry : index.runs()) {
+    if (entry.enters_history && (all || ids.contains(entry.run->id()))) {
+      points += entry.series->size();
+    }
+  }
+  return points;
+}
+
 absl::Status RefuseIfParked(storage::Transaction& transaction,
                             int64_t project_id) {
   ASSIGN_OR_RETURN(const std::vector<storage::TaskState> tasks,
@@ -84,15 +100,26 @@ absl::Status RefuseIfParked(storage::Transaction& transaction,
 
 }  // namespace
 
-absl::Status AnalyzeRuns(storage::Database& database,
+absl::Status AnalyzeRuns(storage::Database& database, AnalysisWorkers& workers,
                          const v1::AnalyzeRunsRequest& request,
                          IsCancelled is_cancelled,
                          v1::AnalyzeRunsResponse* response) {
   const absl::Time start = absl::Now();
+  storage::FairPool::Share small_worker(workers.small, request.project());
+  storage::FairPool::Share large_worker(workers.large, request.project());
+  // Set if the transaction was given up for lack of this worker.
+  storage::FairPool::Share* lacking = nullptr;
+  const auto take = [&lacking](storage::FairPool::Share& worker) {
+    absl::Status status = worker.TryResize(1);
+    if (!status.ok()) lacking = &worker;
+    return status;
+  };
   storage::UnanalyzedRuns waiting;
   const auto analyze = [&](storage::Transaction& transaction,
                            const storage::Project& unlocked) -> absl::Status {
     RETURN_IF_ERROR(transaction.Hold(storage::Lock::kAnalysis, unlocked.id));
+    // Each starts as a small one, as its size shows only in the index.
+    if (large_worker.size() == 0) RETURN_IF_ERROR(take(small_worker));
     // First, so that all that is read later is at least as new as these runs.
     ASSIGN_OR_RETURN(waiting,
                      storage::ListUnanalyzedRuns(transaction, unlocked.id));
@@ -103,6 +130,11 @@ absl::Status AnalyzeRuns(storage::Database& database,
     ASSIGN_OR_RETURN(const bool same_settings,
                      storage::AreBranchesAnalyzed(transaction, project.id,
                                                   project.settings_version));
+    if (CountDuePoints(store.index(), waiting, !same_settings) >
+        workers.most_small_points) {
+      small_worker.Release();
+      RETURN_IF_ERROR(take(large_worker));
+    }
     // Runs of pull requests change no branch, and cost nothing more.
     const bool changed = waiting.any_history || !same_settings;
     if (changed || !store.index().policy().renames().empty()) {
@@ -117,7 +149,14 @@ absl::Status AnalyzeRuns(storage::Database& database,
         QueueReviews(transaction, project, store.index(), waiting.run_ids));
     return storage::MarkAnalyzed(transaction, project.id, waiting.run_ids);
   };
-  RETURN_IF_ERROR(runtime::WriteProject(database, request.project(), analyze));
+  absl::Status status;
+  do {
+    if (lacking != nullptr) {
+      RETURN_IF_ERROR(std::exchange(lacking, nullptr)->Resize(1));
+    }
+    status = runtime::WriteProject(database, request.project(), analyze);
+  } while (lacking != nullptr);
+  RETURN_IF_ERROR(status);
   runtime::Log(
       runtime::Severity::kInfo, "runs analysed",
       {{"project", request.project()},

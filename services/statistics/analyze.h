@@ -6,13 +6,25 @@
 #include "benchwatch/v1/statistics.pb.h"
 #include "services/statistics/branch_analysis.h"
 #include "storage/database.h"
+#include "storage/fair_pool.h"
 
 namespace benchwatch::statistics {
+
+// Large analyses have workers of their own, so that no number of them makes a
+// small one wait.
+struct AnalysisWorkers {
+  // Analyses that are due to more points than this are large.
+  int64_t most_small_points = 50'000;
+  storage::FairPool small{
+      {.capacity = 4, .busy_message = "other analyses are running"}};
+  storage::FairPool large{
+      {.capacity = 3, .busy_message = "other large analyses are running"}};
+};
 
 // Works from what is stored now, so the order of arrival cannot matter. It
 // holds one lock for the project, as a run of one environment can reorder the
 // commits of another and incidents span them.
-absl::Status AnalyzeRuns(storage::Database& database,
+absl::Status AnalyzeRuns(storage::Database& database, AnalysisWorkers& workers,
                          const v1::AnalyzeRunsRequest& request,
                          IsCancelled is_cancelled,
                          v1::AnalyzeRunsResponse* response);

@@ -22,8 +22,8 @@ class StatisticsService final : public v1::StatisticsService::Service {
                            const v1::AnalyzeRunsRequest* request,
                            v1::AnalyzeRunsResponse* response) override {
     const absl::Status status = statistics::AnalyzeRuns(
-        runtime_.database, *request, [&] { return context->IsCancelled(); },
-        response);
+        runtime_.database, workers_, *request,
+        [&] { return context->IsCancelled(); }, response);
     runtime_.relay.Wake(runtime::kAnnounceTopic);
     runtime_.relay.Wake(runtime::kReviewTopic);
     return Answer(context, status);
@@ -76,6 +76,7 @@ class StatisticsService final : public v1::StatisticsService::Service {
 
  private:
   runtime::Runtime& runtime_;
+  AnalysisWorkers workers_;
 };
 
 }  // namespace

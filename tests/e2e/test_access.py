@@ -6,7 +6,7 @@ from contextlib import closing
 from http.client import HTTPConnection
 
 import pytest
-from harness import DEADLINE
+from harness import DEADLINE, wait_for
 from loopback import self_signed
 from posting import levels, post
 from servers import Server, drain, refusal
@@ -163,3 +163,24 @@ def test_one_viewer_without_a_token_cannot_lock_out_the_others(postgres, tmp_pat
     with Server(tmp_path, *flags, "--client-address-header", "Via") as server:
         assert 429 in (page_status(server, Via=f"claim{n}, one") for n in range(100))
         assert {page_status(server, Via=f"one, host{n}") for n in range(40)} == {200}
+
+
+def test_a_token_expires_and_shows_its_last_use(postgres, tmp_path):
+    with Server(tmp_path, "--database", postgres.new_database()) as server:
+        client = server.client(tmp_path)
+        admin = holding(new_token(client, "maintainers", "admin"))
+        for when in ("soon", "0d", "-3d", "2020-01-01", "2999-02-30", "inf", "90"):
+            words = ("token", "create", "x", "--rights", "read", f"--expires={when}")
+            assert "such as 90d" in client.run(*words, env=admin, status=2).stderr
+        used = holding(new_token(client, "used", "read", "--expires", "90d", env=admin))
+        new_token(client, "idle", "read", "--expires", "2999-06-30", env=admin)
+        brief = holding(new_token(client, "brief", "read", "--expires", "2s", env=admin))
+
+        client.run("runs", env=used)
+        wait_for(lambda: client.run("runs", env=brief, status=(0, 3)).returncode, "it to expire")
+        assert 'the token "brief" expired on' in client.run("runs", env=brief, status=3).stderr
+        assert client.run("token", env=admin).stdout.count("(expired)") == 1
+        tokens = {token["name"]: token for token in client.json("token", env=admin)["tokens"]}
+        assert "expire_time" not in tokens["maintainers"]
+        assert tokens["idle"]["expire_time"] == "2999-06-30T00:00:00Z"
+        assert "last_use_time" in tokens["used"] and "last_use_time" not in tokens["idle"]

@@ -96,8 +96,10 @@ def test_health_does_not_wait_behind_pages(postgres, tmp_path):
             print("BEGIN; LOCK projects; SELECT 1;", file=holder.stdin, flush=True)
             holder.stdout.readline()
             pages = [stack.enter_context(connect(server)) for _ in range(20)]
-            for page in pages:
-                page.sendall(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            for number, page in enumerate(pages):
+                page.sendall(
+                    b"GET /project?project=p%d HTTP/1.1\r\nHost: localhost\r\n\r\n" % number
+                )
             wait_for(lambda: int(postgres.sql(url, waiting)) >= 8, "every worker to wait")
             assert server.get("/healthz") == "ok\n"
-        assert {page.recv(12) for page in pages} == {b"HTTP/1.1 200"}
+        assert {page.recv(12) for page in pages} == {b"HTTP/1.1 404"}

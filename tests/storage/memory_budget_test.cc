@@ -4,33 +4,25 @@
 #include <thread>
 #include <vector>
 
-#include "storage/deadline.h"
 #include "tests/support/matchers.h"
 
 namespace benchwatch::storage {
 namespace {
-
-bool ResizesAtOnce(MemoryBudget::Share& share, int64_t bytes) {
-  SetThreadDeadline(absl::InfinitePast());
-  const absl::Status status = share.Resize(bytes);
-  SetThreadDeadline(absl::InfiniteFuture());
-  return status.ok();
-}
 
 TEST(MemoryBudgetTest, OnlyOneShareMayExceedIt) {
   MemoryBudget budget(100);
   std::optional<MemoryBudget::Share> huge(std::in_place, budget);
   MemoryBudget::Share first(budget);
   MemoryBudget::Share second(budget);
-  EXPECT_TRUE(ResizesAtOnce(*huge, 1000));
-  EXPECT_TRUE(ResizesAtOnce(first, 60));
-  EXPECT_TRUE(ResizesAtOnce(second, 40));
-  EXPECT_FALSE(ResizesAtOnce(second, 41));
-  EXPECT_TRUE(ResizesAtOnce(*huge, 2000));
+  EXPECT_OK(huge->TryResize(1000));
+  EXPECT_OK(first.TryResize(30));
+  EXPECT_OK(second.TryResize(20));
+  EXPECT_FALSE(second.TryResize(21).ok());
+  EXPECT_OK(huge->TryResize(2000));
   huge.reset();
-  EXPECT_TRUE(ResizesAtOnce(second, 500));
-  EXPECT_TRUE(ResizesAtOnce(first, 100));
-  EXPECT_FALSE(ResizesAtOnce(first, 101));
+  EXPECT_OK(second.TryResize(500));
+  EXPECT_OK(first.TryResize(50));
+  EXPECT_FALSE(first.TryResize(51).ok());
 }
 
 TEST(MemoryBudgetTest, SharesThatAllOutgrowItTakeTurns) {

@@ -56,6 +56,24 @@ TEST_F(RelayTest, ParksWhatKeepsFailingAndFinishesWhatRecovers) {
             "broken3");
 }
 
+TEST_F(RelayTest, HandlesAsManyTasksAtOnceAsItHasWorkers) {
+  for (const char* subject : {"a", "b", "c", "d"}) {
+    ASSERT_OK(Call(storage::Enqueue, project_.id, storage::Queue{"topic"},
+                   subject, v1::Commit()));
+  }
+  std::latch released(1);
+  Relay relay(*database_, metrics_);
+  const auto handler = [&](const storage::Claim&, const std::stop_token&) {
+    released.wait();
+    return absl::OkStatus();
+  };
+  relay.AddRoute({{"topic"}, handler, 3});
+  relay.Start();
+  WaitUntil("SELECT count(lease_end) = 3 FROM outbox");
+  released.count_down();
+  WaitUntil("SELECT count(*) = 0 FROM outbox");
+}
+
 TEST_F(RelayTest, AHangingLaneKeepsItsLeaseAndDelaysNoOther) {
   Add("hanging");
   Add("healthy");

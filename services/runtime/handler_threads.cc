@@ -1,4 +1,4 @@
-#include "services/runtime/call_deadlines.h"
+#include "services/runtime/handler_threads.h"
 
 #include <memory>
 #include <utility>
@@ -7,6 +7,8 @@
 #include "absl/time/time.h"
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/server_interceptor.h"
+#include "services/runtime/caller.h"
+#include "storage/current_call.h"
 #include "storage/deadline.h"
 
 namespace benchwatch::runtime {
@@ -14,24 +16,27 @@ namespace {
 
 // A synchronous server asks for a call's interceptors on the handler's thread,
 // and that thread runs nothing but handlers.
-class DeadlineSetter
+class CallBinder
     : public grpc::experimental::ServerInterceptorFactoryInterface {
  public:
   grpc::experimental::Interceptor* CreateServerInterceptor(
       grpc::experimental::ServerRpcInfo* call) override {
-    storage::SetThreadDeadline(
-        absl::FromChrono(call->server_context()->deadline()));
+    const grpc::ServerContextBase* context = call->server_context();
+    storage::SetThreadDeadline(absl::FromChrono(context->deadline()));
+    storage::CurrentCall() = {
+        .project = MetadataOf(*context, kCallProjectKey).value_or(""),
+        .is_cancelled = [context] { return context->IsCancelled(); }};
     return nullptr;
   }
 };
 
 }  // namespace
 
-void ApplyCallDeadlines(grpc::ServerBuilder& builder) {
+void BindCallsToThreads(grpc::ServerBuilder& builder) {
   std::vector<
       std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>>
       factories;
-  factories.push_back(std::make_unique<DeadlineSetter>());
+  factories.push_back(std::make_unique<CallBinder>());
   builder.experimental().SetInterceptorCreators(std::move(factories));
 }
 

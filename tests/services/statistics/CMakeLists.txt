@@ -1,0 +1,1 @@
+benchwatch_test(services_statistics tests_database)
