@@ -6,9 +6,9 @@
 #include "absl/strings/str_cat.h"
 #include "core/formats/json.h"
 #include "core/formats/registry.h"
+#include "core/model/json.h"
 #include "core/model/text.h"
 #include "google/protobuf/descriptor.h"
-#include "google/protobuf/util/json_util.h"
 
 namespace benchwatch::formats {
 namespace {
@@ -46,13 +46,24 @@ void ReadBenchwatchJson(const Json& root, absl::string_view text,
   if (!root.Has("runs")) message = results.add_runs();
   CheckFields(root, *message->GetDescriptor(), out);
   if (!out.status().ok()) return;
-  const auto status = google::protobuf::util::JsonStringToMessage(
-      {text.data(), text.size()}, message);
+  const absl::Status status = model::FromJson(text, message);
   if (!status.ok()) {
-    return out.Fail(0,
-                    model::ToStorableText(std::string(status.message()), 300));
+    return out.Fail(0, model::ToStorableText(status.message(), 300));
   }
   for (v1::Run& run : *results.mutable_runs()) out.AddRun(std::move(run));
+}
+
+bool TryReadBenchwatchJson(absl::string_view text, Collector& out) {
+  v1::Results results;
+  if (!model::FromPlainJson(text, &results)) {
+    results.Clear();
+    v1::Run& run = *results.add_runs();
+    if (!model::FromPlainJson(text, &run) || run.measurements().empty()) {
+      return false;
+    }
+  }
+  for (v1::Run& run : *results.mutable_runs()) out.AddRun(std::move(run));
+  return !results.runs().empty();
 }
 
 bool IsBenchwatchJson(const Json& root) {
@@ -62,6 +73,6 @@ bool IsBenchwatchJson(const Json& root) {
 }  // namespace
 
 const JsonFormat kBenchwatchJson = {"benchwatch", IsBenchwatchJson,
-                                    ReadBenchwatchJson};
+                                    ReadBenchwatchJson, TryReadBenchwatchJson};
 
 }  // namespace benchwatch::formats

@@ -40,6 +40,9 @@ struct JsonFormat {
   bool (*matches)(const Json& root);
   // `text` is the document as standard JSON.
   void (*read)(const Json& root, absl::string_view text, Collector& out);
+  // Optional. Reads a document straight from its text, which is quicker and
+  // needs less memory. If it returns false, it has added nothing.
+  bool (*try_read)(absl::string_view text, Collector& out) = nullptr;
 };
 
 struct XmlFormat {

@@ -52,8 +52,11 @@ class JsonFinder : public Reader {
       indent_ = line.indent;
       if (broken_indent_ && indent_ <= *broken_indent_) broken_indent_.reset();
     }
-    for (const char c : line.text) {
+    for (absl::string_view rest = line.text; !rest.empty();
+         rest.remove_prefix(1)) {
       if (broken_indent_) return;
+      TakeStretch(rest);
+      const char c = rest.front();
       if (open_.depth > 0) {
         Take(c);
       } else if (c == '{' || c == '[') {
@@ -61,11 +64,7 @@ class JsonFinder : public Reader {
       }
     }
     if (open_.depth > 0 && line.ends) Take('\n');
-    if (open_.text.size() + open_.word.size() > kMaxDocumentBytes) {
-      out().Refuse(line_, "bytes in a JSON document", kMaxDocumentBytes);
-    } else if (open_.values > kMaxDocumentValues) {
-      out().Refuse(line_, "values in a JSON document", kMaxDocumentValues);
-    }
+    CheckLimits();
   }
 
   bool OwnsLine() const override {
@@ -101,6 +100,43 @@ class JsonFinder : public Reader {
         .text = {bracket}, .first_line = line_, .indent = indent_, .depth = 1};
     open_.closers = CloserOf(bracket);
     last_bracket_ = bracket;
+  }
+
+  // False if the open document is refused.
+  bool CheckLimits() {
+    if (open_.text.size() + open_.word.size() > kMaxDocumentBytes) {
+      out().Refuse(line_, "bytes in a JSON document", kMaxDocumentBytes);
+    } else if (open_.values > kMaxDocumentValues) {
+      out().Refuse(line_, "values in a JSON document", kMaxDocumentValues);
+    }
+    return !out().refused();
+  }
+
+  // Most of a document is strings and lists of numbers, which need no changes.
+  // This moves such a start of `rest` at once, but leaves its last character.
+  void TakeStretch(absl::string_view& rest) {
+    if (open_.depth == 0 || !open_.has_string || open_.escaped ||
+        !open_.word.empty()) {
+      return;
+    }
+    const size_t last = rest.size() - 1;
+    size_t end = 0;
+    if (open_.in_string) {
+      while (end < last && rest[end] != '"' && rest[end] != '\\') ++end;
+    } else {
+      for (size_t at = 0; at < last; ++at) {
+        if (rest[at] == ',') {
+          end = at + 1;
+          ++open_.values;
+        } else if (!absl::ascii_isdigit(rest[at]) &&
+                   (rest[at] != '.' || at == end)) {
+          break;
+        }
+      }
+    }
+    if (end == 0) return;
+    open_.text.append(rest.data(), end);
+    rest.remove_prefix(end);
   }
 
   void Take(char c) {
@@ -206,14 +242,24 @@ class JsonFinder : public Reader {
     }
   }
 
+  void NoteRead(const JsonFormat& format) {
+    out().NoteFormat(format.name);
+    out().EndTrials();
+    last_read_line_ = line_;
+  }
+
   void Deliver() {
+    if (!CheckLimits()) return;
+    for (const JsonFormat* format : formats_) {
+      if (format->try_read != nullptr && format->try_read(open_.text, out())) {
+        return NoteRead(*format);
+      }
+    }
     const absl::StatusOr<Json> root = Json::Parse(open_.text, open_.first_line);
     if (!root.ok()) return Skip(root.status().message());
     for (const JsonFormat* format : formats_) {
       if (!format->matches(*root)) continue;
-      out().NoteFormat(format->name);
-      out().EndTrials();
-      last_read_line_ = line_;
+      NoteRead(*format);
       return format->read(*root, open_.text, out());
     }
     if (std::cmp_less_equal(open_.text.size(), out().hint_weight())) return;

@@ -103,6 +103,7 @@ class TableFinder : public Reader {
     for (const int64_t line : lines_above_) {
       out().Warn(line, "skipped a line above the header");
     }
+    UnpackRows();
     format_->read(table_, out());
     if (table_.rows.empty() && !out().HasResults()) {
       out().Fail(table_.header.line, "the header has no rows below it");
@@ -112,6 +113,9 @@ class TableFinder : public Reader {
  private:
   static constexpr int64_t kMaxHeaderLine = 50;
   static constexpr size_t kMaxHeaderBytes = 8 * kMaxLineBytes;
+  // A cell takes 32 bytes or more. Later ones are packed until the table has
+  // ended, so that one past the limits is refused in little memory.
+  static constexpr size_t kMaxUnpackedCells = 2'000'000;
 
   void Seek(const Line& line) {
     if (line.starts) {
@@ -163,8 +167,7 @@ class TableFinder : public Reader {
     if (bytes_ > kMaxDocumentBytes) {
       out().Refuse(line.number, "bytes in a table", kMaxDocumentBytes);
     } else if (std::cmp_greater(
-                   splitter_.size() +
-                       table_.rows.size() * table_.header.cells.size(),
+                   splitter_.size() + RowCount() * table_.header.cells.size(),
                    kMaxDocumentValues)) {
       out().Refuse(line.number, "cells in a table", kMaxDocumentValues);
     } else if (line.ends && splitter_.in_quotes()) {
@@ -178,7 +181,7 @@ class TableFinder : public Reader {
     const size_t filled = FilledWidth(cells);
     const size_t width = table_.header.cells.size();
     if (filled == 0) return;
-    if (std::cmp_greater_equal(table_.rows.size(), kMaxEntries)) {
+    if (std::cmp_greater_equal(RowCount(), kMaxEntries)) {
       return out().Refuse(row_line_, "rows in a table", kMaxEntries);
     }
     if (filled > width || cells.size() < width) {
@@ -194,12 +197,31 @@ class TableFinder : public Reader {
     cells.resize(width);
     // Files that were joined repeat their header.
     if (cells == table_.header.cells) return;
-    table_.rows.push_back({row_line_, std::move(cells)});
+    if (table_.rows.size() * width < kMaxUnpackedCells) {
+      return table_.rows.push_back({row_line_, std::move(cells)});
+    }
+    packed_lines_.push_back(row_line_);
+    for (const std::string& cell : cells) (packed_cells_ += cell) += '\0';
+  }
+
+  size_t RowCount() const { return table_.rows.size() + packed_lines_.size(); }
+
+  void UnpackRows() {
+    const char* next = packed_cells_.data();
+    for (const int64_t line : packed_lines_) {
+      std::vector<std::string> cells(table_.header.cells.size());
+      for (std::string& cell : cells) next += cell.assign(next).size() + 1;
+      table_.rows.push_back({line, std::move(cells)});
+    }
+    std::string().swap(packed_cells_);
   }
 
   const std::vector<const TableFormat*> formats_;
   const TableFormat* format_ = nullptr;
   Table table_;
+  // A NUL, which no line holds, ends each.
+  std::string packed_cells_;
+  std::vector<int64_t> packed_lines_;
   std::string header_text_;
   std::vector<int64_t> lines_above_;
   bool prefixed_ = false;

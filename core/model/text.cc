@@ -54,6 +54,21 @@ std::string ToStorableText(absl::string_view text, size_t max_bytes) {
   return storable;
 }
 
+absl::string_view TakeCharacter(absl::string_view& text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  const size_t length = lead < 0x80 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+  const absl::string_view bytes = text.substr(0, length);
+  text.remove_prefix(bytes.size());
+  return bytes;
+}
+
+uint32_t CodeOf(absl::string_view bytes) {
+  uint32_t code = static_cast<unsigned char>(bytes[0]);
+  if (bytes.size() > 1) code &= 0x7FU >> bytes.size();
+  for (const char next : bytes.substr(1)) code = code << 6 | (next & 0x3F);
+  return code;
+}
+
 std::string Quote(absl::string_view text) {
   constexpr size_t kMaxBytes = 100;
   return absl::StrCat("\"",

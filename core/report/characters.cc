@@ -11,6 +11,9 @@
 namespace benchwatch::report {
 namespace {
 
+using model::CodeOf;
+using model::TakeCharacter;
+
 struct CodeRange {
   uint32_t first;
   uint32_t last;
@@ -45,22 +48,6 @@ bool IsAmong(uint32_t code, absl::Span<const CodeRange> ranges) {
   const auto range =
       std::ranges::lower_bound(ranges, code, {}, &CodeRange::last);
   return range != ranges.end() && range->first <= code;
-}
-
-// Removes the first character of `text`, and returns its bytes.
-absl::string_view TakeCharacter(absl::string_view& text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const size_t length = lead < 0x80 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  const absl::string_view bytes = text.substr(0, length);
-  text.remove_prefix(bytes.size());
-  return bytes;
-}
-
-uint32_t CodeOf(absl::string_view bytes) {
-  uint32_t code = static_cast<unsigned char>(bytes[0]);
-  if (bytes.size() > 1) code &= 0x7FU >> bytes.size();
-  for (const char next : bytes.substr(1)) code = code << 6 | (next & 0x3F);
-  return code;
 }
 
 int ColumnsOf(absl::string_view bytes) {
