@@ -22,7 +22,7 @@ benchwatch_dependency(zlib zlib)
 
 if(BENCHWATCH_SERVER)
   benchwatch_dependency(curl libcurl)
-  benchwatch_dependency(pq libpq)
+  benchwatch_dependency(pq libpqxx libpq)
   benchwatch_dependency(prometheus prometheus-cpp-core)
   benchwatch_dependency(ssl openssl)
   find_library(GRPC_REFLECTION grpc++_reflection REQUIRED)

@@ -22,7 +22,7 @@ absl::StatusOr<absl::flat_hash_map<std::string, v1::Detection>> KeepWindows(
     const std::vector<std::string>& fingerprints) {
   ASSIGN_OR_RETURN(
       const Rows rows,
-      transaction.QueryBinary(
+      transaction.Query(
           R"(
           WITH outdated AS (
             DELETE FROM analyzed_windows WHERE project_id = $1 AND branch = $2

@@ -1,11 +1,13 @@
 #include "storage/archive.h"
 
 #include <algorithm>
+#include <numeric>
 #include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "core/model/times.h"
+#include "storage/index_cache.h"
 #include "storage/points.h"
 #include "storage/policies.h"
 
@@ -43,11 +45,55 @@ auto BodyInto(Message* (v1::ArchiveRecord::*field)()) {
 }
 
 google::protobuf::Timestamp FromMicros(const Field& field) {
-  return model::ToProto(absl::FromUnixMicros(field.Integer()));
+  return model::ToProto(field.Time());
 }
 
-absl::Status ReadArchivedRuns(Transaction& transaction, int64_t project_id,
+// Gives out the runs' measurements in order of their ids, reading ahead.
+class MeasurementsInOrder {
+ public:
+  MeasurementsInOrder(Transaction& transaction, int64_t project_id,
+                      const query::Index& index)
+      : transaction_(transaction),
+        project_id_(project_id),
+        index_(index),
+        rows_(index.runs().size()) {
+    std::iota(rows_.begin(), rows_.end(), 0);
+    std::ranges::sort(rows_, {},
+                      [&](int row) { return index.runs()[row].run->id(); });
+  }
+
+  absl::StatusOr<Measurements> Next() {
+    constexpr int64_t kPointsAtOnce = 10'000;
+    if (ready_.empty()) {
+      std::vector<int> rows;
+      for (int64_t points = 0;
+           points < kPointsAtOnce && next_ < rows_.size();) {
+        rows.push_back(rows_[next_++]);
+        points += index_.runs()[rows.back()].series->size();
+      }
+      if (rows.empty()) return absl::DataLossError("a run is not indexed");
+      std::ranges::reverse(rows);
+      ASSIGN_OR_RETURN(
+          ready_, LoadMeasurements(transaction_, project_id_, index_, rows));
+    }
+    Measurements measurements = std::move(ready_.back());
+    ready_.pop_back();
+    return measurements;
+  }
+
+ private:
+  Transaction& transaction_;
+  const int64_t project_id_;
+  const query::Index& index_;
+  std::vector<int> rows_;
+  size_t next_ = 0;
+  // The next run's are last.
+  std::vector<Measurements> ready_;
+};
+
+absl::Status ReadArchivedRuns(Transaction& transaction, const Project& project,
                               RecordSink sink) {
+  const int64_t project_id = project.id;
   // In the archive, the claim with the id claim_ids[i] has the number i + 1.
   std::vector<int64_t> claim_ids;
   const auto fill_claim = [&](const Rows& rows, int row,
@@ -71,12 +117,13 @@ absl::Status ReadArchivedRuns(Transaction& transaction, int64_t project_id,
     }
     return absl::OkStatus();
   };
+  ASSIGN_OR_RETURN(const auto index,
+                   transaction.indexes().Load(transaction, project));
+  MeasurementsInOrder all(transaction, project_id, *index);
   const auto with_measurements = [&](v1::ArchiveRecord record) -> absl::Status {
-    v1::Run run;
-    run.set_id(record.run().run().id());
     RETURN_IF_ERROR(sink(std::move(record)));
-    RETURN_IF_ERROR(LoadMeasurements(transaction, project_id, &run));
-    for (v1::Measurement& measurement : *run.mutable_measurements()) {
+    ASSIGN_OR_RETURN(Measurements measurements, all.Next());
+    for (v1::Measurement& measurement : measurements) {
       v1::ArchiveRecord next;
       *next.mutable_measurement() = std::move(measurement);
       RETURN_IF_ERROR(sink(std::move(next)));
@@ -171,7 +218,7 @@ absl::Status ReadArchive(Transaction& transaction, const Project& project,
       SELECT body FROM commit_claims WHERE project_id = $1 AND NOT attributed
       ORDER BY revision COLLATE "C")",
                           BodyInto(&v1::ArchiveRecord::mutable_commit), sink));
-  RETURN_IF_ERROR(ReadArchivedRuns(transaction, project.id, sink));
+  RETURN_IF_ERROR(ReadArchivedRuns(transaction, project, sink));
   RETURN_IF_ERROR(ReadArchivedIncidents(transaction, project.id, sink));
   return ReadArchivedTriage(transaction, project.id, sink);
 }

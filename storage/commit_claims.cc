@@ -86,11 +86,10 @@ absl::StatusOr<absl::flat_hash_map<std::string, KnownClaims>> FindKnownClaims(
       }
     }
   }
-  ASSIGN_OR_RETURN(const Rows rows,
-                   transaction.QueryBinary(R"(
+  ASSIGN_OR_RETURN(const Rows rows, transaction.Query(R"(
       SELECT revision, body, CASE WHEN attributed THEN id END FROM commit_claims
       WHERE project_id = $1 AND revision = ANY($2::text[]))",
-                                           {project_id, revisions}));
+                                                      {project_id, revisions}));
   for (int row = 0; row < rows.size(); ++row) {
     int64_t& id = known[rows.at(row, 0).View()][rows.at(row, 1).Text()];
     id = std::max(id, rows.at(row, 2).Integer());
@@ -175,14 +174,14 @@ absl::StatusOr<std::vector<v1::Commit>> LoadClaims(Transaction& transaction,
                                                    const query::IdSet& ids) {
   if (ids.empty()) return std::vector<v1::Commit>();
   ASSIGN_OR_RETURN(const Rows rows,
-                   transaction.QueryBinary(R"(
+                   transaction.Query(R"(
       SELECT body FROM generate_series(1, cardinality($2::bigint[]), 2) AS i,
         LATERAL (
           SELECT id, body FROM commit_claims
           WHERE project_id = $1 AND id >= ($2::bigint[])[i]
             AND id < ($2::bigint[])[i + 1] OFFSET 0) AS claims
       ORDER BY id)",
-                                           {project_id, ids.bounds()}));
+                                     {project_id, ids.bounds()}));
   return rows.Messages<v1::Commit>(0);
 }
 
@@ -190,9 +189,9 @@ absl::StatusOr<std::vector<v1::Commit>> LoadUnattributedClaims(
     Transaction& transaction, int64_t project_id) {
   ASSIGN_OR_RETURN(
       const Rows rows,
-      transaction.QueryBinary("SELECT body FROM commit_claims"
-                              " WHERE project_id = $1 AND NOT attributed",
-                              {project_id}));
+      transaction.Query("SELECT body FROM commit_claims"
+                        " WHERE project_id = $1 AND NOT attributed",
+                        {project_id}));
   return rows.Messages<v1::Commit>(0);
 }
 

@@ -1,8 +1,8 @@
 #include "storage/database.h"
 
-#include <libpq-fe.h>
-
 #include <algorithm>
+#include <exception>
+#include <optional>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
@@ -10,9 +10,10 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/model/text.h"
-#include "storage/connection_error.h"
+#include "storage/connection_string.h"
 #include "storage/deadline.h"
 #include "storage/index_cache.h"
+#include "storage/pqxx_versions.h"
 
 namespace benchwatch::storage {
 namespace {
@@ -22,9 +23,7 @@ constexpr int64_t kReadingBudgetBytes = 96 << 20;
 constexpr absl::Duration kLongestStatement = absl::Minutes(5);
 
 absl::StatusCode CodeOfSqlState(absl::string_view state) {
-  if (state == "40001" || state == "40P01" || state == "55P03") {
-    return absl::StatusCode::kAborted;
-  }
+  if (state == "55P03") return absl::StatusCode::kAborted;
   if (state == "57014") return absl::StatusCode::kDeadlineExceeded;
   if (absl::StartsWith(state, "53")) {
     return absl::StatusCode::kResourceExhausted;
@@ -40,52 +39,48 @@ absl::Status PostgresError(absl::StatusCode code, absl::string_view message) {
                                  absl::StripAsciiWhitespace(message), 500))};
 }
 
-// Takes over what a libpq call returned, which may be null.
-absl::StatusOr<Rows> AdoptResult(PGconn* connection, PGresult* returned) {
-  std::shared_ptr<PGresult> result(returned, PQclear);
-  const ExecStatusType outcome = PQresultStatus(returned);
-  if (outcome != PGRES_FATAL_ERROR && outcome != PGRES_BAD_RESPONSE) {
-    return Rows(std::move(result));
+// Runs calls to libpqxx, and turns what they throw into a status.
+absl::Status CatchErrors(absl::FunctionRef<void()> calls) {
+  using Code = absl::StatusCode;
+  try {
+    calls();
+    return absl::OkStatus();
+  } catch (const pqxx::deadlock_detected& error) {
+    return PostgresError(Code::kAborted, error.what());
+  } catch (const pqxx::serialization_failure& error) {
+    return PostgresError(Code::kAborted, error.what());
+  } catch (const pqxx::sql_error& error) {
+    return PostgresError(CodeOfSqlState(error.sqlstate()), error.what());
+  } catch (const pqxx::failure& error) {
+    return PostgresError(Code::kUnavailable, error.what());
+  } catch (const std::exception& error) {
+    return PostgresError(Code::kInternal, error.what());
   }
-  return PostgresError(CodeOfSqlState(absl::NullSafeStringView(
-                           PQresultErrorField(returned, PG_DIAG_SQLSTATE))),
-                       PQerrorMessage(connection));
 }
 
-absl::StatusOr<Rows> RunPlainSql(PGconn* connection, const char* sql) {
-  return AdoptResult(connection, PQexec(connection, sql));
+absl::Status IgnoredFailure() {
+  return absl::InternalError("a statement failed, and that was ignored");
 }
 
-// Never null but for lack of memory; its status says whether it is connected.
-PGconn* ConnectToPostgres(const std::string& url) {
-  // The URL overrides what comes before it. Without these, a database machine
-  // that vanished would hold its callers for hours.
-  const char* const keys[] = {"connect_timeout",
-                              "keepalives_idle",
-                              "tcp_user_timeout",
-                              "fallback_application_name",
-                              "dbname",
-                              "client_encoding",
-                              nullptr};
-  const char* const values[] = {"10",        "30",   "60000", "benchwatchd",
-                                url.c_str(), "UTF8", nullptr};
-  PGconn* connection = PQconnectdbParams(keys, values, /*expand_dbname=*/1);
-  // Keeps PostgreSQL's notices out of the structured log.
-  PQsetNoticeProcessor(connection, [](void*, const char*) {}, nullptr);
-  return connection;
+// A text would be silently cut at its first NUL.
+absl::Status RefuseNul(absl::Span<const Value> values) {
+  const bool has_nul = std::ranges::any_of(values, [](const Value& value) {
+    return value.text() && !value.is_binary() &&
+           absl::StrContains(*value.text(), '\0');
+  });
+  return has_nul ? absl::InvalidArgumentError("a text holds a NUL")
+                 : absl::OkStatus();
 }
 
 }  // namespace
 
-Rows::Rows(std::shared_ptr<const pg_result> result)
-    : result_(std::move(result)), size_(PQntuples(result_.get())) {}
+Rows::Rows(std::shared_ptr<const pqxx::result> result)
+    : result_(std::move(result)), size_(static_cast<int>(result_->size())) {}
 
 Field Rows::at(int row, int column) const {
-  const PGresult* result = result_.get();
-  if (PQgetisnull(result, row, column)) return {};
-  return Field{absl::string_view(PQgetvalue(result, row, column),
-                                 PQgetlength(result, row, column)),
-               PQfformat(result, column) == 1};
+  const auto field = (*result_)[row][column];
+  if (field.is_null()) return {};
+  return Field(absl::string_view(field.c_str(), field.size()));
 }
 
 std::vector<std::string> Rows::Texts(int column) const {
@@ -107,37 +102,27 @@ std::vector<Value> Batch::After(std::initializer_list<Value> leading) const {
   return parameters;
 }
 
-absl::StatusOr<Rows> Transaction::Send(const std::string& sql,
-                                       absl::Span<const Value> parameters,
-                                       bool binary) {
+absl::Status Transaction::Send(absl::FunctionRef<void()> statement) {
   if (TimeLeft(kLongestStatement) <= absl::ZeroDuration()) {
     return absl::DeadlineExceededError("the call's deadline has passed");
   }
-  if (parameters.empty() && !binary)
-    return RunPlainSql(connection_, sql.c_str());
-  std::vector<const char*> texts;
-  texts.reserve(parameters.size());
-  for (const Value& value : parameters) {
-    // libpq would silently cut a text at its first NUL.
-    if (value.text() && absl::StrContains(*value.text(), '\0')) {
-      return absl::InvalidArgumentError("a text holds a NUL");
-    }
-    texts.push_back(value.text() ? value.text()->c_str() : nullptr);
-  }
-  return AdoptResult(
-      connection_,
-      PQexecParams(connection_, sql.c_str(), static_cast<int>(texts.size()),
-                   nullptr, texts.data(), nullptr, nullptr, binary ? 1 : 0));
+  // libpqxx 6.4 might connect again, and run it outside the transaction.
+  if (failed_) return IgnoredFailure();
+  absl::Status status = CatchErrors(statement);
+  failed_ = !status.ok();
+  return status;
 }
 
 absl::StatusOr<Rows> Transaction::Query(const std::string& sql,
                                         absl::Span<const Value> parameters) {
-  return Send(sql, parameters, /*binary=*/false);
-}
-
-absl::StatusOr<Rows> Transaction::QueryBinary(
-    const std::string& sql, absl::Span<const Value> parameters) {
-  return Send(sql, parameters, /*binary=*/true);
+  RETURN_IF_ERROR(RefuseNul(parameters));
+  auto result = std::make_shared<pqxx::result>();
+  RETURN_IF_ERROR(Send([&] {
+    *result = parameters.empty()
+                  ? work_.exec(sql)
+                  : ExecuteWithParameters(work_, sql, parameters);
+  }));
+  return Rows(std::move(result));
 }
 
 absl::Status Transaction::Execute(const std::string& sql,
@@ -145,32 +130,34 @@ absl::Status Transaction::Execute(const std::string& sql,
   return Query(sql, parameters).status();
 }
 
-absl::Status Transaction::Copy(absl::string_view target,
-                               absl::FunctionRef<void(CopyWriter&)> produce) {
-  RETURN_IF_ERROR(
-      Execute(absl::StrCat("COPY ", target, " FROM STDIN (FORMAT binary)")));
-  bool sent = true;
-  const auto send = [&](absl::string_view bytes) {
-    sent = sent && PQputCopyData(connection_, bytes.data(),
-                                 static_cast<int>(bytes.size())) == 1;
-  };
-  CopyWriter writer(send);
-  produce(writer);
-  writer.Finish();
-  if (PQputCopyEnd(connection_, sent ? nullptr : "rows were lost") != 1) {
-    return PostgresError(absl::StatusCode::kUnavailable,
-                         PQerrorMessage(connection_));
-  }
-  const absl::Status status =
-      AdoptResult(connection_, PQgetResult(connection_)).status();
-  // Reads on to the end of the answer, which frees the connection.
-  PQclear(PQgetResult(connection_));
-  return status;
+absl::Status Transaction::Copy(const std::string& target,
+                               absl::FunctionRef<void(RowSink)> produce) {
+  absl::Status refused;
+  RETURN_IF_ERROR(Send([&] {
+    CopyStream stream(work_, target);
+    std::vector<const char*> texts;
+    produce([&](std::initializer_list<Value> row) {
+      refused.Update(RefuseNul(row));
+      if (!refused.ok()) return;
+      texts.clear();
+      for (const Value& value : row) {
+        texts.push_back(value.text() ? value.text()->c_str() : nullptr);
+      }
+      stream.Write(texts);
+    });
+    stream.Complete();
+  }));
+  failed_ = !refused.ok();
+  return refused;
 }
 
-void Database::Disconnect::operator()(pg_conn* connection) const {
-  PQfinish(connection);
-}
+struct Database::Session {
+  explicit Session(const std::string& settings) : connection(settings) {}
+
+  pqxx::connection connection;
+  // Destroying it rolls it back.
+  std::optional<pqxx::work> work;
+};
 
 Database::Database(std::string url, int max_connections)
     : url_(std::move(url)),
@@ -214,22 +201,25 @@ absl::Status Database::Begin(const char* mode, Connection& connection) {
   const int64_t timeout = std::max<int64_t>(
       1, absl::ToInt64Milliseconds(TimeLeft(kLongestStatement)));
   const std::string sql = absl::StrCat(
-      "BEGIN ISOLATION LEVEL ", mode,
+      "SET TRANSACTION ISOLATION LEVEL ", mode,
       "; SET LOCAL jit = off; SET LOCAL extra_float_digits = 1;"
       " SET LOCAL bytea_output = hex; SET LOCAL statement_timeout = ",
       timeout);
+  const auto begin = [&] {
+    connection->work.emplace(connection->connection).exec(sql);
+  };
   // An idle connection may date from before a restart of PostgreSQL.
-  if (connection && RunPlainSql(connection.get(), sql.c_str()).ok()) {
+  if (connection && CatchErrors(begin).ok()) return absl::OkStatus();
+  connection.reset();
+  try {
+    connection = std::make_unique<Session>(WithDefaultSettings(url_));
+    begin();
     return absl::OkStatus();
+  } catch (const std::exception& error) {
+    connection.reset();
+    return PostgresError(absl::StatusCode::kUnavailable,
+                         DescribeConnectionError(url_, error.what()));
   }
-  connection.reset(ConnectToPostgres(url_));
-  if (PQstatus(connection.get()) == CONNECTION_OK &&
-      RunPlainSql(connection.get(), sql.c_str()).ok()) {
-    return absl::OkStatus();
-  }
-  return PostgresError(
-      absl::StatusCode::kUnavailable,
-      DescribeConnectionError(url_, PQerrorMessage(connection.get())));
 }
 
 absl::Status Database::Run(const char* mode, Waits& waits, Body body) {
@@ -237,22 +227,18 @@ absl::Status Database::Run(const char* mode, Waits& waits, Body body) {
   RETURN_IF_ERROR(turn.Resize(1));
   Connection connection = Borrow();
   const absl::Cleanup give_back = [&] {
-    if (PQtransactionStatus(connection.get()) != PQTRANS_IDLE)
-      connection.reset();
+    if (connection) connection->work.reset();
     GiveBack(std::move(connection));
   };
   RETURN_IF_ERROR(Begin(mode, connection));
-  Transaction transaction(connection.get(), waits, *indexes_);
+  Transaction transaction(*connection->work, waits, *indexes_);
   absl::Status status = body(transaction);
-  // PostgreSQL would answer COMMIT with a rollback, and no error.
-  if (status.ok() && PQtransactionStatus(connection.get()) == PQTRANS_INERROR) {
-    status = absl::InternalError("a statement failed, and that was ignored");
+  if (status.ok() && transaction.failed()) status = IgnoredFailure();
+  if (status.ok()) status = CatchErrors([&] { connection->work->commit(); });
+  // It is lost, or may lead to a server that is no longer the primary.
+  if (absl::IsInternal(status) || !connection->connection.is_open()) {
+    connection.reset();
   }
-  status.Update(
-      RunPlainSql(connection.get(), status.ok() ? "COMMIT" : "ROLLBACK")
-          .status());
-  // It may lead to a server that is no longer the primary.
-  if (absl::IsInternal(status)) connection.reset();
   return status;
 }
 

@@ -1,6 +1,6 @@
-// Pooled connections and transactions. All of libpq stays behind this header.
-// Nothing outlives a transaction on a connection, so
-// a pooler in transaction mode can stand in between.
+// Pooled connections and transactions. All of libpqxx, and its exceptions, stay
+// behind this header. Nothing outlives a transaction on a connection, so a
+// pooler in transaction mode can stand in between.
 #ifndef STORAGE_DATABASE_H_
 #define STORAGE_DATABASE_H_
 
@@ -18,14 +18,15 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/types/span.h"
 #include "core/model/status_macros.h"
-#include "storage/copy_writer.h"
 #include "storage/fair_pool.h"
 #include "storage/memory_budget.h"
 #include "storage/values.h"
 #include "storage/waits.h"
 
-struct pg_conn;
-struct pg_result;
+namespace pqxx {
+class result;
+class transaction_base;
+}  // namespace pqxx
 
 namespace benchwatch::storage {
 
@@ -33,7 +34,7 @@ class IndexCache;
 
 class Rows {
  public:
-  explicit Rows(std::shared_ptr<const pg_result> result);
+  explicit Rows(std::shared_ptr<const pqxx::result> result);
 
   int size() const { return size_; }
   bool empty() const { return size_ == 0; }
@@ -52,7 +53,7 @@ class Rows {
   }
 
  private:
-  std::shared_ptr<const pg_result> result_;
+  std::shared_ptr<const pqxx::result> result_;
   int size_;
 };
 
@@ -81,25 +82,24 @@ enum class Lock {
 // After any error, return it: the transaction can only be rolled back.
 class Transaction {
  public:
-  Transaction(pg_conn* connection, Waits& waits, IndexCache& indexes)
-      : connection_(connection), waits_(waits), indexes_(indexes) {}
+  Transaction(pqxx::transaction_base& work, Waits& waits, IndexCache& indexes)
+      : work_(work), waits_(waits), indexes_(indexes) {}
+
+  // Whether a statement has failed.
+  bool failed() const { return failed_; }
 
   IndexCache& indexes() { return indexes_; }
 
   absl::StatusOr<Rows> Query(const std::string& sql,
                              absl::Span<const Value> parameters = {});
-  // Quicker for many rows and for bytea. It reads columns of the types text,
-  // bytea, boolean, double precision, timestamptz and the integers, and no
-  // others.
-  absl::StatusOr<Rows> QueryBinary(const std::string& sql,
-                                   absl::Span<const Value> parameters);
   // Without parameters, `sql` may hold several statements.
   absl::Status Execute(const std::string& sql,
                        absl::Span<const Value> parameters = {});
 
   // Loads the rows that `produce` writes into "table (column, ...)".
-  absl::Status Copy(absl::string_view target,
-                    absl::FunctionRef<void(CopyWriter&)> produce);
+  using RowSink = absl::FunctionRef<void(std::initializer_list<Value>)>;
+  absl::Status Copy(const std::string& target,
+                    absl::FunctionRef<void(RowSink)> produce);
 
   // Reserves that much for what is about to be read, which may mean waiting.
   // The largest amount counts, until the transaction ends.
@@ -109,10 +109,11 @@ class Transaction {
   absl::Status Hold(Lock lock, int64_t project_id);
 
  private:
-  absl::StatusOr<Rows> Send(const std::string& sql,
-                            absl::Span<const Value> parameters, bool binary);
+  // Runs a statement, and turns what it throws into a status.
+  absl::Status Send(absl::FunctionRef<void()> statement);
 
-  pg_conn* connection_;
+  pqxx::transaction_base& work_;
+  bool failed_ = false;
   Waits& waits_;
   IndexCache& indexes_;
 };
@@ -139,10 +140,8 @@ class Database {
   absl::Status Ping();
 
  private:
-  struct Disconnect {
-    void operator()(pg_conn* connection) const;
-  };
-  using Connection = std::unique_ptr<pg_conn, Disconnect>;
+  struct Session;
+  using Connection = std::unique_ptr<Session>;
 
   absl::Status Run(const char* mode, Waits& waits, Body body);
   // Replaces a connection that is null or dead.

@@ -21,13 +21,12 @@ absl::StatusOr<Rows> SelectFindings(Transaction& transaction,
                                    branch.name,        filter.withdrawn,
                                    filter.environment, filter.incident_id};
   parameters.insert(parameters.end(), more);
-  return transaction.QueryBinary(
-      absl::StrCat("SELECT ", columns, R"( FROM findings
+  return transaction.Query(absl::StrCat("SELECT ", columns, R"( FROM findings
       WHERE project_id = $1 AND branch = $3 AND withdrawn = $4
         AND ($5 = '' OR environment = $5)
         AND ($6::bigint IS NULL OR incident_id = $6) AND )",
-                   kMatchesBenchmark, clauses),
-      parameters);
+                                        kMatchesBenchmark, clauses),
+                           parameters);
 }
 
 // The columns of InsertFindings.

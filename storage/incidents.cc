@@ -13,7 +13,7 @@ absl::StatusOr<Page<v1::Incident>> ListIncidents(Transaction& transaction,
                                                  const IncidentFilter& filter) {
   const Cursor from = filter.from.value_or(Cursor{.position = INT32_MAX});
   ASSIGN_OR_RETURN(const Rows rows,
-                   transaction.QueryBinary(
+                   transaction.Query(
                        R"(
           SELECT position, incident_id, body FROM incident_states
           WHERE project_id = $1 AND branch = $2
@@ -58,7 +58,7 @@ absl::Status SaveIncidents(Transaction& transaction, const Branch& branch,
                            const model::Line& line,
                            absl::Span<const v1::Incident> incidents) {
   ASSIGN_OR_RETURN(const Rows rows,
-                   transaction.QueryBinary(
+                   transaction.Query(
                        "SELECT incident_id, position, body FROM incident_states"
                        " WHERE project_id = $1 AND branch = $2",
                        {branch.project_id, branch.name}));

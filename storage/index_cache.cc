@@ -90,9 +90,10 @@ class IndexCache::Mirror : public std::enable_shared_from_this<Mirror> {
       // The first row is one that is known, unless none is.
       ASSIGN_OR_RETURN(
           const Rows rows,
-          transaction.QueryBinary(
+          transaction.Query(
               R"(
-          SELECT position, id, body, series_ranges::text, claim_ranges::text, commit_time
+          SELECT position, id, body, series_ranges, claim_ranges,
+            (extract(epoch FROM commit_time) * 1000000)::bigint
           FROM runs WHERE project_id = $1 AND position >= (
             SELECT coalesce((
               SELECT position FROM runs WHERE project_id = $1 AND position <= $2

@@ -1,36 +1,38 @@
-// Measurements going in and out: the tables `points`, `observations` and
-// `samples`.
+// Measurements going in and out: the tables `measurements` and `samples`.
 #ifndef STORAGE_POINTS_H_
 #define STORAGE_POINTS_H_
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "benchwatch/v1/run.pb.h"
 #include "core/model/history.h"
+#include "core/query/index.h"
 #include "core/query/series_names.h"
 #include "storage/database.h"
 
 namespace benchwatch::storage {
 
-// Loads the measurements of normalised runs that have their ids, and returns
+// Stores the measurements of normalised runs that have their ids, and returns
 // the series of each.
 absl::StatusOr<std::vector<query::IdSet>> InsertPoints(
     Transaction& transaction, int64_t project_id,
     absl::Span<const v1::Run* const> runs);
 
-// Adds the stored measurements to a run that has its id.
-absl::Status LoadMeasurements(Transaction& transaction, int64_t project_id,
-                              v1::Run* run);
+// The measurements of the index's runs at `rows`, which must all differ. Each
+// run's are sorted by benchmark, the gating metric first.
+using Measurements = google::protobuf::RepeatedPtrField<v1::Measurement>;
+absl::StatusOr<std::vector<Measurements>> LoadMeasurements(
+    Transaction& transaction, int64_t project_id, const query::Index& index,
+    absl::Span<const int> rows);
 
-// As RunStore::LoadObservations. Unset `series_ids` stand for all.
+// As RunStore::LoadObservations.
 absl::StatusOr<std::vector<query::SeriesObservations>> LoadObservations(
-    Transaction& transaction, int64_t project_id,
-    const model::Timeline& timeline,
-    const std::optional<std::vector<int64_t>>& series_ids, int sampled_commits);
+    Transaction& transaction, int64_t project_id, const query::Index& index,
+    const model::Timeline& timeline, const query::IdSet& series,
+    int sampled_commits);
 
 }  // namespace benchwatch::storage
 

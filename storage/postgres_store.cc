@@ -39,9 +39,26 @@ absl::StatusOr<model::Runs> PostgresStore::LoadHeaders(
 }
 
 absl::StatusOr<v1::Run> PostgresStore::LoadRun(int row) {
-  ASSIGN_OR_RETURN(v1::Run run, FindRun(transaction_, project_id_, IdOf(row)));
-  RETURN_IF_ERROR(LoadMeasurements(transaction_, project_id_, &run));
-  return run;
+  ASSIGN_OR_RETURN(model::Runs runs, LoadRuns({row}));
+  return std::move(runs[0]);
+}
+
+absl::StatusOr<model::Runs> PostgresStore::LoadRuns(
+    absl::Span<const int> rows) {
+  model::Timeline outlines;
+  for (const int row : rows) {
+    outlines.runs.push_back({0, index_->runs()[row].run, row});
+  }
+  ASSIGN_OR_RETURN(const model::Runs headers, LoadHeaders(outlines));
+  ASSIGN_OR_RETURN(std::vector<Measurements> measurements,
+                   LoadMeasurements(transaction_, project_id_, *index_, rows));
+  model::Runs runs;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    v1::Run& run = *runs.Add();
+    run = *outlines.runs[i].run;
+    run.mutable_measurements()->Swap(&measurements[i]);
+  }
+  return runs;
 }
 
 absl::StatusOr<std::vector<v1::Commit>> PostgresStore::LoadAncestry(int row) {
@@ -58,13 +75,8 @@ absl::StatusOr<std::vector<query::SeriesObservations>>
 PostgresStore::LoadObservations(const model::Timeline& timeline,
                                 const query::IdSet& series,
                                 int sampled_commits) {
-  const query::IdSet reported = query::SeriesOf(index_->runs(), timeline.runs);
-  const query::IdSet wanted = series & reported;
-  if (wanted.empty()) return std::vector<query::SeriesObservations>();
-  std::optional<std::vector<int64_t>> ids;
-  if (wanted != reported) ids = wanted.ids();
-  return storage::LoadObservations(transaction_, project_id_, timeline, ids,
-                                   sampled_commits);
+  return storage::LoadObservations(transaction_, project_id_, *index_, timeline,
+                                   series, sampled_commits);
 }
 
 absl::StatusOr<std::vector<query::PullRequestDecision>>

@@ -28,9 +28,8 @@ absl::StatusOr<int> DropOldPullRequestRuns(Transaction& transaction,
           GROUP BY 1, 2 HAVING max(receive_time) < now() - $1::interval)
         LIMIT 100 FOR UPDATE SKIP LOCKED),
       a AS (DELETE FROM samples WHERE (project_id, run_id) IN (TABLE old)),
-      b AS (DELETE FROM observations WHERE (project_id, run_id) IN (TABLE old)),
-      c AS (DELETE FROM points WHERE (project_id, run_id) IN (TABLE old)),
-      d AS (DELETE FROM runs WHERE (project_id, id) IN (TABLE old))
+      b AS (DELETE FROM measurements WHERE (project_id, run_id) IN (TABLE old)),
+      c AS (DELETE FROM runs WHERE (project_id, id) IN (TABLE old))
       SELECT project_id, count(*) FROM old GROUP BY 1 ORDER BY 1)",
                                                       {age}));
   int count = 0;

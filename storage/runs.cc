@@ -178,7 +178,7 @@ absl::StatusOr<model::Runs> ListRuns(Transaction& transaction,
                                      const RunFilter& filter) {
   ASSIGN_OR_RETURN(
       const Rows rows,
-      transaction.QueryBinary(
+      transaction.Query(
           R"(
       SELECT id, body FROM runs
       WHERE project_id = $1 AND ($2::bigint[] IS NULL OR id = ANY($2))

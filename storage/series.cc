@@ -85,11 +85,14 @@ class SeriesResolver {
     for (const WantedSeries& series : wanted_) {
       if (series.id == 0) digests.emplace_back(series.digest);
     }
+    // OFFSET makes it one look-up a digest. While a project grows faster than
+    // its statistics, the planner would read all of its series each time.
     ASSIGN_OR_RETURN(const Rows rows,
-                     transaction_.QueryBinary(R"(
-        SELECT digest, id FROM series
-        WHERE project_id = $1 AND digest = ANY($2::text[]))",
-                                              {project_id_, digests}));
+                     transaction_.Query(R"(
+        SELECT wanted, id FROM unnest($2::text[]) AS wanted, LATERAL (
+          SELECT id FROM series WHERE project_id = $1 AND digest = wanted
+          OFFSET 0) AS found)",
+                                        {project_id_, digests}));
     for (int row = 0; row < rows.size(); ++row) {
       wanted_[by_digest_.at(rows.at(row, 0).View())].id =
           rows.at(row, 1).Integer();
@@ -99,17 +102,15 @@ class SeriesResolver {
 
   absl::Status Create() {
     ASSIGN_OR_RETURN(int64_t last_id, CountSeries(transaction_, project_id_));
-    const auto produce = [&](CopyWriter& writer) {
+    const auto produce = [&](Transaction::RowSink write) {
       for (WantedSeries& series : wanted_) {
         if (series.id != 0) continue;
         series.id = ++last_id;
         const v1::Measurement& measurement = *series.measurement;
-        // A jsonb is a version and then its text.
-        writer.Row(
-            project_id_, series.id, series.digest, series.run->environment(),
-            measurement.suite(), measurement.benchmark(),
-            "\1" + ParametersAsJson(measurement.parameters()),
-            measurement.metric(), measurement.unit(), measurement.auxiliary());
+        write({project_id_, series.id, series.digest, series.run->environment(),
+               measurement.suite(), measurement.benchmark(),
+               ParametersAsJson(measurement.parameters()), measurement.metric(),
+               measurement.unit(), measurement.auxiliary()});
       }
     };
     return transaction_.Copy(
@@ -153,32 +154,6 @@ absl::Status InsertSeriesLists(Transaction& transaction, int64_t project_id,
       FROM unnest($2::text[], $3::text[]) AS lists (digest, ids)
       ON CONFLICT DO NOTHING)",
                              batch.After({project_id}));
-}
-
-absl::StatusOr<std::vector<StoredSeries>> SelectSeries(
-    Transaction& transaction, absl::string_view clauses,
-    absl::Span<const Value> parameters) {
-  ASSIGN_OR_RETURN(const Rows rows,
-                   transaction.QueryBinary(absl::StrCat(R"(
-          SELECT id, environment, suite, benchmark, parameters::text, metric,
-                 unit, auxiliary
-          FROM series WHERE project_id = $1 AND )",
-                                                        clauses),
-                                           parameters));
-  std::vector<StoredSeries> found(rows.size());
-  for (int row = 0; row < rows.size(); ++row) {
-    found[row].id = rows.at(row, 0).Integer();
-    v1::Series& series = found[row].series;
-    series.set_environment(rows.at(row, 1).Text());
-    series.set_suite(rows.at(row, 2).Text());
-    series.set_benchmark(rows.at(row, 3).Text());
-    RETURN_IF_ERROR(
-        ParseParameters(rows.at(row, 4).Text(), series.mutable_parameters()));
-    series.set_metric(rows.at(row, 5).Text());
-    series.set_unit(rows.at(row, 6).Text());
-    series.set_auxiliary(rows.at(row, 7).Boolean());
-  }
-  return found;
 }
 
 }  // namespace
@@ -229,18 +204,26 @@ absl::StatusOr<int64_t> CountSeries(Transaction& transaction,
   return rows.empty() ? 0 : rows.at(0, 0).Integer();
 }
 
-absl::StatusOr<std::vector<StoredSeries>> FindSeries(
-    Transaction& transaction, int64_t project_id,
-    const std::vector<int64_t>& ids) {
-  return SelectSeries(transaction, R"(id = ANY($2::bigint[])
-      ORDER BY benchmark, auxiliary, suite, parameters::text, metric, unit)",
-                      {project_id, ids});
-}
-
 absl::StatusOr<std::vector<StoredSeries>> ListSeriesAfter(
     Transaction& transaction, int64_t project_id, int64_t id, int limit) {
-  return SelectSeries(transaction, "id > $2 ORDER BY id LIMIT $3",
-                      {project_id, id, limit});
+  ASSIGN_OR_RETURN(const Rows rows, transaction.Query(R"(
+      SELECT id, environment, suite, benchmark, parameters, metric, unit, auxiliary
+      FROM series WHERE project_id = $1 AND id > $2 ORDER BY id LIMIT $3)",
+                                                      {project_id, id, limit}));
+  std::vector<StoredSeries> found(rows.size());
+  for (int row = 0; row < rows.size(); ++row) {
+    found[row].id = rows.at(row, 0).Integer();
+    v1::Series& series = found[row].series;
+    series.set_environment(rows.at(row, 1).Text());
+    series.set_suite(rows.at(row, 2).Text());
+    series.set_benchmark(rows.at(row, 3).Text());
+    RETURN_IF_ERROR(
+        ParseParameters(rows.at(row, 4).Text(), series.mutable_parameters()));
+    series.set_metric(rows.at(row, 5).Text());
+    series.set_unit(rows.at(row, 6).Text());
+    series.set_auxiliary(rows.at(row, 7).Boolean());
+  }
+  return found;
 }
 
 }  // namespace benchwatch::storage

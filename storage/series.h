@@ -35,11 +35,6 @@ absl::StatusOr<std::vector<std::vector<int64_t>>> ResolveSeries(
 absl::StatusOr<int64_t> CountSeries(Transaction& transaction,
                                     int64_t project_id);
 
-// By benchmark, the gating metric first.
-absl::StatusOr<std::vector<StoredSeries>> FindSeries(
-    Transaction& transaction, int64_t project_id,
-    const std::vector<int64_t>& ids);
-
 // In order of their ids.
 absl::StatusOr<std::vector<StoredSeries>> ListSeriesAfter(
     Transaction& transaction, int64_t project_id, int64_t id, int limit);

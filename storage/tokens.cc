@@ -44,7 +44,7 @@ absl::StatusOr<std::vector<v1::Token>> ListTokens(Transaction& transaction,
                                                   int64_t project_id,
                                                   int64_t from_id, int limit) {
   ASSIGN_OR_RETURN(const Rows rows,
-                   transaction.QueryBinary(R"(
+                   transaction.Query(R"(
       SELECT id, body, last_use_time FROM tokens
       WHERE project_id = $1 AND id >= $2 ORDER BY id LIMIT $3)",
                                            {project_id, from_id, limit}));
@@ -68,7 +68,7 @@ absl::Status RevokeToken(Transaction& transaction, int64_t project_id,
 
 absl::StatusOr<std::optional<HeldToken>> FindToken(
     Transaction& transaction, const std::string& secret_hash) {
-  ASSIGN_OR_RETURN(const Rows rows, transaction.QueryBinary(R"(
+  ASSIGN_OR_RETURN(const Rows rows, transaction.Query(R"(
       SELECT tokens.id, body, last_use_time, project_id, projects.name
       FROM tokens JOIN projects ON projects.id = project_id
       WHERE secret_hash = $1 AND NOT revoked)",

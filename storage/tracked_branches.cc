@@ -5,10 +5,10 @@ namespace benchwatch::storage {
 absl::StatusOr<std::vector<v1::Incident>> ListIncidentsElsewhere(
     Transaction& transaction, const Branch& branch) {
   ASSIGN_OR_RETURN(const Rows rows,
-                   transaction.QueryBinary(R"(
+                   transaction.Query(R"(
       SELECT body FROM incident_states WHERE project_id = $1 AND branch <> $2
       ORDER BY incident_id, branch)",
-                                           {branch.project_id, branch.name}));
+                                     {branch.project_id, branch.name}));
   return rows.Messages<v1::Incident>(0);
 }
 

@@ -30,12 +30,12 @@ absl::StatusOr<UnanalyzedRuns> ListUnanalyzedRuns(Transaction& transaction,
                                                   int64_t project_id) {
   // OFFSET keeps the planner from reading all runs for a queue that it takes
   // to be as long as it once was.
-  ASSIGN_OR_RETURN(const Rows rows, transaction.QueryBinary(R"(
+  ASSIGN_OR_RETURN(const Rows rows, transaction.Query(R"(
       SELECT run_id, enters_history, imported
       FROM unanalyzed_runs, LATERAL (
         SELECT * FROM runs WHERE project_id = $1 AND id = run_id OFFSET 0) AS run
       WHERE unanalyzed_runs.project_id = $1)",
-                                                            {project_id}));
+                                                      {project_id}));
   UnanalyzedRuns waiting{.only_imports = !rows.empty()};
   for (int row = 0; row < rows.size(); ++row) {
     waiting.run_ids.push_back(rows.at(row, 0).Integer());

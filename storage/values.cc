@@ -1,12 +1,10 @@
 #include "storage/values.h"
 
-#include <bit>
 #include <charconv>
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "google/protobuf/io/coded_stream.h"
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
@@ -32,15 +30,12 @@ Number ParseNumber(absl::string_view text) {
   return number;
 }
 
-// Abseil's versions have no such function in common.
-std::string DecodeLowerCaseHex(absl::string_view hex) {
-  const auto digit = [](char c) { return c <= '9' ? c - '0' : c - 'a' + 10; };
-  std::string bytes(hex.size() / 2, '\0');
-  for (size_t i = 0; i < bytes.size(); ++i) {
-    bytes[i] =
-        static_cast<char>(digit(hex[2 * i]) * 16 + digit(hex[2 * i + 1]));
-  }
-  return bytes;
+// The shortest text that reads back as the same number. libpqxx 6.4 takes nine
+// times as long.
+template <typename Number>
+void AppendNumber(Number number, std::string* text) {
+  char digits[32];
+  text->append(digits, std::to_chars(digits, std::end(digits), number).ptr);
 }
 
 }  // namespace
@@ -56,11 +51,7 @@ std::string BytesOf(const google::protobuf::MessageLite& message) {
   return bytes;
 }
 
-// The shortest text that reads back as the same double.
-Value::Value(double number) {
-  char digits[32];
-  text_.emplace(digits, std::to_chars(digits, std::end(digits), number).ptr);
-}
+Value::Value(double number) { AppendNumber(number, &text_.emplace()); }
 
 Value::Value(absl::Time time)
     : text_(absl::FormatTime("%E4Y-%m-%d %H:%M:%E6S+00", time,
@@ -70,7 +61,7 @@ Value::Value(absl::Duration duration)
     : text_(absl::StrCat(absl::ToInt64Milliseconds(duration), " ms")) {}
 
 Value::Value(const google::protobuf::MessageLite& message)
-    : text_(absl::StrCat("\\x", absl::BytesToHexString(BytesOf(message)))) {}
+    : Value(Bytes(BytesOf(message))) {}
 
 Value::Value(const std::vector<int64_t>& numbers)
     : text_(absl::StrCat("{", absl::StrJoin(numbers, ","), "}")) {}
@@ -79,46 +70,75 @@ Value::Value(const std::vector<Value>& values)
     : text_(absl::StrCat("{", absl::StrJoin(values, ",", AppendElement), "}")) {
 }
 
-int64_t Field::Integer() const {
-  if (!binary_) return ParseNumber<int64_t>(View());
-  int64_t number = (View().front() & 0x80) == 0 ? 0 : -1;
-  for (const char byte : View()) {
-    number = number << 8 | static_cast<unsigned char>(byte);
-  }
-  return number;
+Value Value::Bytes(absl::string_view bytes) {
+  return absl::StrCat("\\x", absl::BytesToHexString(bytes));
 }
+
+Value Value::Binary(std::string bytes) {
+  Value value(std::move(bytes));
+  value.is_binary_ = true;
+  return value;
+}
+
+template <typename Number>
+Value Value::Numbers(const std::vector<std::optional<Number>>& numbers) {
+  const auto append = [](std::string* text, std::optional<Number> number) {
+    if (number) return AppendNumber(*number, text);
+    text->append("NULL");
+  };
+  return absl::StrCat("{", absl::StrJoin(numbers, ",", append), "}");
+}
+template Value Value::Numbers(const std::vector<std::optional<int>>&);
+template Value Value::Numbers(const std::vector<std::optional<double>>&);
+
+int64_t Field::Integer() const { return ParseNumber<int64_t>(View()); }
 
 std::optional<double> Field::Real() const {
   if (!text_) return std::nullopt;
-  return binary_ ? std::bit_cast<double>(Integer())
-                 : ParseNumber<double>(*text_);
+  return ParseNumber<double>(*text_);
 }
 
-absl::Time Field::Time() const {
-  constexpr absl::Time kYear2000 = absl::FromUnixSeconds(946'684'800);
-  return kYear2000 + absl::Microseconds(Integer());
-}
-
-std::vector<int64_t> Field::Integers() const {
-  std::vector<int64_t> numbers;
-  if (!text_) return numbers;
-  for (const absl::string_view number :
-       absl::StrSplit(absl::StripSuffix(absl::StripPrefix(*text_, "{"), "}"),
-                      ',', absl::SkipEmpty())) {
-    numbers.push_back(ParseNumber<int64_t>(number));
+template <typename Number>
+std::vector<std::optional<Number>> Field::Numbers() const {
+  std::vector<std::optional<Number>> numbers;
+  absl::string_view rest = absl::StripPrefix(View(), "{");
+  // Each number is followed by a comma or by the closing brace.
+  for (; rest.size() > 1; rest.remove_prefix(1)) {
+    std::optional<Number>& number = numbers.emplace_back();
+    if (rest.size() > 4 && absl::ConsumePrefix(&rest, "NULL")) continue;
+    const char* last = rest.data() + rest.size() - 1;
+    rest.remove_prefix(
+        std::from_chars(rest.data(), last, number.emplace()).ptr - rest.data());
   }
   return numbers;
 }
+template std::vector<std::optional<int>> Field::Numbers() const;
+template std::vector<std::optional<double>> Field::Numbers() const;
+
+std::vector<int64_t> Field::Integers() const {
+  std::vector<int64_t> integers;
+  for (const auto number : Numbers<int64_t>()) {
+    integers.push_back(number.value_or(0));
+  }
+  return integers;
+}
+
+// Abseil's versions have no function for this in common, and libpqxx 6.4's is
+// several times slower. PostgreSQL writes lower-case digits.
+std::string Field::Bytes() const {
+  const absl::string_view hex = absl::StripPrefix(View(), "\\x");
+  const auto digit = [](char c) { return (c & 15) + 9 * (c >> 6); };
+  std::string bytes(hex.size() / 2, '\0');
+  const char* from = hex.data();
+  for (char& byte : bytes) {
+    byte = static_cast<char>(digit(from[0]) * 16 + digit(from[1]));
+    from += 2;
+  }
+  return bytes;
+}
 
 absl::Status Field::ParseInto(google::protobuf::MessageLite* message) const {
-  absl::string_view bytes = View();
-  const bool parsed =
-      binary_ || is_null()
-          ? message->ParseFromArray(bytes.data(),
-                                    static_cast<int>(bytes.size()))
-          : absl::ConsumePrefix(&bytes, "\\x") &&
-                message->ParseFromString(DecodeLowerCaseHex(bytes));
-  if (parsed) return absl::OkStatus();
+  if (message->ParseFromString(Bytes())) return absl::OkStatus();
   return absl::DataLossError(
       absl::StrCat("a stored ", message->GetTypeName(), " is damaged"));
 }

@@ -44,11 +44,21 @@ class Value {
       : Value(value ? Value(*value) : Value()) {}
   // NOLINTEND(google-explicit-constructor)
 
+  // A bytea.
+  static Value Bytes(absl::string_view bytes);
+  // The same, sent as it is. It cannot be part of an array or of a COPY.
+  static Value Binary(std::string bytes);
+  // An array of int or double.
+  template <typename Number>
+  static Value Numbers(const std::vector<std::optional<Number>>& numbers);
+
   const std::optional<std::string>& text() const { return text_; }
+  bool is_binary() const { return is_binary_; }
   bool operator==(const Value&) const = default;
 
  private:
   std::optional<std::string> text_;
+  bool is_binary_ = false;
 };
 
 // One cell of a result. It is valid for as long as the result is.
@@ -56,8 +66,7 @@ class Field {
  public:
   // NULL.
   Field() = default;
-  explicit Field(absl::string_view text, bool binary = false)
-      : text_(text), binary_(binary) {}
+  explicit Field(absl::string_view text) : text_(text) {}
 
   bool is_null() const { return !text_; }
   // NULL reads as empty, zero or false.
@@ -65,18 +74,22 @@ class Field {
   // The same without a copy.
   absl::string_view View() const { return text_.value_or(""); }
   int64_t Integer() const;
-  bool Boolean() const { return text_ == (binary_ ? "\1" : "t"); }
+  bool Boolean() const { return text_ == "t"; }
   std::optional<double> Real() const;
-  // A timestamptz in binary form.
-  absl::Time Time() const;
-  // An array in text form.
+  // Microseconds since 1970.
+  absl::Time Time() const { return absl::FromUnixMicros(Integer()); }
+  // An array without NULLs.
   std::vector<int64_t> Integers() const;
+  // An array of int or double, whose subscripts begin at 1.
+  template <typename Number>
+  std::vector<std::optional<Number>> Numbers() const;
+  // A bytea.
+  std::string Bytes() const;
   // DataLoss unless this bytea holds such a message. NULL is an empty one.
   absl::Status ParseInto(google::protobuf::MessageLite* message) const;
 
  private:
   std::optional<absl::string_view> text_;
-  bool binary_ = false;
 };
 
 }  // namespace benchwatch::storage

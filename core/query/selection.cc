@@ -67,6 +67,18 @@ void NoteMissingShards(v1::SelectRunsResponse& chosen) {
   }
 }
 
+absl::StatusOr<model::Runs> LoadWholeRuns(RunStore& store,
+                                          absl::Span<const int> rows) {
+  ASSIGN_OR_RETURN(model::Runs runs, store.LoadRuns(rows));
+  for (int i = 0; i < runs.size(); ++i) {
+    if (runs[i].commit().empty()) continue;
+    ASSIGN_OR_RETURN(const Tracer tracer, Tracer::For(store, rows[i]));
+    runs[i].clear_ancestry();
+    *runs[i].add_ancestry() = tracer.Describe(runs[i].commit());
+  }
+  return runs;
+}
+
 // Collects runs, and counts those that it passes over.
 class RunPicker {
  public:
@@ -103,10 +115,9 @@ class RunPicker {
   absl::StatusOr<v1::SelectRunsResponse> Finish() const {
     if (rows_.empty()) return NoRuns(request_);
     v1::SelectRunsResponse chosen;
-    for (const int row : rows_) {
-      ASSIGN_OR_RETURN(*chosen.add_runs(), LoadWholeRun(store_, row));
-      if (request_.scope() != v1::SelectRunsRequest::SCOPE_BRANCHES) continue;
-      v1::Run& run = *chosen.mutable_runs()->rbegin();
+    ASSIGN_OR_RETURN(*chosen.mutable_runs(), LoadWholeRuns(store_, rows_));
+    for (v1::Run& run : *chosen.mutable_runs()) {
+      if (request_.scope() != v1::SelectRunsRequest::SCOPE_BRANCHES) break;
       run.set_branch(index_.BranchOrDefault(run.branch()));
       run.set_default_branch(index_.graph().default_branch());
     }
@@ -286,12 +297,8 @@ absl::StatusOr<v1::SelectRunsResponse> SelectAllRuns(
 }
 
 absl::StatusOr<v1::Run> LoadWholeRun(RunStore& store, int row) {
-  ASSIGN_OR_RETURN(v1::Run run, store.LoadRun(row));
-  if (run.commit().empty()) return run;
-  ASSIGN_OR_RETURN(const Tracer tracer, Tracer::For(store, row));
-  run.clear_ancestry();
-  *run.add_ancestry() = tracer.Describe(run.commit());
-  return run;
+  ASSIGN_OR_RETURN(model::Runs runs, LoadWholeRuns(store, {row}));
+  return std::move(runs[0]);
 }
 
 void SeparateLegs(model::Runs& runs) {

@@ -99,7 +99,11 @@ absl::StatusOr<std::unique_ptr<Daemon>> Daemon::Start(
                    AddressOr(config.listen, kDefaultListen));
   ASSIGN_OR_RETURN(daemon->http_address_, AddressOr(config.http, kDefaultHttp));
   RETURN_IF_ERROR(daemon->runtime_.peers.Prepare(config));
-  RETURN_IF_ERROR(storage::Migrate(daemon->runtime_.database));
+  RETURN_IF_ERROR(
+      storage::Migrate(daemon->runtime_.database, [](int64_t runs_left) {
+        runtime::Log(runtime::Severity::kInfo, "converting stored runs",
+                     {{"runs_left", runs_left}});
+      }));
   RETURN_IF_ERROR(daemon->RefuseOpenAccess());
   RETURN_IF_ERROR(
       storage::SavePublicUrl(daemon->runtime_.database, config.public_url));

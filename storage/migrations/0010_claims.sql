@@ -25,19 +25,14 @@ ALTER TABLE runs
   -- Counts from 1 in each project, in the order in which uploads committed, so
   -- that a reader can ask for the runs that it does not have yet.
   ADD position bigint,
-  ADD series_ranges bigint[] NOT NULL DEFAULT '{}',
+  ADD series_ranges bigint[] NOT NULL DEFAULT '{}',  -- the next migration fills it
   ADD claim_ranges bigint[] NOT NULL DEFAULT '{}',
   ADD commit_time timestamptz;
 
 UPDATE runs
 SET position = numbered.position,
     commit_time = (SELECT commit_time FROM commits c
-                   WHERE (c.project_id, c.revision) = (runs.project_id, runs.revision)),
-    series_ranges = ARRAY(
-      SELECT unnest(ARRAY[min(series_id), max(series_id) + 1])
-      FROM (SELECT series_id, series_id - row_number() OVER (ORDER BY series_id) AS range
-            FROM points WHERE (project_id, run_id) = (runs.project_id, runs.id)) ids
-      GROUP BY range ORDER BY 1)
+                   WHERE (c.project_id, c.revision) = (runs.project_id, runs.revision))
 FROM (SELECT project_id, id,
              row_number() OVER (PARTITION BY project_id ORDER BY id) AS position
       FROM runs) numbered

@@ -130,7 +130,7 @@ def test_retention_is_off_until_set_and_keeps_the_history(source, postgres, tmp_
         assert exported(server.client(tmp_path, "copy")) == exported(client)
         resent = post(server.client(tmp_path, "copy"), [detailed_run(28)], "--output", "json")
         assert json.loads(resent.stdout)["receipts"][0]["duplicate"]
-    orphans = "SELECT count(*) FROM points WHERE run_id NOT IN (SELECT id FROM runs)"
+    orphans = "SELECT count(*) FROM measurements WHERE run_id NOT IN (SELECT id FROM runs)"
     assert postgres.sql(url, orphans) == "0"
 
 

@@ -132,7 +132,9 @@ def test_fifty_faults_lose_and_double_nothing(online, tmp_path):
         disturbed = settled(reader)
         stored = reader.json("runs", "--limit", "1000")["runs"]
         assert Counter(run["commit"] for run in stored) == Counter(run["commit"] for run in runs)
-        assert deployment.sql("SELECT count(*) FROM points") == str(len(runs) * len(STEPS))
+        assert deployment.sql("SELECT count(s) FROM measurements, unnest(statuses) s") == str(
+            len(runs) * len(STEPS)
+        )
         assert reader.json("findings").get("pending_run_count", 0) == 0
 
     post(online, runs)

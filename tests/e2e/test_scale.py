@@ -29,7 +29,7 @@ def test_two_replicas_of_each_service_work_through_pgbouncer(postgres, online, t
         with ThreadPoolExecutor(6) as pool:
             list(pool.map(post, clients, [runs[index % 3 :: 3] for index in range(6)]))
         assert changes(clients[0]) == changes(online) == [("KIND_STEP", "c20")]
-        assert postgres.sql(url, "SELECT count(*) FROM points") == "32"
+        assert postgres.sql(url, "SELECT count(s) FROM measurements, unnest(statuses) s") == "32"
 
         for pair in servers.values():
             pair[0].stop()

@@ -1,6 +1,7 @@
 #include "storage/database.h"
 
 #include <barrier>
+#include <cmath>
 #include <limits>
 #include <thread>
 
@@ -27,7 +28,7 @@ TEST_F(DatabaseTest, TextStaysTextInParametersArraysAndCopy) {
         "INSERT INTO t SELECT * FROM unnest($1::text[], $2::text[])",
         batch.After({})));
     RETURN_IF_ERROR(transaction.Copy(
-        "t (a)", [&](CopyWriter& writer) { writer.Row(text); }));
+        "t (a)", [&](Transaction::RowSink write) { write({text}); }));
     ASSIGN_OR_RETURN(const Rows rows, transaction.Query("SELECT a, b FROM t"));
     EXPECT_EQ(rows.size(), 3);
     for (int row = 0; row < rows.size(); ++row) {
@@ -38,33 +39,36 @@ TEST_F(DatabaseTest, TextStaysTextInParametersArraysAndCopy) {
   }));
 }
 
-TEST_F(DatabaseTest, NumbersComeBackExactlyInBothForms) {
+TEST_F(DatabaseTest, NumbersAndBytesComeBackExactly) {
   using Limits = std::numeric_limits<double>;
-  for (const auto query : {&Transaction::Query, &Transaction::QueryBinary}) {
-    for (const double number :
-         {0.1 + 0.2, -1e-300, Limits::max(), Limits::denorm_min(), 0.0}) {
-      ASSERT_OK_AND_ASSIGN(
-          const Rows rows, Call([&](Transaction& transaction) {
-            return (transaction.*query)(
-                "SELECT $1::float8, -2::smallint, 200, $2::bigint, true, false",
-                {number, INT64_MIN});
-          }));
-      EXPECT_EQ(rows.at(0, 0).Real(), number);
-      EXPECT_EQ(rows.at(0, 1).Integer(), -2);
-      EXPECT_EQ(rows.at(0, 2).Integer(), 200);
-      EXPECT_EQ(rows.at(0, 3).Integer(), INT64_MIN);
-      EXPECT_TRUE(rows.at(0, 4).Boolean());
-      EXPECT_FALSE(rows.at(0, 5).Boolean());
-    }
+  const std::string bytes("\0\\x\xff\x9a", 5);
+  for (const double number :
+       {0.1 + 0.2, -1e-300, Limits::max(), Limits::denorm_min(), 0.0, -0.0}) {
+    const std::vector<std::optional<double>> array = {number, std::nullopt};
+    ASSERT_OK_AND_ASSIGN(const Rows rows, Call([&](Transaction& transaction) {
+                           return transaction.Query(
+                               "SELECT $1::float8, $2::float8[], $3::bigint, "
+                               "true, $4::bytea, $5::bytea",
+                               {number, Value::Numbers(array), INT64_MIN,
+                                Value::Bytes(bytes), Value::Binary(bytes)});
+                         }));
+    EXPECT_EQ(rows.at(0, 0).Real(), number);
+    ASSERT_EQ(rows.at(0, 1).Numbers<double>(), array);
+    EXPECT_EQ(std::signbit(*rows.at(0, 1).Numbers<double>()[0]),
+              std::signbit(number));
+    EXPECT_EQ(rows.at(0, 2).Integer(), INT64_MIN);
+    EXPECT_TRUE(rows.at(0, 3).Boolean());
+    EXPECT_EQ(rows.at(0, 4).Bytes(), bytes);
+    EXPECT_EQ(rows.at(0, 5).Bytes(), bytes);
   }
 }
 
 TEST_F(DatabaseTest, ARefusedCopyLeavesTheDatabaseUsable) {
   Sql("CREATE TABLE t (a bigint PRIMARY KEY)");
   EXPECT_THAT(database_->Write([](Transaction& transaction) {
-    return transaction.Copy("t", [](CopyWriter& writer) {
-      writer.Row(int64_t{1});
-      writer.Row(int64_t{1});
+    return transaction.Copy("t", [](Transaction::RowSink write) {
+      write({1});
+      write({1});
     });
   }),
               IsError(absl::StatusCode::kInternal, "duplicate key"));
@@ -92,6 +96,13 @@ TEST_F(DatabaseTest, RefusesANulRatherThanCutting) {
     return transaction.Execute("SELECT $1::text", {std::string("a\0b", 3)});
   }),
               IsError(absl::StatusCode::kInvalidArgument, "NUL"));
+  Sql("CREATE TABLE t (a text)");
+  EXPECT_THAT(database_->Write([](Transaction& transaction) {
+    return transaction.Copy("t", [](Transaction::RowSink write) {
+      write({std::string("a\0b", 3)});
+    });
+  }),
+              IsError(absl::StatusCode::kInvalidArgument, "NUL"));
 }
 
 TEST_F(DatabaseTest, AnErrorRollsEverythingBack) {
@@ -114,6 +125,19 @@ TEST_F(DatabaseTest, ALostConnectionIsUnavailableAndIsReplaced) {
                                {idle});
   }));
   EXPECT_EQ(Sql("SELECT 1"), "1");
+}
+
+TEST_F(DatabaseTest, NothingRunsOutsideATransactionThatWasLost) {
+  Sql("CREATE TABLE t (a integer)");
+  EXPECT_FALSE(
+      database_
+          ->Write([](Transaction& transaction) {
+            transaction.Execute("SELECT pg_terminate_backend(pg_backend_pid())")
+                .IgnoreError();
+            return transaction.Execute("INSERT INTO t VALUES ($1)", {1});
+          })
+          .ok());
+  EXPECT_EQ(Sql("SELECT count(*) FROM t"), "0");
 }
 
 TEST_F(DatabaseTest, TheLoserOfADeadlockRunsAgain) {

@@ -1,6 +1,7 @@
 #include "storage/points.h"
 
 #include <algorithm>
+#include <cmath>
 #include <random>
 #include <string>
 #include <tuple>
@@ -8,10 +9,12 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "core/model/normalize.h"
 #include "core/model/request_id.h"
 #include "core/model/series.h"
 #include "core/query/file_store.h"
+#include "storage/blocks.h"
 #include "storage/postgres_store.h"
 #include "storage/runs.h"
 #include "storage/series.h"
@@ -47,11 +50,12 @@ class PointsTest : public test::DatabaseTest {
     measurement.set_benchmark(absl::StrCat("b", 1000 + series));
     measurement.set_direction(static_cast<v1::Direction>(Below(3)));
     measurement.set_auxiliary(Below(2) == 0);
-    measurement.set_value(Below(100));
+    if (Below(2) == 0) measurement.set_value(Below(100));
     for (int i = Below(4); i > 0; --i) {
       v1::Trial& trial = Below(5) == 0 ? *measurement.add_base_trials()
                                        : *measurement.add_trials();
       for (int j = Below(4); j > 0; --j) trial.add_samples(Below(1000) / 7.0);
+      if (Below(4) == 0) trial.set_seed(Below(2));
       if (Below(6) > 0) continue;
       trial.set_status(v1::STATUS_FAILED);
       trial.set_signal(Below(12));
@@ -114,8 +118,11 @@ class PointsTest : public test::DatabaseTest {
   }
 
   v1::Run Reloaded(v1::Run run) {
-    run.clear_measurements();
-    EXPECT_OK(Call(LoadMeasurements, project_.id, &run));
+    EXPECT_OK(Call([&](Transaction& transaction) -> absl::Status {
+      ASSIGN_OR_RETURN(auto store, PostgresStore::Open(transaction, project_));
+      ASSIGN_OR_RETURN(run, store.LoadRun(*store.index().RowOf(run.id())));
+      return absl::OkStatus();
+    }));
     return ByName(std::move(run));
   }
 
@@ -130,8 +137,56 @@ TEST_F(PointsTest, HistoriesEqualThoseFromFilesAndRunsComeBackWhole) {
   for (const v1::Run& run : runs_) {
     EXPECT_EQ(test::Diff(Reloaded(run), ByName(run)), "");
   }
-  // FillPointBody names each field, and must learn of a new one.
+  // BlockWriter names each field, and must learn of a new one.
   EXPECT_EQ(v1::Measurement::descriptor()->field_count(), 11);
+}
+
+TEST_F(PointsTest, ManyRunsComeBackInTheOrderAskedFor) {
+  ASSERT_OK_AND_ASSIGN(
+      const model::Runs loaded, Call([&](Transaction& transaction) {
+        return PostgresStore::Open(transaction, project_)->LoadRuns({2, 0, 3});
+      }));
+  for (int i = 0; const int row : {2, 0, 3}) {
+    EXPECT_EQ(test::Diff(loaded[i++], ByName(runs_[row])), "");
+  }
+}
+
+TEST_F(PointsTest, TheViewShowsEachPointOnce) {
+  std::vector<std::string> expected;
+  for (const v1::Run& run : runs_) {
+    const v1::Run sorted = ByName(run);
+    for (const v1::Measurement& one : sorted.measurements()) {
+      const model::Observation seen = model::Observe(one, false);
+      expected.push_back(
+          absl::StrCat(one.benchmark(), one.auxiliary() ? "t" : "f",
+                       seen.status == v1::STATUS_OK && seen.value
+                           ? absl::StrCat(std::lround(*seen.value * 14))
+                           : ""));
+    }
+  }
+  EXPECT_EQ(
+      Sql("SELECT string_agg(concat(benchmark, auxiliary, round(value * 14)),"
+          " ' ' ORDER BY run_id, benchmark) FROM reporting.history"),
+      absl::StrJoin(expected, " "));
+}
+
+TEST(BlockTest, ASingleTrialThatEqualsTheValueCostsNothing) {
+  v1::Measurement measurement;
+  measurement.set_status(v1::STATUS_OK);
+  measurement.set_value(0.0);
+  measurement.add_trials()->set_status(v1::STATUS_OK);
+  for (const double value : {0.0, -0.0}) {
+    measurement.mutable_trials(0)->set_value(value);
+    BlockWriter writer;
+    writer.Add(5, measurement);
+    const Block block = writer.Finish();
+    EXPECT_EQ(block.trials, "");
+    EXPECT_EQ(block.details.empty(), !std::signbit(value));
+    BlockReader reader(block);
+    v1::Measurement restored;
+    ASSERT_TRUE(reader.Next() && reader.Restore(&restored));
+    EXPECT_EQ(BytesOf(restored), BytesOf(measurement));
+  }
 }
 
 TEST_F(PointsTest, ChosenSeriesComeAlone) {
@@ -168,10 +223,12 @@ TEST_F(PointsTest, ADamagedBlockIsReported) {
   const auto failure = [this](int sampled) {
     return StoredLines(sampled).status();
   };
-  const std::string cut = " SET body = substr(body, 1, length(body) - 1)";
-  Sql("UPDATE samples" + cut);
+  Sql("UPDATE samples SET body = substr(body, 1, length(body) - 1)");
   EXPECT_THAT(failure(1), test::IsError(absl::StatusCode::kDataLoss, "run 4"));
-  Sql("UPDATE observations" + cut);
+  Sql("UPDATE measurements SET details = ''");
+  EXPECT_OK(failure(0));
+  EXPECT_THAT(failure(9), test::IsError(absl::StatusCode::kDataLoss, "run 1"));
+  Sql("UPDATE measurements SET trials = ''");
   EXPECT_THAT(failure(0), test::IsError(absl::StatusCode::kDataLoss, "run 1"));
 }
 

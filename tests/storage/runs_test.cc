@@ -5,7 +5,6 @@
 #include "absl/strings/str_cat.h"
 #include "core/model/normalize.h"
 #include "core/model/request_id.h"
-#include "storage/points.h"
 #include "storage/postgres_store.h"
 #include "tests/database/fixture.h"
 
@@ -54,8 +53,10 @@ class RunsTest : public test::DatabaseTest {
 TEST_F(RunsTest, ARunComesBackWhole) {
   model::Runs runs = Prepared({kRich});
   ASSERT_OK(Call(StoreRuns, project_, &runs, nullptr));
-  ASSERT_OK_AND_ASSIGN(v1::Run run, Call(FindRun, project_.id, runs[0].id()));
-  ASSERT_OK(Call(LoadMeasurements, project_.id, &run));
+  ASSERT_OK_AND_ASSIGN(
+      const v1::Run run, Call([&](Transaction& transaction) {
+        return PostgresStore::Open(transaction, project_)->LoadRun(0);
+      }));
   EXPECT_EQ(test::Diff(run, runs[0]), "");
 }
 
@@ -63,7 +64,7 @@ TEST_F(RunsTest, ARepeatIsANoOp) {
   ASSERT_OK(Store({kPlain}));
   ASSERT_OK_AND_ASSIGN(const auto is_new, Store({kPlain, kRich}));
   EXPECT_THAT(is_new, ElementsAre(false, true));
-  EXPECT_EQ(Sql("SELECT count(*) FROM points"), "5");
+  EXPECT_EQ(Sql("SELECT count(s) FROM measurements, unnest(statuses) s"), "5");
 }
 
 TEST_F(RunsTest, AReusedRequestIdStoresNothingOfTheUpload) {
@@ -92,7 +93,7 @@ TEST_F(RunsTest, SimultaneousFirstUploadsShareProjectAndSeries) {
   }
   EXPECT_EQ(Sql("SELECT count(*) FROM runs"), "4");
   EXPECT_EQ(Sql("SELECT count(*) FROM series"), "4");
-  EXPECT_EQ(Sql("SELECT count(*) FROM points"), "16");
+  EXPECT_EQ(Sql("SELECT count(s) FROM measurements, unnest(statuses) s"), "16");
 }
 
 TEST_F(RunsTest, APullRequestSaysNothingOfABranch) {

@@ -1,4 +1,4 @@
-#include "storage/connection_error.h"
+#include "storage/connection_string.h"
 
 #include <libpq-fe.h>
 
@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 
 namespace benchwatch::storage {
@@ -39,7 +40,41 @@ std::string UnquotedFault(absl::string_view error) {
   return std::string(absl::StripSuffix(error, ":"));
 }
 
+using ParsedUrl =
+    std::unique_ptr<PQconninfoOption, void (*)(PQconninfoOption*)>;
+
+// Null if it is malformed. libpqxx has no parser of its own.
+ParsedUrl ParseUrl(const std::string& url, char** error) {
+  return {PQconninfoParse(url.c_str(), error), PQconninfoFree};
+}
+
+std::string Setting(absl::string_view key, absl::string_view value) {
+  return absl::StrCat(
+      " ", key, "='",
+      absl::StrReplaceAll(value, {{"\\", "\\\\"}, {"'", "\\'"}}), "'");
+}
+
 }  // namespace
+
+std::string WithDefaultSettings(const std::string& url) {
+  // Without these, a database machine that vanished would hold its callers for
+  // hours. Of two settings with one key, the later counts.
+  std::string settings =
+      "connect_timeout=10 keepalives_idle=30 tcp_user_timeout=60000"
+      " fallback_application_name=benchwatchd";
+  if (const ParsedUrl options = ParseUrl(url, nullptr)) {
+    for (const PQconninfoOption* option = options.get();
+         option->keyword != nullptr; ++option) {
+      if (option->val == nullptr) continue;
+      settings += Setting(option->keyword, option->val);
+    }
+  } else if (url.find_first_of("=:") == std::string::npos) {
+    settings += Setting("dbname", url);
+  } else {
+    return url;
+  }
+  return settings + Setting("client_encoding", "UTF8");
+}
 
 std::string DescribeConnectionError(const std::string& url,
                                     const std::string& message) {
@@ -47,8 +82,7 @@ std::string DescribeConnectionError(const std::string& url,
       url, [](char c) { return absl::ascii_isalnum(c) || c == '_'; });
   if (is_database_name) return message;
   char* error = nullptr;
-  const std::unique_ptr<PQconninfoOption, void (*)(PQconninfoOption*)> options(
-      PQconninfoParse(url.c_str(), &error), PQconninfoFree);
+  const ParsedUrl options = ParseUrl(url, &error);
   if (!options) {
     const std::string fault = UnquotedFault(absl::NullSafeStringView(error));
     PQfreemem(error);
