@@ -23,10 +23,9 @@ GROW = """
              start_time + i * interval '1 hour', body
       FROM runs, generate_series((SELECT count(*) FROM runs), {commits} - 1) AS i WHERE id = 1
       RETURNING id)
-    INSERT INTO points
-    SELECT project_id, added.id, series_id, value * (1 + random() / 50), status, direction,
-           auxiliary, body
-    FROM added, points WHERE run_id = 1 ORDER BY 2, 3;
+    INSERT INTO measurements
+    SELECT project_id, added.id, block, point_values, statuses, flags, trials, details
+    FROM added, measurements WHERE run_id = 1 ORDER BY 2, 3;
     ANALYZE"""
 
 

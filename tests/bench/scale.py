@@ -16,9 +16,10 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from workload import SUITE_SERIES, TABLES, WIDE_SERIES, DurablePostgres, Project, timed
+from workload import SUITE_SERIES, WIDE_SERIES, DurablePostgres, Project, psql, timed
 
 # isort: split
+from old_layout import TABLES
 from pooler import pgbouncer, replicas
 
 ROUNDS = 15
@@ -58,20 +59,18 @@ def time_history(project, server, *flags):
     return timed(server.client(project.folder).run, *words)
 
 
-def time_psql_read(project, columns):
-    first = project.sql("SELECT min(id) FROM runs")
-    last = project.sql("SELECT max(id) FROM (SELECT id FROM runs ORDER BY id LIMIT 100) AS runs")
-    query = f"SELECT {columns} FROM points WHERE run_id BETWEEN {first} AND {last}"
-    return timed(together, [project.psql("-c", query)])
+def time_psql_read(baseline, columns):
+    return timed(together, [psql(baseline, "-c", f"SELECT {columns} FROM points")])
 
 
-def time_copy(project, form, clients):
-    """Writes the newest run's rows again under new ids, each run in a transaction of its own."""
-    newest = project.sql("SELECT max(id) FROM runs")
+def time_copy(project, baseline, form, clients):
+    """Writes the baseline's one run again under new ids, each in a transaction of its own."""
+    sql = partial(project.postgres.sql, baseline)
+    original = sql("SELECT min(run_id) FROM points")
     scripts = [project.folder / f"copy{client}.sql" for client in range(clients)]
     dumps, loads = [], [""] * clients
     for index in range(RUNS_A_ROUND):
-        run = project.sql("SELECT nextval('runs_id_seq')")
+        run = sql("SELECT nextval('runs_id_seq')")
         loads[index % clients] += "BEGIN;\n"
         for table in TABLES:
             rest = (
@@ -80,18 +79,18 @@ def time_copy(project, form, clients):
             file = f"'{project.folder}/{table}{index}' (FORMAT {form})"
             rows = (
                 f"SELECT project_id, {run}::bigint, {rest}, body FROM {table}"
-                f" WHERE project_id = 1 AND run_id = {newest} ORDER BY 3"
+                f" WHERE project_id = 1 AND run_id = {original} ORDER BY 3"
             )
             dumps += ["-c", f"\\copy ({rows}) TO {file}"]
             loads[index % clients] += f"\\copy {table} FROM {file}\n"
         loads[index % clients] += "COMMIT;\n"
-    together([project.psql(*dumps)])
+    together([psql(baseline, *dumps)])
     for script, text in zip(scripts, loads, strict=True):
         script.write_text(text)
     # Starting psql is no part of the COPY.
-    idle = timed(together, [project.psql("-c", "SELECT") for _ in scripts])
+    idle = timed(together, [psql(baseline, "-c", "SELECT") for _ in scripts])
     return (
-        timed(together, [project.psql("-f", script) for script in scripts]) - idle
+        timed(together, [psql(baseline, "-f", script) for script in scripts]) - idle
     ) / RUNS_A_ROUND
 
 
@@ -100,23 +99,25 @@ def time_ingest(project, server, clients):
 
 
 def verdicts(project):
+    baseline = project.baseline("true")
     with project.serve() as server:
         times = in_turn(
-            whole=partial(time_psql_read, project, "*"),
-            values=partial(time_psql_read, project, "run_id, series_id, value"),
+            whole=partial(time_psql_read, baseline, "*"),
+            values=partial(time_psql_read, baseline, "run_id, series_id, value"),
             pull=partial(time_verdict, project, server, on_branch=False),
             branch=partial(time_verdict, project, server, on_branch=True),
         )
     for name, what in (("pull", "a pull request"), ("branch", "a run on the branch")):
         report(f"verdict for {what} / psql reading the points", times[name], times["whole"], 2)
-        report("  the same / psql reading only ids and values", times[name], times["values"])
+        bar = 1.5 if name == "pull" else None
+        report(f"  {what} / psql reading only ids and values", times[name], times["values"], bar)
 
 
 def growth(small, large):
     with small.serve() as short, large.serve() as long:
         for what, action, bar in (
             ("verdict for a pull request", partial(time_verdict, on_branch=False), 1.5),
-            ("verdict for a run on the branch", partial(time_verdict, on_branch=True), 1.5),
+            ("verdict for a run on the branch", partial(time_verdict, on_branch=True), 1.3),
             ("history", time_history, 1.5),
             ("history of 100 commits", lambda *at: time_history(*at, "--limit", 100), 1.5),
             (
@@ -144,15 +145,16 @@ def ingest(small, large):
         # The first run creates the series.
         small.load(short, "wide", 1, 1)
         large.load(long, "wide", 1, 1)
+        baseline = small.baseline("run_id = (SELECT max(id) FROM runs)")
         for clients in (1, 4):
             times = in_turn(
                 small=partial(time_ingest, small, short, clients),
                 large=partial(time_ingest, large, long, clients),
-                text=partial(time_copy, small, "text", clients),
-                binary=partial(time_copy, small, "binary", clients),
+                text=partial(time_copy, small, baseline, "text", clients),
+                binary=partial(time_copy, small, baseline, "binary", clients),
             )
             what = f"ingest of a run, {clients} at a time"
-            report(f"{what} / COPY, text", times["small"], times["text"], 2)
+            report(f"{what} / COPY, text", times["small"], times["text"], 0.75)
             report(f"{what} / COPY, binary", times["small"], times["binary"], 2)
             report(f"{what}: ten times the history / once", times["large"], times["small"], 1.5)
     small.sql("UPDATE outbox SET due_time = now()")
@@ -214,13 +216,15 @@ def pooled(project):
 
 
 def sizes(project):
-    points = int(project.sql("SELECT count(*) FROM points"))
-    parts = [
-        f"{table} {int(project.sql(f'SELECT pg_total_relation_size({table!r})')) / points:.0f}"
-        for table in TABLES
-    ]
-    whole = int(project.sql("SELECT pg_database_size(current_database())")) / points
-    print(f"bytes a point at {points:,} points: {whole:.0f} ({', '.join(parts)})")
+    points = int(project.sql("SELECT count(s) FROM measurements, unnest(statuses) s"))
+    whole = int(project.sql("SELECT pg_database_size(current_database())"))
+    samples = int(project.sql("SELECT pg_total_relation_size('samples')"))
+    for kind, size, bar in (("with ten", whole, 150), ("without", whole - samples, 50)):
+        what = f"bytes a point {kind} samples, at {points:,} points"
+        met = size / points <= bar
+        print(f"{what:68} {size / points:6.0f}     (at most {bar}: {'met' if met else 'MISSED'})")
+        if not met:
+            missed.append(what)
 
 
 def main():

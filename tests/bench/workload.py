@@ -10,18 +10,23 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "e2e"))
 
 from harness import BUILD
+from old_layout import old_database
 from servers import Postgres, Server, postgres_program
 
 SUITE_SERIES = 3500
 WIDE_SERIES = 10_000
 SERIES = {"suite": SUITE_SERIES, "wide": WIDE_SERIES, "huge": 100_000}
-TABLES = ("points", "observations", "samples")
 
 
 def timed(action, *arguments, **options):
     start = time.perf_counter()
     action(*arguments, **options)
     return time.perf_counter() - start
+
+
+def psql(url, *words):
+    """The command that runs psql on that database."""
+    return [postgres_program("psql"), "-XAtq", "-v", "ON_ERROR_STOP=1", *words, url]
 
 
 class DurablePostgres(Postgres):
@@ -62,9 +67,12 @@ class Project:
     def sql(self, statement):
         return self.postgres.sql(self.url, statement)
 
-    def psql(self, *words):
-        """The command that runs psql on this database."""
-        return [postgres_program("psql"), "-XAtq", "-v", "ON_ERROR_STOP=1", *words, self.url]
+    def baseline(self, runs):
+        """A copy of the runs that meet this condition, as a row for each measurement."""
+        url = old_database(self.postgres, self.url, runs)
+        self.postgres.sql(url, "VACUUM ANALYZE")
+        self.postgres.sql(url, "CHECKPOINT")
+        return url
 
     def load_command(self, server, environment, runs, clients):
         """The command that posts runs of the environment's next commits."""

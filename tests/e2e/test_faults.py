@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import json
+import os
 import random
 import subprocess
 import tempfile
@@ -14,10 +15,12 @@ from pathlib import Path
 
 import pytest
 from cutter import Cutter
-from harness import Client, wait_for
+from harness import Client, clean_environment, wait_for
+from old_layout import old_database
 from posting import levels, post, run_at
-from servers import SERVICES, Postgres, Server, drain, refusal
+from servers import ANY_PORTS, DAEMON, SERVICES, Postgres, Server, drain, refusal
 from stand_ins import Webhook
+from whole_project import exported
 
 CLIENTS, RUNS_A_FAULT = 16, 4
 # A statement of the transaction in which each service does its work.
@@ -26,12 +29,15 @@ WORK = {
     "statistics": b"DELETE FROM unanalyzed_runs",
     "alerting": b"outbox",
 }
+# A round is 20 faults. BENCHWATCH_FAULT_ROUNDS=10 is the thorough test.
+ROUNDS = int(os.environ.get("BENCHWATCH_FAULT_ROUNDS", "4"))
 # What happens, at a COMMIT of which service, and whether that got through.
-FAULTS = 4 * [
+FAULTS = ROUNDS * [
     *product(("kill", "cut"), SERVICES, (False, True)),
     ("fast", "ingestion", True),
     ("immediate", "ingestion", False),
 ]
+MIGRATION_FAULTS = ROUNDS * [*product(("kill", "cut", "immediate"), (False, True))]
 # The commit at which each benchmark doubles.
 STEPS = {f"bench{n}": 25 * n for n in range(1, 9)}
 
@@ -148,6 +154,80 @@ def test_fifty_faults_lose_and_double_nothing(online, tmp_path):
     }
     assert last_told.keys() == STEPS.keys()
     assert set(last_told.values()) <= {"incident.opened", "incident.reopened"}
+
+
+def sampled_run(index):
+    noise = random.Random(index)
+    names = [f"b{n}" for n in range(300 if index % 500 == 0 else 3) if noise.random() < 0.9]
+    measurements = [
+        {"benchmark": name, "unit": "s", "trials": [{"samples": [noise.random(), noise.random()]}]}
+        for name in ["always", *names]
+    ]
+    return run_at(index, 0) | {"measurements": measurements}
+
+
+def measured(server, folder):
+    return [each for each in exported(server.client(folder)) if {"run", "measurement"} & {*each}]
+
+
+def interrupt_migration(postgres, cutter, database, statement, kind, committed):
+    """Starts a server, and returns once the fault has struck at the COMMIT of `statement`."""
+    url = f"postgresql://test@127.0.0.1:{cutter.port}/{database}?sslmode=disable"
+    before, started = cutter.cuts, threading.Event()
+
+    def strike():
+        started.wait()
+        if kind == "kill":
+            server.kill()
+        elif kind != "cut":
+            postgres.stop(kind)
+
+    cutter.cut_next(statement, committed, strike)
+    with subprocess.Popen(
+        [DAEMON, *ANY_PORTS, "--database", url], env=clean_environment()
+    ) as server:
+        started.set()
+        try:
+            wait_for(lambda: cutter.cuts > before, "a commit of the migration")
+            wait_for(lambda: server.poll() is not None, "the server to give up")
+        finally:
+            server.kill()
+    if kind == "immediate":
+        postgres.start()
+
+
+def test_an_interrupted_migration_goes_on_and_keeps_every_value(tmp_path):
+    # A batch is 100 runs, and every other fault lets one through.
+    runs = [sampled_run(index) for index in range(50 * len(MIGRATION_FAULTS) + 300)]
+    alone = ("--services", "ingestion")
+    with contextlib.ExitStack() as stack:
+        home = stack.enter_context(tempfile.TemporaryDirectory(prefix="benchwatch-"))
+        postgres = Postgres(Path(home))
+        stack.callback(postgres.stop)
+        source = postgres.new_database()
+        with Server(tmp_path, "--database", source, *alone) as server:
+            post(server.client(tmp_path), runs)
+            expected = measured(server, tmp_path)
+        url = old_database(postgres, source)
+        database = postgres.sql(url, "SELECT current_database()")
+        cutter = stack.enter_context(Cutter(f"{home}/.s.PGSQL.5432"))
+        for index, fault in enumerate(MIGRATION_FAULTS):
+            statement = b"RENAME TO unconverted_points" if index < 2 else b"COPY measurements"
+            interrupt_migration(postgres, cutter, database, statement, *fault)
+        assert 0 < int(postgres.sql(url, "SELECT count(*) FROM unconverted_runs")) < len(runs)
+
+        with ThreadPoolExecutor(2) as pool:
+            starts = [pool.submit(Server, tmp_path, "--database", url, *alone) for _ in range(2)]
+            servers = [stack.enter_context(start.result()) for start in starts]
+        assert any(server.logged("converting stored runs") for server in servers)
+        found = measured(servers[0], tmp_path)
+        # Release 0.1.0 did not record which run made which claim about a commit.
+        for record in expected:
+            record.get("run", {}).pop("claims", None)
+        assert found == expected
+        ranges = "SELECT series_ranges FROM runs ORDER BY id"
+        assert postgres.sql(url, ranges) == postgres.sql(source, ranges)
+        assert postgres.sql(url, "SELECT to_regclass('unconverted_points')") == ""
 
 
 def test_replicas_migrate_and_first_uploads_arrive_all_at_once(postgres, tmp_path):
