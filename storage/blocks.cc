@@ -142,7 +142,7 @@ Block BlockWriter::Finish() { return std::exchange(block_, {}); }
 
 bool BlockReader::Next() {
   const int64_t count = std::ssize(block_.values);
-  while (++slot_ < block_.first_fetched_slot + count) {
+  while (count > 0 && ++slot_ < block_.first_fetched_slot + count) {
     damaged_ = !TakeRecords();
     if (damaged_) return false;
     const int index = slot_ - block_.first_fetched_slot;

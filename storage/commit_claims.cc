@@ -91,7 +91,7 @@ absl::StatusOr<absl::flat_hash_map<std::string, KnownClaims>> FindKnownClaims(
       WHERE project_id = $1 AND revision = ANY($2::text[]))",
                                                       {project_id, revisions}));
   for (int row = 0; row < rows.size(); ++row) {
-    int64_t& id = known[rows.at(row, 0).View()][rows.at(row, 1).Text()];
+    int64_t& id = known[rows.at(row, 0).View()][rows.at(row, 1).Bytes()];
     id = std::max(id, rows.at(row, 2).Integer());
   }
   return known;

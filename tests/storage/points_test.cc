@@ -160,12 +160,12 @@ TEST_F(PointsTest, TheViewShowsEachPointOnce) {
       expected.push_back(
           absl::StrCat(one.benchmark(), one.auxiliary() ? "t" : "f",
                        seen.status == v1::STATUS_OK && seen.value
-                           ? absl::StrCat(std::lround(*seen.value * 14))
+                           ? absl::StrCat(std::lround(*seen.value * 28))
                            : ""));
     }
   }
   EXPECT_EQ(
-      Sql("SELECT string_agg(concat(benchmark, auxiliary, round(value * 14)),"
+      Sql("SELECT string_agg(concat(benchmark, auxiliary, round(value * 28)),"
           " ' ' ORDER BY run_id, benchmark) FROM reporting.history"),
       absl::StrJoin(expected, " "));
 }
