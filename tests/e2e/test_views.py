@@ -183,7 +183,7 @@ def test_the_role_reads_no_table_and_writes_nothing(site):
         assert "permission denied" in psql(site.reader, "-c", statement).stderr, statement
     query = "SELECT table_name FROM information_schema.view_table_usage"
     behind_views = {row["table_name"] for row in select(site.owner, query)}
-    assert "points" in behind_views and not behind_views & {"tokens", "replicas", "outbox"}
+    assert "measurements" in behind_views and not behind_views & {"tokens", "replicas", "outbox"}
 
 
 def test_the_role_reads_views_that_an_upgrade_adds(site):
