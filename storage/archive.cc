@@ -45,7 +45,7 @@ auto BodyInto(Message* (v1::ArchiveRecord::*field)()) {
 }
 
 google::protobuf::Timestamp FromMicros(const Field& field) {
-  return model::ToProto(field.Time());
+  return model::ToProto(absl::FromUnixMicros(field.Integer()));
 }
 
 // Gives out the runs' measurements in order of their ids, reading ahead.

@@ -203,6 +203,7 @@ absl::Status Database::Begin(const char* mode, Connection& connection) {
   const std::string sql = absl::StrCat(
       "SET TRANSACTION ISOLATION LEVEL ", mode,
       "; SET LOCAL jit = off; SET LOCAL extra_float_digits = 1;"
+      " SET LOCAL DateStyle = ISO; SET LOCAL TimeZone = UTC;"
       " SET LOCAL bytea_output = hex; SET LOCAL statement_timeout = ",
       timeout);
   const auto begin = [&] {

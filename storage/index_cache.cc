@@ -92,8 +92,7 @@ class IndexCache::Mirror : public std::enable_shared_from_this<Mirror> {
           const Rows rows,
           transaction.Query(
               R"(
-          SELECT position, id, body, series_ranges, claim_ranges,
-            (extract(epoch FROM commit_time) * 1000000)::bigint
+          SELECT position, id, body, series_ranges, claim_ranges, commit_time
           FROM runs WHERE project_id = $1 AND position >= (
             SELECT coalesce((
               SELECT position FROM runs WHERE project_id = $1 AND position <= $2

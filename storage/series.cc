@@ -127,6 +127,27 @@ class SeriesResolver {
   std::vector<std::pair<size_t, int64_t*>> targets_;
 };
 
+// Each range's first id, and the one after its last. Unlike an IdSet, this
+// keeps the order.
+std::vector<int64_t> ToRanges(const std::vector<int64_t>& ids) {
+  std::vector<int64_t> bounds;
+  for (const int64_t id : ids) {
+    if (bounds.empty() || bounds.back() != id) {
+      bounds.insert(bounds.end(), 2, id);
+    }
+    ++bounds.back();
+  }
+  return bounds;
+}
+
+std::vector<int64_t> FromRanges(const std::vector<int64_t>& bounds) {
+  std::vector<int64_t> ids;
+  for (size_t i = 0; i + 1 < bounds.size(); i += 2) {
+    for (int64_t id = bounds[i]; id < bounds[i + 1]; ++id) ids.push_back(id);
+  }
+  return ids;
+}
+
 absl::StatusOr<SeriesLists> FindSeriesLists(
     Transaction& transaction, int64_t project_id,
     const std::vector<std::string>& digests) {
@@ -134,12 +155,12 @@ absl::StatusOr<SeriesLists> FindSeriesLists(
       const Rows rows,
       transaction.Query(
           R"(
-      SELECT digest, series_ids FROM series_lists
+      SELECT digest, series_ranges FROM series_lists
       WHERE project_id = $1 AND digest = ANY($2::text[]))",
           {project_id, std::vector<Value>(digests.begin(), digests.end())}));
   SeriesLists lists;
   for (int row = 0; row < rows.size(); ++row) {
-    lists[rows.at(row, 0).Text()] = rows.at(row, 1).Integers();
+    lists[rows.at(row, 0).Text()] = FromRanges(rows.at(row, 1).Integers());
   }
   return lists;
 }
@@ -147,7 +168,7 @@ absl::StatusOr<SeriesLists> FindSeriesLists(
 absl::Status InsertSeriesLists(Transaction& transaction, int64_t project_id,
                                const SeriesLists& lists) {
   Batch batch;
-  for (const auto& [digest, ids] : lists) batch.Add({digest, ids});
+  for (const auto& [digest, ids] : lists) batch.Add({digest, ToRanges(ids)});
   return transaction.Execute(R"(
       INSERT INTO series_lists
       SELECT $1, digest, ids::bigint[]

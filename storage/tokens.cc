@@ -47,7 +47,7 @@ absl::StatusOr<std::vector<v1::Token>> ListTokens(Transaction& transaction,
                    transaction.Query(R"(
       SELECT id, body, last_use_time FROM tokens
       WHERE project_id = $1 AND id >= $2 ORDER BY id LIMIT $3)",
-                                           {project_id, from_id, limit}));
+                                     {project_id, from_id, limit}));
   std::vector<v1::Token> tokens(rows.size());
   for (int row = 0; row < rows.size(); ++row) {
     ASSIGN_OR_RETURN(tokens[row], TokenInRow(rows, row));
@@ -72,7 +72,7 @@ absl::StatusOr<std::optional<HeldToken>> FindToken(
       SELECT tokens.id, body, last_use_time, project_id, projects.name
       FROM tokens JOIN projects ON projects.id = project_id
       WHERE secret_hash = $1 AND NOT revoked)",
-                                                            {secret_hash}));
+                                                      {secret_hash}));
   if (rows.empty()) return std::nullopt;
   HeldToken held{rows.at(0, 3).Integer(), rows.at(0, 4).Text()};
   ASSIGN_OR_RETURN(held.token, TokenInRow(rows, 0));

@@ -98,6 +98,13 @@ std::optional<double> Field::Real() const {
   return ParseNumber<double>(*text_);
 }
 
+// Each transaction asks for this form.
+absl::Time Field::Time() const {
+  absl::Time time;
+  absl::ParseTime("%E4Y-%m-%d %H:%M:%E*S+00", View(), &time, nullptr);
+  return time;
+}
+
 template <typename Number>
 std::vector<std::optional<Number>> Field::Numbers() const {
   std::vector<std::optional<Number>> numbers;

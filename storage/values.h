@@ -76,8 +76,8 @@ class Field {
   int64_t Integer() const;
   bool Boolean() const { return text_ == "t"; }
   std::optional<double> Real() const;
-  // Microseconds since 1970.
-  absl::Time Time() const { return absl::FromUnixMicros(Integer()); }
+  // A timestamptz.
+  absl::Time Time() const;
   // An array without NULLs.
   std::vector<int64_t> Integers() const;
   // An array of int or double, whose subscripts begin at 1.

@@ -43,6 +43,10 @@ CROSS JOIN LATERAL (
   LIMIT 1) point
 WHERE r.in_history;
 
+-- A list's ids mostly ascend one by one, so it is kept as ranges, in its order.
+TRUNCATE series_lists;
+ALTER TABLE series_lists RENAME series_ids TO series_ranges;
+
 -- storage/convert_points.cc works through this queue in many transactions, sets
 -- runs.series_ranges, and then drops these two tables.
 ALTER TABLE points RENAME TO unconverted_points;

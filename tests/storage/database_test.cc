@@ -63,6 +63,20 @@ TEST_F(DatabaseTest, NumbersAndBytesComeBackExactly) {
   }
 }
 
+TEST_F(DatabaseTest, TimesComeBackWhateverTheDatabasesSettings) {
+  Database database(test::NewDatabase() +
+                    " options='-c DateStyle=German -c TimeZone=Asia/Kolkata'");
+  for (const absl::Time time : {absl::FromUnixMicros(1'700'000'000'123'456),
+                                absl::FromUnixSeconds(-4'000'000'000)}) {
+    ASSERT_OK(database.Read([&](Transaction& transaction) -> absl::Status {
+      ASSIGN_OR_RETURN(const Rows rows,
+                       transaction.Query("SELECT $1::timestamptz", {time}));
+      EXPECT_EQ(rows.at(0, 0).Time(), time);
+      return absl::OkStatus();
+    }));
+  }
+}
+
 TEST_F(DatabaseTest, ARefusedCopyLeavesTheDatabaseUsable) {
   Sql("CREATE TABLE t (a bigint PRIMARY KEY)");
   EXPECT_THAT(database_->Write([](Transaction& transaction) {
