@@ -1,15 +1,14 @@
 #include "storage/archive.h"
 
 #include <algorithm>
-#include <numeric>
 #include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/model/series.h"
 #include "core/model/times.h"
-#include "storage/index_cache.h"
-#include "storage/points.h"
 #include "storage/policies.h"
+#include "storage/run_scan.h"
 
 namespace benchwatch::storage {
 namespace {
@@ -31,7 +30,7 @@ absl::Status EachRow(Transaction& transaction, int64_t project_id,
     for (int row = 0; row < rows.size(); ++row) {
       v1::ArchiveRecord record;
       RETURN_IF_ERROR(fill(rows, row, record));
-      RETURN_IF_ERROR(sink(std::move(record)));
+      RETURN_IF_ERROR(sink(record));
     }
   }
 }
@@ -44,56 +43,8 @@ auto BodyInto(Message* (v1::ArchiveRecord::*field)()) {
   };
 }
 
-google::protobuf::Timestamp FromMicros(const Field& field) {
-  return model::ToProto(absl::FromUnixMicros(field.Integer()));
-}
-
-// Gives out the runs' measurements in order of their ids, reading ahead.
-class MeasurementsInOrder {
- public:
-  MeasurementsInOrder(Transaction& transaction, int64_t project_id,
-                      const query::Index& index)
-      : transaction_(transaction),
-        project_id_(project_id),
-        index_(index),
-        rows_(index.runs().size()) {
-    std::iota(rows_.begin(), rows_.end(), 0);
-    std::ranges::sort(rows_, {},
-                      [&](int row) { return index.runs()[row].run->id(); });
-  }
-
-  absl::StatusOr<Measurements> Next() {
-    constexpr int64_t kPointsAtOnce = 10'000;
-    if (ready_.empty()) {
-      std::vector<int> rows;
-      for (int64_t points = 0;
-           points < kPointsAtOnce && next_ < rows_.size();) {
-        rows.push_back(rows_[next_++]);
-        points += index_.runs()[rows.back()].series->size();
-      }
-      if (rows.empty()) return absl::DataLossError("a run is not indexed");
-      std::ranges::reverse(rows);
-      ASSIGN_OR_RETURN(
-          ready_, LoadMeasurements(transaction_, project_id_, index_, rows));
-    }
-    Measurements measurements = std::move(ready_.back());
-    ready_.pop_back();
-    return measurements;
-  }
-
- private:
-  Transaction& transaction_;
-  const int64_t project_id_;
-  const query::Index& index_;
-  std::vector<int> rows_;
-  size_t next_ = 0;
-  // The next run's are last.
-  std::vector<Measurements> ready_;
-};
-
 absl::Status ReadArchivedRuns(Transaction& transaction, const Project& project,
                               RecordSink sink) {
-  const int64_t project_id = project.id;
   // In the archive, the claim with the id claim_ids[i] has the number i + 1.
   std::vector<int64_t> claim_ids;
   const auto fill_claim = [&](const Rows& rows, int row,
@@ -101,40 +52,33 @@ absl::Status ReadArchivedRuns(Transaction& transaction, const Project& project,
     claim_ids.push_back(rows.at(row, 1).Integer());
     return rows.at(row, 0).ParseInto(record.mutable_claim());
   };
-  RETURN_IF_ERROR(EachRow(transaction, project_id, R"(
+  RETURN_IF_ERROR(EachRow(transaction, project.id, R"(
       SELECT body, id FROM commit_claims WHERE project_id = $1 AND attributed
       ORDER BY id)",
                           fill_claim, sink));
-  const auto fill = [&](const Rows& rows, int row, v1::ArchiveRecord& record) {
+  const auto start = [&](const ScannedRun& scanned) {
+    v1::ArchiveRecord record;
     v1::ArchivedRun& archived = *record.mutable_run();
-    RETURN_IF_ERROR(rows.at(row, 0).ParseInto(archived.mutable_run()));
-    archived.mutable_run()->set_id(rows.at(row, 1).Integer());
-    *archived.mutable_receive_time() = FromMicros(rows.at(row, 2));
-    archived.set_content_digest(rows.at(row, 3).Text());
-    for (const int64_t bound : rows.at(row, 4).Integers()) {
+    *archived.mutable_run() = scanned.run;
+    *archived.mutable_receive_time() = model::ToProto(scanned.receive_time);
+    archived.set_content_digest(scanned.content_digest);
+    for (const int64_t bound : scanned.claims.bounds()) {
       archived.add_claims(static_cast<int>(
           1 + std::ranges::lower_bound(claim_ids, bound) - claim_ids.begin()));
     }
-    return absl::OkStatus();
+    return sink(record);
   };
-  ASSIGN_OR_RETURN(const auto index,
-                   transaction.indexes().Load(transaction, project));
-  MeasurementsInOrder all(transaction, project_id, *index);
-  const auto with_measurements = [&](v1::ArchiveRecord record) -> absl::Status {
-    RETURN_IF_ERROR(sink(std::move(record)));
-    ASSIGN_OR_RETURN(Measurements measurements, all.Next());
-    for (v1::Measurement& measurement : measurements) {
-      v1::ArchiveRecord next;
-      *next.mutable_measurement() = std::move(measurement);
-      RETURN_IF_ERROR(sink(std::move(next)));
-    }
-    return absl::OkStatus();
+  const auto add = [&](int64_t /*series_id*/, const v1::Series& series,
+                       v1::Measurement& measurement) {
+    model::CopySeriesIdentity(series, &measurement);
+    // Only lent to the record, so that its memory serves the next one.
+    v1::ArchiveRecord record;
+    record.unsafe_arena_set_allocated_measurement(&measurement);
+    absl::Status status = sink(record);
+    record.unsafe_arena_release_measurement();
+    return status;
   };
-  return EachRow(transaction, project_id, R"(
-      SELECT body, id, (extract(epoch FROM receive_time) * 1000000)::bigint,
-        content_digest, claim_ranges
-      FROM runs WHERE project_id = $1 ORDER BY id)",
-                 fill, with_measurements);
+  return ScanRuns(transaction, project, {}, {start, add});
 }
 
 absl::Status ReadArchivedIncidents(Transaction& transaction, int64_t project_id,
@@ -143,11 +87,11 @@ absl::Status ReadArchivedIncidents(Transaction& transaction, int64_t project_id,
     v1::ArchivedIncident& incident = *record.mutable_incident();
     incident.set_id(rows.at(row, 0).Integer());
     incident.set_merged_into(rows.at(row, 1).Integer());
-    *incident.mutable_create_time() = FromMicros(rows.at(row, 2));
+    *incident.mutable_create_time() = model::ToProto(rows.at(row, 2).Time());
     return absl::OkStatus();
   };
   RETURN_IF_ERROR(EachRow(transaction, project_id, R"(
-      SELECT id, merged_into, (extract(epoch FROM create_time) * 1000000)::bigint
+      SELECT id, merged_into, create_time
       FROM incidents WHERE project_id = $1 ORDER BY id)",
                           fill, sink));
   RETURN_IF_ERROR(EachRow(transaction, project_id, R"(
@@ -176,16 +120,16 @@ absl::Status ReadArchivedTriage(Transaction& transaction, int64_t project_id,
     return covered.is_null() ? absl::OkStatus()
                              : covered.ParseInto(decision.mutable_covered());
   };
-  const auto with_rows = [&](v1::ArchiveRecord record) -> absl::Status {
+  const auto with_rows = [&](v1::ArchiveRecord& record) -> absl::Status {
     google::protobuf::RepeatedPtrField<v1::Row> covered;
     if (record.triage().has_covered()) {
       covered.Swap(record.mutable_triage()->mutable_covered()->mutable_rows());
     }
-    RETURN_IF_ERROR(sink(std::move(record)));
+    RETURN_IF_ERROR(sink(record));
     for (v1::Row& row : covered) {
       v1::ArchiveRecord next;
       *next.mutable_covered_row() = std::move(row);
-      RETURN_IF_ERROR(sink(std::move(next)));
+      RETURN_IF_ERROR(sink(next));
     }
     return absl::OkStatus();
   };
@@ -213,7 +157,7 @@ absl::Status ReadArchive(Transaction& transaction, const Project& project,
   v1::ArchiveRecord policy;
   ASSIGN_OR_RETURN(*policy.mutable_policy(),
                    LoadPolicy(transaction, project.id));
-  RETURN_IF_ERROR(sink(std::move(policy)));
+  RETURN_IF_ERROR(sink(policy));
   RETURN_IF_ERROR(EachRow(transaction, project.id, R"(
       SELECT body FROM commit_claims WHERE project_id = $1 AND NOT attributed
       ORDER BY revision COLLATE "C")",

@@ -16,10 +16,10 @@ namespace benchwatch::storage {
 
 inline constexpr int kArchiveVersion = 2;
 
-using RecordSink = absl::FunctionRef<absl::Status(v1::ArchiveRecord)>;
+using RecordSink = absl::FunctionRef<absl::Status(v1::ArchiveRecord&)>;
 
-// Gives `sink` every record but the last, in the archive's order. It holds one
-// run or one page of records at a time.
+// Gives `sink` every record but the last, in the archive's order. It holds only
+// a batch of runs or a page of records at a time.
 absl::Status ReadArchive(Transaction& transaction, const Project& project,
                          RecordSink sink);
 

@@ -40,7 +40,7 @@ absl::StatusOr<Rows> SelectBlocks(Transaction& transaction, int64_t project_id,
         point_values[low:high],
         CASE WHEN 1 = ALL(statuses) THEN NULL ELSE statuses[low:high] END,
         CASE WHEN $6 THEN details END,
-        CASE WHEN $6 THEN (
+        CASE WHEN $6 AND NOT $7 THEN (
           SELECT body FROM samples s
           WHERE (s.project_id, s.run_id, s.block) = ($1, m.run_id, m.block)) END
       FROM measurements m, LATERAL (
@@ -49,7 +49,8 @@ absl::StatusOr<Rows> SelectBlocks(Transaction& transaction, int64_t project_id,
       WHERE project_id = $1 AND run_id = ANY((SELECT $2::bigint[])::bigint[])
         AND (cardinality($3) = 0 OR block = ANY($3)))",
       {project_id, std::vector(filter.run_ids.begin(), filter.run_ids.end()),
-       blocks, lowest_slots, highest_slots, filter.whole});
+       blocks, lowest_slots, highest_slots, filter.whole,
+       filter.without_samples});
 }
 
 void ReadBlockRow(const Rows& rows, int row, Block& block) {

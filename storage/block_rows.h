@@ -27,6 +27,8 @@ struct BlockFilter {
   absl::Span<const int64_t> series_ids;
   // Whether to fetch the details and the samples.
   bool whole = false;
+  // Leaves the samples out of that.
+  bool without_samples = false;
 };
 
 struct StoredPoint {

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
-#include <tuple>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
@@ -10,6 +9,7 @@
 #include "core/model/series.h"
 #include "storage/block_rows.h"
 #include "storage/points.h"
+#include "storage/ranked_series.h"
 
 namespace benchwatch::storage {
 namespace {
@@ -139,33 +139,6 @@ class HistoryCollector {
   int64_t last_number_ = 0;
   Slots* last_ = nullptr;
 };
-
-struct RankedSeries {
-  v1::Series series;
-  // Its place in the order of a run's measurements.
-  int rank = 0;
-};
-
-absl::node_hash_map<int64_t, RankedSeries> RankSeries(
-    const query::Catalog& catalog, const query::IdSet& ids) {
-  absl::node_hash_map<int64_t, RankedSeries> ranked;
-  std::vector<std::tuple<absl::string_view, bool, absl::string_view,
-                         decltype(model::SortedEntries({})), absl::string_view,
-                         RankedSeries*>>
-      order;
-  for (const int64_t id : ids.ids()) {
-    RankedSeries& one = ranked[id];
-    model::ParseSeriesKey(catalog[id]->key, &one.series);
-    order.emplace_back(
-        one.series.benchmark(), catalog[id]->auxiliary, one.series.suite(),
-        model::SortedEntries(one.series.parameters()), catalog[id]->key, &one);
-  }
-  std::sort(order.begin(), order.end());
-  for (int rank = 0; auto& entry : order) {
-    std::get<RankedSeries*>(entry)->rank = rank++;
-  }
-  return ranked;
-}
 
 }  // namespace
 

@@ -1,42 +1,20 @@
 #include <cerrno>
 #include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <iostream>
 #include <string>
-#include <system_error>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/gzip_buffer.h"
 #include "clients/cli/session.h"
+#include "clients/cli/whole_file.h"
 #include "clients/client/archive.h"
 #include "clients/client/client.h"
 #include "core/model/status_macros.h"
-#include "core/report/runs_csv.h"
 
 namespace benchwatch::cli {
 namespace {
-
-absl::Status ExportCsv(client::Client& server, Console& console,
-                       std::ostream& out) {
-  ASSIGN_OR_RETURN(const v1::ListRunsResponse list,
-                   server.ListRuns({}, client::Client::kAll));
-  out << report::RunCsvHeading();
-  for (int i = list.runs_size() - 1; i >= 0; --i) {
-    if (&out != &std::cout) {
-      console.ShowProgress("Exporting",
-                           1 - static_cast<double>(i) / list.runs_size());
-    }
-    ASSIGN_OR_RETURN(const v1::Run run, server.GetRun(list.runs(i).id()));
-    out << report::RunCsv(run);
-  }
-  return out.flush()
-             ? absl::OkStatus()
-             : absl::DataLossError(absl::StrCat("the CSV cannot be written: ",
-                                                std::strerror(errno)));
-}
 
 class ExportCommand : public Command {
  public:
@@ -67,23 +45,22 @@ class ExportCommand : public Command {
            absl::EndsWithIgnoreCase(path, ".csv.gz");
     ASSIGN_OR_RETURN(client::Client server,
                      session.Connect(client::Options().retry_for));
-    RETURN_IF_ERROR(path == "-" ? Export(server, session, std::cout)
+    RETURN_IF_ERROR(path == "-" ? Export(server, std::cout)
                                 : ExportToFile(server, session, path));
     return kExitOk;
   }
 
  private:
-  absl::Status Export(client::Client& server, Session& session,
-                      std::ostream& out) const {
-    return csv_ ? ExportCsv(server, session.console(), out)
+  absl::Status Export(client::Client& server, std::ostream& out) const {
+    return csv_ ? client::ExportCsv(server, out)
                 : client::ExportArchive(server, out);
   }
 
-  absl::Status ExportCompressed(client::Client& server, Session& session,
+  absl::Status ExportCompressed(client::Client& server,
                                 std::ostream& out) const {
     GzipBuffer gzip(out);
     std::ostream plain(&gzip);
-    RETURN_IF_ERROR(Export(server, session, plain));
+    RETURN_IF_ERROR(Export(server, plain));
     return gzip.Finish()
                ? absl::OkStatus()
                : absl::DataLossError(absl::StrCat(
@@ -93,30 +70,15 @@ class ExportCommand : public Command {
   // A failure leaves an earlier export of that name as it was.
   absl::Status ExportToFile(client::Client& server, Session& session,
                             const std::string& path) const {
-    std::error_code error;
-    const bool replaceable = !std::filesystem::exists(path, error) ||
-                             std::filesystem::is_regular_file(path, error);
-    const std::string draft = replaceable ? path + ".part" : path;
-    std::ofstream out(draft, std::ios::binary);
-    if (!out) {
-      return absl::InvalidArgumentError(
-          absl::StrCat(path, ": ", std::strerror(errno)));
-    }
     session.console().ShowProgress("Exporting");
-    absl::Status status = absl::EndsWithIgnoreCase(path, ".gz")
-                              ? ExportCompressed(server, session, out)
-                              : Export(server, session, out);
-    out.close();
-    if (!replaceable) return status;
-    if (status.ok()) std::filesystem::rename(draft, path, error);
-    if (status.ok() && error)
-      status = absl::DataLossError(absl::StrCat(path, ": ", error.message()));
-    std::filesystem::remove(draft, error);
-    if (status.ok()) {
-      session.console().Note(absl::StrCat(
-          "Wrote the project ", server.options().project, " to ", path, "."));
-    }
-    return status;
+    RETURN_IF_ERROR(WriteWholeFile(path, [&](std::ostream& out) {
+      return absl::EndsWithIgnoreCase(path, ".gz")
+                 ? ExportCompressed(server, out)
+                 : Export(server, out);
+    }));
+    session.console().Note(absl::StrCat(
+        "Wrote the project ", server.options().project, " to ", path, "."));
+    return absl::OkStatus();
   }
 
   bool csv_ = false;

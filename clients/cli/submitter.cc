@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "clients/cli/folder_index.h"
 #include "clients/cli/input.h"
+#include "clients/cli/saved_names.h"
 #include "clients/cli/stamp.h"
 #include "clients/cli/verdict.h"
 #include "clients/client/client.h"
@@ -163,6 +164,7 @@ absl::Status Submitter::Save(Delivery& delivery, Session& session) const {
   const model::Runs& runs = delivery.results.runs();
   ASSIGN_OR_RETURN(const std::string path, SaveRuns(runs, save_folder_));
   session.Say(absl::StrCat("Saved ", path, ": ", Summarize(runs)));
+  WarnOfChangingNames(*runs.rbegin(), save_folder_, session.console());
   if (!waits()) {
     RefreshFolderIndex(save_folder_, session.console());
     return absl::OkStatus();

@@ -15,33 +15,65 @@
 #include "benchwatch/v1/transfer.grpc.pb.h"
 #include "clients/client/connection.h"
 #include "core/formats/decoder.h"
-#include "core/model/part_writer.h"
+#include "core/model/json.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
-#include "google/protobuf/util/json_util.h"
+#include "google/protobuf/arena.h"
 
 namespace benchwatch::client {
 namespace {
 
 constexpr absl::Duration kTransferTimeout = absl::Hours(1);
 
-absl::Status WriteRecords(const v1::ExportProjectResponse& part,
-                          std::ostream& out) {
-  google::protobuf::util::JsonPrintOptions options;
-  options.preserve_proto_field_names = true;
+absl::Status AppendPart(const v1::ExportProjectResponse& part,
+                        std::string& text) {
   for (const v1::ArchiveRecord& record : part.records()) {
-    std::string line;
-    if (const auto printed =
-            google::protobuf::util::MessageToJsonString(record, &line, options);
-        !printed.ok()) {
-      return absl::DataLossError(printed.ToString());
-    }
-    out << line << '\n';
+    RETURN_IF_ERROR(model::AppendCompactJson(record, &text));
+    text += '\n';
   }
-  return out.flush()
-             ? absl::OkStatus()
-             : absl::DataLossError(absl::StrCat(
-                   "the archive cannot be written: ", std::strerror(errno)));
+  return absl::OkStatus();
+}
+
+absl::Status AppendPart(const v1::ExportCsvResponse& part, std::string& text) {
+  for (const std::string& lines : part.text()) text += lines;
+  return absl::OkStatus();
+}
+
+// Writes the parts that `method` streams to `out`, as text.
+template <typename Request, typename Part>
+absl::Status Download(Client& server,
+                      std::unique_ptr<grpc::ClientReader<Part>> (
+                          v1::TransferService::Stub::*method)(
+                          grpc::ClientContext*, const Request&),
+                      std::ostream& out) {
+  Request request;
+  request.set_project(server.options().project);
+  absl::Status written;
+  bool begun = false;
+  const absl::Status called = server.connection().Call(
+      kTransferTimeout, [&](const auto& channel, grpc::ClientContext* context) {
+        // What is written cannot be taken back.
+        if (begun) {
+          return grpc::Status(grpc::ABORTED,
+                              "the export was cut off; repeat it");
+        }
+        v1::TransferService::Stub stub(channel);
+        const auto reader = (stub.*method)(context, request);
+        for (std::string text; written.ok(); text.clear()) {
+          google::protobuf::Arena arena;
+          Part& part = *google::protobuf::Arena::CreateMessage<Part>(&arena);
+          if (!reader->Read(&part)) break;
+          begun = true;
+          written = AppendPart(part, text);
+          if (!(out << text).flush()) {
+            written = absl::DataLossError(absl::StrCat(
+                "the export cannot be written: ", std::strerror(errno)));
+          }
+        }
+        if (!written.ok()) context->TryCancel();
+        return reader->Finish();
+      });
+  return written.ok() ? server.ExplainUnknownProject(called) : written;
 }
 
 absl::Status ForEachArchiveLine(std::istream& in, formats::ChunkConsumer take) {
@@ -52,7 +84,8 @@ absl::Status ForEachArchiveLine(std::istream& in, formats::ChunkConsumer take) {
              end = text.find('\n')) {
           absl::StrAppend(&line, text.substr(0, end));
           text.remove_prefix(end + 1);
-          RETURN_IF_ERROR(take(std::exchange(line, {})));
+          RETURN_IF_ERROR(take(line));
+          line.clear();
         }
         absl::StrAppend(&line, text);
         return absl::OkStatus();
@@ -64,43 +97,46 @@ absl::Status ForEachArchiveLine(std::istream& in, formats::ChunkConsumer take) {
 // has ended the call, whose status then has the cause.
 absl::Status SendRecords(std::istream& in, const std::string& project,
                          grpc::ClientWriter<v1::ImportProjectRequest>& writer) {
-  v1::ImportProjectRequest first;
-  first.set_project(project);
-  model::PartWriter parts(writer, std::move(first),
-                          [](auto& part) { return part.mutable_records(); });
+  constexpr size_t kLineBytesInPart = 1 << 20;
+  google::protobuf::Arena arena;
+  const auto new_part = [&arena] {
+    arena.Reset();
+    return google::protobuf::Arena::CreateMessage<v1::ImportProjectRequest>(
+        &arena);
+  };
+  v1::ImportProjectRequest* part = new_part();
+  part->set_project(project);
+  size_t bytes = 0;
+  const auto send = [&] {
+    if (!writer.Write(*part)) return absl::CancelledError("the call has ended");
+    part = new_part();
+    bytes = 0;
+    return absl::OkStatus();
+  };
   int64_t line_number = 0;
-  RETURN_IF_ERROR(ForEachArchiveLine(in, [&](absl::string_view line) {
-    ++line_number;
-    v1::ArchiveRecord record;
-    const auto parsed =
-        google::protobuf::util::JsonStringToMessage(std::string(line), &record);
-    if (parsed.ok()) return parts.Add(std::move(record));
-    return absl::InvalidArgumentError(
-        absl::StrCat("line ", line_number,
-                     " of the archive is damaged, or from a later version: ",
-                     model::Quote(parsed.ToString())));
-  }));
-  return parts.Flush();
+  RETURN_IF_ERROR(
+      ForEachArchiveLine(in, [&](absl::string_view line) -> absl::Status {
+        ++line_number;
+        if (bytes >= kLineBytesInPart) RETURN_IF_ERROR(send());
+        bytes += line.size();
+        absl::Status parsed = model::FromJson(line, part->add_records());
+        if (parsed.ok()) return parsed;
+        return absl::InvalidArgumentError(absl::StrCat(
+            "line ", line_number,
+            " of the archive is damaged, or from a later version: ",
+            model::Quote(parsed.message())));
+      }));
+  return send();
 }
 
 }  // namespace
 
 absl::Status ExportArchive(Client& server, std::ostream& out) {
-  v1::ExportProjectRequest request;
-  request.set_project(server.options().project);
-  absl::Status written;
-  const absl::Status called = server.connection().TryOnce(
-      kTransferTimeout, [&](const auto& channel, grpc::ClientContext* context) {
-        v1::TransferService::Stub stub(channel);
-        const auto reader = stub.ExportProject(context, request);
-        for (v1::ExportProjectResponse part;
-             written.ok() && reader->Read(&part);) {
-          written = WriteRecords(part, out);
-        }
-        if (!written.ok()) context->TryCancel();
-        return reader->Finish();
-      });
-  return written.ok() ? called : written;
+  return Download(server, &v1::TransferService::Stub::ExportProject, out);
+}
+
+absl::Status ExportCsv(Client& server, std::ostream& out) {
+  return Download(server, &v1::TransferService::Stub::ExportCsv, out);
 }
 
 bool IsArchive(const std::string& path) {

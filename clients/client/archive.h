@@ -14,6 +14,9 @@ namespace benchwatch::client {
 // After a failure, what was written lacks its last record and imports nowhere.
 absl::Status ExportArchive(Client& server, std::ostream& out);
 
+// Only its numbers: a line for each measurement.
+absl::Status ExportCsv(Client& server, std::ostream& out);
+
 // Whether the regular file at `path` begins as an archive does, gzipped or not.
 bool IsArchive(const std::string& path);
 

@@ -91,14 +91,15 @@ class Client {
     return whole;
   }
 
+  // Where the project is unknown, lists those that exist.
+  absl::Status ExplainUnknownProject(const absl::Status& status);
+
  private:
   explicit Client(std::unique_ptr<Connection> connection);
 
   absl::Status Invoke(const google::protobuf::Message& request,
                       absl::Duration timeout,
                       google::protobuf::Message* response);
-  // Where the project is unknown, lists those that exist.
-  absl::Status ExplainUnknownProject(const absl::Status& status);
 
   std::unique_ptr<Connection> connection_;
 };

@@ -15,18 +15,6 @@
 namespace benchwatch::client {
 namespace {
 
-// Revisions and request ids are any text, and must not steer the path.
-std::string SavedFileName(const v1::Run& run) {
-  std::string commit = run.commit().substr(0, 10);
-  for (char& c : commit) {
-    if (!absl::ascii_isalnum(c)) c = '_';
-  }
-  return absl::StrCat(
-      commit, "-",
-      model::Digest().AddText(run.request_id()).Finish().substr(0, 16),
-      ".json");
-}
-
 std::error_code WriteDurably(const std::string& path, const std::string& text) {
   std::FILE* file = std::fopen(path.c_str(), "wx");
   if (file == nullptr) return {errno, std::generic_category()};
@@ -39,6 +27,18 @@ std::error_code WriteDurably(const std::string& path, const std::string& text) {
 }
 
 }  // namespace
+
+// Revisions and request ids are any text, and must not steer the path.
+std::string SavedFileName(const v1::Run& run) {
+  std::string commit = run.commit().substr(0, 10);
+  for (char& c : commit) {
+    if (!absl::ascii_isalnum(c)) c = '_';
+  }
+  return absl::StrCat(
+      commit, "-",
+      model::Digest().AddText(run.request_id()).Finish().substr(0, 16),
+      ".json");
+}
 
 bool IsReadyToSend(const v1::Run& run) {
   return !run.request_id().empty() && !run.commit().empty() &&

@@ -18,6 +18,9 @@ bool IsReadyToSend(const v1::Run& run);
 absl::StatusOr<std::string> SaveRun(const v1::Run& run,
                                     const std::string& folder);
 
+// The name of the file in which SaveRun puts `run`.
+std::string SavedFileName(const v1::Run& run);
+
 }  // namespace benchwatch::client
 
 #endif  // CLIENTS_CLIENT_SAVED_RUNS_H_

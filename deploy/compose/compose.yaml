@@ -18,7 +18,8 @@ x-benchwatchd: &benchwatchd
     <<: *database
     BENCHWATCH_DATABASE: dbname=benchwatch user=benchwatch
   secrets: [operator-token, metrics-token]
-  volumes: ["./benchwatchd.toml:/etc/benchwatch/benchwatchd.toml:ro"]
+  # Exports and imports pass through /tmp.
+  volumes: ["./benchwatchd.toml:/etc/benchwatch/benchwatchd.toml:ro", /tmp]
   depends_on:
     postgres: {condition: service_healthy}
   healthcheck:

@@ -41,6 +41,8 @@ spec:
             requests: {cpu: 250m, memory: 512Mi}
           volumeMounts:
             - {name: config, mountPath: /etc/benchwatch, readOnly: true}
+            # Exports and imports pass through it.
+            - {name: scratch, mountPath: /tmp}
           # Lets the Service stop sending calls first.
           lifecycle:
             preStop: {exec: {command: [sleep, "5"]}}
@@ -50,6 +52,7 @@ spec:
             capabilities: {drop: [ALL]}
       volumes:
         - {name: config, configMap: {name: benchwatch}}
+        - {name: scratch, emptyDir: {}}
 ---
 apiVersion: v1
 kind: Service

@@ -1,1 +1,1 @@
-benchwatch_library(services_runtime core_policy)
+benchwatch_library(services_runtime core_policy core_report)

@@ -53,21 +53,35 @@ absl::Status CheckArchivedRun(v1::Run& run) {
 
 }  // namespace
 
-absl::Status ArchiveImport::Begin(const std::string& project) {
-  ASSIGN_OR_RETURN(project_,
-                   storage::FindOrCreateProject(transaction_, project));
-  RETURN_IF_ERROR(transaction_.Hold(storage::Lock::kAnalysis, project_.id));
+absl::Status RequireNoRuns(storage::Transaction& transaction,
+                           const storage::Project& project) {
   ASSIGN_OR_RETURN(const model::Runs runs,
-                   storage::ListRuns(transaction_, project_.id, {.limit = 1}));
+                   storage::ListRuns(transaction, project.id, {.limit = 1}));
   if (runs.empty()) return absl::OkStatus();
   return model::WithReason(
       absl::AlreadyExistsError(
-          absl::StrCat("the project ", model::Quote(project),
+          absl::StrCat("the project ", model::Quote(project.name),
                        " has runs; an archive goes into one that has none")),
       "PROJECT_NOT_EMPTY");
 }
 
-absl::Status ArchiveImport::Add(v1::ArchiveRecord record) {
+absl::Status ArchiveImport::Begin(const std::string& project) {
+  ASSIGN_OR_RETURN(project_,
+                   storage::FindOrCreateProject(transaction_, project));
+  RETURN_IF_ERROR(transaction_.Hold(storage::Lock::kAnalysis, project_.id));
+  return RequireNoRuns(transaction_, project_);
+}
+
+absl::Status ArchiveImport::AddPart(const std::string& bytes) {
+  v1::ImportProjectRequest part;
+  if (!part.ParseFromString(bytes)) return BadArchive("a part is damaged");
+  for (v1::ArchiveRecord& record : *part.mutable_records()) {
+    RETURN_IF_ERROR(Add(record));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ArchiveImport::Add(v1::ArchiveRecord& record) {
   const bool is_first = record_count_++ == 0;
   if (ended_ || record.has_archive() != is_first) {
     return BadArchive(
@@ -108,8 +122,8 @@ absl::Status ArchiveImport::Store(v1::ArchiveRecord& record) {
         return BadArchive("a measurement has no run, or a run too many");
       }
       run_bytes_ += record.ByteSizeLong();
-      *runs_.rbegin()->add_measurements() =
-          std::move(*record.mutable_measurement());
+      runs_.rbegin()->mutable_measurements()->AddAllocated(
+          record.release_measurement());
       return absl::OkStatus();
     case Record::kIncident:
       counts_.set_incident_count(counts_.incident_count() + 1);

@@ -17,6 +17,10 @@
 
 namespace benchwatch::ingestion {
 
+// AlreadyExists if the project has a run.
+absl::Status RequireNoRuns(storage::Transaction& transaction,
+                           const storage::Project& project);
+
 // It writes the findings and triage too, which are otherwise statistics' alone,
 // and so holds the project's lock for analysis.
 class ArchiveImport {
@@ -26,7 +30,8 @@ class ArchiveImport {
 
   // Creates the project if need be. AlreadyExists if it has runs.
   absl::Status Begin(const std::string& project);
-  absl::Status Add(v1::ArchiveRecord record);
+  // `bytes` are those of an ImportProjectRequest.
+  absl::Status AddPart(const std::string& bytes);
   // InvalidArgument unless the archive was whole.
   absl::StatusOr<v1::ImportProjectResponse> Finish();
 
@@ -37,6 +42,7 @@ class ArchiveImport {
     std::vector<v1::Finding> withdrawn_findings;
   };
 
+  absl::Status Add(v1::ArchiveRecord& record);
   absl::Status Store(v1::ArchiveRecord& record);
   absl::Status StoreHeader(const v1::ArchiveHeader& header);
   absl::Status AddAncestry(const v1::ArchivedRun& archived, v1::Run& run);

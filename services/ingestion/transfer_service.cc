@@ -1,50 +1,155 @@
 #include "services/ingestion/transfer_service.h"
 
+#include <array>
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <utility>
 
 #include "benchwatch/v1/transfer.grpc.pb.h"
-#include "core/model/part_writer.h"
+#include "core/report/runs_csv.h"
+#include "google/protobuf/io/coded_stream.h"
 #include "services/ingestion/archive_import.h"
+#include "services/ingestion/spool.h"
 #include "services/runtime/topics.h"
 #include "storage/archive.h"
+#include "storage/run_scan.h"
 
 namespace benchwatch::ingestion {
 namespace {
 
-absl::Status SendArchive(
-    storage::Transaction& transaction, const storage::Project& project,
-    grpc::ServerWriter<v1::ExportProjectResponse>& writer) {
-  model::PartWriter parts(writer, v1::ExportProjectResponse(),
-                          [](auto& part) { return part.mutable_records(); });
+// Gathers the items of a response's one repeated field, and spools them as
+// serialised parts of about 1 MiB.
+class PartSpooler {
+ public:
+  PartSpooler(const grpc::ServerContext& context, Spool& spool)
+      : context_(context), spool_(spool) {}
+
+  absl::Status Add(absl::string_view item) {
+    using google::protobuf::io::CodedOutputStream;
+    constexpr size_t kFullPartBytes = 1 << 20;
+    // Field 1, with a length.
+    constexpr uint8_t kTag = 1 << 3 | 2;
+    if (part_.size() >= kFullPartBytes) RETURN_IF_ERROR(Flush());
+    std::array<uint8_t, 6> head = {kTag};
+    part_.append(head.data(), CodedOutputStream::WriteVarint32ToArray(
+                                  item.size(), &head[1]));
+    part_.append(item.data(), item.size());
+    return absl::OkStatus();
+  }
+
+  absl::Status Flush() {
+    if (context_.IsCancelled())
+      return absl::CancelledError("the caller has gone");
+    RETURN_IF_ERROR(spool_.Add(part_));
+    part_.clear();
+    return absl::OkStatus();
+  }
+
+ private:
+  const grpc::ServerContext& context_;
+  Spool& spool_;
+  std::string part_;
+};
+
+absl::Status SpoolArchive(storage::Transaction& transaction,
+                          const storage::Project& project, PartSpooler& parts) {
   int64_t count = 0;
-  RETURN_IF_ERROR(
-      storage::ReadArchive(transaction, project, [&](v1::ArchiveRecord record) {
-        ++count;
-        return parts.Add(std::move(record));
-      }));
+  std::string bytes;
+  RETURN_IF_ERROR(storage::ReadArchive(transaction, project,
+                                       [&](const v1::ArchiveRecord& record) {
+                                         ++count;
+                                         record.SerializeToString(&bytes);
+                                         return parts.Add(bytes);
+                                       }));
   v1::ArchiveRecord end;
   end.set_end(count);
-  RETURN_IF_ERROR(parts.Add(std::move(end)));
-  return parts.Flush();
+  return parts.Add(end.SerializeAsString());
 }
 
-absl::Status ReceiveArchive(
-    storage::Transaction& transaction, int64_t series_limit,
-    grpc::ServerReader<v1::ImportProjectRequest>& reader,
-    v1::ImportProjectResponse& response) {
-  v1::ImportProjectRequest part;
-  if (!reader.Read(&part))
-    return absl::InvalidArgumentError("the import is empty");
-  ArchiveImport import(transaction, series_limit);
-  RETURN_IF_ERROR(import.Begin(part.project()));
-  do {
-    for (v1::ArchiveRecord& record : *part.mutable_records()) {
-      RETURN_IF_ERROR(import.Add(std::move(record)));
+absl::Status SpoolCsv(storage::Transaction& transaction,
+                      const storage::Project& project, PartSpooler& parts) {
+  RETURN_IF_ERROR(parts.Add(report::RunCsvHeading()));
+  report::RunCsv csv;
+  return storage::ScanRuns(
+      transaction, project, {.samples = false},
+      {.start =
+           [&](const storage::ScannedRun& scanned) {
+             csv.StartRun(scanned.run);
+             return absl::OkStatus();
+           },
+       .measurement =
+           [&](int64_t series_id, const v1::Series& series,
+               v1::Measurement& measured) {
+             return parts.Add(csv.Line(series_id, series, measured));
+           }});
+}
+
+// Reads the project in one transaction, and sends it only after that has ended.
+template <typename Response>
+absl::Status Export(storage::Database& database,
+                    const grpc::ServerContext& context, const std::string& name,
+                    decltype(SpoolCsv)* read,
+                    grpc::ServerWriter<Response>& writer) {
+  std::optional<Spool> spool;
+  RETURN_IF_ERROR(database.ReadRestartable(
+      [&](storage::Transaction& transaction) -> absl::Status {
+        ASSIGN_OR_RETURN(const storage::Project project,
+                         storage::FindProject(transaction, name));
+        ASSIGN_OR_RETURN(spool, Spool::Create());
+        PartSpooler parts(context, *spool);
+        RETURN_IF_ERROR(read(transaction, project, parts));
+        return parts.Flush();
+      }));
+  return spool->ForEach([&](const std::string& bytes) {
+    // Unknown fields go out as they came, which saves parsing the items.
+    Response part;
+    part.GetReflection()->MutableUnknownFields(&part)->ParseFromString(bytes);
+    return writer.Write(part) ? absl::OkStatus()
+                              : absl::CancelledError("the caller has gone");
+  });
+}
+
+// Returns the project's name. It is that of the first part, as only that one
+// was checked against the caller's rights.
+absl::StatusOr<std::string> ReceiveArchive(
+    storage::Database& database,
+    grpc::ServerReader<v1::ImportProjectRequest>& reader, Spool& spool) {
+  std::optional<std::string> name;
+  while (true) {
+    google::protobuf::Arena arena;
+    auto& part =
+        *google::protobuf::Arena::CreateMessage<v1::ImportProjectRequest>(
+            &arena);
+    if (!reader.Read(&part)) break;
+    if (!name) {
+      name = part.project();
+      // Before all of it is sent in vain.
+      absl::Status empty = runtime::ReadProject(database, *name, RequireNoRuns);
+      if (!absl::IsNotFound(empty)) RETURN_IF_ERROR(empty);
     }
-  } while (reader.Read(&part));
-  ASSIGN_OR_RETURN(response, import.Finish());
-  return absl::OkStatus();
+    RETURN_IF_ERROR(spool.Add(part.SerializeAsString()));
+  }
+  if (!name) return absl::InvalidArgumentError("the import is empty");
+  return *name;
+}
+
+absl::Status Import(runtime::Runtime& runtime,
+                    grpc::ServerReader<v1::ImportProjectRequest>& reader,
+                    v1::ImportProjectResponse& response) {
+  ASSIGN_OR_RETURN(Spool spool, Spool::Create());
+  ASSIGN_OR_RETURN(const std::string project,
+                   ReceiveArchive(runtime.database, reader, spool));
+  return runtime.database.Write(
+      [&](storage::Transaction& transaction) -> absl::Status {
+        ArchiveImport import(transaction,
+                             runtime.config.limits.series_per_project);
+        RETURN_IF_ERROR(import.Begin(project));
+        RETURN_IF_ERROR(spool.ForEach(
+            [&](const std::string& part) { return import.AddPart(part); }));
+        ASSIGN_OR_RETURN(response, import.Finish());
+        return absl::OkStatus();
+      });
 }
 
 class TransferService final : public v1::TransferService::Service {
@@ -54,32 +159,24 @@ class TransferService final : public v1::TransferService::Service {
   grpc::Status ExportProject(
       grpc::ServerContext* context, const v1::ExportProjectRequest* request,
       grpc::ServerWriter<v1::ExportProjectResponse>* writer) override {
-    const auto read = [&](storage::Transaction& transaction,
-                          const storage::Project& project) {
-      return SendArchive(transaction, project, *writer);
-    };
     return runtime::Answer(
-        context,
-        runtime::ReadProject(runtime_.database, request->project(), read));
+        context, Export(runtime_.database, *context, request->project(),
+                        SpoolArchive, *writer));
+  }
+
+  grpc::Status ExportCsv(
+      grpc::ServerContext* context, const v1::ExportCsvRequest* request,
+      grpc::ServerWriter<v1::ExportCsvResponse>* writer) override {
+    return runtime::Answer(
+        context, Export(runtime_.database, *context, request->project(),
+                        SpoolCsv, *writer));
   }
 
   grpc::Status ImportProject(
       grpc::ServerContext* context,
       grpc::ServerReader<v1::ImportProjectRequest>* reader,
       v1::ImportProjectResponse* response) override {
-    bool begun = false;
-    const absl::Status status =
-        runtime_.database.Write([&](storage::Transaction& transaction) {
-          // A second try would begin in the middle of the stream, and take the
-          // project's name from a part that was not checked.
-          if (std::exchange(begun, true)) {
-            return absl::UnavailableError(
-                "the import met another write; try again");
-          }
-          return ReceiveArchive(transaction,
-                                runtime_.config.limits.series_per_project,
-                                *reader, *response);
-        });
+    const absl::Status status = Import(runtime_, *reader, *response);
     runtime_.relay.Wake(runtime::kAnalyzeTopic);
     return runtime::Answer(context, status);
   }

@@ -14,6 +14,7 @@
 #include "core/model/times.h"
 #include "core/model/validate.h"
 #include "services/ingestion/analysis_task.h"
+#include "services/ingestion/name_warning.h"
 #include "services/runtime/log.h"
 #include "services/runtime/topics.h"
 #include "storage/runs.h"
@@ -75,7 +76,8 @@ absl::Status RequireUploadWithin(int64_t count, int64_t limit,
 // Returns for each run whether it was new.
 absl::StatusOr<std::vector<bool>> StoreAndQueue(
     storage::Transaction& transaction, const storage::Project& project,
-    int64_t series_limit, const storage::DisputeSink& warn, model::Runs& runs) {
+    int64_t series_limit, const storage::DisputeSink& warn, model::Runs& runs,
+    int64_t& new_series) {
   ASSIGN_OR_RETURN(const int64_t before,
                    storage::CountSeries(transaction, project.id));
   ASSIGN_OR_RETURN(std::vector<bool> is_new,
@@ -83,6 +85,7 @@ absl::StatusOr<std::vector<bool>> StoreAndQueue(
   if (!absl::c_linear_search(is_new, true)) return is_new;
   ASSIGN_OR_RETURN(const int64_t after,
                    storage::CountSeries(transaction, project.id));
+  new_series = after - before;
   // Under a limit that was lowered, the known series can still be measured.
   if (after > std::max(before, series_limit)) {
     return model::WithReason(
@@ -175,6 +178,7 @@ absl::Status Upload::Store(runtime::Runtime& runtime,
     run.set_restricted(!caller.environment.empty());
   }
   std::vector<bool> is_new;
+  int64_t new_series = 0;
   absl::flat_hash_map<const v1::Run*, std::string> disputes;
   const storage::DisputeSink warn = [&](const v1::Run& run,
                                         const std::string& warning) {
@@ -188,7 +192,7 @@ absl::Status Upload::Store(runtime::Runtime& runtime,
         ASSIGN_OR_RETURN(is_new,
                          StoreAndQueue(transaction, project,
                                        runtime.config.limits.series_per_project,
-                                       warn, runs_));
+                                       warn, runs_, new_series));
         return absl::OkStatus();
       }));
   runtime.relay.Wake(runtime::kAnalyzeTopic);
@@ -203,6 +207,7 @@ absl::Status Upload::Store(runtime::Runtime& runtime,
     }
     if (is_new[i]) runtime.metrics.CountStoredRun(receipt.measurement_count());
   }
+  AddNameWarning(runtime.database, project_, new_series, *response);
   runtime::Log(runtime::Severity::kInfo, "runs stored",
                {{"project", project_},
                 {"new", absl::c_count(is_new, true)},

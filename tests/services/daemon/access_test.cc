@@ -26,6 +26,7 @@ const std::map<std::string, v1::Right>& IntendedRights() {
   static const auto* const rights = new std::map<std::string, v1::Right>{
       {"ListProjects", v1::RIGHT_NONE},
       {"Compare", v1::RIGHT_READ},
+      {"ExportCsv", v1::RIGHT_READ},
       {"GetIncident", v1::RIGHT_READ},
       {"GetPolicy", v1::RIGHT_READ},
       {"GetRun", v1::RIGHT_READ},
