@@ -32,10 +32,14 @@ absl::StatusOr<std::vector<Project>> SelectProjects(
 }  // namespace
 
 absl::StatusOr<Project> FindProject(Transaction& transaction,
-                                    absl::string_view name) {
+                                    absl::string_view name, ProjectLock lock) {
   RETURN_IF_ERROR(model::ValidateProjectName(name));
+  const std::string clauses = absl::StrCat(
+      "WHERE name = $1", lock == ProjectLock::kShared      ? " FOR KEY SHARE"
+                         : lock == ProjectLock::kExclusive ? " FOR UPDATE"
+                                                           : "");
   ASSIGN_OR_RETURN(const std::vector<Project> found,
-                   SelectProjects(transaction, "WHERE name = $1", {name}));
+                   SelectProjects(transaction, clauses, {name}));
   if (found.empty()) {
     return model::WithReason(absl::NotFoundError(absl::StrCat(
                                  "there is no project ", model::Quote(name))),
@@ -46,12 +50,13 @@ absl::StatusOr<Project> FindProject(Transaction& transaction,
 
 absl::StatusOr<Project> FindOrCreateProject(Transaction& transaction,
                                             absl::string_view name) {
-  absl::StatusOr<Project> project = FindProject(transaction, name);
+  absl::StatusOr<Project> project =
+      FindProject(transaction, name, ProjectLock::kShared);
   if (!absl::IsNotFound(project.status())) return project;
   RETURN_IF_ERROR(transaction.Execute(
       "INSERT INTO projects (name) VALUES ($1) ON CONFLICT DO NOTHING",
       {name}));
-  return FindProject(transaction, name);
+  return FindProject(transaction, name, ProjectLock::kShared);
 }
 
 absl::StatusOr<std::vector<Project>> ListProjects(
@@ -69,6 +74,21 @@ absl::Status SaveDefaultBranch(Transaction& transaction, int64_t project_id,
       "UPDATE projects SET default_branch = $2"
       " WHERE id = $1 AND default_branch IS DISTINCT FROM $2",
       {project_id, branch});
+}
+
+absl::Status SetProjectName(Transaction& transaction, int64_t project_id,
+                            const std::string& name) {
+  const absl::Status taken = FindProject(transaction, name).status();
+  if (taken.ok()) {
+    return model::WithReason(
+        absl::AlreadyExistsError(
+            absl::StrCat("there is a project ", model::Quote(name),
+                         " already; delete it, or choose another name")),
+        "PROJECT_NAME_TAKEN");
+  }
+  if (!absl::IsNotFound(taken)) RETURN_IF_ERROR(taken);
+  return transaction.Execute("UPDATE projects SET name = $2 WHERE id = $1",
+                             {project_id, name});
 }
 
 absl::Status SetPublic(Transaction& transaction, int64_t project_id,

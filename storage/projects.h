@@ -25,10 +25,21 @@ struct Project {
   int64_t removal_count = 0;
 };
 
+// How a transaction holds a project until it ends.
+enum class ProjectLock {
+  kNone,
+  // For any write: nothing of the project is deleted or renamed meanwhile.
+  kShared,
+  // For deleting and renaming: there is no other write meanwhile.
+  kExclusive,
+};
+
 // NotFound if there is none; InvalidArgument if there could be none.
 absl::StatusOr<Project> FindProject(Transaction& transaction,
-                                    absl::string_view name);
+                                    absl::string_view name,
+                                    ProjectLock lock = ProjectLock::kNone);
 
+// It takes ProjectLock::kShared.
 absl::StatusOr<Project> FindOrCreateProject(Transaction& transaction,
                                             absl::string_view name);
 
@@ -40,6 +51,10 @@ absl::StatusOr<std::vector<Project>> ListProjects(
 // Keeps what the runs say, for lists of projects and for the views.
 absl::Status SaveDefaultBranch(Transaction& transaction, int64_t project_id,
                                const std::string& branch);
+
+// AlreadyExists if another project has that name.
+absl::Status SetProjectName(Transaction& transaction, int64_t project_id,
+                            const std::string& name);
 
 absl::Status SetPublic(Transaction& transaction, int64_t project_id,
                        bool is_public);

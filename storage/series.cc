@@ -101,7 +101,7 @@ class SeriesResolver {
   }
 
   absl::Status Create() {
-    ASSIGN_OR_RETURN(int64_t last_id, CountSeries(transaction_, project_id_));
+    ASSIGN_OR_RETURN(int64_t last_id, LastSeriesId(transaction_, project_id_));
     const auto produce = [&](Transaction::RowSink write) {
       for (WantedSeries& series : wanted_) {
         if (series.id != 0) continue;
@@ -218,6 +218,15 @@ absl::StatusOr<std::vector<std::vector<int64_t>>> ResolveSeries(
 
 absl::StatusOr<int64_t> CountSeries(Transaction& transaction,
                                     int64_t project_id) {
+  ASSIGN_OR_RETURN(
+      const Rows rows,
+      transaction.Query("SELECT count(*) FROM series WHERE project_id = $1",
+                        {project_id}));
+  return rows.at(0, 0).Integer();
+}
+
+absl::StatusOr<int64_t> LastSeriesId(Transaction& transaction,
+                                     int64_t project_id) {
   ASSIGN_OR_RETURN(const Rows rows,
                    transaction.Query("SELECT id FROM series WHERE project_id = "
                                      "$1 ORDER BY id DESC LIMIT 1",

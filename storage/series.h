@@ -31,9 +31,12 @@ absl::StatusOr<std::vector<std::vector<int64_t>>> ResolveSeries(
     Transaction& transaction, int64_t project_id,
     absl::Span<const v1::Run* const> runs);
 
-// How many series the project has, without counting them.
 absl::StatusOr<int64_t> CountSeries(Transaction& transaction,
                                     int64_t project_id);
+
+// Quicker, and the same until series are deleted. 0 if there is none.
+absl::StatusOr<int64_t> LastSeriesId(Transaction& transaction,
+                                     int64_t project_id);
 
 // In order of their ids.
 absl::StatusOr<std::vector<StoredSeries>> ListSeriesAfter(

@@ -21,6 +21,8 @@ Commands MakeCommands() {
   commands.push_back(MakeDetectCommand());
   commands.push_back(MakeParseCommand());
   commands.push_back(MakeRunsCommand());
+  commands.push_back(MakeDeleteCommand());
+  commands.push_back(MakeRenameCommand());
   commands.push_back(MakeTasksCommand());
   commands.push_back(MakeTokenCommand());
   commands.push_back(MakeCompletionCommand());

@@ -43,6 +43,9 @@ class Session {
   // True if a flag or a variable names a server or a project.
   bool NamesServer() const;
 
+  // For a command whose arguments name the project. It overrides --project.
+  void SetProject(const std::string& project) { project_ = project; }
+
   // A client for the server and the project. It connects at its first call.
   absl::StatusOr<client::Client> Connect(
       absl::Duration retry_for = kQueryRetries);

@@ -123,7 +123,8 @@ absl::Status AnnouncePullRequest(
         continue;
       RETURN_IF_ERROR(storage::Enqueue(
           transaction, project.id, {runtime::kDeliverTopic, destination.name},
-          absl::StrCat(kPullRequestSubject, request.pull_request()), request));
+          absl::StrCat(runtime::kPullRequestSubject, request.pull_request()),
+          request));
       ++count;
     }
     response->set_delivery_count(count);

@@ -13,10 +13,6 @@
 
 namespace benchwatch::alerting {
 
-// How the subject of a delivery about a pull request begins. Its payload is an
-// AnnouncePullRequestRequest, where an incident's is a Notification.
-inline constexpr char kPullRequestSubject[] = "pull request ";
-
 // The event that a destination should hear of next, having last been told the
 // state `told`; nothing if the incident is no news to it, or was accepted or
 // found to be noise.

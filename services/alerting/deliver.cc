@@ -79,7 +79,7 @@ absl::Status DeliverTask(runtime::Runtime& runtime,
                          const storage::Claim& claim,
                          const std::stop_token& stop) {
   Channel channel(destination, stop);
-  absl::Status status = claim.subject.starts_with(kPullRequestSubject)
+  absl::Status status = claim.subject.starts_with(runtime::kPullRequestSubject)
                             ? DeliverVerdict(runtime, channel, claim, stop)
                             : DeliverIncident(runtime, channel, claim);
   runtime.metrics.CountDelivery(destination.KindName(),

@@ -215,7 +215,7 @@ absl::Status ArchiveImport::FlushRuns() {
   }
   RETURN_IF_ERROR(storage::StoreRuns(transaction_, project_, &runs_).status());
   ASSIGN_OR_RETURN(const int64_t series,
-                   storage::CountSeries(transaction_, project_.id));
+                   storage::LastSeriesId(transaction_, project_.id));
   if (series > series_limit_) {
     return model::WithReason(
         absl::ResourceExhaustedError(

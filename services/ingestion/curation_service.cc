@@ -16,6 +16,8 @@
 #include "core/policy/validate.h"
 #include "core/policy/warnings.h"
 #include "services/ingestion/analysis_task.h"
+#include "services/ingestion/deletion.h"
+#include "services/ingestion/renaming.h"
 #include "services/runtime/caller.h"
 #include "services/runtime/log.h"
 #include "services/runtime/rpc.h"
@@ -110,7 +112,63 @@ class CurationService final : public v1::CurationService::Service {
                               std::nullopt, *response->mutable_run()));
   }
 
+  grpc::Status DeleteData(grpc::ServerContext* context,
+                          const v1::DeleteDataRequest* request,
+                          v1::DeleteDataResponse* response) override {
+    const absl::Status status =
+        Take(ingestion::DeleteData(runtime_, *request), *response);
+    // The log has no names of what is deleted, as one may hold a secret.
+    if (status.ok() && !request->validate_only()) {
+      runtime_.relay.Wake(runtime::kAnalyzeTopic);
+      runtime::Log(
+          runtime::Severity::kInfo,
+          request->whole_project() ? "project deleted" : "results deleted",
+          {{"project", request->project()},
+           {"runs", response->run_count()},
+           {"series", response->series_count()},
+           {"by", runtime::CallerOf(*context).token_name}});
+    }
+    return runtime::Answer(context, status);
+  }
+
+  grpc::Status RenameEnvironment(
+      grpc::ServerContext* context, const v1::RenameEnvironmentRequest* request,
+      v1::RenameEnvironmentResponse* response) override {
+    const absl::Status status =
+        Take(ingestion::RenameEnvironment(runtime_, *request), *response);
+    if (status.ok()) NoteRename(*context, "environment renamed", *request);
+    return runtime::Answer(context, status);
+  }
+
+  grpc::Status RenameProject(grpc::ServerContext* context,
+                             const v1::RenameProjectRequest* request,
+                             v1::RenameProjectResponse* response) override {
+    const absl::Status status =
+        Take(ingestion::RenameProject(runtime_, runtime::CallerOf(*context),
+                                      *request),
+             *response);
+    if (status.ok()) NoteRename(*context, "project renamed", *request);
+    return runtime::Answer(context, status);
+  }
+
  private:
+  template <typename Response>
+  static absl::Status Take(absl::StatusOr<Response> answer,
+                           Response& response) {
+    ASSIGN_OR_RETURN(response, std::move(answer));
+    return absl::OkStatus();
+  }
+
+  template <typename Request>
+  void NoteRename(const grpc::ServerContext& context, const char* message,
+                  const Request& request) {
+    runtime_.relay.Wake(runtime::kAnalyzeTopic);
+    runtime::Log(runtime::Severity::kInfo, message,
+                 {{"project", request.project()},
+                  {"new_name", request.new_name()},
+                  {"by", runtime::CallerOf(context).token_name}});
+  }
+
   absl::Status Apply(const v1::ApplyPolicyRequest& request,
                      v1::ApplyPolicyResponse& response) {
     RETURN_IF_ERROR(model::WithReason(policy::ValidatePolicy(request.policy()),

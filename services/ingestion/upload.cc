@@ -79,21 +79,26 @@ absl::StatusOr<std::vector<bool>> StoreAndQueue(
     int64_t series_limit, const storage::DisputeSink& warn, model::Runs& runs,
     int64_t& new_series) {
   ASSIGN_OR_RETURN(const int64_t before,
-                   storage::CountSeries(transaction, project.id));
+                   storage::LastSeriesId(transaction, project.id));
   ASSIGN_OR_RETURN(std::vector<bool> is_new,
                    storage::StoreRuns(transaction, project, &runs, warn));
   if (!absl::c_linear_search(is_new, true)) return is_new;
   ASSIGN_OR_RETURN(const int64_t after,
-                   storage::CountSeries(transaction, project.id));
+                   storage::LastSeriesId(transaction, project.id));
   new_series = after - before;
   // Under a limit that was lowered, the known series can still be measured.
+  int64_t count = 0;
   if (after > std::max(before, series_limit)) {
+    ASSIGN_OR_RETURN(count, storage::CountSeries(transaction, project.id));
+  }
+  if (count > series_limit) {
     return model::WithReason(
         absl::ResourceExhaustedError(absl::StrCat(
-            "the project would have ", after, " series, and the limit is ",
+            "the project would have ", count, " series, and the limit is ",
             series_limit,
             "; nothing is stored. Keep what changes with every run out of "
-            "names and parameters, or have limits.series_per_project raised")),
+            "names and parameters and `benchwatch delete series` those, or "
+            "have limits.series_per_project raised")),
         "TOO_MANY_SERIES");
   }
   RETURN_IF_ERROR(QueueAnalysis(transaction, project));

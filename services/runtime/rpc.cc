@@ -14,10 +14,11 @@
 namespace benchwatch::runtime {
 namespace {
 
-auto InProject(absl::string_view name, ProjectBody body) {
-  return [name, body](storage::Transaction& transaction) -> absl::Status {
+auto InProject(absl::string_view name, storage::ProjectLock lock,
+               ProjectBody body) {
+  return [name, lock, body](storage::Transaction& transaction) -> absl::Status {
     ASSIGN_OR_RETURN(const storage::Project project,
-                     storage::FindProject(transaction, name));
+                     storage::FindProject(transaction, name, lock));
     return body(transaction, project);
   };
 }
@@ -39,7 +40,7 @@ absl::Status FromGrpc(const grpc::Status& status) {
 
 absl::Status ReadProject(storage::Database& database, absl::string_view name,
                          ProjectBody body) {
-  return database.Read(InProject(name, body));
+  return database.Read(InProject(name, storage::ProjectLock::kNone, body));
 }
 
 absl::Status ReadStore(
@@ -51,12 +52,13 @@ absl::Status ReadStore(
                      storage::PostgresStore::Open(transaction, project));
     return body(store);
   };
-  return database.ReadRestartable(InProject(name, read));
+  return database.ReadRestartable(
+      InProject(name, storage::ProjectLock::kNone, read));
 }
 
 absl::Status WriteProject(storage::Database& database, absl::string_view name,
                           ProjectBody body) {
-  return database.Write(InProject(name, body));
+  return database.Write(InProject(name, storage::ProjectLock::kShared, body));
 }
 
 absl::StatusOr<Paging> Paging::Parse(const google::protobuf::Message& filter,

@@ -14,6 +14,10 @@ inline constexpr char kReviewTopic[] = "review";
 // for a pull request an AnnouncePullRequestRequest.
 inline constexpr char kDeliverTopic[] = "deliver";
 
+// How the subject of a delivery about a pull request begins. Its payload is an
+// AnnouncePullRequestRequest, where an incident's is a Notification.
+inline constexpr char kPullRequestSubject[] = "pull request ";
+
 }  // namespace benchwatch::runtime
 
 #endif  // SERVICES_RUNTIME_TOPICS_H_

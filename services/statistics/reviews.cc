@@ -65,8 +65,9 @@ absl::Status QueueReview(storage::Transaction& transaction,
   v1::AnnouncePullRequestRequest task;
   task.set_project(project.name);
   task.set_pull_request(pull_request);
-  return storage::Enqueue(transaction, project.id, {runtime::kReviewTopic},
-                          absl::StrCat("pull request ", pull_request), task);
+  return storage::Enqueue(
+      transaction, project.id, {runtime::kReviewTopic},
+      absl::StrCat(runtime::kPullRequestSubject, pull_request), task);
 }
 
 absl::Status QueueReviews(storage::Transaction& transaction,
