@@ -68,7 +68,7 @@ class Bench:
 
     def fill(self, project):
         if self.count_runs(project) == 0:
-            subprocess.check_output(self.load_command(project, 2000, 200, 2))
+            subprocess.check_output(self.load_command(project, 3500, 750, 2))
         self.settle()
 
     @contextmanager
