@@ -131,10 +131,12 @@ Html IncidentSheet(
   const auto& environments = incident.environments();
   const report::Text headline =
       report::DescribeState(incident.state())
-          .Add(absl::StrCat(": ", report::DescribeExtent(incident),
-                            " got worse ",
-                            incident.has_rerun_time() ? "with " : "at ",
-                            report::DescribeOrigin(incident)),
+          .Add(incident.finding_count() == 0
+                   ? ": an admin deleted its results"
+                   : absl::StrCat(": ", report::DescribeExtent(incident),
+                                  " got worse ",
+                                  incident.has_rerun_time() ? "with " : "at ",
+                                  report::DescribeOrigin(incident)),
                report::Tone::kStrong);
   return {
       Heading(

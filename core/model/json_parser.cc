@@ -12,7 +12,6 @@
 #include "core/model/json_fields.h"
 #include "core/model/text.h"
 #include "google/protobuf/util/json_util.h"
-#include "rapidjson/memorystream.h"
 #include "rapidjson/reader.h"
 
 namespace benchwatch::model {
@@ -64,9 +63,8 @@ class MessageFiller
       return IsStorableText(key) && map_keys_.insert(map_key_).second;
     }
     Object& top = open_.back();
-    const auto found = top.type->by_name.find(key);
-    if (found == top.type->by_name.end()) return false;
-    top.field = found->second;
+    top.field = FindField(top, key);
+    if (top.field == nullptr) return false;
     // A field that comes twice, or with another of its oneof, is not plain.
     const uint64_t bit = uint64_t{1}
                          << (top.field - top.type->by_number.data()) % 64;
@@ -122,6 +120,19 @@ class MessageFiller
     // A bit for each field that has come.
     uint64_t seen = 0;
   };
+
+  // Keys mostly come in the order of the fields, which saves hashing them.
+  static const JsonField* FindField(const Object& object,
+                                    absl::string_view key) {
+    const std::vector<JsonField>& fields = object.type->by_number;
+    for (const JsonField* next = object.field == nullptr ? fields.data()
+                                                         : object.field + 1;
+         next != fields.data() + fields.size(); ++next) {
+      if (next->descriptor->name() == key) return next;
+    }
+    const auto found = object.type->by_name.find(key);
+    return found == object.type->by_name.end() ? nullptr : found->second;
+  }
 
   bool Open(Message& message, const JsonType& type) {
     constexpr size_t kMaxDepth = 32;
@@ -203,11 +214,13 @@ bool FromPlainJson(absl::string_view json, Message* message) {
   if (type == nullptr) return false;
   message->Clear();
   MessageFiller filler(*message, *type);
-  rapidjson::MemoryStream input(json.data(), json.size());
-  return !rapidjson::Reader()
-              .Parse<rapidjson::kParseNumbersAsStringsFlag>(input, filler)
-              .IsError() &&
-         input.Tell() == json.size();
+  // Strings are decoded in place, which is quicker even with this copy.
+  std::string text(json);
+  rapidjson::InsituStringStream input(text.data());
+  constexpr unsigned kFlags =
+      rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag;
+  return !rapidjson::Reader().Parse<kFlags>(input, filler).IsError() &&
+         input.Tell() == text.size();
 }
 
 absl::Status FromJson(absl::string_view json, Message* message) {

@@ -60,7 +60,9 @@ std::string DescribeCourse(const v1::Incident& incident, NameQuoter quote) {
                     ".");
   }
   if (incident.state() == v1::STATE_WITHDRAWN) {
-    text += " More runs showed that there was no lasting change.";
+    text += incident.finding_count() == 0
+                ? " An admin deleted its results."
+                : " More runs showed that there was no lasting change.";
   } else if (incident.state() == v1::STATE_RECOVERED &&
              !incident.recovery().commit().empty()) {
     absl::StrAppend(&text, " It was won back by ",

@@ -36,6 +36,7 @@ def site(postgres, tmp_path):
             yield SimpleNamespace(
                 client=lambda project="demo": server.client(tmp_path, project),
                 hook=hook,
+                page=server.get,
                 sql=lambda statement: postgres.sql(url, statement),
                 tables_with=tables_with,
             )
@@ -123,6 +124,7 @@ def test_a_deleted_environment_withdraws_the_incident_that_was_announced(site):
     assert site.tables_with(LEAK) == set()
     assert names(client) == [("lab", "parse")]
     assert site.hook.accepted[-1]["incident"]["state"] == "STATE_WITHDRAWN"
+    assert "deleted its results" in site.page("/incident?project=alerted&id=1")
     assert 'it has "lab"' in client.run("delete", "environment", LEAK, status=2).stderr
 
 
