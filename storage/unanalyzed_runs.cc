@@ -28,13 +28,12 @@ absl::StatusOr<bool> IsAnalyzed(Transaction& transaction, int64_t project_id,
 
 absl::StatusOr<UnanalyzedRuns> ListUnanalyzedRuns(Transaction& transaction,
                                                   int64_t project_id) {
-  // OFFSET keeps the planner from reading all runs for a queue that it takes
-  // to be as long as it once was.
+  // No join: for a project that is too new to have statistics, the planner
+  // would read all of its runs once for each that waits.
   ASSIGN_OR_RETURN(const Rows rows, transaction.Query(R"(
-      SELECT run_id, enters_history, imported
-      FROM unanalyzed_runs, LATERAL (
-        SELECT * FROM runs WHERE project_id = $1 AND id = run_id OFFSET 0) AS run
-      WHERE unanalyzed_runs.project_id = $1)",
+      SELECT id, enters_history, imported FROM runs
+      WHERE project_id = $1 AND id = ANY(ARRAY(
+        SELECT run_id FROM unanalyzed_runs WHERE project_id = $1)))",
                                                       {project_id}));
   UnanalyzedRuns waiting{.only_imports = !rows.empty()};
   for (int row = 0; row < rows.size(); ++row) {

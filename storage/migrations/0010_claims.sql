@@ -37,7 +37,9 @@ FROM (SELECT project_id, id,
              row_number() OVER (PARTITION BY project_id ORDER BY id) AS position
       FROM runs) numbered
 WHERE (numbered.project_id, numbered.id) = (runs.project_id, runs.id);
-CREATE INDEX runs_by_position ON runs (project_id, position);
+-- Partial, so that the planner takes it only for questions about positions.
+CREATE INDEX runs_by_position ON runs (project_id, position)
+  WHERE position IS NOT NULL;
 DROP INDEX runs_by_branch;
 
 CREATE OR REPLACE VIEW reporting.runs AS
