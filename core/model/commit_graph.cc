@@ -190,9 +190,12 @@ void CommitGraph::SetSortTimes() {
 
 void CommitGraph::SettleBranches() {
   std::vector<const v1::Run*> runs;
+  std::vector<int>* own = nullptr;
   for (const auto& [run, node] : measured_) {
+    if (runs.empty() || runs.back()->branch() != run->branch())
+      own = &by_branch_[run->branch()];
     if (runs.empty() || runs.back() != run) runs.push_back(run);
-    by_branch_[run->branch()].push_back(node);
+    own->push_back(node);
   }
   const DefaultBranch choice(std::move(runs), [this](const std::string& newer,
                                                      const std::string& older) {

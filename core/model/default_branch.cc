@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "absl/strings/string_view.h"
@@ -49,11 +50,13 @@ DefaultBranch::DefaultBranch(std::vector<const v1::Run*> runs,
                              Continues continues) {
   constexpr size_t kVoters = 5;
   // Files may have neither times nor request ids. Their later rows are newer.
+  const auto age = [](const v1::Run* run) {
+    return std::tuple(run->start_time().seconds(), run->start_time().nanos(),
+                      absl::string_view(run->request_id()));
+  };
+  if (!std::ranges::is_sorted(runs, {}, age))
+    std::ranges::stable_sort(runs, {}, age);
   std::ranges::reverse(runs);
-  std::ranges::stable_sort(runs, std::greater(), [](const v1::Run* run) {
-    return std::pair(FromProto(run->start_time()),
-                     absl::string_view(run->request_id()));
-  });
   RunList voters = runs;
   std::erase_if(voters,
                 [](const v1::Run* run) { return VoteOf(*run).empty(); });

@@ -54,6 +54,10 @@ Timeline Slice(const Timeline& timeline, int begin, int end) {
 }
 
 void Append(Timeline later, Timeline& timeline) {
+  if (timeline.commits.empty() && timeline.environment == later.environment) {
+    timeline = std::move(later);
+    return;
+  }
   for (const TimelineRun& entry : later.runs) {
     timeline.runs.emplace_back(entry).commit +=
         static_cast<int>(timeline.commits.size());

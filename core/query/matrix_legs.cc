@@ -118,7 +118,12 @@ void FollowRenamedJobs(const model::Timeline& timeline, Legs& legs) {
 Legs FindLegs(absl::Span<const RunEntry> entries,
               const model::Timeline& timeline) {
   Legs legs;
-  if (timeline.runs.size() == timeline.commits.size()) return legs;
+  if (timeline.runs.size() == timeline.commits.size() ||
+      std::ranges::all_of(timeline.runs, [&](const model::TimelineRun& entry) {
+        return entry.run->job() == timeline.runs.front().run->job();
+      })) {
+    return legs;
+  }
   for (int commit = 0; commit < std::ssize(timeline.commits); ++commit) {
     const auto runs = model::RunsAt(timeline, commit, commit + 1);
     if (runs.size() < 2) continue;

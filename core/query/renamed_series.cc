@@ -38,9 +38,9 @@ std::vector<std::pair<const model::TimelineRun*, IdSet>> FirstReports(
   std::vector<std::pair<const model::TimelineRun*, IdSet>> firsts;
   absl::flat_hash_set<const IdSet*> known;
   IdSet seen;
-  for (; begin != end; ++begin) {
+  for (const IdSet* last = nullptr; begin != end; ++begin) {
     const IdSet* own = entries[begin->row].series;
-    if (!known.insert(own).second) continue;
+    if (std::exchange(last, own) == own || !known.insert(own).second) continue;
     IdSet fresh = *own - seen;
     if (fresh.empty()) continue;
     seen |= fresh;

@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/strings/string_view.h"
 
 namespace benchwatch::query {
@@ -12,7 +13,7 @@ namespace {
 // What a job reported at one commit.
 struct JobReport {
   int commit = 0;
-  std::vector<const IdSet*> parts;
+  absl::InlinedVector<const IdSet*, 2> parts;
 };
 
 bool IsSelective(absl::Span<const JobReport> reports, int newest_commit) {
@@ -45,6 +46,12 @@ bool IsSelective(absl::Span<const JobReport> reports, int newest_commit) {
 
 std::set<std::string> FindSelectiveJobs(absl::Span<const RunEntry> entries,
                                         const model::Timeline& timeline) {
+  if (std::ranges::all_of(timeline.runs, [&](const model::TimelineRun& entry) {
+        return entries[entry.row].series ==
+               entries[timeline.runs.front().row].series;
+      })) {
+    return {};
+  }
   std::map<absl::string_view, std::vector<JobReport>> by_job;
   for (const auto& [commit, run, row] : timeline.runs) {
     std::vector<JobReport>& reports = by_job[run->job()];
