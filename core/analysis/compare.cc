@@ -8,8 +8,8 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
-#include "core/analysis/compare_contest.h"
 #include "core/analysis/compare_context.h"
+#include "core/analysis/compare_input.h"
 #include "core/analysis/compare_values.h"
 #include "core/analysis/compare_verdict.h"
 #include "core/analysis/limits.h"
@@ -27,12 +27,11 @@ std::string Counted(int count, absl::string_view noun) {
   return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
 }
 
-// The limits of one contest, whose rows start at `first_row`.
-std::vector<std::string> ContestNotes(const Contest& contest,
+// The limits of one comparison, whose rows start at `first_row`.
+std::vector<std::string> NotesOnInput(const ComparisonInput& input,
                                       const v1::Comparison& report,
                                       int first_row) {
-  const int commits =
-      static_cast<int>(contest.baseline.timeline.commits.size());
+  const int commits = static_cast<int>(input.baseline.timeline.commits.size());
   if (commits == 0) {
     return {
         "There is no baseline: neither the base commit nor an ancestor of "
@@ -48,7 +47,7 @@ std::vector<std::string> ContestNotes(const Contest& contest,
     not_comparable += row.verdict() == v1::VERDICT_NOT_COMPARABLE;
   }
   std::vector<std::string> notes;
-  if (new_count > 0 && new_count == std::ssize(contest.head.series)) {
+  if (new_count > 0 && new_count == std::ssize(input.head.series)) {
     notes.emplace_back("The baseline has none of these benchmarks.");
   }
   if (not_comparable > 0) {
@@ -56,7 +55,7 @@ std::vector<std::string> ContestNotes(const Contest& contest,
         absl::StrCat(Counted(not_comparable, "result"),
                      " not judged: the baseline never ran on this CPU model."));
   }
-  const int runs = static_cast<int>(contest.baseline.timeline.runs.size());
+  const int runs = static_cast<int>(input.baseline.timeline.runs.size());
   if (methods.contains(kByHistory) && runs < kCalibratedCommits) {
     notes.push_back(absl::StrCat(
         "The baseline has only ",
@@ -76,16 +75,16 @@ std::vector<std::string> ContestNotes(const Contest& contest,
   return notes;
 }
 
-void AddContext(const Contest& contest, bool name_environment, int first_row,
-                v1::Comparison& report) {
-  const model::Timeline& base = contest.baseline.timeline;
-  const model::Timeline& head = contest.head.timeline;
+void AddContext(const ComparisonInput& input, bool name_environment,
+                int first_row, v1::Comparison& report) {
+  const model::Timeline& base = input.baseline.timeline;
+  const model::Timeline& head = input.head.timeline;
   const std::string prefix =
       name_environment ? absl::StrCat(head.environment, ": ") : "";
-  for (const std::string& note : ContestNotes(contest, report, first_row)) {
+  for (const std::string& note : NotesOnInput(input, report, first_row)) {
     report.add_notes(prefix + note);
   }
-  for (v1::Difference& difference : FindDifferences(contest)) {
+  for (v1::Difference& difference : FindDifferences(input)) {
     difference.set_name(prefix + difference.name());
     *report.add_differences() = std::move(difference);
   }
@@ -98,36 +97,36 @@ void AddContext(const Contest& contest, bool name_environment, int first_row,
                             static_cast<int>(head.runs.size()));
 }
 
-// Starts the report with the contests that measured their own base.
-v1::Comparison JudgePairedContests(absl::Span<const Contest> contests,
-                                   const CompareOptions& options) {
+// Starts the report with the comparisons that measured their own base.
+v1::Comparison JudgePairedInputs(absl::Span<const ComparisonInput> inputs,
+                                 const CompareOptions& options) {
   std::vector<const v1::Run*> runs;
-  for (const Contest& contest : contests) {
-    if (!contest.paired) continue;
-    for (const model::TimelineRun& entry : contest.head.timeline.runs) {
+  for (const ComparisonInput& input : inputs) {
+    if (!input.paired) continue;
+    for (const model::TimelineRun& entry : input.head.timeline.runs) {
       runs.push_back(entry.run);
     }
   }
   if (runs.empty()) return {};
   v1::Comparison report = ComparePaired(runs, options).comparison;
   int reported_elsewhere = 0;
-  for (const Contest& contest : contests) {
-    if (!contest.paired) continue;
-    reported_elsewhere += CountShards(contest.other_shards.timeline).reported;
+  for (const ComparisonInput& input : inputs) {
+    if (!input.paired) continue;
+    reported_elsewhere += CountShards(input.other_shards.timeline).reported;
   }
   report.set_pending_shard_count(
       std::max(0, report.pending_shard_count() - reported_elsewhere));
   return report;
 }
 
-void ApplyLimits(absl::Span<const Contest> contests, const v1::Policy& policy,
-                 v1::Comparison& report) {
+void ApplyLimits(absl::Span<const ComparisonInput> inputs,
+                 const v1::Policy& policy, v1::Comparison& report) {
   LimitJudge judge(policy);
   int ignored = 0;
-  for (const Contest& contest : contests) {
-    judge.AddVariants(contest.head);
-    judge.AddVariants(contest.other_shards);
-    ignored += contest.ignored_count;
+  for (const ComparisonInput& input : inputs) {
+    judge.AddVariants(input.head);
+    judge.AddVariants(input.other_shards);
+    ignored += input.ignored_count;
   }
   for (v1::Row& row : *report.mutable_rows()) judge.Judge(row);
   if (ignored > 0) {
@@ -139,23 +138,23 @@ void ApplyLimits(absl::Span<const Contest> contests, const v1::Policy& policy,
 }  // namespace
 }  // namespace comparison
 
-v1::Comparison Compare(absl::Span<const Contest> contests,
+v1::Comparison Compare(absl::Span<const ComparisonInput> inputs,
                        const CompareOptions& options) {
   // An environment with no baseline can raise no false alarm.
-  const auto judged = absl::c_count_if(contests, [](const Contest& contest) {
-    return !contest.baseline.timeline.runs.empty();
-  });
+  const auto judged =
+      absl::c_count_if(inputs, [](const ComparisonInput& input) {
+        return !input.baseline.timeline.runs.empty();
+      });
   const double share = 1 / std::max(1.0, static_cast<double>(judged));
-  v1::Comparison report = comparison::JudgePairedContests(contests, options);
-  for (const Contest& contest : contests) {
-    if (!contest.base_branch.empty())
-      report.set_base_branch(contest.base_branch);
-    if (contest.paired) continue;
+  v1::Comparison report = comparison::JudgePairedInputs(inputs, options);
+  for (const ComparisonInput& input : inputs) {
+    if (!input.base_branch.empty()) report.set_base_branch(input.base_branch);
+    if (input.paired) continue;
     const int first_row = report.rows_size();
-    comparison::JudgeContest(contest, share, options, report);
-    comparison::AddContext(contest, contests.size() > 1, first_row, report);
+    comparison::JudgeInput(input, share, options, report);
+    comparison::AddContext(input, inputs.size() > 1, first_row, report);
   }
-  comparison::ApplyLimits(contests, options.policy, report);
+  comparison::ApplyLimits(inputs, options.policy, report);
   comparison::SettleVerdict(report);
   return report;
 }

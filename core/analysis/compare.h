@@ -24,7 +24,7 @@ struct CompareOptions {
 };
 
 // One environment's part of a report.
-struct Contest {
+struct ComparisonInput {
   // Oldest first, ending at the base. May be empty.
   model::History baseline;
   // One commit, with all of its runs: reruns, shards and jobs.
@@ -52,10 +52,10 @@ struct Contest {
   int ignored_count = 0;
 };
 
-// One report over all contests. Where the head holds only some of its shards,
-// it spends only their share of the false-alarm limit. The caller fills in the
-// pull request's number.
-v1::Comparison Compare(absl::Span<const Contest> contests,
+// One report over all comparisons. Where the head holds only some of its
+// shards, it spends only their share of the false-alarm limit. The caller fills
+// in the pull request's number.
+v1::Comparison Compare(absl::Span<const ComparisonInput> inputs,
                        const CompareOptions& options);
 
 }  // namespace benchwatch::analysis

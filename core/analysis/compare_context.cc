@@ -80,14 +80,14 @@ Shards CountShards(const model::Timeline& head) {
   return shards;
 }
 
-HeadJobs::HeadJobs(const Contest& contest) {
+HeadJobs::HeadJobs(const ComparisonInput& input) {
   constexpr int kNotSeen = -1;
   absl::flat_hash_map<absl::string_view, int> newest_commits;
-  for (const auto& [commit, run, row] : contest.head.timeline.runs) {
-    if (contest.selective_jobs.contains(run->job())) continue;
+  for (const auto& [commit, run, row] : input.head.timeline.runs) {
+    if (input.selective_jobs.contains(run->job())) continue;
     newest_commits[run->job()] = kNotSeen;
   }
-  const std::vector<model::TimelineRun>& runs = contest.baseline.timeline.runs;
+  const std::vector<model::TimelineRun>& runs = input.baseline.timeline.runs;
   expected_runs_.resize(runs.size());
   for (int i = static_cast<int>(runs.size()) - 1; i >= 0; --i) {
     const auto newest = newest_commits.find(runs[i].run->job());
@@ -109,7 +109,7 @@ bool HeadJobs::Expects(const model::SeriesHistory& series) const {
                      });
 }
 
-Machines::Machines(const Contest& contest) {
+Machines::Machines(const ComparisonInput& input) {
   absl::flat_hash_map<absl::string_view, int> numbers = {{"", kUnknown}};
   const auto number = [&](const model::TimelineRun& entry) {
     return numbers
@@ -117,17 +117,17 @@ Machines::Machines(const Contest& contest) {
                      static_cast<int>(numbers.size()))
         .first->second;
   };
-  std::ranges::transform(contest.baseline.timeline.runs,
-                         std::back_inserter(base), number);
-  std::ranges::transform(contest.head.timeline.runs, std::back_inserter(head),
+  std::ranges::transform(input.baseline.timeline.runs, std::back_inserter(base),
+                         number);
+  std::ranges::transform(input.head.timeline.runs, std::back_inserter(head),
                          number);
 }
 
-std::vector<v1::Difference> FindDifferences(const Contest& contest) {
+std::vector<v1::Difference> FindDifferences(const ComparisonInput& input) {
   std::vector<v1::Difference> differences;
-  if (contest.baseline.timeline.runs.empty()) return differences;
-  const SideFacts base = FactsOfNewestCommit(contest.baseline.timeline);
-  const SideFacts head = FactsOfNewestCommit(contest.head.timeline);
+  if (input.baseline.timeline.runs.empty()) return differences;
+  const SideFacts base = FactsOfNewestCommit(input.baseline.timeline);
+  const SideFacts head = FactsOfNewestCommit(input.head.timeline);
   AddDifferences(base.hardware, head.hardware, true, differences);
   AddDifferences(base.labels, head.labels, false, differences);
   AddDifferences(base.variables, head.variables, false, differences);

@@ -1,5 +1,5 @@
-// What the runs of a contest say besides their numbers: shards, jobs, machines
-// and settings.
+// What the runs of a comparison say besides their numbers: shards, jobs,
+// machines and settings.
 #ifndef CORE_ANALYSIS_COMPARE_CONTEXT_H_
 #define CORE_ANALYSIS_COMPARE_CONTEXT_H_
 
@@ -23,8 +23,8 @@ Shards CountShards(const model::Timeline& head);
 // Tells which of a baseline's series the head was meant to report.
 class HeadJobs {
  public:
-  // `contest` must outlive this.
-  explicit HeadJobs(const Contest& contest);
+  // `input` must outlive this.
+  explicit HeadJobs(const ComparisonInput& input);
 
   // Whether one of the head's CI jobs ran it, at the newest commit of the
   // baseline that this job measured.
@@ -36,12 +36,12 @@ class HeadJobs {
   int first_expected_run_ = 0;
 };
 
-// Numbers for the CPU models of a contest's runs.
+// Numbers for the CPU models of a comparison's runs.
 struct Machines {
   // That of a run which recorded none.
   static constexpr int kUnknown = 0;
 
-  explicit Machines(const Contest& contest);
+  explicit Machines(const ComparisonInput& input);
 
   // By index into the timeline's runs.
   std::vector<int> base;
@@ -50,7 +50,7 @@ struct Machines {
 
 // How the head's machine and recorded settings differ from the base's. What one
 // side did not record at all is no difference.
-std::vector<v1::Difference> FindDifferences(const Contest& contest);
+std::vector<v1::Difference> FindDifferences(const ComparisonInput& input);
 
 }  // namespace benchwatch::analysis::comparison
 

@@ -222,15 +222,16 @@ v1::Status OverallStatus(Observations observations) {
   return status;
 }
 
-FailureJudge::FailureJudge(const Contest& contest, const v1::Policy& policy)
-    : contest_(contest), reader_(policy) {
-  for (const model::SeriesHistory& entry : contest.other_pull_requests.series) {
+FailureJudge::FailureJudge(const ComparisonInput& input,
+                           const v1::Policy& policy)
+    : input_(input), reader_(policy) {
+  for (const model::SeriesHistory& entry : input.other_pull_requests.series) {
     others_[model::SeriesKey(entry.series)] = entry.observations;
   }
 }
 
 void FailureJudge::Judge(Observations base, Observations head, v1::Row& row) {
-  const model::Timeline& timeline = contest_.baseline.timeline;
+  const model::Timeline& timeline = input_.baseline.timeline;
   const Observations at_base = OfNewestCommit(base, timeline);
   if (head.empty() || (std::ranges::none_of(head, Failed) &&
                        std::ranges::none_of(at_base, Failed))) {
@@ -242,13 +243,12 @@ void FailureJudge::Judge(Observations base, Observations head, v1::Row& row) {
   const std::vector<Attempt> before =
       reader_.Read(base.last(recent), timeline, key);
   const std::vector<Attempt> here =
-      reader_.Read(head, contest_.head.timeline, key);
+      reader_.Read(head, input_.head.timeline, key);
   JudgeAttempts(before, Attempts(before).last(at_base.size()), here, row);
   const std::vector<Attempt> elsewhere =
-      reader_.Read(others_[key], contest_.other_pull_requests.timeline, key);
+      reader_.Read(others_[key], input_.other_pull_requests.timeline, key);
   *row.mutable_failures() = CountFailures(
-      here, contest_.base_unmeasured ? Attempts() : Attempts(before),
-      elsewhere);
+      here, input_.base_unmeasured ? Attempts() : Attempts(before), elsewhere);
 }
 
 }  // namespace benchwatch::analysis::comparison

@@ -25,13 +25,13 @@ v1::Status OverallStatus(Observations observations);
 class FailureJudge {
  public:
   // Both must outlive this.
-  FailureJudge(const Contest& contest, const v1::Policy& policy);
+  FailureJudge(const ComparisonInput& input, const v1::Policy& policy);
 
   // Revises a row that its values have decided, and counts its failures.
   void Judge(Observations base, Observations head, v1::Row& row);
 
  private:
-  const Contest& contest_;
+  const ComparisonInput& input_;
   AttemptReader reader_;
   // What other pull requests saw, by SeriesKey.
   absl::flat_hash_map<std::string, Observations> others_;

@@ -202,17 +202,17 @@ std::vector<Valued> RunsOfBaseLevel(const Pair& pair,
 
 }  // namespace
 
-std::vector<v1::SuiteRow> JudgeByHistory(const Contest& contest,
+std::vector<v1::SuiteRow> JudgeByHistory(const ComparisonInput& input,
                                          absl::Span<const ScaledPair> pairs,
                                          const Ticks& ticks,
                                          stats::GateOptions options) {
-  const std::vector<int> slots = FirstSlots(contest.baseline.timeline);
+  const std::vector<int> slots = FirstSlots(input.baseline.timeline);
   std::vector<stats::Track> tracks;
   tracks.reserve(pairs.size());
   for (const ScaledPair& entry : pairs) {
     tracks.push_back(MakeTrack(entry, slots, ticks));
   }
-  const model::Timeline& head = contest.head.timeline;
+  const model::Timeline& head = input.head.timeline;
   const std::vector<Group> groups = AssignGroups(head, pairs, tracks);
   for (const Group& group : groups) {
     const Pair* typical = TypicalPair(group);
@@ -221,7 +221,7 @@ std::vector<v1::SuiteRow> JudgeByHistory(const Contest& contest,
                                             : options.min_change);
   }
   stats::GateResult result = stats::JudgeAgainstPast(tracks, options);
-  if (contest.stacked) TrustGainsOfBase(result);
+  if (input.stacked) TrustGainsOfBase(result);
 
   for (size_t i = 0; i < pairs.size(); ++i) {
     const auto& [pair, scale] = pairs[i];

@@ -20,7 +20,7 @@ struct ScaledPair {
 
 // Fills in the pairs' rows, and returns a row for each suite that is large
 // enough. Each pair has at least two runs on the base.
-std::vector<v1::SuiteRow> JudgeByHistory(const Contest& contest,
+std::vector<v1::SuiteRow> JudgeByHistory(const ComparisonInput& input,
                                          absl::Span<const ScaledPair> pairs,
                                          const Ticks& ticks,
                                          stats::GateOptions options);

@@ -1,4 +1,5 @@
-// One series on both sides of a contest, and the scale on which it is judged.
+// One series on both sides of a comparison, and the scale on which it is
+// judged.
 #ifndef CORE_ANALYSIS_COMPARE_PAIR_H_
 #define CORE_ANALYSIS_COMPARE_PAIR_H_
 

@@ -17,7 +17,7 @@ bool IsTimed(const v1::Row& row);
 // is so of a binary's size. One value then decides.
 bool IsExact(const Pair& pair, const Scale& scale, double min_change);
 
-// The ticks of a contest's coarse timers. A series that has always shown the
+// The ticks of a comparison's coarse timers. A series that has always shown the
 // same reading cannot reveal its tick, but its neighbours can.
 class Ticks {
  public:

@@ -92,14 +92,14 @@ stats::Batches MakeBatches(absl::Span<const Valued> side, const Scale& scale,
 
 // Whether CI measured each side just once, and in different builds: those may
 // have had different machines, which no trial inside a run can show.
-bool FromTwoBuilds(const Contest& contest, const Pair& pair) {
+bool FromTwoBuilds(const ComparisonInput& input, const Pair& pair) {
   const auto build = [](const model::History& history, const Valued& valued) {
     return absl::string_view(
         history.timeline.runs[valued.observation->run].run->build());
   };
   return pair.base.size() + pair.head.size() < 4 &&
-         build(contest.baseline, pair.base.front()) !=
-             build(contest.head, pair.head.front());
+         build(input.baseline, pair.base.front()) !=
+             build(input.head, pair.head.front());
 }
 
 struct Planned {
@@ -108,11 +108,11 @@ struct Planned {
   Method method;
 };
 
-void JudgeRepeats(const Contest& contest, const Planned& plan, double share,
-                  stats::StudentTable& student) {
+void JudgeRepeats(const ComparisonInput& input, const Planned& plan,
+                  double share, stats::StudentTable& student) {
   const Pair& pair = *plan.pair;
   const bool by_samples = plan.method == Method::kSamples;
-  const bool noise_unknown = by_samples || FromTwoBuilds(contest, pair);
+  const bool noise_unknown = by_samples || FromTwoBuilds(input, pair);
   const std::vector<Valued> base = OnHeadMachines(pair, pair.base);
   const stats::Judgement judgement = stats::JudgeTwoSamples(
       MakeBatches(base, plan.scale, plan.method),
@@ -132,7 +132,7 @@ void JudgeRepeats(const Contest& contest, const Planned& plan, double share,
 
 }  // namespace
 
-std::vector<v1::SuiteRow> JudgeValues(const Contest& contest,
+std::vector<v1::SuiteRow> JudgeValues(const ComparisonInput& input,
                                       absl::Span<const Pair> pairs,
                                       double share,
                                       const CompareOptions& options) {
@@ -163,10 +163,10 @@ std::vector<v1::SuiteRow> JudgeValues(const Contest& contest,
     const double own = Gates(*plan.pair->row)
                            ? share * tested.ShareOfOne(plan.pair->promoted)
                            : share / static_cast<double>(pairs.size());
-    JudgeRepeats(contest, plan, own, student);
+    JudgeRepeats(input, plan, own, student);
   }
   return JudgeByHistory(
-      contest, with_history, Ticks(pairs),
+      input, with_history, Ticks(pairs),
       {.share = share * tested.ShareOfOne(false) *
                 std::max(tested_by_history.main, 1),
        .apart_share = share * tested.ShareOfOne(true) *

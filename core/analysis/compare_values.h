@@ -19,9 +19,9 @@ inline constexpr char kBySamples[] = "samples";
 inline constexpr char kByExactValue[] = "exact";
 inline constexpr char kByStatus[] = "status";
 
-// Fills in the pairs' rows, and returns the contest's suite rows. `share` is
-// the contest's part of the report's false-alarm limit.
-std::vector<v1::SuiteRow> JudgeValues(const Contest& contest,
+// Fills in the pairs' rows, and returns the comparison's suite rows. `share` is
+// the comparison's part of the report's false-alarm limit.
+std::vector<v1::SuiteRow> JudgeValues(const ComparisonInput& input,
                                       absl::Span<const Pair> pairs,
                                       double share,
                                       const CompareOptions& options);

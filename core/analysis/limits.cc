@@ -7,7 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "core/analysis/compare_contest.h"
+#include "core/analysis/compare_input.h"
 #include "core/analysis/compare_policy.h"
 #include "core/analysis/compare_row.h"
 #include "core/analysis/compare_verdict.h"
@@ -157,13 +157,13 @@ std::vector<v1::Row> CheckLimits(const model::Runs& runs,
   }
   v1::Comparison limited;
   for (const auto& [environment, repeats] : by_environment) {
-    Contest contest{.head =
-                        model::HistoryFromRuns(model::MakeRepeats(repeats))};
-    policy::ApplyPolicy(policy, {}, &contest.head);
+    ComparisonInput input{
+        .head = model::HistoryFromRuns(model::MakeRepeats(repeats))};
+    policy::ApplyPolicy(policy, {}, &input.head);
     v1::Comparison all;
-    comparison::JudgeContest(contest, 1, {.policy = policy}, all);
+    comparison::JudgeInput(input, 1, {.policy = policy}, all);
     LimitJudge judge(policy);
-    judge.AddVariants(contest.head);
+    judge.AddVariants(input.head);
     for (v1::Row& row : *all.mutable_rows()) {
       // That there is no baseline is no news here.
       if (row.method().empty() && row.head().has_value()) row.clear_reason();

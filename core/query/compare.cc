@@ -23,7 +23,7 @@ namespace benchwatch::query {
 namespace {
 
 // Names each commit that stands in for a base without results.
-void NameStandIns(const analysis::Contest& input, const Base& base,
+void NameStandIns(const analysis::ComparisonInput& input, const Base& base,
                   v1::Comparison& report) {
   const model::Timeline& timeline = input.baseline.timeline;
   if (timeline.commits.empty()) return;
@@ -70,7 +70,7 @@ class HeadComparison {
       parts[{run.environment(), paired}].push_back(row);
     }
     ComparisonLoader loader(store_);
-    std::vector<analysis::Contest> inputs;
+    std::vector<analysis::ComparisonInput> inputs;
     // Null for paired runs.
     std::vector<const Base*> bases;
     bases_.clear();

@@ -82,7 +82,7 @@ model::Line LineThroughHead(const v1::Policy& policy, const Base& base,
 
 }  // namespace
 
-absl::StatusOr<analysis::Contest> ComparisonLoader::Load(
+absl::StatusOr<analysis::ComparisonInput> ComparisonLoader::Load(
     model::Timeline head, absl::Span<const int> other_shards,
     const Base* base) {
   const Index& index = store_.index();
@@ -92,7 +92,7 @@ absl::StatusOr<analysis::Contest> ComparisonLoader::Load(
   const SeriesNames names(index.runs(), index.catalog(), whole, index.policy(),
                           ProposedRenames(newest));
 
-  analysis::Contest input{.paired = base == nullptr};
+  analysis::ComparisonInput input{.paired = base == nullptr};
   ASSIGN_OR_RETURN(input.head, LoadRepeats(std::move(head), names,
                                            analysis::kSampledCommits));
   RETURN_IF_ERROR(LoadTrials(input.head, 0, /*all=*/input.paired));
@@ -125,7 +125,7 @@ absl::StatusOr<analysis::Contest> ComparisonLoader::Load(
 
 absl::Status ComparisonLoader::LoadBaseline(const Base& base,
                                             const SeriesNames& names,
-                                            analysis::Contest& input) {
+                                            analysis::ComparisonInput& input) {
   Baseline baseline = ChooseBaseline(store_.index().runs(), base.past,
                                      input.head.timeline, names);
   ASSIGN_OR_RETURN(
@@ -152,8 +152,8 @@ absl::Status ComparisonLoader::LoadBaseline(const Base& base,
   return LoadTrials(input.baseline, first_sampled, /*all=*/false);
 }
 
-absl::Status ComparisonLoader::LoadOtherPullRequests(const SeriesNames& names,
-                                                     analysis::Contest& input) {
+absl::Status ComparisonLoader::LoadOtherPullRequests(
+    const SeriesNames& names, analysis::ComparisonInput& input) {
   constexpr size_t kMostRuns = 20;
   const Index& index = store_.index();
   const v1::Run& head = *input.head.timeline.runs.back().run;

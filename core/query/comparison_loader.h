@@ -20,15 +20,15 @@ class ComparisonLoader {
 
   // With the policy applied. `head` holds the repeats of one environment, and
   // `base` is null if they are judged by their own pairs of trials.
-  absl::StatusOr<analysis::Contest> Load(model::Timeline head,
-                                         absl::Span<const int> other_shards,
-                                         const Base* base);
+  absl::StatusOr<analysis::ComparisonInput> Load(
+      model::Timeline head, absl::Span<const int> other_shards,
+      const Base* base);
 
  private:
   absl::Status LoadBaseline(const Base& base, const SeriesNames& names,
-                            analysis::Contest& input);
+                            analysis::ComparisonInput& input);
   absl::Status LoadOtherPullRequests(const SeriesNames& names,
-                                     analysis::Contest& input);
+                                     analysis::ComparisonInput& input);
   absl::StatusOr<model::History> LoadRepeats(model::Timeline repeats,
                                              const SeriesNames& names,
                                              int sampled_commits);

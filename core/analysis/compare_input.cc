@@ -1,4 +1,4 @@
-#include "core/analysis/compare_contest.h"
+#include "core/analysis/compare_input.h"
 
 #include <algorithm>
 #include <deque>
@@ -84,7 +84,7 @@ void InheritMeaning(const model::SeriesHistory& base, const v1::Run& head,
   }
 }
 
-class ContestJudge {
+class InputJudge {
  public:
   struct Entry {
     v1::Row* row;
@@ -95,17 +95,17 @@ class ContestJudge {
     bool promoted = false;
   };
 
-  ContestJudge(const Contest& contest, bool complete,
-               const CompareOptions& options, v1::Comparison& report)
-      : contest_(contest),
+  InputJudge(const ComparisonInput& input, bool complete,
+             const CompareOptions& options, v1::Comparison& report)
+      : input_(input),
         options_(options),
         complete_(complete),
-        machines_(contest),
-        jobs_(contest),
+        machines_(input),
+        jobs_(input),
         gating_(options.policy, options.min_change),
         report_(report) {
-    gating_.Add(contest.baseline);
-    gating_.Add(contest.head);
+    gating_.Add(input.baseline);
+    gating_.Add(input.head);
   }
 
   // Adds the series that only the baseline has, and those that it lacks.
@@ -141,12 +141,12 @@ class ContestJudge {
     Entry entry{report_.add_rows(), ObservationsOf(base), ObservationsOf(head)};
     v1::Row& row = *entry.row;
     model::CopySeriesFields((head != nullptr ? head : base)->series, &row);
-    row.set_environment(contest_.head.timeline.environment);
+    row.set_environment(input_.head.timeline.environment);
     if (base != nullptr) {
-      InheritMeaning(*base, *contest_.head.timeline.runs.back().run, row);
+      InheritMeaning(*base, *input_.head.timeline.runs.back().run, row);
     }
-    const model::Timeline& before = contest_.baseline.timeline;
-    const model::Timeline& after = contest_.head.timeline;
+    const model::Timeline& before = input_.baseline.timeline;
+    const model::Timeline& after = input_.head.timeline;
     if (base != nullptr && IsKilledStep(*base)) {
       entry.base = killed_steps_.emplace_back(WithImpliedPasses(*base, before))
                        .observations;
@@ -178,10 +178,10 @@ class ContestJudge {
   }
 
   void Finish(double share) {
-    for (v1::SuiteRow& row : JudgeValues(contest_, pairs_, share, options_)) {
+    for (v1::SuiteRow& row : JudgeValues(input_, pairs_, share, options_)) {
       *report_.add_suite_rows() = std::move(row);
     }
-    FailureJudge failures(contest_, options_.policy);
+    FailureJudge failures(input_, options_.policy);
     std::vector<v1::Row*> rows;
     for (const Entry& entry : entries_) {
       v1::Row& row = *rows.emplace_back(entry.row);
@@ -228,7 +228,7 @@ class ContestJudge {
   }
 
   void JudgeWithoutBase(v1::Row& row) const {
-    if (contest_.baseline.timeline.runs.empty()) {
+    if (input_.baseline.timeline.runs.empty()) {
       row.set_verdict(v1::VERDICT_INCONCLUSIVE);
       AddReason("no baseline", row);
     } else {
@@ -247,14 +247,14 @@ class ContestJudge {
     WritePlainChange(*pair.row);
   }
 
-  const Contest& contest_;
+  const ComparisonInput& input_;
   const CompareOptions& options_;
   const bool complete_;
   const Machines machines_;
   const HeadJobs jobs_;
   policy::GatingRules gating_;
   v1::Comparison& report_;
-  // What entries point into, where that is not the contest.
+  // What entries point into, where that is not the comparison.
   std::deque<model::SeriesHistory> killed_steps_;
   std::vector<Entry> entries_;
   std::vector<Pair> pairs_;
@@ -263,23 +263,23 @@ class ContestJudge {
 
 }  // namespace
 
-void JudgeContest(const Contest& contest, double share,
-                  const CompareOptions& options, v1::Comparison& report) {
-  const Shards shards = CountShards(contest.head.timeline);
+void JudgeInput(const ComparisonInput& input, double share,
+                const CompareOptions& options, v1::Comparison& report) {
+  const Shards shards = CountShards(input.head.timeline);
   if (shards.reported == 0) return;
   const int pending = shards.expected - shards.reported -
-                      CountShards(contest.other_shards.timeline).reported;
+                      CountShards(input.other_shards.timeline).reported;
   report.set_pending_shard_count(report.pending_shard_count() + pending);
 
   absl::flat_hash_map<std::string, size_t> base_indexes;
-  const std::vector<model::SeriesHistory>& base = contest.baseline.series;
+  const std::vector<model::SeriesHistory>& base = input.baseline.series;
   for (size_t i = 0; i < base.size(); ++i) {
     base_indexes.emplace(model::SeriesKey(base[i].series), i);
   }
-  ContestJudge judge(contest, pending == 0, options, report);
+  InputJudge judge(input, pending == 0, options, report);
   std::vector<bool> paired(base.size());
   std::vector<const model::SeriesHistory*> added;
-  for (const model::SeriesHistory& head : contest.head.series) {
+  for (const model::SeriesHistory& head : input.head.series) {
     const auto found = base_indexes.find(model::SeriesKey(head.series));
     if (found == base_indexes.end()) {
       added.push_back(&head);
@@ -288,7 +288,7 @@ void JudgeContest(const Contest& contest, double share,
     paired[found->second] = true;
     judge.AddSeries(&base[found->second], &head);
   }
-  for (const model::SeriesHistory& other : contest.other_shards.series) {
+  for (const model::SeriesHistory& other : input.other_shards.series) {
     const auto found = base_indexes.find(model::SeriesKey(other.series));
     if (found != base_indexes.end()) paired[found->second] = true;
   }
