@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "absl/algorithm/container.h"
@@ -121,14 +122,13 @@ absl::StatusOr<std::vector<query::IdSet>> StoreClaims(
     std::vector<int64_t> ids;
     std::string dispute;
     // Git lists the newest first. This way a branch's ids ascend without gaps.
-    for (auto claim = run->ancestry().rbegin(); claim != run->ancestry().rend();
-         ++claim) {
-      KnownClaims& rivals = known[claim->revision()];
-      int64_t& id = rivals[BytesOf(*claim)];
+    for (const v1::Commit& claim : std::views::reverse(run->ancestry())) {
+      KnownClaims& rivals = known[claim.revision()];
+      int64_t& id = rivals[BytesOf(claim)];
       if (id == 0) {
-        id = writer.Add(*claim);
+        id = writer.Add(claim);
         if (dispute.empty() && rivals.size() > 1)
-          dispute = FindDispute(*claim, rivals);
+          dispute = FindDispute(claim, rivals);
       }
       ids.push_back(id);
     }

@@ -24,8 +24,8 @@
 #include "storage/waits.h"
 
 namespace pqxx {
-class result;
-class transaction_base;
+class result;            // NOLINT(readability-identifier-naming)
+class transaction_base;  // NOLINT(readability-identifier-naming)
 }  // namespace pqxx
 
 namespace benchwatch::storage {

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <ranges>
 #include <system_error>
 #include <utility>
 #include <vector>
@@ -114,12 +115,11 @@ class FolderIndexer {
       series.set_environment(run.environment());
     }
     SetRanges(std::exchange(ids, {}), *indexed.mutable_series());
-    for (auto claim = run.ancestry().rbegin(); claim != run.ancestry().rend();
-         ++claim) {
+    for (const v1::Commit& claim : std::views::reverse(run.ancestry())) {
       const auto [entry, added] =
-          claims_.try_emplace(claim->SerializeAsString(), claims_.size());
+          claims_.try_emplace(claim.SerializeAsString(), claims_.size());
       ids.push_back(entry->second);
-      if (added) *index_.add_claims() = *claim;
+      if (added) *index_.add_claims() = claim;
     }
     SetRanges(std::move(ids), *indexed.mutable_claims());
     v1::Run header = run;

@@ -52,7 +52,7 @@ struct ComparisonInput {
   int ignored_count = 0;
 };
 
-// One report over all comparisons. Where the head holds only some of its
+// One report over all inputs. Where the head holds only some of its
 // shards, it spends only their share of the false-alarm limit. The caller fills
 // in the pull request's number.
 v1::Comparison Compare(absl::Span<const ComparisonInput> inputs,

@@ -192,7 +192,7 @@ void CommitGraph::SettleBranches() {
   std::vector<const v1::Run*> runs;
   std::vector<int>* own = nullptr;
   for (const auto& [run, node] : measured_) {
-    if (runs.empty() || runs.back()->branch() != run->branch())
+    if (own == nullptr || runs.back()->branch() != run->branch())
       own = &by_branch_[run->branch()];
     if (runs.empty() || runs.back() != run) runs.push_back(run);
     own->push_back(node);

@@ -2,6 +2,7 @@
 
 #include <iterator>
 #include <optional>
+#include <ranges>
 #include <set>
 #include <vector>
 
@@ -26,7 +27,7 @@ model::Timeline PickCommits(const model::Timeline& past,
 // Counts the commits of each series, until it has enough.
 class CommitCounter {
  public:
-  explicit CommitCounter(IdSet series)
+  explicit CommitCounter(const IdSet& series)
       : with_fewer_(kLeastCommitsOfSeries, series) {}
 
   const IdSet& lacking() const { return with_fewer_.back(); }
@@ -62,15 +63,15 @@ Baseline ChooseBaseline(absl::Span<const RunEntry> entries,
   for (const model::TimelineRun& entry : head.runs)
     last_of_job[entry.run->job()];
   const auto newest = model::RunsAt(past, count - kBaselineCommits, count);
-  for (auto entry = newest.rbegin(); entry != newest.rend(); ++entry) {
-    const auto last = last_of_job.find(entry->run->job());
+  for (const model::TimelineRun& entry : std::views::reverse(newest)) {
+    const auto last = last_of_job.find(entry.run->job());
     if (last == last_of_job.end() ||
-        last->second.value_or(entry->commit) != entry->commit) {
+        last->second.value_or(entry.commit) != entry.commit) {
       continue;
     }
-    last->second = entry->commit;
-    recent.insert(entry->commit);
-    wanted |= *entries[entry->row].series;
+    last->second = entry.commit;
+    recent.insert(entry.commit);
+    wanted |= *entries[entry.row].series;
   }
   Baseline baseline{.series = names.WithAliases(wanted)};
 

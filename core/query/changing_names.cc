@@ -35,13 +35,14 @@ std::optional<std::string> WarnOfChangingNames(const Index& index, int row) {
   IdSet new_names;
   IdSet earlier_names;
   for (const RunEntry& entry : absl::MakeSpan(index.runs()).first(row + 1)) {
+    const IdSet& own = *entry.series;
     IdSet added;
-    if (std::exchange(last, entry.series) != entry.series) {
-      added = *entry.series - seen;
+    if (std::exchange(last, &own) != &own) {
+      added = own - seen;
       if (!added.empty()) seen |= added;
     }
     if (!IsSameJobAndShard(*entry.run, *newest.run)) continue;
-    if (AreMostNamesNew(added.size(), entry.series->size())) {
+    if (AreMostNamesNew(added.size(), own.size())) {
       commits.insert(entry.commit);
       earlier_names = std::exchange(new_names, std::move(added));
     } else {

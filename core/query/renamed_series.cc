@@ -34,7 +34,7 @@ using Lifetimes = std::map<std::string, Lifetime>;
 // those series.
 template <typename Iterator>
 std::vector<std::pair<const model::TimelineRun*, IdSet>> FirstReports(
-    absl::Span<const RunEntry> entries, Iterator begin, Iterator end) {
+    absl::Span<const RunEntry> entries, Iterator begin, const Iterator& end) {
   std::vector<std::pair<const model::TimelineRun*, IdSet>> firsts;
   absl::flat_hash_set<const IdSet*> known;
   IdSet seen;

@@ -66,8 +66,8 @@ ForgeComment ReadForgeComment(const nlohmann::json& json, bool gitlab) {
 std::optional<StatusPlace> PlaceInMergeRequest(const nlohmann::json& json) {
   const std::string head = TextAt(json, {"sha"});
   const int64_t project = IntegerAt(json, {"project_id"});
-  const StatusPlace pipeline = {TextAt(json, {"head_pipeline", "sha"}),
-                                IntegerAt(json, {"head_pipeline", "id"})};
+  StatusPlace pipeline = {TextAt(json, {"head_pipeline", "sha"}),
+                          IntegerAt(json, {"head_pipeline", "id"})};
   if (IntegerAt(json, {"head_pipeline", "project_id"}) == project &&
       (pipeline.commit == head || TextAt(json, {"head_pipeline", "ref"})
                                       .starts_with("refs/merge-requests/"))) {
@@ -80,9 +80,10 @@ std::optional<StatusPlace> PlaceInMergeRequest(const nlohmann::json& json) {
 
 ForgePullRequest ReadForgePullRequest(const nlohmann::json& json, bool gitlab) {
   const std::string state = TextAt(json, {"state"});
-  if (gitlab)
+  if (gitlab) {
     return {TextAt(json, {"sha"}), state == "opened",
             PlaceInMergeRequest(json)};
+  }
   const std::string head = TextAt(json, {"head", "sha"});
   return {head, state == "open", StatusPlace{head}};
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <ranges>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -181,8 +182,8 @@ absl::Status ArchiveImport::AddAncestry(const v1::ArchivedRun& archived,
   }
   const std::vector<int64_t> numbers =
       query::IdSet::FromBounds({bounds.begin(), bounds.end()}).ids();
-  for (auto number = numbers.rbegin(); number != numbers.rend(); ++number) {
-    run_bytes_ += (*run.add_ancestry() = claims_[*number - 1]).ByteSizeLong();
+  for (const int64_t number : std::views::reverse(numbers)) {
+    run_bytes_ += (*run.add_ancestry() = claims_[number - 1]).ByteSizeLong();
   }
   return absl::OkStatus();
 }
