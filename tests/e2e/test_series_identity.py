@@ -46,8 +46,8 @@ def test_a_step_in_one_leg_is_found_at_its_size(store):
     ],
 )
 def test_a_renamed_leg_keeps_its_history(store, old, new):
-    store.post(matrix(range(20), **dict(zip(old, (100, 150)))))
-    store.post(matrix(range(20, 24), **dict(zip(new, (100, 150)))))
+    store.post(matrix(range(20), **dict(zip(old, (100, 150), strict=True))))
+    store.post(matrix(range(20, 24), **dict(zip(new, (100, 150), strict=True))))
     series = by_leg(store.series("parse"))
     assert {leg: len(one["points"]) for leg, one in series.items()} == dict.fromkeys(new, 24)
 
