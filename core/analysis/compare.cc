@@ -97,7 +97,7 @@ void AddContext(const ComparisonInput& input, bool name_environment,
                             static_cast<int>(head.runs.size()));
 }
 
-// Starts the report with the comparisons that measured their own base.
+// Starts the report with the inputs that measured their own base.
 v1::Comparison JudgePairedInputs(absl::Span<const ComparisonInput> inputs,
                                  const CompareOptions& options) {
   std::vector<const v1::Run*> runs;

@@ -254,29 +254,20 @@ class InputJudge {
   const HeadJobs jobs_;
   policy::GatingRules gating_;
   v1::Comparison& report_;
-  // What entries point into, where that is not the comparison.
+  // What entries point into, where that is not the input.
   std::deque<model::SeriesHistory> killed_steps_;
   std::vector<Entry> entries_;
   std::vector<Pair> pairs_;
   std::vector<RenamedRow> renamed_;
 };
 
-}  // namespace
-
-void JudgeInput(const ComparisonInput& input, double share,
-                const CompareOptions& options, v1::Comparison& report) {
-  const Shards shards = CountShards(input.head.timeline);
-  if (shards.reported == 0) return;
-  const int pending = shards.expected - shards.reported -
-                      CountShards(input.other_shards.timeline).reported;
-  report.set_pending_shard_count(report.pending_shard_count() + pending);
-
+// Pairs the head's series with the baseline's, by name.
+void AddAllSeries(const ComparisonInput& input, InputJudge& judge) {
   absl::flat_hash_map<std::string, size_t> base_indexes;
   const std::vector<model::SeriesHistory>& base = input.baseline.series;
   for (size_t i = 0; i < base.size(); ++i) {
     base_indexes.emplace(model::SeriesKey(base[i].series), i);
   }
-  InputJudge judge(input, pending == 0, options, report);
   std::vector<bool> paired(base.size());
   std::vector<const model::SeriesHistory*> added;
   for (const model::SeriesHistory& head : input.head.series) {
@@ -297,6 +288,19 @@ void JudgeInput(const ComparisonInput& input, double share,
     if (!paired[i]) gone.push_back(&base[i]);
   }
   judge.AddUnmatched(std::move(gone), added);
+}
+
+}  // namespace
+
+void JudgeInput(const ComparisonInput& input, double share,
+                const CompareOptions& options, v1::Comparison& report) {
+  const Shards shards = CountShards(input.head.timeline);
+  if (shards.reported == 0) return;
+  const int pending = shards.expected - shards.reported -
+                      CountShards(input.other_shards.timeline).reported;
+  report.set_pending_shard_count(report.pending_shard_count() + pending);
+  InputJudge judge(input, pending == 0, options, report);
+  AddAllSeries(input, judge);
   judge.Finish(share * shards.reported / shards.expected);
 }
 

@@ -7,7 +7,7 @@
 
 namespace benchwatch::analysis::comparison {
 
-// Appends the comparison's rows and suite rows, and counts its pending shards.
+// Appends the input's rows and suite rows, and counts its pending shards.
 // `share` is its part of the report's false-alarm limit, with all shards in.
 void JudgeInput(const ComparisonInput& input, double share,
                 const CompareOptions& options, v1::Comparison& report);

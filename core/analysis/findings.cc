@@ -13,9 +13,9 @@
 #include "core/analysis/silent_series.h"
 #include "core/analysis/value_findings.h"
 #include "core/analysis/windows.h"
-#include "core/model/parallel.h"
 #include "core/policy/gating.h"
 #include "core/policy/rules.h"
+#include "core/stats/parallel.h"
 
 namespace benchwatch::analysis {
 namespace {
@@ -46,7 +46,7 @@ std::vector<v1::Finding> FindChanges(const model::History& history,
   const JobSchedule schedule(view);
   policy::GatingRules gating(options.policy, options.min_change);
   gating.Add(history);
-  return model::JoinInParallel(
+  return stats::JoinInParallel(
       history.series.size(), options.threads, [&](size_t index) {
         const model::SeriesHistory& series = history.series[index];
         const policy::Settings settings =

@@ -12,11 +12,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/formats/input_limits.h"
-#include "core/model/parallel.h"
 #include "core/model/series.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 #include "core/model/validate.h"
+#include "core/stats/parallel.h"
 
 namespace benchwatch::formats {
 namespace {
@@ -113,7 +113,7 @@ void Collector::AddRuns(size_t count, size_t numbers,
       parts.emplace_back(options_);
       if (packed_) parts.back().PackRuns();
     }
-    model::RunInParallel(parts.size(), 0, [&](size_t index) {
+    stats::RunInParallel(parts.size(), 0, [&](size_t index) {
       const size_t first = begin + index * part_size;
       parts[index].ReadRuns(first, std::min(count, first + part_size), read);
     });

@@ -9,10 +9,10 @@
 #include "core/formats/registry.h"
 #include "core/model/ancestry.h"
 #include "core/model/packed_runs.h"
-#include "core/model/parallel.h"
 #include "core/model/status_macros.h"
 #include "core/model/test_total.h"
 #include "core/model/text.h"
+#include "core/stats/parallel.h"
 
 namespace benchwatch::formats {
 namespace {
@@ -23,7 +23,7 @@ void CompleteRuns(const ReadOptions& options, model::Runs& runs,
   constexpr int kRunsInTask = 16;
   std::vector<Completion> parts((runs.size() + kRunsInTask - 1) / kRunsInTask);
   std::vector<char> keep(runs.size());
-  model::RunInParallel(parts.size(), 0, [&](int task) {
+  stats::RunInParallel(parts.size(), 0, [&](int task) {
     for (int i = task * kRunsInTask;
          i < std::min(runs.size(), (task + 1) * kRunsInTask); ++i) {
       keep[i] = parts[task].Complete(options, runs[i]) ? 1 : 0;

@@ -1,1 +1,1 @@
-benchwatch_library(core_stats proto_messages deps::absl deps::crypto Threads::Threads)
+benchwatch_library(core_stats proto_messages deps::absl deps::crypto)

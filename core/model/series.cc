@@ -26,9 +26,12 @@ void ParseSeriesKey(absl::string_view key, v1::Series* series) {
     key.remove_prefix(std::min(key.size(), field.size() + 1));
     return std::string(field);
   };
-  series->set_suite(next());
+  // As in CopySeriesIdentity, an empty text is not allocated.
+  if (std::string suite = next(); suite != series->suite())
+    series->set_suite(std::move(suite));
   series->set_benchmark(next());
-  series->set_metric(next());
+  if (std::string metric = next(); metric != series->metric())
+    series->set_metric(std::move(metric));
   series->set_unit(next());
   series->clear_parameters();
   while (!key.empty()) {

@@ -67,10 +67,11 @@ std::string BenchmarkName(const Named& named) {
 // Copies the fields that SeriesKey reads.
 template <typename From, typename To>
 void CopySeriesIdentity(const From& from, To* to) {
-  to->set_suite(from.suite());
+  // Setting even an empty text allocates one, and many series lack these two.
+  if (from.suite() != to->suite()) to->set_suite(from.suite());
+  if (from.metric() != to->metric()) to->set_metric(from.metric());
   to->set_benchmark(from.benchmark());
   *to->mutable_parameters() = from.parameters();
-  to->set_metric(from.metric());
   to->set_unit(from.unit());
 }
 

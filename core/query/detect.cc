@@ -14,12 +14,12 @@
 #include "core/analysis/silent_jobs.h"
 #include "core/model/digest.h"
 #include "core/model/metrics.h"
-#include "core/model/parallel.h"
 #include "core/model/series.h"
 #include "core/model/status_macros.h"
 #include "core/policy/rules.h"
 #include "core/query/nightly_history.h"
 #include "core/query/selective_jobs.h"
+#include "core/stats/parallel.h"
 
 namespace benchwatch::query {
 namespace {
@@ -89,11 +89,11 @@ class BranchDetector {
  private:
   absl::StatusOr<std::vector<v1::Detection>> ExamineAll() {
     // The cores that the windows leave idle share each window's series.
-    const int threads = model::ThreadCount(options_.threads);
+    const int threads = stats::ThreadCount(options_.threads);
     const int count = std::max(1, static_cast<int>(plan_.size()));
     detector_.threads = (threads + count - 1) / count;
     std::vector<absl::StatusOr<v1::Detection>> results(plan_.size());
-    model::RunInParallel(plan_.size(), threads,
+    stats::RunInParallel(plan_.size(), threads,
                          [&](size_t i) { results[i] = Examine(plan_[i]); });
     std::vector<v1::Detection> windows;
     for (absl::StatusOr<v1::Detection>& result : results) {

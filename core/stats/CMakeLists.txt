@@ -1,1 +1,1 @@
-benchwatch_library(deps::absl)
+benchwatch_library(deps::absl Threads::Threads)

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/stats/order.h"
+#include "core/stats/parallel.h"
 
 namespace benchwatch::stats {
 namespace {
@@ -261,41 +262,45 @@ ScoredSuite ScoreSuite(absl::Span<const Track> tracks, double min_step) {
   const auto own_step = [&](const Track& track) {
     return std::min(min_step, track.min_change.value_or(min_step));
   };
+  // Starting threads takes longer than scoring a few tracks.
+  constexpr size_t kFewTracks = 200;
+  const int threads = tracks.size() <= kFewTracks ? 1 : 0;
   ScoredSuite suite;
-  suite.tracks.reserve(tracks.size());
-  for (const Track& track : tracks) {
-    suite.tracks.push_back(StartScoring(Deviate(track, own_step(track))));
-  }
+  suite.tracks.resize(tracks.size());
+  RunInParallel(tracks.size(), threads, [&](size_t i) {
+    suite.tracks[i] = StartScoring(Deviate(tracks[i], own_step(tracks[i])));
+  });
   const std::vector<Membership> groups = GatherGroups(tracks, suite.tracks);
-  for (const Membership& group : groups) {
-    suite.groups.push_back(SplitOffShared(group, min_step));
-  }
+  suite.groups.resize(groups.size());
+  RunInParallel(groups.size(), threads, [&](size_t g) {
+    suite.groups[g] = SplitOffShared(groups[g], min_step);
+  });
   const auto score = [&](size_t i, double borrowed) {
     ScoreTrack(
         tracks[i].prior_noise,
         std::hypot(tracks[i].min_noise, own_step(tracks[i]) / 8, borrowed),
         suite.tracks[i]);
   };
-  for (size_t i = 0; i < tracks.size(); ++i) {
+  RunInParallel(tracks.size(), threads, [&](size_t i) {
     SettleLevel(own_step(tracks[i]), suite.tracks[i]);
     score(i, 0);
-  }
+  });
 
   std::vector<double> borrowed(groups.size());
   for (size_t g = 0; g < groups.size(); ++g) {
     if (suite.groups[g]) borrowed[g] = kBorrowedNoise * TypicalNoise(groups[g]);
   }
-  for (size_t i = 0; i < tracks.size(); ++i) {
+  RunInParallel(tracks.size(), threads, [&](size_t i) {
     const int g = tracks[i].group;
-    if (g == Track::kNoGroup || !suite.groups[g]) continue;
+    if (g == Track::kNoGroup || !suite.groups[g]) return;
     score(i, borrowed[g]);
     Scores& scores = suite.tracks[i].scores;
     scores.degrees += std::min(kBorrowedReadings,
                                2 * static_cast<double>(scores.past.size()) - 3);
-  }
-  for (size_t g = 0; g < groups.size(); ++g) {
+  });
+  RunInParallel(groups.size(), threads, [&](size_t g) {
     if (suite.groups[g]) DiscountScatteredRuns(groups[g]);
-  }
+  });
   return suite;
 }
 

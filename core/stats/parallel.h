@@ -1,6 +1,6 @@
 // Spreads independent tasks over the processor's cores.
-#ifndef CORE_MODEL_PARALLEL_H_
-#define CORE_MODEL_PARALLEL_H_
+#ifndef CORE_STATS_PARALLEL_H_
+#define CORE_STATS_PARALLEL_H_
 
 #include <sched.h>
 
@@ -12,7 +12,7 @@
 #include <thread>
 #include <vector>
 
-namespace benchwatch::model {
+namespace benchwatch::stats {
 
 // `threads`, or if that is 0, the number of cores that this process may use.
 inline int ThreadCount(int threads) {
@@ -50,6 +50,6 @@ auto JoinInParallel(size_t count, int threads, const Task& task) {
   return joined;
 }
 
-}  // namespace benchwatch::model
+}  // namespace benchwatch::stats
 
-#endif  // CORE_MODEL_PARALLEL_H_
+#endif  // CORE_STATS_PARALLEL_H_
