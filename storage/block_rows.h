@@ -41,9 +41,12 @@ struct StoredPoint {
   v1::Measurement* measurement = nullptr;
 };
 
-// With one query. Each series' points come in the order of the filter's runs.
-absl::Status ForEachPoint(Transaction& transaction, int64_t project_id,
-                          const BlockFilter& filter,
+absl::StatusOr<Rows> SelectBlocks(Transaction& transaction, int64_t project_id,
+                                  const BlockFilter& filter);
+
+// Visits what SelectBlocks returned for `filter`. Each series' points come in
+// the order of the filter's runs.
+absl::Status ForEachPoint(const Rows& rows, const BlockFilter& filter,
                           absl::FunctionRef<void(const StoredPoint&)> visit);
 
 }  // namespace benchwatch::storage

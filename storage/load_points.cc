@@ -1,6 +1,7 @@
 // The readers of storage/points.h.
 #include <algorithm>
 #include <array>
+#include <future>
 #include <numeric>
 #include <utility>
 
@@ -47,13 +48,15 @@ class RunsToRead {
   }
 
   // Visits the points of the runs from `begin` to `end`, a few runs at a time,
-  // as a query's whole result is held in memory.
+  // as a query's whole result is held in memory. Another thread visits one
+  // result while PostgreSQL makes the next.
   absl::Status Read(int begin, int end, BlockFilter filter,
                     absl::FunctionRef<void(const StoredPoint&)> visit) const {
     constexpr int kRunsAtOnce = 500;
-    const int64_t points_at_once = filter.whole ? 10'000 : 100'000;
+    const int64_t points_at_once = filter.whole ? 5'000 : 50'000;
     const int64_t most_a_run =
         filter.series_ids.empty() ? INT64_MAX : std::ssize(filter.series_ids);
+    std::future<absl::Status> visited;
     while (begin < end) {
       int count = 0;
       for (int64_t points = 0; points < points_at_once &&
@@ -62,14 +65,20 @@ class RunsToRead {
         points += std::min(sizes_[begin + count], most_a_run);
       }
       filter.run_ids = absl::MakeSpan(ids_).subspan(begin, count);
-      RETURN_IF_ERROR(ForEachPoint(transaction_, project_id_, filter,
-                                   [&](StoredPoint point) {
-                                     point.run += begin;
-                                     visit(point);
-                                   }));
+      ASSIGN_OR_RETURN(Rows blocks,
+                       SelectBlocks(transaction_, project_id_, filter));
+      if (visited.valid()) RETURN_IF_ERROR(visited.get());
+      visited = std::async(
+          begin + count < end ? std::launch::async : std::launch::deferred,
+          [blocks = std::move(blocks), filter, begin, visit] {
+            return ForEachPoint(blocks, filter, [&](StoredPoint point) {
+              point.run += begin;
+              visit(point);
+            });
+          });
       begin += count;
     }
-    return absl::OkStatus();
+    return visited.valid() ? visited.get() : absl::OkStatus();
   }
 
  private:

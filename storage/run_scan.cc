@@ -94,22 +94,21 @@ class RunScanner {
     if (series != named_) names_ = RankSeries(catalog_, named_ = series);
     points_.clear();
     absl::Status status;
-    RETURN_IF_ERROR(ForEachPoint(
-        transaction_, project_id_,
-        {.run_ids = run_ids,
-         .whole = true,
-         .without_samples = !options_.samples},
-        [&](const StoredPoint& point) {
-          const auto name = names_.find(point.series_id);
-          if (name == names_.end())
-            return status.Update(DamagedBlock(run_ids[point.run]));
-          if (points_.size() == measurements_.size())
-            measurements_.emplace_back();
-          v1::Measurement& measurement = measurements_[points_.size()];
-          measurement.Swap(point.measurement);
-          points_.push_back(
-              {point.run, point.series_id, &name->second, &measurement});
-        }));
+    const BlockFilter filter{.run_ids = run_ids,
+                             .whole = true,
+                             .without_samples = !options_.samples};
+    ASSIGN_OR_RETURN(const Rows blocks,
+                     SelectBlocks(transaction_, project_id_, filter));
+    RETURN_IF_ERROR(ForEachPoint(blocks, filter, [&](const StoredPoint& point) {
+      const auto name = names_.find(point.series_id);
+      if (name == names_.end())
+        return status.Update(DamagedBlock(run_ids[point.run]));
+      if (points_.size() == measurements_.size()) measurements_.emplace_back();
+      v1::Measurement& measurement = measurements_[points_.size()];
+      measurement.Swap(point.measurement);
+      points_.push_back(
+          {point.run, point.series_id, &name->second, &measurement});
+    }));
     std::ranges::sort(points_, {}, [](const Point& point) {
       return std::pair(point.run, point.name->rank);
     });

@@ -1,6 +1,10 @@
 #include "storage/values.h"
 
+#include <endian.h>
+
+#include <bit>
 #include <charconv>
+#include <cstring>
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
@@ -120,7 +124,27 @@ std::vector<std::optional<Number>> Field::Numbers() const {
   return numbers;
 }
 template std::vector<std::optional<int>> Field::Numbers() const;
-template std::vector<std::optional<double>> Field::Numbers() const;
+
+std::vector<std::optional<double>> Field::SentReals() const {
+  // After the header, each number is its length and then its big-endian bits.
+  // A NULL has the length -1 and no bits.
+  constexpr size_t kHeaderBytes = 20;
+  constexpr size_t kLengthBytes = 4;
+  const std::string bytes = Bytes();
+  std::vector<std::optional<double>> numbers;
+  numbers.reserve(bytes.size() / (kLengthBytes + sizeof(double)));
+  for (size_t at = kHeaderBytes; at + kLengthBytes <= bytes.size();) {
+    std::optional<double>& number = numbers.emplace_back();
+    const bool is_null = bytes[at] != 0;
+    at += kLengthBytes;
+    uint64_t bits = 0;
+    if (is_null || at + sizeof bits > bytes.size()) continue;
+    std::memcpy(&bits, &bytes[at], sizeof bits);
+    number = std::bit_cast<double>(be64toh(bits));
+    at += sizeof bits;
+  }
+  return numbers;
+}
 
 std::vector<int64_t> Field::Integers() const {
   std::vector<int64_t> integers;

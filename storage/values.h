@@ -80,9 +80,12 @@ class Field {
   absl::Time Time() const;
   // An array without NULLs.
   std::vector<int64_t> Integers() const;
-  // An array of int or double, whose subscripts begin at 1.
+  // An array of integers, whose subscripts begin at 1.
   template <typename Number>
   std::vector<std::optional<Number>> Numbers() const;
+  // What array_send makes of a list of double precision numbers. PostgreSQL
+  // writes that in half the time that it takes to print them.
+  std::vector<std::optional<double>> SentReals() const;
   // A bytea.
   std::string Bytes() const;
   // DataLoss unless this bytea holds such a message. NULL is an empty one.

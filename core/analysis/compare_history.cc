@@ -13,6 +13,7 @@
 #include "core/analysis/compare_values.h"
 #include "core/model/metrics.h"
 #include "core/stats/order.h"
+#include "core/stats/parallel.h"
 #include "core/stats/shared_noise.h"
 
 namespace benchwatch::analysis::comparison {
@@ -207,11 +208,10 @@ std::vector<v1::SuiteRow> JudgeByHistory(const ComparisonInput& input,
                                          const Ticks& ticks,
                                          stats::GateOptions options) {
   const std::vector<int> slots = FirstSlots(input.baseline.timeline);
-  std::vector<stats::Track> tracks;
-  tracks.reserve(pairs.size());
-  for (const ScaledPair& entry : pairs) {
-    tracks.push_back(MakeTrack(entry, slots, ticks));
-  }
+  std::vector<stats::Track> tracks(pairs.size());
+  stats::RunInParallel(
+      pairs.size(), stats::ThreadsForSeries(pairs.size()),
+      [&](size_t i) { tracks[i] = MakeTrack(pairs[i], slots, ticks); });
   const model::Timeline& head = input.head.timeline;
   const std::vector<Group> groups = AssignGroups(head, pairs, tracks);
   for (const Group& group : groups) {

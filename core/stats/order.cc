@@ -3,10 +3,43 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstddef>
 #include <numeric>
 #include <vector>
 
 namespace benchwatch::stats {
+namespace {
+
+// Drops values that lie on one side of the middle, and returns how many of them
+// were below it. Unlike std::nth_element, it has no branch for noisy values to
+// mispredict; medians are a fifth of a verdict's work.
+size_t NarrowToMiddle(std::vector<double>& values) {
+  constexpr size_t kNarrowEnough = 8;
+  constexpr int kMostRounds = 20;
+  const size_t lower_middle = (values.size() - 1) / 2;
+  const size_t upper_middle = values.size() / 2;
+  size_t dropped = 0;
+  for (int round = 0; round < kMostRounds && values.size() > kNarrowEnough;
+       ++round) {
+    const auto [low, high] = std::minmax(values.front(), values.back());
+    const double pivot =
+        std::max(low, std::min(high, values[values.size() / 2]));
+    size_t below = 0;
+    for (const double value : values) below += value < pivot;
+    const bool keep_below = upper_middle < dropped + below;
+    if (!keep_below && (below == 0 || lower_middle < dropped + below)) break;
+    size_t kept = 0;
+    for (const double value : values) {
+      values[kept] = value;
+      kept += (value < pivot) == keep_below;
+    }
+    values.resize(kept);
+    if (!keep_below) dropped += below;
+  }
+  return dropped;
+}
+
+}  // namespace
 
 double Quantile(absl::Span<const double> values, double share) {
   std::vector<double> copy(values.begin(), values.end());
@@ -35,9 +68,11 @@ double Median(absl::Span<const double> values) {
                          sorted[values.size() / 2]);
   }
   std::vector<double> copy(values.begin(), values.end());
-  const auto middle = copy.begin() + std::ssize(copy) / 2;
+  const auto rank =
+      static_cast<std::ptrdiff_t>(values.size() / 2 - NarrowToMiddle(copy));
+  const auto middle = copy.begin() + rank;
   std::ranges::nth_element(copy, middle);
-  if (copy.size() % 2 == 1) return *middle;
+  if (values.size() % 2 == 1) return *middle;
   return std::midpoint(*std::max_element(copy.begin(), middle), *middle);
 }
 

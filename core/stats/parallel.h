@@ -22,6 +22,10 @@ inline int ThreadCount(int threads) {
   return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 }
 
+// The `threads` for a brief task on each of `count` series. Starting a thread
+// takes longer than a few of those.
+inline int ThreadsForSeries(size_t count) { return count <= 200 ? 1 : 0; }
+
 // Calls task(0) to task(count - 1). What one throws reaches the caller.
 template <typename Task>
 void RunInParallel(size_t count, int threads, const Task& task) {

@@ -262,9 +262,7 @@ ScoredSuite ScoreSuite(absl::Span<const Track> tracks, double min_step) {
   const auto own_step = [&](const Track& track) {
     return std::min(min_step, track.min_change.value_or(min_step));
   };
-  // Starting threads takes longer than scoring a few tracks.
-  constexpr size_t kFewTracks = 200;
-  const int threads = tracks.size() <= kFewTracks ? 1 : 0;
+  const int threads = ThreadsForSeries(tracks.size());
   ScoredSuite suite;
   suite.tracks.resize(tracks.size());
   RunInParallel(tracks.size(), threads, [&](size_t i) {

@@ -44,17 +44,17 @@ TEST_F(DatabaseTest, NumbersAndBytesComeBackExactly) {
   const std::string bytes("\0\\x\xff\x9a", 5);
   for (const double number :
        {0.1 + 0.2, -1e-300, Limits::max(), Limits::denorm_min(), 0.0, -0.0}) {
-    const std::vector<std::optional<double>> array = {number, std::nullopt};
+    const std::vector<std::optional<double>> array = {number, std::nullopt, 1};
     ASSERT_OK_AND_ASSIGN(const Rows rows, Call([&](Transaction& transaction) {
                            return transaction.Query(
-                               "SELECT $1::float8, $2::float8[], $3::bigint, "
-                               "true, $4::bytea, $5::bytea",
+                               "SELECT $1::float8, array_send($2::float8[]), "
+                               "$3::bigint, true, $4::bytea, $5::bytea",
                                {number, Value::Numbers(array), INT64_MIN,
                                 Value::Bytes(bytes), Value::Binary(bytes)});
                          }));
     EXPECT_EQ(rows.at(0, 0).Real(), number);
-    ASSERT_EQ(rows.at(0, 1).Numbers<double>(), array);
-    EXPECT_EQ(std::signbit(*rows.at(0, 1).Numbers<double>()[0]),
+    ASSERT_EQ(rows.at(0, 1).SentReals(), array);
+    EXPECT_EQ(std::signbit(*rows.at(0, 1).SentReals()[0]),
               std::signbit(number));
     EXPECT_EQ(rows.at(0, 2).Integer(), INT64_MIN);
     EXPECT_TRUE(rows.at(0, 3).Boolean());

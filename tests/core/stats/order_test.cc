@@ -40,6 +40,21 @@ TEST(OrderStatistics, AMedianIsRoundedOnceAndNeverOverflows) {
   EXPECT_EQ(Median({1.7e308, 1.7e308}), 1.7e308);
 }
 
+TEST(OrderStatistics, AMedianIsTheMiddleOfTheSortedValues) {
+  std::mt19937 random(1);
+  for (size_t count = 1; count < 300; ++count) {
+    for (const unsigned distinct : {1U, 2U, 7U, 1'000'000U}) {
+      std::vector<double> values(count);
+      for (double& value : values)
+        value = static_cast<double>(random() % distinct);
+      const double median = Median(values);
+      std::ranges::sort(values);
+      ASSERT_EQ(median, (values[(count - 1) / 2] + values[count / 2]) / 2);
+      ASSERT_EQ(Median(values), median);
+    }
+  }
+}
+
 TEST(OrderStatistics, RelativeScatterIgnoresOutliers) {
   EXPECT_NEAR(RelativeScatter({9, 10, 10, 11, 500}), 0.14826, 1e-9);
 }
