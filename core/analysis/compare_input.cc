@@ -161,7 +161,7 @@ class InputJudge {
     pair.with_values = options_.with_values;
     // These stand where no test is made.
     WriteValues(pair, NewestCommit(pair.base));
-    if (pair.head.empty()) {
+    if (head == nullptr || pair.head.empty()) {
       const bool missed = base != nullptr && Expects(*base);
       row.set_verdict(missed ? v1::VERDICT_MISSING : v1::VERDICT_INCONCLUSIVE);
       if (head != nullptr) AddReason("skipped", row);

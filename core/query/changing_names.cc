@@ -29,7 +29,8 @@ std::optional<std::string> WarnOfChangingNames(const Index& index, int row) {
   constexpr size_t kCommitsInARow = 3;
   const RunEntry& newest = index.runs()[row];
   IdSet seen;
-  const IdSet* last = nullptr;
+  // The set of the run before, which a run mostly shares.
+  const IdSet* last = &seen;
   // The job's latest commits whose runs all had mostly new names, and those.
   absl::flat_hash_set<absl::string_view> commits;
   IdSet new_names;

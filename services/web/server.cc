@@ -107,7 +107,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   void Start() {
     ErrorCode ignored;
-    socket_.set_option(Tcp::no_delay(true), ignored);
+    std::ignore = socket_.set_option(Tcp::no_delay(true), ignored);
     peer_ = socket_.remote_endpoint(ignored).address().to_string();
     if (!server_.tls) return ReadHeader();
     AwaitClient(limits_.read_time);
@@ -126,7 +126,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     if (!socket_.is_open()) return;
     server_.connections.erase(place_);
     ErrorCode ignored;
-    socket_.close(ignored);
+    std::ignore = socket_.close(ignored);
   }
 
  private:
@@ -279,7 +279,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   // the response. So one buffer of input is read and dropped first.
   void Linger() {
     ErrorCode ignored;
-    socket_.shutdown(Tcp::socket::shutdown_send, ignored);
+    std::ignore = socket_.shutdown(Tcp::socket::shutdown_send, ignored);
     buffer_.clear();
     asio::async_read(socket_, buffer_.prepare(buffer_.max_size()),
                      [self = shared_from_this()](ErrorCode, size_t) {});
@@ -310,7 +310,7 @@ class Listener : public Server {
     state_.stopping = true;
     asio::post(state_.io, [this] {
       ErrorCode ignored;
-      acceptor_.close(ignored);
+      std::ignore = acceptor_.close(ignored);
       while (CloseLongestWaiting()) {
       }
     });

@@ -87,9 +87,10 @@ class RandomProject {
       for (int depth = OneIn(3) ? 4 : 0; depth >= 0; --depth) {
         *run.add_ancestry() = commits_[Ancestor(revision, depth)];
       }
-      if (OneIn(40))
+      if (OneIn(40)) {
         run.mutable_ancestry()->rbegin()->mutable_parents()->Assign(
             &kFirst, &kFirst + 1);
+      }
       for (int series = 0; series < 4; ++series) {
         if (shape == 1 && series % 2 != part) continue;
         v1::Measurement& measurement = *run.add_measurements();

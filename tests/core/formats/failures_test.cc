@@ -2,6 +2,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/model/normalize.h"
 #include "core/model/series.h"
@@ -30,7 +31,8 @@ TEST(FailuresTest, Go) {
        {"BenchmarkB-4 \tpanic: no\n",
         "BenchmarkB-4 \tfatal error: out of memory\n", "BenchmarkB-4 \t",
         "--- FAIL: BenchmarkB\nFAIL\n"}) {
-    EXPECT_EQ(FailedNames(start + crash + end), "p/BenchmarkB {procs=4}");
+    EXPECT_EQ(FailedNames(absl::StrCat(start, crash, end)),
+              "p/BenchmarkB {procs=4}");
     EXPECT_EQ(FailedNames(start + crash), "p/BenchmarkB {procs=4}");
   }
   EXPECT_EQ(FailedNames(start + end), "p/go test");
@@ -46,7 +48,7 @@ TEST(FailuresTest, Cargo) {
                             "Benchmarking f: Warming up for 3 s\n",
                             "Benchmarking f: Warming up for 3 s\nthread 'main' "
                             "panicked at b.rs\n"}) {
-    EXPECT_EQ(FailedNames(start + crash + end), "b/f") << crash;
+    EXPECT_EQ(FailedNames(absl::StrCat(start, crash, end)), "b/f") << crash;
   }
   EXPECT_EQ(FailedNames(start + end), "b/cargo bench");
   EXPECT_EQ(FailedNames("error: could not compile `c` (lib) due to 1 error\n"),
