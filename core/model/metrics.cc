@@ -48,10 +48,9 @@ Resource ResourceOf(absl::string_view metric, absl::string_view unit) {
 }
 
 bool IsWallTime(absl::string_view metric, absl::string_view unit) {
-  constexpr std::array<absl::string_view, 4> kNames = {kWallTime, "real_time",
-                                                       "duration_time", "time"};
-  return unit == "s" &&
-         std::ranges::count(kNames, WithoutModifiers(metric)) > 0;
+  const std::array<absl::string_view, 4> names = {kWallTime, "real_time",
+                                                  "duration_time", "time"};
+  return unit == "s" && std::ranges::count(names, WithoutModifiers(metric)) > 0;
 }
 
 std::vector<const v1::Row*> MainRows(const v1::Comparison& comparison) {

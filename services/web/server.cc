@@ -21,6 +21,7 @@
 #include <list>
 #include <optional>
 #include <thread>
+#include <tuple>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
