@@ -46,12 +46,6 @@ v1::IndexedFile DescribeFile(const std::string& folder,
   return file;
 }
 
-bool IsWithin(const google::protobuf::RepeatedField<int64_t>& bounds,
-              int size) {
-  return bounds.size() % 2 == 0 && std::ranges::is_sorted(bounds) &&
-         (bounds.empty() || (bounds[0] >= 0 && *bounds.rbegin() <= size));
-}
-
 // Empty unless it is sound, and all of its files are among `present` unchanged.
 // Those are then taken out of `present`.
 v1::FolderIndex ReadFolderIndex(
@@ -64,8 +58,10 @@ v1::FolderIndex ReadFolderIndex(
     return now != present.end() && now->second.size() == file.size() &&
            now->second.write_time() == file.write_time() &&
            std::ranges::all_of(file.runs(), [&](const v1::IndexedRun& run) {
-             return IsWithin(run.series(), index.series_size()) &&
-                    IsWithin(run.claims(), index.claims_size());
+             return query::AreBoundsWithin(run.series(), 0,
+                                           index.series_size()) &&
+                    query::AreBoundsWithin(run.claims(), 0,
+                                           index.claims_size());
            });
   };
   if (!index.ParseFromIstream(&stream) ||
@@ -77,7 +73,8 @@ v1::FolderIndex ReadFolderIndex(
   return index;
 }
 
-// A folder that cannot be written to does without.
+// A folder that cannot be written to does without. Unlike WriteWholeFile, this
+// never writes through a link that came with the folder.
 void WriteFolderIndex(const std::string& folder, const v1::FolderIndex& index) {
   const std::string draft =
       absl::StrCat(IndexPathOf(folder).string(), getpid());

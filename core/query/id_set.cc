@@ -30,6 +30,12 @@ IdSet CombineRanges(const IdSet& a, const IdSet& b, Keep keep) {
 
 }  // namespace
 
+bool AreBoundsWithin(absl::Span<const int64_t> bounds, int64_t begin,
+                     int64_t end) {
+  return bounds.size() % 2 == 0 && std::ranges::is_sorted(bounds) &&
+         (bounds.empty() || (bounds.front() >= begin && bounds.back() <= end));
+}
+
 IdSet IdSet::Of(std::vector<int64_t> ids) {
   if (!std::ranges::is_sorted(ids)) std::ranges::sort(ids);
   IdSet set;

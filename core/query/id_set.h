@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "absl/types/span.h"
+
 namespace benchwatch::query {
 
 // A run's series, and its commits, mostly have neighbouring ids, so a set takes
@@ -34,6 +36,11 @@ class IdSet {
  private:
   std::vector<int64_t> bounds_;
 };
+
+// Whether numbers from a file are the bounds of a set whose ids lie from
+// `begin` up to but not including `end`.
+bool AreBoundsWithin(absl::Span<const int64_t> bounds, int64_t begin,
+                     int64_t end);
 
 }  // namespace benchwatch::query
 

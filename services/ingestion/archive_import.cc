@@ -174,14 +174,13 @@ absl::Status ArchiveImport::StoreHeader(const v1::ArchiveHeader& header) {
 
 absl::Status ArchiveImport::AddAncestry(const v1::ArchivedRun& archived,
                                         v1::Run& run) {
-  const auto& bounds = archived.claims();
-  if (bounds.empty()) return absl::OkStatus();
-  if (bounds.size() % 2 != 0 || !std::ranges::is_sorted(bounds) ||
-      bounds[0] < 1 || *bounds.rbegin() > std::ssize(claims_) + 1) {
+  std::vector<int64_t> bounds(archived.claims().begin(),
+                              archived.claims().end());
+  if (!query::AreBoundsWithin(bounds, 1, std::ssize(claims_) + 1)) {
     return BadArchive("a run names claims that the archive lacks");
   }
   const std::vector<int64_t> numbers =
-      query::IdSet::FromBounds({bounds.begin(), bounds.end()}).ids();
+      query::IdSet::FromBounds(std::move(bounds)).ids();
   for (const int64_t number : std::views::reverse(numbers)) {
     run_bytes_ += (*run.add_ancestry() = claims_[number - 1]).ByteSizeLong();
   }
