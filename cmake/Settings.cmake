@@ -17,6 +17,9 @@ set(BENCHWATCH_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC bug 105329: false reports inside std::string.
   list(APPEND BENCHWATCH_WARNINGS -Wno-restrict)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # libstdc++ 12's stable_sort calls a function that it deprecates itself.
+  list(APPEND BENCHWATCH_WARNINGS -Wno-deprecated-declarations)
 endif()
 
 find_program(CCACHE ccache)

@@ -21,14 +21,15 @@ function(benchwatch_unify variable name)
   set(${variable} ${unit} PARENT_SCOPE)
 endfunction()
 
-# Sets `target` and `sources` for the current folder, without its main.cc.
+# Sets `target` and `sources` for the current folder and its subfolders, without
+# its main.cc.
 #
 # Most of a file's build time goes into protobuf's and gRPC's headers, so a
 # folder is compiled as one unit, and its file-local names must differ.
 macro(_benchwatch_read_folder)
   file(RELATIVE_PATH target ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   string(REPLACE "/" "_" target ${target})
-  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
   list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
   if(BENCHWATCH_UNIFIED)
     benchwatch_unify(sources ${target} ${sources})

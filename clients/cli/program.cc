@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "clients/cli/command_line.h"
 #include "clients/cli/commands.h"
-#include "clients/cli/help.h"
+#include "clients/cli/flags/command_line.h"
 #include "clients/cli/session.h"
-#include "clients/cli/spelling.h"
+#include "clients/cli/terminal/help.h"
+#include "clients/cli/terminal/spelling.h"
 #include "clients/client/errors.h"
 #include "core/model/reason.h"
 #include "core/model/status_macros.h"

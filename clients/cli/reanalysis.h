@@ -2,7 +2,7 @@
 #ifndef CLIENTS_CLI_REANALYSIS_H_
 #define CLIENTS_CLI_REANALYSIS_H_
 
-#include "clients/cli/console.h"
+#include "clients/cli/terminal/console.h"
 #include "clients/client/client.h"
 
 namespace benchwatch::cli {

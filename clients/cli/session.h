@@ -8,8 +8,8 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "clients/cli/command.h"
-#include "clients/cli/console.h"
-#include "clients/cli/flags.h"
+#include "clients/cli/flags/flags.h"
+#include "clients/cli/terminal/console.h"
 #include "clients/client/options.h"
 #include "core/report/page.h"
 

@@ -14,7 +14,7 @@
 #include "absl/strings/str_cat.h"
 #include "benchwatch/v1/transfer.grpc.pb.h"
 #include "clients/client/connection.h"
-#include "core/formats/decoder.h"
+#include "core/formats/syntax/decoder.h"
 #include "core/model/json.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"

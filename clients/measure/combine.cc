@@ -11,7 +11,7 @@
 #include "core/model/normalize.h"
 #include "core/model/series.h"
 #include "core/model/text.h"
-#include "core/stats/order.h"
+#include "core/stats/numerics/order.h"
 
 namespace benchwatch::measure {
 namespace {

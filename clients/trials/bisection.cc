@@ -10,7 +10,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
 #include "clients/trials/quarry.h"
-#include "core/analysis/paired.h"
+#include "core/analysis/compare/paired.h"
 #include "core/model/keep_if.h"
 #include "core/model/metrics.h"
 #include "core/model/series.h"

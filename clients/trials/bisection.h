@@ -12,7 +12,7 @@
 #include "clients/measure/trial.h"
 #include "clients/trials/repository.h"
 #include "clients/trials/workbench.h"
-#include "core/analysis/compare.h"
+#include "core/analysis/compare/compare.h"
 
 namespace benchwatch::trials {
 

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/analysis/paired_row.h"
+#include "core/analysis/compare/paired_row.h"
 #include "core/model/series.h"
 
 namespace benchwatch::trials {

@@ -16,7 +16,7 @@
 #include "core/model/text.h"
 #include "core/model/units.h"
 #include "core/model/validate.h"
-#include "core/stats/parallel.h"
+#include "core/stats/numerics/parallel.h"
 
 namespace benchwatch::formats {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "absl/strings/string_view.h"
 #include "core/formats/collector.h"
-#include "core/formats/lines.h"
+#include "core/formats/syntax/lines.h"
 
 namespace benchwatch::formats {
 

@@ -3,7 +3,7 @@
 #define CORE_FORMATS_HINTS_H_
 
 #include "core/formats/collector.h"
-#include "core/formats/lines.h"
+#include "core/formats/syntax/lines.h"
 
 namespace benchwatch::formats {
 

@@ -10,9 +10,9 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/time/time.h"
-#include "core/formats/dates.h"
-#include "core/formats/match.h"
-#include "core/formats/numbers.h"
+#include "core/formats/syntax/dates.h"
+#include "core/formats/syntax/match.h"
+#include "core/formats/syntax/numbers.h"
 #include "core/formats/user_pattern.h"
 #include "core/model/status_macros.h"
 #include "core/model/times.h"

@@ -12,7 +12,7 @@
 #include "core/model/status_macros.h"
 #include "core/model/test_total.h"
 #include "core/model/text.h"
-#include "core/stats/parallel.h"
+#include "core/stats/numerics/parallel.h"
 
 namespace benchwatch::formats {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "core/formats/match.h"
+#include "core/formats/syntax/match.h"
 #include "core/model/text.h"
 
 namespace benchwatch::formats {

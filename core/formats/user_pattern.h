@@ -11,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "core/formats/collector.h"
-#include "core/formats/lines.h"
+#include "core/formats/syntax/lines.h"
 #include "re2/re2.h"
 
 namespace benchwatch::formats {

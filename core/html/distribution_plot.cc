@@ -9,7 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/html/svg.h"
 #include "core/report/numbers.h"
-#include "core/stats/order.h"
+#include "core/stats/numerics/order.h"
 
 namespace benchwatch::html {
 namespace {

@@ -12,7 +12,7 @@
 #include "core/report/finding_rows.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
-#include "core/stats/order.h"
+#include "core/stats/numerics/order.h"
 
 namespace benchwatch::html {
 namespace {

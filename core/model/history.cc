@@ -9,7 +9,7 @@
 #include "core/model/normalize.h"
 #include "core/model/series.h"
 #include "core/model/times.h"
-#include "core/stats/order.h"
+#include "core/stats/numerics/order.h"
 
 namespace benchwatch::model {
 

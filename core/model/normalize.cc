@@ -12,7 +12,7 @@
 #include "core/model/series_keys.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
-#include "core/stats/order.h"
+#include "core/stats/numerics/order.h"
 
 namespace benchwatch::model {
 namespace {

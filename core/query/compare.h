@@ -5,7 +5,7 @@
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "benchwatch/v1/statistics.pb.h"
-#include "core/analysis/compare.h"
+#include "core/analysis/compare/compare.h"
 #include "core/query/head.h"
 #include "core/query/run_store.h"
 

@@ -3,7 +3,7 @@
 #define CORE_QUERY_COMPARE_FILES_H_
 
 #include "absl/status/statusor.h"
-#include "core/analysis/compare.h"
+#include "core/analysis/compare/compare.h"
 
 namespace benchwatch::query {
 

@@ -10,8 +10,8 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/types/span.h"
-#include "core/analysis/hardware_changes.h"
-#include "core/analysis/silent_jobs.h"
+#include "core/analysis/findings/hardware_changes.h"
+#include "core/analysis/findings/silent_jobs.h"
 #include "core/model/digest.h"
 #include "core/model/metrics.h"
 #include "core/model/series.h"
@@ -19,7 +19,7 @@
 #include "core/policy/rules.h"
 #include "core/query/nightly_history.h"
 #include "core/query/selective_jobs.h"
-#include "core/stats/parallel.h"
+#include "core/stats/numerics/parallel.h"
 
 namespace benchwatch::query {
 namespace {

@@ -11,7 +11,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "core/analysis/findings.h"
+#include "core/analysis/findings/findings.h"
 #include "core/query/run_store.h"
 
 namespace benchwatch::query {

@@ -7,7 +7,7 @@
 
 #include "core/model/normalize.h"
 #include "core/report/numbers.h"
-#include "core/stats/order.h"
+#include "core/stats/numerics/order.h"
 
 namespace benchwatch::report {
 namespace {

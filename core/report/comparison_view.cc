@@ -14,7 +14,7 @@
 #include "core/report/numbers.h"
 #include "core/report/verdicts.h"
 #include "core/report/words.h"
-#include "core/stats/order.h"
+#include "core/stats/numerics/order.h"
 
 namespace benchwatch::report {
 namespace {

@@ -13,7 +13,7 @@
 #include "core/model/series.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
-#include "core/stats/order.h"
+#include "core/stats/numerics/order.h"
 
 namespace benchwatch::report {
 namespace {

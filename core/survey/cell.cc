@@ -9,9 +9,9 @@
 
 #include "absl/types/span.h"
 #include "core/model/times.h"
-#include "core/stats/distributions.h"
-#include "core/stats/judgement.h"
-#include "core/stats/order.h"
+#include "core/stats/numerics/distributions.h"
+#include "core/stats/numerics/order.h"
+#include "core/stats/significance/judgement.h"
 #include "core/survey/filter.h"
 
 namespace benchwatch::survey {

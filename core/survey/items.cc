@@ -12,7 +12,7 @@
 #include "core/model/test_total.h"
 #include "core/model/text.h"
 #include "core/model/times.h"
-#include "core/stats/order.h"
+#include "core/stats/numerics/order.h"
 #include "core/survey/cell.h"
 #include "core/survey/list_names.h"
 #include "core/survey/sums.h"

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "core/analysis/limits.h"
+#include "core/analysis/compare/limits.h"
 #include "core/model/series.h"
 #include "core/policy/rules.h"
 #include "core/survey/axis.h"

@@ -4,10 +4,10 @@
 #include "services/alerting/own_comment.h"
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
-#include "storage/announcements.h"
-#include "storage/incidents.h"
-#include "storage/outbox.h"
-#include "storage/triage.h"
+#include "storage/findings/incidents.h"
+#include "storage/findings/triage.h"
+#include "storage/queues/announcements.h"
+#include "storage/queues/outbox.h"
 
 namespace benchwatch::alerting {
 namespace {

@@ -9,7 +9,7 @@
 #include "absl/types/span.h"
 #include "benchwatch/v1/alerting.pb.h"
 #include "services/runtime/destinations.h"
-#include "storage/database.h"
+#include "storage/database/database.h"
 
 namespace benchwatch::alerting {
 

@@ -10,8 +10,8 @@
 #include "core/model/status_macros.h"
 #include "services/alerting/incident_words.h"
 #include "services/runtime/rpc.h"
-#include "storage/announcements.h"
-#include "storage/postgres_store.h"
+#include "storage/queues/announcements.h"
+#include "storage/runs/postgres_store.h"
 
 namespace benchwatch::alerting {
 namespace {

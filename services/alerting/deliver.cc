@@ -13,7 +13,7 @@
 #include "services/alerting/webhook.h"
 #include "services/runtime/log.h"
 #include "services/runtime/topics.h"
-#include "storage/outbox.h"
+#include "storage/queues/outbox.h"
 
 namespace benchwatch::alerting {
 namespace {

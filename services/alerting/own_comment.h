@@ -7,8 +7,8 @@
 
 #include "absl/status/statusor.h"
 #include "services/alerting/forge.h"
-#include "storage/announcements.h"
-#include "storage/database.h"
+#include "storage/database/database.h"
+#include "storage/queues/announcements.h"
 
 namespace benchwatch::alerting {
 

@@ -13,7 +13,7 @@
 #include "core/query/head.h"
 #include "core/report/links.h"
 #include "services/alerting/verdict_words.h"
-#include "storage/runs.h"
+#include "storage/runs/runs.h"
 
 namespace benchwatch::alerting {
 namespace {

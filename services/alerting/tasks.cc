@@ -7,7 +7,7 @@
 #include "core/model/reason.h"
 #include "core/model/times.h"
 #include "services/runtime/rpc.h"
-#include "storage/outbox.h"
+#include "storage/queues/outbox.h"
 
 namespace benchwatch::alerting {
 

@@ -4,7 +4,7 @@
 
 #include "absl/status/status.h"
 #include "benchwatch/v1/alerting.pb.h"
-#include "storage/database.h"
+#include "storage/database/database.h"
 
 namespace benchwatch::alerting {
 

@@ -21,8 +21,8 @@
 #include "services/runtime/own_hosts.h"
 #include "services/statistics/service.h"
 #include "services/statistics/triage_service.h"
-#include "storage/migrate.h"
-#include "storage/reporting.h"
+#include "storage/findings/reporting.h"
+#include "storage/migrations/migrate.h"
 
 namespace benchwatch::daemon {
 namespace {

@@ -16,7 +16,7 @@
 #include "services/runtime/config.h"
 #include "services/runtime/log.h"
 #include "services/runtime/secrets.h"
-#include "storage/embedded_postgres.h"
+#include "storage/embedded/embedded_postgres.h"
 
 namespace benchwatch::daemon {
 namespace {

@@ -12,7 +12,7 @@
 #include "core/model/validate.h"
 #include "services/runtime/log.h"
 #include "services/runtime/secrets.h"
-#include "storage/tokens.h"
+#include "storage/projects/tokens.h"
 
 namespace benchwatch::ingestion {
 namespace {

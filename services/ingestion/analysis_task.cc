@@ -2,7 +2,7 @@
 
 #include "benchwatch/v1/statistics.pb.h"
 #include "services/runtime/topics.h"
-#include "storage/outbox.h"
+#include "storage/queues/outbox.h"
 
 namespace benchwatch::ingestion {
 

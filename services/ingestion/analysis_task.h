@@ -3,8 +3,8 @@
 #define SERVICES_INGESTION_ANALYSIS_TASK_H_
 
 #include "absl/status/status.h"
-#include "storage/database.h"
-#include "storage/projects.h"
+#include "storage/database/database.h"
+#include "storage/projects/projects.h"
 
 namespace benchwatch::ingestion {
 

@@ -12,8 +12,8 @@
 #include "absl/status/statusor.h"
 #include "benchwatch/v1/transfer.pb.h"
 #include "core/model/history.h"
-#include "storage/database.h"
-#include "storage/projects.h"
+#include "storage/database/database.h"
+#include "storage/projects/projects.h"
 
 namespace benchwatch::ingestion {
 

@@ -22,10 +22,10 @@
 #include "services/runtime/log.h"
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
-#include "storage/exclusions.h"
-#include "storage/policies.h"
-#include "storage/postgres_store.h"
-#include "storage/runs.h"
+#include "storage/projects/policies.h"
+#include "storage/runs/exclusions.h"
+#include "storage/runs/postgres_store.h"
+#include "storage/runs/runs.h"
 
 namespace benchwatch::ingestion {
 namespace {

@@ -6,10 +6,10 @@
 #include "services/ingestion/analysis_task.h"
 #include "services/ingestion/deletion_plan.h"
 #include "services/ingestion/queued_work.h"
-#include "storage/deletion.h"
-#include "storage/postgres_store.h"
-#include "storage/rewrite.h"
-#include "storage/tokens.h"
+#include "storage/projects/tokens.h"
+#include "storage/runs/deletion.h"
+#include "storage/runs/postgres_store.h"
+#include "storage/runs/rewrite.h"
 
 namespace benchwatch::ingestion {
 namespace {

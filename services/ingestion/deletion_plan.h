@@ -14,7 +14,7 @@
 #include "core/model/series.h"
 #include "core/query/id_set.h"
 #include "core/query/index.h"
-#include "storage/series.h"
+#include "storage/runs/series.h"
 
 namespace benchwatch::ingestion {
 

@@ -2,7 +2,7 @@
 
 #include "core/query/changing_names.h"
 #include "services/runtime/rpc.h"
-#include "storage/postgres_store.h"
+#include "storage/runs/postgres_store.h"
 
 namespace benchwatch::ingestion {
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "benchwatch/v1/ingestion.pb.h"
-#include "storage/database.h"
+#include "storage/database/database.h"
 
 namespace benchwatch::ingestion {
 

@@ -5,7 +5,7 @@
 #include "absl/status/status.h"
 #include "benchwatch/v1/ingestion.pb.h"
 #include "services/runtime/caller.h"
-#include "storage/database.h"
+#include "storage/database/database.h"
 
 namespace benchwatch::ingestion {
 

@@ -7,8 +7,8 @@
 #include "core/query/histories.h"
 #include "core/query/selection.h"
 #include "services/runtime/rpc.h"
-#include "storage/postgres_store.h"
-#include "storage/runs.h"
+#include "storage/runs/postgres_store.h"
+#include "storage/runs/runs.h"
 
 namespace benchwatch::ingestion {
 

@@ -4,7 +4,7 @@
 #include "benchwatch/v1/alerting.pb.h"
 #include "benchwatch/v1/statistics.pb.h"
 #include "services/runtime/topics.h"
-#include "storage/rewrite.h"
+#include "storage/runs/rewrite.h"
 
 namespace benchwatch::ingestion {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "absl/status/status.h"
 #include "benchwatch/v1/finding.pb.h"
-#include "storage/database.h"
-#include "storage/projects.h"
+#include "storage/database/database.h"
+#include "storage/projects/projects.h"
 
 namespace benchwatch::ingestion {
 

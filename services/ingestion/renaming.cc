@@ -16,10 +16,10 @@
 #include "services/ingestion/analysis_task.h"
 #include "services/ingestion/deletion_plan.h"
 #include "services/ingestion/queued_work.h"
-#include "storage/deletion.h"
-#include "storage/policies.h"
-#include "storage/postgres_store.h"
-#include "storage/rewrite.h"
+#include "storage/projects/policies.h"
+#include "storage/runs/deletion.h"
+#include "storage/runs/postgres_store.h"
+#include "storage/runs/rewrite.h"
 
 namespace benchwatch::ingestion {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "services/runtime/log.h"
 #include "services/runtime/pause.h"
-#include "storage/retention.h"
+#include "storage/runs/retention.h"
 
 namespace benchwatch::ingestion {
 namespace {

@@ -12,8 +12,8 @@
 #include "services/ingestion/archive_import.h"
 #include "services/ingestion/spool.h"
 #include "services/runtime/topics.h"
-#include "storage/archive.h"
-#include "storage/run_scan.h"
+#include "storage/runs/archive.h"
+#include "storage/runs/run_scan.h"
 
 namespace benchwatch::ingestion {
 namespace {

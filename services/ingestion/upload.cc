@@ -17,8 +17,8 @@
 #include "services/ingestion/name_warning.h"
 #include "services/runtime/log.h"
 #include "services/runtime/topics.h"
-#include "storage/runs.h"
-#include "storage/series.h"
+#include "storage/runs/runs.h"
+#include "storage/runs/series.h"
 
 namespace benchwatch::ingestion {
 namespace {

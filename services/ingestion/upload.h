@@ -11,7 +11,7 @@
 #include "core/model/history.h"
 #include "google/protobuf/arena.h"
 #include "services/runtime/runtime.h"
-#include "storage/memory_budget.h"
+#include "storage/database/memory_budget.h"
 
 namespace benchwatch::ingestion {
 

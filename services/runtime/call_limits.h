@@ -2,7 +2,7 @@
 #ifndef SERVICES_RUNTIME_CALL_LIMITS_H_
 #define SERVICES_RUNTIME_CALL_LIMITS_H_
 
-#include "storage/fair_pool.h"
+#include "storage/database/fair_pool.h"
 
 namespace benchwatch::runtime {
 

@@ -8,9 +8,9 @@
 #include "core/model/text.h"
 #include "core/model/times.h"
 #include "services/runtime/secrets.h"
-#include "storage/projects.h"
-#include "storage/replicas.h"
-#include "storage/tokens.h"
+#include "storage/database/replicas.h"
+#include "storage/projects/projects.h"
+#include "storage/projects/tokens.h"
 
 namespace benchwatch::runtime {
 namespace {

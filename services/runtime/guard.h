@@ -15,7 +15,7 @@
 #include "services/runtime/config.h"
 #include "services/runtime/peers.h"
 #include "services/runtime/rate_limiter.h"
-#include "storage/database.h"
+#include "storage/database/database.h"
 
 namespace benchwatch::runtime {
 

@@ -8,8 +8,8 @@
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/server_interceptor.h"
 #include "services/runtime/caller.h"
-#include "storage/current_call.h"
-#include "storage/deadline.h"
+#include "storage/database/current_call.h"
+#include "storage/database/deadline.h"
 
 namespace benchwatch::runtime {
 namespace {

@@ -10,7 +10,7 @@
 #include "absl/strings/strip.h"
 #include "services/runtime/own_hosts.h"
 #include "services/runtime/rate_limiter.h"
-#include "storage/fair_pool.h"
+#include "storage/database/fair_pool.h"
 
 namespace benchwatch::runtime {
 namespace {

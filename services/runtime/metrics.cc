@@ -6,8 +6,8 @@
 #include "prometheus/gauge.h"
 #include "prometheus/text_serializer.h"
 #include "services/runtime/topics.h"
-#include "storage/outbox.h"
-#include "storage/reporting.h"
+#include "storage/findings/reporting.h"
+#include "storage/queues/outbox.h"
 
 namespace benchwatch::runtime {
 namespace {

@@ -9,7 +9,7 @@
 #include "prometheus/counter.h"
 #include "prometheus/histogram.h"
 #include "prometheus/registry.h"
-#include "storage/database.h"
+#include "storage/database/database.h"
 
 namespace benchwatch::runtime {
 

@@ -9,7 +9,7 @@
 #include "core/model/validate.h"
 #include "grpcpp/create_channel.h"
 #include "services/runtime/secrets.h"
-#include "storage/replicas.h"
+#include "storage/database/replicas.h"
 
 namespace benchwatch::runtime {
 

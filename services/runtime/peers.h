@@ -15,7 +15,7 @@
 #include "grpcpp/security/credentials.h"
 #include "grpcpp/support/channel_arguments.h"
 #include "services/runtime/config.h"
-#include "storage/database.h"
+#include "storage/database/database.h"
 
 namespace benchwatch::runtime {
 

@@ -17,8 +17,8 @@
 #include "absl/status/status.h"
 #include "absl/time/time.h"
 #include "services/runtime/metrics.h"
-#include "storage/database.h"
-#include "storage/outbox.h"
+#include "storage/database/database.h"
+#include "storage/queues/outbox.h"
 
 namespace benchwatch::runtime {
 

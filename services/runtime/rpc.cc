@@ -9,7 +9,7 @@
 #include "core/model/digest.h"
 #include "core/model/reason.h"
 #include "core/model/text.h"
-#include "storage/postgres_store.h"
+#include "storage/runs/postgres_store.h"
 
 namespace benchwatch::runtime {
 namespace {

@@ -16,9 +16,9 @@
 #include "google/protobuf/message.h"
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/status.h"
-#include "storage/database.h"
-#include "storage/findings.h"
-#include "storage/projects.h"
+#include "storage/database/database.h"
+#include "storage/findings/findings.h"
+#include "storage/projects/projects.h"
 
 namespace benchwatch::storage {
 class PostgresStore;

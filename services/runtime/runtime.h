@@ -14,7 +14,7 @@
 #include "services/runtime/peers.h"
 #include "services/runtime/relay.h"
 #include "services/runtime/rpc.h"
-#include "storage/database.h"
+#include "storage/database/database.h"
 
 namespace benchwatch::runtime {
 

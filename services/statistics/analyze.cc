@@ -18,13 +18,13 @@
 #include "services/statistics/branch_analysis.h"
 #include "services/statistics/record.h"
 #include "services/statistics/reviews.h"
-#include "storage/outbox.h"
-#include "storage/policies.h"
-#include "storage/postgres_store.h"
-#include "storage/runs.h"
-#include "storage/series.h"
-#include "storage/tracked_branches.h"
-#include "storage/unanalyzed_runs.h"
+#include "storage/findings/tracked_branches.h"
+#include "storage/projects/policies.h"
+#include "storage/queues/outbox.h"
+#include "storage/queues/unanalyzed_runs.h"
+#include "storage/runs/postgres_store.h"
+#include "storage/runs/runs.h"
+#include "storage/runs/series.h"
 
 namespace benchwatch::statistics {
 namespace {

@@ -5,8 +5,8 @@
 #include "absl/status/status.h"
 #include "benchwatch/v1/statistics.pb.h"
 #include "services/statistics/branch_analysis.h"
-#include "storage/database.h"
-#include "storage/fair_pool.h"
+#include "storage/database/database.h"
+#include "storage/database/fair_pool.h"
 
 namespace benchwatch::statistics {
 

@@ -10,7 +10,7 @@
 #include "core/model/status_macros.h"
 #include "core/query/detect.h"
 #include "services/statistics/record.h"
-#include "storage/analyses.h"
+#include "storage/findings/analyses.h"
 
 namespace benchwatch::statistics {
 namespace {

@@ -7,8 +7,8 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "core/query/run_store.h"
-#include "storage/database.h"
-#include "storage/projects.h"
+#include "storage/database/database.h"
+#include "storage/projects/projects.h"
 
 namespace benchwatch::statistics {
 

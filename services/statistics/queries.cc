@@ -8,12 +8,12 @@
 #include "core/model/reason.h"
 #include "core/model/text.h"
 #include "services/runtime/rpc.h"
-#include "storage/analyses.h"
-#include "storage/findings.h"
-#include "storage/incidents.h"
-#include "storage/postgres_store.h"
-#include "storage/triage.h"
-#include "storage/unanalyzed_runs.h"
+#include "storage/findings/analyses.h"
+#include "storage/findings/findings.h"
+#include "storage/findings/incidents.h"
+#include "storage/findings/triage.h"
+#include "storage/queues/unanalyzed_runs.h"
+#include "storage/runs/postgres_store.h"
 
 namespace benchwatch::statistics {
 namespace {

@@ -5,7 +5,7 @@
 #include "absl/status/status.h"
 #include "benchwatch/v1/statistics.pb.h"
 #include "core/query/compare.h"
-#include "storage/database.h"
+#include "storage/database/database.h"
 
 namespace benchwatch::statistics {
 

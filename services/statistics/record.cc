@@ -6,15 +6,15 @@
 
 #include "absl/strings/str_cat.h"
 #include "benchwatch/v1/alerting.pb.h"
-#include "core/analysis/compare_acceptance.h"
-#include "core/analysis/reconcile.h"
+#include "core/analysis/compare/acceptance.h"
+#include "core/analysis/incidents/reconcile.h"
 #include "core/query/decisions.h"
 #include "services/runtime/topics.h"
-#include "storage/findings.h"
-#include "storage/incidents.h"
-#include "storage/outbox.h"
-#include "storage/tracked_branches.h"
-#include "storage/triage.h"
+#include "storage/findings/findings.h"
+#include "storage/findings/incidents.h"
+#include "storage/findings/tracked_branches.h"
+#include "storage/findings/triage.h"
+#include "storage/queues/outbox.h"
 
 namespace benchwatch::statistics {
 namespace {

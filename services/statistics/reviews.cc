@@ -9,8 +9,8 @@
 #include "benchwatch/v1/alerting.pb.h"
 #include "core/model/status_macros.h"
 #include "services/runtime/topics.h"
-#include "storage/outbox.h"
-#include "storage/reviews.h"
+#include "storage/findings/reviews.h"
+#include "storage/queues/outbox.h"
 
 namespace benchwatch::statistics {
 namespace {

@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "benchwatch/v1/triage.grpc.pb.h"
-#include "core/analysis/compare_acceptance.h"
+#include "core/analysis/compare/acceptance.h"
 #include "core/model/reason.h"
 #include "core/model/text.h"
 #include "core/model/times.h"
@@ -18,7 +18,7 @@
 #include "services/runtime/topics.h"
 #include "services/statistics/queries.h"
 #include "services/statistics/reviews.h"
-#include "storage/triage.h"
+#include "storage/findings/triage.h"
 
 namespace benchwatch::statistics {
 namespace {

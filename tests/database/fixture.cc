@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "absl/strings/str_cat.h"
-#include "storage/embedded_postgres.h"
-#include "storage/migrate.h"
+#include "storage/embedded/embedded_postgres.h"
+#include "storage/migrations/migrate.h"
 
 namespace benchwatch::test {
 namespace {

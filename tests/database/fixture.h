@@ -6,8 +6,8 @@
 #include <string>
 #include <utility>
 
-#include "storage/database.h"
-#include "storage/projects.h"
+#include "storage/database/database.h"
+#include "storage/projects/projects.h"
 #include "tests/support/matchers.h"
 
 namespace benchwatch::test {

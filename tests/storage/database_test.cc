@@ -1,4 +1,4 @@
-#include "storage/database.h"
+#include "storage/database/database.h"
 
 #include <barrier>
 #include <cmath>
@@ -6,8 +6,8 @@
 #include <thread>
 
 #include "absl/time/clock.h"
-#include "storage/deadline.h"
-#include "storage/migrate.h"
+#include "storage/database/deadline.h"
+#include "storage/migrations/migrate.h"
 #include "tests/database/fixture.h"
 
 namespace benchwatch::storage {

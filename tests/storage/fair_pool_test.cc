@@ -1,4 +1,4 @@
-#include "storage/fair_pool.h"
+#include "storage/database/fair_pool.h"
 
 #include <deque>
 #include <string>

@@ -1,4 +1,4 @@
-#include "storage/memory_budget.h"
+#include "storage/database/memory_budget.h"
 
 #include <optional>
 #include <thread>

@@ -1,4 +1,4 @@
-#include "storage/outbox.h"
+#include "storage/queues/outbox.h"
 
 #include "benchwatch/v1/run.pb.h"
 #include "tests/database/fixture.h"

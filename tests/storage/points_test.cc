@@ -1,4 +1,4 @@
-#include "storage/points.h"
+#include "storage/runs/points.h"
 
 #include <algorithm>
 #include <cmath>
@@ -14,10 +14,10 @@
 #include "core/model/request_id.h"
 #include "core/model/series.h"
 #include "core/query/file_store.h"
-#include "storage/blocks.h"
-#include "storage/postgres_store.h"
-#include "storage/runs.h"
-#include "storage/series.h"
+#include "storage/runs/blocks.h"
+#include "storage/runs/postgres_store.h"
+#include "storage/runs/runs.h"
+#include "storage/runs/series.h"
 #include "tests/database/fixture.h"
 
 namespace benchwatch::storage {

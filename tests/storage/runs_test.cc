@@ -1,11 +1,11 @@
-#include "storage/runs.h"
+#include "storage/runs/runs.h"
 
 #include <thread>
 
 #include "absl/strings/str_cat.h"
 #include "core/model/normalize.h"
 #include "core/model/request_id.h"
-#include "storage/postgres_store.h"
+#include "storage/runs/postgres_store.h"
 #include "tests/database/fixture.h"
 
 namespace benchwatch::storage {

@@ -20,9 +20,9 @@
 #include "core/query/histories.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "storage/exclusions.h"
-#include "storage/postgres_store.h"
-#include "storage/runs.h"
+#include "storage/runs/exclusions.h"
+#include "storage/runs/postgres_store.h"
+#include "storage/runs/runs.h"
 #include "tests/database/fixture.h"
 #include "tests/support/matchers.h"
 

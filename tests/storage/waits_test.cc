@@ -1,4 +1,4 @@
-#include "storage/waits.h"
+#include "storage/database/waits.h"
 
 #include <atomic>
 #include <latch>

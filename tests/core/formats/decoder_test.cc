@@ -1,4 +1,4 @@
-#include "core/formats/decoder.h"
+#include "core/formats/syntax/decoder.h"
 
 #include <cstdint>
 #include <sstream>

@@ -1,5 +1,5 @@
 // Calibration: how often each kind of series gives the right changes.
-#include "core/stats/changes.h"
+#include "core/stats/change_points/changes.h"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 #include <random>
 #include <vector>
 
-#include "core/stats/steps.h"
+#include "core/stats/change_points/steps.h"
 #include "gtest/gtest.h"
 
 namespace benchwatch::stats {

@@ -1,4 +1,4 @@
-#include "core/stats/distributions.h"
+#include "core/stats/numerics/distributions.h"
 
 #include <cmath>
 #include <numbers>

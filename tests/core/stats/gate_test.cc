@@ -1,13 +1,13 @@
 // Seeded calibration: rates over many simulated suites. The bounds leave room
 // for another standard library's random numbers.
-#include "core/stats/gate.h"
+#include "core/stats/gate/gate.h"
 
 #include <algorithm>
 #include <cmath>
 #include <random>
 #include <vector>
 
-#include "core/stats/calibration.h"
+#include "core/stats/gate/calibration.h"
 #include "gtest/gtest.h"
 
 namespace benchwatch::stats {

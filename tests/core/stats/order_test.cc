@@ -1,4 +1,4 @@
-#include "core/stats/order.h"
+#include "core/stats/numerics/order.h"
 
 #include <algorithm>
 #include <random>

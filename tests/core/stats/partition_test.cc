@@ -1,4 +1,4 @@
-#include "core/stats/partition.h"
+#include "core/stats/change_points/partition.h"
 
 #include <algorithm>
 #include <random>

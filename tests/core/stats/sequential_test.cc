@@ -1,4 +1,4 @@
-#include "core/stats/sequential.h"
+#include "core/stats/significance/sequential.h"
 
 #include <cmath>
 #include <limits>

@@ -1,4 +1,4 @@
-#include "core/stats/two_sample.h"
+#include "core/stats/significance/two_sample.h"
 
 #include <random>
 #include <vector>

@@ -1,8 +1,8 @@
 #include "services/alerting/announce.h"
 
 #include "services/runtime/topics.h"
-#include "storage/incidents.h"
-#include "storage/outbox.h"
+#include "storage/findings/incidents.h"
+#include "storage/queues/outbox.h"
 #include "tests/database/fixture.h"
 
 namespace benchwatch::alerting {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "absl/functional/function_ref.h"
-#include "storage/deadline.h"
+#include "storage/database/deadline.h"
 #include "tests/support/matchers.h"
 
 namespace benchwatch::ingestion {

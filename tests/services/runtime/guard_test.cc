@@ -6,7 +6,7 @@
 #include "core/model/reason.h"
 #include "core/model/times.h"
 #include "services/runtime/secrets.h"
-#include "storage/tokens.h"
+#include "storage/projects/tokens.h"
 #include "tests/database/fixture.h"
 
 namespace benchwatch::runtime {

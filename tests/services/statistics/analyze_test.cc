@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/model/normalize.h"
-#include "storage/runs.h"
+#include "storage/runs/runs.h"
 #include "tests/database/fixture.h"
 
 namespace benchwatch::statistics {

@@ -1,0 +1,317 @@
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "clients/cli/commands.h"
+#include "clients/cli/files/input.h"
+#include "clients/cli/flags/head_flags.h"
+#include "clients/cli/flags/policy_flag.h"
+#include "clients/cli/flags/selection.h"
+#include "clients/cli/flags/survey_input.h"
+#include "clients/cli/session.h"
+#include "clients/client/client.h"
+#include "clients/pages/gatherer.h"
+#include "clients/pages/local_overview.h"
+#include "core/html/comparison_sheet.h"
+#include "core/html/matrix_sheet.h"
+#include "core/html/results_sheet.h"
+#include "core/model/keep_if.h"
+#include "core/model/status_macros.h"
+#include "core/policy/warnings.h"
+#include "core/query/compare_files.h"
+#include "core/query/detect.h"
+#include "core/query/file_store.h"
+#include "core/query/histories.h"
+#include "core/report/numbers.h"
+#include "core/report/words.h"
+#include "core/survey/under_policy.h"
+
+namespace benchwatch::cli {
+namespace {
+
+// Adds `flag`, whose values then also go to `echo`, unless that is null.
+void AddFlagWithEcho(Flag flag, const decltype(Flag::store)& echo,
+                     Flags& flags) {
+  flag.store = [store = flag.store, echo](const std::string& value) {
+    RETURN_IF_ERROR(store(value));
+    return echo ? echo(value) : absl::OkStatus();
+  };
+  flags.Add(std::move(flag));
+}
+
+class ReportCommand : public Command {
+ public:
+  Manual Describe() const override {
+    return {
+        .name = "report",
+        .summary = "Write a report with plots as one HTML file",
+        .usages = {"FILE", "BASE HEAD", "--by KEY [FILE...]",
+                   "[--benchmark NAME | --incident ID]",
+                   "--pr NUMBER | --head REV | --run ID [--base REV]"},
+        .description =
+            "With files or folders it needs no server: FILE is one result or a "
+            "whole history. Without, it reports on the server's project. The "
+            "file loads nothing else, and the exit status is 0 whatever it "
+            "says.",
+        .examples = {
+            {"A history, with its incidents", "report history.csv --unit s"},
+            {"Two results", "report old.json new.json --out diff.html"},
+            {"Each variant's distribution", "report saved-runs/ --by runtime"},
+            {"A pull request on the server", "report --pr 42"}}};
+  }
+
+  // A flag that the matrix has too is given to both.
+  void AddFlags(Flags& flags) override {
+    Flags own;
+    AddOwnFlags(own);
+    Flags matrix;
+    survey_.AddFlags(matrix);
+    matrix.AddText("--baseline VALUE",
+                   "The variant that the others are divided by.",
+                   &matrix_.baseline);
+    for (const Flag& flag : own.list()) {
+      const auto twin =
+          std::ranges::find(matrix.list(), flag.name, &Flag::name);
+      flags.StartGroup(flag.heading);
+      AddFlagWithEcho(flag, twin == matrix.list().end() ? nullptr : twin->store,
+                      flags);
+    }
+    flags.StartGroup("With --by");
+    for (const Flag& flag : matrix.list()) {
+      if (std::ranges::count(own.list(), flag.name, &Flag::name) > 0) continue;
+      AddFlagWithEcho(
+          flag,
+          [this, name = flag.name](const std::string& /*value*/) {
+            matrix_flag_ = name;
+            return absl::OkStatus();
+          },
+          flags);
+    }
+  }
+
+  absl::StatusOr<ExitStatus> Run(const Arguments& files,
+                                 Session& session) override {
+    RETURN_IF_ERROR(CheckUsage(files, session));
+    ASSIGN_OR_RETURN(const std::string document,
+                     !matrix_.key.empty() ? DrawMatrix(files, session)
+                     : files.empty()      ? FromServer(session)
+                                     : FromFiles(files, session.console()));
+    if (path_ == "-") {
+      session.console().Print(document);
+      return kExitOk;
+    }
+    if (!(std::ofstream(path_, std::ios::binary) << document).flush())
+      return absl::ErrnoToStatus(errno, "cannot write " + path_);
+    session.Say(absl::StrCat("Wrote ", path_, " (",
+                             report::FormatValue(document.size(), "B"), ")"));
+    return kExitOk;
+  }
+
+ private:
+  // A file may hold more than a page that someone is waiting for.
+  static constexpr size_t kMostComparedRows = 20'000;
+
+  void AddOwnFlags(Flags& flags) {
+    flags.AddText("--by KEY",
+                  "Lay variants side by side, as `benchwatch matrix` does.",
+                  &matrix_.key);
+    flags.AddText("--out FILE",
+                  "Where to write it (benchwatch-report.html); - for standard "
+                  "output.",
+                  &path_);
+    flags.AddText(
+        "--benchmark NAME",
+        "Of a history: only this benchmark, or any that contain NAME.",
+        &scope_.benchmark);
+    flags.AddText("--branch NAME", "Instead of the default branch.", &branch_);
+    flags.AddText("--environment NAME", "Only this environment.",
+                  &scope_.environment);
+    flags.AddNumber("--limit N",
+                    "Draw at most N benchmarks, and N incidents in each state "
+                    "(100).",
+                    1, &scope_.limit);
+    policy_.AddTo(flags);
+    head_.AddFlags(flags);
+    flags.AddId("--incident ID", "Show this incident.", &incident_);
+    AddInputFlags(flags, &input_);
+    AddNameFlag(flags, &input_);
+  }
+
+  absl::Status CheckUsage(const Arguments& files, Session& session) const {
+    const auto misuse = [](absl::string_view what) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(what, "\nSee `benchwatch report --help`."));
+    };
+    const int on_server = head_.CountHeads() + (incident_ > 0);
+    if (session.output() != Output::kText)
+      return misuse("a report is HTML, so --output does not apply");
+    for (const std::string& file : files) {
+      std::error_code absent;
+      if (std::filesystem::equivalent(file, path_, absent))
+        return misuse("--out would overwrite " + file);
+    }
+    if (!matrix_.key.empty()) {
+      if (head_.head.empty() && head_.base.empty() && head_.run_id == 0 &&
+          incident_ == 0) {
+        return absl::OkStatus();
+      }
+      return misuse("--by takes none of --head, --base, --run and --incident");
+    }
+    if (on_server > 0 && !files.empty())
+      return misuse("--pr, --head, --run and --incident take no files");
+    if (!matrix_flag_.empty()) return misuse(matrix_flag_ + " needs --by");
+    if (on_server + !scope_.benchmark.empty() > 1) {
+      return misuse(
+          "name only one of --pr, --head, --run, --incident and --benchmark");
+    }
+    if (!head_.base.empty() && head_.CountHeads() == 0)
+      return misuse("--base needs one of --pr, --head and --run");
+    if (files.size() > 2)
+      return misuse("name one file or folder, or two: BASE and HEAD");
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<std::string> DrawMatrix(const Arguments& files,
+                                         Session& session) {
+    ASSIGN_OR_RETURN(const v1::Matrix matrix,
+                     survey_.MakeMatrix(files, matrix_, session));
+    html::Site site{.project = NameFiles(files)};
+    if (files.empty()) {
+      ASSIGN_OR_RETURN(const client::Client server, session.Connect());
+      site.project = server.options().project;
+    }
+    return html::MatrixPage(site, matrix, scope_.limit, absl::Now());
+  }
+
+  absl::StatusOr<std::string> FromServer(Session& session) const {
+    RETURN_IF_ERROR(policy_.RefuseWithServer());
+    ASSIGN_OR_RETURN(client::Client server, session.Connect());
+    session.console().ShowProgress("Fetching");
+    const html::Site site{.project = server.options().project,
+                          .branch = branch_};
+    pages::Gatherer gatherer(server, branch_, absl::Minutes(30));
+    if (incident_ > 0) {
+      ASSIGN_OR_RETURN(const auto story, gatherer.Incident(incident_));
+      return html::IncidentPage(site, story);
+    }
+    if (head_.CountHeads() == 0) {
+      ASSIGN_OR_RETURN(const auto overview, gatherer.ProjectReport(scope_));
+      return DrawOverview(site, overview);
+    }
+    ASSIGN_OR_RETURN(
+        const auto comparison,
+        head_.Compare(scope_.environment, [&gatherer](const auto& request) {
+          return gatherer.Comparison(request);
+        }));
+    return html::ComparisonPage(site, comparison, kMostComparedRows);
+  }
+
+  absl::StatusOr<std::string> FromFiles(const Arguments& files,
+                                        Console& console) const {
+    ASSIGN_OR_RETURN(const v1::Policy policy, policy_.Read());
+    const html::Site site{.project = NameFiles(files), .branch = branch_};
+    ASSIGN_OR_RETURN(model::Runs runs,
+                     ReadRunsOf(files[0], scope_.environment, input_, console));
+    model::Runs head;
+    if (files.size() == 2) {
+      ASSIGN_OR_RETURN(
+          head, ReadRunsOf(files[1], scope_.environment, input_, console));
+    }
+    console.WarnOfEach(policy::FindIdleRules(policy, {&runs, &head}));
+    const bool is_history =
+        files.size() == 1 && std::ranges::any_of(runs, [&](const v1::Run& run) {
+          return run.commit() != runs[0].commit();
+        });
+    if (is_history) return DrawHistory(site, runs, policy, console);
+    if (!scope_.benchmark.empty()) {
+      return absl::InvalidArgumentError(
+          "--benchmark chooses among the series of a history, and this is "
+          "none");
+    }
+    if (files.size() == 1) {
+      survey::FollowPolicy(policy, runs);
+      return html::ResultsPage(site, runs, scope_.limit);
+    }
+    ASSIGN_OR_RETURN(
+        const v1::Comparison comparison,
+        query::CompareFiles(std::move(runs), std::move(head),
+                            {.policy = policy, .with_values = true}));
+    return html::ComparisonPage(site, comparison, kMostComparedRows);
+  }
+
+  // Without their folders, which are no business of the report's readers.
+  static std::string NameFiles(const Arguments& files) {
+    std::vector<std::string> names;
+    for (const std::string& file : files) {
+      const std::filesystem::path path(file);
+      names.push_back(file == "-"
+                          ? "standard input"
+                          : (path.has_filename() ? path : path.parent_path())
+                                .filename()
+                                .string());
+    }
+    return report::JoinWords(std::move(names));
+  }
+
+  absl::StatusOr<std::string> DrawHistory(const html::Site& site,
+                                          const model::Runs& runs,
+                                          const v1::Policy& policy,
+                                          Console& console) const {
+    query::FileStore store(runs, policy);
+    console.ShowProgress("Looking for changes");
+    ASSIGN_OR_RETURN(v1::Detection detection, query::Detect(store, branch_));
+    v1::ListHistoriesRequest request;
+    request.set_branch(branch_);
+    request.set_with_trials(true);
+    v1::ListHistoriesResponse list;
+    RETURN_IF_ERROR(query::ListHistories(store, request, {}, list).status());
+    const NameMatcher matches(scope_.benchmark, list.series());
+    model::KeepIf(*list.mutable_series(), [&](const v1::Series& series) {
+      return matches(series) && !series.points().empty();
+    });
+    return DrawOverview(
+        site, pages::MakeLocalOverview(std::move(list), std::move(detection),
+                                       scope_));
+  }
+
+  absl::StatusOr<std::string> DrawOverview(
+      const html::Site& site, const html::Overview& overview) const {
+    const int count = overview.histories.list.series_size();
+    if (count == 0) {
+      FindingSelection choice{.benchmark = scope_.benchmark,
+                              .environment = scope_.environment};
+      RETURN_IF_ERROR(choice.RequireSeries({}));
+    }
+    return count == 1 && overview.partial &&
+                   overview.histories.list.next_page_token().empty()
+               ? html::SeriesPage(site, overview.histories)
+               : html::ProjectFile(site, overview);
+  }
+
+  formats::ReadOptions input_;
+  PolicyFlag policy_;
+  SurveyInput survey_;
+  survey::MatrixOptions matrix_;
+  // One that was given and applies only to a matrix.
+  std::string matrix_flag_;
+  pages::ReportScope scope_;
+  std::string path_ = "benchwatch-report.html";
+  std::string branch_;
+  int64_t incident_ = 0;
+  HeadFlags head_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeReportCommand() {
+  return std::make_unique<ReportCommand>();
+}
+
+}  // namespace benchwatch::cli

@@ -1,0 +1,50 @@
+// Reading result files, and the flags that describe them.
+#ifndef CLIENTS_CLI_FILES_INPUT_H_
+#define CLIENTS_CLI_FILES_INPUT_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "benchwatch/v1/run.pb.h"
+#include "clients/cli/flags/flags.h"
+#include "clients/cli/terminal/console.h"
+#include "core/formats/read.h"
+#include "core/model/history.h"
+#include "core/model/packed_runs.h"
+
+namespace benchwatch::cli {
+
+// --format, --unit, --better, --pattern, --start-pattern and --end-pattern.
+void AddInputFlags(Flags& flags, formats::ReadOptions* options);
+
+// --name, for a command that does not take the flags of a run.
+void AddNameFlag(Flags& flags, formats::ReadOptions* options);
+
+// The files in and below `folder` that are not hidden, by name.
+absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& folder);
+
+// Reads files, "-" for standard input, and folders with all that is in them
+// and not hidden. Runs that name no commit are joined into one, so files that
+// repeat a series become its trials. Warnings are printed as well as returned.
+absl::StatusOr<v1::Results> ReadInputs(const std::vector<std::string>& paths,
+                                       const formats::ReadOptions& options,
+                                       Console& console);
+
+// The runs of one such input that are of `environment` or name none, or all if
+// `environment` is empty. It is an error if none is left.
+absl::StatusOr<model::Runs> ReadRunsOf(const std::string& path,
+                                       const std::string& environment,
+                                       const formats::ReadOptions& options,
+                                       Console& console);
+
+// As ReadInputs, but it is an error unless every run names its commit. If there
+// is a `packed`, the runs are added to it instead of to the results.
+absl::StatusOr<v1::Results> ReadHistory(const std::vector<std::string>& paths,
+                                        const formats::ReadOptions& options,
+                                        Console& console,
+                                        model::PackedRuns* packed = nullptr);
+
+}  // namespace benchwatch::cli
+
+#endif  // CLIENTS_CLI_FILES_INPUT_H_

@@ -1,0 +1,132 @@
+#include "clients/cli/flags/run_flags.h"
+
+#include <set>
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "core/model/normalize.h"
+#include "core/model/request_id.h"
+#include "core/model/status_macros.h"
+#include "core/secrets/runs.h"
+
+namespace benchwatch::cli {
+namespace {
+
+constexpr char kPlaceHeading[] = "What was measured (else from the CI and git)";
+
+// The file's own suites stay apart inside the user's.
+std::string NestSuite(const std::string& outer, const std::string& inner) {
+  if (inner.empty()) return outer;
+  if (inner == outer || inner.starts_with(outer + "/")) return inner;
+  return absl::StrCat(outer, "/", inner);
+}
+
+absl::Status RenameBenchmark(const std::string& name,
+                             const secrets::Masker& masker, v1::Run& run) {
+  std::set<std::string> names;
+  for (const v1::Measurement& measurement : run.measurements()) {
+    names.insert(measurement.benchmark());
+  }
+  if (names.contains(name) || names.contains(masker.MaskName(name)))
+    return absl::OkStatus();
+  if (names.size() > 1) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--name names one benchmark, and these results have ",
+                     names.size(), "; --suite groups them under one name"));
+  }
+  for (v1::Measurement& measurement : *run.mutable_measurements()) {
+    measurement.set_benchmark(name);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void RunFlags::AddCommitFlags(Flags& flags) {
+  flags.StartGroup(kPlaceHeading);
+  flags.AddText("--commit REV", "The measured revision.", &overrides.commit);
+  flags.AddText("--parent REV", "Its parent.", &overrides.parent);
+  flags.AddCustom(
+      "--pr NUMBER", "The pull request; 0 if this is none.",
+      [this](const std::string& text) {
+        int& number = overrides.pull_request.emplace();
+        return absl::SimpleAtoi(text, &number) && number >= 0
+                   ? absl::OkStatus()
+                   : absl::InvalidArgumentError("expected a whole number");
+      });
+  flags.AddText("--base-commit REV", "The pull request's base.",
+                &overrides.base_commit);
+  flags.AddText("--target-branch NAME", "The branch that it would merge into.",
+                &overrides.target_branch);
+}
+
+void RunFlags::AddFlags(Flags& flags) {
+  flags.StartGroup(kPlaceHeading);
+  flags.AddText("--branch NAME", "The branch.", &overrides.branch);
+  flags.AddText("--repo DIR", "The checkout of the measured code.",
+                &overrides.repo);
+
+  flags.StartGroup("Where it ran");
+  flags.AddText(
+      "--environment NAME",
+      "The kind of machine; by default " + ci::DefaultEnvironment() + ".",
+      &overrides.environment);
+  flags.AddText("--job NAME", "The CI job.", &overrides.job);
+  flags.AddCustom(
+      "--shard I/N", "This is part I of N of the suite, counted from 1.",
+      [this](const std::string& text) {
+        const std::pair<std::string, std::string> parts =
+            absl::StrSplit(text, absl::MaxSplits('/', 1));
+        const bool valid = absl::SimpleAtoi(parts.first, &shard) &&
+                           absl::SimpleAtoi(parts.second, &shard_count) &&
+                           shard >= 1 && shard <= shard_count;
+        return valid ? absl::OkStatus()
+                     : absl::InvalidArgumentError(
+                           "expected I/N with I from 1 to N, such as 1/4");
+      });
+  flags.AddPairs("--label KEY=VALUE", "Describe the run. Repeatable.", &labels);
+  flags.AddList("--record-env PATTERN",
+                "Record the variables that match, such as 'OMP_*'. Repeatable.",
+                &overrides.record_env);
+
+  flags.StartGroup("Naming the series");
+  flags.AddText("--suite NAME", "Put the benchmarks into this suite.", &suite);
+  flags.AddText("--name NAME", "Name the benchmark, where there is only one.",
+                &name);
+  flags.AddPairs("--param KEY=VALUE",
+                 "A variant with its own history, such as compiler=clang. "
+                 "Repeatable.",
+                 &parameters);
+}
+
+absl::Status RunFlags::Apply(v1::Run* run) const {
+  const bool has_id = !run->request_id().empty();
+  const std::string digest = has_id ? model::ContentDigest(*run) : "";
+  if (!overrides.environment.empty())
+    run->set_environment(overrides.environment);
+  if (!overrides.job.empty()) run->set_job(overrides.job);
+  if (shard_count > 0) {
+    run->set_shard(shard);
+    run->set_shard_count(shard_count);
+  }
+  for (const auto& [key, value] : labels) (*run->mutable_labels())[key] = value;
+
+  const secrets::Masker& masker = secrets::Masker::OfEnvironment();
+  if (renames && !name.empty())
+    RETURN_IF_ERROR(RenameBenchmark(name, masker, *run));
+  for (v1::Measurement& measurement : *run->mutable_measurements()) {
+    if (!suite.empty())
+      measurement.set_suite(NestSuite(suite, measurement.suite()));
+    for (const auto& [key, value] : parameters) {
+      (*measurement.mutable_parameters())[key] = value;
+    }
+  }
+  secrets::MaskRun(masker, *run);
+  model::NormalizeRun(run);
+  if (has_id && model::ContentDigest(*run) != digest) run->clear_request_id();
+  return absl::OkStatus();
+}
+
+}  // namespace benchwatch::cli

@@ -1,0 +1,56 @@
+#include "clients/cli/flags/workbench_flags.h"
+
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "clients/cli/flags/trial_flags.h"
+
+namespace benchwatch::cli {
+
+void WorkbenchFlags::AddFlags(Flags& flags) {
+  flags.StartGroup("Measuring");
+  flags.AddText("--build COMMAND",
+                "A shell command that builds a commit, in a new worktree.",
+                &options.build);
+  flags.AddNumber("--warmup N",
+                  "How often to run each side first, unrecorded (1).", 0,
+                  &options.warmups);
+  AddTrialFlags(flags, &plan);
+  flags.AddNumber("--seed N",
+                  "The first pair's BENCHWATCH_SEED (random). Each further "
+                  "pair gets the next number.",
+                  0, &options.seed);
+
+  flags.StartGroup("When to stop");
+  flags.AddPercentage("--min-change PERCENT",
+                      "The smallest change of interest (2%).",
+                      &judging.min_change);
+  flags.AddDuration("--budget TIME",
+                    "Stop a comparison after this long, builds apart (5m).",
+                    &options.budget);
+  flags.AddNumber("--max-pairs N", "Or after this many pairs of trials (1000).",
+                  1, &options.max_pairs);
+}
+
+absl::StatusOr<trials::Workbench> WorkbenchFlags::Start(
+    Console& console) const {
+  if (options.budget == absl::ZeroDuration()) {
+    return absl::InvalidArgumentError("--budget must be above 0");
+  }
+  return trials::Workbench::Start(
+      options,
+      {.on_progress =
+           [&console](const std::string& activity, double share) {
+             console.ShowProgress(activity, share);
+           },
+       .on_failure =
+           [&console](const std::string& what, const v1::Trial& trial) {
+             console.Warn(
+                 absl::StrCat(what, ": ", measure::DescribeEnding(trial)));
+             ShowLastOutput(trial, console);
+           },
+       .on_warning =
+           [&console](const std::string& text) { console.Warn(text); }});
+}
+
+}  // namespace benchwatch::cli

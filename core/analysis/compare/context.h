@@ -1,0 +1,57 @@
+// What the runs of a comparison say besides their numbers: shards, jobs,
+// machines and settings.
+#ifndef CORE_ANALYSIS_COMPARE_CONTEXT_H_
+#define CORE_ANALYSIS_COMPARE_CONTEXT_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "benchwatch/v1/finding.pb.h"
+#include "core/analysis/compare/compare.h"
+
+namespace benchwatch::analysis::comparison {
+
+// A job that is not split counts as one shard.
+struct Shards {
+  int reported = 0;
+  int expected = 0;
+};
+
+Shards CountShards(const model::Timeline& head);
+
+// Tells which of a baseline's series the head was meant to report.
+class HeadJobs {
+ public:
+  // `input` must outlive this.
+  explicit HeadJobs(const ComparisonInput& input);
+
+  // Whether one of the head's CI jobs ran it, at the newest commit of the
+  // baseline that this job measured.
+  bool Expects(const model::SeriesHistory& series) const;
+
+ private:
+  // For each run of the baseline.
+  std::vector<bool> expected_runs_;
+  int first_expected_run_ = 0;
+};
+
+// Numbers for the CPU models of a comparison's runs.
+struct Machines {
+  // That of a run which recorded none.
+  static constexpr int kUnknown = 0;
+
+  explicit Machines(const ComparisonInput& input);
+
+  // By index into the timeline's runs.
+  std::vector<int> base;
+  std::vector<int> head;
+};
+
+// How the head's machine and recorded settings differ from the base's. What one
+// side did not record at all is no difference.
+std::vector<v1::Difference> FindDifferences(const ComparisonInput& input);
+
+}  // namespace benchwatch::analysis::comparison
+
+#endif  // CORE_ANALYSIS_COMPARE_CONTEXT_H_

@@ -1,0 +1,40 @@
+// Writes what a test made of a series into its row, in the user's terms.
+#ifndef CORE_ANALYSIS_COMPARE_ROW_H_
+#define CORE_ANALYSIS_COMPARE_ROW_H_
+
+#include "absl/strings/string_view.h"
+#include "benchwatch/v1/comparison.pb.h"
+#include "core/analysis/compare/pair.h"
+#include "core/stats/significance/judgement.h"
+
+namespace benchwatch::analysis::comparison {
+
+// Whether it is a regression or a suspect.
+bool IsAlarming(v1::Verdict verdict);
+
+// Appends to the row's reason.
+void AddReason(absl::string_view reason, v1::Row& row);
+
+// Sets the verdict, both values, the change with its interval, and the
+// detectable change.
+void WriteJudgement(const stats::Judgement& judgement, const Scale& scale,
+                    v1::Row& row);
+
+// Calls an unchanged row inconclusive if it has so few `trials` that even a
+// doubling would have gone unseen.
+void AdmitBlindness(const stats::Judgement& judgement, size_t trials,
+                    v1::Row& row);
+
+// Takes back an improvement to a time of exactly zero, which is what a script
+// reports when the work did not run.
+void DoubtZeroTime(v1::Row& row);
+
+// For a row that is not judged: sets the change from the sides' values.
+void WritePlainChange(v1::Row& row);
+
+// `judgement` is on a logarithmic scale.
+void WriteSuiteJudgement(const stats::Judgement& judgement, v1::SuiteRow& row);
+
+}  // namespace benchwatch::analysis::comparison
+
+#endif  // CORE_ANALYSIS_COMPARE_ROW_H_

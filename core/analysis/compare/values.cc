@@ -1,0 +1,177 @@
+#include "core/analysis/compare/values.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/analysis/compare/history.h"
+#include "core/analysis/compare/precision.h"
+#include "core/analysis/compare/resources.h"
+#include "core/analysis/compare/row.h"
+#include "core/analysis/compare/sides.h"
+#include "core/stats/numerics/order.h"
+#include "core/stats/significance/two_sample.h"
+
+namespace benchwatch::analysis::comparison {
+namespace {
+
+// Where run-to-run noise is unknown, only a change this large is trusted.
+constexpr double kLargeChange = 0.1;
+// The relative noise between timed trials to expect before seeing any.
+constexpr double kTrialNoise = 0.025;
+
+enum class Method { kExact, kSingleValues, kSamples, kTrials, kHistory };
+
+size_t CountTrials(absl::Span<const Valued> side) {
+  size_t count = 0;
+  for (const Valued& valued : side) count += TrialsOf(valued).size();
+  return count;
+}
+
+bool HasSamples(absl::Span<const Valued> side) {
+  return std::ranges::none_of(side, [](const Valued& valued) {
+    return valued.observation->samples.empty();
+  });
+}
+
+Method ChooseMethod(const Pair& pair, const Scale& scale, double min_change) {
+  if (IsExact(pair, scale, min_change)) return Method::kExact;
+  if (pair.base.front().commit != pair.base.back().commit ||
+      (pair.base.size() > 1 && pair.head.size() == 1)) {
+    return Method::kHistory;
+  }
+  const auto [fewer, more] =
+      std::minmax({CountTrials(pair.base), CountTrials(pair.head)});
+  if (fewer == 1 && HasSamples(pair.base) && HasSamples(pair.head)) {
+    return Method::kSamples;
+  }
+  return more == 1 ? Method::kSingleValues : Method::kTrials;
+}
+
+void JudgeExact(const Pair& pair, const Scale& scale, double min_change,
+                double min_certain_change) {
+  stats::Judgement judgement{
+      .base = stats::Median(scale.To(ValuesOf(NewestCommit(pair.base)))),
+      .head = stats::Median(scale.To(ValuesOf(pair.head))),
+      .detectable = scale.Limit(min_certain_change)};
+  const double change = judgement.head - judgement.base;
+  judgement.low = judgement.high = change;
+  if (std::abs(change) >= judgement.detectable) {
+    judgement.call = change > 0 ? stats::Call::kWorse : stats::Call::kBetter;
+  } else if (std::abs(change) >= scale.Limit(min_change)) {
+    if (change > 0) judgement.call = stats::Call::kSuspect;
+    judgement.remark = stats::Remark::kSmall;
+  }
+  pair.row->set_method(kByExactValue);
+  WriteValues(pair, NewestCommit(pair.base));
+  WriteJudgement(judgement, scale, *pair.row);
+}
+
+void JudgeSingleValues(const Pair& pair, const Scale& scale,
+                       double min_change) {
+  v1::Row& row = *pair.row;
+  if (IsCounted(row) && !row.auxiliary()) {
+    JudgeExact(pair, scale, min_change, std::max(min_change, kLargeChange));
+    row.clear_interval();
+    return;
+  }
+  row.set_verdict(v1::VERDICT_INCONCLUSIVE);
+  AddReason("one value on each side says nothing of noise; repeat both", row);
+  WritePlainChange(row);
+}
+
+stats::Batches MakeBatches(absl::Span<const Valued> side, const Scale& scale,
+                           Method method) {
+  stats::Batches batches;
+  for (const Valued& valued : side) {
+    batches.push_back(scale.To(method == Method::kSamples
+                                   ? valued.observation->samples
+                                   : TrialsOf(valued)));
+  }
+  return batches;
+}
+
+// Whether CI measured each side just once, and in different builds: those may
+// have had different machines, which no trial inside a run can show.
+bool FromTwoBuilds(const ComparisonInput& input, const Pair& pair) {
+  const auto build = [](const model::History& history, const Valued& valued) {
+    return absl::string_view(
+        history.timeline.runs[valued.observation->run].run->build());
+  };
+  return pair.base.size() + pair.head.size() < 4 &&
+         build(input.baseline, pair.base.front()) !=
+             build(input.head, pair.head.front());
+}
+
+struct Planned {
+  const Pair* pair;
+  Scale scale;
+  Method method;
+};
+
+void JudgeRepeats(const ComparisonInput& input, const Planned& plan,
+                  double share, stats::StudentTable& student) {
+  const Pair& pair = *plan.pair;
+  const bool by_samples = plan.method == Method::kSamples;
+  const bool noise_unknown = by_samples || FromTwoBuilds(input, pair);
+  const std::vector<Valued> base = OnHeadMachines(pair, pair.base);
+  const stats::Judgement judgement = stats::JudgeTwoSamples(
+      MakeBatches(base, plan.scale, plan.method),
+      MakeBatches(pair.head, plan.scale, plan.method),
+      {.share = share,
+       .min_change = plan.scale.Limit(pair.min_change),
+       .min_certain_change = noise_unknown ? plan.scale.Limit(kLargeChange) : 0,
+       .prior_noise = IsCounted(*pair.row) ? kCountNoise : kTrialNoise},
+      student);
+  v1::Row& row = *pair.row;
+  row.set_method(by_samples ? kBySamples : kByTrials);
+  WriteValues(pair, base);
+  WriteJudgement(judgement, plan.scale, row);
+  AdmitBlindness(judgement, CountTrials(pair.base) + CountTrials(pair.head),
+                 row);
+}
+
+}  // namespace
+
+std::vector<v1::SuiteRow> JudgeValues(const ComparisonInput& input,
+                                      absl::Span<const Pair> pairs,
+                                      double share,
+                                      const CompareOptions& options) {
+  std::vector<Planned> repeated;
+  std::vector<ScaledPair> with_history;
+  TestCounts tested;
+  TestCounts tested_by_history;
+  for (const Pair& pair : pairs) {
+    const Scale scale(pair);
+    const double min_change = pair.min_change;
+    const Method method = ChooseMethod(pair, scale, min_change);
+    if (method == Method::kExact) {
+      JudgeExact(pair, scale, min_change, min_change);
+    } else if (method == Method::kSingleValues) {
+      JudgeSingleValues(pair, scale, min_change);
+    } else if (method == Method::kHistory) {
+      with_history.push_back({&pair, scale});
+      tested.Add(*pair.row, pair.promoted);
+      tested_by_history.Add(*pair.row, pair.promoted);
+    } else {
+      repeated.push_back({&pair, scale, method});
+      tested.Add(*pair.row, pair.promoted);
+    }
+  }
+
+  stats::StudentTable student;
+  for (const Planned& plan : repeated) {
+    const double own = Gates(*plan.pair->row)
+                           ? share * tested.ShareOfOne(plan.pair->promoted)
+                           : share / static_cast<double>(pairs.size());
+    JudgeRepeats(input, plan, own, student);
+  }
+  return JudgeByHistory(
+      input, with_history, Ticks(pairs),
+      {.share = share * tested.ShareOfOne(false) *
+                std::max(tested_by_history.main, 1),
+       .apart_share = share * tested.ShareOfOne(true) *
+                      std::max(tested_by_history.promoted, 1),
+       .min_change = std::log1p(std::max(options.min_change, kLeastChange))});
+}
+
+}  // namespace benchwatch::analysis::comparison

@@ -1,0 +1,80 @@
+#include "core/analysis/compare/verdict.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+#include <tuple>
+
+#include "core/model/metrics.h"
+
+namespace benchwatch::analysis::comparison {
+namespace {
+
+// What is worse counts wherever it is. Good news counts only once some
+// benchmark's main metric has been judged.
+v1::Verdict ReportVerdict(const v1::Comparison& report) {
+  std::set<v1::Verdict> of_main;
+  for (const v1::Row* row : model::MainRows(report)) {
+    of_main.insert(row->verdict());
+  }
+  const bool none_gates =
+      std::ranges::all_of(report.rows(), &v1::Row::auxiliary);
+  std::set<v1::Verdict> present;
+  for (const v1::Row& row : report.rows()) {
+    if (none_gates || !row.auxiliary()) present.insert(row.verdict());
+  }
+  for (const v1::SuiteRow& row : report.suite_rows()) {
+    present.insert(row.verdict());
+  }
+  for (const v1::Verdict verdict :
+       {v1::VERDICT_FAILED, v1::VERDICT_REGRESSION, v1::VERDICT_SUSPECT}) {
+    if (present.contains(verdict)) return verdict;
+  }
+  constexpr std::array kPassing = {v1::VERDICT_CHANGED, v1::VERDICT_IMPROVEMENT,
+                                   v1::VERDICT_UNCHANGED};
+  if (std::ranges::find_first_of(kPassing, of_main) != kPassing.end()) {
+    return *std::ranges::find_first_of(kPassing, present);
+  }
+  return of_main.contains(v1::VERDICT_NOT_COMPARABLE) &&
+                 !of_main.contains(v1::VERDICT_INCONCLUSIVE)
+             ? v1::VERDICT_NOT_COMPARABLE
+             : v1::VERDICT_INCONCLUSIVE;
+}
+
+// Where nothing could be judged, as between two profiles, what matters is where
+// the time went: a small method that tripled does not.
+double UnjudgedGrowth(const v1::Row& row) {
+  const bool unjudged = row.verdict() == v1::VERDICT_INCONCLUSIVE ||
+                        row.verdict() == v1::VERDICT_NEW;
+  return unjudged && row.unit() == "s" && row.head().has_value()
+             ? row.head().value() - row.base().value()
+             : 0;
+}
+
+void SortWorstFirst(v1::Comparison& report) {
+  // Rounding keeps equal changes in the order of their names.
+  const auto size = [](double change) { return -std::round(change * 1e6); };
+  const auto rank = [&](const v1::Row* row) {
+    return std::tuple(row->verdict(), row->auxiliary(), -UnjudgedGrowth(*row),
+                      size(std::abs(row->change())));
+  };
+  std::stable_sort(
+      report.mutable_rows()->pointer_begin(),
+      report.mutable_rows()->pointer_end(),
+      [&](const v1::Row* a, const v1::Row* b) { return rank(a) < rank(b); });
+  std::stable_sort(report.mutable_suite_rows()->pointer_begin(),
+                   report.mutable_suite_rows()->pointer_end(),
+                   [](const v1::SuiteRow* a, const v1::SuiteRow* b) {
+                     return a->verdict() < b->verdict();
+                   });
+}
+
+}  // namespace
+
+void SettleVerdict(v1::Comparison& report) {
+  SortWorstFirst(report);
+  report.set_verdict(ReportVerdict(report));
+}
+
+}  // namespace benchwatch::analysis::comparison

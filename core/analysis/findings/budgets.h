@@ -1,0 +1,36 @@
+// Findings for series that near or pass their budgets. These are two lines, and
+// each is followed by itself, so that passing the second is news of its own.
+#ifndef CORE_ANALYSIS_FINDINGS_BUDGETS_H_
+#define CORE_ANALYSIS_FINDINGS_BUDGETS_H_
+
+#include <vector>
+
+#include "absl/types/span.h"
+#include "benchwatch/v1/finding.pb.h"
+#include "benchwatch/v1/policy.pb.h"
+#include "core/analysis/findings/placed_finding.h"
+#include "core/analysis/findings/windows.h"
+#include "core/model/commit_graph.h"
+#include "core/model/history.h"
+
+namespace benchwatch::analysis {
+
+// The window's stretches beyond each line as regressions, and those clear of it
+// as improvements. A trend is fitted only after the last step of `changes`.
+std::vector<v1::Finding> FindBudgetStretches(
+    const model::SeriesHistory& series, const WindowView& window,
+    const v1::Rule& rule, absl::Span<const v1::Finding> changes);
+
+// Turns all windows' stretches of one series and line into a regression for
+// each time that it went beyond, with its recovery.
+void SettleBudgetStretches(std::vector<PlacedFinding>& stretches,
+                           const model::Line& line,
+                           const model::Timeline& timeline);
+
+// Drops the warnings that begin and end with a finding of `exceeded`.
+void DropRedundantWarnings(absl::Span<const PlacedFinding> exceeded,
+                           std::vector<PlacedFinding>& warnings);
+
+}  // namespace benchwatch::analysis
+
+#endif  // CORE_ANALYSIS_FINDINGS_BUDGETS_H_

@@ -1,0 +1,46 @@
+// The geometry of windows, and what the stages that examine one share.
+#ifndef CORE_ANALYSIS_FINDINGS_WINDOWS_H_
+#define CORE_ANALYSIS_FINDINGS_WINDOWS_H_
+
+#include <string>
+
+#include "benchwatch/v1/finding.pb.h"
+#include "core/analysis/findings/findings.h"
+#include "core/model/history.h"
+
+namespace benchwatch::analysis {
+
+inline constexpr int kWindowCore = 256;
+inline constexpr int kWindowMargin = 96;
+
+// A window and its timeline, whose commit indexes all arguments are.
+class WindowView {
+ public:
+  WindowView(const model::Timeline& timeline, const Window& window)
+      : timeline_(timeline), window_(window) {}
+
+  const model::Timeline& timeline() const { return timeline_; }
+  // True if the history goes on before the window.
+  bool has_past() const { return window_.begin > 0; }
+  // True if the window is full, so that no later commit will enter it.
+  bool closed() const {
+    return window_.end - window_.core_end >= kWindowMargin;
+  }
+
+  // Whether the window reports a change somewhere from `first` to `last`. Two
+  // windows may place one change a little differently, so both report what is
+  // near their border, lest neither does.
+  bool Reports(int first, int last) const;
+
+  // A finding whose cause is after `last_good` and no later than `first_bad`.
+  v1::Finding NewFinding(const v1::Series& series, v1::Kind kind, int last_good,
+                         int commit, int first_bad) const;
+
+ private:
+  const model::Timeline& timeline_;
+  Window window_;
+};
+
+}  // namespace benchwatch::analysis
+
+#endif  // CORE_ANALYSIS_FINDINGS_WINDOWS_H_

@@ -1,0 +1,256 @@
+#include "core/analysis/incidents/reconcile.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+#include <tuple>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "core/model/series.h"
+
+namespace benchwatch::analysis {
+namespace {
+
+// Positions on the line, both ends included.
+struct KnownReach {
+  int first;
+  int last;
+};
+
+// A force push may have taken either end of a range off the line.
+std::optional<KnownReach> ReachOfCommits(
+    const model::Line& line, std::initializer_list<absl::string_view> commits) {
+  std::optional<KnownReach> reach;
+  for (const absl::string_view commit : commits) {
+    if (const std::optional<int> at = line.Find(commit)) {
+      reach = {std::min(*at, reach ? reach->first : *at),
+               std::max(*at, reach ? reach->last : *at)};
+    }
+  }
+  return reach;
+}
+
+std::optional<KnownReach> ReachOnLine(const model::Line& line,
+                                      const v1::Finding& finding) {
+  return ReachOfCommits(
+      line, {finding.last_good_commit(), finding.commit(),
+             finding.first_bad_commit(), finding.drift().end_commit()});
+}
+
+std::optional<KnownReach> ReachOnLine(const model::Line& line,
+                                      const v1::Incident& incident) {
+  return ReachOfCommits(line, {incident.last_good_commit(), incident.commit(),
+                               incident.first_bad_commit()});
+}
+
+// How far apart two ranges' ends are; nothing unless they overlap or touch.
+std::optional<int> DistanceIfTouching(const std::optional<KnownReach>& a,
+                                      const std::optional<KnownReach>& b) {
+  if (!a || !b || a->first > b->last || b->first > a->last) return std::nullopt;
+  return std::abs(a->first - b->first) + std::abs(a->last - b->last);
+}
+
+auto MatchingKey(const v1::Finding& finding) {
+  const bool rose = finding.effect() == v1::EFFECT_CHANGE &&
+                    finding.after() > finding.before();
+  return std::tuple(finding.environment(), model::SeriesKey(finding),
+                    finding.job(), finding.kind(), finding.effect(), rose,
+                    finding.budget().exceeded());
+}
+
+// For each finding, the known one that it continues, or null.
+std::vector<const v1::Finding*> MatchKnownFindings(
+    const Known& known, const model::Line& line,
+    const std::vector<v1::Finding>& findings) {
+  struct Earlier {
+    const v1::Finding* finding;
+    bool withdrawn;
+    std::optional<KnownReach> reach;
+  };
+  absl::flat_hash_map<decltype(MatchingKey({})), std::vector<Earlier>> by_key;
+  for (const auto* list : {&known.findings, &known.withdrawn_findings}) {
+    for (const v1::Finding& finding : *list) {
+      by_key[MatchingKey(finding)].push_back(
+          {&finding, list != &known.findings, ReachOnLine(line, finding)});
+    }
+  }
+  // The best pairs first: live before withdrawn, then near, then old.
+  std::vector<std::tuple<bool, int, int64_t, size_t, const v1::Finding*>> pairs;
+  for (size_t i = 0; i < findings.size(); ++i) {
+    const std::optional<KnownReach> reach = ReachOnLine(line, findings[i]);
+    for (const Earlier& earlier : by_key[MatchingKey(findings[i])]) {
+      if (const auto distance = DistanceIfTouching(reach, earlier.reach)) {
+        pairs.emplace_back(earlier.withdrawn, *distance, earlier.finding->id(),
+                           i, earlier.finding);
+      }
+    }
+  }
+  std::ranges::sort(pairs);
+  std::vector<const v1::Finding*> matches(findings.size());
+  absl::flat_hash_set<int64_t> taken;
+  for (const auto& [withdrawn, distance, id, index, earlier] : pairs) {
+    if (matches[index] == nullptr && taken.insert(id).second) {
+      matches[index] = earlier;
+    }
+  }
+  return matches;
+}
+
+// For each group, the known incidents that it continues, oldest first.
+std::vector<std::vector<const v1::Incident*>> AwardKnownIncidents(
+    const Known& known, const model::Line& line,
+    const std::vector<IncidentGroup>& groups,
+    const std::vector<const v1::Finding*>& matches) {
+  // By incident id, then by group. A gating finding outweighs any others.
+  absl::flat_hash_map<int64_t, std::map<size_t, std::pair<int, int>>> votes;
+  for (size_t group = 0; group < groups.size(); ++group) {
+    for (const int index : groups[group].findings) {
+      if (const v1::Finding* earlier = matches[index]) {
+        auto& [gating, auxiliary] = votes[earlier->incident_id()][group];
+        ++(earlier->auxiliary() ? auxiliary : gating);
+      }
+    }
+  }
+  std::vector<std::vector<const v1::Incident*>> awards(groups.size());
+  std::vector<const v1::Incident*> orphans;
+  for (const v1::Incident& incident : known.incidents) {
+    const auto& own = votes[incident.id()];
+    if (own.empty()) {
+      orphans.push_back(&incident);
+      continue;
+    }
+    const auto winner = std::ranges::max_element(
+        own, {}, [](const auto& entry) { return entry.second; });
+    awards[winner->first].push_back(&incident);
+  }
+  // Other findings at the same place, such as a step that turned out to be a
+  // drift, are the same incident and not a second one.
+  std::ranges::sort(orphans, {}, [](const v1::Incident* incident) {
+    return std::pair(incident->state() == v1::STATE_WITHDRAWN, incident->id());
+  });
+  for (size_t group = 0; group < groups.size(); ++group) {
+    std::ranges::sort(awards[group], {}, &v1::Incident::id);
+    const auto reach = ReachOnLine(line, groups[group].incident);
+    const auto heir = std::ranges::find_if(orphans, [&](const auto* orphan) {
+      // A wrong parent may have withdrawn it for a while, and made a newer one.
+      if (!awards[group].empty() &&
+          (orphan->id() > awards[group].front()->id() ||
+           orphan->commit() != groups[group].incident.commit())) {
+        return false;
+      }
+      return DistanceIfTouching(reach, ReachOnLine(line, *orphan)).has_value();
+    });
+    if (heir == orphans.end()) continue;
+    awards[group].insert(awards[group].begin(), *heir);
+    orphans.erase(heir);
+  }
+  return awards;
+}
+
+// Finds the incidents of other branches that are also this branch's.
+class IncidentTwins {
+ public:
+  IncidentTwins(const Known& known, const model::Line& line) : line_(line) {
+    for (const v1::Incident& incident : known.incidents)
+      used_.insert(incident.id());
+    for (const v1::Incident& other : known.incidents_elsewhere) {
+      shared_.insert(other.id());
+      const std::optional<int> at = line.Find(other.commit());
+      if (at && other.state() != v1::STATE_WITHDRAWN)
+        candidates_.emplace(*at, &other);
+    }
+  }
+
+  // The twin whose id `incident` is to have in place of `own`'s, or null.
+  const v1::Incident* Take(const v1::Incident& incident,
+                           const v1::Incident* own) {
+    if (own != nullptr && shared_.contains(own->id())) return nullptr;
+    const int last = line_.Find(incident.first_bad_commit()).value_or(-1);
+    // A change between two nights has one commit at both ends.
+    const int last_good = std::min(
+        last - 1, line_.Find(incident.last_good_commit()).value_or(last));
+    for (auto it = candidates_.upper_bound(last_good);
+         it != candidates_.end() && it->first <= last; ++it) {
+      const v1::Incident* twin = it->second;
+      if ((own == nullptr || twin->id() < own->id()) &&
+          used_.insert(twin->id()).second)
+        return twin;
+    }
+    return nullptr;
+  }
+
+ private:
+  const model::Line& line_;
+  // By the position of their commit.
+  std::multimap<int, const v1::Incident*> candidates_;
+  absl::flat_hash_set<int64_t> used_;
+  absl::flat_hash_set<int64_t> shared_;
+};
+
+void WithdrawUnsupported(const Known& known, Reconciled& result) {
+  absl::flat_hash_set<int64_t> supported;
+  for (const v1::Incident& incident : result.incidents) {
+    supported.insert(incident.id());
+  }
+  for (const v1::Incident& incident : known.incidents) {
+    if (supported.contains(incident.id()) ||
+        result.merges.contains(incident.id()) ||
+        incident.state() == v1::STATE_WITHDRAWN) {
+      continue;
+    }
+    result.incidents.emplace_back(incident).set_state(v1::STATE_WITHDRAWN);
+    result.news.insert(incident.id());
+  }
+}
+
+}  // namespace
+
+Reconciled Reconcile(const Known& known, const model::Line& line,
+                     std::vector<v1::Finding> findings,
+                     std::vector<IncidentGroup> groups) {
+  const auto matches = MatchKnownFindings(known, line, findings);
+  auto awards = AwardKnownIncidents(known, line, groups, matches);
+  Reconciled result{std::move(findings)};
+  int64_t finding_id = known.last_finding_id;
+  for (size_t i = 0; i < matches.size(); ++i) {
+    result.findings[i].set_id(matches[i] ? matches[i]->id() : ++finding_id);
+    result.findings[i].set_branch(known.branch);
+  }
+
+  IncidentTwins twins(known, line);
+  int64_t incident_id = known.last_incident_id;
+  for (size_t i = 0; i < groups.size(); ++i) {
+    v1::Incident& incident =
+        result.incidents.emplace_back(std::move(groups[i].incident));
+    if (const v1::Incident* twin =
+            twins.Take(incident, awards[i].empty() ? nullptr : awards[i][0])) {
+      awards[i].insert(awards[i].begin(), twin);
+    }
+    incident.set_id(awards[i].empty() ? ++incident_id : awards[i][0]->id());
+    incident.set_branch(known.branch);
+    for (const int index : groups[i].findings) {
+      result.findings[index].set_incident_id(incident.id());
+      if (incident.findings_size() < kMaxListedFindings) {
+        *incident.add_findings() = result.findings[index];
+      }
+    }
+    if (awards[i].empty() && !incident.imported()) {
+      result.news.insert(incident.id());
+    }
+    for (const v1::Incident* earlier : awards[i]) {
+      if (earlier->id() != incident.id()) {
+        result.merges[earlier->id()] = incident.id();
+      }
+      if (earlier->imported() != incident.imported() ||
+          earlier->state() != incident.state()) {
+        result.news.insert(incident.id());
+      }
+    }
+  }
+  WithdrawUnsupported(known, result);
+  return result;
+}
+
+}  // namespace benchwatch::analysis

@@ -1,0 +1,93 @@
+#include "core/analysis/incidents/shared_commits.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <queue>
+#include <utility>
+
+namespace benchwatch::analysis {
+namespace {
+
+struct Candidate {
+  int position = 0;
+  int64_t votes = 0;
+  // The suspicions that hold it.
+  std::vector<int> holders;
+};
+
+int64_t VotesFor(const Suspicion& suspicion, int position) {
+  constexpr int64_t kWholeVote = int64_t{1} << 32;
+  if (!suspicion.votes) return 0;
+  const CommitRange& range = suspicion.range;
+  const int64_t share = kWholeVote / (range.first_bad - range.last_good);
+  return position == range.commit ? share + share / 2 : share;
+}
+
+// A group's shared commits end where one of its ranges does.
+std::vector<Candidate> CandidatesOf(absl::Span<const Suspicion> suspicions) {
+  std::vector<int> positions;
+  for (const Suspicion& suspicion : suspicions) {
+    positions.push_back(suspicion.range.commit);
+    positions.push_back(suspicion.range.first_bad);
+  }
+  std::ranges::sort(positions);
+  positions.erase(std::unique(positions.begin(), positions.end()),
+                  positions.end());
+  std::vector<Candidate> candidates;
+  candidates.reserve(positions.size());
+  for (const int position : positions) candidates.push_back({position});
+  return candidates;
+}
+
+absl::Span<Candidate> Within(std::vector<Candidate>& candidates,
+                             const CommitRange& range) {
+  const auto after = [&](int position) {
+    return std::ranges::upper_bound(candidates, position, {},
+                                    &Candidate::position) -
+           candidates.begin();
+  };
+  const auto begin = after(range.last_good);
+  return absl::MakeSpan(candidates)
+      .subspan(begin, after(range.first_bad) - begin);
+}
+
+}  // namespace
+
+std::vector<std::vector<int>> GroupBySharedCommit(
+    absl::Span<const Suspicion> suspicions) {
+  std::vector<Candidate> candidates = CandidatesOf(suspicions);
+  for (int index = 0; const Suspicion& suspicion : suspicions) {
+    for (Candidate& candidate : Within(candidates, suspicion.range)) {
+      candidate.votes += VotesFor(suspicion, candidate.position);
+      candidate.holders.push_back(index);
+    }
+    ++index;
+  }
+  // Votes only fall, so an entry that is out of date can be put back later.
+  std::priority_queue<std::pair<int64_t, size_t>> queue;
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    queue.emplace(candidates[i].votes, i);
+  }
+  std::vector<bool> grouped(suspicions.size());
+  std::vector<std::vector<int>> groups;
+  while (!queue.empty() && queue.top().first > 0) {
+    const auto [votes, best] = queue.top();
+    queue.pop();
+    if (votes != candidates[best].votes) {
+      queue.emplace(candidates[best].votes, best);
+      continue;
+    }
+    std::vector<int>& group = groups.emplace_back();
+    for (const int holder : candidates[best].holders) {
+      if (grouped[holder]) continue;
+      grouped[holder] = true;
+      group.push_back(holder);
+      for (Candidate& other : Within(candidates, suspicions[holder].range)) {
+        other.votes -= VotesFor(suspicions[holder], other.position);
+      }
+    }
+  }
+  return groups;
+}
+
+}  // namespace benchwatch::analysis

@@ -1,0 +1,26 @@
+// Sorts ranges of commits into groups that each have a commit in common.
+#ifndef CORE_ANALYSIS_INCIDENTS_SHARED_COMMITS_H_
+#define CORE_ANALYSIS_INCIDENTS_SHARED_COMMITS_H_
+
+#include <vector>
+
+#include "absl/types/span.h"
+#include "core/analysis/findings/placed_finding.h"
+
+namespace benchwatch::analysis {
+
+struct Suspicion {
+  CommitRange range;
+  // False for one that joins a group but starts none.
+  bool votes = true;
+};
+
+// Groups of indexes, each ascending. A range spreads one vote over its commits.
+// The commit with most votes takes all ranges that hold it, and so on with the
+// rest; a wide range thus joins one group and never chains two.
+std::vector<std::vector<int>> GroupBySharedCommit(
+    absl::Span<const Suspicion> suspicions);
+
+}  // namespace benchwatch::analysis
+
+#endif  // CORE_ANALYSIS_INCIDENTS_SHARED_COMMITS_H_

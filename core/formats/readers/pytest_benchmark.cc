@@ -1,0 +1,45 @@
+// pytest-benchmark's --benchmark-json and --benchmark-save.
+#include <string>
+
+#include "core/formats/registry.h"
+#include "core/formats/syntax/json.h"
+
+namespace benchwatch::formats {
+namespace {
+
+void ReadPytestBenchmark(const Json& root, absl::string_view /*text*/,
+                         Collector& out) {
+  DistinctNames names;
+  for (const Json& row : root["benchmarks"].items()) {
+    Name name{
+        .benchmark = row[row.Has("fullname") ? "fullname" : "name"].Text(),
+        .metric = "time",
+        .unit = "s"};
+    if (const size_t end = name.benchmark.find("::");
+        end != std::string::npos) {
+      name.suite = name.benchmark.substr(0, end);
+      name.benchmark.erase(0, end + 2);
+    }
+    name = names.Take(name);
+    const Json& stats = row.Has("stats") ? row["stats"] : row;
+    if (stats["data"].items().empty()) {
+      out.AddSummary(
+          name, stats.NumberAt(stats.Has("median") ? "median" : "mean", out));
+    } else {
+      out.AddTrial(name, stats["data"].ToSamples());
+    }
+  }
+}
+
+bool IsPytestBenchmark(const Json& root) {
+  const Json& rows = root["benchmarks"];
+  return rows.is_array() &&
+         (root.Has("machine_info") || rows.first()["stats"].is_object());
+}
+
+}  // namespace
+
+const JsonFormat kPytestBenchmark = {"pytest-benchmark", IsPytestBenchmark,
+                                     ReadPytestBenchmark};
+
+}  // namespace benchwatch::formats

@@ -1,0 +1,25 @@
+// Undoes how a file was saved: gzip, UTF-16 and byte-order marks.
+#ifndef CORE_FORMATS_SYNTAX_DECODER_H_
+#define CORE_FORMATS_SYNTAX_DECODER_H_
+
+#include <istream>
+#include <string>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+
+namespace benchwatch::formats {
+
+using ChunkConsumer = absl::FunctionRef<absl::Status(absl::string_view)>;
+
+// Passes the text of `input` to `consume` in small chunks, which may end inside
+// a character. Stops at the first error, its own or the consumer's.
+absl::Status Decode(std::istream& input, ChunkConsumer consume);
+
+// Appends the character `code` as UTF-8.
+void AppendUtf8(char32_t code, std::string& text);
+
+}  // namespace benchwatch::formats
+
+#endif  // CORE_FORMATS_SYNTAX_DECODER_H_

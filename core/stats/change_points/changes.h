@@ -1,0 +1,90 @@
+// The lasting changes in one series: steps, drifts and changes of spread.
+// Noise should add to the values, so pass logarithms of times, and higher
+// should be worse.
+#ifndef CORE_STATS_CHANGE_POINTS_CHANGES_H_
+#define CORE_STATS_CHANGE_POINTS_CHANGES_H_
+
+#include <vector>
+
+#include "absl/types/span.h"
+
+namespace benchwatch::stats {
+
+// A level counts as lasting once it has this many points.
+inline constexpr int kLastingPoints = 4;
+// A change with this many points after it needs no more evidence than it took
+// to find it.
+inline constexpr int kMaturePoints = 30;
+
+// The first point after a change.
+struct Place {
+  int likeliest = 0;
+  // It is almost surely one of these or between them.
+  int earliest = 0;
+  int latest = 0;
+};
+
+struct Step {
+  Place place;
+  // The earlier level starts at `begin`, and the later one ends before `end`.
+  int begin = 0;
+  int end = 0;
+  double before = 0;
+  double after = 0;
+  // Half the width of the 95% interval of their difference.
+  double margin = 0;
+  // True for a step near the end that later points have yet to confirm.
+  bool provisional = false;
+};
+
+struct Drift {
+  Place onset;
+  // The flat stretch before it starts here.
+  int begin = 0;
+  // The last point that it reaches.
+  int last = 0;
+  // The levels before the onset and from `last` on.
+  double before = 0;
+  double after = 0;
+  // Half the width of the 95% interval of their difference.
+  double margin = 0;
+};
+
+// How one stretch of points scatters about its levels.
+struct Scatter {
+  // A standard deviation that spikes do not move.
+  double noise = 0;
+  // The share of trials in the slow mode.
+  double slow_share = 0;
+};
+
+struct SpreadChange {
+  Place place;
+  // As in Step.
+  int begin = 0;
+  int end = 0;
+  bool widened = false;
+  Scatter before;
+  Scatter after;
+  // How far the slow mode lies above the level; 0 if there is none.
+  double slow_offset = 0;
+  // As in Step.
+  bool provisional = false;
+};
+
+struct Changes {
+  std::vector<Step> steps;
+  std::vector<Drift> drifts;
+  std::vector<SpreadChange> spreads;
+};
+
+// `trials` is empty, or has for each value how far each of its trials lies
+// above it (nothing where there was only one). Changes below `min_step` are of
+// no interest.
+Changes FindChanges(absl::Span<const double> values,
+                    absl::Span<const std::vector<double>> trials,
+                    double min_step);
+
+}  // namespace benchwatch::stats
+
+#endif  // CORE_STATS_CHANGE_POINTS_CHANGES_H_

@@ -1,0 +1,51 @@
+#include "core/stats/change_points/edges.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/stats/change_points/changes.h"
+
+namespace benchwatch::stats {
+
+double ClearDistance(double noise, double min_step) {
+  constexpr double kDeviations = 6;
+  return std::max(min_step, kDeviations * noise);
+}
+
+int CountBreakaway(absl::Span<const double> residuals, int most, double noise,
+                   double min_step) {
+  // A past spike of this share of the size shows that it can be noise...
+  constexpr double kLikeShare = 0.6;
+  // ...unless such spikes would come that many in a row less often than this.
+  constexpr double kMaxChance = 1e-3;
+  const double side = residuals.back() > 0 ? 1 : -1;
+  const auto outward = [&](double residual) { return side * residual; };
+  for (int count = std::min(most, kLastingPoints - 1); count > 0; --count) {
+    const double size =
+        outward(std::ranges::min(residuals.last(count), {}, outward));
+    if (size < ClearDistance(noise, min_step)) continue;
+    const auto past = residuals.first(residuals.size() - count);
+    const auto alike = std::ranges::count_if(past, [&](double residual) {
+      return outward(residual) >= kLikeShare * size;
+    });
+    const double share =
+        static_cast<double>(alike) / static_cast<double>(past.size());
+    if (std::pow(share, count) < kMaxChance) return count;
+  }
+  return 0;
+}
+
+int CountComeback(absl::Span<const double> values, double noise,
+                  double min_step) {
+  const double clear = ClearDistance(noise, min_step);
+  for (int count = 1; count < kLastingPoints; ++count) {
+    if (std::ssize(values) < count + 2 * kLastingPoints) break;
+    const auto [low, high] = std::ranges::minmax(values.last(count));
+    const auto [away_low, away_high] = std::ranges::minmax(
+        values.last(count + kLastingPoints).first(kLastingPoints));
+    if (away_low - high >= clear || low - away_high >= clear) return count;
+  }
+  return 0;
+}
+
+}  // namespace benchwatch::stats

@@ -1,0 +1,37 @@
+// How likely a point is to lie at each distance from its level. Real noise is
+// one-sided, heavy-tailed and often has several modes, so it is learned from
+// each series. Distances are in cells of a grid, and gains are logarithms of
+// likelihoods above that of a spike.
+#ifndef CORE_STATS_CHANGE_POINTS_NOISE_MODEL_H_
+#define CORE_STATS_CHANGE_POINTS_NOISE_MODEL_H_
+
+#include <vector>
+
+#include "absl/types/span.h"
+#include "core/stats/change_points/partition.h"
+
+namespace benchwatch::stats {
+
+inline constexpr int kCellsPerDeviation = 3;
+inline constexpr int kGainPerNat = 16;
+// Ordinary noise does not carry a point this far from its level.
+inline constexpr int kFarCells = 5 * kCellsPerDeviation;
+
+// A standard deviation from neighbouring points, which ties, as from a coarse
+// timer, do not shrink to nothing. At least `least`, which must be positive.
+double NoiseScale(absl::Span<const double> values, double least);
+
+// The values' cells, from 0 up. Empty stretches that no table spans are
+// shortened, so that the grid stays small whatever the values' range.
+std::vector<int> ToCells(absl::Span<const double> values, double noise);
+
+// What to assume before anything is known: Student's t, with a floor.
+GainTable HeavyTailedGains();
+
+// A kernel density of the residuals. Few of them count for
+// little against the assumption above.
+GainTable LearnGains(absl::Span<const int> residuals);
+
+}  // namespace benchwatch::stats
+
+#endif  // CORE_STATS_CHANGE_POINTS_NOISE_MODEL_H_

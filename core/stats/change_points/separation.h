@@ -1,0 +1,23 @@
+// A second look at a change, by ranks, which need no model of the noise.
+#ifndef CORE_STATS_CHANGE_POINTS_SEPARATION_H_
+#define CORE_STATS_CHANGE_POINTS_SEPARATION_H_
+
+#include "absl/types/span.h"
+
+namespace benchwatch::stats {
+
+struct Separation {
+  // At least 1 if the points on the two sides are well enough apart.
+  double strength = 0;
+  // True if they are far apart and hardly overlap at all.
+  bool complete = false;
+};
+
+// Compares the points next to a change. All are cells of the noise model's
+// grid, and each side has at least two.
+Separation Separate(absl::Span<const int> before, int level_before,
+                    absl::Span<const int> after, int level_after);
+
+}  // namespace benchwatch::stats
+
+#endif  // CORE_STATS_CHANGE_POINTS_SEPARATION_H_

@@ -1,0 +1,225 @@
+#include "core/stats/change_points/spread.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "core/stats/change_points/share_shift.h"
+#include "core/stats/numerics/order.h"
+
+namespace benchwatch::stats {
+namespace {
+
+// The median size of a standard normal value.
+constexpr double kMedianDeviation = 0.6745;
+
+// The evidence that a change needs, as a logarithm of likelihood; less for a
+// slow mode that is this many deviations, and least steps, from the level.
+constexpr double kSpreadEvidence = 7.5;
+constexpr double kStarkEvidence = 5;
+constexpr double kStarkOffset = 15;
+// What confirms a change near the end of the series.
+constexpr double kYoungSpreadEvidence = 11;
+// Far trials must be this common on one side, and this much rarer on the other.
+constexpr double kLeastFarShare = 0.15;
+constexpr double kShareFactor = 4;
+// To matter, a slow mode is this many least steps and deviations slower...
+constexpr double kSlowSteps = 5;
+constexpr double kSlowNoises = 5;
+// ...or the noise is this many times wider.
+constexpr double kNoiseFactor = 2.5;
+
+// How far each trial of each point lies from its level.
+class TrialResiduals {
+ public:
+  void Add(double deviation) { all_.push_back(deviation); }
+  void EndPoint() { starts_.push_back(all_.size()); }
+
+  int size() const { return static_cast<int>(starts_.size()) - 1; }
+
+  // Those of the points from `begin` up to but not including `end`.
+  absl::Span<const double> Of(int begin, int end) const {
+    return absl::MakeSpan(all_).subspan(starts_[begin],
+                                        starts_[end] - starts_[begin]);
+  }
+
+  // Tallies those beyond `limit`, either way, for the points from `begin` on.
+  // Returns how many points have any.
+  int CountFar(int begin, double limit, absl::Span<Tally> tallies) const {
+    int points = 0;
+    const size_t* start = &starts_[begin];
+    for (Tally& tally : tallies) {
+      tally = {0, static_cast<int>(start[1] - start[0])};
+      for (size_t i = start[0]; i < start[1]; ++i) {
+        tally.hits += std::abs(all_[i]) > limit ? 1 : 0;
+      }
+      points += tally.hits > 0 ? 1 : 0;
+      ++start;
+    }
+    return points;
+  }
+
+ private:
+  std::vector<double> all_;
+  std::vector<size_t> starts_ = {0};
+};
+
+double RobustDeviation(absl::Span<const double> deviations) {
+  std::vector<double> sizes(deviations.size());
+  std::ranges::transform(deviations, sizes.begin(),
+                         [](double value) { return std::abs(value); });
+  return Median(sizes) / kMedianDeviation;
+}
+
+std::vector<double> Above(absl::Span<const double> deviations, double limit) {
+  std::vector<double> above;
+  for (const double deviation : deviations) {
+    if (deviation > limit) above.push_back(deviation);
+  }
+  return above;
+}
+
+int CountBursts(absl::Span<const Tally> tallies) {
+  int bursts = 0;
+  for (bool within = false; const Tally& tally : tallies) {
+    if (tally.hits > 0 && !within) ++bursts;
+    within = tally.hits > 0;
+  }
+  return bursts;
+}
+
+class SpreadSearch {
+ public:
+  SpreadSearch(const TrialResiduals& trials, double min_step)
+      : trials_(trials), min_step_(min_step) {}
+
+  // Appends, in order, the changes among the points from `begin` to `end`.
+  void Search(int begin, int end, std::vector<SpreadChange>& changes) const {
+    const std::optional<SpreadChange> change = Strongest(begin, end);
+    if (!change) return;
+    Search(begin, change->place.likeliest, changes);
+    changes.push_back(*change);
+    Search(change->place.likeliest, end, changes);
+  }
+
+ private:
+  // Tries ever larger limits for what counts as far from the level.
+  std::optional<SpreadChange> Strongest(int begin, int end) const {
+    constexpr double kFirstLimit = 1.5;
+    constexpr double kLimitGrowth = 1.6;
+    constexpr double kSecondCut = 3;
+    const int count = end - begin;
+    const bool several_trials = std::ssize(trials_.Of(begin, end)) >= 3 * count;
+    const int min_points = several_trials ? kLastingPoints : 2 * kLastingPoints;
+    const int min_far = several_trials ? kLastingPoints : kLastingPoints + 1;
+    // A long series has more places at which chance can look like a change.
+    const double surcharge = 2 * std::log(std::max(1.0, count / 80.0));
+    std::optional<SpreadChange> strongest;
+    double most = kStarkEvidence;
+    std::vector<Tally> tallies(count);
+    for (double limit = kFirstLimit * min_step_;
+         trials_.CountFar(begin, limit, absl::MakeSpan(tallies)) >= min_far;
+         limit *= kLimitGrowth) {
+      // Far points that all come in a row or two are a level, not a mode.
+      if (!several_trials && CountBursts(tallies) < 3) continue;
+      const auto consider = [&](int from, int to, double charge) {
+        const ShareShift shift = FindShareShift(
+            absl::MakeSpan(tallies).subspan(from, to - from), min_points);
+        const double evidence = shift.evidence - charge;
+        if (evidence < most) return shift;
+        const auto change = Describe(shift, limit, begin + from, begin + to);
+        if (change && (IsStark(*change) || evidence >= kSpreadEvidence)) {
+          most = evidence;
+          strongest = change;
+          strongest->provisional =
+              evidence < kYoungSpreadEvidence &&
+              trials_.size() - change->place.likeliest < kMaturePoints;
+        }
+        return shift;
+      };
+      const ShareShift shift = consider(0, count, surcharge);
+      // A mode that came and went shows only once one calm side is cut off.
+      if (strongest || shift.evidence < 1) continue;
+      const bool later = shift.share_after > shift.share_before;
+      const int at = shift.place.likeliest;
+      consider(later ? at : 0, later ? count : at, surcharge + kSecondCut);
+    }
+    return strongest;
+  }
+
+  bool IsStark(const SpreadChange& change) const {
+    const double calm = std::min(change.before.noise, change.after.noise);
+    return change.slow_offset >= kStarkOffset * std::max(min_step_, calm);
+  }
+
+  // Nothing if the change is too small to matter.
+  std::optional<SpreadChange> Describe(const ShareShift& shift, double limit,
+                                       int begin, int end) const {
+    const auto [low, high] = std::minmax(shift.share_before, shift.share_after);
+    if (high < std::max(kLeastFarShare, kShareFactor * low))
+      return std::nullopt;
+    const int at = begin + shift.place.likeliest;
+    const auto before = trials_.Of(begin, at);
+    const auto after = trials_.Of(at, end);
+    SpreadChange change{
+        .place = {at, begin + shift.place.earliest, begin + shift.place.latest},
+        .begin = begin,
+        .end = end,
+        .widened = shift.share_after > shift.share_before,
+        .before = {RobustDeviation(before)},
+        .after = {RobustDeviation(after)}};
+    const auto wild = change.widened ? after : before;
+    const double wide = (change.widened ? change.after : change.before).noise;
+    const double calm = (change.widened ? change.before : change.after).noise;
+
+    const std::vector<double> slow = Above(wild, limit);
+    const bool mostly_slow = slow.size() > 0.75 * high * wild.size();
+    const double offset = mostly_slow ? Median(slow) : 0;
+    if (offset >= std::max(kSlowSteps * min_step_, kSlowNoises * calm)) {
+      const auto share = [&](absl::Span<const double> side) {
+        return static_cast<double>(Above(side, offset / 2).size()) /
+               side.size();
+      };
+      change.slow_offset = offset;
+      change.before.slow_share = share(before);
+      change.after.slow_share = share(after);
+      if (change.widened ==
+          (change.after.slow_share > change.before.slow_share))
+        return change;
+    } else if (wide >= std::max(kNoiseFactor * calm, calm + min_step_)) {
+      return change;
+    }
+    return std::nullopt;
+  }
+
+  const TrialResiduals& trials_;
+  double min_step_;
+};
+
+}  // namespace
+
+std::vector<SpreadChange> FindSpreadChanges(
+    absl::Span<const double> residuals,
+    absl::Span<const std::vector<double>> trials, double min_step) {
+  const int count = static_cast<int>(residuals.size());
+  TrialResiduals from_level;
+  for (int i = 0; i < count; ++i) {
+    if (trials.empty() || trials[i].empty()) {
+      from_level.Add(residuals[i]);
+    } else {
+      for (const double trial : trials[i]) {
+        from_level.Add(trial + residuals[i]);
+      }
+    }
+    from_level.EndPoint();
+  }
+  std::vector<SpreadChange> changes;
+  SpreadSearch(from_level, min_step).Search(0, count, changes);
+  for (size_t i = 1; i < changes.size(); ++i) {
+    changes[i - 1].end = changes[i].place.likeliest;
+    changes[i].begin = changes[i - 1].place.likeliest;
+  }
+  return changes;
+}
+
+}  // namespace benchwatch::stats

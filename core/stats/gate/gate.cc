@@ -1,0 +1,337 @@
+#include "core/stats/gate/gate.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "core/stats/gate/calibration.h"
+#include "core/stats/gate/scoring.h"
+#include "core/stats/numerics/order.h"
+
+namespace benchwatch::stats {
+namespace {
+
+// The shares of reports on unchanged code that may have an alarm or a suspect,
+// for one, two, and three or more runs.
+constexpr std::array<double, 3> kGateAlarmRates = {0.035, 0.02, 0.014};
+constexpr std::array<double, 3> kGateSuspectRates = {0.25, 0.08, 0.04};
+// The part of those that goes to whole groups.
+constexpr double kGroupsShare = 0.18;
+
+// In scores.
+struct GateLimits {
+  double alarm = 0;
+  double suspect = 0;
+  // The alarm's limit for a single run.
+  double single = 0;
+  // Half the width of the interval.
+  double margin = 0;
+};
+
+// Series that share one part of the false-alarm limit.
+class GateFamily {
+ public:
+  GateFamily(std::vector<const Scores*> members, double share,
+             StudentTable* student)
+      : calibration_(std::move(members), student),
+        share_(share),
+        student_(student) {}
+
+  GateLimits LimitsOf(const ScoredTrack& track) {
+    const Scores& scores = track.scores;
+    const int runs = static_cast<int>(track.measured.size());
+    const int stage = std::min<int>(runs, kGateAlarmRates.size()) - 1;
+    // A short past has not shown its worst spikes, which fool a single run.
+    constexpr double kUnseenSpikes = 10;
+    const auto readings = static_cast<double>(scores.past.size());
+    const double single = calibration_.Limit(
+        scores, 1,
+        share_ * kGateAlarmRates[0] * readings / (readings + kUnseenSpikes));
+    return {runs == 1 ? single
+                      : calibration_.Limit(scores, runs,
+                                           share_ * kGateAlarmRates[stage]),
+            calibration_.Limit(scores, runs, share_ * kGateSuspectRates[stage]),
+            single,
+            student_->UpperQuantile(scores.degrees, kIntervalTail) *
+                ChangeDeviation(scores, runs)};
+  }
+
+ private:
+  Calibration calibration_;
+  double share_;
+  StudentTable* student_;
+};
+
+// One way of looking at a head: with or without what its group shares.
+struct HeadView {
+  std::vector<double> deviations;
+  // Where the base may lie.
+  double base_low = 0;
+  double base_high = 0;
+  double noise = 0;
+  double wide_noise = 0;
+  std::vector<double> scatter;
+
+  std::vector<double> ScoresAbove(double base) const {
+    std::vector<double> scores;
+    scores.reserve(deviations.size());
+    for (size_t i = 0; i < deviations.size(); ++i) {
+      scores.push_back((deviations[i] - base) / noise / scatter[i]);
+    }
+    return scores;
+  }
+  double AgreedAbove(double base) const {
+    std::vector<double> scores = ScoresAbove(base);
+    return Agreed(absl::MakeSpan(scores));
+  }
+  // The base that explains the head best.
+  double NearestBase() const {
+    const double head = Median(deviations);
+    return head - base_low < base_high - head ? base_low : base_high;
+  }
+};
+
+HeadView OwnView(const ScoredTrack& track) {
+  HeadView view{ValuesOf(track.own.head), track.own.base_low,
+                track.own.base_high,      track.noise,
+                track.wide_noise,         track.scatter};
+  // Reruns narrow the limit, but do not average an error in the loading away.
+  const double runs = std::min(static_cast<double>(view.scatter.size()), 3.0);
+  for (size_t i = 0; i < track.shared_errors.size(); ++i) {
+    view.scatter[i] = std::hypot(
+        view.scatter[i], std::sqrt(runs) * track.shared_errors[i] / view.noise);
+  }
+  return view;
+}
+
+// As measured. What the group shares is then part of the noise.
+HeadView MeasuredView(const ScoredTrack& track, const ScoredTrack* group) {
+  HeadView view = OwnView(track);
+  if (group == nullptr) return view;
+  const double loading = track.loading.overall;
+  view.deviations = track.measured;
+  view.base_low += loading * (group->level + group->own.base_low);
+  view.base_high += loading * (group->level + group->own.base_high);
+  view.noise = std::hypot(view.noise, loading * group->noise);
+  view.wide_noise = std::hypot(view.wide_noise, loading * group->wide_noise);
+  view.scatter.assign(view.scatter.size(), 1);
+  return view;
+}
+
+struct Ruling {
+  Call call = Call::kSame;
+  Remark remark = Remark::kNone;
+};
+
+// A head is only worse, or better, if it is so wherever the base lies.
+Ruling Rule(const HeadView& view, bool fresh_move, const GateLimits& limits) {
+  const double agreed = view.AgreedAbove(view.base_high);
+  if (agreed > limits.alarm) return {Call::kWorse};
+  if (agreed > limits.suspect) return {Call::kSuspect};
+  if (Median(view.ScoresAbove(view.base_high)) > limits.single) {
+    return {Call::kSuspect, Remark::kRunsDisagree};
+  }
+  if (view.AgreedAbove(view.base_low) > limits.alarm) {
+    // The base commit was better than ever, and the head is not.
+    const bool undone = fresh_move && view.base_low < 0;
+    return {undone ? Call::kSuspect : Call::kSame, Remark::kBaseMoved};
+  }
+  const double gain = view.base_low - Median(view.deviations);
+  if (gain > limits.single * view.wide_noise * Median(view.scatter)) {
+    return {Call::kBetter};
+  }
+  return {};
+}
+
+// A series is worse if its own part is, or if it follows a group that is.
+Ruling Combine(Ruling own, Ruling measured, Call group) {
+  if (group == Call::kBetter) return measured;
+  if (own.call == Call::kBetter && group != Call::kSame) own = {};
+  if (group > Call::kSame && measured.call > std::max(own.call, Call::kSame)) {
+    const Call call = std::min(measured.call, group);
+    if (call > own.call) return {call, Remark::kMovedWithGroup};
+  }
+  return own;
+}
+
+// Whatever the scores say, the measured change must be large enough to matter.
+bool Matters(Call call, const HeadView& measured, double min_change) {
+  const double head = Median(measured.deviations);
+  if (call == Call::kBetter) return measured.NearestBase() - head >= min_change;
+  const double base =
+      call == Call::kWorse ? measured.NearestBase() : measured.base_low;
+  return head - base >= min_change;
+}
+
+Judgement JudgeTrack(const ScoredTrack& track, const ScoredTrack* group,
+                     Call group_call, const GateLimits& limits,
+                     double min_change) {
+  const HeadView own = OwnView(track);
+  const HeadView measured = MeasuredView(track, group);
+  Ruling ruling =
+      Combine(Rule(own, track.own.fresh_move, limits),
+              Rule(measured, track.own.fresh_move, limits), group_call);
+  if (ruling.call != Call::kSame &&
+      !Matters(ruling.call, measured, min_change)) {
+    ruling = {};
+  }
+
+  const double base = measured.NearestBase();
+  const double change = Median(measured.deviations) - base;
+  // A group that has surely moved has done so by the code's doing.
+  const bool group_moved =
+      group_call == Call::kWorse || group_call == Call::kBetter;
+  const double own_change =
+      group_moved ? change : Median(own.deviations) - own.NearestBase();
+  const double noise =
+      group_moved ? measured.noise : own.noise * Median(own.scatter);
+  const double margin = limits.margin * noise;
+  const double detectable = std::max(min_change, limits.alarm * noise);
+  if (ruling.call == Call::kSame && ruling.remark == Remark::kNone &&
+      std::abs(change) >= detectable && std::abs(own_change) < detectable) {
+    ruling.remark = Remark::kMovedWithGroup;
+  }
+  // Otherwise what it shares may be the machine's doing or the code's, so the
+  // interval covers both.
+  return {.call = ruling.call,
+          .remark = ruling.remark,
+          .base = track.level + base,
+          .head = track.level + base + change,
+          .low = std::min(change, own_change) - margin,
+          .high = std::max(change, own_change) + margin,
+          .detectable = detectable,
+          .base_begin = track.own.level_begin};
+}
+
+// The level is steadier than the base commit's own value, but must not
+// contradict it. Where the two are far apart, that value becomes the base, and
+// a call that it does not bear out is taken back.
+void RebaseOnNewestCommit(const ScoredTrack& track, Call group_call,
+                          double min_change, Judgement& judgement) {
+  constexpr double kAlwaysFar = 0.1;
+  const double shift = track.newest - judgement.base;
+  const double margin = (judgement.high - judgement.low) / 2;
+  if (std::abs(shift) <= std::min(std::max(margin, min_change), kAlwaysFar)) {
+    return;
+  }
+  const double change = judgement.head - track.newest;
+  // Otherwise its whole group moved at that commit, as on a slow machine.
+  const bool moved_alone =
+      (track.own_newest - OwnView(track).NearestBase()) / shift > 0.5;
+  if (judgement.call != Call::kSame &&
+      (judgement.call == Call::kBetter ? -change : change) < min_change) {
+    if (!moved_alone) {
+      judgement.remark = Remark::kBaseRunOutOfLine;
+      return;
+    }
+    judgement.call = Call::kSame;
+    judgement.remark = Remark::kBaseMoved;
+  }
+  if (judgement.call == Call::kSame &&
+      std::abs(change) >= judgement.detectable) {
+    judgement.remark =
+        moved_alone ? Remark::kBaseOutOfLine : Remark::kMovedWithGroup;
+    if (change > 0 && group_call > Call::kSame) judgement.call = Call::kSuspect;
+  }
+  judgement.base = track.newest;
+  // The interval covers both bases.
+  judgement.low -= std::max(shift, 0.0);
+  judgement.high -= std::min(shift, 0.0);
+  if (judgement.call == Call::kWorse) {
+    judgement.detectable = std::min(judgement.detectable, change);
+  }
+}
+
+// The untilted part sees an even slowdown through more noise. The plain one
+// still catches a slowdown that happens to look like a slow machine.
+Judgement JudgeGroup(const ScoredGroup& group, GateFamily& family,
+                     double min_change) {
+  const auto judge = [&](const ScoredTrack& track) {
+    return JudgeTrack(track, nullptr, Call::kSame, family.LimitsOf(track),
+                      min_change);
+  };
+  Judgement result = judge(group.shared);
+  if (!group.untilted) return result;
+  const double change = result.head - result.base;
+  const Judgement untilted = judge(*group.untilted);
+  const double margin = (untilted.high - untilted.low) / 2;
+  result.low = std::min(change - margin, untilted.low);
+  result.high = std::max(change + margin, untilted.high);
+  result.detectable = std::min(result.detectable, untilted.detectable);
+  if (change >= min_change && untilted.call > result.call) {
+    result.call = untilted.call;
+    result.remark = untilted.remark;
+  }
+  return result;
+}
+
+std::vector<std::optional<Judgement>> JudgeGroups(const ScoredSuite& suite,
+                                                  const GateOptions& options,
+                                                  StudentTable* student) {
+  std::vector<const Scores*> members;
+  for (const std::optional<ScoredGroup>& group : suite.groups) {
+    if (!group) continue;
+    members.push_back(&group->shared.scores);
+    if (group->untilted) members.push_back(&group->untilted->scores);
+  }
+  GateFamily family(std::move(members), options.share * kGroupsShare, student);
+  std::vector<std::optional<Judgement>> judgements(suite.groups.size());
+  for (size_t g = 0; g < judgements.size(); ++g) {
+    if (!suite.groups[g]) continue;
+    const double min_change = g < options.group_min_changes.size()
+                                  ? options.group_min_changes[g]
+                                  : options.min_change;
+    Judgement& judgement =
+        judgements[g].emplace(JudgeGroup(*suite.groups[g], family, min_change));
+    // Machines move a whole group all the time, but seldom further than ever.
+    if (const ScoredTrack& shared = suite.groups[g]->shared;
+        shared.own.fresh_move) {
+      RebaseOnNewestCommit(shared, Call::kSame, min_change, judgement);
+    }
+    judgement.head -= std::exchange(judgement.base, 0);
+  }
+  return judgements;
+}
+
+}  // namespace
+
+GateResult JudgeAgainstPast(absl::Span<const Track> tracks,
+                            const GateOptions& options) {
+  StudentTable student;
+  const ScoredSuite suite = ScoreSuite(tracks, options.min_change);
+  GateResult result{.groups = JudgeGroups(suite, options, &student)};
+
+  std::vector<const Scores*> gating;
+  std::vector<const Scores*> apart;
+  std::vector<const Scores*> others;
+  for (size_t i = 0; i < tracks.size(); ++i) {
+    (tracks[i].gates         ? gating
+     : tracks[i].gates_apart ? apart
+                             : others)
+        .push_back(&suite.tracks[i].scores);
+  }
+  const bool has_groups = std::ranges::any_of(
+      result.groups, [](const auto& group) { return group.has_value(); });
+  const double share = options.share * (has_groups ? 1 - kGroupsShare : 1);
+  GateFamily gating_family(std::move(gating), share, &student);
+  GateFamily apart_family(std::move(apart), options.apart_share, &student);
+  GateFamily other_family(std::move(others), share, &student);
+
+  for (size_t i = 0; i < tracks.size(); ++i) {
+    const int g = tracks[i].group;
+    const bool grouped = g != Track::kNoGroup && suite.groups[g];
+    GateFamily& family = tracks[i].gates         ? gating_family
+                         : tracks[i].gates_apart ? apart_family
+                                                 : other_family;
+    const Call group_call = grouped ? result.groups[g]->call : Call::kSame;
+    const double min_change = tracks[i].min_change.value_or(options.min_change);
+    Judgement& judgement = result.tracks.emplace_back(JudgeTrack(
+        suite.tracks[i], grouped ? &suite.groups[g]->shared : nullptr,
+        group_call, family.LimitsOf(suite.tracks[i]), min_change));
+    RebaseOnNewestCommit(suite.tracks[i], group_call, min_change, judgement);
+  }
+  return result;
+}
+
+}  // namespace benchwatch::stats

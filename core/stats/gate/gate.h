@@ -1,0 +1,40 @@
+// Judges a head against the past of a whole suite, under one false-alarm limit.
+// docs/verdicts.md explains the steps.
+#ifndef CORE_STATS_GATE_GATE_H_
+#define CORE_STATS_GATE_GATE_H_
+
+#include <optional>
+#include <vector>
+
+#include "absl/types/span.h"
+#include "core/stats/gate/track.h"
+#include "core/stats/significance/judgement.h"
+
+namespace benchwatch::stats {
+
+struct GateOptions {
+  // These tracks' part of the report's false-alarm limit, above 0 and up to 1.
+  double share = 1;
+  // The same for the tracks that gate apart.
+  double apart_share = 1;
+  // Smaller changes are never called. Must be positive.
+  double min_change = 0.02;
+  // By group, in its place. May be empty.
+  std::vector<double> group_min_changes;
+};
+
+struct GateResult {
+  // In the order of the tracks.
+  std::vector<Judgement> tracks;
+  // By group: what its gating tracks share, with the base at 0. Unset for a
+  // group that has too few of them.
+  std::vector<std::optional<Judgement>> groups;
+};
+
+// Takes time in proportion to the number of readings.
+GateResult JudgeAgainstPast(absl::Span<const Track> tracks,
+                            const GateOptions& options);
+
+}  // namespace benchwatch::stats
+
+#endif  // CORE_STATS_GATE_GATE_H_

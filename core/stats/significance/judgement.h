@@ -1,0 +1,49 @@
+// What a test makes of one series. All tests take values on a scale where
+// noise adds, a hundredth is about one percent, and more is worse.
+#ifndef CORE_STATS_SIGNIFICANCE_JUDGEMENT_H_
+#define CORE_STATS_SIGNIFICANCE_JUDGEMENT_H_
+
+namespace benchwatch::stats {
+
+// In order of rising alarm.
+enum class Call { kBetter, kSame, kSuspect, kWorse };
+
+// Why a call is not the one that the change alone suggests.
+enum class Remark {
+  kNone,
+  // The series moved about as far as its whole group did.
+  kMovedWithGroup,
+  // The newest commits of the past had already moved.
+  kBaseMoved,
+  // The newest commit of the past lies so far from those before it that the
+  // head is level with one and not with the other.
+  kBaseOutOfLine,
+  // The same, as its whole group does, so `base` is the level before it.
+  kBaseRunOutOfLine,
+  // Most of the head's runs are far worse, but not all.
+  kRunsDisagree,
+  // The change is significant, but too small to trust without more runs.
+  kSmall,
+};
+
+struct Judgement {
+  Call call = Call::kSame;
+  Remark remark = Remark::kNone;
+  // The levels of the two sides.
+  double base = 0;
+  double head = 0;
+  // A 95% interval of head - base.
+  double low = 0;
+  double high = 0;
+  // The smallest head - base that would have been called worse.
+  double detectable = 0;
+  // Against a past: the first reading of its newest level.
+  int base_begin = 0;
+};
+
+// The probability beyond each end of an interval.
+inline constexpr double kIntervalTail = 0.025;
+
+}  // namespace benchwatch::stats
+
+#endif  // CORE_STATS_SIGNIFICANCE_JUDGEMENT_H_

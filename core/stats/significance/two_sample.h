@@ -1,0 +1,34 @@
+// Two results and no history: a t-test on trimmed means.
+#ifndef CORE_STATS_SIGNIFICANCE_TWO_SAMPLE_H_
+#define CORE_STATS_SIGNIFICANCE_TWO_SAMPLE_H_
+
+#include <vector>
+
+#include "core/stats/numerics/distributions.h"
+#include "core/stats/significance/judgement.h"
+
+namespace benchwatch::stats {
+
+// One side's values, in batches that may each have noise of their own, as the
+// trials of one run do. No batch is empty.
+using Batches = std::vector<std::vector<double>>;
+
+struct TwoSampleOptions {
+  // This series' part of the report's false-alarm limit, from 0 to 1.
+  double share = 1;
+  // Smaller changes are never called.
+  double min_change = 0;
+  // Smaller changes are at most suspect.
+  double min_certain_change = 0;
+  // The noise to expect before seeing any values. It counts as one of them.
+  double prior_noise = 0;
+};
+
+// Each side needs at least one value.
+Judgement JudgeTwoSamples(const Batches& base, const Batches& head,
+                          const TwoSampleOptions& options,
+                          StudentTable& student);
+
+}  // namespace benchwatch::stats
+
+#endif  // CORE_STATS_SIGNIFICANCE_TWO_SAMPLE_H_

@@ -1,0 +1,115 @@
+#include "storage/runs/block_rows.h"
+
+#include <algorithm>
+#include <string>
+#include <tuple>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+
+namespace benchwatch::storage {
+namespace {
+
+// An array whose subscripts are the slots.
+template <typename Number>
+Value BySlot(const Block& block,
+             const std::vector<std::optional<Number>>& numbers) {
+  return absl::StrCat("[", block.first_slot, ":",
+                      block.first_slot + numbers.size() - 1,
+                      "]=", *Value::Numbers(numbers).text());
+}
+
+void ReadBlockRow(const Rows& rows, int row, Block& block) {
+  block.first_slot = static_cast<int>(rows.at(row, 2).Integer());
+  block.flags = rows.at(row, 3).Bytes();
+  block.trials = rows.at(row, 4).Bytes();
+  block.first_fetched_slot =
+      std::max(block.first_slot, static_cast<int>(rows.at(row, 5).Integer()));
+  block.values = rows.at(row, 6).SentReals();
+  block.statuses = rows.at(row, 7).Numbers<int>();
+  block.details = rows.at(row, 8).Bytes();
+}
+
+}  // namespace
+
+absl::Status CopyBlocks(Transaction& transaction, int64_t project_id,
+                        absl::FunctionRef<void(BlockSink)> produce) {
+  return transaction.Copy(
+      "measurements (project_id, run_id, block, point_values, statuses, flags,"
+      " trials, details)",
+      [&](Transaction::RowSink write) {
+        produce([&](int64_t run_id, int64_t number, const Block& block) {
+          write({project_id, run_id, number, BySlot(block, block.values),
+                 BySlot(block, block.statuses), Value::Bytes(block.flags),
+                 Value::Bytes(block.trials), Value::Bytes(block.details)});
+        });
+      });
+}
+
+absl::StatusOr<Rows> SelectBlocks(Transaction& transaction, int64_t project_id,
+                                  const BlockFilter& filter) {
+  std::vector<int64_t> blocks;
+  std::vector<int64_t> lowest_slots;
+  std::vector<int64_t> highest_slots;
+  for (const int64_t id : filter.series_ids) {
+    if (blocks.empty() || blocks.back() != BlockOf(id)) {
+      blocks.push_back(BlockOf(id));
+      lowest_slots.push_back(SlotOf(id));
+      highest_slots.emplace_back();
+    }
+    highest_slots.back() = SlotOf(id);
+  }
+  // The subquery keeps the planner from weighing each run's id. Sending the
+  // arrays is most of the cost, so only what is needed of them is fetched.
+  return transaction.Query(
+      R"(
+      SELECT block, run_id, array_lower(statuses, 1), flags, trials, low,
+        array_send(point_values[low:high]),
+        CASE WHEN 1 = ALL(statuses) THEN NULL ELSE statuses[low:high] END,
+        CASE WHEN $6 THEN details END,
+        CASE WHEN $6 AND NOT $7 THEN (
+          SELECT body FROM samples s
+          WHERE (s.project_id, s.run_id, s.block) = ($1, m.run_id, m.block)) END
+      FROM measurements m, LATERAL (
+        SELECT coalesce(($4::int[])[width_bucket(block, $3::bigint[])], 0) AS low,
+          coalesce(($5::int[])[width_bucket(block, $3::bigint[])], 127) AS high) slots
+      WHERE project_id = $1 AND run_id = ANY((SELECT $2::bigint[])::bigint[])
+        AND (cardinality($3) = 0 OR block = ANY($3)))",
+      {project_id, std::vector(filter.run_ids.begin(), filter.run_ids.end()),
+       blocks, lowest_slots, highest_slots, filter.whole,
+       filter.without_samples});
+}
+
+absl::Status ForEachPoint(const Rows& rows, const BlockFilter& filter,
+                          absl::FunctionRef<void(const StoredPoint&)> visit) {
+  absl::flat_hash_map<int64_t, int> places;
+  for (int place = 0; const int64_t id : filter.run_ids) places[id] = place++;
+  std::vector<std::tuple<int64_t, int, int>> order(rows.size());
+  for (int row = 0; row < rows.size(); ++row) {
+    order[row] = {rows.at(row, 0).Integer(),
+                  places.at(rows.at(row, 1).Integer()), row};
+  }
+  std::ranges::sort(order);
+
+  Block block;
+  v1::Measurement measurement;
+  for (const auto& [number, run, row] : order) {
+    ReadBlockRow(rows, row, block);
+    const std::string all_samples = rows.at(row, 9).Bytes();
+    absl::string_view samples = all_samples;
+    BlockReader reader(block);
+    while (reader.Next()) {
+      if (filter.whole &&
+          !(reader.Restore(&measurement) &&
+            TakeSamples(reader.slot(), &samples, &measurement))) {
+        return DamagedBlock(filter.run_ids[run]);
+      }
+      visit({run, number * kBlockSeries + reader.slot(), reader.observation(),
+             filter.whole ? &measurement : nullptr});
+    }
+    if (reader.damaged()) return DamagedBlock(filter.run_ids[run]);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace benchwatch::storage

@@ -1,0 +1,221 @@
+// The readers of storage/runs/points.h.
+#include <algorithm>
+#include <array>
+#include <future>
+#include <numeric>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/node_hash_map.h"
+#include "core/model/series.h"
+#include "storage/runs/block_rows.h"
+#include "storage/runs/points.h"
+#include "storage/runs/ranked_series.h"
+
+namespace benchwatch::storage {
+namespace {
+
+// Runs of an index, in a given order.
+class RunsToRead {
+ public:
+  RunsToRead(Transaction& transaction, int64_t project_id,
+             const query::Index& index, absl::Span<const int> rows)
+      : transaction_(transaction), project_id_(project_id) {
+    for (const int row : rows) {
+      ids_.push_back(index.runs()[row].run->id());
+      sizes_.push_back(index.runs()[row].series->size());
+    }
+  }
+
+  // Waits for the memory that it takes to hold and to judge the runs, those
+  // from `first_whole` on with their samples.
+  absl::Status ExpectMemory(int first_whole, int64_t bytes_a_point) const {
+    // Estimates, with what a comparison adds to each.
+    constexpr int64_t kBytesASeries = 2000;
+    constexpr int64_t kCopiesOfSamples = 2;
+    if (ids_.empty()) return absl::OkStatus();
+    ASSIGN_OR_RETURN(
+        const Rows samples,
+        transaction_.Query(
+            "SELECT sum(octet_length(body)) FROM samples"
+            " WHERE project_id = $1 AND run_id = ANY($2::bigint[])",
+            {project_id_,
+             std::vector(ids_.begin() + first_whole, ids_.end())}));
+    return transaction_.ExpectMemory(
+        std::reduce(sizes_.begin(), sizes_.end()) * bytes_a_point +
+        std::ranges::max(sizes_) * kBytesASeries +
+        samples.at(0, 0).Integer() * kCopiesOfSamples);
+  }
+
+  // Visits the points of the runs from `begin` to `end`, a few runs at a time,
+  // as a query's whole result is held in memory. Another thread visits one
+  // result while PostgreSQL makes the next.
+  absl::Status Read(int begin, int end, BlockFilter filter,
+                    absl::FunctionRef<void(const StoredPoint&)> visit) const {
+    constexpr int kRunsAtOnce = 500;
+    const int64_t points_at_once = filter.whole ? 5'000 : 50'000;
+    const int64_t most_a_run =
+        filter.series_ids.empty() ? INT64_MAX : std::ssize(filter.series_ids);
+    std::future<absl::Status> visited;
+    while (begin < end) {
+      int count = 0;
+      for (int64_t points = 0; points < points_at_once &&
+                               count < std::min(kRunsAtOnce, end - begin);
+           ++count) {
+        points += std::min(sizes_[begin + count], most_a_run);
+      }
+      filter.run_ids = absl::MakeSpan(ids_).subspan(begin, count);
+      ASSIGN_OR_RETURN(Rows blocks,
+                       SelectBlocks(transaction_, project_id_, filter));
+      if (visited.valid()) RETURN_IF_ERROR(visited.get());
+      visited = std::async(
+          begin + count < end ? std::launch::async : std::launch::deferred,
+          [blocks = std::move(blocks), filter, begin, visit] {
+            return ForEachPoint(blocks, filter, [&](StoredPoint point) {
+              point.run += begin;
+              visit(point);
+            });
+          });
+      begin += count;
+    }
+    return visited.valid() ? visited.get() : absl::OkStatus();
+  }
+
+ private:
+  Transaction& transaction_;
+  const int64_t project_id_;
+  std::vector<int64_t> ids_;
+  std::vector<int64_t> sizes_;
+};
+
+// Collects observations by series. They must come in the timeline's order.
+class HistoryCollector {
+ public:
+  // Empty `series_ids` stand for all.
+  HistoryCollector(const model::Timeline& timeline,
+                   absl::Span<const int64_t> series_ids)
+      : timeline_(timeline), wants_all_(series_ids.empty()) {
+    for (const int64_t id : series_ids) SlotFor(id).wanted = true;
+  }
+
+  void Add(const StoredPoint& point) {
+    Slot& slot = SlotFor(point.series_id);
+    if (!wants_all_ && !slot.wanted) return;
+    // A series that ran twice will most likely run once at each commit.
+    if (slot.observations.size() == 1) {
+      slot.observations.reserve(1 + timeline_.commits.size() -
+                                timeline_.runs[point.run].commit);
+    }
+    if (point.measurement == nullptr) {
+      slot.observations.push_back(point.observation);
+    } else {
+      slot.observations.push_back(model::Observe(*point.measurement, true));
+    }
+    slot.observations.back().run = point.run;
+  }
+
+  std::vector<query::SeriesObservations> Finish() {
+    std::vector<query::SeriesObservations> found;
+    for (auto& [number, slots] : blocks_) {
+      for (int slot = 0; slot < kBlockSeries; ++slot) {
+        if (slots[slot].observations.empty()) continue;
+        found.push_back({number * kBlockSeries + slot,
+                         std::move(slots[slot].observations)});
+      }
+    }
+    return found;
+  }
+
+ private:
+  struct Slot {
+    std::vector<model::Observation> observations;
+    bool wanted = false;
+  };
+  using Slots = std::array<Slot, kBlockSeries>;
+
+  Slot& SlotFor(int64_t id) {
+    if (last_ == nullptr || last_number_ != BlockOf(id)) {
+      last_number_ = BlockOf(id);
+      last_ = &blocks_[last_number_];
+    }
+    return (*last_)[SlotOf(id)];
+  }
+
+  const model::Timeline& timeline_;
+  const bool wants_all_;
+  absl::node_hash_map<int64_t, Slots> blocks_;
+  // Points come block by block, which saves looking each one up.
+  int64_t last_number_ = 0;
+  Slots* last_ = nullptr;
+};
+
+}  // namespace
+
+absl::StatusOr<std::vector<Measurements>> LoadMeasurements(
+    Transaction& transaction, int64_t project_id, const query::Index& index,
+    absl::Span<const int> rows) {
+  constexpr int64_t kBytesAMeasurement = 500;
+  const RunsToRead runs(transaction, project_id, index, rows);
+  RETURN_IF_ERROR(runs.ExpectMemory(0, kBytesAMeasurement));
+  query::IdSet ids;
+  for (const int row : rows) ids |= *index.runs()[row].series;
+  const auto names = RankSeries(index.catalog(), ids);
+
+  std::vector<Measurements> loaded(rows.size());
+  std::vector<std::vector<std::pair<int, v1::Measurement*>>> orders(
+      rows.size());
+  absl::Status status;
+  const auto add = [&](const StoredPoint& point) {
+    const auto name = names.find(point.series_id);
+    if (name == names.end()) {
+      status = DamagedBlock(index.runs()[rows[point.run]].run->id());
+      return;
+    }
+    v1::Measurement& measurement = *loaded[point.run].Add();
+    measurement.Swap(point.measurement);
+    model::CopySeriesIdentity(name->second.series, &measurement);
+    orders[point.run].emplace_back(name->second.rank, &measurement);
+  };
+  RETURN_IF_ERROR(
+      runs.Read(0, static_cast<int>(rows.size()), {.whole = true}, add));
+  RETURN_IF_ERROR(status);
+  for (size_t run = 0; run < rows.size(); ++run) {
+    std::ranges::sort(orders[run]);
+    std::transform(orders[run].begin(), orders[run].end(),
+                   loaded[run].pointer_begin(),
+                   [](const auto& entry) { return entry.second; });
+  }
+  return loaded;
+}
+
+absl::StatusOr<std::vector<query::SeriesObservations>> LoadObservations(
+    Transaction& transaction, int64_t project_id, const query::Index& index,
+    const model::Timeline& timeline, const query::IdSet& series,
+    int sampled_commits) {
+  const query::IdSet reported = query::SeriesOf(index.runs(), timeline.runs);
+  const query::IdSet wanted = series & reported;
+  if (wanted.empty()) return std::vector<query::SeriesObservations>();
+  const std::vector<int64_t> ids =
+      wanted == reported ? std::vector<int64_t>() : wanted.ids();
+
+  std::vector<int> rows;
+  int unsampled = 0;
+  for (const model::TimelineRun& entry : timeline.runs) {
+    rows.push_back(entry.row);
+    unsampled += entry.commit + sampled_commits < std::ssize(timeline.commits);
+  }
+  const RunsToRead runs(transaction, project_id, index, rows);
+  // Only comparisons read without a bound, and they ask for samples.
+  if (sampled_commits > 0) {
+    RETURN_IF_ERROR(
+        runs.ExpectMemory(unsampled, sizeof(model::Observation) + 48));
+  }
+  HistoryCollector collector(timeline, ids);
+  const auto add = [&](const StoredPoint& point) { collector.Add(point); };
+  RETURN_IF_ERROR(runs.Read(0, unsampled, {.series_ids = ids}, add));
+  RETURN_IF_ERROR(runs.Read(unsampled, static_cast<int>(rows.size()),
+                            {.series_ids = ids, .whole = true}, add));
+  return collector.Finish();
+}
+
+}  // namespace benchwatch::storage

@@ -1,0 +1,39 @@
+// Measurements going in and out: the tables `measurements` and `samples`.
+#ifndef STORAGE_RUNS_POINTS_H_
+#define STORAGE_RUNS_POINTS_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "benchwatch/v1/run.pb.h"
+#include "core/model/history.h"
+#include "core/query/index.h"
+#include "core/query/series_names.h"
+#include "storage/database/database.h"
+
+namespace benchwatch::storage {
+
+// Stores the measurements of normalised runs that have their ids, and returns
+// the series of each.
+absl::StatusOr<std::vector<query::IdSet>> InsertPoints(
+    Transaction& transaction, int64_t project_id,
+    absl::Span<const v1::Run* const> runs);
+
+// The measurements of the index's runs at `rows`, which must all differ. Each
+// run's are sorted by benchmark, the gating metric first.
+using Measurements = google::protobuf::RepeatedPtrField<v1::Measurement>;
+absl::StatusOr<std::vector<Measurements>> LoadMeasurements(
+    Transaction& transaction, int64_t project_id, const query::Index& index,
+    absl::Span<const int> rows);
+
+// As RunStore::LoadObservations.
+absl::StatusOr<std::vector<query::SeriesObservations>> LoadObservations(
+    Transaction& transaction, int64_t project_id, const query::Index& index,
+    const model::Timeline& timeline, const query::IdSet& series,
+    int sampled_commits);
+
+}  // namespace benchwatch::storage
+
+#endif  // STORAGE_RUNS_POINTS_H_

@@ -1,0 +1,104 @@
+#include "storage/runs/postgres_store.h"
+
+#include "absl/container/flat_hash_map.h"
+#include "core/model/status_macros.h"
+#include "storage/findings/findings.h"
+#include "storage/findings/incidents.h"
+#include "storage/findings/triage.h"
+#include "storage/runs/commit_claims.h"
+#include "storage/runs/index_cache.h"
+#include "storage/runs/points.h"
+#include "storage/runs/runs.h"
+
+namespace benchwatch::storage {
+
+absl::StatusOr<PostgresStore> PostgresStore::Open(Transaction& transaction,
+                                                  const Project& project) {
+  ASSIGN_OR_RETURN(auto index,
+                   transaction.indexes().Load(transaction, project));
+  return PostgresStore(transaction, project.id, std::move(index));
+}
+
+absl::StatusOr<model::Runs> PostgresStore::LoadHeaders(
+    model::Timeline& timeline) {
+  if (timeline.runs.empty()) return model::Runs();
+  std::vector<int64_t> ids;
+  ids.reserve(timeline.runs.size());
+  for (const model::TimelineRun& entry : timeline.runs)
+    ids.push_back(entry.run->id());
+  ASSIGN_OR_RETURN(model::Runs headers, ListRuns(transaction_, project_id_,
+                                                 {.ids = std::move(ids)}));
+  absl::flat_hash_map<int64_t, const v1::Run*> by_id;
+  for (const v1::Run& header : headers) by_id[header.id()] = &header;
+  for (model::TimelineRun& entry : timeline.runs) {
+    const auto header = by_id.find(entry.run->id());
+    if (header == by_id.end()) return query::NoSuchRun(entry.run->id());
+    entry.run = header->second;
+  }
+  return headers;
+}
+
+absl::StatusOr<v1::Run> PostgresStore::LoadRun(int row) {
+  ASSIGN_OR_RETURN(model::Runs runs, LoadRuns({row}));
+  return std::move(runs[0]);
+}
+
+absl::StatusOr<model::Runs> PostgresStore::LoadRuns(
+    absl::Span<const int> rows) {
+  model::Timeline outlines;
+  for (const int row : rows) {
+    outlines.runs.push_back({0, index_->runs()[row].run, row});
+  }
+  ASSIGN_OR_RETURN(const model::Runs headers, LoadHeaders(outlines));
+  ASSIGN_OR_RETURN(std::vector<Measurements> measurements,
+                   LoadMeasurements(transaction_, project_id_, *index_, rows));
+  model::Runs runs;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    v1::Run& run = *runs.Add();
+    run = *outlines.runs[i].run;
+    run.mutable_measurements()->Swap(&measurements[i]);
+  }
+  return runs;
+}
+
+absl::StatusOr<std::vector<v1::Commit>> PostgresStore::LoadAncestry(int row) {
+  ASSIGN_OR_RETURN(const Rows rows,
+                   transaction_.Query("SELECT claim_ranges FROM runs"
+                                      " WHERE project_id = $1 AND id = $2",
+                                      {project_id_, IdOf(row)}));
+  if (rows.empty()) return query::NoSuchRun(IdOf(row));
+  return LoadClaims(transaction_, project_id_,
+                    query::IdSet::FromBounds(rows.at(0, 0).Integers()));
+}
+
+absl::StatusOr<std::vector<query::SeriesObservations>>
+PostgresStore::LoadObservations(const model::Timeline& timeline,
+                                const query::IdSet& series,
+                                int sampled_commits) {
+  return storage::LoadObservations(transaction_, project_id_, *index_, timeline,
+                                   series, sampled_commits);
+}
+
+absl::StatusOr<std::vector<query::PullRequestDecision>>
+PostgresStore::ListDecisions(std::optional<int> pull_request) {
+  return ListPullRequestDecisions(transaction_, project_id_, pull_request);
+}
+
+absl::StatusOr<std::vector<v1::Incident>> PostgresStore::ListOpenIncidents(
+    const std::string& branch) {
+  const Branch own{project_id_, branch};
+  ASSIGN_OR_RETURN(
+      auto open,
+      ListIncidents(transaction_, own,
+                    {.states = std::vector<int64_t>{v1::STATE_OPEN}}));
+  for (v1::Incident& incident : open.items) {
+    if (incident.finding_count() <= incident.findings_size()) continue;
+    ASSIGN_OR_RETURN(
+        const auto all,
+        ListFindings(transaction_, own, {.incident_id = incident.id()}));
+    incident.mutable_findings()->Assign(all.items.begin(), all.items.end());
+  }
+  return std::move(open.items);
+}
+
+}  // namespace benchwatch::storage

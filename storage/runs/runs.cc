@@ -1,0 +1,209 @@
+#include "storage/runs/runs.h"
+
+#include <future>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+#include "core/model/reason.h"
+#include "core/model/request_id.h"
+#include "core/model/text.h"
+#include "core/model/times.h"
+#include "core/query/index.h"
+#include "storage/queues/unanalyzed_runs.h"
+#include "storage/runs/points.h"
+
+namespace benchwatch::storage {
+namespace {
+
+// Copies all but the parts that have tables of their own, and never those.
+v1::Run HeaderOf(v1::Run& run) {
+  // On the run's own arena, or a swap would copy.
+  google::protobuf::RepeatedPtrField<v1::Measurement> measurements(
+      run.GetArena());
+  google::protobuf::RepeatedPtrField<v1::Commit> ancestry(run.GetArena());
+  const auto swap_parts = [&] {
+    measurements.Swap(run.mutable_measurements());
+    ancestry.Swap(run.mutable_ancestry());
+  };
+  swap_parts();
+  v1::Run header = run;
+  swap_parts();
+  header.clear_id();
+  return header;
+}
+
+// Returns the ids of the runs that were new. They have no digests yet.
+absl::StatusOr<absl::flat_hash_set<int64_t>> InsertHeaders(
+    Transaction& transaction, int64_t project_id, model::Runs& runs) {
+  Batch batch;
+  for (v1::Run& run : runs) {
+    batch.Add({run.request_id(), run.environment(), run.commit(), run.branch(),
+               run.has_pull_request() ? run.pull_request().number() : Value(),
+               run.job(), run.imported(), model::EntersHistory(run),
+               model::FromProto(run.start_time()), HeaderOf(run)});
+  }
+  ASSIGN_OR_RETURN(const Rows rows,
+                   transaction.Query(R"(
+      INSERT INTO runs (project_id, content_digest, request_id, environment,
+        revision, branch, pull_request, job, imported, enters_history,
+        start_time, body)
+      SELECT $1, '', * FROM unnest($2::text[], $3::text[], $4::text[],
+        $5::text[], $6::integer[], $7::text[], $8::boolean[], $9::boolean[],
+        $10::timestamptz[], $11::bytea[])
+      ON CONFLICT DO NOTHING
+      RETURNING id)",
+                                     batch.After({project_id})));
+  absl::flat_hash_set<int64_t> ids;
+  for (int row = 0; row < rows.size(); ++row) {
+    ids.insert(rows.at(row, 0).Integer());
+  }
+  return ids;
+}
+
+// By run id. Empty for a run that has only just been inserted.
+using RunDigests = absl::flat_hash_map<int64_t, std::string>;
+
+absl::StatusOr<RunDigests> FillInRunIds(Transaction& transaction,
+                                        int64_t project_id, model::Runs& runs) {
+  std::vector<Value> request_ids;
+  for (const v1::Run& run : runs) request_ids.emplace_back(run.request_id());
+  ASSIGN_OR_RETURN(const Rows rows,
+                   transaction.Query(R"(
+      SELECT request_id, id, content_digest FROM runs
+      WHERE project_id = $1 AND request_id = ANY($2::text[]))",
+                                     {project_id, request_ids}));
+  absl::flat_hash_map<std::string, int64_t> ids;
+  RunDigests digests;
+  for (int row = 0; row < rows.size(); ++row) {
+    const int64_t id = rows.at(row, 1).Integer();
+    ids[rows.at(row, 0).Text()] = id;
+    digests[id] = rows.at(row, 2).Text();
+  }
+  for (v1::Run& run : runs) run.set_id(ids.at(run.request_id()));
+  return digests;
+}
+
+// Gives the new runs their digests in `stored`, and checks those of the others.
+absl::Status SettleDigests(const model::Runs& runs,
+                           const std::vector<std::string>& digests,
+                           RunDigests& stored) {
+  for (int i = 0; i < runs.size(); ++i) {
+    std::string& known = stored[runs[i].id()];
+    if (known.empty()) known = digests[i];
+    if (known == digests[i]) continue;
+    return model::WithReason(
+        absl::AlreadyExistsError(absl::StrCat(
+            "the request id ", model::Quote(runs[i].request_id()),
+            " belongs to a run with other content; leave it out or change it")),
+        "REQUEST_ID_REUSED");
+  }
+  return absl::OkStatus();
+}
+
+// Fills in the rest of the new runs' rows. Their positions follow the order of
+// commits, as the lock that StoreClaims takes is held until then.
+absl::Status CompleteHeaders(Transaction& transaction, int64_t project_id,
+                             absl::Span<const v1::Run* const> runs,
+                             absl::Span<const query::IdSet> series,
+                             const RunDigests& digests,
+                             const DisputeSink& warn) {
+  ASSIGN_OR_RETURN(const std::vector<query::IdSet> claims,
+                   StoreClaims(transaction, project_id, runs, warn));
+  Batch batch;
+  for (size_t i = 0; i < runs.size(); ++i) {
+    const absl::Time made = query::CommitTimeOf(*runs[i], runs[i]->commit());
+    batch.Add({runs[i]->id(), digests.at(runs[i]->id()), series[i].bounds(),
+               claims[i].bounds(),
+               made == absl::InfiniteFuture() ? Value() : made});
+  }
+  return transaction.Execute(R"(
+      UPDATE runs SET content_digest = new.digest,
+        series_ranges = new.series::bigint[], claim_ranges = new.claims::bigint[],
+        position = new.place + coalesce((
+          SELECT position FROM runs WHERE project_id = $1 AND position IS NOT NULL
+          ORDER BY position DESC LIMIT 1), 0),
+        commit_time = coalesce(new.time, (
+          SELECT commit_time FROM commit_claims
+          WHERE project_id = $1 AND revision = runs.revision
+            AND commit_time IS NOT NULL ORDER BY id LIMIT 1))
+      FROM unnest($2::bigint[], $3::text[], $4::text[], $5::text[], $6::timestamptz[])
+        WITH ORDINALITY AS new (id, digest, series, claims, time, place)
+      WHERE project_id = $1 AND runs.id = new.id AND runs.id = ANY($2::bigint[]))",
+                             batch.After({project_id}));
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<bool>> StoreRuns(Transaction& transaction,
+                                            const Project& project,
+                                            model::Runs* runs,
+                                            const DisputeSink& warn) {
+  ASSIGN_OR_RETURN(absl::flat_hash_set<int64_t> new_ids,
+                   InsertHeaders(transaction, project.id, *runs));
+  ASSIGN_OR_RETURN(RunDigests stored,
+                   FillInRunIds(transaction, project.id, *runs));
+  // Meanwhile PostgreSQL takes in the points. Nothing changes the runs any
+  // more.
+  auto digests = std::async(std::launch::async, [runs] {
+    std::vector<std::string> all;
+    for (const v1::Run& run : *runs) all.push_back(model::ContentDigest(run));
+    return all;
+  });
+
+  std::vector<bool> is_new;
+  std::vector<const v1::Run*> new_runs;
+  std::vector<int64_t> ids;
+  for (const v1::Run& run : *runs) {
+    is_new.push_back(new_ids.erase(run.id()) > 0);
+    if (!is_new.back()) continue;
+    new_runs.push_back(&run);
+    ids.push_back(run.id());
+  }
+  std::vector<query::IdSet> series;
+  if (!new_runs.empty()) {
+    ASSIGN_OR_RETURN(series, InsertPoints(transaction, project.id, new_runs));
+  }
+  RETURN_IF_ERROR(SettleDigests(*runs, digests.get(), stored));
+  if (new_runs.empty()) return is_new;
+  RETURN_IF_ERROR(MarkUnanalyzed(transaction, project.id, ids));
+  RETURN_IF_ERROR(
+      CompleteHeaders(transaction, project.id, new_runs, series, stored, warn));
+  return is_new;
+}
+
+absl::StatusOr<model::Runs> ListRuns(Transaction& transaction,
+                                     int64_t project_id,
+                                     const RunFilter& filter) {
+  ASSIGN_OR_RETURN(
+      const Rows rows,
+      transaction.Query(
+          R"(
+      SELECT id, body FROM runs
+      WHERE project_id = $1 AND ($2::bigint[] IS NULL OR id = ANY($2))
+        AND ($3::bigint IS NULL OR id < $3)
+        AND ($4::text IS NULL OR revision = $4)
+        AND ($5::integer IS NULL OR pull_request = $5)
+        AND ($6::text IS NULL OR environment = $6)
+      ORDER BY id DESC LIMIT $7)",
+          {project_id, filter.ids, filter.below_id, filter.revision,
+           filter.pull_request, filter.environment, filter.limit}));
+  model::Runs runs;
+  for (int row = 0; row < rows.size(); ++row) {
+    v1::Run& run = *runs.Add();
+    RETURN_IF_ERROR(rows.at(row, 1).ParseInto(&run));
+    run.set_id(rows.at(row, 0).Integer());
+  }
+  return runs;
+}
+
+absl::StatusOr<v1::Run> FindRun(Transaction& transaction, int64_t project_id,
+                                int64_t run_id) {
+  ASSIGN_OR_RETURN(model::Runs runs, ListRuns(transaction, project_id,
+                                              {.ids = std::vector{run_id}}));
+  if (runs.empty()) return query::NoSuchRun(run_id);
+  return std::move(runs[0]);
+}
+
+}  // namespace benchwatch::storage
