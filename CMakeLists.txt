@@ -11,7 +11,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(proto)
-benchwatch_add_folders(core/* clients/*)
+benchwatch_add_folders(core/* api/* clients/*)
 if(BENCHWATCH_SERVER)
   benchwatch_add_folders(storage services/*)
 endif()

@@ -2,7 +2,7 @@
 # built. clang-tidy spends about 25 s a unit on the libraries' headers, so the
 # units are few and large, and together they hold every source file.
 file(GLOB_RECURSE remaining CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  core/*.cc clients/*.cc storage/*.cc services/*.cc tests/*.cc deploy/*.cc)
+  core/*.cc api/*.cc clients/*.cc storage/*.cc services/*.cc tests/*.cc deploy/*.cc)
 
 # Each takes the files that no earlier one did; each file that is left, being a
 # program, is a unit by itself. The slowest come first.
@@ -11,9 +11,9 @@ set(patterns
   "^core/"
   "^services/web/"
   "^(storage|services)/"
-  "^clients/"
+  "^(api|clients)/"
   "^tests/core/"
-  "^tests/(clients|database|fuzz|services|storage|support)/")
+  "^tests/(api|clients|database|fuzz|services|storage|support)/")
 set(units)
 foreach(pattern ${patterns})
   set(files ${remaining})

@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 add_custom_target(tests)
 add_custom_target(benchmarks)
-benchwatch_add_folders(support core/* clients/* bench fuzz e2e/*)
+benchwatch_add_folders(support core/* api/* clients/* bench fuzz e2e/*)
 if(BENCHWATCH_SERVER)
   benchwatch_add_folders(database storage services/*)
 endif()

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "api/client/errors.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/flags/command_line.h"
 #include "clients/cli/session.h"
 #include "clients/cli/terminal/help.h"
 #include "clients/cli/terminal/spelling.h"
-#include "clients/client/errors.h"
 #include "core/model/reason.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"

@@ -2,8 +2,8 @@
 #ifndef CLIENTS_CLI_REANALYSIS_H_
 #define CLIENTS_CLI_REANALYSIS_H_
 
+#include "api/client/client.h"
 #include "clients/cli/terminal/console.h"
-#include "clients/client/client.h"
 
 namespace benchwatch::cli {
 

@@ -6,7 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "clients/client/client.h"
+#include "api/client/client.h"
 #include "core/model/json.h"
 
 namespace benchwatch::cli {

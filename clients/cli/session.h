@@ -7,10 +7,10 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "api/client/options.h"
 #include "clients/cli/command.h"
 #include "clients/cli/flags/flags.h"
 #include "clients/cli/terminal/console.h"
-#include "clients/client/options.h"
 #include "core/report/page.h"
 
 namespace google::protobuf {

@@ -1,1 +1,1 @@
-benchwatch_library(clients_client core_html)
+benchwatch_library(api_client core_html)

@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
-#include "clients/client/client.h"
+#include "api/client/client.h"
 #include "core/html/incident_sheet.h"
 #include "core/html/project_sheet.h"
 #include "core/html/series_sheet.h"

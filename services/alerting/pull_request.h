@@ -3,7 +3,7 @@
 #define SERVICES_ALERTING_PULL_REQUEST_H_
 
 #include "absl/status/status.h"
-#include "clients/client/client.h"
+#include "api/client/client.h"
 #include "services/alerting/own_comment.h"
 
 namespace benchwatch::alerting {

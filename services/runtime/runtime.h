@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "clients/client/client.h"
+#include "api/client/client.h"
 #include "services/runtime/call_limits.h"
 #include "services/runtime/config.h"
 #include "services/runtime/guard.h"

@@ -15,7 +15,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "clients/client/client.h"
+#include "api/client/client.h"
 #include "core/model/status_macros.h"
 
 namespace benchwatch {

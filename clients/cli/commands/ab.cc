@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/time/time.h"
+#include "api/client/client.h"
 #include "benchwatch/v1/curation.pb.h"
 #include "clients/ci/context.h"
 #include "clients/cli/commands.h"
@@ -11,7 +12,6 @@
 #include "clients/cli/flags/workbench_flags.h"
 #include "clients/cli/session.h"
 #include "clients/cli/submit/submitter.h"
-#include "clients/client/client.h"
 #include "clients/measure/interrupts.h"
 #include "clients/trials/repository.h"
 #include "clients/trials/workbench.h"

@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "api/client/client.h"
 #include "benchwatch/v1/curation.pb.h"
 #include "clients/ci/context.h"
 #include "clients/cli/commands.h"
@@ -18,7 +19,6 @@
 #include "clients/cli/flags/workbench_flags.h"
 #include "clients/cli/session.h"
 #include "clients/cli/terminal/bisect_view.h"
-#include "clients/client/client.h"
 #include "clients/measure/combine.h"
 #include "clients/measure/interrupts.h"
 #include "clients/trials/bisection.h"

@@ -3,13 +3,13 @@
 #include <string>
 #include <utility>
 
+#include "api/client/client.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/files/input.h"
 #include "clients/cli/flags/head_flags.h"
 #include "clients/cli/flags/policy_flag.h"
 #include "clients/cli/session.h"
 #include "clients/cli/submit/gate.h"
-#include "clients/client/client.h"
 #include "core/model/status_macros.h"
 #include "core/policy/warnings.h"
 #include "core/query/compare_files.h"

@@ -5,12 +5,12 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "api/client/archive.h"
+#include "api/client/client.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/files/gzip_buffer.h"
 #include "clients/cli/files/whole_file.h"
 #include "clients/cli/session.h"
-#include "clients/client/archive.h"
-#include "clients/client/client.h"
 #include "core/model/status_macros.h"
 
 namespace benchwatch::cli {

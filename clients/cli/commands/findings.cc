@@ -6,10 +6,10 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "api/client/client.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/flags/selection.h"
 #include "clients/cli/session.h"
-#include "clients/client/client.h"
 #include "core/model/keep_if.h"
 #include "core/model/status_macros.h"
 #include "core/report/numbers.h"

@@ -5,13 +5,13 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "api/client/client.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/files/input.h"
 #include "clients/cli/flags/policy_flag.h"
 #include "clients/cli/flags/selection.h"
 #include "clients/cli/session.h"
 #include "clients/cli/terminal/spelling.h"
-#include "clients/client/client.h"
 #include "core/model/keep_if.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"

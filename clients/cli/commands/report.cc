@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "api/client/client.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/files/input.h"
 #include "clients/cli/flags/head_flags.h"
@@ -16,7 +17,6 @@
 #include "clients/cli/flags/selection.h"
 #include "clients/cli/flags/survey_input.h"
 #include "clients/cli/session.h"
-#include "clients/client/client.h"
 #include "clients/pages/gatherer.h"
 #include "clients/pages/local_overview.h"
 #include "core/html/comparison_sheet.h"

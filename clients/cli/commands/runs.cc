@@ -3,12 +3,12 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
+#include "api/client/client.h"
 #include "benchwatch/v1/curation.pb.h"
 #include "clients/ci/author.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/reanalysis.h"
 #include "clients/cli/session.h"
-#include "clients/client/client.h"
 #include "core/model/status_macros.h"
 
 namespace benchwatch::cli {

@@ -2,11 +2,11 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "api/client/saved_runs.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/files/input.h"
 #include "clients/cli/session.h"
 #include "clients/cli/submit/submitter.h"
-#include "clients/client/saved_runs.h"
 #include "core/model/normalize.h"
 #include "core/model/series.h"
 #include "core/model/status_macros.h"

@@ -1,10 +1,10 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
+#include "api/client/client.h"
 #include "benchwatch/v1/alerting.pb.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/session.h"
-#include "clients/client/client.h"
 #include "core/model/status_macros.h"
 #include "core/report/numbers.h"
 

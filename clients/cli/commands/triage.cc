@@ -3,11 +3,11 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "api/client/client.h"
 #include "benchwatch/v1/triage.pb.h"
 #include "clients/ci/author.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/session.h"
-#include "clients/client/client.h"
 #include "core/model/keep_if.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
-#include "clients/client/saved_runs.h"
+#include "api/client/saved_runs.h"
 #include "core/formats/read.h"
 #include "core/model/series.h"
 #include "core/query/changing_names.h"

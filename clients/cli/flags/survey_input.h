@@ -8,12 +8,12 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "api/client/client.h"
 #include "benchwatch/v1/policy.pb.h"
 #include "clients/cli/command.h"
 #include "clients/cli/flags/flags.h"
 #include "clients/cli/flags/policy_flag.h"
 #include "clients/cli/session.h"
-#include "clients/client/client.h"
 #include "core/formats/read.h"
 #include "core/report/survey_view.h"
 #include "core/survey/choice.h"

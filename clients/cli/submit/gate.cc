@@ -5,7 +5,7 @@
 #include <fstream>
 #include <string>
 
-#include "clients/client/errors.h"
+#include "api/client/errors.h"
 #include "core/report/comparison_view.h"
 #include "core/report/markdown.h"
 

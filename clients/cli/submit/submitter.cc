@@ -7,14 +7,14 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "api/client/client.h"
+#include "api/client/errors.h"
+#include "api/client/saved_runs.h"
 #include "clients/cli/files/folder_index.h"
 #include "clients/cli/files/input.h"
 #include "clients/cli/files/saved_names.h"
 #include "clients/cli/submit/stamp.h"
 #include "clients/cli/submit/verdict.h"
-#include "clients/client/client.h"
-#include "clients/client/errors.h"
-#include "clients/client/saved_runs.h"
 #include "core/model/reason.h"
 #include "core/model/request_id.h"
 #include "core/model/status_macros.h"

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "absl/functional/function_ref.h"
+#include "api/client/errors.h"
 #include "clients/cli/files/folder_store.h"
-#include "clients/client/errors.h"
 #include "core/model/status_macros.h"
 #include "core/policy/warnings.h"
 #include "core/query/compare.h"

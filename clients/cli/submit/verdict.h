@@ -6,9 +6,9 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "api/client/client.h"
 #include "benchwatch/v1/policy.pb.h"
 #include "clients/cli/terminal/console.h"
-#include "clients/client/client.h"
 #include "core/model/history.h"
 
 namespace benchwatch::cli {

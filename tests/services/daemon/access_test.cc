@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "api/client/client.h"
 #include "benchwatch/v1/access.pb.h"
-#include "clients/client/client.h"
 #include "core/model/reason.h"
 #include "grpcpp/create_channel.h"
 #include "grpcpp/support/sync_stream.h"

@@ -1,6 +1,6 @@
 // The API of one project on one server, as plain calls.
-#ifndef CLIENTS_CLIENT_CLIENT_H_
-#define CLIENTS_CLIENT_CLIENT_H_
+#ifndef API_CLIENT_CLIENT_H_
+#define API_CLIENT_CLIENT_H_
 
 #include <algorithm>
 #include <cstdint>
@@ -9,9 +9,9 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "api/client/options.h"
 #include "benchwatch/v1/ingestion.pb.h"
 #include "benchwatch/v1/statistics.pb.h"
-#include "clients/client/options.h"
 #include "core/model/history.h"
 #include "core/model/status_macros.h"
 
@@ -106,4 +106,4 @@ class Client {
 
 }  // namespace benchwatch::client
 
-#endif  // CLIENTS_CLIENT_CLIENT_H_
+#endif  // API_CLIENT_CLIENT_H_

@@ -1,4 +1,4 @@
-#include "clients/client/upload_parts.h"
+#include "api/client/upload_parts.h"
 
 #include "google/protobuf/field_mask.pb.h"
 #include "google/protobuf/util/field_mask_util.h"

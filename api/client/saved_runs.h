@@ -1,6 +1,6 @@
 // Runs kept in files, to be sent later or to serve as a history.
-#ifndef CLIENTS_CLIENT_SAVED_RUNS_H_
-#define CLIENTS_CLIENT_SAVED_RUNS_H_
+#ifndef API_CLIENT_SAVED_RUNS_H_
+#define API_CLIENT_SAVED_RUNS_H_
 
 #include <string>
 
@@ -23,4 +23,4 @@ std::string SavedFileName(const v1::Run& run);
 
 }  // namespace benchwatch::client
 
-#endif  // CLIENTS_CLIENT_SAVED_RUNS_H_
+#endif  // API_CLIENT_SAVED_RUNS_H_

@@ -1,4 +1,4 @@
-#include "clients/client/client.h"
+#include "api/client/client.h"
 
 #include <algorithm>
 #include <memory>
@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "api/client/errors.h"
+#include "api/client/upload_parts.h"
 #include "benchwatch/v1/ingestion.grpc.pb.h"
-#include "clients/client/errors.h"
-#include "clients/client/upload_parts.h"
 #include "core/model/reason.h"
 #include "grpcpp/security/server_credentials.h"
 #include "grpcpp/server_builder.h"

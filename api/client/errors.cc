@@ -1,4 +1,4 @@
-#include "clients/client/errors.h"
+#include "api/client/errors.h"
 
 #include "absl/strings/str_cat.h"
 #include "core/model/reason.h"

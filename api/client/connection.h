@@ -1,6 +1,6 @@
 // The transport under Client: the channel, credentials, deadlines and retries.
-#ifndef CLIENTS_CLIENT_CONNECTION_H_
-#define CLIENTS_CLIENT_CONNECTION_H_
+#ifndef API_CLIENT_CONNECTION_H_
+#define API_CLIENT_CONNECTION_H_
 
 #include <memory>
 #include <string>
@@ -8,7 +8,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "clients/client/options.h"
+#include "api/client/options.h"
 #include "grpcpp/channel.h"
 #include "grpcpp/client_context.h"
 #include "grpcpp/security/credentials.h"
@@ -49,4 +49,4 @@ class Connection {
 
 }  // namespace benchwatch::client
 
-#endif  // CLIENTS_CLIENT_CONNECTION_H_
+#endif  // API_CLIENT_CONNECTION_H_

@@ -1,6 +1,6 @@
 // Which server a client talks to, and how.
-#ifndef CLIENTS_CLIENT_OPTIONS_H_
-#define CLIENTS_CLIENT_OPTIONS_H_
+#ifndef API_CLIENT_OPTIONS_H_
+#define API_CLIENT_OPTIONS_H_
 
 #include <functional>
 #include <memory>
@@ -39,4 +39,4 @@ struct Options {
 
 }  // namespace benchwatch::client
 
-#endif  // CLIENTS_CLIENT_OPTIONS_H_
+#endif  // API_CLIENT_OPTIONS_H_

@@ -1,4 +1,4 @@
-#include "clients/client/client.h"
+#include "api/client/client.h"
 
 #include <algorithm>
 #include <string>
@@ -9,10 +9,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
+#include "api/client/connection.h"
+#include "api/client/errors.h"
+#include "api/client/upload_parts.h"
 #include "benchwatch/v1/ingestion.grpc.pb.h"
-#include "clients/client/connection.h"
-#include "clients/client/errors.h"
-#include "clients/client/upload_parts.h"
 #include "core/model/reason.h"
 #include "core/model/status_macros.h"
 #include "core/model/validate.h"

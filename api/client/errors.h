@@ -1,7 +1,7 @@
 // What a failed call says beyond its code and message. Each has a reason, which
 // model::ReasonOf reads: the server's own, or one of these.
-#ifndef CLIENTS_CLIENT_ERRORS_H_
-#define CLIENTS_CLIENT_ERRORS_H_
+#ifndef API_CLIENT_ERRORS_H_
+#define API_CLIENT_ERRORS_H_
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
@@ -24,4 +24,4 @@ absl::Status WithAdvice(const absl::Status& status, absl::string_view advice);
 
 }  // namespace benchwatch::client
 
-#endif  // CLIENTS_CLIENT_ERRORS_H_
+#endif  // API_CLIENT_ERRORS_H_

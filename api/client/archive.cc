@@ -1,4 +1,4 @@
-#include "clients/client/archive.h"
+#include "api/client/archive.h"
 
 #include <cerrno>
 #include <cstddef>
@@ -12,8 +12,8 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "api/client/connection.h"
 #include "benchwatch/v1/transfer.grpc.pb.h"
-#include "clients/client/connection.h"
 #include "core/formats/syntax/decoder.h"
 #include "core/model/json.h"
 #include "core/model/status_macros.h"

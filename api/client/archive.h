@@ -1,13 +1,13 @@
 // A whole project as a file: one ArchiveRecord a line, as JSON.
-#ifndef CLIENTS_CLIENT_ARCHIVE_H_
-#define CLIENTS_CLIENT_ARCHIVE_H_
+#ifndef API_CLIENT_ARCHIVE_H_
+#define API_CLIENT_ARCHIVE_H_
 
 #include <ostream>
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "api/client/client.h"
 #include "benchwatch/v1/transfer.pb.h"
-#include "clients/client/client.h"
 
 namespace benchwatch::client {
 
@@ -25,4 +25,4 @@ absl::StatusOr<v1::ImportProjectResponse> ImportArchive(
 
 }  // namespace benchwatch::client
 
-#endif  // CLIENTS_CLIENT_ARCHIVE_H_
+#endif  // API_CLIENT_ARCHIVE_H_

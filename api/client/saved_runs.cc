@@ -1,4 +1,4 @@
-#include "clients/client/saved_runs.h"
+#include "api/client/saved_runs.h"
 
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-#include "clients/client/connection.h"
+#include "api/client/connection.h"
 
 #include <algorithm>
 #include <utility>
@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
-#include "clients/client/errors.h"
+#include "api/client/errors.h"
 #include "core/model/hosts.h"
 #include "core/model/reason.h"
 #include "core/model/status_macros.h"

@@ -1,6 +1,6 @@
 // Cutting runs into uploads, and those into messages.
-#ifndef CLIENTS_CLIENT_UPLOAD_PARTS_H_
-#define CLIENTS_CLIENT_UPLOAD_PARTS_H_
+#ifndef API_CLIENT_UPLOAD_PARTS_H_
+#define API_CLIENT_UPLOAD_PARTS_H_
 
 #include <string>
 #include <vector>
@@ -29,4 +29,4 @@ void ForEachUploadPart(
 
 }  // namespace benchwatch::client
 
-#endif  // CLIENTS_CLIENT_UPLOAD_PARTS_H_
+#endif  // API_CLIENT_UPLOAD_PARTS_H_

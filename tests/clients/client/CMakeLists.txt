@@ -1,1 +1,0 @@
-benchwatch_test(clients_client)
