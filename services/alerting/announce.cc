@@ -12,12 +12,12 @@
 namespace benchwatch::alerting {
 namespace {
 
-// A branch inherits an open incident in silence, as that is no news. Its
-// recovery there is, to those who heard of it on another branch.
-absl::StatusOr<v1::State> StateTold(storage::Transaction& transaction,
-                                    const storage::Branch& branch,
-                                    const v1::Incident& incident,
-                                    const std::string& destination) {
+// A new branch inherits an open incident without an announcement. Its recovery
+// on that branch is announced to those who heard of it on any other.
+absl::StatusOr<v1::State> LastAnnouncedState(storage::Transaction& transaction,
+                                             const storage::Branch& branch,
+                                             const v1::Incident& incident,
+                                             const std::string& destination) {
   ASSIGN_OR_RETURN(
       const v1::State told,
       storage::LastAnnounced(transaction, branch, incident.id(), destination));
@@ -29,14 +29,15 @@ absl::StatusOr<v1::State> StateTold(storage::Transaction& transaction,
   return heard ? v1::STATE_OPEN : told;
 }
 
-// Whether there was anything to tell.
+// Returns false if the destination has nothing new to hear.
 absl::StatusOr<bool> QueueDelivery(storage::Transaction& transaction,
                                    const storage::Project& project,
                                    const storage::Branch& branch,
                                    const v1::Incident& incident,
                                    const std::string& destination) {
-  ASSIGN_OR_RETURN(const v1::State told,
-                   StateTold(transaction, branch, incident, destination));
+  ASSIGN_OR_RETURN(
+      const v1::State told,
+      LastAnnouncedState(transaction, branch, incident, destination));
   const std::optional<std::string> event = NextEvent(told, incident);
   if (!event) return false;
   v1::Notification notification;
@@ -113,7 +114,8 @@ absl::Status AnnouncePullRequest(
     const v1::AnnouncePullRequestRequest& request,
     v1::AnnouncePullRequestResponse* response) {
   if (request.pull_request() <= 0) {
-    return absl::InvalidArgumentError("pull_request must be positive");
+    return absl::InvalidArgumentError(
+        "pull_request must be positive; give the pull request's number");
   }
   const auto announce = [&](storage::Transaction& transaction,
                             const storage::Project& project) -> absl::Status {

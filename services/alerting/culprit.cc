@@ -8,7 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/model/status_macros.h"
-#include "services/alerting/incident_words.h"
+#include "services/alerting/incident_message.h"
 #include "services/runtime/rpc.h"
 #include "storage/queues/announcements.h"
 #include "storage/runs/postgres_store.h"
@@ -44,7 +44,7 @@ bool PointsAtCode(const v1::Incident& incident) {
                              });
 }
 
-// 0 if it is not known.
+// The number of the pull request that caused it, or 0 if that is not known.
 absl::StatusOr<int> FindCulprit(const ForgeDelivery& delivery,
                                 const v1::Incident& incident) {
   if (!PointsAtCode(incident)) return 0;
@@ -65,8 +65,8 @@ absl::StatusOr<int> FindCulprit(const ForgeDelivery& delivery,
   return culprit;
 }
 
-// Writes the comment that goes by the incident's id `id`, if it is there or
-// `is_new`.
+// Updates the comment about the incident `id`. Only a new incident gets a new
+// comment.
 absl::Status WriteIncidentComment(const ForgeDelivery& delivery,
                                   const v1::Notification& notification,
                                   int64_t id, bool is_new) {
@@ -99,7 +99,7 @@ absl::Status CommentOnCulprit(const ForgeDelivery& delivery,
       [&](storage::Transaction& transaction) -> absl::Status {
         ASSIGN_OR_RETURN(
             ids, storage::ListIncidentAliases(
-                     transaction, delivery.audience.project_id, own_id));
+                     transaction, delivery.destination.project_id, own_id));
         return absl::OkStatus();
       }));
   for (const int64_t id : ids) {

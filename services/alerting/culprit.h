@@ -1,4 +1,4 @@
-// Tells the pull request that brought an incident in.
+// Comments on the pull request that caused an incident.
 #ifndef SERVICES_ALERTING_CULPRIT_H_
 #define SERVICES_ALERTING_CULPRIT_H_
 

@@ -1,5 +1,6 @@
 #include "services/alerting/deliver.h"
 
+#include <memory>
 #include <stop_token>
 #include <string>
 
@@ -7,9 +8,11 @@
 #include "core/model/status_macros.h"
 #include "core/report/links.h"
 #include "services/alerting/announce.h"
-#include "services/alerting/channel.h"
+#include "services/alerting/credential.h"
 #include "services/alerting/culprit.h"
+#include "services/alerting/forges/forge.h"
 #include "services/alerting/pull_request.h"
+#include "services/alerting/sender.h"
 #include "services/alerting/webhook.h"
 #include "services/runtime/log.h"
 #include "services/runtime/topics.h"
@@ -26,32 +29,34 @@ constexpr runtime::RetryPolicy kDeliveryRetries{
     .outwait_unavailable = false};
 
 absl::Status DeliverToForge(
-    runtime::Runtime& runtime, Channel& channel, const storage::Claim& claim,
+    runtime::Runtime& runtime, Sender& sender, const storage::Claim& claim,
     const std::string& project,
     absl::FunctionRef<absl::Status(const ForgeDelivery&)> deliver) {
-  Forge forge(channel);
+  const std::unique_ptr<Forge> forge = MakeForge(sender);
+  // A queue outlives a change of its destination's kind.
+  if (forge == nullptr) return absl::OkStatus();
   return deliver({.database = runtime.database,
-                  .forge = forge,
-                  .audience = {claim.project_id, channel.destination().name},
+                  .forge = *forge,
+                  .destination = {claim.project_id, sender.destination().name},
                   .project = project,
                   .public_url = runtime.config.public_url});
 }
 
-absl::Status DeliverVerdict(runtime::Runtime& runtime, Channel& channel,
+absl::Status DeliverVerdict(runtime::Runtime& runtime, Sender& sender,
                             const storage::Claim& claim,
                             const std::stop_token& stop) {
   v1::AnnouncePullRequestRequest task;
   RETURN_IF_ERROR(claim.ParsePayload(&task));
   ASSIGN_OR_RETURN(client::Client api,
                    runtime.ServiceClient(task.project(), stop));
-  return DeliverToForge(runtime, channel, claim, task.project(),
+  return DeliverToForge(runtime, sender, claim, task.project(),
                         [&](const ForgeDelivery& delivery) {
                           return ReportOnPullRequest(delivery, api,
                                                      task.pull_request());
                         });
 }
 
-absl::Status DeliverIncident(runtime::Runtime& runtime, Channel& channel,
+absl::Status DeliverIncident(runtime::Runtime& runtime, Sender& sender,
                              const storage::Claim& claim) {
   v1::Notification notification;
   RETURN_IF_ERROR(claim.ParsePayload(&notification));
@@ -61,13 +66,13 @@ absl::Status DeliverIncident(runtime::Runtime& runtime, Channel& channel,
                                                       incident.branch(),
                                                       incident.id()));
   }
-  switch (channel.destination().kind) {
+  switch (sender.destination().kind) {
     case runtime::Destination::kWebhook:
-      return SendToWebhook(channel, notification);
+      return SendToWebhook(sender, notification);
     case runtime::Destination::kSlack:
-      return SendToSlack(channel, notification);
+      return SendToSlack(sender, notification);
     default:
-      return DeliverToForge(runtime, channel, claim, notification.project(),
+      return DeliverToForge(runtime, sender, claim, notification.project(),
                             [&](const ForgeDelivery& delivery) {
                               return CommentOnCulprit(delivery, notification);
                             });
@@ -76,12 +81,12 @@ absl::Status DeliverIncident(runtime::Runtime& runtime, Channel& channel,
 
 absl::Status DeliverTask(runtime::Runtime& runtime,
                          const runtime::Destination& destination,
-                         const storage::Claim& claim,
+                         Credential& credential, const storage::Claim& claim,
                          const std::stop_token& stop) {
-  Channel channel(destination, stop);
+  Sender sender(destination, credential, stop);
   absl::Status status = claim.subject.starts_with(runtime::kPullRequestSubject)
-                            ? DeliverVerdict(runtime, channel, claim, stop)
-                            : DeliverIncident(runtime, channel, claim);
+                            ? DeliverVerdict(runtime, sender, claim, stop)
+                            : DeliverIncident(runtime, sender, claim);
   runtime.metrics.CountDelivery(destination.KindName(),
                                 status.ok() ? "delivered" : "failed");
   if (status.ok()) {
@@ -89,16 +94,16 @@ absl::Status DeliverTask(runtime::Runtime& runtime,
         runtime::Severity::kInfo, "delivered",
         {{"destination", destination.name}, {"subject", claim.subject}});
   }
-  if (channel.limit()) {
+  if (sender.limit()) {
     RETURN_IF_ERROR(
         runtime.database.Write([&](storage::Transaction& transaction) {
           return storage::PauseQueue(transaction,
                                      {runtime::kDeliverTopic, destination.name},
-                                     channel.limit()->length);
+                                     sender.limit()->length);
         }));
   }
-  // While the task is held, no replica begins the destination's next one.
-  channel.AwaitTurn();
+  // Waiting while we still hold the task keeps writes spaced over all replicas.
+  sender.WaitUntilWritable();
   return status;
 }
 
@@ -106,11 +111,13 @@ absl::Status DeliverTask(runtime::Runtime& runtime,
 
 runtime::Relay::Route DeliveryRoute(runtime::Runtime& runtime,
                                     const runtime::Destination& destination) {
+  const std::shared_ptr<Credential> credential = MakeCredential(destination);
   return {.queue = {runtime::kDeliverTopic, destination.name},
           .handler =
-              [&runtime, &destination](const storage::Claim& claim,
-                                       const std::stop_token& stop) {
-                return DeliverTask(runtime, destination, claim, stop);
+              [&runtime, &destination, credential](
+                  const storage::Claim& claim, const std::stop_token& stop) {
+                return DeliverTask(runtime, destination, *credential, claim,
+                                   stop);
               },
           .retry = kDeliveryRetries,
           .serial = true};

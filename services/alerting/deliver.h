@@ -1,4 +1,4 @@
-// Works off a destination's queue.
+// Sends what waits in a destination's queue.
 #ifndef SERVICES_ALERTING_DELIVER_H_
 #define SERVICES_ALERTING_DELIVER_H_
 

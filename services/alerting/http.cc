@@ -60,7 +60,10 @@ absl::StatusOr<HttpResponse> PerformExchange(CURL* curl) {
   curl_easy_setopt(curl, CURLOPT_TIMEOUT, kTimeoutSeconds);
   curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
   if (const CURLcode code = curl_easy_perform(curl); code != CURLE_OK) {
-    return absl::UnavailableError(curl_easy_strerror(code));
+    return absl::UnavailableError(
+        absl::StrCat(curl_easy_strerror(code),
+                     "; if this lasts, check the destination's url, its "
+                     "ca_file and the network"));
   }
   long status = 0;
   curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
@@ -89,7 +92,9 @@ absl::StatusOr<HttpResponse> Exchange(const HttpRequest& request,
   static const CURLcode initialized = curl_global_init(CURL_GLOBAL_DEFAULT);
   const std::unique_ptr<CURL, void (*)(CURL*)> curl(
       initialized == CURLE_OK ? curl_easy_init() : nullptr, curl_easy_cleanup);
-  if (!curl) return absl::InternalError("libcurl did not start");
+  if (!curl) {
+    return absl::InternalError("libcurl did not start; restart the server");
+  }
   curl_slist* headers = curl_slist_append(nullptr, "Expect:");
   const absl::Cleanup free_headers = [&headers] {
     curl_slist_free_all(headers);

@@ -28,9 +28,9 @@ absl::StatusOr<OwnComment> OwnComment::Load(const ForgeDelivery& delivery,
   OwnComment comment(delivery, std::move(subject));
   RETURN_IF_ERROR(delivery.database.Read(
       [&](storage::Transaction& transaction) -> absl::Status {
-        ASSIGN_OR_RETURN(comment.record_,
-                         storage::LoadCommentRecord(
-                             transaction, delivery.audience, comment.subject_));
+        ASSIGN_OR_RETURN(comment.record_, storage::LoadCommentRecord(
+                                              transaction, delivery.destination,
+                                              comment.subject_));
         return absl::OkStatus();
       }));
   return comment;
@@ -39,7 +39,7 @@ absl::StatusOr<OwnComment> OwnComment::Load(const ForgeDelivery& delivery,
 absl::StatusOr<bool> OwnComment::Find(int pull_request) {
   if (arrived()) {
     ASSIGN_OR_RETURN(
-        const std::optional<ForgeComment> comment,
+        const std::optional<Comment> comment,
         delivery_->forge.GetComment(pull_request, record_.comment_id));
     if (comment) {
       body_ = comment->body;
@@ -78,12 +78,13 @@ std::string OwnComment::MarkerStart() const {
 
 absl::Status OwnComment::Search() {
   ASSIGN_OR_RETURN(
-      const std::vector<ForgeComment> marked,
+      const std::vector<Comment> marked,
       delivery_->forge.ListComments(record_.pull_request, MarkerStart()));
   if (marked.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const int64_t own_id, delivery_->forge.GetOwnId());
-  for (const ForgeComment& comment : marked) {
-    // An app does not know who it is, but was the first to use its nonce.
+  for (const Comment& comment : marked) {
+    // An app cannot look up its own id. Its comment is the first by an app that
+    // has our nonce, which was secret until then.
     const bool ours =
         own_id != 0
             ? comment.author_id == own_id
@@ -99,7 +100,7 @@ absl::Status OwnComment::Search() {
 
 absl::Status OwnComment::Save() const {
   return delivery_->database.Write([&](storage::Transaction& transaction) {
-    return storage::SaveCommentRecord(transaction, delivery_->audience,
+    return storage::SaveCommentRecord(transaction, delivery_->destination,
                                       subject_, record_);
   });
 }

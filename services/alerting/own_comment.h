@@ -1,4 +1,5 @@
-// A comment that exists once, however often sending it is tried or cut short.
+// A comment of ours on a pull request. It is posted once, even if the delivery
+// is interrupted and retried.
 #ifndef SERVICES_ALERTING_OWN_COMMENT_H_
 #define SERVICES_ALERTING_OWN_COMMENT_H_
 
@@ -6,7 +7,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "services/alerting/forge.h"
+#include "services/alerting/forges/forge.h"
 #include "storage/database/database.h"
 #include "storage/queues/announcements.h"
 
@@ -16,7 +17,7 @@ namespace benchwatch::alerting {
 struct ForgeDelivery {
   storage::Database& database;
   Forge& forge;
-  storage::Audience audience;
+  storage::DestinationKey destination;
   std::string project;
   // Ends in "/", unless it is empty.
   std::string public_url;
@@ -29,18 +30,18 @@ std::string NewRandomId();
 // taken for ours only if we also wrote it.
 class OwnComment {
  public:
-  // `subject` tells it from the project's other comments.
+  // `subject` identifies it among the project's comments.
   static absl::StatusOr<OwnComment> Load(const ForgeDelivery& delivery,
                                          std::string subject);
 
-  // The pull request that it was sent to, perhaps in vain, or 0.
+  // The pull request that it was sent to, even if it never arrived, or 0.
   int pull_request() const { return record_.pull_request; }
   // Whether it is known to have arrived, even if it has been deleted since.
   bool arrived() const { return record_.comment_id != 0; }
 
   // Looks for it on the forge, and returns whether it is there.
   absl::StatusOr<bool> Find(int pull_request);
-  // After Find: posts it, or edits it where it reads otherwise.
+  // Call Find first. Posts the comment, or edits it if its text differs.
   absl::Status Write(const std::string& markdown);
 
  private:

@@ -12,7 +12,7 @@
 #include "core/model/status_macros.h"
 #include "core/query/head.h"
 #include "core/report/links.h"
-#include "services/alerting/verdict_words.h"
+#include "services/alerting/verdict_message.h"
 #include "storage/runs/runs.h"
 
 namespace benchwatch::alerting {
@@ -49,14 +49,14 @@ std::vector<std::string> FindQueuedCommits(const model::Runs& runs) {
 }
 
 // A status, and where it goes.
-struct PlacedStatus {
-  StatusPlace place;
+struct TargetedStatus {
+  StatusTarget target;
   CommitStatus status;
 
   std::string Digest() const {
     return model::Digest()
-        .AddText(place.commit)
-        .AddInteger(place.pipeline_id)
+        .AddText(target.commit)
+        .AddInteger(target.pipeline_id)
         .AddInteger(status.state)
         .AddText(status.description)
         .AddText(status.link)
@@ -69,15 +69,15 @@ struct PlacedStatus {
 class PullRequestReport {
  public:
   PullRequestReport(const ForgeDelivery& delivery, int number,
-                    ForgePullRequest pull_request)
+                    PullRequest pull_request)
       : delivery_(delivery),
         number_(number),
         pull_request_(std::move(pull_request)) {}
 
   absl::Status Run(client::Client& api) {
-    RETURN_IF_ERROR(Recall());
-    absl::StatusOr<v1::Comparison> comparison = Judge(api, told_.head);
-    // Its runs have been deleted for their age.
+    RETURN_IF_ERROR(LoadRecord());
+    absl::StatusOr<v1::Comparison> comparison = CompareHead(api, record_.head);
+    // Retention has deleted its runs.
     if (absl::IsNotFound(comparison.status())) return absl::OkStatus();
     ASSIGN_OR_RETURN(comparison_, std::move(comparison));
     ASSIGN_OR_RETURN(const auto statuses, DueStatuses(api));
@@ -89,35 +89,36 @@ class PullRequestReport {
     if (current_ && IsComplete(comparison_)) {
       RETURN_IF_ERROR(NoteWorsening());
     }
-    RETURN_IF_ERROR(Remember());
+    RETURN_IF_ERROR(SaveRecord());
     return statuses_set;
   }
 
  private:
-  absl::Status Recall() {
+  absl::Status LoadRecord() {
     model::Runs runs;
     RETURN_IF_ERROR(delivery_.database.Read(
         [&](storage::Transaction& transaction) -> absl::Status {
+          ASSIGN_OR_RETURN(saved_,
+                           storage::LoadVerdictRecord(
+                               transaction, delivery_.destination, number_));
           ASSIGN_OR_RETURN(
-              saved_, storage::LoadVerdictRecord(transaction,
-                                                 delivery_.audience, number_));
-          ASSIGN_OR_RETURN(runs, storage::ListRuns(
-                                     transaction, delivery_.audience.project_id,
-                                     {.pull_request = number_}));
+              runs,
+              storage::ListRuns(transaction, delivery_.destination.project_id,
+                                {.pull_request = number_}));
           return absl::OkStatus();
         }));
-    told_ = saved_;
+    record_ = saved_;
     if (pull_request_.open) queued_commits_ = FindQueuedCommits(runs);
     // Until the head has results, the last one that had some stays.
     if (std::string head = FindMeasuredHead(runs, pull_request_.head);
         !head.empty()) {
-      told_.head = std::move(head);
+      record_.head = std::move(head);
     }
     current_ =
-        !told_.head.empty() && pull_request_.head.starts_with(told_.head);
-    if (current_ && pull_request_.status_place &&
-        IsOfHead(pull_request_.status_place->commit, runs)) {
-      head_place_ = pull_request_.status_place;
+        !record_.head.empty() && pull_request_.head.starts_with(record_.head);
+    if (current_ && pull_request_.status_target &&
+        IsOfHead(pull_request_.status_target->commit, runs)) {
+      head_target_ = pull_request_.status_target;
     }
     return absl::OkStatus();
   }
@@ -127,21 +128,21 @@ class PullRequestReport {
     return commit == pull_request_.head ||
            absl::c_any_of(runs, [&](const v1::Run& run) {
              return run.commit() == commit &&
-                    run.pull_request().head_commit() == told_.head;
+                    run.pull_request().head_commit() == record_.head;
            });
   }
 
-  absl::Status Remember() {
-    if (told_ == saved_) return absl::OkStatus();
-    saved_ = told_;
+  absl::Status SaveRecord() {
+    if (record_ == saved_) return absl::OkStatus();
+    saved_ = record_;
     return delivery_.database.Write([&](storage::Transaction& transaction) {
-      return storage::SaveVerdictRecord(transaction, delivery_.audience,
-                                        number_, told_);
+      return storage::SaveVerdictRecord(transaction, delivery_.destination,
+                                        number_, record_);
     });
   }
 
-  absl::StatusOr<v1::Comparison> Judge(client::Client& api,
-                                       const std::string& head) const {
+  absl::StatusOr<v1::Comparison> CompareHead(client::Client& api,
+                                             const std::string& head) const {
     v1::CompareRequest request;
     request.set_pull_request(number_);
     request.set_pull_request_head(head);
@@ -155,41 +156,42 @@ class PullRequestReport {
                                    comparison.head_commit());
   }
 
-  absl::StatusOr<std::vector<PlacedStatus>> DueStatuses(
+  absl::StatusOr<std::vector<TargetedStatus>> DueStatuses(
       client::Client& api) const {
     const auto status_of = [this](const v1::Comparison& comparison) {
       CommitStatus status = StatusOf(comparison, Link(comparison));
       status.name = "benchwatch/" + delivery_.project;
       return status;
     };
-    std::vector<PlacedStatus> statuses;
-    if (head_place_) statuses.push_back({*head_place_, status_of(comparison_)});
+    std::vector<TargetedStatus> statuses;
+    if (head_target_)
+      statuses.push_back({*head_target_, status_of(comparison_)});
     for (const std::string& commit : queued_commits_) {
-      ASSIGN_OR_RETURN(const v1::Comparison queued, Judge(api, commit));
+      ASSIGN_OR_RETURN(const v1::Comparison queued, CompareHead(api, commit));
       statuses.push_back({{.commit = commit}, status_of(queued)});
     }
     return statuses;
   }
 
-  absl::Status UpdateStatuses(const std::vector<PlacedStatus>& statuses) {
+  absl::Status UpdateStatuses(const std::vector<TargetedStatus>& statuses) {
     if (statuses.empty()) return absl::OkStatus();
-    // If an answer is lost, either status may be the one that stands. So those
-    // that are about to be replaced are forgotten first.
-    const std::string standing = std::exchange(told_.status_digest, "");
-    std::vector<const PlacedStatus*> changed;
-    for (const PlacedStatus& each : statuses) {
+    // If an answer is lost, the forge may have the old status or the new one.
+    // So the record drops a status before the request that replaces it.
+    const std::string standing = std::exchange(record_.status_digest, "");
+    std::vector<const TargetedStatus*> changed;
+    for (const TargetedStatus& each : statuses) {
       if (absl::StrContains(standing, each.Digest())) {
-        told_.status_digest += each.Digest();
+        record_.status_digest += each.Digest();
       } else {
         changed.push_back(&each);
       }
     }
-    for (const PlacedStatus* each : changed) {
-      RETURN_IF_ERROR(Remember());
-      RETURN_IF_ERROR(delivery_.forge.SetStatus(each->place, each->status));
-      told_.status_digest += each->Digest();
+    for (const TargetedStatus* each : changed) {
+      RETURN_IF_ERROR(SaveRecord());
+      RETURN_IF_ERROR(delivery_.forge.SetStatus(each->target, each->status));
+      record_.status_digest += each->Digest();
     }
-    return Remember();
+    return SaveRecord();
   }
 
   absl::Status UpdateComment() {
@@ -200,8 +202,8 @@ class PullRequestReport {
     if (!exists) {
       if (!pull_request_.open) return absl::OkStatus();
       // A new comment notifies people by itself.
-      told_.severity = SeverityOf(comparison_);
-      RETURN_IF_ERROR(Remember());
+      record_.severity = SeverityOf(comparison_);
+      RETURN_IF_ERROR(SaveRecord());
     }
     return comment.Write(VerdictComment(
         comparison_, current_ ? "" : pull_request_.head, Link(comparison_)));
@@ -209,7 +211,7 @@ class PullRequestReport {
 
   absl::Status NoteWorsening() {
     const int severity = SeverityOf(comparison_);
-    const bool worse = severity > std::exchange(told_.severity, severity);
+    const bool worse = severity > std::exchange(record_.severity, severity);
     if (!worse || !pull_request_.open) return absl::OkStatus();
     ASSIGN_OR_RETURN(
         OwnComment note,
@@ -224,14 +226,14 @@ class PullRequestReport {
 
   const ForgeDelivery& delivery_;
   const int number_;
-  const ForgePullRequest pull_request_;
-  // As the database has it, and as it is to be.
+  const PullRequest pull_request_;
+  // What the forge was told: as the database has it, and with our changes.
   storage::VerdictRecord saved_;
-  storage::VerdictRecord told_;
-  // Whether what is judged is the pull request's present head.
+  storage::VerdictRecord record_;
+  // Whether the comparison is of the pull request's present head.
   bool current_ = false;
-  // Where the present head's status is due, if it is.
-  std::optional<StatusPlace> head_place_;
+  // Where the present head's status goes. Unset if it gets none.
+  std::optional<StatusTarget> head_target_;
   std::vector<std::string> queued_commits_;
   v1::Comparison comparison_;
 };
@@ -240,7 +242,7 @@ class PullRequestReport {
 
 absl::Status ReportOnPullRequest(const ForgeDelivery& delivery,
                                  client::Client& api, int number) {
-  ASSIGN_OR_RETURN(ForgePullRequest pull_request,
+  ASSIGN_OR_RETURN(PullRequest pull_request,
                    delivery.forge.GetPullRequest(number));
   return PullRequestReport(delivery, number, std::move(pull_request)).Run(api);
 }

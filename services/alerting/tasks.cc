@@ -55,9 +55,11 @@ absl::Status RetryTasks(storage::Database& database,
                      storage::RetryTasks(transaction, project.id, id));
     response->set_task_count(count);
     if (!id || count > 0) return absl::OkStatus();
-    return model::WithReason(absl::NotFoundError(absl::StrCat(
-                                 "there is no task ", *id, "; it may be done")),
-                             "TASK_NOT_FOUND");
+    return model::WithReason(
+        absl::NotFoundError(absl::StrCat("there is no task ", *id,
+                                         "; it may be done, and `benchwatch "
+                                         "tasks` lists those that remain")),
+        "TASK_NOT_FOUND");
   };
   return runtime::WriteProject(database, request.project(), retry);
 }

@@ -11,7 +11,7 @@
 #include "absl/time/clock.h"
 #include "core/model/json.h"
 #include "core/model/status_macros.h"
-#include "services/alerting/incident_words.h"
+#include "services/alerting/incident_message.h"
 
 namespace benchwatch::alerting {
 namespace {
@@ -24,16 +24,18 @@ absl::StatusOr<std::string> SignWithHmac(const std::string& key,
            reinterpret_cast<const unsigned char*>(text.data()), text.size(),
            reinterpret_cast<unsigned char*>(signature.data()),
            &size) == nullptr) {
-    return absl::InternalError("OpenSSL could not sign the request");
+    return absl::InternalError(
+        "OpenSSL could not sign the request; check that its configuration "
+        "allows HMAC-SHA256");
   }
   return absl::Base64Escape(signature.substr(0, size));
 }
 
 }  // namespace
 
-absl::Status SendToWebhook(Channel& channel,
+absl::Status SendToWebhook(Sender& sender,
                            const v1::Notification& notification) {
-  const runtime::Destination& destination = channel.destination();
+  const runtime::Destination& destination = sender.destination();
   const std::string& id = notification.delivery_id();
   const std::string now = absl::StrCat(absl::ToUnixSeconds(absl::Now()));
   HttpRequest request{
@@ -50,20 +52,20 @@ absl::Status SendToWebhook(Channel& channel,
     request.headers.push_back("Webhook-Signature: v1," + signature);
   }
   ASSIGN_OR_RETURN(const HttpResponse response,
-                   channel.Send(std::move(request)));
-  return channel.Check(response, "call the webhook");
+                   sender.Send(std::move(request)));
+  return sender.Check(response, "call the webhook");
 }
 
-absl::Status SendToSlack(Channel& channel,
-                         const v1::Notification& notification) {
+absl::Status SendToSlack(Sender& sender, const v1::Notification& notification) {
   ASSIGN_OR_RETURN(const HttpResponse response,
-                   channel.Send({.method = "POST",
-                                 .url = channel.destination().url,
-                                 .body = SlackMessage(notification)}));
-  // Slack answers with a word such as "no_service". More could quote the URL.
+                   sender.Send({.method = "POST",
+                                .url = sender.destination().url,
+                                .body = SlackMessage(notification)}));
+  // Slack answers with a word such as "no_service". A longer answer is not
+  // shown, as it could quote the URL, which is a secret.
   const bool is_word = response.body.find_first_not_of(
                            "abcdefghijklmnopqrstuvwxyz_") == std::string::npos;
-  return channel.Check(response, "post to Slack", is_word ? response.body : "");
+  return sender.Check(response, "post to Slack", is_word ? response.body : "");
 }
 
 }  // namespace benchwatch::alerting

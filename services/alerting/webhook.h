@@ -4,16 +4,15 @@
 
 #include "absl/status/status.h"
 #include "benchwatch/v1/alerting.pb.h"
-#include "services/alerting/channel.h"
+#include "services/alerting/sender.h"
 
 namespace benchwatch::alerting {
 
 // Posts the notification as JSON, once, signed as Standard Webhooks lays down.
-absl::Status SendToWebhook(Channel& channel,
+absl::Status SendToWebhook(Sender& sender,
                            const v1::Notification& notification);
 
-absl::Status SendToSlack(Channel& channel,
-                         const v1::Notification& notification);
+absl::Status SendToSlack(Sender& sender, const v1::Notification& notification);
 
 }  // namespace benchwatch::alerting
 

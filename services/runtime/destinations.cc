@@ -20,9 +20,25 @@
 namespace benchwatch::runtime {
 namespace {
 
+// How the settings of each kind of destination differ.
+struct KindSettings {
+  const char* name;
+  // Added to a forge's url, unless that already ends with it.
+  const char* api_root = "";
+  // The pause between writes that the service's documentation asks for.
+  double write_interval_seconds = 0;
+  // Whether a repository may be in a subgroup, or be given by its number.
+  bool any_repository_depth = false;
+};
+
 // In the order of Destination::Kind.
-constexpr std::array kDestinationKinds = {"webhook", "slack", "github",
-                                          "gitlab", "gitea"};
+constexpr std::array kDestinationKinds = {
+    KindSettings{.name = "webhook"},
+    KindSettings{.name = "slack", .write_interval_seconds = 1},
+    KindSettings{.name = "github", .write_interval_seconds = 1},
+    KindSettings{
+        .name = "gitlab", .api_root = "/api/v4", .any_repository_depth = true},
+    KindSettings{.name = "gitea", .api_root = "/api/v1"}};
 
 absl::Status CheckFollowedProject(const toml::Table& table,
                                   const Destination& destination) {
@@ -49,8 +65,8 @@ bool IsRepositoryPath(const Destination& destination) {
              return absl::ascii_isalnum(c) || absl::StrContains("-_.", c);
            });
   };
-  // GitLab has subgroups, and also knows a project by its number.
-  return (parts.size() == 2 || destination.kind == Destination::kGitLab) &&
+  return (parts.size() == 2 ||
+          kDestinationKinds[destination.kind].any_repository_depth) &&
          std::ranges::all_of(parts, is_name);
 }
 
@@ -64,9 +80,7 @@ absl::Status CompleteForge(const toml::Table& table, Destination& forge) {
         absl::StrCat(forge.KindName(), " needs token_env or token_file"));
   }
   while (forge.url.ends_with('/')) forge.url.pop_back();
-  const char* root = forge.kind == Destination::kGitLab  ? "/api/v4"
-                     : forge.kind == Destination::kGitea ? "/api/v1"
-                                                         : "";
+  const char* root = kDestinationKinds[forge.kind].api_root;
   if (!forge.url.ends_with(root)) forge.url += root;
   return absl::OkStatus();
 }
@@ -91,10 +105,9 @@ absl::Status ReadDestinationKeys(toml::Table& table, Destination& destination) {
   destination.project = table.Text("project").value_or("");
   destination.url = table.Text("url").value_or("");
   destination.ca_file = table.Text("ca_file").value_or("");
-  const bool asks_for_spacing = destination.kind == Destination::kGitHub ||
-                                destination.kind == Destination::kSlack;
   const double interval =
-      table.Number("write_interval_seconds").value_or(asks_for_spacing ? 1 : 0);
+      table.Number("write_interval_seconds")
+          .value_or(kDestinationKinds[destination.kind].write_interval_seconds);
   if (!(interval >= 0 && interval <= 60)) {
     return table.Error("write_interval_seconds",
                        "write_interval_seconds must be from 0 to 60");
@@ -117,10 +130,15 @@ absl::Status ReadDestinationKeys(toml::Table& table, Destination& destination) {
 
 absl::StatusOr<Destination> ReadDestination(toml::Table& table) {
   const std::string kind = table.Text("kind").value_or("");
-  const auto* const known = std::ranges::find(kDestinationKinds, kind);
+  const auto* const known =
+      std::ranges::find(kDestinationKinds, kind, &KindSettings::name);
   if (known == kDestinationKinds.end()) {
     return table.Error("kind", "kind must be one of " +
-                                   absl::StrJoin(kDestinationKinds, ", "));
+                                   absl::StrJoin(kDestinationKinds, ", ",
+                                                 [](std::string* out,
+                                                    const KindSettings& each) {
+                                                   *out += each.name;
+                                                 }));
   }
   Destination destination{.kind = static_cast<Destination::Kind>(
                               known - kDestinationKinds.begin())};
@@ -149,7 +167,9 @@ absl::StatusOr<Destination> ReadDestination(toml::Table& table) {
 
 }  // namespace
 
-const char* Destination::KindName() const { return kDestinationKinds[kind]; }
+const char* Destination::KindName() const {
+  return kDestinationKinds[kind].name;
+}
 
 absl::StatusOr<std::vector<Destination>> ReadDestinations(
     std::vector<toml::Table> tables) {

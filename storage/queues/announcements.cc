@@ -59,22 +59,22 @@ absl::Status RecordAnnouncement(Transaction& transaction, const Branch& branch,
        static_cast<int>(incident.state())});
 }
 
-absl::StatusOr<CommentRecord> LoadCommentRecord(Transaction& transaction,
-                                                const Audience& audience,
-                                                const std::string& subject) {
+absl::StatusOr<CommentRecord> LoadCommentRecord(
+    Transaction& transaction, const DestinationKey& destination,
+    const std::string& subject) {
   ASSIGN_OR_RETURN(
       const Rows rows,
       transaction.Query(R"(
       SELECT pull_request, nonce, comment_id FROM forge_comments
       WHERE project_id = $1 AND destination = $2 AND subject = $3)",
-                        {audience.project_id, audience.destination, subject}));
+                        {destination.project_id, destination.name, subject}));
   if (rows.empty()) return CommentRecord();
   return CommentRecord{static_cast<int>(rows.at(0, 0).Integer()),
                        rows.at(0, 1).Text(), rows.at(0, 2).Integer()};
 }
 
 absl::Status SaveCommentRecord(Transaction& transaction,
-                               const Audience& audience,
+                               const DestinationKey& destination,
                                const std::string& subject,
                                const CommentRecord& record) {
   return transaction.Execute(
@@ -84,18 +84,18 @@ absl::Status SaveCommentRecord(Transaction& transaction,
       VALUES ($1, $2, $3, $4, $5, $6)
       ON CONFLICT (project_id, destination, subject) DO UPDATE
       SET pull_request = $4, nonce = $5, comment_id = $6)",
-      {audience.project_id, audience.destination, subject, record.pull_request,
+      {destination.project_id, destination.name, subject, record.pull_request,
        record.nonce, record.comment_id});
 }
 
-absl::StatusOr<VerdictRecord> LoadVerdictRecord(Transaction& transaction,
-                                                const Audience& audience,
-                                                int pull_request) {
+absl::StatusOr<VerdictRecord> LoadVerdictRecord(
+    Transaction& transaction, const DestinationKey& destination,
+    int pull_request) {
   ASSIGN_OR_RETURN(const Rows rows,
                    transaction.Query(R"(
       SELECT head, severity, status_digest FROM forge_verdicts
       WHERE project_id = $1 AND destination = $2 AND pull_request = $3)",
-                                     {audience.project_id, audience.destination,
+                                     {destination.project_id, destination.name,
                                       pull_request}));
   if (rows.empty()) return VerdictRecord();
   return VerdictRecord{rows.at(0, 0).Text(),
@@ -104,8 +104,8 @@ absl::StatusOr<VerdictRecord> LoadVerdictRecord(Transaction& transaction,
 }
 
 absl::Status SaveVerdictRecord(Transaction& transaction,
-                               const Audience& audience, int pull_request,
-                               const VerdictRecord& record) {
+                               const DestinationKey& destination,
+                               int pull_request, const VerdictRecord& record) {
   return transaction.Execute(
       R"(
       INSERT INTO forge_verdicts
@@ -113,7 +113,7 @@ absl::Status SaveVerdictRecord(Transaction& transaction,
       VALUES ($1, $2, $3, $4, $5, $6)
       ON CONFLICT (project_id, destination, pull_request) DO UPDATE
       SET head = $4, severity = $5, status_digest = $6)",
-      {audience.project_id, audience.destination, pull_request, record.head,
+      {destination.project_id, destination.name, pull_request, record.head,
        record.severity, record.status_digest});
 }
 

@@ -34,10 +34,10 @@ absl::Status RecordAnnouncement(Transaction& transaction, const Branch& branch,
                                 const v1::Incident& incident,
                                 const std::string& destination);
 
-// A destination, as one project uses it.
-struct Audience {
+// Identifies one project's records of one destination.
+struct DestinationKey {
   int64_t project_id = 0;
-  std::string destination;
+  std::string name;
 };
 
 // One of our comments on a forge. All is zero or empty if none was begun.
@@ -49,11 +49,11 @@ struct CommentRecord {
   int64_t comment_id = 0;
 };
 
-absl::StatusOr<CommentRecord> LoadCommentRecord(Transaction& transaction,
-                                                const Audience& audience,
-                                                const std::string& subject);
+absl::StatusOr<CommentRecord> LoadCommentRecord(
+    Transaction& transaction, const DestinationKey& destination,
+    const std::string& subject);
 absl::Status SaveCommentRecord(Transaction& transaction,
-                               const Audience& audience,
+                               const DestinationKey& destination,
                                const std::string& subject,
                                const CommentRecord& record);
 
@@ -69,12 +69,12 @@ struct VerdictRecord {
   bool operator==(const VerdictRecord&) const = default;
 };
 
-absl::StatusOr<VerdictRecord> LoadVerdictRecord(Transaction& transaction,
-                                                const Audience& audience,
-                                                int pull_request);
+absl::StatusOr<VerdictRecord> LoadVerdictRecord(
+    Transaction& transaction, const DestinationKey& destination,
+    int pull_request);
 absl::Status SaveVerdictRecord(Transaction& transaction,
-                               const Audience& audience, int pull_request,
-                               const VerdictRecord& record);
+                               const DestinationKey& destination,
+                               int pull_request, const VerdictRecord& record);
 
 }  // namespace benchwatch::storage
 

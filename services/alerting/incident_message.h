@@ -1,6 +1,6 @@
 // What people are told of an incident: a few lines, and a link to the rest.
-#ifndef SERVICES_ALERTING_INCIDENT_WORDS_H_
-#define SERVICES_ALERTING_INCIDENT_WORDS_H_
+#ifndef SERVICES_ALERTING_INCIDENT_MESSAGE_H_
+#define SERVICES_ALERTING_INCIDENT_MESSAGE_H_
 
 #include <string>
 
@@ -16,4 +16,4 @@ std::string SlackMessage(const v1::Notification& notification);
 
 }  // namespace benchwatch::alerting
 
-#endif  // SERVICES_ALERTING_INCIDENT_WORDS_H_
+#endif  // SERVICES_ALERTING_INCIDENT_MESSAGE_H_

@@ -1,4 +1,4 @@
-#include "services/alerting/verdict_words.h"
+#include "services/alerting/verdict_message.h"
 
 #include <string>
 #include <tuple>
@@ -8,7 +8,7 @@
 namespace benchwatch::alerting {
 namespace {
 
-TEST(VerdictWordsTest, EachVerdictHasItsStatusOnceAllHaveReported) {
+TEST(VerdictMessageTest, EachVerdictHasItsStatusOnceAllHaveReported) {
   const std::tuple<v1::Verdict, CommitStatus::State, const char*> cases[] = {
       {v1::VERDICT_FAILED, CommitStatus::kFailure, "Failed"},
       {v1::VERDICT_REGRESSION, CommitStatus::kFailure, "Regression"},
@@ -31,7 +31,7 @@ TEST(VerdictWordsTest, EachVerdictHasItsStatusOnceAllHaveReported) {
   }
 }
 
-TEST(VerdictWordsTest, UsersTextBeginsNoQuickActionAndNamesNoMilestone) {
+TEST(VerdictMessageTest, UsersTextBeginsNoQuickActionAndNamesNoMilestone) {
   v1::Comparison comparison;
   comparison.add_notes("/merge\n/close %v1 ~bug !3 @all");
   const std::string comment = VerdictComment(comparison, "", "");

@@ -1,4 +1,4 @@
-#include "services/alerting/incident_words.h"
+#include "services/alerting/incident_message.h"
 
 #include <algorithm>
 #include <vector>

@@ -1,11 +1,11 @@
 // What a pull request is told of its comparison.
-#ifndef SERVICES_ALERTING_VERDICT_WORDS_H_
-#define SERVICES_ALERTING_VERDICT_WORDS_H_
+#ifndef SERVICES_ALERTING_VERDICT_MESSAGE_H_
+#define SERVICES_ALERTING_VERDICT_MESSAGE_H_
 
 #include <string>
 
 #include "benchwatch/v1/comparison.pb.h"
-#include "services/alerting/forge.h"
+#include "services/alerting/forges/forge.h"
 
 namespace benchwatch::alerting {
 
@@ -34,4 +34,4 @@ std::string WorseningNote(const v1::Comparison& comparison,
 
 }  // namespace benchwatch::alerting
 
-#endif  // SERVICES_ALERTING_VERDICT_WORDS_H_
+#endif  // SERVICES_ALERTING_VERDICT_MESSAGE_H_

@@ -1,4 +1,4 @@
-#include "services/alerting/verdict_words.h"
+#include "services/alerting/verdict_message.h"
 
 #include <vector>
 

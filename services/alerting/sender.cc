@@ -1,4 +1,4 @@
-#include "services/alerting/channel.h"
+#include "services/alerting/sender.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -15,12 +15,11 @@
 #include "core/model/text.h"
 #include "services/runtime/pause.h"
 #include "services/runtime/relay.h"
-#include "services/runtime/secrets.h"
 
 namespace benchwatch::alerting {
 namespace {
 
-// By the destination's own clock, where it tells it.
+// Uses the answer's Date header if it has one, as our clock may differ.
 absl::Duration TimeUntil(absl::Time time, const HttpResponse& response) {
   return time - response.Date("date").value_or(absl::Now());
 }
@@ -53,7 +52,8 @@ std::optional<RateLimit> RefusingLimitOf(const HttpResponse& response) {
   if (status != 403 && status != 429 && status != 503) return std::nullopt;
   if (const auto length = RetryAfterOf(response)) return RateLimit{length};
   if (const auto quota = SpentQuotaOf(response)) return quota;
-  // Only its words tell GitHub's secondary limit from a lack of rights.
+  // GitHub's secondary rate limit differs from a lack of rights only in its
+  // text.
   const bool says_so =
       status == 403 &&
       absl::StrContains(absl::AsciiStrToLower(response.body), "rate limit");
@@ -63,15 +63,17 @@ std::optional<RateLimit> RefusingLimitOf(const HttpResponse& response) {
 
 absl::Status RateLimitedError() {
   return model::WithReason(
-      absl::ResourceExhaustedError("the destination's rate limit was reached"),
+      absl::ResourceExhaustedError("the destination's rate limit was reached; "
+                                   "deliveries resume when it ends"),
       runtime::kQueuePaused);
 }
 
-// What the operator can do about an answer; empty if it may pass by itself.
+// What the operator must do about an answer. Empty if a retry may succeed.
 absl::string_view RemedyFor(int status,
                             const runtime::Destination& destination) {
-  if (status / 100 == 3)
-    return "it redirects where no secret is sent; correct the url";
+  if (status / 100 == 3) {
+    return "it redirects, and secrets are not sent onward; correct the url";
+  }
   if (status / 100 != 4 || status == 408 || status == 409) return "";
   if (destination.kind == runtime::Destination::kSlack) {
     return "the webhook may have been revoked; replace the url";
@@ -83,21 +85,20 @@ absl::string_view RemedyFor(int status,
     return status == 410 ? "the webhook is gone; correct the url" : "";
   return status == 404
              ? "check the url, the repository and that the token can see it"
-             : "remove the cause";
+             : "the forge refused the request; fix the cause that it gives";
 }
 
 }  // namespace
 
-Channel::Channel(const runtime::Destination& destination, std::stop_token stop)
-    : destination_(destination), stop_(std::move(stop)) {}
+Sender::Sender(const runtime::Destination& destination, Credential& credential,
+               std::stop_token stop)
+    : destination_(destination),
+      credential_(credential),
+      stop_(std::move(stop)) {}
 
-absl::StatusOr<HttpResponse> Channel::Send(HttpRequest request) {
+absl::StatusOr<HttpResponse> Sender::Send(HttpRequest request) {
   constexpr int kMostRedirects = 5;
-  if (destination_.token_file.empty()) {
-    token_ = destination_.token;
-  } else {
-    ASSIGN_OR_RETURN(token_, runtime::ReadSecretFile(destination_.token_file));
-  }
+  ASSIGN_OR_RETURN(token_, credential_.GetToken());
   if (!token_.empty())
     request.headers.push_back("Authorization: Bearer " + token_);
   for (int redirects = 0;; ++redirects) {
@@ -112,12 +113,14 @@ absl::StatusOr<HttpResponse> Channel::Send(HttpRequest request) {
   }
 }
 
-absl::StatusOr<HttpResponse> Channel::SendOnce(const HttpRequest& request) {
+absl::StatusOr<HttpResponse> Sender::SendOnce(const HttpRequest& request) {
   if (limit_) return RateLimitedError();
   const bool writes = request.method != "GET";
-  // A stop lets a request finish: cutting it off could only make it a repeat.
-  if (stop_.stop_requested() || (writes && !AwaitTurn())) {
-    return absl::CancelledError("the server is stopping");
+  // A request under way is allowed to finish. If cut off, it would be sent
+  // again.
+  if (stop_.stop_requested() || (writes && !WaitUntilWritable())) {
+    return absl::CancelledError(
+        "the server is stopping; the delivery stays queued");
   }
   absl::StatusOr<HttpResponse> response =
       Exchange(request, destination_.ca_file);
@@ -133,9 +136,9 @@ absl::StatusOr<HttpResponse> Channel::SendOnce(const HttpRequest& request) {
   return response;
 }
 
-absl::Status Channel::Check(const HttpResponse& response,
-                            absl::string_view action,
-                            absl::string_view detail) const {
+absl::Status Sender::Check(const HttpResponse& response,
+                           absl::string_view action,
+                           absl::string_view detail) const {
   if (response.ok()) return absl::OkStatus();
   std::string message =
       absl::StrCat("could not ", action, ": HTTP ", response.status);
@@ -155,7 +158,7 @@ absl::Status Channel::Check(const HttpResponse& response,
       runtime::kNeedsOperator);
 }
 
-bool Channel::AwaitTurn() const {
+bool Sender::WaitUntilWritable() const {
   const absl::Duration left = next_write_ - absl::Now();
   return left <= absl::ZeroDuration() ||
          runtime::Pause(absl::Ceil(left, absl::Milliseconds(1)), stop_);

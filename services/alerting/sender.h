@@ -1,7 +1,7 @@
-// One delivery's requests to a destination, and the manners that they keep: its
-// token, its spacing and its rate limits.
-#ifndef SERVICES_ALERTING_CHANNEL_H_
-#define SERVICES_ALERTING_CHANNEL_H_
+// Sends one delivery's requests to a destination. It adds the token, spaces the
+// writes, and obeys rate limits.
+#ifndef SERVICES_ALERTING_SENDER_H_
+#define SERVICES_ALERTING_SENDER_H_
 
 #include <optional>
 #include <stop_token>
@@ -10,21 +10,24 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
+#include "services/alerting/credential.h"
 #include "services/alerting/http.h"
 #include "services/runtime/destinations.h"
 
 namespace benchwatch::alerting {
 
-// A destination's wish to be left alone.
+// A pause that the destination asked for.
 struct RateLimit {
   // Unset where it did not say for how long.
   std::optional<absl::Duration> length;
 };
 
 // No error holds a secret. Not thread-safe.
-class Channel {
+class Sender {
  public:
-  Channel(const runtime::Destination& destination, std::stop_token stop);
+  // `destination` and `credential` must outlive it.
+  Sender(const runtime::Destination& destination, Credential& credential,
+         std::stop_token stop);
 
   const runtime::Destination& destination() const { return destination_; }
   // Once this is set, nothing more is sent, and the queue must be paused.
@@ -35,20 +38,23 @@ class Channel {
   // returned.
   absl::StatusOr<HttpResponse> Send(HttpRequest request);
 
-  // OK for a 2xx answer. Else an error that tells what `action`, such as "set
-  // the status", ran into, and parks the task where only the operator can help.
-  // `detail` is the destination's own explanation.
+  // OK for a 2xx answer. Otherwise the error says that `action`, such as "set
+  // the status", failed. It is Unavailable if a retry may succeed, and else has
+  // the reason kNeedsOperator, which parks the task. `detail` is the
+  // destination's own explanation.
   absl::Status Check(const HttpResponse& response, absl::string_view action,
                      absl::string_view detail = "") const;
 
   // Waits until the next write may be sent. False if the server stops first.
-  bool AwaitTurn() const;
+  bool WaitUntilWritable() const;
 
  private:
   absl::StatusOr<HttpResponse> SendOnce(const HttpRequest& request);
 
   const runtime::Destination& destination_;
+  Credential& credential_;
   const std::stop_token stop_;
+  // The last one sent, so that errors can mask it.
   std::string token_;
   absl::Time next_write_ = absl::InfinitePast();
   std::optional<RateLimit> limit_;
@@ -56,4 +62,4 @@ class Channel {
 
 }  // namespace benchwatch::alerting
 
-#endif  // SERVICES_ALERTING_CHANNEL_H_
+#endif  // SERVICES_ALERTING_SENDER_H_

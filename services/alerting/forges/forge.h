@@ -1,0 +1,95 @@
+// A forge is a service that hosts git repositories and their pull requests.
+//
+// To add one:
+//  1. Implement Forge in a file of this folder, as gitlab.cc does.
+//  2. Add its kind to services/runtime/destinations.{h,cc}, and to MakeForge.
+//  3. Give it a stand-in in tests/e2e/stand_ins.py, and a row in
+//  docs/alerts.md.
+#ifndef SERVICES_ALERTING_FORGES_FORGE_H_
+#define SERVICES_ALERTING_FORGES_FORGE_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "services/alerting/sender.h"
+
+namespace benchwatch::alerting {
+
+// What a status is attached to. GitLab also wants a pipeline, or else a branch
+// for which it then creates one.
+struct StatusTarget {
+  std::string commit;
+  int64_t pipeline_id = 0;
+  std::string branch;
+};
+
+struct PullRequest {
+  // The hash of its newest commit.
+  std::string head;
+  bool open = false;
+  // Where the head's status goes, if anywhere. For a merged-results pipeline of
+  // GitLab's, the commit is a merge, which may be of an earlier head.
+  std::optional<StatusTarget> status_target;
+};
+
+struct Comment {
+  int64_t id = 0;
+  std::string body;
+  int64_t author_id = 0;
+  // Whether an app wrote it, rather than a user's account.
+  bool by_app = false;
+};
+
+struct CommitStatus {
+  enum State { kPending, kSuccess, kFailure };
+
+  State state = kPending;
+  // The name by which a branch rule requires it.
+  std::string name;
+  std::string description;
+  // May be empty.
+  std::string link;
+};
+
+// One repository. `number` is that of a pull request. Sender::Check says which
+// errors are retried. Not thread-safe.
+class Forge {
+ public:
+  virtual ~Forge() = default;
+
+  virtual absl::StatusOr<PullRequest> GetPullRequest(int number) = 0;
+  // The pull request whose merge brought `commit` to `branch`. 0 if there is
+  // none, or if the forge does not know the commit.
+  virtual absl::StatusOr<int> FindMergedPullRequest(
+      const std::string& commit, const std::string& branch) = 0;
+  // Setting the same status twice is no error.
+  virtual absl::Status SetStatus(const StatusTarget& target,
+                                 const CommitStatus& status) = 0;
+
+  // The id of the token's account, or 0 for an app, which has none.
+  virtual absl::StatusOr<int64_t> GetOwnId() = 0;
+  // All comments that begin with `prefix`, oldest first.
+  virtual absl::StatusOr<std::vector<Comment>> ListComments(
+      int number, absl::string_view prefix) = 0;
+  // Nothing if it was deleted.
+  virtual absl::StatusOr<std::optional<Comment>> GetComment(int number,
+                                                            int64_t id) = 0;
+  // Returns the new comment's id.
+  virtual absl::StatusOr<int64_t> AddComment(int number,
+                                             const std::string& body) = 0;
+  virtual absl::Status EditComment(int number, int64_t id,
+                                   const std::string& body) = 0;
+};
+
+// The forge at the sender's destination, or null if that is no forge. `sender`
+// must outlive it.
+std::unique_ptr<Forge> MakeForge(Sender& sender);
+
+}  // namespace benchwatch::alerting
+
+#endif  // SERVICES_ALERTING_FORGES_FORGE_H_

@@ -1,0 +1,99 @@
+#include "services/alerting/forges/github.h"
+
+#include "absl/strings/str_cat.h"
+#include "core/model/status_macros.h"
+#include "core/report/links.h"
+
+namespace benchwatch::alerting {
+namespace {
+
+PullRequest ParsePullRequest(const nlohmann::json& json) {
+  const std::string head = TextAt(json, "/head/sha");
+  return {.head = head,
+          .open = TextAt(json, "/state") == "open",
+          .status_target = StatusTarget{.commit = head}};
+}
+
+Comment ParseIssueComment(const nlohmann::json& json) {
+  return {.id = IntegerAt(json, "/id"),
+          .body = TextAt(json, "/body"),
+          .author_id = IntegerAt(json, "/user/id"),
+          .by_app = TextAt(json, "/user/type") == "Bot"};
+}
+
+}  // namespace
+
+GitHub::GitHub(Sender& sender, const char* media_type)
+    : api_(sender, media_type),
+      repository_path_("/repos/" + sender.destination().repository) {}
+
+absl::StatusOr<PullRequest> GitHub::GetPullRequest(int number) {
+  return api_.GetPullRequest(absl::StrCat(repository_path_, "/pulls/", number),
+                             ParsePullRequest);
+}
+
+absl::StatusOr<int> GitHub::FindMergedPullRequest(const std::string& commit,
+                                                  const std::string& branch) {
+  ASSIGN_OR_RETURN(const nlohmann::json list,
+                   api_.ListPullRequestsOfCommit(absl::StrCat(
+                       repository_path_, "/commits/",
+                       report::EscapeUrlPart(commit), PullRequestsOfCommit())));
+  for (const nlohmann::json& json : list) {
+    if (!TextAt(json, "/merged_at").empty() &&
+        TextAt(json, "/base/ref") == branch) {
+      return static_cast<int>(IntegerAt(json, "/number"));
+    }
+  }
+  return 0;
+}
+
+absl::Status GitHub::SetStatus(const StatusTarget& target,
+                               const CommitStatus& status) {
+  nlohmann::json body = {{"context", status.name},
+                         {"description", status.description}};
+  body["state"] = status.state == CommitStatus::kPending   ? "pending"
+                  : status.state == CommitStatus::kSuccess ? "success"
+                                                           : "failure";
+  if (!status.link.empty()) body["target_url"] = status.link;
+  const std::string path = absl::StrCat(repository_path_, "/statuses/",
+                                        report::EscapeUrlPart(target.commit));
+  ASSIGN_OR_RETURN(const HttpResponse response, api_.Send("POST", path, body));
+  return api_.Parse(response, "set the status").status();
+}
+
+absl::StatusOr<int64_t> GitHub::GetOwnId() {
+  ASSIGN_OR_RETURN(const HttpResponse response, api_.Send("GET", "/user"));
+  if (IsRefusedAsApp(response)) return 0;
+  return api_.ParseUserId(response);
+}
+
+absl::StatusOr<std::vector<Comment>> GitHub::ListComments(
+    int number, absl::string_view prefix) {
+  return api_.ListComments(CommentsPath(number) + "?per_page=100", prefix,
+                           ParseIssueComment);
+}
+
+absl::StatusOr<std::optional<Comment>> GitHub::GetComment(int /*number*/,
+                                                          int64_t id) {
+  return api_.GetComment(CommentPath(id), ParseIssueComment);
+}
+
+absl::StatusOr<int64_t> GitHub::AddComment(int number,
+                                           const std::string& body) {
+  return api_.AddComment(CommentsPath(number), body);
+}
+
+absl::Status GitHub::EditComment(int /*number*/, int64_t id,
+                                 const std::string& body) {
+  return api_.EditComment("PATCH", CommentPath(id), body);
+}
+
+std::string GitHub::CommentsPath(int number) const {
+  return absl::StrCat(repository_path_, "/issues/", number, "/comments");
+}
+
+std::string GitHub::CommentPath(int64_t id) const {
+  return absl::StrCat(repository_path_, "/issues/comments/", id);
+}
+
+}  // namespace benchwatch::alerting

@@ -1,0 +1,58 @@
+// GitHub and GitHub Enterprise Server.
+#ifndef SERVICES_ALERTING_FORGES_GITHUB_H_
+#define SERVICES_ALERTING_FORGES_GITHUB_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "services/alerting/forges/forge.h"
+#include "services/alerting/forges/rest_api.h"
+
+namespace benchwatch::alerting {
+
+class GitHub : public Forge {
+ public:
+  // Requests name no version of the API, as Enterprise releases differ in the
+  // versions that they have.
+  explicit GitHub(Sender& sender)
+      : GitHub(sender, "application/vnd.github+json") {}
+
+  absl::StatusOr<PullRequest> GetPullRequest(int number) override;
+  absl::StatusOr<int> FindMergedPullRequest(const std::string& commit,
+                                            const std::string& branch) override;
+  absl::Status SetStatus(const StatusTarget& target,
+                         const CommitStatus& status) override;
+  absl::StatusOr<int64_t> GetOwnId() override;
+  absl::StatusOr<std::vector<Comment>> ListComments(
+      int number, absl::string_view prefix) override;
+  absl::StatusOr<std::optional<Comment>> GetComment(int number,
+                                                    int64_t id) override;
+  absl::StatusOr<int64_t> AddComment(int number,
+                                     const std::string& body) override;
+  absl::Status EditComment(int number, int64_t id,
+                           const std::string& body) override;
+
+ protected:
+  // For a forge that copies GitHub's API.
+  GitHub(Sender& sender, const char* media_type);
+
+  // Below a commit's path: where its pull requests are listed.
+  virtual const char* PullRequestsOfCommit() const { return "/pulls"; }
+  // Whether this answer to GET /user means that the token is an app's.
+  virtual bool IsRefusedAsApp(const HttpResponse& response) const {
+    return response.status == 403;
+  }
+
+ private:
+  std::string CommentsPath(int number) const;
+  std::string CommentPath(int64_t id) const;
+
+  RestApi api_;
+  const std::string repository_path_;
+};
+
+}  // namespace benchwatch::alerting
+
+#endif  // SERVICES_ALERTING_FORGES_GITHUB_H_

@@ -1,0 +1,145 @@
+#include "services/alerting/forges/rest_api.h"
+
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "core/model/status_macros.h"
+
+namespace benchwatch::alerting {
+namespace {
+
+// Null if it is absent.
+nlohmann::json ValueAt(const nlohmann::json& json, const char* pointer) {
+  const nlohmann::json::json_pointer path(pointer);
+  return json.contains(path) ? json.at(path) : nlohmann::json();
+}
+
+absl::Status UnexpectedAnswerError(absl::string_view action) {
+  return absl::UnavailableError(
+      absl::StrCat("could not ", action,
+                   ": the answer is not what the forge's API sends; check the "
+                   "destination's url and kind"));
+}
+
+}  // namespace
+
+std::string TextAt(const nlohmann::json& json, const char* pointer) {
+  const nlohmann::json value = ValueAt(json, pointer);
+  return value.is_string() ? value.get<std::string>() : "";
+}
+
+int64_t IntegerAt(const nlohmann::json& json, const char* pointer) {
+  const nlohmann::json value = ValueAt(json, pointer);
+  return value.is_number_integer() ? value.get<int64_t>() : 0;
+}
+
+absl::StatusOr<HttpResponse> RestApi::Send(const char* method,
+                                           const std::string& path,
+                                           const nlohmann::json& body) {
+  return sender_.Send(
+      {.method = method,
+       .url = sender_.destination().url + path,
+       .headers = {absl::StrCat("Accept: ", media_type_)},
+       .body = body.is_null()
+                   ? ""
+                   : body.dump(-1, ' ', false,
+                               nlohmann::json::error_handler_t::replace)});
+}
+
+absl::StatusOr<nlohmann::json> RestApi::Parse(const HttpResponse& response,
+                                              absl::string_view action) const {
+  nlohmann::json json =
+      nlohmann::json::parse(response.body, nullptr, /*allow_exceptions=*/false);
+  RETURN_IF_ERROR(sender_.Check(response, action, TextAt(json, "/message")));
+  if (!json.is_structured()) return UnexpectedAnswerError(action);
+  return absl::StatusOr<nlohmann::json>(absl::in_place, std::move(json));
+}
+
+absl::StatusOr<int64_t> RestApi::ParseId(const HttpResponse& response,
+                                         absl::string_view action) const {
+  ASSIGN_OR_RETURN(const nlohmann::json json, Parse(response, action));
+  const int64_t id = IntegerAt(json, "/id");
+  if (id == 0) return UnexpectedAnswerError(action);
+  return id;
+}
+
+absl::StatusOr<int64_t> RestApi::ParseUserId(
+    const HttpResponse& response) const {
+  return ParseId(response, "read the token's user");
+}
+
+absl::StatusOr<PullRequest> RestApi::GetPullRequest(const std::string& path,
+                                                    PullRequestParser parse) {
+  constexpr char kAction[] = "read the pull request";
+  ASSIGN_OR_RETURN(const HttpResponse response, Send("GET", path));
+  ASSIGN_OR_RETURN(const nlohmann::json json, Parse(response, kAction));
+  PullRequest pull_request = parse(json);
+  if (pull_request.head.empty()) return UnexpectedAnswerError(kAction);
+  return pull_request;
+}
+
+absl::StatusOr<nlohmann::json> RestApi::ListPullRequestsOfCommit(
+    const std::string& path) {
+  ASSIGN_OR_RETURN(const HttpResponse response, Send("GET", path));
+  nlohmann::json found = nlohmann::json::array();
+  // 422 is for a revision that is not even a git hash.
+  if (response.status != 404 && response.status != 422) {
+    ASSIGN_OR_RETURN(found, Parse(response, "find the commit's pull request"));
+  }
+  if (!found.is_array()) found = nlohmann::json::array({found});
+  return absl::StatusOr<nlohmann::json>(absl::in_place, std::move(found));
+}
+
+absl::StatusOr<std::vector<Comment>> RestApi::ListComments(
+    const std::string& path, absl::string_view prefix, CommentParser parse) {
+  constexpr char kAction[] = "list the comments";
+  // Ends a list whose every page names a next one.
+  constexpr int kMostPages = 100;
+  std::vector<Comment> comments;
+  for (int page = 1; page <= kMostPages; ++page) {
+    // The Link header's own URL is not used: behind a proxy, it can name
+    // another host.
+    ASSIGN_OR_RETURN(const HttpResponse response,
+                     Send("GET", absl::StrCat(path, "&page=", page)));
+    ASSIGN_OR_RETURN(const nlohmann::json list, Parse(response, kAction));
+    if (!list.is_array()) break;
+    for (const nlohmann::json& json : list) {
+      Comment comment = parse(json);
+      if (absl::StartsWith(comment.body, prefix))
+        comments.push_back(std::move(comment));
+    }
+    if (!absl::StrContains(response.Header("link"), "rel=\"next\""))
+      return comments;
+  }
+  return UnexpectedAnswerError(kAction);
+}
+
+absl::StatusOr<std::optional<Comment>> RestApi::GetComment(
+    const std::string& path, CommentParser parse) {
+  ASSIGN_OR_RETURN(const HttpResponse response, Send("GET", path));
+  if (response.status == 404) return std::nullopt;
+  ASSIGN_OR_RETURN(const nlohmann::json json,
+                   Parse(response, "read the comment"));
+  return parse(json);
+}
+
+absl::StatusOr<int64_t> RestApi::AddComment(const std::string& path,
+                                            const std::string& body) {
+  ASSIGN_OR_RETURN(const HttpResponse response,
+                   Send("POST", path, {{"body", body}}));
+  return ParseId(response, "post a comment");
+}
+
+absl::Status RestApi::EditComment(const char* method, const std::string& path,
+                                  const std::string& body) {
+  ASSIGN_OR_RETURN(const HttpResponse response,
+                   Send(method, path, {{"body", body}}));
+  if (response.status == 404) {
+    return absl::UnavailableError(
+        "the comment has just been deleted; the next try posts a new one");
+  }
+  return Parse(response, "edit the comment").status();
+}
+
+}  // namespace benchwatch::alerting

@@ -1,0 +1,70 @@
+// The JSON requests and answers that the forges' REST APIs have in common.
+#ifndef SERVICES_ALERTING_FORGES_REST_API_H_
+#define SERVICES_ALERTING_FORGES_REST_API_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "nlohmann/json.hpp"
+#include "services/alerting/forges/forge.h"
+#include "services/alerting/sender.h"
+
+namespace benchwatch::alerting {
+
+// The value at a JSON pointer, such as "/head/sha". Empty or 0 if it is absent
+// or has another type.
+std::string TextAt(const nlohmann::json& json, const char* pointer);
+int64_t IntegerAt(const nlohmann::json& json, const char* pointer);
+
+// Paths start at the API's root. An `action`, such as "set the status",
+// completes "could not ..." in an error.
+class RestApi {
+ public:
+  using CommentParser = Comment (*)(const nlohmann::json&);
+  using PullRequestParser = PullRequest (*)(const nlohmann::json&);
+
+  // `media_type` is sent as the Accept header.
+  RestApi(Sender& sender, const char* media_type)
+      : sender_(sender), media_type_(media_type) {}
+
+  // Returns the answer whatever its status. A null `body` is not sent.
+  absl::StatusOr<HttpResponse> Send(const char* method, const std::string& path,
+                                    const nlohmann::json& body = nullptr);
+  // The JSON of a 2xx answer. Any other answer is an error.
+  absl::StatusOr<nlohmann::json> Parse(const HttpResponse& response,
+                                       absl::string_view action) const;
+  // The id of the account, from an answer to GET /user.
+  absl::StatusOr<int64_t> ParseUserId(const HttpResponse& response) const;
+
+  // These do the work of Forge's methods, given the forge's own path.
+  absl::StatusOr<PullRequest> GetPullRequest(const std::string& path,
+                                             PullRequestParser parse);
+  // An array, which is empty if the forge does not know the commit.
+  absl::StatusOr<nlohmann::json> ListPullRequestsOfCommit(
+      const std::string& path);
+  // `path` has a query, to which the page's number is added.
+  absl::StatusOr<std::vector<Comment>> ListComments(const std::string& path,
+                                                    absl::string_view prefix,
+                                                    CommentParser parse);
+  absl::StatusOr<std::optional<Comment>> GetComment(const std::string& path,
+                                                    CommentParser parse);
+  absl::StatusOr<int64_t> AddComment(const std::string& path,
+                                     const std::string& body);
+  absl::Status EditComment(const char* method, const std::string& path,
+                           const std::string& body);
+
+ private:
+  absl::StatusOr<int64_t> ParseId(const HttpResponse& response,
+                                  absl::string_view action) const;
+
+  Sender& sender_;
+  const char* media_type_;
+};
+
+}  // namespace benchwatch::alerting
+
+#endif  // SERVICES_ALERTING_FORGES_REST_API_H_
