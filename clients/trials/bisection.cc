@@ -9,7 +9,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
-#include "clients/trials/quarry.h"
+#include "clients/trials/bisect_target.h"
 #include "core/analysis/compare/paired.h"
 #include "core/model/keep_if.h"
 #include "core/model/metrics.h"
@@ -59,11 +59,11 @@ bool IsWholeAnswer(const v1::Culprit& culprit) {
 class Bisector {
  public:
   Bisector(const BisectionTask& task, const Repository& repository,
-           Workbench& workbench)
+           AbRunner& runner)
       : task_(task),
         repository_(repository),
-        workbench_(workbench),
-        last_(static_cast<int>(task.line.size()) - 1),
+        runner_(runner),
+        last_(static_cast<int>(task.commits.size()) - 1),
         options_(task.options) {
     // Runs are renamed as they come, so that rows and measurements agree.
     options_.policy.clear_renames();
@@ -72,14 +72,14 @@ class Bisector {
   absl::StatusOr<v1::Bisection> Run() && {
     answer_.set_commit_count(last_);
     RETURN_IF_ERROR(CompareEnds());
-    for (const Quarry& quarry : quarries_) {
-      while (const std::optional<int> commit = quarry.NextCommit()) {
+    for (const BisectTarget& target : targets_) {
+      while (const std::optional<int> commit = target.NextCommit()) {
         RETURN_IF_ERROR(TakeStep(*commit));
       }
     }
     std::map<std::pair<int, int>, std::vector<const v1::Row*>> by_range;
-    for (const Quarry& quarry : quarries_) {
-      by_range[{quarry.good(), quarry.bad()}].push_back(&quarry.at_ends());
+    for (const BisectTarget& target : targets_) {
+      by_range[{target.good(), target.bad()}].push_back(&target.at_ends());
     }
     for (const auto& [range, rows] : by_range) {
       RETURN_IF_ERROR(Confirm(range.first, range.second, rows));
@@ -92,17 +92,16 @@ class Bisector {
  private:
   // False if it does not build.
   absl::StatusOr<bool> Build(int commit) {
-    const std::string& hash = task_.line[commit];
-    ASSIGN_OR_RETURN(
-        built_[commit],
-        workbench_.Build(repository_, hash, /*uncommitted=*/false,
-                         {report::ShortRevision(hash), task_.plan}));
+    const std::string& hash = task_.commits[commit];
+    ASSIGN_OR_RETURN(built_[commit],
+                     runner_.Build(repository_, hash, /*uncommitted=*/false,
+                                   {report::ShortRevision(hash), task_.plan}));
     return !built_[commit].failure;
   }
 
   absl::Status Prepare(int base, int head, v1::Run& run) const {
-    run.set_paired_base(task_.line[base]);
-    run.set_commit(task_.line[head]);
+    run.set_paired_base(task_.commits[base]);
+    run.set_commit(task_.commits[head]);
     for (v1::Measurement& measurement : *run.mutable_measurements()) {
       v1::Series series;
       model::CopySeriesIdentity(measurement, &series);
@@ -118,11 +117,11 @@ class Bisector {
                                   absl::FunctionRef<bool(v1::Run&)> enough) {
     ASSIGN_OR_RETURN(
         v1::Run run,
-        workbench_.Alternate(task_.name, built_[base].contender,
-                             built_[head].contender, [&](v1::Run so_far) {
-                               return !Prepare(base, head, so_far).ok() ||
-                                      enough(so_far);
-                             }));
+        runner_.RunInterleaved(task_.name, built_[base].side, built_[head].side,
+                               [&](v1::Run so_far) {
+                                 return !Prepare(base, head, so_far).ok() ||
+                                        enough(so_far);
+                               }));
     RETURN_IF_ERROR(Prepare(base, head, run));
     return run;
   }
@@ -133,7 +132,7 @@ class Bisector {
       ASSIGN_OR_RETURN(const bool builds, Build(commit));
       if (builds) continue;
       return absl::InvalidArgumentError(absl::StrCat(
-          "the ", end, " end, ", built_[commit].contender.label,
+          "the ", end, " end, ", built_[commit].side.label,
           ", does not build\nBoth ends must. Check --build, or name another."));
     }
     ASSIGN_OR_RETURN(
@@ -149,8 +148,8 @@ class Bisector {
     model::KeepMainMetrics(red);
     const int followed = static_cast<int>(red.size());
     for (const v1::Row* row : red) {
-      quarries_.emplace_back(*row, last_,
-                             analysis::kPairedFalseAlarms / followed);
+      targets_.emplace_back(*row, last_,
+                            analysis::kPairedFalseAlarms / followed);
     }
     if (followed > 0) task_.on_ends(followed);
     return absl::OkStatus();
@@ -158,31 +157,31 @@ class Bisector {
 
   // Every benchmark whose range holds the commit learns from it.
   absl::Status TakeStep(int commit) {
-    std::vector<Quarry*> asking;
-    for (Quarry& quarry : quarries_) {
-      if (quarry.Surrounds(commit)) asking.push_back(&quarry);
+    std::vector<BisectTarget*> asking;
+    for (BisectTarget& target : targets_) {
+      if (target.Surrounds(commit)) asking.push_back(&target);
     }
     ASSIGN_OR_RETURN(const bool builds, Build(commit));
     v1::Run run;
     if (builds) {
       ASSIGN_OR_RETURN(run, Measure(0, commit, [&](v1::Run& so_far) {
                          return std::ranges::all_of(
-                             asking, [&](const Quarry* quarry) {
-                               return quarry->Read(so_far).settled;
+                             asking, [&](const BisectTarget* target) {
+                               return target->Classify(so_far).settled;
                              });
                        }));
     }
     v1::BisectionStep& step = *answer_.add_steps();
-    step.set_commit(task_.line[commit]);
+    step.set_commit(task_.commits[commit]);
     if (!run.measurements().empty()) {
       step.set_pair_count(run.measurements(0).trials_size());
     }
-    for (Quarry* quarry : asking) {
-      const Quarry::Outcome outcome =
-          builds ? quarry->Read(run).outcome
+    for (BisectTarget* target : asking) {
+      const BisectTarget::Outcome outcome =
+          builds ? target->Classify(run).outcome
                  : v1::BisectionStep::OUTCOME_UNBUILDABLE;
-      quarry->Learn(commit, outcome);
-      step.set_outcome(quarry == asking.front() || outcome == step.outcome()
+      target->Narrow(commit, outcome);
+      step.set_outcome(target == asking.front() || outcome == step.outcome()
                            ? outcome
                            : v1::BisectionStep::OUTCOME_MIXED);
     }
@@ -193,8 +192,8 @@ class Bisector {
 
   void DropSpareWorktrees() {
     std::set<int> needed = {0};
-    for (const Quarry& quarry : quarries_) {
-      needed.insert({quarry.good(), quarry.bad()});
+    for (const BisectTarget& target : targets_) {
+      needed.insert({target.good(), target.bad()});
     }
     std::erase_if(built_, [&](const auto& entry) {
       return !needed.contains(entry.first);
@@ -203,9 +202,9 @@ class Bisector {
 
   int CountCandidates() const {
     std::vector<bool> possible(last_ + 1);
-    for (const Quarry& quarry : quarries_) {
-      std::fill(possible.begin() + quarry.good() + 1,
-                possible.begin() + quarry.bad() + 1, true);
+    for (const BisectTarget& target : targets_) {
+      std::fill(possible.begin() + target.good() + 1,
+                possible.begin() + target.bad() + 1, true);
     }
     return static_cast<int>(std::ranges::count(possible, true));
   }
@@ -214,9 +213,9 @@ class Bisector {
   absl::Status Confirm(int good, int bad,
                        const std::vector<const v1::Row*>& rows) {
     v1::Culprit& culprit = *answer_.add_culprits();
-    culprit.set_last_good_commit(task_.line[good]);
+    culprit.set_last_good_commit(task_.commits[good]);
     for (int commit = good + 1; commit <= bad; ++commit) {
-      *culprit.add_candidates() = repository_.Describe(task_.line[commit]);
+      *culprit.add_candidates() = repository_.Describe(task_.commits[commit]);
     }
     analysis::CompareOptions options = options_;
     std::set<std::string> keys;
@@ -246,11 +245,11 @@ class Bisector {
 
   const BisectionTask& task_;
   const Repository& repository_;
-  Workbench& workbench_;
+  AbRunner& runner_;
   const int last_;
   analysis::CompareOptions options_;
   std::map<int, BuiltCommit> built_;
-  std::vector<Quarry> quarries_;
+  std::vector<BisectTarget> targets_;
   v1::Bisection answer_;
 };
 
@@ -258,8 +257,8 @@ class Bisector {
 
 absl::StatusOr<v1::Bisection> Bisect(const BisectionTask& task,
                                      const Repository& repository,
-                                     Workbench& workbench) {
-  return Bisector(task, repository, workbench).Run();
+                                     AbRunner& runner) {
+  return Bisector(task, repository, runner).Run();
 }
 
 }  // namespace benchwatch::trials

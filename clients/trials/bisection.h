@@ -10,8 +10,8 @@
 #include "benchwatch/v1/bisection.pb.h"
 #include "benchwatch/v1/run.pb.h"
 #include "clients/measure/trial.h"
+#include "clients/trials/ab_runner.h"
 #include "clients/trials/repository.h"
-#include "clients/trials/workbench.h"
 #include "core/analysis/compare/compare.h"
 
 namespace benchwatch::trials {
@@ -20,8 +20,8 @@ namespace benchwatch::trials {
 inline constexpr double kMostOfLoss = 0.75;
 
 struct BisectionTask {
-  // As Repository::Line gives it.
-  std::vector<std::string> line;
+  // As Repository::CommitsBetween gives it.
+  std::vector<std::string> commits;
   // The benchmark of the command's own metrics.
   std::string name;
   measure::TrialPlan plan;
@@ -40,7 +40,7 @@ struct BisectionTask {
 // own culprit. It is an error if an end does not build.
 absl::StatusOr<v1::Bisection> Bisect(const BisectionTask& task,
                                      const Repository& repository,
-                                     Workbench& workbench);
+                                     AbRunner& runner);
 
 }  // namespace benchwatch::trials
 

@@ -105,7 +105,7 @@ absl::StatusOr<std::string> Repository::Resolve(const std::string& name) const {
                    "\nFetch it first; a CI's checkout is often shallow."));
 }
 
-absl::StatusOr<std::vector<std::string>> Repository::Line(
+absl::StatusOr<std::vector<std::string>> Repository::CommitsBetween(
     const std::string& good, const std::string& bad) const {
   const absl::StatusOr<std::string> listed = git_.Run(
       {"rev-list", "--ancestry-path", "--parents", bad, "^" + good, "--"});
@@ -126,15 +126,15 @@ absl::StatusOr<std::vector<std::string>> Repository::Line(
                            "\nIf the checkout is shallow, fetch what lies "
                            "between them."));
   }
-  std::vector<std::string> line = {bad};
-  while (line.back() != good) {
-    line.push_back(*std::ranges::find_if(
-        parents.at(line.back()), [&](const std::string& parent) {
+  std::vector<std::string> commits = {bad};
+  while (commits.back() != good) {
+    commits.push_back(*std::ranges::find_if(
+        parents.at(commits.back()), [&](const std::string& parent) {
           return parent == good || parents.contains(parent);
         }));
   }
-  std::ranges::reverse(line);
-  return line;
+  std::ranges::reverse(commits);
+  return commits;
 }
 
 v1::Commit Repository::Describe(const std::string& commit) const {
@@ -168,7 +168,7 @@ absl::Status Repository::Fill(const std::filesystem::path& top,
                               const std::string& commit,
                               bool uncommitted) const {
   const ci::Git borrower = GitInWorktree(top);
-  RETURN_IF_ERROR(Borrow(borrower, top / ".git"));
+  RETURN_IF_ERROR(ShareObjects(borrower, top / ".git"));
   RETURN_IF_ERROR(borrower
                       .Run({"-c", "core.hooksPath=/dev/null", "-c",
                             "submodule.recurse=false", "checkout", "--quiet",
@@ -214,7 +214,7 @@ absl::Status Repository::FillSubmodules(const std::filesystem::path& top,
   return absl::OkStatus();
 }
 
-absl::Status Repository::Borrow(
+absl::Status Repository::ShareObjects(
     const ci::Git& borrower,
     const std::filesystem::path& its_git_folder) const {
   ASSIGN_OR_RETURN(const std::string format,

@@ -44,8 +44,8 @@ class Repository {
 
   // The commits from `good` to `bad`, both hashes and both included. The line
   // takes a merge's first parent wherever that descends from `good`.
-  absl::StatusOr<std::vector<std::string>> Line(const std::string& good,
-                                                const std::string& bad) const;
+  absl::StatusOr<std::vector<std::string>> CommitsBetween(
+      const std::string& good, const std::string& bad) const;
 
   // True if tracked files or submodules differ from HEAD.
   bool IsDirty() const { return git_.IsDirty(); }
@@ -68,8 +68,8 @@ class Repository {
                     bool uncommitted) const;
   absl::Status FillSubmodules(const std::filesystem::path& top,
                               bool uncommitted) const;
-  absl::Status Borrow(const ci::Git& borrower,
-                      const std::filesystem::path& its_git_folder) const;
+  absl::Status ShareObjects(const ci::Git& borrower,
+                            const std::filesystem::path& its_git_folder) const;
   absl::Status CopyChanges(const ci::Git& borrower,
                            const std::filesystem::path& patch) const;
 

@@ -20,7 +20,8 @@ constexpr int kNoNode = -1;
 
 }  // namespace
 
-Line::Line(std::vector<v1::Commit> commits, bool approximate)
+FirstParentHistory::FirstParentHistory(std::vector<v1::Commit> commits,
+                                       bool approximate)
     : commits_(std::move(commits)), approximate_(approximate) {
   const auto revision_at = [this](int at) -> absl::string_view {
     return commits_[at].revision();
@@ -30,7 +31,7 @@ Line::Line(std::vector<v1::Commit> commits, bool approximate)
     positions_.Insert(revision_at(at), at, revision_at);
 }
 
-std::optional<int> Line::Find(absl::string_view revision) const {
+std::optional<int> FirstParentHistory::Find(absl::string_view revision) const {
   return positions_.Find(revision, [this](int at) -> absl::string_view {
     return commits_[at].revision();
   });
@@ -85,19 +86,20 @@ void CommitGraph::AddCommit(const v1::Commit& claim, bool restricted) {
   Node& node = nodes_[index];
   if (HasRealParents(claim)) {
     // What git says comes with a time, and a bare `--parent` does not.
-    const int credit = (restricted ? 0 : 2) + (claim.has_time() ? 1 : 0);
+    const int trust = (restricted ? 0 : 2) + (claim.has_time() ? 1 : 0);
     const auto& known = node.commit.parents();
-    if (disputes_.contains(claim.revision()) ||
+    if (parent_conflicts_.contains(claim.revision()) ||
         (HasRealParents(node.commit) &&
          !std::ranges::equal(known, claim.parents()))) {
-      std::vector<Rival>& rivals = disputes_[claim.revision()];
-      if (rivals.empty()) {
-        rivals.push_back({{known.begin(), known.end()}, node.credit});
+      std::vector<ParentClaim>& candidates =
+          parent_conflicts_[claim.revision()];
+      if (candidates.empty()) {
+        candidates.push_back({{known.begin(), known.end()}, node.trust});
       }
-      rivals.push_back(
-          {{claim.parents().begin(), claim.parents().end()}, credit});
+      candidates.push_back(
+          {{claim.parents().begin(), claim.parents().end()}, trust});
     }
-    node.credit = std::max(node.credit, credit);
+    node.trust = std::max(node.trust, trust);
   }
   if (MergeCommit(claim, &node.commit)) LinkParents(index);
 }
@@ -113,13 +115,13 @@ void CommitGraph::AddRun(const v1::Run& run, absl::string_view revision) {
 }
 
 void CommitGraph::Finish() {
-  for (const auto& [revision, rivals] : disputes_) {
-    for (const Rival& rival : rivals) {
-      for (const std::string& parent : rival.parents) Intern(parent);
+  for (const auto& [revision, candidates] : parent_conflicts_) {
+    for (const ParentClaim& candidate : candidates) {
+      for (const std::string& parent : candidate.parents) Intern(parent);
     }
   }
-  for (auto& [revision, rivals] : std::exchange(disputes_, {})) {
-    SettleDispute(*FindNode(revision), std::move(rivals));
+  for (auto& [revision, candidates] : std::exchange(parent_conflicts_, {})) {
+    ResolveParentConflict(*FindNode(revision), std::move(candidates));
   }
   SetDepths();
   // Imports that measured different commits infer different parents; the
@@ -134,29 +136,32 @@ void CommitGraph::Finish() {
     LinkParents(index);
   }
   SetSortTimes();
-  SettleBranches();
+  AssignRunsToBranches();
 }
 
 // Of the claims with most credit, the one that keeps most history stands, so
 // that a wrong parent hides no commit.
-void CommitGraph::SettleDispute(int node, std::vector<Rival> rivals) {
-  const auto merit = [&](const Rival& rival) {
+void CommitGraph::ResolveParentConflict(int node,
+                                        std::vector<ParentClaim> candidates) {
+  const auto merit = [&](const ParentClaim& candidate) {
     // Naming one parent of a merge contradicts nothing, and tells less.
-    const bool partial = std::ranges::any_of(rivals, [&](const Rival& other) {
-      return other.credit >= rival.credit &&
-             other.parents.size() > rival.parents.size() &&
-             absl::c_linear_search(other.parents, rival.parents.front());
-    });
+    const bool partial =
+        std::ranges::any_of(candidates, [&](const ParentClaim& other) {
+          return other.trust >= candidate.trust &&
+                 other.parents.size() > candidate.parents.size() &&
+                 absl::c_linear_search(other.parents,
+                                       candidate.parents.front());
+        });
     int length = 0;
-    int below = *FindNode(rival.parents.front());
+    int below = *FindNode(candidate.parents.front());
     for (; below != kNoNode && below != node && length <= std::ssize(nodes_);
          below = FirstParent(below)) {
       ++length;
     }
-    return std::tuple(below != node, rival.credit, !partial, length,
-                      rival.parents);
+    return std::tuple(below != node, candidate.trust, !partial, length,
+                      candidate.parents);
   };
-  const Rival best = std::ranges::max(rivals, {}, merit);
+  const ParentClaim best = std::ranges::max(candidates, {}, merit);
   nodes_[node].commit.mutable_parents()->Assign(best.parents.begin(),
                                                 best.parents.end());
   LinkParents(node);
@@ -188,7 +193,7 @@ void CommitGraph::SetSortTimes() {
   }
 }
 
-void CommitGraph::SettleBranches() {
+void CommitGraph::AssignRunsToBranches() {
   std::vector<const v1::Run*> runs;
   std::vector<int>* own = nullptr;
   for (const auto& [run, node] : measured_) {
@@ -303,7 +308,7 @@ std::vector<int> CommitGraph::Heads(absl::string_view branch) const {
   return heads;
 }
 
-Line CommitGraph::BranchLine(absl::string_view branch) const {
+FirstParentHistory CommitGraph::FirstParentsOf(absl::string_view branch) const {
   const Path path = BranchPath(branch);
   std::vector<v1::Commit> commits;
   commits.reserve(path.nodes.size());

@@ -22,10 +22,10 @@
 namespace benchwatch::model {
 
 // A first-parent chain of commits, measured or not, oldest first.
-class Line {
+class FirstParentHistory {
  public:
-  Line() = default;
-  Line(std::vector<v1::Commit> commits, bool approximate);
+  FirstParentHistory() = default;
+  FirstParentHistory(std::vector<v1::Commit> commits, bool approximate);
 
   const std::vector<v1::Commit>& commits() const { return commits_; }
   // True if times had to bridge gaps in the known ancestry.
@@ -69,7 +69,7 @@ class CommitGraph {
   const v1::Commit* Tip(absl::string_view branch) const;
   // The tip and its ancestors, without the commits that a force push left
   // behind. Empty for an unknown branch.
-  Line BranchLine(absl::string_view branch) const;
+  FirstParentHistory FirstParentsOf(absl::string_view branch) const;
 
   // The commit that `name` means: a revision, a branch's tip, a tag, or a
   // unique prefix of at least four characters. A revision or a prefix may also
@@ -87,15 +87,15 @@ class CommitGraph {
     v1::Commit commit;
     absl::InlinedVector<int, 2> parents;
     // How far the claim that gave it its real parents is believed.
-    int credit = 0;
+    int trust = 0;
     absl::Time first_measured = absl::InfiniteFuture();
     absl::Time sort_time = absl::InfinitePast();
   };
 
   // One of several different claims about a commit's real parents.
-  struct Rival {
+  struct ParentClaim {
     std::vector<std::string> parents;
-    int credit = 0;
+    int trust = 0;
   };
 
   struct Measured {
@@ -113,10 +113,10 @@ class CommitGraph {
   int Intern(absl::string_view revision);
   void LinkParents(int node);
   int FirstParent(int node) const;
-  void SettleDispute(int node, std::vector<Rival> rivals);
+  void ResolveParentConflict(int node, std::vector<ParentClaim> candidates);
   void SetDepths();
   void SetSortTimes();
-  void SettleBranches();
+  void AssignRunsToBranches();
   bool Descends(int node, int ancestor) const;
   std::vector<int> Heads(absl::string_view branch) const;
   Path OwnPath(absl::string_view branch) const;
@@ -126,7 +126,7 @@ class CommitGraph {
   std::deque<Node> nodes_;
   NameIndex by_revision_;
   // These two are emptied by Finish. The first is by revision.
-  std::map<std::string, std::vector<Rival>> disputes_;
+  std::map<std::string, std::vector<ParentClaim>> parent_conflicts_;
   std::vector<Measured> measured_;
   // The longest chain of parents below each node; 0 on and above a cycle.
   std::vector<int> depths_;

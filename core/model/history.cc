@@ -102,7 +102,7 @@ Observation Observe(const v1::Measurement& measurement, bool with_samples) {
   return observation;
 }
 
-void SettleMeaning(SeriesHistory& history) {
+void SetDirectionAndAuxiliary(SeriesHistory& history) {
   constexpr size_t kVoters = 5;
   const absl::Span<const Observation> all = history.observations;
   if (all.empty()) return;
@@ -137,7 +137,7 @@ History HistoryFromRuns(Timeline timeline) {
   }
   History history{std::move(timeline)};
   for (auto& [key, series] : by_key) {
-    SettleMeaning(history.series.emplace_back(std::move(series)));
+    SetDirectionAndAuxiliary(history.series.emplace_back(std::move(series)));
   }
   return history;
 }

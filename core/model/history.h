@@ -87,7 +87,7 @@ struct SeriesHistory {
 // Sets the series' direction and `auxiliary` by the majority of its newest five
 // observations, so that one run which describes it wrongly hides nothing. A run
 // can make it gate by itself, as a crash does with a harness's wall time.
-void SettleMeaning(SeriesHistory& history);
+void SetDirectionAndAuxiliary(SeriesHistory& history);
 
 struct History {
   Timeline timeline;

@@ -23,12 +23,13 @@ bool IsNewName(const std::string& from, const std::string& to,
 }
 
 // The revision that `name` is, tags or alone abbreviates; else empty.
-std::string RevisionOnLine(const std::string& name, const model::Line& line) {
+std::string RevisionAmong(const std::string& name,
+                          const model::FirstParentHistory& first_parents) {
   constexpr size_t kShortestAbbreviation = 4;
-  if (name.empty() || line.Find(name)) return name;
+  if (name.empty() || first_parents.Find(name)) return name;
   std::string tagged;
   std::vector<std::string> abbreviated;
-  for (const v1::Commit& commit : line.commits()) {
+  for (const v1::Commit& commit : first_parents.commits()) {
     if (std::ranges::count(commit.tags(), name) > 0) tagged = commit.revision();
     if (name.size() >= kShortestAbbreviation &&
         absl::StartsWith(commit.revision(), name)) {
@@ -39,11 +40,11 @@ std::string RevisionOnLine(const std::string& name, const model::Line& line) {
                                                    : tagged;
 }
 
-void DropBefore(int first, const model::Line& line,
+void DropBefore(int first, const model::FirstParentHistory& first_parents,
                 const model::Timeline& timeline, model::SeriesHistory& entry) {
   std::erase_if(entry.observations, [&](const model::Observation& seen) {
     const int commit = timeline.runs[seen.run].commit;
-    return line.Find(timeline.commits[commit]).value_or(first) < first;
+    return first_parents.Find(timeline.commits[commit]).value_or(first) < first;
   });
 }
 
@@ -141,9 +142,10 @@ bool TracksBranch(const v1::Policy& policy, absl::string_view branch) {
                              });
 }
 
-v1::Policy PinBaselines(v1::Policy policy, const model::Line& line) {
+v1::Policy PinBaselines(v1::Policy policy,
+                        const model::FirstParentHistory& first_parents) {
   for (v1::Rule& rule : *policy.mutable_rules()) {
-    rule.set_baseline_from(RevisionOnLine(rule.baseline_from(), line));
+    rule.set_baseline_from(RevisionAmong(rule.baseline_from(), first_parents));
   }
   return policy;
 }
@@ -154,17 +156,18 @@ void ApplySettings(const v1::Policy& policy, model::History* history) {
   }
 }
 
-void ApplyPolicy(const v1::Policy& policy, const model::Line& line,
+void ApplyPolicy(const v1::Policy& policy,
+                 const model::FirstParentHistory& first_parents,
                  model::History* history) {
   ApplySettings(policy, history);
   if (policy.rules().empty()) return;
-  const v1::Policy pinned = PinBaselines(policy, line);
+  const v1::Policy pinned = PinBaselines(policy, first_parents);
   for (model::SeriesHistory& entry : history->series) {
     const Settings settings = SettingsFor(pinned, entry.series);
     if (settings.ignored()) entry.observations.clear();
     if (settings.baseline_from) {
-      DropBefore(*line.Find(settings.baseline_from->baseline_from()), line,
-                 history->timeline, entry);
+      DropBefore(*first_parents.Find(settings.baseline_from->baseline_from()),
+                 first_parents, history->timeline, entry);
     }
   }
   std::erase_if(history->series, [](const model::SeriesHistory& entry) {

@@ -35,7 +35,8 @@ class DistinctSeries {
 };
 
 // Empty if the rule has an effect.
-std::string WhyIdle(const v1::Rule& rule, const std::vector<v1::Series>& all) {
+std::string WhyUnused(const v1::Rule& rule,
+                      const std::vector<v1::Series>& all) {
   std::set<std::string> units;
   bool has_variant = false;
   for (const v1::Series& series : all) {
@@ -65,8 +66,8 @@ std::string WarnOfRule(const v1::Rule& rule, absl::string_view complaint) {
 
 }  // namespace
 
-std::vector<std::string> FindIdleRules(const v1::Policy& policy,
-                                       std::vector<v1::Series> series) {
+std::vector<std::string> FindUnusedRules(const v1::Policy& policy,
+                                         std::vector<v1::Series> series) {
   std::vector<std::string> warnings;
   for (const v1::Rename& rename : policy.renames()) {
     bool used = false;
@@ -80,14 +81,14 @@ std::vector<std::string> FindIdleRules(const v1::Policy& policy,
                      " matches no series"));
   }
   for (const v1::Rule& rule : policy.rules()) {
-    if (const std::string why = WhyIdle(rule, series); !why.empty()) {
+    if (const std::string why = WhyUnused(rule, series); !why.empty()) {
       warnings.push_back(WarnOfRule(rule, why));
     }
   }
   return warnings;
 }
 
-std::vector<std::string> FindIdleRules(
+std::vector<std::string> FindUnusedRules(
     const v1::Policy& policy, std::initializer_list<const model::Runs*> files) {
   if (policy.rules().empty() && policy.renames().empty()) return {};
   DistinctSeries distinct;
@@ -98,14 +99,14 @@ std::vector<std::string> FindIdleRules(
       }
     }
   }
-  return FindIdleRules(policy, std::move(distinct.all()));
+  return FindUnusedRules(policy, std::move(distinct.all()));
 }
 
-std::vector<std::string> FindIdleParts(const v1::Policy& policy,
-                                       std::vector<v1::Series> series,
-                                       const model::CommitGraph& graph) {
+std::vector<std::string> FindUnusedParts(const v1::Policy& policy,
+                                         std::vector<v1::Series> series,
+                                         const model::CommitGraph& graph) {
   if (series.empty()) return {};
-  std::vector<std::string> warnings = FindIdleRules(policy, series);
+  std::vector<std::string> warnings = FindUnusedRules(policy, series);
   for (const v1::Rule& rule : policy.rules()) {
     if (rule.baseline_from().empty()) continue;
     const absl::Status status = graph.Resolve(rule.baseline_from()).status();

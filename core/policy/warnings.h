@@ -15,18 +15,18 @@ namespace benchwatch::policy {
 
 // A warning for each rename and rule that does nothing to the series of local
 // files, whose runs are as they were read.
-std::vector<std::string> FindIdleRules(
+std::vector<std::string> FindUnusedRules(
     const v1::Policy& policy, std::initializer_list<const model::Runs*> files);
 // The same for the series themselves.
-std::vector<std::string> FindIdleRules(const v1::Policy& policy,
-                                       std::vector<v1::Series> series);
+std::vector<std::string> FindUnusedRules(const v1::Policy& policy,
+                                         std::vector<v1::Series> series);
 
 // The same for a whole project, which also shows the baselines and the expected
 // environments that do not exist. `series` are as they were reported; if there
 // are none yet, nothing is amiss.
-std::vector<std::string> FindIdleParts(const v1::Policy& policy,
-                                       std::vector<v1::Series> series,
-                                       const model::CommitGraph& graph);
+std::vector<std::string> FindUnusedParts(const v1::Policy& policy,
+                                         std::vector<v1::Series> series,
+                                         const model::CommitGraph& graph);
 
 }  // namespace benchwatch::policy
 

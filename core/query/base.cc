@@ -33,15 +33,15 @@ void SetOwnCommits(const Lineage& whole, Base& base) {
 class BaseFinder {
  public:
   // `upper` are the pull requests that are stacked on this head.
-  BaseFinder(RunStore& store, const model::Timeline& head, Tracer tracer,
-             std::set<int> upper)
+  BaseFinder(RunStore& store, const model::Timeline& head,
+             AncestryWalker walker, std::set<int> upper)
       : store_(store),
         index_(store.index()),
         head_(head),
         entry_(index_.runs()[head.runs.back().row]),
         run_(*entry_.run),
         commit_(entry_.commit),
-        tracer_(std::move(tracer)),
+        walker_(std::move(walker)),
         stack_(std::move(upper)) {
     stack_.insert(run_.pull_request().number());
   }
@@ -49,8 +49,9 @@ class BaseFinder {
   static absl::StatusOr<BaseFinder> Create(RunStore& store,
                                            const model::Timeline& head,
                                            std::set<int> upper = {}) {
-    ASSIGN_OR_RETURN(Tracer tracer, Tracer::For(store, head.runs.back().row));
-    return BaseFinder(store, head, std::move(tracer), std::move(upper));
+    ASSIGN_OR_RETURN(AncestryWalker walker,
+                     AncestryWalker::For(store, head.runs.back().row));
+    return BaseFinder(store, head, std::move(walker), std::move(upper));
   }
 
   absl::StatusOr<Base> Named(const std::string& base_revision) const {
@@ -58,23 +59,23 @@ class BaseFinder {
     const std::string& branch = run_.has_pull_request()
                                     ? run_.pull_request().target_branch()
                                     : run_.branch();
-    Base base = At(tracer_.Trace(revision, {branch}), branch);
+    Base base = At(walker_.Trace(revision, {branch}), branch);
     base.named = true;
-    SetOwnCommits(tracer_.Trace(commit_, {branch}), base);
+    SetOwnCommits(walker_.Trace(commit_, {branch}), base);
     return base;
   }
 
   absl::StatusOr<Base> Own() const {
     if (run_.has_pull_request()) return OfPullRequest();
     if (run_.dirty()) {
-      return At(tracer_.Trace(commit_, {run_.branch()}), run_.branch());
+      return At(walker_.Trace(commit_, {run_.branch()}), run_.branch());
     }
     if (!index_.Tracks(run_.branch())) {
       Base fork = Fork();
       // An environment that only this branch uses has no other past.
       if (!fork.past.runs.empty()) return fork;
     }
-    const Lineage whole = tracer_.Trace(commit_, {run_.branch()});
+    const Lineage whole = walker_.Trace(commit_, {run_.branch()});
     Base base = Below(whole, whole, run_.branch());
     if (index_.Tracks(run_.branch())) AddEarlierNights(whole, base);
     return base;
@@ -100,13 +101,14 @@ class BaseFinder {
   // Where a shallow clone leaves a gap, the fork that the branch's earlier runs
   // found stands in, and else the tracked branch as it was at the time.
   Base Fork() const {
-    const Lineage whole = tracer_.Trace(commit_, index_.TrackedBranches());
-    Lineage fork = tracer_.MergeBase(whole);
+    const Lineage whole = walker_.Trace(commit_, index_.TrackedBranches());
+    Lineage fork = walker_.MergeBase(whole);
     const bool guessed = fork.has_gap;
     if (guessed) {
-      const Lineage own = tracer_.Trace(commit_, {run_.branch()});
+      const Lineage own = walker_.Trace(commit_, {run_.branch()});
       for (int at = own.size() - 1; at >= 0; --at) {
-        if (const auto joint = fork.branch->line.Find(own.at(at).revision())) {
+        if (const auto joint =
+                fork.branch->first_parents.Find(own.at(at).revision())) {
           fork.count = *joint + 1;
           break;
         }
@@ -143,11 +145,11 @@ class BaseFinder {
   absl::StatusOr<Base> OfPullRequest() const {
     const std::string& target = run_.pull_request().target_branch();
     const std::string& named = run_.pull_request().base_commit();
-    Lineage lineage = tracer_.Trace(
+    Lineage lineage = walker_.Trace(
         named.empty() ? commit_ : index_.Resolve(named).value_or(named),
         {target});
     const Lineage whole = lineage;
-    Base base = named.empty() ? Below(whole, tracer_.MergeBase(whole), target)
+    Base base = named.empty() ? Below(whole, walker_.MergeBase(whole), target)
                               : At(std::move(lineage), target);
     base.named = !named.empty();
     if (index_.Tracks(target)) return base;
@@ -158,7 +160,7 @@ class BaseFinder {
     base.past = std::move(lower.past);
     model::Append(layer, base.past);
     if (named.empty()) {
-      base.lineage = tracer_.Trace(layer.commits.front(), {target});
+      base.lineage = walker_.Trace(layer.commits.front(), {target});
       base.own_commits.clear();
     }
     return base;
@@ -213,7 +215,7 @@ class BaseFinder {
   const RunEntry& entry_;
   const v1::Run& run_;
   const std::string commit_;
-  const Tracer tracer_;
+  const AncestryWalker walker_;
   std::set<int> stack_;
 };
 

@@ -63,8 +63,9 @@ model::Timeline ThroughHead(const Index& index, const model::Timeline& head,
 
 // The line on which a policy's `baseline_from` is looked for. It goes on to the
 // head: a fresh baseline that starts after the base leaves nothing to compare.
-model::Line LineThroughHead(const v1::Policy& policy, const Base& base,
-                            const v1::Run& head) {
+model::FirstParentHistory FirstParentsThroughHead(const v1::Policy& policy,
+                                                  const Base& base,
+                                                  const v1::Run& head) {
   if (std::ranges::all_of(policy.rules(), &std::string::empty,
                           &v1::Rule::baseline_from)) {
     return {};
@@ -77,7 +78,7 @@ model::Line LineThroughHead(const v1::Policy& policy, const Base& base,
       whole.above.emplace_back().set_revision(own);
     }
   }
-  return whole.ToLine();
+  return whole.ToFirstParentHistory();
 }
 
 }  // namespace
@@ -108,7 +109,7 @@ absl::StatusOr<analysis::ComparisonInput> ComparisonLoader::Load(
     RETURN_IF_ERROR(LoadBaseline(*base, names, input));
     RETURN_IF_ERROR(LoadOtherPullRequests(names, input));
     policy::ApplyPolicy(index.policy(),
-                        LineThroughHead(index.policy(), *base, newest),
+                        FirstParentsThroughHead(index.policy(), *base, newest),
                         &input.baseline);
   } else if (newest.has_pull_request()) {
     input.base_branch =

@@ -50,7 +50,7 @@ class BranchDetector {
         branch_(branch),
         options_(options),
         detector_{options.min_change, options.threads,
-                  policy::PinBaselines(index_.policy(), branch.line)},
+                  policy::PinBaselines(index_.policy(), branch.first_parents)},
         nights_(branch) {
     for (const model::Timeline& timeline : nights_.timelines()) {
       const SeriesNames& names = names_.emplace_back(
@@ -67,17 +67,18 @@ class BranchDetector {
         std::vector<v1::Detection> windows,
         options_.cache == nullptr ? ExamineAll() : ExamineChanged());
     std::vector<v1::Finding> changes = analysis::FindSilentJobs(
-        branch_.line, branch_.timelines, detector_.policy);
+        branch_.first_parents, branch_.timelines, detector_.policy);
     for (v1::Detection& window : windows) {
       std::ranges::move(*window.mutable_changes(), std::back_inserter(changes));
     }
     DropSilencesOfSelectiveJobs(changes);
     const auto known = ListJudgedSeries();
     BranchFindings found{.series_count = static_cast<int>(known.size())};
-    found.findings = analysis::SettleFindings(
-        std::move(changes), nights_.line(), nights_.timelines(), detector_);
+    found.findings = analysis::MergeWindowFindings(
+        std::move(changes), nights_.first_parents(), nights_.timelines(),
+        detector_);
     found.incidents = analysis::GroupIncidents(
-        found.findings, nights_.line(), nights_.timelines(),
+        found.findings, nights_.first_parents(), nights_.timelines(),
         [&](absl::string_view environment, const v1::Finding& finding) {
           return known.contains({environment, model::SeriesKey(finding)});
         });
@@ -154,7 +155,7 @@ class BranchDetector {
       }
       ASSIGN_OR_RETURN(auto stored, store_.LoadObservations(timeline, part, 0));
       model::History history = names->Assemble(timeline, std::move(stored));
-      policy::ApplyPolicy(detector_.policy, nights_.line(), &history);
+      policy::ApplyPolicy(detector_.policy, nights_.first_parents(), &history);
       std::ranges::move(analysis::FindChanges(history, window, detector_),
                         std::back_inserter(changes));
       AddToOutline(history, outline);

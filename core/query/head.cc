@@ -30,19 +30,20 @@ absl::Time StartOfRun(const RunEntry& entry) {
 // neither a late job nor a rerun of an old one wins. A merge queue's commit is
 // the head only where there is no other.
 std::string NewestHead(const Index& index, absl::Span<const int> rows) {
-  using Birth = std::tuple<bool, absl::Time, absl::Time, absl::string_view>;
-  std::map<absl::string_view, Birth> births;
+  using HeadOrder = std::tuple<bool, absl::Time, absl::Time, absl::string_view>;
+  std::map<absl::string_view, HeadOrder> orders;
   for (const int row : rows) {
     const RunEntry& entry = index.runs()[row];
     // A commit that is dated in the future must not outlast its successors.
-    const Birth birth(!IsInMergeQueue(*entry.run),
-                      std::min(StartOfRun(entry), entry.commit_time),
-                      StartOfRun(entry), entry.run->request_id());
-    Birth& first = births.try_emplace(entry.head_commit(), birth).first->second;
-    first = std::min(first, birth);
+    const HeadOrder order(!IsInMergeQueue(*entry.run),
+                          std::min(StartOfRun(entry), entry.commit_time),
+                          StartOfRun(entry), entry.run->request_id());
+    HeadOrder& first =
+        orders.try_emplace(entry.head_commit(), order).first->second;
+    first = std::min(first, order);
   }
   return std::string(
-      std::ranges::max_element(births, {}, [](const auto& entry) {
+      std::ranges::max_element(orders, {}, [](const auto& entry) {
         return entry.second;
       })->first);
 }

@@ -196,10 +196,10 @@ absl::StatusOr<bool> ListHistories(RunStore& store,
   if (!request.last_commit().empty()) {
     ASSIGN_OR_RETURN(const std::string last,
                      index.Resolve(request.last_commit()));
-    lineage = Tracer(index).Trace(last, {request.branch()});
+    lineage = AncestryWalker(index).Trace(last, {request.branch()});
   }
   response.set_order_approximate(lineage.has_gap ||
-                                 lineage.branch->line.approximate());
+                                 lineage.branch->first_parents.approximate());
 
   int longest = std::max(1, lineage.size());
   for (const model::Timeline& timeline : lineage.branch->timelines) {

@@ -93,8 +93,8 @@ std::shared_ptr<const BranchHistory> Index::Branch(
     absl::string_view branch) const {
   const std::string name = BranchOrDefault(branch);
   const auto derive = [&] {
-    BranchHistory history{name, graph().BranchLine(name)};
-    history.timelines = MakeTimelines(history.line);
+    BranchHistory history{name, graph().FirstParentsOf(name)};
+    history.timelines = MakeTimelines(history.first_parents);
     return std::make_shared<const BranchHistory>(std::move(history));
   };
   if (!Tracks(name) || !graph().HasBranch(name)) return derive();
@@ -130,9 +130,9 @@ absl::StatusOr<std::string> Index::Resolve(absl::string_view name) const {
 }
 
 std::vector<model::Timeline> Index::MakeTimelines(
-    const model::Line& line) const {
+    const model::FirstParentHistory& first_parents) const {
   std::vector<model::Timeline> timelines;
-  if (line.commits().empty()) return timelines;
+  if (first_parents.commits().empty()) return timelines;
   std::map<absl::string_view, std::vector<model::TimelineRun>> by_environment;
   std::optional<int> position;
   for (int row = 0; row < std::ssize(runs_); ++row) {
@@ -140,9 +140,10 @@ std::vector<model::Timeline> Index::MakeTimelines(
     if (!entry.enters_history) continue;
     // Runs mostly come in the line's order, which saves looking them up.
     const int next = position.value_or(-1) + 1;
-    const bool follows = next < std::ssize(line.commits()) &&
-                         line.commits()[next].revision() == entry.commit;
-    position = follows ? next : line.Find(entry.commit);
+    const bool follows =
+        next < std::ssize(first_parents.commits()) &&
+        first_parents.commits()[next].revision() == entry.commit;
+    position = follows ? next : first_parents.Find(entry.commit);
     if (!position) continue;
     by_environment[entry.run->environment()].push_back(
         {*position, entry.run, row});
@@ -150,7 +151,7 @@ std::vector<model::Timeline> Index::MakeTimelines(
   for (auto& [environment, own] : by_environment) {
     model::SortTimelineRuns(own);
     std::vector<std::string> commits;
-    commits.reserve(std::min(own.size(), line.commits().size()));
+    commits.reserve(std::min(own.size(), first_parents.commits().size()));
     for (int previous = -1; model::TimelineRun & run : own) {
       if (std::exchange(previous, run.commit) != run.commit) {
         commits.emplace_back(runs_[run.row].commit);

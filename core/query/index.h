@@ -24,7 +24,7 @@ namespace benchwatch::query {
 // A branch's commits, and what was measured along them.
 struct BranchHistory {
   std::string name;
-  model::Line line;
+  model::FirstParentHistory first_parents;
   // One for each environment, by name.
   std::vector<model::Timeline> timelines;
 };
@@ -67,8 +67,9 @@ class Index {
   // As CommitGraph::Resolve, with the commits of pull requests too.
   absl::StatusOr<std::string> Resolve(absl::string_view name) const;
 
-  // The runs that enter history along `line`, with their nights apart.
-  std::vector<model::Timeline> MakeTimelines(const model::Line& line) const;
+  // The runs that enter history along `first_parents`, with their nights apart.
+  std::vector<model::Timeline> MakeTimelines(
+      const model::FirstParentHistory& first_parents) const;
   // Rows of one environment as repeats of the newest one's commit.
   model::Timeline MakeRepeats(absl::Span<const int> rows) const;
 

@@ -13,17 +13,17 @@
 namespace benchwatch::query {
 
 Lineage Lineage::Of(std::shared_ptr<const BranchHistory> history) {
-  const int count = static_cast<int>(history->line.commits().size());
+  const int count = static_cast<int>(history->first_parents.commits().size());
   return {std::move(history), count};
 }
 
 const v1::Commit& Lineage::at(int position) const {
-  return position < count ? branch->line.commits()[position]
+  return position < count ? branch->first_parents.commits()[position]
                           : above[position - count];
 }
 
 std::optional<int> Lineage::Find(absl::string_view revision) const {
-  const std::optional<int> position = branch->line.Find(revision);
+  const std::optional<int> position = branch->first_parents.Find(revision);
   if (position && *position < count) return position;
   for (int i = count; i < size(); ++i) {
     if (at(i).revision() == revision) return i;
@@ -40,11 +40,11 @@ void Lineage::EndBefore(absl::string_view revision) {
   }
 }
 
-model::Line Lineage::ToLine() const {
+model::FirstParentHistory Lineage::ToFirstParentHistory() const {
   std::vector<v1::Commit> commits;
   commits.reserve(size());
   for (int i = 0; i < size(); ++i) commits.push_back(at(i));
-  return {std::move(commits), has_gap || branch->line.approximate()};
+  return {std::move(commits), has_gap || branch->first_parents.approximate()};
 }
 
 std::vector<model::Timeline> Lineage::Measured(
@@ -59,7 +59,7 @@ std::vector<model::Timeline> Lineage::Measured(
   for (const model::Timeline& whole : branch->timelines) {
     const auto end = std::ranges::partition_point(
         whole.commits, [&](const std::string& commit) {
-          return *branch->line.Find(commit) < count;
+          return *branch->first_parents.Find(commit) < count;
         });
     add(whole, static_cast<int>(end - whole.commits.begin()));
   }
@@ -72,7 +72,7 @@ std::vector<model::Timeline> Lineage::Measured(
   return timelines;
 }
 
-Tracer::Tracer(const Index& index, std::vector<v1::Commit> own)
+AncestryWalker::AncestryWalker(const Index& index, std::vector<v1::Commit> own)
     : index_(index) {
   for (v1::Commit& commit : own) {
     if (commit.parents_inferred()) commit.clear_parents();
@@ -80,14 +80,15 @@ Tracer::Tracer(const Index& index, std::vector<v1::Commit> own)
   }
 }
 
-absl::StatusOr<Tracer> Tracer::For(RunStore& store, int row) {
-  if (store.index().runs()[row].enters_history) return Tracer(store.index());
+absl::StatusOr<AncestryWalker> AncestryWalker::For(RunStore& store, int row) {
+  if (store.index().runs()[row].enters_history)
+    return AncestryWalker(store.index());
   ASSIGN_OR_RETURN(std::vector<v1::Commit> own, store.LoadAncestry(row));
-  return Tracer(store.index(), std::move(own));
+  return AncestryWalker(store.index(), std::move(own));
 }
 
 // A pull request may come from anyone's fork, so it only fills in blanks.
-v1::Commit Tracer::Describe(const std::string& revision) const {
+v1::Commit AncestryWalker::Describe(const std::string& revision) const {
   const v1::Commit* known = index_.graph().Find(revision);
   const auto own = own_.find(revision);
   v1::Commit commit;
@@ -100,8 +101,8 @@ v1::Commit Tracer::Describe(const std::string& revision) const {
   return commit;
 }
 
-Lineage Tracer::Trace(const std::string& revision,
-                      std::vector<std::string> branches) const {
+Lineage AncestryWalker::Trace(const std::string& revision,
+                              std::vector<std::string> branches) const {
   branches.emplace_back();
   std::vector<std::shared_ptr<const BranchHistory>> histories;
   for (const std::string& name : branches) {
@@ -116,7 +117,7 @@ Lineage Tracer::Trace(const std::string& revision,
   for (std::string next = revision;
        !next.empty() && walked.insert(next).second;) {
     for (const auto& history : histories) {
-      if (const std::optional<int> joint = history->line.Find(next)) {
+      if (const std::optional<int> joint = history->first_parents.Find(next)) {
         std::ranges::reverse(above);
         return {history, *joint + 1, std::move(above)};
       }
@@ -137,14 +138,15 @@ Lineage Tracer::Trace(const std::string& revision,
   return lineage;
 }
 
-Lineage Tracer::MergeBase(Lineage lineage) const {
+Lineage AncestryWalker::MergeBase(Lineage lineage) const {
   std::vector<v1::Commit> pending = std::exchange(lineage.above, {});
   absl::flat_hash_set<std::string> walked;
   while (!pending.empty()) {
     const v1::Commit commit = std::move(pending.back());
     pending.pop_back();
     for (const std::string& parent : commit.parents()) {
-      if (const std::optional<int> at = lineage.branch->line.Find(parent)) {
+      if (const std::optional<int> at =
+              lineage.branch->first_parents.Find(parent)) {
         const bool guessed = std::exchange(lineage.has_gap, false);
         lineage.count = std::max(guessed ? 0 : lineage.count, *at + 1);
       } else if (walked.insert(parent).second) {

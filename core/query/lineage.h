@@ -26,7 +26,7 @@ struct Lineage {
   // Leaves only the ancestors of `revision`, if it ends there.
   void EndBefore(absl::string_view revision);
 
-  model::Line ToLine() const;
+  model::FirstParentHistory ToFirstParentHistory() const;
   // What each environment measured along it, or only `environment` if that is
   // given.
   std::vector<model::Timeline> Measured(
@@ -42,12 +42,12 @@ struct Lineage {
 
 // Follows parents through a project's commits, and through those that only one
 // run knows, such as a pull request's.
-class Tracer {
+class AncestryWalker {
  public:
   // `index` must outlive it.
-  explicit Tracer(const Index& index, std::vector<v1::Commit> own = {});
+  explicit AncestryWalker(const Index& index, std::vector<v1::Commit> own = {});
   // One that knows the ancestry of the run in `row`.
-  static absl::StatusOr<Tracer> For(RunStore& store, int row);
+  static absl::StatusOr<AncestryWalker> For(RunStore& store, int row);
 
   // `revision` and its first parents, up to the nearest of `branches` or the
   // default branch. At a gap it goes on along the first of them that has runs.

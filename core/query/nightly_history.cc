@@ -54,7 +54,7 @@ NightlyHistory::NightlyHistory(const BranchHistory& branch) : branch_(branch) {
     }
   }
   std::vector<v1::Commit> commits;
-  for (const v1::Commit& commit : branch.line.commits()) {
+  for (const v1::Commit& commit : branch.first_parents.commits()) {
     commits.push_back(commit);
     for (int night = 0; const absl::Time dusk : dusks[commit.revision()]) {
       v1::Commit& later = commits.emplace_back();
@@ -62,14 +62,15 @@ NightlyHistory::NightlyHistory(const BranchHistory& branch) : branch_(branch) {
       *later.mutable_time() = model::ToProto(dusk);
     }
   }
-  own_->line = model::Line(std::move(commits), branch.line.approximate());
+  own_->first_parents = model::FirstParentHistory(
+      std::move(commits), branch.first_parents.approximate());
 }
 
 template <typename Change>
 void NightlyHistory::NameRange(Change& change) const {
   const std::string good = RevisionOf(change.last_good_commit());
   const std::string bad = RevisionOf(change.first_bad_commit());
-  int position = *branch_.line.Find(RevisionOf(change.commit()));
+  int position = *branch_.first_parents.Find(RevisionOf(change.commit()));
   if (RevisionOf(change.commit()) == good) {
     if (bad == good) {
       *change.mutable_rerun_time() = change.commit_time();
@@ -77,7 +78,7 @@ void NightlyHistory::NameRange(Change& change) const {
       ++position;
     }
   }
-  const v1::Commit& commit = branch_.line.commits()[position];
+  const v1::Commit& commit = branch_.first_parents.commits()[position];
   change.set_commit(commit.revision());
   change.set_last_good_commit(good);
   change.set_first_bad_commit(bad);
@@ -102,13 +103,16 @@ void NightlyHistory::NameCommits(v1::Finding& finding) const {
 void NightlyHistory::NameCommits(v1::Incident& incident) const {
   if (!own_) return;
   NameRange(incident);
-  const model::Line& line = branch_.line;
+  const model::FirstParentHistory& first_parents = branch_.first_parents;
   if (!incident.has_rerun_time()) {
     incident.set_commit_subject(
-        line.commits()[*line.Find(incident.commit())].subject());
+        first_parents.commits()[*first_parents.Find(incident.commit())]
+            .subject());
   }
-  if (const std::optional<int> good = line.Find(incident.last_good_commit())) {
-    incident.set_commit_count(*line.Find(incident.first_bad_commit()) - *good);
+  if (const std::optional<int> good =
+          first_parents.Find(incident.last_good_commit())) {
+    incident.set_commit_count(*first_parents.Find(incident.first_bad_commit()) -
+                              *good);
   }
 }
 

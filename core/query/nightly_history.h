@@ -18,7 +18,9 @@ class NightlyHistory {
   // `branch` must outlive it.
   explicit NightlyHistory(const BranchHistory& branch);
 
-  const model::Line& line() const { return (own_ ? *own_ : branch_).line; }
+  const model::FirstParentHistory& first_parents() const {
+    return (own_ ? *own_ : branch_).first_parents;
+  }
   const std::vector<model::Timeline>& timelines() const {
     return (own_ ? *own_ : branch_).timelines;
   }

@@ -139,12 +139,13 @@ bool NamesTheSame(const v1::Series& was, const v1::Series& is) {
 }
 
 // Tells whether two series were ever measured at one commit.
-class Meetings {
+class CoOccurrence {
  public:
-  Meetings(absl::Span<const RunEntry> entries, const model::Timeline& timeline)
+  CoOccurrence(absl::Span<const RunEntry> entries,
+               const model::Timeline& timeline)
       : entries_(entries), timeline_(timeline) {}
 
-  bool Met(const Lifetime& a, const Lifetime& b) {
+  bool ShareCommit(const Lifetime& a, const Lifetime& b) {
     if (a.last->commit < b.first->commit || b.last->commit < a.first->commit)
       return false;
     if (a.first->commit == b.first->commit || a.last->commit == b.last->commit)
@@ -176,7 +177,7 @@ class Meetings {
 // name that says more. A runner with an older client may still use the old
 // name.
 bool MayContinue(const Lifetime& older, const Lifetime& newer,
-                 Meetings& meetings) {
+                 CoOccurrence& co_occurrence) {
   const v1::Run& last = *older.last->run;
   const v1::Run& first = *newer.first->run;
   const bool was_imported = last.imported() && !first.imported();
@@ -189,62 +190,64 @@ bool MayContinue(const Lifetime& older, const Lifetime& newer,
   return (was_imported || follows) &&
          MeasuresTheSame(older.series, newer.series) &&
          NamesTheSame(older.series, newer.series) &&
-         (was_imported || !meetings.Met(older, newer));
+         (was_imported || !co_occurrence.ShareCommit(older, newer));
 }
 
 // An imported suite may have the action's name in front of the tool's.
-bool IsCloseHeir(const Lifetime& older, const Lifetime& heir) {
+bool IsCloseSuccessor(const Lifetime& older, const Lifetime& successor) {
   const std::string& suite = older.series.suite();
-  return suite == heir.series.suite() ||
-         suite.ends_with("/" + heir.series.suite());
+  return suite == successor.series.suite() ||
+         suite.ends_with("/" + successor.series.suite());
 }
 
 // The one series that `older` goes on as; null if there is none, or doubt.
-Lifetime* FindHeir(Lifetime& older, absl::Span<Lifetime* const> namesakes,
-                   Meetings& meetings) {
-  std::set<Lifetime*> heirs;
+Lifetime* FindSuccessor(Lifetime& older, absl::Span<Lifetime* const> namesakes,
+                        CoOccurrence& co_occurrence) {
+  std::set<Lifetime*> successors;
   for (Lifetime* newer : namesakes) {
     if (newer->first <= older.first && !older.last->run->imported()) break;
-    if (newer != &older && MayContinue(older, *newer, meetings))
-      heirs.insert(PresentOf(newer));
+    if (newer != &older && MayContinue(older, *newer, co_occurrence))
+      successors.insert(PresentOf(newer));
   }
-  const auto is_close = [&](Lifetime* heir) {
-    return IsCloseHeir(older, *heir);
+  const auto is_close = [&](Lifetime* successor) {
+    return IsCloseSuccessor(older, *successor);
   };
-  if (std::ranges::any_of(heirs, is_close))
-    std::erase_if(heirs, std::not_fn(is_close));
-  return heirs.size() == 1 && !heirs.contains(&older) ? *heirs.begin()
-                                                      : nullptr;
+  if (std::ranges::any_of(successors, is_close))
+    std::erase_if(successors, std::not_fn(is_close));
+  return successors.size() == 1 && !successors.contains(&older)
+             ? *successors.begin()
+             : nullptr;
 }
 
 // Two series that were measured side by side cannot both have the same heir.
-void LinkNamesakes(std::vector<Lifetime*>& namesakes, Meetings& meetings) {
+void LinkNamesakes(std::vector<Lifetime*>& namesakes,
+                   CoOccurrence& co_occurrence) {
   std::ranges::stable_sort(namesakes, std::greater(), &Lifetime::first);
   std::map<Lifetime*, std::vector<Lifetime*>> predecessors;
   for (Lifetime* older : namesakes) {
-    older->successor = FindHeir(*older, namesakes, meetings);
+    older->successor = FindSuccessor(*older, namesakes, co_occurrence);
     if (older->successor != nullptr)
       predecessors[older->successor].push_back(older);
   }
-  for (const auto& [heir, rivals] : predecessors) {
+  for (const auto& [successor, rivals] : predecessors) {
     for (Lifetime* one : rivals) {
-      const auto outranks = [&, &to = *heir](Lifetime* other) {
+      const auto outranks = [&, &to = *successor](Lifetime* other) {
         return other != one &&
                other->last->run->imported() == one->last->run->imported() &&
-               (IsCloseHeir(*other, to) || !IsCloseHeir(*one, to)) &&
-               meetings.Met(*one, *other);
+               (IsCloseSuccessor(*other, to) || !IsCloseSuccessor(*one, to)) &&
+               co_occurrence.ShareCommit(*one, *other);
       };
       if (std::ranges::any_of(rivals, outranks)) one->successor = nullptr;
     }
   }
 }
 
-void LinkSuccessors(Lifetimes& lifetimes, Meetings meetings) {
+void LinkSuccessors(Lifetimes& lifetimes, CoOccurrence co_occurrence) {
   absl::flat_hash_map<std::string, std::vector<Lifetime*>> by_stem;
   for (auto& [key, lifetime] : lifetimes)
     by_stem[StemOf(lifetime.series)].push_back(&lifetime);
   for (auto& [stem, namesakes] : by_stem) {
-    if (namesakes.size() > 1) LinkNamesakes(namesakes, meetings);
+    if (namesakes.size() > 1) LinkNamesakes(namesakes, co_occurrence);
   }
 }
 
@@ -256,9 +259,10 @@ void LinkProposed(const v1::Policy& proposed, int head_commit,
         !policy::ApplyRenames(proposed, &series)) {
       continue;
     }
-    const auto heir = lifetimes.find(model::SeriesKey(series));
-    if (heir != lifetimes.end() && heir->second.first->commit == head_commit) {
-      lifetime.successor = &heir->second;
+    const auto successor = lifetimes.find(model::SeriesKey(series));
+    if (successor != lifetimes.end() &&
+        successor->second.first->commit == head_commit) {
+      lifetime.successor = &successor->second;
     }
   }
 }
@@ -272,7 +276,7 @@ std::vector<RenamedSeries> FindRenamedSeries(absl::Span<const RunEntry> entries,
                                              const v1::Policy& proposed) {
   Lifetimes lifetimes = FindLifetimes(entries, catalog, timeline, policy);
   if (lifetimes.empty()) return {};
-  LinkSuccessors(lifetimes, Meetings(entries, timeline));
+  LinkSuccessors(lifetimes, CoOccurrence(entries, timeline));
   if (!proposed.renames().empty())
     LinkProposed(proposed, timeline.runs.back().commit, lifetimes);
   for (auto& [key, lifetime] : lifetimes) {

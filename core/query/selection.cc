@@ -72,9 +72,10 @@ absl::StatusOr<model::Runs> LoadWholeRuns(RunStore& store,
   ASSIGN_OR_RETURN(model::Runs runs, store.LoadRuns(rows));
   for (int i = 0; i < runs.size(); ++i) {
     if (runs[i].commit().empty()) continue;
-    ASSIGN_OR_RETURN(const Tracer tracer, Tracer::For(store, rows[i]));
+    ASSIGN_OR_RETURN(const AncestryWalker walker,
+                     AncestryWalker::For(store, rows[i]));
     runs[i].clear_ancestry();
-    *runs[i].add_ancestry() = tracer.Describe(runs[i].commit());
+    *runs[i].add_ancestry() = walker.Describe(runs[i].commit());
   }
   return runs;
 }
@@ -237,7 +238,7 @@ class RunPicker {
     if (!rows_.empty() || request_.commit().empty()) return absl::OkStatus();
     ASSIGN_OR_RETURN(const std::string commit,
                      index_.Resolve(request_.commit()));
-    const auto earlier = Tracer(index_)
+    const auto earlier = AncestryWalker(index_)
                              .Trace(commit, {request_.branch()})
                              .Measured(index_, request_.environment());
     stands_in_ = true;

@@ -145,7 +145,8 @@ model::History SeriesNames::Assemble(
     }
     Absorb(std::move(piece.observations), history.series.back().observations);
   }
-  for (model::SeriesHistory& one : history.series) model::SettleMeaning(one);
+  for (model::SeriesHistory& one : history.series)
+    model::SetDirectionAndAuxiliary(one);
   return history;
 }
 

@@ -234,7 +234,7 @@ std::string FoldEntries(std::vector<ReportEntry>& entries) {
   }
   std::vector<std::string> parts = {DescribeTally(folded)};
   if (auxiliary > 0)
-    parts.push_back(FormatCount(auxiliary, "secondary metric"));
+    parts.push_back(FormatCount(auxiliary, "auxiliary metric"));
   if (folded_suites > 0) parts.push_back(FormatCount(folded_suites, "suite"));
   std::erase(parts, "");
   return absl::StrJoin(parts, "; ");

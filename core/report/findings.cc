@@ -207,7 +207,7 @@ struct OtherFindings {
   FindingList improvements;
   FindingList undirected;
   // Regressions of metrics that do not gate, which opened no incident.
-  FindingList secondary;
+  FindingList auxiliary;
   // Those past the limit of their incident's list.
   FindingList unlisted;
 };
@@ -226,7 +226,7 @@ OtherFindings SortOutFindings(const v1::Detection& detection) {
     } else if (finding.effect() == v1::EFFECT_CHANGE) {
       others.undirected.push_back(&finding);
     } else if (!in_incidents.contains(FindingKey(finding))) {
-      (finding.auxiliary() ? others.secondary : others.unlisted)
+      (finding.auxiliary() ? others.auxiliary : others.unlisted)
           .push_back(&finding);
     }
   }
@@ -234,13 +234,13 @@ OtherFindings SortOutFindings(const v1::Detection& detection) {
 }
 
 // The headline of a branch that has no incident.
-std::string DescribeCalm(FindingList secondary) {
-  std::erase_if(secondary, [](const v1::Finding* finding) {
+std::string DescribeNoIncidents(FindingList auxiliary) {
+  std::erase_if(auxiliary, [](const v1::Finding* finding) {
     return !finding->recovery().commit().empty();
   });
-  if (secondary.empty()) return "✓ No regressions";
+  if (auxiliary.empty()) return "✓ No regressions";
   return absl::StrCat("✓ No incidents; ",
-                      FormatCount(CountBenchmarks(secondary), "benchmark"),
+                      FormatCount(CountBenchmarks(auxiliary), "benchmark"),
                       " got worse in a metric that does not gate");
 }
 
@@ -269,7 +269,7 @@ void RenderFindings(const v1::Detection& detection, const FindingsStyle& style,
     page.AddParagraph(
         {FormatCount(detection.changes_size(), "finding"), Tone::kStrong});
   } else {
-    page.AddParagraph({DescribeCalm(others.secondary), Tone::kGood});
+    page.AddParagraph({DescribeNoIncidents(others.auxiliary), Tone::kGood});
   }
   page.AddParagraph({style.scope, Tone::kFaint});
 
@@ -279,8 +279,8 @@ void RenderFindings(const v1::Detection& detection, const FindingsStyle& style,
                                others.unlisted, label, style.all, page);
   complete &= AddOtherFindings("Changes without a direction", others.undirected,
                                label, style.all, page);
-  complete &= AddOtherFindings("Regressions of secondary metrics",
-                               others.secondary, label, style.all, page);
+  complete &= AddOtherFindings("Regressions of auxiliary metrics",
+                               others.auxiliary, label, style.all, page);
   complete &= AddOtherFindings("Improvements", others.improvements, label,
                                style.all, page);
   page.AddGap();

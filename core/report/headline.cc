@@ -37,7 +37,7 @@ bool IsUnjudged(const v1::Row& row) {
 }
 
 // Whether twice the time, or half the rate, would not have been a regression.
-bool IsBlind(const v1::Row& row) {
+bool IsUnderpowered(const v1::Row& row) {
   const bool is_rate = row.direction() == v1::DIRECTION_HIGHER_IS_BETTER;
   return (row.verdict() == v1::VERDICT_UNCHANGED || IsUnjudged(row)) &&
          row.detectable_change() > (is_rate ? 0.5 : 1);
@@ -65,7 +65,7 @@ struct BenchmarkTally {
     const std::string key = model::BenchmarkKey(row);
     (row.verdict() == v1::VERDICT_MISSING ? missing : measured).insert(key);
     if (row.verdict() == v1::VERDICT_UNCHANGED) unchanged.insert(key);
-    if (IsBlind(row)) {
+    if (IsUnderpowered(row)) {
       blind.insert(key);
     } else if (IsUnjudged(row)) {
       unjudged.insert(key);

@@ -11,7 +11,7 @@
 #include "core/model/times.h"
 #include "core/stats/numerics/distributions.h"
 #include "core/stats/numerics/order.h"
-#include "core/stats/significance/judgement.h"
+#include "core/stats/significance/test_result.h"
 #include "core/survey/filter.h"
 
 namespace benchwatch::survey {

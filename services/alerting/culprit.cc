@@ -18,17 +18,20 @@ namespace {
 
 // The commits of the incident's range; none if it has a gap or is too long to
 // ask the forge about.
-std::vector<std::string> SuspectedCommits(const model::Line& line,
-                                          const v1::Incident& incident) {
+std::vector<std::string> SuspectedCommits(
+    const model::FirstParentHistory& first_parents,
+    const v1::Incident& incident) {
   constexpr int kMostSuspects = 20;
-  const std::optional<int> good = line.Find(incident.last_good_commit());
-  const std::optional<int> bad = line.Find(incident.first_bad_commit());
+  const std::optional<int> good =
+      first_parents.Find(incident.last_good_commit());
+  const std::optional<int> bad =
+      first_parents.Find(incident.first_bad_commit());
   if (!good || !bad || *bad - *good > kMostSuspects) return {};
   std::vector<std::string> suspects;
   for (int i = *good + 1; i <= *bad; ++i) {
-    const v1::Commit& commit = line.commits()[i];
+    const v1::Commit& commit = first_parents.commits()[i];
     if (commit.parents().empty() || commit.parents_inferred() ||
-        commit.parents(0) != line.commits()[i - 1].revision())
+        commit.parents(0) != first_parents.commits()[i - 1].revision())
       return {};
     suspects.push_back(commit.revision());
   }
@@ -52,7 +55,7 @@ absl::StatusOr<int> FindCulprit(const ForgeDelivery& delivery,
   RETURN_IF_ERROR(runtime::ReadStore(
       delivery.database, delivery.project, [&](storage::PostgresStore& store) {
         suspects = SuspectedCommits(
-            store.index().Branch(incident.branch())->line, incident);
+            store.index().Branch(incident.branch())->first_parents, incident);
         return absl::OkStatus();
       }));
   int culprit = 0;

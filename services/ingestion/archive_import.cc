@@ -249,7 +249,7 @@ absl::Status ArchiveImport::StoreFindings() {
                                              index->graph().default_branch()));
   for (auto& [name, records] : branches_) {
     const storage::Branch branch{project_.id, name};
-    const model::Line line = index->graph().BranchLine(name);
+    const model::FirstParentHistory line = index->graph().FirstParentsOf(name);
     RETURN_IF_ERROR(
         storage::SaveIncidents(transaction_, branch, line, records.incidents));
     // The second call withdraws what the first one stored.

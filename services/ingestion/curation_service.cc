@@ -41,7 +41,7 @@ absl::Status PreviewPolicy(storage::Transaction& transaction,
   response.set_changed(storage::Value(index.policy()) !=
                        storage::Value(policy));
   const std::vector<std::string> warnings =
-      policy::FindIdleParts(policy, index.ReportedSeries(), index.graph());
+      policy::FindUnusedParts(policy, index.ReportedSeries(), index.graph());
   response.mutable_warnings()->Assign(warnings.begin(), warnings.end());
   return absl::OkStatus();
 }

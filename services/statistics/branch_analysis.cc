@@ -56,7 +56,7 @@ std::string FingerprintOfBranch(const query::BranchHistory& branch,
     for (const model::TimelineRun& entry : timeline.runs)
       digest.AddInteger(entry.run->id());
   }
-  for (const v1::Commit& commit : branch.line.commits()) {
+  for (const v1::Commit& commit : branch.first_parents.commits()) {
     digest.AddText(commit.revision())
         .AddInteger(commit.time().seconds())
         .AddText(commit.subject())

@@ -19,18 +19,19 @@
 namespace benchwatch::statistics {
 namespace {
 
-absl::StatusOr<analysis::Known> LoadKnown(storage::Transaction& transaction,
-                                          const storage::Branch& branch) {
+absl::StatusOr<analysis::PreviousAnalysis> LoadKnown(
+    storage::Transaction& transaction, const storage::Branch& branch) {
   ASSIGN_OR_RETURN(auto findings,
                    storage::ListFindings(transaction, branch, {}));
   ASSIGN_OR_RETURN(auto withdrawn, storage::ListFindings(transaction, branch,
                                                          {.withdrawn = true}));
   ASSIGN_OR_RETURN(auto incidents,
                    storage::ListIncidents(transaction, branch, {}));
-  analysis::Known known{.branch = branch.name,
-                        .findings = std::move(findings.items),
-                        .withdrawn_findings = std::move(withdrawn.items),
-                        .incidents = std::move(incidents.items)};
+  analysis::PreviousAnalysis known{
+      .branch = branch.name,
+      .findings = std::move(findings.items),
+      .withdrawn_findings = std::move(withdrawn.items),
+      .incidents = std::move(incidents.items)};
   ASSIGN_OR_RETURN(known.incidents_elsewhere,
                    storage::ListIncidentsElsewhere(transaction, branch));
   ASSIGN_OR_RETURN(known.last_finding_id,
@@ -43,12 +44,15 @@ absl::StatusOr<analysis::Known> LoadKnown(storage::Transaction& transaction,
 // Whether `incident` came with the accepted pull request, and holds only its
 // accepted slowdowns.
 bool IsCoveredBy(const query::Acceptance& acceptance,
-                 const v1::Incident& incident, const model::Line& line) {
-  const std::optional<int> good = line.Find(incident.last_good_commit());
-  const std::optional<int> bad = line.Find(incident.first_bad_commit());
+                 const v1::Incident& incident,
+                 const model::FirstParentHistory& first_parents) {
+  const std::optional<int> good =
+      first_parents.Find(incident.last_good_commit());
+  const std::optional<int> bad =
+      first_parents.Find(incident.first_bad_commit());
   return good && bad && !incident.findings().empty() &&
-         acceptance.LandsWith(
-             absl::MakeSpan(line.commits()).subspan(*good + 1, *bad - *good)) &&
+         acceptance.LandsWith(absl::MakeSpan(first_parents.commits())
+                                  .subspan(*good + 1, *bad - *good)) &&
          std::ranges::all_of(
              incident.findings(), [&](const v1::Finding& finding) {
                return finding.auxiliary() ||
@@ -59,14 +63,14 @@ bool IsCoveredBy(const query::Acceptance& acceptance,
 // Accepts each open incident without a decision that an acceptance covers.
 absl::Status InheritAcceptances(storage::Transaction& transaction,
                                 const AnalysisInput& input,
-                                const model::Line& line,
+                                const model::FirstParentHistory& first_parents,
                                 absl::Span<const v1::Incident> incidents) {
   if (incidents.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const auto acceptances, query::ListAcceptances(input.store));
   for (const query::Acceptance& acceptance : acceptances) {
     for (const v1::Incident& incident : incidents) {
       if (incident.state() != v1::STATE_OPEN ||
-          !IsCoveredBy(acceptance, incident, line)) {
+          !IsCoveredBy(acceptance, incident, first_parents)) {
         continue;
       }
       v1::Incident known;
@@ -89,20 +93,22 @@ absl::StatusOr<bool> RecordFindings(storage::Transaction& transaction,
                                     query::BranchFindings found) {
   const storage::Project& project = input.project;
   const storage::Branch branch{project.id, history.name};
-  const model::Line& line = history.line;
-  ASSIGN_OR_RETURN(const analysis::Known known, LoadKnown(transaction, branch));
-  const analysis::Reconciled result = analysis::Reconcile(
-      known, line, std::move(found.findings), std::move(found.incidents));
-  RETURN_IF_ERROR(
-      storage::SaveIncidents(transaction, branch, line, result.incidents));
-  RETURN_IF_ERROR(
-      storage::ReplaceFindings(transaction, branch, line, result.findings));
+  const model::FirstParentHistory& first_parents = history.first_parents;
+  ASSIGN_OR_RETURN(const analysis::PreviousAnalysis known,
+                   LoadKnown(transaction, branch));
+  const analysis::Reconciled result =
+      analysis::Reconcile(known, first_parents, std::move(found.findings),
+                          std::move(found.incidents));
+  RETURN_IF_ERROR(storage::SaveIncidents(transaction, branch, first_parents,
+                                         result.incidents));
+  RETURN_IF_ERROR(storage::ReplaceFindings(transaction, branch, first_parents,
+                                           result.findings));
   for (const auto& [from, into] : result.merges) {
     RETURN_IF_ERROR(
         storage::MergeIncident(transaction, project.id, from, into));
   }
   RETURN_IF_ERROR(
-      InheritAcceptances(transaction, input, line, result.incidents));
+      InheritAcceptances(transaction, input, first_parents, result.incidents));
   for (const int64_t id : result.news) {
     if (input.only_imports && id > known.last_incident_id) continue;
     v1::AnnounceIncidentRequest task;

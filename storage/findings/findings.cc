@@ -119,14 +119,14 @@ absl::StatusOr<int64_t> LastFindingId(Transaction& transaction,
 }
 
 absl::Status ReplaceFindings(Transaction& transaction, const Branch& branch,
-                             const model::Line& line,
+                             const model::FirstParentHistory& first_parents,
                              absl::Span<const v1::Finding> findings) {
   ASSIGN_OR_RETURN(const Rows rows, SelectFindings(transaction, branch, {},
                                                    "id, position, body"));
   PlacedRows saved(rows);
   Batch batch;
   for (const v1::Finding& finding : findings) {
-    const int position = line.Find(finding.commit()).value_or(0);
+    const int position = first_parents.Find(finding.commit()).value_or(0);
     if (saved.TakeSame(finding.id(), position, finding)) continue;
     AddFindingRow(finding, position, batch);
   }

@@ -69,7 +69,7 @@ absl::StatusOr<int64_t> LastFindingId(Transaction& transaction,
 // Makes `findings`, which have ids, the branch's, and withdraws its others.
 // Only what differs is written. Their incidents must be stored.
 absl::Status ReplaceFindings(Transaction& transaction, const Branch& branch,
-                             const model::Line& line,
+                             const model::FirstParentHistory& first_parents,
                              absl::Span<const v1::Finding> findings);
 
 }  // namespace benchwatch::storage

@@ -55,7 +55,7 @@ absl::StatusOr<int64_t> LastIncidentId(Transaction& transaction,
 }
 
 absl::Status SaveIncidents(Transaction& transaction, const Branch& branch,
-                           const model::Line& line,
+                           const model::FirstParentHistory& first_parents,
                            absl::Span<const v1::Incident> incidents) {
   ASSIGN_OR_RETURN(const Rows rows,
                    transaction.Query(
@@ -65,7 +65,7 @@ absl::Status SaveIncidents(Transaction& transaction, const Branch& branch,
   PlacedRows saved(rows);
   Batch batch;
   for (const v1::Incident& incident : incidents) {
-    const int position = line.Find(incident.commit()).value_or(0);
+    const int position = first_parents.Find(incident.commit()).value_or(0);
     if (saved.TakeSame(incident.id(), position, incident)) continue;
     batch.Add({incident.id(), static_cast<int>(incident.state()), position,
                incident, incident.imported(), incident.commit(),

@@ -39,7 +39,7 @@ absl::StatusOr<int64_t> LastIncidentId(Transaction& transaction,
 
 // Creates or updates incidents that have ids. Only what differs is written.
 absl::Status SaveIncidents(Transaction& transaction, const Branch& branch,
-                           const model::Line& line,
+                           const model::FirstParentHistory& first_parents,
                            absl::Span<const v1::Incident> incidents);
 
 // Makes the id `from` lead to `into` from now on.

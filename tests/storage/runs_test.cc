@@ -105,7 +105,8 @@ TEST_F(RunsTest, APullRequestSaysNothingOfABranch) {
   ASSERT_OK(database_->Read([&](Transaction& transaction) -> absl::Status {
     ASSIGN_OR_RETURN(const auto store,
                      PostgresStore::Open(transaction, project_));
-    const model::Line line = store.index().graph().BranchLine("main");
+    const model::FirstParentHistory line =
+        store.index().graph().FirstParentsOf("main");
     EXPECT_EQ(line.commits().size(), 2U);
     EXPECT_EQ(line.Find("real"), 0);
     return absl::OkStatus();

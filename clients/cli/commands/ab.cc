@@ -8,13 +8,13 @@
 #include "benchwatch/v1/curation.pb.h"
 #include "clients/ci/context.h"
 #include "clients/cli/commands.h"
+#include "clients/cli/flags/ab_runner_flags.h"
 #include "clients/cli/flags/trial_flags.h"
-#include "clients/cli/flags/workbench_flags.h"
 #include "clients/cli/session.h"
 #include "clients/cli/submit/submitter.h"
 #include "clients/measure/interrupts.h"
+#include "clients/trials/ab_runner.h"
 #include "clients/trials/repository.h"
-#include "clients/trials/workbench.h"
 #include "core/analysis/compare/compare.h"
 #include "core/analysis/compare/paired.h"
 #include "core/analysis/compare/paired_row.h"
@@ -101,18 +101,17 @@ class AbCommand : public Command {
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
     RETURN_IF_ERROR(Prepare(arguments));
-    ASSIGN_OR_RETURN(trials::Workbench workbench,
-                     bench_.Start(session.console()));
+    ASSIGN_OR_RETURN(trials::AbRunner runner, bench_.Start(session.console()));
     ASSIGN_OR_RETURN(bench_.judging.policy, submitter_.policy().Read());
     if (submit_) RETURN_IF_ERROR(PrepareToSubmit(session));
     ASSIGN_OR_RETURN(v1::Run run,
-                     Measure(arguments, workbench, session.console()));
+                     Measure(arguments, runner, session.console()));
     session.console().ClearProgress();
     model::Runs named;
     ASSIGN_OR_RETURN(*named.Add(), AsStored(run));
     if (has_measured_ && !submit_) {
       session.console().WarnOfEach(
-          policy::FindIdleRules(bench_.judging.policy, {&named}));
+          policy::FindUnusedRules(bench_.judging.policy, {&named}));
     }
     ASSIGN_OR_RETURN(const v1::Comparison own,
                      query::CompareFiles({}, named, bench_.judging));
@@ -168,15 +167,14 @@ class AbCommand : public Command {
   }
 
   absl::StatusOr<v1::Run> Measure(const Arguments& arguments,
-                                  trials::Workbench& workbench,
-                                  Console& console) {
+                                  trials::AbRunner& runner, Console& console) {
     const measure::DeferInterrupts deferred;
-    if (!base_.empty()) return MeasureCommits(workbench, console);
-    trials::Contender base = {"the old command", bench_.plan};
-    trials::Contender head = {"the new command", bench_.plan};
+    if (!base_.empty()) return MeasureCommits(runner, console);
+    trials::AbSide base = {"the old command", bench_.plan};
+    trials::AbSide head = {"the new command", bench_.plan};
     base.plan.process.words = trials::ShellCommand(arguments[0]);
     head.plan.process.words = trials::ShellCommand(arguments[1]);
-    ASSIGN_OR_RETURN(v1::Run run, Alternate(base, head, workbench));
+    ASSIGN_OR_RETURN(v1::Run run, RunInterleaved(base, head, runner));
     if (std::ranges::any_of(run.measurements(), OldCommandNeverStarted)) {
       return absl::InvalidArgumentError("cannot run the old command, " +
                                         model::Quote(arguments[0]));
@@ -184,7 +182,7 @@ class AbCommand : public Command {
     return run;
   }
 
-  absl::StatusOr<v1::Run> MeasureCommits(trials::Workbench& workbench,
+  absl::StatusOr<v1::Run> MeasureCommits(trials::AbRunner& runner,
                                          Console& console) {
     const ci::Overrides& named = submitter_.run_flags().overrides;
     ASSIGN_OR_RETURN(const auto repository,
@@ -200,25 +198,25 @@ class AbCommand : public Command {
     }
     ASSIGN_OR_RETURN(
         const trials::BuiltCommit base,
-        workbench.Build(repository, base_revision_, /*uncommitted=*/false,
-                        {"the base", bench_.plan}));
+        runner.Build(repository, base_revision_, /*uncommitted=*/false,
+                     {"the base", bench_.plan}));
     ASSIGN_OR_RETURN(const trials::BuiltCommit head,
-                     workbench.Build(repository, head_revision_, uncommitted,
-                                     {"the head", bench_.plan}));
+                     runner.Build(repository, head_revision_, uncommitted,
+                                  {"the head", bench_.plan}));
     if (base.failure && head.failure) {
       return absl::InvalidArgumentError(
           "neither side builds\nA worktree has only the tracked files, so "
           "--build must make or fetch all else.");
     }
     if (base.failure || head.failure) return RunOfFailedBuilds(base, head);
-    return Alternate(base.contender, head.contender, workbench);
+    return RunInterleaved(base.side, head.side, runner);
   }
 
-  absl::StatusOr<v1::Run> Alternate(const trials::Contender& base,
-                                    const trials::Contender& head,
-                                    trials::Workbench& workbench) {
+  absl::StatusOr<v1::Run> RunInterleaved(const trials::AbSide& base,
+                                         const trials::AbSide& head,
+                                         trials::AbRunner& runner) {
     has_measured_ = true;
-    return workbench.Alternate(name_, base, head, [this](const v1::Run& run) {
+    return runner.RunInterleaved(name_, base, head, [this](const v1::Run& run) {
       const absl::StatusOr<v1::Run> named = AsStored(run);
       return !named.ok() || IsSettled(*named);
     });
@@ -253,7 +251,7 @@ class AbCommand : public Command {
   bool submit_ = false;
   bool serverless_ = false;
   bool min_change_given_ = false;
-  WorkbenchFlags bench_;
+  AbRunnerFlags bench_;
   Submitter submitter_;
 
   std::string name_;

@@ -14,9 +14,9 @@
 #include "clients/ci/context.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/files/input.h"
+#include "clients/cli/flags/ab_runner_flags.h"
 #include "clients/cli/flags/policy_flag.h"
 #include "clients/cli/flags/trial_flags.h"
-#include "clients/cli/flags/workbench_flags.h"
 #include "clients/cli/session.h"
 #include "clients/cli/terminal/bisect_view.h"
 #include "clients/measure/combine.h"
@@ -92,12 +92,11 @@ class BisectCommand : public Command {
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
     RETURN_IF_ERROR(ReadArguments(arguments));
-    ASSIGN_OR_RETURN(trials::Workbench workbench,
-                     bench_.Start(session.console()));
+    ASSIGN_OR_RETURN(trials::AbRunner runner, bench_.Start(session.console()));
     ASSIGN_OR_RETURN(bench_.judging.policy, policy_.Read());
     if (incident_id_ != 0) RETURN_IF_ERROR(FetchIncident(session));
     ASSIGN_OR_RETURN(const v1::Bisection found,
-                     Search(workbench, session.console()));
+                     Search(runner, session.console()));
     session.Answer(found,
                    [&](report::Page& page) { RenderBisection(found, page); });
     return found.solved() ? kExitOk : kExitRegression;
@@ -209,7 +208,7 @@ class BisectCommand : public Command {
         "\nIt reports ", names(run.measurements()), "."));
   }
 
-  absl::StatusOr<v1::Bisection> Search(trials::Workbench& workbench,
+  absl::StatusOr<v1::Bisection> Search(trials::AbRunner& runner,
                                        Console& console) const {
     const measure::DeferInterrupts deferred;
     ASSIGN_OR_RETURN(const auto repository, trials::Repository::Open(repo_));
@@ -230,19 +229,19 @@ class BisectCommand : public Command {
             [&console](const v1::BisectionStep& step, int candidates) {
               console.Note(DescribeBisectionStep(step, candidates));
             }};
-    ASSIGN_OR_RETURN(task.line, repository.Line(good, bad));
+    ASSIGN_OR_RETURN(task.commits, repository.CommitsBetween(good, bad));
     console.Note(
         absl::StrCat("Comparing the ends of ", report::ShortRevision(good),
                      "..", report::ShortRevision(bad), ", ",
-                     report::FormatCount(task.line.size() - 1, "commit")));
-    return trials::Bisect(task, repository, workbench);
+                     report::FormatCount(task.commits.size() - 1, "commit")));
+    return trials::Bisect(task, repository, runner);
   }
 
   int64_t incident_id_ = 0;
   std::string branch_;
   std::string pattern_ = "*";
   std::string repo_;
-  WorkbenchFlags bench_;
+  AbRunnerFlags bench_;
   PolicyFlag policy_;
 
   std::string good_;

@@ -79,7 +79,7 @@ class CompareCommand : public Command {
                      ReadRunsOf(files[1], environment_, input_, console));
     analysis::CompareOptions options = options_;
     ASSIGN_OR_RETURN(options.policy, policy_.Read());
-    console.WarnOfEach(policy::FindIdleRules(options.policy, {&base, &head}));
+    console.WarnOfEach(policy::FindUnusedRules(options.policy, {&base, &head}));
     return query::CompareFiles(std::move(base), std::move(head), options);
   }
 

@@ -59,7 +59,7 @@ class DetectCommand : public Command {
     store = new query::FileStore(std::move(history), rules);
     RETURN_IF_ERROR(store->index().RequireBranch(selection_.branch));
     session.console().WarnOfEach(
-        policy::FindIdleRules(rules, store->index().ReportedSeries()));
+        policy::FindUnusedRules(rules, store->index().ReportedSeries()));
     session.console().ShowProgress("Looking for changes");
     ASSIGN_OR_RETURN(v1::Detection detection,
                      query::Detect(*store, selection_.branch, options_));

@@ -116,7 +116,7 @@ class HistoryCommand : public Command {
     ASSIGN_OR_RETURN(const v1::Results history,
                      ReadHistory(files, input_, session.console()));
     session.console().WarnOfEach(
-        policy::FindIdleRules(rules, {&history.runs()}));
+        policy::FindUnusedRules(rules, {&history.runs()}));
     query::FileStore store(history.runs(), rules);
     v1::ListHistoriesRequest request;
     request.set_branch(branch_);

@@ -224,7 +224,7 @@ class ReportCommand : public Command {
       ASSIGN_OR_RETURN(
           head, ReadRunsOf(files[1], scope_.environment, input_, console));
     }
-    console.WarnOfEach(policy::FindIdleRules(policy, {&runs, &head}));
+    console.WarnOfEach(policy::FindUnusedRules(policy, {&runs, &head}));
     const bool is_history =
         files.size() == 1 && std::ranges::any_of(runs, [&](const v1::Run& run) {
           return run.commit() != runs[0].commit();

@@ -112,7 +112,7 @@ absl::StatusOr<v1::SelectRunsResponse> SurveyInput::ChooseAmongFiles(
     const Arguments& paths, const std::string& key, Console& console) {
   ASSIGN_OR_RETURN(v1::Results results, ReadInputs(paths, read_, console));
   local_runs_ = std::move(*results.mutable_runs());
-  console.WarnOfEach(policy::FindIdleRules(policy_, {&local_runs_}));
+  console.WarnOfEach(policy::FindUnusedRules(policy_, {&local_runs_}));
   ASSIGN_OR_RETURN(v1::SelectRunsResponse chosen,
                    survey::SelectLocalRuns(local_runs_, Request(), key));
   if (key.empty() && absl::StrContains(results.format(), ',')) {
@@ -153,7 +153,7 @@ absl::StatusOr<v1::SelectRunsResponse> SurveyInput::ChooseEachFile(
       all.add_notes(model::ToStorableText(absl::StrCat(path, ": ", note)));
     }
   }
-  console.WarnOfEach(policy::FindIdleRules(policy_, {&all.runs()}));
+  console.WarnOfEach(policy::FindUnusedRules(policy_, {&all.runs()}));
   return all;
 }
 

@@ -78,7 +78,7 @@ absl::StatusOr<v1::Comparison> JudgeInFolder(const model::Runs& runs,
   ASSIGN_OR_RETURN(const auto store,
                    FolderStore::Open(folder, policy, console));
   const query::Index& index = store->index();
-  console.WarnOfEach(policy::FindIdleRules(policy, index.ReportedSeries()));
+  console.WarnOfEach(policy::FindUnusedRules(policy, index.ReportedSeries()));
   const auto id_of = [&](int sent) -> int64_t {
     const std::vector<int> rows =
         index.RowsWhere([&](const query::RunEntry& entry) {

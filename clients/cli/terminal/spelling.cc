@@ -12,8 +12,8 @@ namespace {
 
 // How many letters must be added, removed or replaced to turn `word` into
 // `name`, or into any part of it.
-size_t CountSlips(const std::string& word, const std::string& name,
-                  bool any_part) {
+size_t EditDistance(const std::string& word, const std::string& name,
+                    bool any_part) {
   std::vector<size_t> row(name.size() + 1);
   if (!any_part) std::iota(row.begin(), row.end(), 0);
   for (const char letter : word) {
@@ -33,12 +33,13 @@ size_t CountSlips(const std::string& word, const std::string& name,
 
 std::string SuggestSpelling(const std::string& word,
                             const std::vector<std::string>& known) {
-  constexpr size_t kMostSlips = 2;
-  const auto slips = [&word](const std::string& name) {
-    return CountSlips(word, name, /*any_part=*/false);
+  constexpr size_t kMaxEditDistance = 2;
+  const auto distance_to = [&word](const std::string& name) {
+    return EditDistance(word, name, /*any_part=*/false);
   };
-  const auto nearest = std::ranges::min_element(known, {}, slips);
-  if (nearest == known.end() || slips(*nearest) > kMostSlips) return "";
+  const auto nearest = std::ranges::min_element(known, {}, distance_to);
+  if (nearest == known.end() || distance_to(*nearest) > kMaxEditDistance)
+    return "";
   return absl::StrCat("; did you mean ", *nearest, "?");
 }
 
@@ -48,7 +49,7 @@ std::vector<std::string> NearestNames(const std::string& word,
   std::vector<std::pair<size_t, std::string>> ranked;
   ranked.reserve(names.size());
   for (const std::string& name : names) {
-    ranked.emplace_back(CountSlips(word, name, /*any_part=*/true), name);
+    ranked.emplace_back(EditDistance(word, name, /*any_part=*/true), name);
   }
   std::ranges::sort(ranked);
   names.resize(std::min(count, names.size()));

@@ -143,7 +143,7 @@ void AcceptSlowdowns(const v1::Comparison& covered, v1::Comparison& report) {
       MarkAccepted(row);
     }
   }
-  comparison::SettleVerdict(report);
+  comparison::SetOverallVerdict(report);
 }
 
 bool RepeatsSlowdowns(const v1::Comparison& covered,

@@ -11,19 +11,20 @@ namespace benchwatch::analysis::comparison {
 namespace {
 
 // A time-out's code is only how it was ended.
-Ending MakeEnding(v1::Status status, int code, int count) {
+FailureGroup MakeFailureGroup(v1::Status status, int code, int count) {
   return {status, status == v1::STATUS_TIMED_OUT ? 0 : code, count};
 }
 
-std::vector<Ending> EndingsOfTrials(const v1::Measurement& measurement) {
-  std::vector<Ending> endings;
+std::vector<FailureGroup> GroupFailedTrials(
+    const v1::Measurement& measurement) {
+  std::vector<FailureGroup> failure_groups;
   for (const v1::Trial& trial : measurement.trials()) {
     if (!model::IsFailure(trial.status())) continue;
-    endings.push_back(MakeEnding(
+    failure_groups.push_back(MakeFailureGroup(
         trial.status(),
         trial.signal() > 0 ? -trial.signal() : trial.exit_code(), 1));
   }
-  return endings;
+  return failure_groups;
 }
 
 }  // namespace
@@ -40,28 +41,28 @@ std::vector<Attempt> AttemptReader::Read(
         Attempt{timeline.runs[seen.run].run, seen.value.has_value(),
                 passed + seen.failed_trials});
     if (!model::IsFailure(seen.status)) continue;
-    attempt.endings = {
-        MakeEnding(seen.status, seen.failure_code, seen.failed_trials)};
+    attempt.failure_groups = {
+        MakeFailureGroup(seen.status, seen.failure_code, seen.failed_trials)};
     if (seen.failed_trials < 2) continue;
-    const ByKey& exact = EndingsIn(*attempt.run);
+    const ByKey& exact = FailureGroupsIn(*attempt.run);
     if (const auto found = exact.find(key); found != exact.end()) {
-      attempt.endings = found->second;
+      attempt.failure_groups = found->second;
     }
   }
   return attempts;
 }
 
-const AttemptReader::ByKey& AttemptReader::EndingsIn(const v1::Run& run) {
+const AttemptReader::ByKey& AttemptReader::FailureGroupsIn(const v1::Run& run) {
   const auto [entry, added] = by_run_.try_emplace(&run);
   if (!added) return entry->second;
   for (const v1::Measurement& measurement : run.measurements()) {
-    std::vector<Ending> endings = EndingsOfTrials(measurement);
-    if (endings.empty()) continue;
+    std::vector<FailureGroup> failure_groups = GroupFailedTrials(measurement);
+    if (failure_groups.empty()) continue;
     v1::Series series;
     model::CopySeriesIdentity(measurement, &series);
     series.set_environment(run.environment());
     policy::ApplyRenames(policy_, &series);
-    entry->second[model::SeriesKey(series)] = std::move(endings);
+    entry->second[model::SeriesKey(series)] = std::move(failure_groups);
   }
   return entry->second;
 }

@@ -13,7 +13,7 @@
 namespace benchwatch::analysis::comparison {
 
 // Trials that failed in one way.
-struct Ending {
+struct FailureGroup {
   v1::Status status = v1::STATUS_FAILED;
   // As Observation::failure_code, but 0 for any time-out.
   int code = 0;
@@ -26,7 +26,7 @@ struct Attempt {
   bool has_value = false;
   int trial_count = 0;
   // Empty if none failed.
-  std::vector<Ending> endings;
+  std::vector<FailureGroup> failure_groups;
 };
 
 // An observation knows only how its first bad trial ended. This looks up the
@@ -42,9 +42,9 @@ class AttemptReader {
                             const std::string& key);
 
  private:
-  using ByKey = absl::flat_hash_map<std::string, std::vector<Ending>>;
+  using ByKey = absl::flat_hash_map<std::string, std::vector<FailureGroup>>;
 
-  const ByKey& EndingsIn(const v1::Run& run);
+  const ByKey& FailureGroupsIn(const v1::Run& run);
 
   const v1::Policy& policy_;
   absl::flat_hash_map<const v1::Run*, ByKey> by_run_;

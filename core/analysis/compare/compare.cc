@@ -155,7 +155,7 @@ v1::Comparison Compare(absl::Span<const ComparisonInput> inputs,
     comparison::AddContext(input, inputs.size() > 1, first_row, report);
   }
   comparison::ApplyLimits(inputs, options.policy, report);
-  comparison::SettleVerdict(report);
+  comparison::SetOverallVerdict(report);
   return report;
 }
 

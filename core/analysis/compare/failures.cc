@@ -23,23 +23,26 @@ bool Failed(const model::Observation& observation) {
   return model::IsFailure(observation.status);
 }
 
-bool HasFailure(const Attempt& attempt) { return !attempt.endings.empty(); }
-
-// An unknown exit status matches any.
-bool FailsLike(const Attempt& attempt, const Ending& failure) {
-  return std::ranges::any_of(attempt.endings, [&](const Ending& own) {
-    return own.status == failure.status &&
-           (own.code == 0 || failure.code == 0 || own.code == failure.code);
-  });
+bool HasFailure(const Attempt& attempt) {
+  return !attempt.failure_groups.empty();
 }
 
-bool AnyFailsLike(Attempts side, const Ending& failure) {
+// An unknown exit status matches any.
+bool FailsLike(const Attempt& attempt, const FailureGroup& failure) {
+  return std::ranges::any_of(
+      attempt.failure_groups, [&](const FailureGroup& own) {
+        return own.status == failure.status &&
+               (own.code == 0 || failure.code == 0 || own.code == failure.code);
+      });
+}
+
+bool AnyFailsLike(Attempts side, const FailureGroup& failure) {
   return std::ranges::any_of(side, [&](const Attempt& attempt) {
     return FailsLike(attempt, failure);
   });
 }
 
-std::string DescribeFailure(const Ending& failure) {
+std::string DescribeFailure(const FailureGroup& failure) {
   if (failure.status == v1::STATUS_TIMED_OUT) return "times out";
   if (failure.code == 0) return "fails";
   return failure.code > 0
@@ -47,7 +50,7 @@ std::string DescribeFailure(const Ending& failure) {
              : absl::StrCat("dies of signal ", -failure.code);
 }
 
-std::string KindOfFailure(const Ending& failure) {
+std::string KindOfFailure(const FailureGroup& failure) {
   if (failure.status == v1::STATUS_TIMED_OUT) return "timed out";
   if (failure.code == 0) return "failed";
   return failure.code > 0 ? absl::StrCat("exit status ", failure.code)
@@ -56,7 +59,7 @@ std::string KindOfFailure(const Ending& failure) {
 
 // Whether the failure has come and gone more than once in recent runs. One
 // spell is a bug that was fixed, and must not come back.
-bool IsFlaky(Attempts base, const Ending& failure) {
+bool IsFlaky(Attempts base, const FailureGroup& failure) {
   int spells = 0;
   bool failing = false;
   for (const Attempt& attempt : base.last(std::min(kRecentRuns, base.size()))) {
@@ -85,7 +88,8 @@ void ExcuseFailure(const std::string& reason, v1::Row& row) {
   }
 }
 
-void JudgeFlakyFailure(const Ending& failure, Attempts head, v1::Row& row) {
+void JudgeFlakyFailure(const FailureGroup& failure, Attempts head,
+                       v1::Row& row) {
   constexpr size_t kRunsToBeSure = 3;
   const std::string what = DescribeFailure(failure);
   const std::string flaky =
@@ -102,7 +106,8 @@ void JudgeFlakyFailure(const Ending& failure, Attempts head, v1::Row& row) {
 }
 
 // The reason for a failure that the base does not excuse.
-std::string BlameHead(const Ending& failure, Attempts at_base, Attempts head) {
+std::string BlameHead(const FailureGroup& failure, Attempts at_base,
+                      Attempts head) {
   std::string reason = DescribeFailure(failure);
   const size_t failed = std::ranges::count_if(head, HasFailure);
   if (failed < head.size()) {
@@ -111,15 +116,16 @@ std::string BlameHead(const Ending& failure, Attempts at_base, Attempts head) {
   const auto* other = std::ranges::find_if(at_base, HasFailure);
   if (other != at_base.end()) {
     absl::StrAppend(&reason, "; the base ",
-                    DescribeFailure(other->endings.front()),
+                    DescribeFailure(other->failure_groups.front()),
                     ", which does not excuse that");
   }
   return reason;
 }
 
 void JudgeRepair(const Attempt& on_base, v1::Row& row) {
-  const std::string reason = absl::StrCat(
-      "runs here, while the base ", DescribeFailure(on_base.endings.front()));
+  const std::string reason =
+      absl::StrCat("runs here, while the base ",
+                   DescribeFailure(on_base.failure_groups.front()));
   // A failure in some trials or runs can vanish by luck.
   const bool repaired = !on_base.has_value && row.head().has_value() &&
                         row.verdict() > v1::VERDICT_SUSPECT;
@@ -133,10 +139,10 @@ void JudgeRepair(const Attempt& on_base, v1::Row& row) {
 // `at_base` is the end of `base` that belongs to its newest commit.
 void JudgeAttempts(Attempts base, Attempts at_base, Attempts head,
                    v1::Row& row) {
-  const Ending* excused = nullptr;
-  const Ending* flaky = nullptr;
+  const FailureGroup* excused = nullptr;
+  const FailureGroup* flaky = nullptr;
   for (const Attempt& attempt : head) {
-    for (const Ending& failure : attempt.endings) {
+    for (const FailureGroup& failure : attempt.failure_groups) {
       if (AnyFailsLike(at_base, failure)) {
         excused = &failure;
       } else if (IsFlaky(base, failure)) {
@@ -158,7 +164,8 @@ void JudgeAttempts(Attempts base, Attempts at_base, Attempts head,
   }
 }
 
-v1::FailureCount& CountOfKind(const Ending& failure, v1::Failures& failures) {
+v1::FailureCount& CountOfKind(const FailureGroup& failure,
+                              v1::Failures& failures) {
   const std::string kind = KindOfFailure(failure);
   for (v1::FailureCount& count : *failures.mutable_counts()) {
     if (count.kind() == kind) return count;
@@ -177,7 +184,7 @@ v1::Failures CountFailures(Attempts head, Attempts base, Attempts others) {
     int trials = 0;
     for (const Attempt& attempt : side) {
       trials += attempt.trial_count;
-      for (const Ending& failure : attempt.endings) {
+      for (const FailureGroup& failure : attempt.failure_groups) {
         Count& count = CountOfKind(failure, failures);
         (count.*set)((count.*get)() + failure.count);
       }

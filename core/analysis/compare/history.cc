@@ -36,9 +36,10 @@ std::vector<int> FirstSlots(const model::Timeline& timeline) {
 // steadier than their trials. That matters while the history is short.
 double TrialNoise(const ScaledPair& entry) {
   constexpr size_t kNewestRuns = 10;
-  const absl::Span<const Valued> base = entry.pair->base;
+  const absl::Span<const ValuedObservation> base = entry.pair->base;
   std::vector<double> noises;
-  for (const Valued& valued : base.last(std::min(kNewestRuns, base.size()))) {
+  for (const ValuedObservation& valued :
+       base.last(std::min(kNewestRuns, base.size()))) {
     const absl::Span<const double> trials = TrialsOf(valued);
     if (trials.size() < 2) continue;
     noises.push_back(stats::NeighbourNoise(entry.scale.To(trials)));
@@ -46,33 +47,35 @@ double TrialNoise(const ScaledPair& entry) {
   return noises.empty() ? 0 : stats::Median(noises);
 }
 
-stats::Track MakeTrack(const ScaledPair& entry, absl::Span<const int> slots,
-                       const Ticks& ticks) {
+stats::GateSeries MakeGateSeries(const ScaledPair& entry,
+                                 absl::Span<const int> slots,
+                                 const Ticks& ticks) {
   const auto& [pair, scale] = entry;
   const double expected = IsCounted(*pair->row) ? kCountNoise : kRunNoise;
-  stats::Track track{.gates = Gates(*pair->row) && !pair->promoted,
-                     .gates_apart = pair->promoted,
-                     .prior_noise = std::max(expected, TrialNoise(entry))};
+  stats::GateSeries series{
+      .gates = Gates(*pair->row) && !pair->promoted,
+      .gates_apart = pair->promoted,
+      .prior_noise = std::max(expected, TrialNoise(entry))};
   if (pair->threshold != nullptr ||
       model::ResourceOf(*pair->row) != model::Resource::kNone) {
-    track.min_change = scale.Limit(pair->min_change);
+    series.min_change = scale.Limit(pair->min_change);
   }
-  track.past.reserve(pair->base.size());
-  for (const Valued& valued : pair->base) {
+  series.past.reserve(pair->base.size());
+  for (const ValuedObservation& valued : pair->base) {
     const bool rerun =
-        !track.past.empty() && track.past.back().commit == valued.commit;
-    track.past.push_back(
-        {rerun ? track.past.back().slot + 1 : slots[valued.commit],
+        !series.past.empty() && series.past.back().commit == valued.commit;
+    series.past.push_back(
+        {rerun ? series.past.back().slot + 1 : slots[valued.commit],
          valued.commit, valued.machine, scale.To(valued.value())});
   }
-  for (const Valued& valued : pair->head) {
-    track.head.push_back(
+  for (const ValuedObservation& valued : pair->head) {
+    series.head.push_back(
         {valued.observation->run, 0, valued.machine, scale.To(valued.value())});
   }
   const double newest = pair->base.back().value();
-  track.min_noise =
+  series.min_noise =
       std::abs(scale.To(newest + ticks.Of(*pair)) - scale.To(newest)) / 2;
-  return track;
+  return series;
 }
 
 // The series of one suite that one run of the head measured. A shard is thus a
@@ -93,21 +96,23 @@ bool SharesNoise(const ScaledPair& entry) {
 // group without a name.
 std::vector<Group> AssignGroups(const model::Timeline& head,
                                 absl::Span<const ScaledPair> pairs,
-                                std::vector<stats::Track>& tracks) {
+                                std::vector<stats::GateSeries>& all_series) {
   std::vector<int> run_sizes(head.runs.size());
-  for (const stats::Track& track : tracks) {
-    for (const stats::Reading& reading : track.head) ++run_sizes[reading.slot];
+  for (const stats::GateSeries& series : all_series) {
+    for (const stats::RunValue& reading : series.head)
+      ++run_sizes[reading.slot];
   }
   using Key = std::pair<absl::string_view, int>;
   std::vector<Key> keys;
   std::map<Key, int> sizes;
   for (size_t i = 0; i < pairs.size(); ++i) {
     // Not a rerun of a few of them.
-    const stats::Reading fullest = std::ranges::max(
-        tracks[i].head, {},
-        [&](const stats::Reading& reading) { return run_sizes[reading.slot]; });
+    const stats::RunValue fullest = std::ranges::max(
+        all_series[i].head, {}, [&](const stats::RunValue& reading) {
+          return run_sizes[reading.slot];
+        });
     keys.emplace_back(pairs[i].pair->row->suite(), fullest.slot);
-    sizes[keys.back()] += tracks[i].gates && SharesNoise(pairs[i]);
+    sizes[keys.back()] += all_series[i].gates && SharesNoise(pairs[i]);
   }
 
   std::vector<Group> groups;
@@ -122,8 +127,8 @@ std::vector<Group> AssignGroups(const model::Timeline& head,
     if (added) groups.push_back({suite, key.second});
     Group& group = groups[found->second];
     if (group.suite != suite) group.suite.clear();
-    if (tracks[i].gates) group.gating.push_back(pairs[i].pair);
-    tracks[i].group = found->second;
+    if (all_series[i].gates) group.gating.push_back(pairs[i].pair);
+    all_series[i].group = found->second;
   }
   return groups;
 }
@@ -148,7 +153,7 @@ std::vector<v1::SuiteRow> MakeSuiteRows(const model::Timeline& head,
   std::vector<v1::SuiteRow> rows;
   for (const auto& [suite, parts] : parts_by_suite) {
     const size_t worst = std::ranges::max(parts, {}, [&](size_t g) {
-      return std::pair(result.groups[g]->call, result.groups[g]->head);
+      return std::pair(result.groups[g]->conclusion, result.groups[g]->head);
     });
     v1::SuiteRow& row = rows.emplace_back();
     row.set_suite(std::string(suite));
@@ -158,7 +163,7 @@ std::vector<v1::SuiteRow> MakeSuiteRows(const model::Timeline& head,
         typical != nullptr && typical->threshold != nullptr) {
       row.set_rule(typical->threshold->name());
     }
-    WriteSuiteJudgement(*result.groups[worst], row);
+    WriteSuiteTestResult(*result.groups[worst], row);
     const int shard = head.runs[groups[worst].run].run->shard();
     if (shard > 0 && row.verdict() != v1::VERDICT_UNCHANGED) {
       row.set_reason(absl::StrCat(
@@ -171,32 +176,32 @@ std::vector<v1::SuiteRow> MakeSuiteRows(const model::Timeline& head,
 // A timer that has only ever shown zero has not revealed its tick.
 bool FirstTickOfTimer(const Pair& pair) {
   return IsTimed(*pair.row) && pair.head.size() == 1 &&
-         std::ranges::all_of(pair.base, [](const Valued& valued) {
+         std::ranges::all_of(pair.base, [](const ValuedObservation& valued) {
            return valued.value() == 0;
          });
 }
 
 // Makes a regression of losing what only the base's own run gained.
 void TrustGainsOfBase(stats::GateResult& result) {
-  const auto trust = [](stats::Judgement& judgement) {
-    if (judgement.call == stats::Call::kSuspect &&
-        judgement.remark == stats::Remark::kBaseMoved) {
-      judgement.call = stats::Call::kWorse;
+  const auto trust = [](stats::TestResult& test_result) {
+    if (test_result.conclusion == stats::Conclusion::kSuspect &&
+        test_result.caveat == stats::Caveat::kBaseMoved) {
+      test_result.conclusion = stats::Conclusion::kWorse;
     }
   };
-  std::ranges::for_each(result.tracks, trust);
-  for (std::optional<stats::Judgement>& group : result.groups) {
+  std::ranges::for_each(result.all_series, trust);
+  for (std::optional<stats::TestResult>& group : result.groups) {
     if (group) trust(*group);
   }
 }
 
 // The runs since the last step. Those on other CPU models only count after an
 // offset, so they are left out where the head's own models have any.
-std::vector<Valued> RunsOfBaseLevel(const Pair& pair,
-                                    const stats::Judgement& judgement) {
+std::vector<ValuedObservation> RunsOfBaseLevel(
+    const Pair& pair, const stats::TestResult& test_result) {
   const auto level =
-      absl::MakeConstSpan(pair.base).subspan(judgement.base_begin);
-  std::vector<Valued> runs = OnHeadMachines(pair, level);
+      absl::MakeConstSpan(pair.base).subspan(test_result.base_begin);
+  std::vector<ValuedObservation> runs = OnHeadMachines(pair, level);
   if (runs.empty()) runs.assign(level.begin(), level.end());
   return runs;
 }
@@ -208,34 +213,36 @@ std::vector<v1::SuiteRow> JudgeByHistory(const ComparisonInput& input,
                                          const Ticks& ticks,
                                          stats::GateOptions options) {
   const std::vector<int> slots = FirstSlots(input.baseline.timeline);
-  std::vector<stats::Track> tracks(pairs.size());
-  stats::RunInParallel(
-      pairs.size(), stats::ThreadsForSeries(pairs.size()),
-      [&](size_t i) { tracks[i] = MakeTrack(pairs[i], slots, ticks); });
+  std::vector<stats::GateSeries> all_series(pairs.size());
+  stats::RunInParallel(pairs.size(), stats::ThreadsForSeries(pairs.size()),
+                       [&](size_t i) {
+                         all_series[i] = MakeGateSeries(pairs[i], slots, ticks);
+                       });
   const model::Timeline& head = input.head.timeline;
-  const std::vector<Group> groups = AssignGroups(head, pairs, tracks);
+  const std::vector<Group> groups = AssignGroups(head, pairs, all_series);
   for (const Group& group : groups) {
     const Pair* typical = TypicalPair(group);
     options.group_min_changes.push_back(typical != nullptr
                                             ? std::log1p(typical->min_change)
                                             : options.min_change);
   }
-  stats::GateResult result = stats::JudgeAgainstPast(tracks, options);
+  stats::GateResult result = stats::JudgeAgainstPast(all_series, options);
   if (input.stacked) TrustGainsOfBase(result);
 
   for (size_t i = 0; i < pairs.size(); ++i) {
     const auto& [pair, scale] = pairs[i];
-    stats::Judgement& judgement = result.tracks[i];
-    if (judgement.call == stats::Call::kWorse && FirstTickOfTimer(*pair)) {
-      judgement.call = stats::Call::kSuspect;
+    stats::TestResult& test_result = result.all_series[i];
+    if (test_result.conclusion == stats::Conclusion::kWorse &&
+        FirstTickOfTimer(*pair)) {
+      test_result.conclusion = stats::Conclusion::kSuspect;
       AddReason("always zero before, so this may be one tick", *pair->row);
     }
     pair->row->set_method(kByHistory);
     if (pair->with_values)
-      WriteValues(*pair, RunsOfBaseLevel(*pair, judgement));
-    WriteJudgement(judgement, scale, *pair->row);
-    AdmitBlindness(judgement, pair->base.size() + pair->head.size(),
-                   *pair->row);
+      WriteValues(*pair, RunsOfBaseLevel(*pair, test_result));
+    WriteTestResult(test_result, scale, *pair->row);
+    MarkIfUnderpowered(test_result, pair->base.size() + pair->head.size(),
+                       *pair->row);
   }
   return MakeSuiteRows(head, groups, result);
 }

@@ -26,10 +26,10 @@
 namespace benchwatch::analysis::comparison {
 namespace {
 
-std::vector<Valued> WithValues(Observations observations,
-                               const model::Timeline& timeline,
-                               absl::Span<const int> machines) {
-  std::vector<Valued> side;
+std::vector<ValuedObservation> WithValues(Observations observations,
+                                          const model::Timeline& timeline,
+                                          absl::Span<const int> machines) {
+  std::vector<ValuedObservation> side;
   side.reserve(observations.size());
   for (const model::Observation& observation : observations) {
     if (!observation.value || observation.status == v1::STATUS_SKIPPED)
@@ -44,22 +44,25 @@ std::vector<Valued> WithValues(Observations observations,
 // side does not say what it ran on, or it cannot matter, all models are one.
 void MatchMachines(Pair& pair) {
   absl::flat_hash_set<int> seen;
-  for (const Valued& valued : pair.base) seen.insert(valued.machine);
+  for (const ValuedObservation& valued : pair.base) seen.insert(valued.machine);
   const bool base_unknown =
       seen.size() == 1 && seen.contains(Machines::kUnknown);
-  const bool head_unknown =
-      !seen.contains(Machines::kUnknown) &&
-      std::ranges::count(pair.head, Machines::kUnknown, &Valued::machine) > 0;
+  const bool head_unknown = !seen.contains(Machines::kUnknown) &&
+                            std::ranges::count(pair.head, Machines::kUnknown,
+                                               &ValuedObservation::machine) > 0;
   const bool is_size = IsCounted(*pair.row) && !pair.row->auxiliary() &&
                        (pair.row->unit() == "B" || pair.promoted);
   if (base_unknown || head_unknown || is_size) {
-    for (Valued& valued : pair.base) valued.machine = Machines::kUnknown;
-    for (Valued& valued : pair.head) valued.machine = Machines::kUnknown;
+    for (ValuedObservation& valued : pair.base)
+      valued.machine = Machines::kUnknown;
+    for (ValuedObservation& valued : pair.head)
+      valued.machine = Machines::kUnknown;
     return;
   }
-  const size_t dropped = std::erase_if(pair.head, [&](const Valued& valued) {
-    return !seen.contains(valued.machine);
-  });
+  const size_t dropped =
+      std::erase_if(pair.head, [&](const ValuedObservation& valued) {
+        return !seen.contains(valued.machine);
+      });
   if (dropped > 0 && !pair.head.empty()) {
     AddReason("leaves out runs on a CPU model that the baseline never saw",
               *pair.row);
@@ -192,7 +195,7 @@ class InputJudge {
     }
     ExcuseCpuTimes(options_.policy, rows);
     ExcuseTotalOfOtherTests();
-    SettleRenames(renamed_, report_);
+    ConfirmRenames(renamed_, report_);
   }
 
  private:

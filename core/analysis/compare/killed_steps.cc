@@ -22,21 +22,21 @@ bool IsKilledStep(const model::SeriesHistory& series) {
 
 model::SeriesHistory WithImpliedPasses(const model::SeriesHistory& step,
                                        const model::Timeline& timeline) {
-  using Lane = std::pair<absl::string_view, int>;
-  const auto lane_of = [&](int index) {
+  using JobShard = std::pair<absl::string_view, int>;
+  const auto job_shard_of = [&](int index) {
     const v1::Run& run = *timeline.runs[index].run;
-    return Lane(run.job(), run.shard());
+    return JobShard(run.job(), run.shard());
   };
-  std::set<Lane> lanes;
+  std::set<JobShard> job_shards;
   std::vector<bool> known(timeline.commits.size());
   for (const model::Observation& seen : step.observations) {
-    lanes.insert(lane_of(seen.run));
+    job_shards.insert(job_shard_of(seen.run));
     known[timeline.runs[seen.run].commit] = true;
   }
   model::SeriesHistory whole = step;
   for (int index = 0; index < std::ssize(timeline.runs); ++index) {
     const int commit = timeline.runs[index].commit;
-    if (known[commit] || !lanes.contains(lane_of(index))) continue;
+    if (known[commit] || !job_shards.contains(job_shard_of(index))) continue;
     known[commit] = true;
     whole.observations.push_back({.run = index});
   }

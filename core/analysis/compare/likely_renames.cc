@@ -84,17 +84,17 @@ bool HoldsName(const NamedBenchmark& whole, const NamedBenchmark& part) {
 }
 
 // Greater for a likelier rename.
-struct Likeness {
+struct NameSimilarity {
   bool possible = false;
   bool close = false;
   // The Jaccard index of the names' words.
   double shared = 0;
   bool same_suite = false;
 
-  auto operator<=>(const Likeness&) const = default;
+  auto operator<=>(const NameSimilarity&) const = default;
 };
 
-Likeness LikenessOf(const NamedBenchmark& a, const NamedBenchmark& b) {
+NameSimilarity SimilarityOf(const NamedBenchmark& a, const NamedBenchmark& b) {
   if (a.parameters != b.parameters ||
       !(std::ranges::includes(a.numbers, b.numbers) ||
         std::ranges::includes(b.numbers, a.numbers))) {
@@ -111,12 +111,12 @@ Likeness LikenessOf(const NamedBenchmark& a, const NamedBenchmark& b) {
 
 // The best match of one benchmark so far.
 struct BestMatch {
-  void Offer(const Likeness& offered, size_t offered_index) {
-    if (offered == likeness) tied = true;
-    if (offered > likeness) *this = {offered, offered_index};
+  void Offer(const NameSimilarity& offered, size_t offered_index) {
+    if (offered == similarity) tied = true;
+    if (offered > similarity) *this = {offered, offered_index};
   }
 
-  Likeness likeness;
+  NameSimilarity similarity;
   size_t index = 0;
   bool tied = false;
 };
@@ -130,22 +130,22 @@ void PairBestMatches(const BenchmarkList& gone, const BenchmarkList& added,
   std::vector<BestMatch> of_added(added.size());
   for (size_t g = 0; g < gone.size(); ++g) {
     for (size_t a = 0; a < added.size(); ++a) {
-      const Likeness likeness = LikenessOf(*gone[g], *added[a]);
-      of_gone[g].Offer(likeness, a);
-      of_added[a].Offer(likeness, g);
+      const NameSimilarity similarity = SimilarityOf(*gone[g], *added[a]);
+      of_gone[g].Offer(similarity, a);
+      of_added[a].Offer(similarity, g);
     }
   }
   for (size_t g = 0; g < gone.size(); ++g) {
-    const auto& [likeness, a, tied] = of_gone[g];
-    if (!likeness.possible || tied || of_added[a].tied ||
+    const auto& [similarity, a, tied] = of_gone[g];
+    if (!similarity.possible || tied || of_added[a].tied ||
         of_added[a].index != g ||
-        !(likeness.close || likeness.shared >= 0.5 || only)) {
+        !(similarity.close || similarity.shared >= 0.5 || only)) {
       continue;
     }
     for (const auto& [metric, index] : gone[g]->series) {
       const auto found = added[a]->series.find(metric);
       if (found == added[a]->series.end()) continue;
-      renames.push_back({index, found->second, likeness.close});
+      renames.push_back({index, found->second, similarity.close});
     }
   }
 }

@@ -173,7 +173,7 @@ std::vector<v1::Row> CheckLimits(const model::Runs& runs,
       *limited.add_rows() = std::move(row);
     }
   }
-  comparison::SettleVerdict(limited);
+  comparison::SetOverallVerdict(limited);
   return {limited.rows().begin(), limited.rows().end()};
 }
 

@@ -13,9 +13,9 @@ namespace {
 // Keeps the squares of scaled values finite.
 constexpr double kMaxMultiple = 1e12;
 
-bool AllPositive(absl::Span<const Valued> side) {
+bool AllPositive(absl::Span<const ValuedObservation> side) {
   const auto positive = [](double value) { return value > 0; };
-  return std::ranges::all_of(side, [&](const Valued& valued) {
+  return std::ranges::all_of(side, [&](const ValuedObservation& valued) {
     return std::ranges::all_of(TrialsOf(valued), positive) &&
            std::ranges::all_of(valued.observation->samples, positive);
   });
@@ -28,7 +28,7 @@ double SizeOf(const Pair& pair) {
   std::vector<double> sizes = ValuesOf(pair.base);
   for (double& size : sizes) size = std::abs(size);
   double largest = std::ranges::max(sizes);
-  for (const Valued& valued : pair.head) {
+  for (const ValuedObservation& valued : pair.head) {
     largest = std::max(largest, std::abs(valued.value()));
   }
   const double newest = stats::Median(
@@ -48,31 +48,33 @@ bool IsCounted(const v1::Row& row) {
              : resource == model::Resource::kAllocations;
 }
 
-std::vector<double> ValuesOf(absl::Span<const Valued> side) {
+std::vector<double> ValuesOf(absl::Span<const ValuedObservation> side) {
   std::vector<double> values;
   values.reserve(side.size());
-  for (const Valued& valued : side) values.push_back(valued.value());
+  for (const ValuedObservation& valued : side) values.push_back(valued.value());
   return values;
 }
 
-absl::Span<const double> TrialsOf(const Valued& valued) {
+absl::Span<const double> TrialsOf(const ValuedObservation& valued) {
   const model::Observation& observation = *valued.observation;
   if (observation.trials.empty()) return {&*observation.value, 1};
   return observation.trials;
 }
 
-absl::Span<const Valued> NewestCommit(absl::Span<const Valued> side) {
+absl::Span<const ValuedObservation> NewestCommit(
+    absl::Span<const ValuedObservation> side) {
   if (side.empty()) return side;
-  const auto* first =
-      std::ranges::lower_bound(side, side.back().commit, {}, &Valued::commit);
+  const auto* first = std::ranges::lower_bound(side, side.back().commit, {},
+                                               &ValuedObservation::commit);
   return side.subspan(first - side.begin());
 }
 
-std::vector<Valued> OnHeadMachines(const Pair& pair,
-                                   absl::Span<const Valued> base) {
-  std::vector<Valued> kept(base.begin(), base.end());
-  std::erase_if(kept, [&](const Valued& valued) {
-    return std::ranges::count(pair.head, valued.machine, &Valued::machine) == 0;
+std::vector<ValuedObservation> OnHeadMachines(
+    const Pair& pair, absl::Span<const ValuedObservation> base) {
+  std::vector<ValuedObservation> kept(base.begin(), base.end());
+  std::erase_if(kept, [&](const ValuedObservation& valued) {
+    return std::ranges::count(pair.head, valued.machine,
+                              &ValuedObservation::machine) == 0;
   });
   return kept;
 }

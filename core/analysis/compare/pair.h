@@ -13,7 +13,7 @@
 namespace benchwatch::analysis::comparison {
 
 // An observation that has a value.
-struct Valued {
+struct ValuedObservation {
   const model::Observation* observation = nullptr;
   // An index into the timeline's commits.
   int commit = 0;
@@ -27,8 +27,8 @@ struct Pair {
   // Names the series, and receives the judgement.
   v1::Row* row = nullptr;
   // In timeline order. Neither is empty.
-  std::vector<Valued> base;
-  std::vector<Valued> head;
+  std::vector<ValuedObservation> base;
+  std::vector<ValuedObservation> head;
   // The smallest relative change of interest, and the rule that set it, if any.
   double min_change = 0;
   const v1::Rule* threshold = nullptr;
@@ -50,17 +50,18 @@ bool IsCounted(const v1::Row& row);
 // The relative noise to expect of those before seeing any.
 inline constexpr double kCountNoise = 0.01;
 
-std::vector<double> ValuesOf(absl::Span<const Valued> side);
+std::vector<double> ValuesOf(absl::Span<const ValuedObservation> side);
 
 // The trials of an observation; its value where it has no more than one.
-absl::Span<const double> TrialsOf(const Valued& valued);
+absl::Span<const double> TrialsOf(const ValuedObservation& valued);
 
 // The end of `side` that belongs to its newest commit.
-absl::Span<const Valued> NewestCommit(absl::Span<const Valued> side);
+absl::Span<const ValuedObservation> NewestCommit(
+    absl::Span<const ValuedObservation> side);
 
 // Those of `base` that ran on a CPU model that the pair's head ran on.
-std::vector<Valued> OnHeadMachines(const Pair& pair,
-                                   absl::Span<const Valued> base);
+std::vector<ValuedObservation> OnHeadMachines(
+    const Pair& pair, absl::Span<const ValuedObservation> base);
 
 // The nearest finite number, and 0 for -0.
 double Finite(double value);
@@ -69,7 +70,7 @@ double Finite(double value);
 // whatever is not zero.
 double SizeOf(const Pair& pair);
 
-// Maps a series' values to the scale of core/stats/significance/judgement.h:
+// Maps a series' values to the scale of core/stats/significance/test_result.h:
 // logarithms where all are positive, else multiples of the base's size.
 class Scale {
  public:

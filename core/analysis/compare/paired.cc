@@ -237,8 +237,8 @@ PairedReport ComparePaired(absl::Span<const v1::Run* const> runs,
   result.settled = paired::JudgePairedTasks(
       tasks, kPairedFalseAlarms * paired::CountPairedShards(runs, report),
       options);
-  comparison::SettleRenames(renamed, report);
-  comparison::SettleVerdict(report);
+  comparison::ConfirmRenames(renamed, report);
+  comparison::SetOverallVerdict(report);
   paired::DescribePairedRuns(runs, all, report);
   return result;
 }

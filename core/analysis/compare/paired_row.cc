@@ -58,42 +58,42 @@ std::vector<double> PairDifferences(const std::vector<TrialPair>& pairs,
   return differences;
 }
 
-v1::Verdict VerdictOfPairs(const stats::SequentialJudgement& judgement,
+v1::Verdict VerdictOfPairs(const stats::SequentialResult& test_result,
                            const v1::Row& row) {
-  if (!judgement.call) return v1::VERDICT_INCONCLUSIVE;
+  if (!test_result.conclusion) return v1::VERDICT_INCONCLUSIVE;
   const bool gates = comparison::Gates(row);
   const bool directed = row.direction() != v1::DIRECTION_UNSPECIFIED;
-  switch (*judgement.call) {
-    case stats::Call::kWorse:
+  switch (*test_result.conclusion) {
+    case stats::Conclusion::kWorse:
       return gates ? v1::VERDICT_REGRESSION : v1::VERDICT_CHANGED;
-    case stats::Call::kBetter:
+    case stats::Conclusion::kBetter:
       return directed ? v1::VERDICT_IMPROVEMENT : v1::VERDICT_CHANGED;
-    case stats::Call::kSuspect:
+    case stats::Conclusion::kSuspect:
       return gates ? v1::VERDICT_SUSPECT : v1::VERDICT_INCONCLUSIVE;
-    case stats::Call::kSame:
+    case stats::Conclusion::kSame:
       break;
   }
-  return directed || judgement.settled ? v1::VERDICT_UNCHANGED
-                                       : v1::VERDICT_INCONCLUSIVE;
+  return directed || test_result.settled ? v1::VERDICT_UNCHANGED
+                                         : v1::VERDICT_INCONCLUSIVE;
 }
 
-void WritePairedChange(const stats::SequentialJudgement& judgement, double sign,
+void WritePairedChange(const stats::SequentialResult& test_result, double sign,
                        v1::Row& row) {
   const auto signed_change = [sign](double difference) {
     return comparison::Finite(sign * difference);
   };
-  if (std::isfinite(judgement.change) && row.base().value() != 0) {
-    row.set_change(signed_change(judgement.change));
+  if (std::isfinite(test_result.change) && row.base().value() != 0) {
+    row.set_change(signed_change(test_result.change));
   }
   if (!row.has_change()) return;
-  if (std::isfinite(judgement.low) && std::isfinite(judgement.high)) {
+  if (std::isfinite(test_result.low) && std::isfinite(test_result.high)) {
     const auto [low, high] = std::minmax(
-        {signed_change(judgement.low), signed_change(judgement.high)});
+        {signed_change(test_result.low), signed_change(test_result.high)});
     row.mutable_interval()->set_low(low);
     row.mutable_interval()->set_high(high);
   }
-  if (std::isfinite(judgement.detectable)) {
-    row.set_detectable_change(judgement.detectable);
+  if (std::isfinite(test_result.detectable)) {
+    row.set_detectable_change(test_result.detectable);
   }
 }
 
@@ -122,11 +122,11 @@ bool JudgePairedValues(const std::vector<TrialPair>& pairs,
     return std::ssize(pairs) >= kPairsWithoutValue &&
            !(row.base().has_value() && row.head().has_value());
   }
-  const stats::SequentialJudgement judgement =
+  const stats::SequentialResult test_result =
       stats::JudgeDifferences(std::move(differences), limits);
   row.set_method(kByPairs);
-  row.set_verdict(VerdictOfPairs(judgement, row));
-  WritePairedChange(judgement, sign, row);
+  row.set_verdict(VerdictOfPairs(test_result, row));
+  WritePairedChange(test_result, sign, row);
   if (row.verdict() == v1::VERDICT_INCONCLUSIVE) {
     const int fewest = stats::FewestPairs(limits.error);
     row.set_reason(
@@ -135,12 +135,12 @@ bool JudgePairedValues(const std::vector<TrialPair>& pairs,
             : absl::StrFormat("more pairs are needed to show or rule out a "
                               "change of %g%%",
                               100 * limits.threshold));
-  } else if (judgement.call == stats::Call::kWorse && row.auxiliary() &&
-             row.direction() != v1::DIRECTION_UNSPECIFIED) {
+  } else if (test_result.conclusion == stats::Conclusion::kWorse &&
+             row.auxiliary() && row.direction() != v1::DIRECTION_UNSPECIFIED) {
     row.set_reason("worse, but this metric does not gate");
   }
-  comparison::DoubtZeroTime(row);
-  return judgement.settled;
+  comparison::RejectZeroTime(row);
+  return test_result.settled;
 }
 
 // Empty unless it failed.
@@ -208,7 +208,7 @@ void JudgePairedFailures(const std::vector<TrialPair>& pairs, double error,
     if (blamed) continue;
     const bool proven =
         kind.base_only <=
-        stats::AllowedDissent(kind.base_only + kind.head_only, error);
+        stats::MaxDisagreeingPairs(kind.base_only + kind.head_only, error);
     blamed = proven || count.base_count() == 0;
     if (blamed) {
       SetPairedStatus(v1::VERDICT_FAILED,

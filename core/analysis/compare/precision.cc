@@ -23,9 +23,9 @@ bool Flickers(absl::Span<const double> values, double size) {
   return false;
 }
 
-std::vector<double> AllTrials(absl::Span<const Valued> side) {
+std::vector<double> AllTrials(absl::Span<const ValuedObservation> side) {
   std::vector<double> values;
-  for (const Valued& valued : side) {
+  for (const ValuedObservation& valued : side) {
     const std::vector<double>& samples = valued.observation->samples;
     const absl::Span<const double> own =
         samples.empty() ? TrialsOf(valued) : samples;
@@ -34,7 +34,7 @@ std::vector<double> AllTrials(absl::Span<const Valued> side) {
   return values;
 }
 
-bool MostlyRepeats(absl::Span<const Valued> side) {
+bool MostlyRepeats(absl::Span<const ValuedObservation> side) {
   size_t repeats = 0;
   for (size_t i = 1; i < side.size(); ++i) {
     repeats += side[i].value() == side[i - 1].value();
@@ -47,8 +47,8 @@ bool IsMultiple(double value, double tick) {
   return std::abs(std::remainder(value, tick)) <= kRounding * tick;
 }
 
-bool AllMultiples(absl::Span<const Valued> side, double tick) {
-  return std::ranges::all_of(side, [&](const Valued& valued) {
+bool AllMultiples(absl::Span<const ValuedObservation> side, double tick) {
+  return std::ranges::all_of(side, [&](const ValuedObservation& valued) {
     return IsMultiple(valued.value(), tick);
   });
 }

@@ -16,10 +16,10 @@
 namespace benchwatch::analysis::comparison {
 namespace {
 
-enum class Belief { kOtherBenchmark, kPossible, kLikely };
+enum class RenameLikelihood { kOtherBenchmark, kPossible, kLikely };
 
 // The further the level is from the old one, the likelier another workload.
-Belief BeliefIn(absl::Span<const RenamedRow> metrics) {
+RenameLikelihood LikelihoodOfRename(absl::Span<const RenamedRow> metrics) {
   constexpr double kFarFactor = 10;
   bool worse = false;
   bool near = true;
@@ -33,8 +33,9 @@ Belief BeliefIn(absl::Span<const RenamedRow> metrics) {
     near &= factor < kFarFactor && factor > 1 / kFarFactor;
   }
   const bool close = metrics.front().close;
-  if (close && near && (worse || same)) return Belief::kLikely;
-  return worse && (close || near) ? Belief::kPossible : Belief::kOtherBenchmark;
+  if (close && near && (worse || same)) return RenameLikelihood::kLikely;
+  return worse && (close || near) ? RenameLikelihood::kPossible
+                                  : RenameLikelihood::kOtherBenchmark;
 }
 
 std::string RenameToWrite(const v1::Row& from, const v1::Row& to) {
@@ -52,17 +53,19 @@ std::string RenameToWrite(const v1::Row& from, const v1::Row& to) {
   return "[[rename]] " + absl::StrJoin(settings, ", ");
 }
 
-void MarkRenamed(const RenamedRow& renamed, Belief belief) {
+void MarkRenamed(const RenamedRow& renamed, RenameLikelihood likelihood) {
   v1::Row& row = *renamed.row;
   row.set_renamed_from(model::BenchmarkName(*renamed.missing));
-  if (belief == Belief::kPossible && row.verdict() == v1::VERDICT_REGRESSION) {
+  if (likelihood == RenameLikelihood::kPossible &&
+      row.verdict() == v1::VERDICT_REGRESSION) {
     row.set_verdict(v1::VERDICT_SUSPECT);
   }
-  AddReason(absl::StrCat(belief == Belief::kLikely ? "seems to be " : "may be ",
-                         row.renamed_from(),
-                         ", renamed; if so, add to benchwatch.toml: ",
-                         RenameToWrite(*renamed.missing, row)),
-            row);
+  AddReason(
+      absl::StrCat(
+          likelihood == RenameLikelihood::kLikely ? "seems to be " : "may be ",
+          row.renamed_from(), ", renamed; if so, add to benchwatch.toml: ",
+          RenameToWrite(*renamed.missing, row)),
+      row);
 }
 
 void MarkNew(const RenamedRow& renamed) {
@@ -77,8 +80,8 @@ void MarkNew(const RenamedRow& renamed) {
 
 }  // namespace
 
-void SettleRenames(absl::Span<const RenamedRow> renamed,
-                   v1::Comparison& report) {
+void ConfirmRenames(absl::Span<const RenamedRow> renamed,
+                    v1::Comparison& report) {
   std::map<std::string, std::vector<RenamedRow>> by_benchmark;
   for (const RenamedRow& one : renamed) {
     by_benchmark[model::BenchmarkKeyIn(one.row->environment(), *one.row)]
@@ -86,16 +89,16 @@ void SettleRenames(absl::Span<const RenamedRow> renamed,
   }
   absl::flat_hash_set<const v1::Row*> found;
   for (const auto& [key, metrics] : by_benchmark) {
-    const Belief belief = BeliefIn(metrics);
+    const RenameLikelihood likelihood = LikelihoodOfRename(metrics);
     for (const RenamedRow& one : metrics) {
       // A failure is the head's own, under any name.
       if (one.row->verdict() == v1::VERDICT_FAILED) continue;
-      if (belief == Belief::kOtherBenchmark) {
+      if (likelihood == RenameLikelihood::kOtherBenchmark) {
         MarkNew(one);
         continue;
       }
-      MarkRenamed(one, belief);
-      if (belief == Belief::kLikely) found.insert(one.missing);
+      MarkRenamed(one, likelihood);
+      if (likelihood == RenameLikelihood::kLikely) found.insert(one.missing);
     }
   }
   if (found.empty()) return;

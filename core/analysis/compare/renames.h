@@ -18,8 +18,8 @@ struct RenamedRow {
 // A benchmark counts as renamed if it got worse, or if its names are close and
 // its level is the same; `report` then loses its missing rows. Any other is new
 // after all, as a lighter workload must not pass for an improvement.
-void SettleRenames(absl::Span<const RenamedRow> renamed,
-                   v1::Comparison& report);
+void ConfirmRenames(absl::Span<const RenamedRow> renamed,
+                    v1::Comparison& report);
 
 }  // namespace benchwatch::analysis::comparison
 

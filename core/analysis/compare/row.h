@@ -5,7 +5,7 @@
 #include "absl/strings/string_view.h"
 #include "benchwatch/v1/comparison.pb.h"
 #include "core/analysis/compare/pair.h"
-#include "core/stats/significance/judgement.h"
+#include "core/stats/significance/test_result.h"
 
 namespace benchwatch::analysis::comparison {
 
@@ -17,23 +17,24 @@ void AddReason(absl::string_view reason, v1::Row& row);
 
 // Sets the verdict, both values, the change with its interval, and the
 // detectable change.
-void WriteJudgement(const stats::Judgement& judgement, const Scale& scale,
-                    v1::Row& row);
+void WriteTestResult(const stats::TestResult& test_result, const Scale& scale,
+                     v1::Row& row);
 
 // Calls an unchanged row inconclusive if it has so few `trials` that even a
 // doubling would have gone unseen.
-void AdmitBlindness(const stats::Judgement& judgement, size_t trials,
-                    v1::Row& row);
+void MarkIfUnderpowered(const stats::TestResult& test_result, size_t trials,
+                        v1::Row& row);
 
 // Takes back an improvement to a time of exactly zero, which is what a script
 // reports when the work did not run.
-void DoubtZeroTime(v1::Row& row);
+void RejectZeroTime(v1::Row& row);
 
 // For a row that is not judged: sets the change from the sides' values.
 void WritePlainChange(v1::Row& row);
 
-// `judgement` is on a logarithmic scale.
-void WriteSuiteJudgement(const stats::Judgement& judgement, v1::SuiteRow& row);
+// `test_result` is on a logarithmic scale.
+void WriteSuiteTestResult(const stats::TestResult& test_result,
+                          v1::SuiteRow& row);
 
 }  // namespace benchwatch::analysis::comparison
 

@@ -12,7 +12,7 @@ namespace benchwatch::analysis::comparison {
 namespace {
 
 // Between runs where there are several, else inside the only one.
-std::optional<double> RelativeNoise(absl::Span<const Valued> side,
+std::optional<double> RelativeNoise(absl::Span<const ValuedObservation> side,
                                     double level) {
   std::vector<double> values = ValuesOf(side);
   if (values.size() == 1) values = side.front().observation->trials;
@@ -29,10 +29,10 @@ std::optional<double> RelativeNoise(absl::Span<const Valued> side,
   return std::isfinite(noise) ? std::optional(noise) : std::nullopt;
 }
 
-void ListValuesOfSide(absl::Span<const Valued> runs, absl::string_view method,
-                      v1::Side& side) {
+void ListValuesOfSide(absl::Span<const ValuedObservation> runs,
+                      absl::string_view method, v1::Side& side) {
   std::vector<double> values;
-  for (const Valued& valued : runs) {
+  for (const ValuedObservation& valued : runs) {
     const model::Observation& seen = *valued.observation;
     const std::vector<double>& inner =
         method == kBySamples ? seen.samples : seen.trials;
@@ -54,7 +54,7 @@ void ListValuesOfSide(absl::Span<const Valued> runs, absl::string_view method,
 }  // namespace
 
 void DescribeSide(Observations observations, const model::Timeline& timeline,
-                  absl::Span<const Valued> valued, v1::Side& side) {
+                  absl::Span<const ValuedObservation> valued, v1::Side& side) {
   side.set_status(OverallStatus(OfNewestCommit(observations, timeline)));
   side.set_run_count(static_cast<int>(observations.size()));
   int failed = 0;
@@ -63,7 +63,7 @@ void DescribeSide(Observations observations, const model::Timeline& timeline,
     failed += observation.failed_trials;
     succeeded += observation.status == v1::STATUS_OK && !observation.value;
   }
-  for (const Valued& one : valued) {
+  for (const ValuedObservation& one : valued) {
     succeeded += static_cast<int>(TrialsOf(one).size());
   }
   side.set_failed_count(failed);
@@ -75,17 +75,17 @@ void DescribeSide(Observations observations, const model::Timeline& timeline,
   }
 }
 
-void WriteTrend(absl::Span<const Valued> base, v1::Row& row) {
+void WriteTrend(absl::Span<const ValuedObservation> base, v1::Row& row) {
   constexpr int kTrendCommits = 20;
   while (!base.empty() && row.trend_size() < kTrendCommits) {
-    const absl::Span<const Valued> newest = NewestCommit(base);
+    const absl::Span<const ValuedObservation> newest = NewestCommit(base);
     row.add_trend(stats::Median(ValuesOf(newest)));
     base.remove_suffix(newest.size());
   }
   std::reverse(row.mutable_trend()->begin(), row.mutable_trend()->end());
 }
 
-void WriteValues(const Pair& pair, absl::Span<const Valued> base) {
+void WriteValues(const Pair& pair, absl::Span<const ValuedObservation> base) {
   if (!pair.with_values) return;
   v1::Row& row = *pair.row;
   ListValuesOfSide(base, row.method(), *row.mutable_base());

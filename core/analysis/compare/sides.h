@@ -13,14 +13,14 @@ namespace benchwatch::analysis::comparison {
 // Sets the status, the counts, the level and the noise. `valued` are those of
 // `observations` that have values.
 void DescribeSide(Observations observations, const model::Timeline& timeline,
-                  absl::Span<const Valued> valued, v1::Side& side);
+                  absl::Span<const ValuedObservation> valued, v1::Side& side);
 
-void WriteTrend(absl::Span<const Valued> base, v1::Row& row);
+void WriteTrend(absl::Span<const ValuedObservation> base, v1::Row& row);
 
 // If the pair asks for them, sets the sides' values: those of the runs, their
 // trials or their samples, whichever the row's method compares. `base` are the
 // runs that gave the base's level.
-void WriteValues(const Pair& pair, absl::Span<const Valued> base);
+void WriteValues(const Pair& pair, absl::Span<const ValuedObservation> base);
 
 }  // namespace benchwatch::analysis::comparison
 

@@ -21,14 +21,14 @@ constexpr double kTrialNoise = 0.025;
 
 enum class Method { kExact, kSingleValues, kSamples, kTrials, kHistory };
 
-size_t CountTrials(absl::Span<const Valued> side) {
+size_t CountTrials(absl::Span<const ValuedObservation> side) {
   size_t count = 0;
-  for (const Valued& valued : side) count += TrialsOf(valued).size();
+  for (const ValuedObservation& valued : side) count += TrialsOf(valued).size();
   return count;
 }
 
-bool HasSamples(absl::Span<const Valued> side) {
-  return std::ranges::none_of(side, [](const Valued& valued) {
+bool HasSamples(absl::Span<const ValuedObservation> side) {
+  return std::ranges::none_of(side, [](const ValuedObservation& valued) {
     return valued.observation->samples.empty();
   });
 }
@@ -49,21 +49,22 @@ Method ChooseMethod(const Pair& pair, const Scale& scale, double min_change) {
 
 void JudgeExact(const Pair& pair, const Scale& scale, double min_change,
                 double min_certain_change) {
-  stats::Judgement judgement{
+  stats::TestResult test_result{
       .base = stats::Median(scale.To(ValuesOf(NewestCommit(pair.base)))),
       .head = stats::Median(scale.To(ValuesOf(pair.head))),
       .detectable = scale.Limit(min_certain_change)};
-  const double change = judgement.head - judgement.base;
-  judgement.low = judgement.high = change;
-  if (std::abs(change) >= judgement.detectable) {
-    judgement.call = change > 0 ? stats::Call::kWorse : stats::Call::kBetter;
+  const double change = test_result.head - test_result.base;
+  test_result.low = test_result.high = change;
+  if (std::abs(change) >= test_result.detectable) {
+    test_result.conclusion =
+        change > 0 ? stats::Conclusion::kWorse : stats::Conclusion::kBetter;
   } else if (std::abs(change) >= scale.Limit(min_change)) {
-    if (change > 0) judgement.call = stats::Call::kSuspect;
-    judgement.remark = stats::Remark::kSmall;
+    if (change > 0) test_result.conclusion = stats::Conclusion::kSuspect;
+    test_result.caveat = stats::Caveat::kSmall;
   }
   pair.row->set_method(kByExactValue);
   WriteValues(pair, NewestCommit(pair.base));
-  WriteJudgement(judgement, scale, *pair.row);
+  WriteTestResult(test_result, scale, *pair.row);
 }
 
 void JudgeSingleValues(const Pair& pair, const Scale& scale,
@@ -79,10 +80,10 @@ void JudgeSingleValues(const Pair& pair, const Scale& scale,
   WritePlainChange(row);
 }
 
-stats::Batches MakeBatches(absl::Span<const Valued> side, const Scale& scale,
-                           Method method) {
+stats::Batches MakeBatches(absl::Span<const ValuedObservation> side,
+                           const Scale& scale, Method method) {
   stats::Batches batches;
-  for (const Valued& valued : side) {
+  for (const ValuedObservation& valued : side) {
     batches.push_back(scale.To(method == Method::kSamples
                                    ? valued.observation->samples
                                    : TrialsOf(valued)));
@@ -93,7 +94,8 @@ stats::Batches MakeBatches(absl::Span<const Valued> side, const Scale& scale,
 // Whether CI measured each side just once, and in different builds: those may
 // have had different machines, which no trial inside a run can show.
 bool FromTwoBuilds(const ComparisonInput& input, const Pair& pair) {
-  const auto build = [](const model::History& history, const Valued& valued) {
+  const auto build = [](const model::History& history,
+                        const ValuedObservation& valued) {
     return absl::string_view(
         history.timeline.runs[valued.observation->run].run->build());
   };
@@ -113,8 +115,8 @@ void JudgeRepeats(const ComparisonInput& input, const Planned& plan,
   const Pair& pair = *plan.pair;
   const bool by_samples = plan.method == Method::kSamples;
   const bool noise_unknown = by_samples || FromTwoBuilds(input, pair);
-  const std::vector<Valued> base = OnHeadMachines(pair, pair.base);
-  const stats::Judgement judgement = stats::JudgeTwoSamples(
+  const std::vector<ValuedObservation> base = OnHeadMachines(pair, pair.base);
+  const stats::TestResult test_result = stats::JudgeTwoSamples(
       MakeBatches(base, plan.scale, plan.method),
       MakeBatches(pair.head, plan.scale, plan.method),
       {.share = share,
@@ -125,9 +127,9 @@ void JudgeRepeats(const ComparisonInput& input, const Planned& plan,
   v1::Row& row = *pair.row;
   row.set_method(by_samples ? kBySamples : kByTrials);
   WriteValues(pair, base);
-  WriteJudgement(judgement, plan.scale, row);
-  AdmitBlindness(judgement, CountTrials(pair.base) + CountTrials(pair.head),
-                 row);
+  WriteTestResult(test_result, plan.scale, row);
+  MarkIfUnderpowered(test_result,
+                     CountTrials(pair.base) + CountTrials(pair.head), row);
 }
 
 }  // namespace

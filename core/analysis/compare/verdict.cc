@@ -72,7 +72,7 @@ void SortWorstFirst(v1::Comparison& report) {
 
 }  // namespace
 
-void SettleVerdict(v1::Comparison& report) {
+void SetOverallVerdict(v1::Comparison& report) {
   SortWorstFirst(report);
   report.set_verdict(ReportVerdict(report));
 }

@@ -8,7 +8,7 @@ namespace benchwatch::analysis::comparison {
 
 // Sorts the rows, worst first, and sets the report's verdict. Auxiliary rows
 // speak for the report only where there are no others.
-void SettleVerdict(v1::Comparison& report);
+void SetOverallVerdict(v1::Comparison& report);
 
 }  // namespace benchwatch::analysis::comparison
 

@@ -27,9 +27,9 @@ constexpr int kTrendCommits = 60;
 constexpr double kFarthestForecast = 50 * kTrendCommits;
 
 // One series of one window, against its budget.
-class BudgetWatch {
+class BudgetCheck {
  public:
-  BudgetWatch(const model::SeriesHistory& series, const WindowView& window,
+  BudgetCheck(const model::SeriesHistory& series, const WindowView& window,
               absl::Span<const v1::Finding> changes)
       : series_(series.series),
         window_(window),
@@ -140,14 +140,16 @@ void ContinueStretch(PlacedFinding& open, const PlacedFinding& later) {
   *finding.mutable_budget() = later.finding.budget();
 }
 
-void SetReachTime(const model::Line& line, const model::Timeline& timeline,
-                  v1::Budget& budget) {
+void SetReachTime(const model::FirstParentHistory& first_parents,
+                  const model::Timeline& timeline, v1::Budget& budget) {
   constexpr absl::Duration kFarthest = absl::Hours(24 * 3650);
   const int newest = static_cast<int>(timeline.commits.size()) - 1;
   const int steps = std::min(newest, kTrendCommits);
   const v1::Commit& first =
-      line.commits()[*line.Find(timeline.commits[newest - steps])];
-  const v1::Commit& last = line.commits()[*line.Find(timeline.commits[newest])];
+      first_parents
+          .commits()[*first_parents.Find(timeline.commits[newest - steps])];
+  const v1::Commit& last =
+      first_parents.commits()[*first_parents.Find(timeline.commits[newest])];
   if (!first.has_time() || !last.has_time()) return;
   const absl::Time now = model::FromProto(last.time());
   const absl::Duration left =
@@ -162,7 +164,7 @@ void SetReachTime(const model::Line& line, const model::Timeline& timeline,
 std::vector<v1::Finding> FindBudgetStretches(
     const model::SeriesHistory& series, const WindowView& window,
     const v1::Rule& rule, absl::Span<const v1::Finding> changes) {
-  const BudgetWatch watch(series, window, changes);
+  const BudgetCheck watch(series, window, changes);
   const double warn_at = rule.has_warn_at() ? rule.warn_at() : kDefaultWarnAt;
   std::vector<v1::Finding> found;
   if (warn_at < 1) watch.AddStretches(warn_at, kWarningSlack * warn_at, found);
@@ -176,9 +178,9 @@ std::vector<v1::Finding> FindBudgetStretches(
   return found;
 }
 
-void SettleBudgetStretches(std::vector<PlacedFinding>& stretches,
-                           const model::Line& line,
-                           const model::Timeline& timeline) {
+void MergeBudgetStretches(std::vector<PlacedFinding>& stretches,
+                          const model::FirstParentHistory& first_parents,
+                          const model::Timeline& timeline) {
   // Of two windows' accounts of one stretch, the one that saw more comes last.
   std::ranges::stable_sort(stretches, {}, [](const PlacedFinding& placed) {
     return std::tuple(placed.index, placed.finding.points_after());
@@ -206,7 +208,8 @@ void SettleBudgetStretches(std::vector<PlacedFinding>& stretches,
     }
   }
   if (!kept.empty() && kept.back().finding.budget().has_commits_left()) {
-    SetReachTime(line, timeline, *kept.back().finding.mutable_budget());
+    SetReachTime(first_parents, timeline,
+                 *kept.back().finding.mutable_budget());
   }
   stretches = std::move(kept);
 }

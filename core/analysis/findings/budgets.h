@@ -23,9 +23,9 @@ std::vector<v1::Finding> FindBudgetStretches(
 
 // Turns all windows' stretches of one series and line into a regression for
 // each time that it went beyond, with its recovery.
-void SettleBudgetStretches(std::vector<PlacedFinding>& stretches,
-                           const model::Line& line,
-                           const model::Timeline& timeline);
+void MergeBudgetStretches(std::vector<PlacedFinding>& stretches,
+                          const model::FirstParentHistory& first_parents,
+                          const model::Timeline& timeline);
 
 // Drops the warnings that begin and end with a finding of `exceeded`.
 void DropRedundantWarnings(absl::Span<const PlacedFinding> exceeded,

@@ -50,8 +50,9 @@ std::vector<v1::Finding> FindChanges(const model::History& history,
 // Turns the changes of all windows of all of a branch's environments into its
 // findings, in commit order: drops what two windows both reported, joins
 // drifts, and follows recoveries and relapses.
-std::vector<v1::Finding> SettleFindings(
-    std::vector<v1::Finding> changes, const model::Line& line,
+std::vector<v1::Finding> MergeWindowFindings(
+    std::vector<v1::Finding> changes,
+    const model::FirstParentHistory& first_parents,
     absl::Span<const model::Timeline> timelines,
     const DetectorOptions& options);
 
@@ -68,7 +69,8 @@ using HasSeries = absl::FunctionRef<bool(absl::string_view environment,
 
 // Groups the regressions among settled findings, oldest first.
 std::vector<IncidentGroup> GroupIncidents(
-    absl::Span<const v1::Finding> findings, const model::Line& line,
+    absl::Span<const v1::Finding> findings,
+    const model::FirstParentHistory& first_parents,
     absl::Span<const model::Timeline> timelines, HasSeries has_series);
 
 // An Incident message lists at most this many findings.

@@ -8,11 +8,12 @@
 
 namespace benchwatch::analysis {
 
-std::optional<CommitRange> RangeOf(const v1::Finding& finding,
-                                   const model::Line& line) {
-  const auto last_good = line.Find(finding.last_good_commit());
-  const auto commit = line.Find(finding.commit());
-  const auto first_bad = line.Find(finding.first_bad_commit());
+std::optional<CommitRange> RangeOf(
+    const v1::Finding& finding,
+    const model::FirstParentHistory& first_parents) {
+  const auto last_good = first_parents.Find(finding.last_good_commit());
+  const auto commit = first_parents.Find(finding.commit());
+  const auto first_bad = first_parents.Find(finding.first_bad_commit());
   if (commit && finding.has_budget() && finding.last_good_commit().empty()) {
     return CommitRange{*commit - 1, *commit, *commit};
   }
@@ -32,16 +33,20 @@ std::string SubjectKey(const v1::Finding& finding) {
                       finding.budget().exceeded() ? " exceeded" : "");
 }
 
-int TimelineIndex(const model::Timeline& timeline, const model::Line& line,
+int TimelineIndex(const model::Timeline& timeline,
+                  const model::FirstParentHistory& first_parents,
                   int position) {
   // Only the line's unmeasured commits can make the two differ.
   const int count = static_cast<int>(timeline.commits.size());
-  const int unmeasured = static_cast<int>(line.commits().size()) - count;
+  const int unmeasured =
+      static_cast<int>(first_parents.commits().size()) - count;
   const auto begin = timeline.commits.begin();
   const auto found = std::ranges::lower_bound(
       begin + std::clamp(position - std::max(0, unmeasured), 0, count),
       begin + std::min(position, count), position, {},
-      [&](const std::string& commit) { return line.Find(commit).value_or(0); });
+      [&](const std::string& commit) {
+        return first_parents.Find(commit).value_or(0);
+      });
   return static_cast<int>(found - begin);
 }
 

@@ -25,16 +25,16 @@ struct CommitRange {
 
 // Nothing if one of the finding's commits is not on the line. For a series that
 // began beyond its budget, `last_good` is the position before, which can be -1.
-std::optional<CommitRange> RangeOf(const v1::Finding& finding,
-                                   const model::Line& line);
+std::optional<CommitRange> RangeOf(
+    const v1::Finding& finding, const model::FirstParentHistory& first_parents);
 
 // Equal for the findings that can undo one another: those of one series, or
 // job, in one environment and of one kind, with steps and drifts as one.
 std::string SubjectKey(const v1::Finding& finding);
 
 // The index of the timeline's first commit at or after `position` on the line.
-int TimelineIndex(const model::Timeline& timeline, const model::Line& line,
-                  int position);
+int TimelineIndex(const model::Timeline& timeline,
+                  const model::FirstParentHistory& first_parents, int position);
 
 // What `rules` say of the finding's series.
 policy::Settings SettingsOfFinding(const v1::Policy& rules,

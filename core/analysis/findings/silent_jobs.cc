@@ -18,7 +18,7 @@ namespace {
 constexpr int kMinMissedByJob = 5;
 
 // The commits that a job, an environment or all of them measured.
-struct Attendance {
+struct MeasuredCommits {
   // Ascending positions on the line.
   std::vector<int> positions;
   // A run of each.
@@ -42,7 +42,8 @@ std::optional<absl::Duration> TimeBetween(const v1::Run& earlier,
 }
 
 // A burst of commits can pass a nightly or a slow job that is still on time.
-bool OnTime(const Attendance& own, int last, const v1::Run& latest_missed) {
+bool OnTime(const MeasuredCommits& own, int last,
+            const v1::Run& latest_missed) {
   constexpr int kRecentRuns = 20;
   const auto waited = TimeBetween(*own.runs[last], latest_missed);
   if (!waited) return false;
@@ -58,7 +59,8 @@ bool OnTime(const Attendance& own, int last, const v1::Run& latest_missed) {
 // Whether a job's earlier runs came in bursts with pauses of no fixed length,
 // as those of one that only some paths start. Its next pause then means
 // nothing.
-bool RunsIrregularly(absl::Span<const int> chances, const Attendance& own) {
+bool RunsIrregularly(absl::Span<const int> chances,
+                     const MeasuredCommits& own) {
   std::vector<double> steps;
   std::vector<double> waits;
   for (size_t i = 1; i < chances.size(); ++i) {
@@ -80,8 +82,9 @@ bool RunsIrregularly(absl::Span<const int> chances, const Attendance& own) {
 
 // The silences of `own`, which is part of `all`. `successors` are the positions
 // at which other jobs first ran: a job that gives way to one was renamed.
-void AddSilences(const model::Line& line, const Attendance& own,
-                 const Attendance& all, const std::vector<int>& successors,
+void AddSilences(const model::FirstParentHistory& first_parents,
+                 const MeasuredCommits& own, const MeasuredCommits& all,
+                 const std::vector<int>& successors,
                  std::vector<v1::Finding>& findings) {
   std::vector<int> taken;
   taken.reserve(own.positions.size());
@@ -112,8 +115,8 @@ void AddSilences(const model::Line& line, const Attendance& own,
       finding.set_kind(v1::KIND_SILENCE);
       finding.set_effect(effect);
       finding.set_last_good_commit(
-          line.commits()[all.positions[at - 1]].revision());
-      finding.set_commit(line.commits()[all.positions[at]].revision());
+          first_parents.commits()[all.positions[at - 1]].revision());
+      finding.set_commit(first_parents.commits()[all.positions[at]].revision());
       finding.set_first_bad_commit(finding.commit());
       finding.set_points_before(before);
       finding.set_points_after(after);
@@ -134,18 +137,20 @@ bool HasSeveralJobs(const model::Timeline& timeline) {
 }
 
 std::vector<v1::Finding> FindAllSilentJobs(
-    const model::Line& line, absl::Span<const model::Timeline> timelines) {
+    const model::FirstParentHistory& first_parents,
+    absl::Span<const model::Timeline> timelines) {
   std::vector<v1::Finding> findings;
   if (timelines.size() == 1 && !HasSeveralJobs(timelines[0])) return findings;
 
-  std::vector<Attendance> environments;
-  std::vector<const v1::Run*> run_at(line.commits().size());
+  std::vector<MeasuredCommits> environments;
+  std::vector<const v1::Run*> run_at(first_parents.commits().size());
   for (const model::Timeline& timeline : timelines) {
-    Attendance& environment = environments.emplace_back();
-    std::map<absl::string_view, Attendance> jobs;
+    MeasuredCommits& environment = environments.emplace_back();
+    std::map<absl::string_view, MeasuredCommits> jobs;
     std::vector<int> debuts;
     for (const auto& [commit, run, row] : timeline.runs) {
-      const std::optional<int> position = line.Find(timeline.commits[commit]);
+      const std::optional<int> position =
+          first_parents.Find(timeline.commits[commit]);
       if (!position) continue;
       if (!jobs.contains(run->job())) debuts.push_back(*position);
       jobs[run->job()].Add(*position, run);
@@ -155,18 +160,18 @@ std::vector<v1::Finding> FindAllSilentJobs(
     // Jobs are judged within their environment, so that one which stops
     // altogether is a single finding.
     for (const auto& [name, job] : jobs) {
-      AddSilences(line, job, environment, debuts, findings);
+      AddSilences(first_parents, job, environment, debuts, findings);
     }
   }
 
-  Attendance all;
+  MeasuredCommits all;
   for (int position = 0; const v1::Run* run : run_at) {
     if (run != nullptr) all.Add(position, run);
     ++position;
   }
   const size_t of_jobs = findings.size();
-  for (const Attendance& environment : environments) {
-    AddSilences(line, environment, all, {}, findings);
+  for (const MeasuredCommits& environment : environments) {
+    AddSilences(first_parents, environment, all, {}, findings);
   }
   for (size_t i = of_jobs; i < findings.size(); ++i) {
     const auto timeline = std::ranges::find(
@@ -181,10 +186,10 @@ std::vector<v1::Finding> FindAllSilentJobs(
 }  // namespace
 
 std::vector<v1::Finding> FindSilentJobs(
-    const model::Line& line, absl::Span<const model::Timeline> timelines,
-    const v1::Policy& rules) {
+    const model::FirstParentHistory& first_parents,
+    absl::Span<const model::Timeline> timelines, const v1::Policy& rules) {
   std::vector<v1::Finding> kept;
-  for (v1::Finding& silence : FindAllSilentJobs(line, timelines)) {
+  for (v1::Finding& silence : FindAllSilentJobs(first_parents, timelines)) {
     const policy::Settings settings = SettingsOfFinding(rules, silence);
     if (settings.ignored()) continue;
     if (settings.gate != nullptr) {

@@ -15,8 +15,8 @@ namespace benchwatch::analysis {
 // Findings with no benchmark, and with `imported` set. They name no series, so
 // only those of `rules` that are for whole environments apply to them.
 std::vector<v1::Finding> FindSilentJobs(
-    const model::Line& line, absl::Span<const model::Timeline> timelines,
-    const v1::Policy& rules);
+    const model::FirstParentHistory& first_parents,
+    absl::Span<const model::Timeline> timelines, const v1::Policy& rules);
 
 }  // namespace benchwatch::analysis
 

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "absl/types/span.h"
+#include "core/analysis/findings/commit_series.h"
 #include "core/analysis/findings/hardware_changes.h"
-#include "core/analysis/findings/track.h"
 #include "core/stats/change_points/changes.h"
 #include "core/stats/numerics/order.h"
 
@@ -18,8 +18,11 @@ namespace {
 class ChangeDescriber {
  public:
   ChangeDescriber(const model::SeriesHistory& series, const WindowView& window,
-                  const Track& track, bool drifts)
-      : series_(series), window_(window), track_(track), drifts_(drifts) {}
+                  const CommitSeries& by_commit, bool drifts)
+      : series_(series),
+        window_(window),
+        by_commit_(by_commit),
+        drifts_(drifts) {}
 
   std::optional<v1::Finding> Describe(const stats::Step& step) const {
     // Other hardware may only be the first turns of a second model.
@@ -28,16 +31,17 @@ class ChangeDescriber {
     v1::Finding finding =
         Start(v1::KIND_STEP, step.place, step.after > step.before);
     SetMedians(step.begin, step.place.likeliest, step.end, finding);
-    const bool medians_agree =
-        (track_.scale.ToScore(finding.after()) >
-         track_.scale.ToScore(finding.before())) == (step.after > step.before);
+    const bool medians_agree = (by_commit_.scale.ToScore(finding.after()) >
+                                by_commit_.scale.ToScore(finding.before())) ==
+                               (step.after > step.before);
     if (drifts_ || !medians_agree) {
-      SetLevels(track_.scale.ToValue(step.before),
-                track_.scale.ToValue(step.after), finding);
+      SetLevels(by_commit_.scale.ToValue(step.before),
+                by_commit_.scale.ToValue(step.after), finding);
     }
     SetInterval(step.margin, finding);
-    const bool recent = step.end == static_cast<int>(track_.commits.size()) &&
-                        finding.points_after() < kLastingOnOtherHardware;
+    const bool recent =
+        step.end == static_cast<int>(by_commit_.commits.size()) &&
+        finding.points_after() < kLastingOnOtherHardware;
     finding.set_provisional(step.provisional ||
                             (recent && ChangesModel(finding)));
     if (finding.provisional() && window_.closed()) return std::nullopt;
@@ -48,13 +52,13 @@ class ChangeDescriber {
     if (!Reports(drift.onset, drift.last)) return std::nullopt;
     v1::Finding finding =
         Start(v1::KIND_DRIFT, drift.onset, drift.after > drift.before);
-    SetLevels(track_.scale.ToValue(drift.before),
-              track_.scale.ToValue(drift.after), finding);
+    SetLevels(by_commit_.scale.ToValue(drift.before),
+              by_commit_.scale.ToValue(drift.after), finding);
     SetInterval(drift.margin, finding);
     finding.set_points_before(drift.onset.likeliest - drift.begin);
     finding.set_points_after(drift.last + 1 - drift.onset.likeliest);
     finding.mutable_drift()->set_end_commit(
-        window_.timeline().commits[track_.commits[drift.last]]);
+        window_.timeline().commits[by_commit_.commits[drift.last]]);
     SetDriftRate(finding);
     return finding;
   }
@@ -76,8 +80,8 @@ class ChangeDescriber {
     spread.set_slow_share_before(change.before.slow_share);
     spread.set_slow_share_after(change.after.slow_share);
     const double level = finding.after();
-    const double slow =
-        track_.scale.ToValue(track_.scale.ToScore(level) + change.slow_offset);
+    const double slow = by_commit_.scale.ToValue(
+        by_commit_.scale.ToScore(level) + change.slow_offset);
     if (change.slow_offset > 0 && level > 0 && slow > 0) {
       spread.set_slow_factor(std::max(slow / level, level / slow));
     }
@@ -89,8 +93,8 @@ class ChangeDescriber {
   bool SettledAtWorseLevel(const stats::SpreadChange& change,
                            const v1::Finding& finding) const {
     constexpr double kClearLoss = 0.1;
-    return track_.scale.ToScore(finding.after()) -
-               track_.scale.ToScore(finding.before()) >
+    return by_commit_.scale.ToScore(finding.after()) -
+               by_commit_.scale.ToScore(finding.before()) >
            std::max(kClearLoss, change.before.noise);
   }
 
@@ -100,18 +104,18 @@ class ChangeDescriber {
         [](const auto& change) { return change.name() == "cpu_model"; });
   }
 
-  bool Reports(const stats::Place& place, int last) const {
-    return window_.Reports(track_.commits[place.earliest],
-                           track_.commits[last]);
+  bool Reports(const stats::ChangeLocation& place, int last) const {
+    return window_.Reports(by_commit_.commits[place.earliest],
+                           by_commit_.commits[last]);
   }
 
-  v1::Finding Start(v1::Kind kind, const stats::Place& place,
+  v1::Finding Start(v1::Kind kind, const stats::ChangeLocation& place,
                     bool worse) const {
-    const int last_good = track_.commits[place.earliest - 1];
-    const int first_bad = track_.commits[place.latest];
+    const int last_good = by_commit_.commits[place.earliest - 1];
+    const int first_bad = by_commit_.commits[place.latest];
     v1::Finding finding =
         window_.NewFinding(series_.series, kind, last_good,
-                           track_.commits[place.likeliest], first_bad);
+                           by_commit_.commits[place.likeliest], first_bad);
     if (series_.series.direction() == v1::DIRECTION_UNSPECIFIED) {
       finding.set_effect(v1::EFFECT_CHANGE);
     } else {
@@ -126,7 +130,7 @@ class ChangeDescriber {
   }
 
   void SetMedians(int begin, int at, int end, v1::Finding& finding) const {
-    const absl::Span<const double> values = track_.values;
+    const absl::Span<const double> values = by_commit_.values;
     SetLevels(stats::Median(values.subspan(begin, at - begin)),
               stats::Median(values.subspan(at, end - at)), finding);
     finding.set_points_before(at - begin);
@@ -137,8 +141,8 @@ class ChangeDescriber {
     if (!finding.has_change()) return;
     const auto change_at = [&](double offset) {
       if (offset == 0) return finding.change();
-      const double after =
-          track_.scale.ToValue(track_.scale.ToScore(finding.after()) + offset);
+      const double after = by_commit_.scale.ToValue(
+          by_commit_.scale.ToScore(finding.after()) + offset);
       return (after - finding.before()) / std::abs(finding.before());
     };
     const double one = change_at(-margin);
@@ -150,7 +154,7 @@ class ChangeDescriber {
 
   const model::SeriesHistory& series_;
   const WindowView& window_;
-  const Track& track_;
+  const CommitSeries& by_commit_;
   // Medians of the values are exact, but are no levels where these drift.
   bool drifts_;
 };
@@ -159,10 +163,11 @@ std::vector<v1::Finding> DescribeChanges(const model::SeriesHistory& series,
                                          const WindowView& window,
                                          const MachinePools& pools,
                                          double min_change) {
-  const Track track = MakeTrack(series, window.timeline(), pools);
+  const CommitSeries by_commit =
+      MakeCommitSeries(series, window.timeline(), pools);
   const stats::Changes changes = stats::FindChanges(
-      track.scores, track.trials, track.scale.Distance(min_change));
-  const ChangeDescriber describer(series, window, track,
+      by_commit.scores, by_commit.trials, by_commit.scale.Distance(min_change));
+  const ChangeDescriber describer(series, window, by_commit,
                                   !changes.drifts.empty());
   std::vector<v1::Finding> findings;
   const auto describe = [&](const auto& all) {

@@ -14,13 +14,14 @@ namespace {
 // What counts for the state: each series' newest confirmed finding, which after
 // a relapse is the relapse.
 std::map<std::string, const v1::Finding*> DecidingFindings(
-    absl::Span<const v1::Finding* const> findings, const model::Line& line) {
+    absl::Span<const v1::Finding* const> findings,
+    const model::FirstParentHistory& first_parents) {
   std::map<std::string, const v1::Finding*> newest;
   for (const v1::Finding* finding : findings) {
     if (finding->auxiliary() || finding->provisional()) continue;
     const v1::Finding*& known = newest[SubjectKey(*finding)];
-    if (known == nullptr ||
-        line.Find(finding->commit()) > line.Find(known->commit())) {
+    if (known == nullptr || first_parents.Find(finding->commit()) >
+                                first_parents.Find(known->commit())) {
       known = finding;
     }
   }
@@ -47,12 +48,13 @@ double LossOf(const v1::Finding& finding) {
 }
 
 void SetIncidentState(absl::Span<const v1::Finding* const> findings,
-                      const model::Line& line, v1::Incident& incident) {
+                      const model::FirstParentHistory& first_parents,
+                      v1::Incident& incident) {
   // Noise hides the recovery of a few small findings among many.
   constexpr double kRecoveredFindings = 0.8;
   constexpr double kRecoveredLoss = 0.9;
   incident.set_imported(std::ranges::all_of(findings, &v1::Finding::imported));
-  const auto deciding = DecidingFindings(findings, line);
+  const auto deciding = DecidingFindings(findings, first_parents);
   if (deciding.empty()) {
     incident.set_state(v1::STATE_PROVISIONAL);
     return;
@@ -68,7 +70,8 @@ void SetIncidentState(absl::Span<const v1::Finding* const> findings,
     loss += size;
     won_back += size * finding->recovery().share();
     repaid += size * std::min(1.0, finding->recovery().share());
-    if (const auto position = line.Find(finding->recovery().commit())) {
+    if (const auto position =
+            first_parents.Find(finding->recovery().commit())) {
       recovered_loss += size;
       recovered_at.push_back(*position);
     }
@@ -82,7 +85,7 @@ void SetIncidentState(absl::Span<const v1::Finding* const> findings,
         std::ceil(kRecoveredFindings * recovered_at.size()));
     std::ranges::sort(recovered_at);
     incident.mutable_recovery()->set_commit(
-        line.commits()[recovered_at[enough - 1]].revision());
+        first_parents.commits()[recovered_at[enough - 1]].revision());
   }
   if (won_back > 0) {
     incident.mutable_recovery()->set_share((recovered ? won_back : repaid) /

@@ -13,7 +13,8 @@ double LossOf(const v1::Finding& finding);
 
 // Sets `state`, `recovery` and `imported` from the incident's findings.
 void SetIncidentState(absl::Span<const v1::Finding* const> findings,
-                      const model::Line& line, v1::Incident& incident);
+                      const model::FirstParentHistory& first_parents,
+                      v1::Incident& incident);
 
 }  // namespace benchwatch::analysis
 

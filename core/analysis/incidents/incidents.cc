@@ -28,10 +28,13 @@ struct Cause {
 class IncidentBuilder {
  public:
   IncidentBuilder(absl::Span<const v1::Finding> findings,
-                  const model::Line& line)
-      : findings_(findings), line_(line), ranges_(findings.size()) {
+                  const model::FirstParentHistory& first_parents)
+      : findings_(findings),
+        first_parents_(first_parents),
+        ranges_(findings.size()) {
     for (int i = 0; i < std::ssize(findings); ++i) {
-      const std::optional<CommitRange> range = RangeOf(findings[i], line);
+      const std::optional<CommitRange> range =
+          RangeOf(findings[i], first_parents);
       if (!range) continue;
       ranges_[i] = *range;
       by_subject_[SubjectKey(findings[i])].push_back(i);
@@ -75,7 +78,7 @@ class IncidentBuilder {
   IncidentGroup Describe(const Cause& cause) const {
     IncidentGroup group{.findings = LargestFirst(cause.members)};
     v1::Incident& incident = group.incident;
-    const std::vector<v1::Commit>& commits = line_.commits();
+    const std::vector<v1::Commit>& commits = first_parents_.commits();
     const v1::Commit& commit = commits[cause.range.commit];
     incident.set_commit(commit.revision());
     if (commit.has_time()) *incident.mutable_commit_time() = commit.time();
@@ -104,7 +107,7 @@ class IncidentBuilder {
     for (const absl::string_view environment : environments) {
       incident.add_environments(std::string(environment));
     }
-    SetIncidentState(members, line_, incident);
+    SetIncidentState(members, first_parents_, incident);
     return group;
   }
 
@@ -115,9 +118,9 @@ class IncidentBuilder {
     constexpr size_t kLargestFindings = 10;
     const auto& affected = group.incident.environments();
     if (std::ranges::count(affected, timeline.environment) > 0 ||
-        TimelineIndex(timeline, line_, range.last_good + 1) <
+        TimelineIndex(timeline, first_parents_, range.last_good + 1) <
             stats::kLastingPoints ||
-        TimelineIndex(timeline, line_, range.first_bad) +
+        TimelineIndex(timeline, first_parents_, range.first_bad) +
                 stats::kLastingPoints >
             std::ssize(timeline.commits)) {
       return false;
@@ -138,14 +141,14 @@ class IncidentBuilder {
 
  private:
   std::vector<std::vector<int>> GroupsInOrder() const {
-    std::vector<Suspicion> suspicions;
-    suspicions.reserve(regressions_.size());
+    std::vector<SuspectRange> suspects;
+    suspects.reserve(regressions_.size());
     for (const int index : regressions_) {
-      suspicions.push_back({ranges_[index], !findings_[index].auxiliary()});
+      suspects.push_back({ranges_[index], !findings_[index].auxiliary()});
     }
     std::vector<std::vector<int>> groups;
     std::map<int, std::vector<int>> by_position;
-    for (std::vector<int>& group : GroupBySharedCommit(suspicions)) {
+    for (std::vector<int>& group : GroupBySharedCommit(suspects)) {
       for (int& member : group) member = regressions_[member];
       const int position = SharedRange(group).commit;
       std::ranges::copy(group, std::back_inserter(by_position[position]));
@@ -195,7 +198,7 @@ class IncidentBuilder {
   // The finding that this one is a relapse of.
   std::optional<int> FirstRegression(int index) const {
     const std::optional<int> position =
-        line_.Find(findings_[index].relapse_of());
+        first_parents_.Find(findings_[index].relapse_of());
     if (!position) return std::nullopt;
     const auto later = From(SubjectKey(findings_[index]), *position);
     if (later.empty() || later.front() == index) return std::nullopt;
@@ -227,7 +230,7 @@ class IncidentBuilder {
   }
 
   absl::Span<const v1::Finding> findings_;
-  const model::Line& line_;
+  const model::FirstParentHistory& first_parents_;
   std::vector<CommitRange> ranges_;
   std::vector<int> regressions_;
   // In commit order, as the findings are.
@@ -237,9 +240,10 @@ class IncidentBuilder {
 }  // namespace
 
 std::vector<IncidentGroup> GroupIncidents(
-    absl::Span<const v1::Finding> findings, const model::Line& line,
+    absl::Span<const v1::Finding> findings,
+    const model::FirstParentHistory& first_parents,
     absl::Span<const model::Timeline> timelines, HasSeries has_series) {
-  const IncidentBuilder builder(findings, line);
+  const IncidentBuilder builder(findings, first_parents);
   std::vector<IncidentGroup> groups;
   for (const Cause& cause : builder.FindCauses()) {
     IncidentGroup& group = groups.emplace_back(builder.Describe(cause));

@@ -14,17 +14,18 @@ namespace benchwatch::analysis {
 namespace {
 
 // Positions on the line, both ends included.
-struct KnownReach {
+struct PositionRange {
   int first;
   int last;
 };
 
 // A force push may have taken either end of a range off the line.
-std::optional<KnownReach> ReachOfCommits(
-    const model::Line& line, std::initializer_list<absl::string_view> commits) {
-  std::optional<KnownReach> reach;
+std::optional<PositionRange> PositionsOfCommits(
+    const model::FirstParentHistory& first_parents,
+    std::initializer_list<absl::string_view> commits) {
+  std::optional<PositionRange> reach;
   for (const absl::string_view commit : commits) {
-    if (const std::optional<int> at = line.Find(commit)) {
+    if (const std::optional<int> at = first_parents.Find(commit)) {
       reach = {std::min(*at, reach ? reach->first : *at),
                std::max(*at, reach ? reach->last : *at)};
     }
@@ -32,22 +33,26 @@ std::optional<KnownReach> ReachOfCommits(
   return reach;
 }
 
-std::optional<KnownReach> ReachOnLine(const model::Line& line,
-                                      const v1::Finding& finding) {
-  return ReachOfCommits(
-      line, {finding.last_good_commit(), finding.commit(),
-             finding.first_bad_commit(), finding.drift().end_commit()});
+std::optional<PositionRange> PositionsOf(
+    const model::FirstParentHistory& first_parents,
+    const v1::Finding& finding) {
+  return PositionsOfCommits(
+      first_parents,
+      {finding.last_good_commit(), finding.commit(), finding.first_bad_commit(),
+       finding.drift().end_commit()});
 }
 
-std::optional<KnownReach> ReachOnLine(const model::Line& line,
-                                      const v1::Incident& incident) {
-  return ReachOfCommits(line, {incident.last_good_commit(), incident.commit(),
-                               incident.first_bad_commit()});
+std::optional<PositionRange> PositionsOf(
+    const model::FirstParentHistory& first_parents,
+    const v1::Incident& incident) {
+  return PositionsOfCommits(first_parents,
+                            {incident.last_good_commit(), incident.commit(),
+                             incident.first_bad_commit()});
 }
 
 // How far apart two ranges' ends are; nothing unless they overlap or touch.
-std::optional<int> DistanceIfTouching(const std::optional<KnownReach>& a,
-                                      const std::optional<KnownReach>& b) {
+std::optional<int> DistanceIfTouching(const std::optional<PositionRange>& a,
+                                      const std::optional<PositionRange>& b) {
   if (!a || !b || a->first > b->last || b->first > a->last) return std::nullopt;
   return std::abs(a->first - b->first) + std::abs(a->last - b->last);
 }
@@ -62,24 +67,27 @@ auto MatchingKey(const v1::Finding& finding) {
 
 // For each finding, the known one that it continues, or null.
 std::vector<const v1::Finding*> MatchKnownFindings(
-    const Known& known, const model::Line& line,
+    const PreviousAnalysis& known,
+    const model::FirstParentHistory& first_parents,
     const std::vector<v1::Finding>& findings) {
   struct Earlier {
     const v1::Finding* finding;
     bool withdrawn;
-    std::optional<KnownReach> reach;
+    std::optional<PositionRange> reach;
   };
   absl::flat_hash_map<decltype(MatchingKey({})), std::vector<Earlier>> by_key;
   for (const auto* list : {&known.findings, &known.withdrawn_findings}) {
     for (const v1::Finding& finding : *list) {
       by_key[MatchingKey(finding)].push_back(
-          {&finding, list != &known.findings, ReachOnLine(line, finding)});
+          {&finding, list != &known.findings,
+           PositionsOf(first_parents, finding)});
     }
   }
   // The best pairs first: live before withdrawn, then near, then old.
   std::vector<std::tuple<bool, int, int64_t, size_t, const v1::Finding*>> pairs;
   for (size_t i = 0; i < findings.size(); ++i) {
-    const std::optional<KnownReach> reach = ReachOnLine(line, findings[i]);
+    const std::optional<PositionRange> reach =
+        PositionsOf(first_parents, findings[i]);
     for (const Earlier& earlier : by_key[MatchingKey(findings[i])]) {
       if (const auto distance = DistanceIfTouching(reach, earlier.reach)) {
         pairs.emplace_back(earlier.withdrawn, *distance, earlier.finding->id(),
@@ -100,7 +108,8 @@ std::vector<const v1::Finding*> MatchKnownFindings(
 
 // For each group, the known incidents that it continues, oldest first.
 std::vector<std::vector<const v1::Incident*>> AwardKnownIncidents(
-    const Known& known, const model::Line& line,
+    const PreviousAnalysis& known,
+    const model::FirstParentHistory& first_parents,
     const std::vector<IncidentGroup>& groups,
     const std::vector<const v1::Finding*>& matches) {
   // By incident id, then by group. A gating finding outweighs any others.
@@ -132,7 +141,7 @@ std::vector<std::vector<const v1::Incident*>> AwardKnownIncidents(
   });
   for (size_t group = 0; group < groups.size(); ++group) {
     std::ranges::sort(awards[group], {}, &v1::Incident::id);
-    const auto reach = ReachOnLine(line, groups[group].incident);
+    const auto reach = PositionsOf(first_parents, groups[group].incident);
     const auto heir = std::ranges::find_if(orphans, [&](const auto* orphan) {
       // A wrong parent may have withdrawn it for a while, and made a newer one.
       if (!awards[group].empty() &&
@@ -140,7 +149,8 @@ std::vector<std::vector<const v1::Incident*>> AwardKnownIncidents(
            orphan->commit() != groups[group].incident.commit())) {
         return false;
       }
-      return DistanceIfTouching(reach, ReachOnLine(line, *orphan)).has_value();
+      return DistanceIfTouching(reach, PositionsOf(first_parents, *orphan))
+          .has_value();
     });
     if (heir == orphans.end()) continue;
     awards[group].insert(awards[group].begin(), *heir);
@@ -150,14 +160,16 @@ std::vector<std::vector<const v1::Incident*>> AwardKnownIncidents(
 }
 
 // Finds the incidents of other branches that are also this branch's.
-class IncidentTwins {
+class IncidentsOnOtherBranches {
  public:
-  IncidentTwins(const Known& known, const model::Line& line) : line_(line) {
+  IncidentsOnOtherBranches(const PreviousAnalysis& known,
+                           const model::FirstParentHistory& first_parents)
+      : first_parents_(first_parents) {
     for (const v1::Incident& incident : known.incidents)
       used_.insert(incident.id());
     for (const v1::Incident& other : known.incidents_elsewhere) {
       shared_.insert(other.id());
-      const std::optional<int> at = line.Find(other.commit());
+      const std::optional<int> at = first_parents.Find(other.commit());
       if (at && other.state() != v1::STATE_WITHDRAWN)
         candidates_.emplace(*at, &other);
     }
@@ -167,10 +179,12 @@ class IncidentTwins {
   const v1::Incident* Take(const v1::Incident& incident,
                            const v1::Incident* own) {
     if (own != nullptr && shared_.contains(own->id())) return nullptr;
-    const int last = line_.Find(incident.first_bad_commit()).value_or(-1);
+    const int last =
+        first_parents_.Find(incident.first_bad_commit()).value_or(-1);
     // A change between two nights has one commit at both ends.
     const int last_good = std::min(
-        last - 1, line_.Find(incident.last_good_commit()).value_or(last));
+        last - 1,
+        first_parents_.Find(incident.last_good_commit()).value_or(last));
     for (auto it = candidates_.upper_bound(last_good);
          it != candidates_.end() && it->first <= last; ++it) {
       const v1::Incident* twin = it->second;
@@ -182,14 +196,14 @@ class IncidentTwins {
   }
 
  private:
-  const model::Line& line_;
+  const model::FirstParentHistory& first_parents_;
   // By the position of their commit.
   std::multimap<int, const v1::Incident*> candidates_;
   absl::flat_hash_set<int64_t> used_;
   absl::flat_hash_set<int64_t> shared_;
 };
 
-void WithdrawUnsupported(const Known& known, Reconciled& result) {
+void WithdrawUnsupported(const PreviousAnalysis& known, Reconciled& result) {
   absl::flat_hash_set<int64_t> supported;
   for (const v1::Incident& incident : result.incidents) {
     supported.insert(incident.id());
@@ -207,11 +221,12 @@ void WithdrawUnsupported(const Known& known, Reconciled& result) {
 
 }  // namespace
 
-Reconciled Reconcile(const Known& known, const model::Line& line,
+Reconciled Reconcile(const PreviousAnalysis& known,
+                     const model::FirstParentHistory& first_parents,
                      std::vector<v1::Finding> findings,
                      std::vector<IncidentGroup> groups) {
-  const auto matches = MatchKnownFindings(known, line, findings);
-  auto awards = AwardKnownIncidents(known, line, groups, matches);
+  const auto matches = MatchKnownFindings(known, first_parents, findings);
+  auto awards = AwardKnownIncidents(known, first_parents, groups, matches);
   Reconciled result{std::move(findings)};
   int64_t finding_id = known.last_finding_id;
   for (size_t i = 0; i < matches.size(); ++i) {
@@ -219,7 +234,7 @@ Reconciled Reconcile(const Known& known, const model::Line& line,
     result.findings[i].set_branch(known.branch);
   }
 
-  IncidentTwins twins(known, line);
+  IncidentsOnOtherBranches twins(known, first_parents);
   int64_t incident_id = known.last_incident_id;
   for (size_t i = 0; i < groups.size(); ++i) {
     v1::Incident& incident =

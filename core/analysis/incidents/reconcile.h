@@ -16,7 +16,7 @@
 namespace benchwatch::analysis {
 
 // What earlier analyses left of a branch.
-struct Known {
+struct PreviousAnalysis {
   std::string branch;
   std::vector<v1::Finding> findings;
   std::vector<v1::Finding> withdrawn_findings;
@@ -42,7 +42,8 @@ struct Reconciled {
 // A finding is a known one if series, kind and direction agree and their ranges
 // overlap or touch. An incident's id goes where most of its findings went.
 // One that another branch has at the same commit has the id that it has there.
-Reconciled Reconcile(const Known& known, const model::Line& line,
+Reconciled Reconcile(const PreviousAnalysis& known,
+                     const model::FirstParentHistory& first_parents,
                      std::vector<v1::Finding> findings,
                      std::vector<IncidentGroup> groups);
 

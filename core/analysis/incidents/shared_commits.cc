@@ -15,20 +15,20 @@ struct Candidate {
   std::vector<int> holders;
 };
 
-int64_t VotesFor(const Suspicion& suspicion, int position) {
+int64_t VotesFor(const SuspectRange& suspect, int position) {
   constexpr int64_t kWholeVote = int64_t{1} << 32;
-  if (!suspicion.votes) return 0;
-  const CommitRange& range = suspicion.range;
+  if (!suspect.votes) return 0;
+  const CommitRange& range = suspect.range;
   const int64_t share = kWholeVote / (range.first_bad - range.last_good);
   return position == range.commit ? share + share / 2 : share;
 }
 
 // A group's shared commits end where one of its ranges does.
-std::vector<Candidate> CandidatesOf(absl::Span<const Suspicion> suspicions) {
+std::vector<Candidate> CandidatesOf(absl::Span<const SuspectRange> suspects) {
   std::vector<int> positions;
-  for (const Suspicion& suspicion : suspicions) {
-    positions.push_back(suspicion.range.commit);
-    positions.push_back(suspicion.range.first_bad);
+  for (const SuspectRange& suspect : suspects) {
+    positions.push_back(suspect.range.commit);
+    positions.push_back(suspect.range.first_bad);
   }
   std::ranges::sort(positions);
   positions.erase(std::unique(positions.begin(), positions.end()),
@@ -54,11 +54,11 @@ absl::Span<Candidate> Within(std::vector<Candidate>& candidates,
 }  // namespace
 
 std::vector<std::vector<int>> GroupBySharedCommit(
-    absl::Span<const Suspicion> suspicions) {
-  std::vector<Candidate> candidates = CandidatesOf(suspicions);
-  for (int index = 0; const Suspicion& suspicion : suspicions) {
-    for (Candidate& candidate : Within(candidates, suspicion.range)) {
-      candidate.votes += VotesFor(suspicion, candidate.position);
+    absl::Span<const SuspectRange> suspects) {
+  std::vector<Candidate> candidates = CandidatesOf(suspects);
+  for (int index = 0; const SuspectRange& suspect : suspects) {
+    for (Candidate& candidate : Within(candidates, suspect.range)) {
+      candidate.votes += VotesFor(suspect, candidate.position);
       candidate.holders.push_back(index);
     }
     ++index;
@@ -68,7 +68,7 @@ std::vector<std::vector<int>> GroupBySharedCommit(
   for (size_t i = 0; i < candidates.size(); ++i) {
     queue.emplace(candidates[i].votes, i);
   }
-  std::vector<bool> grouped(suspicions.size());
+  std::vector<bool> grouped(suspects.size());
   std::vector<std::vector<int>> groups;
   while (!queue.empty() && queue.top().first > 0) {
     const auto [votes, best] = queue.top();
@@ -82,8 +82,8 @@ std::vector<std::vector<int>> GroupBySharedCommit(
       if (grouped[holder]) continue;
       grouped[holder] = true;
       group.push_back(holder);
-      for (Candidate& other : Within(candidates, suspicions[holder].range)) {
-        other.votes -= VotesFor(suspicions[holder], other.position);
+      for (Candidate& other : Within(candidates, suspects[holder].range)) {
+        other.votes -= VotesFor(suspects[holder], other.position);
       }
     }
   }

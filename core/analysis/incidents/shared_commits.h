@@ -9,7 +9,7 @@
 
 namespace benchwatch::analysis {
 
-struct Suspicion {
+struct SuspectRange {
   CommitRange range;
   // False for one that joins a group but starts none.
   bool votes = true;
@@ -19,7 +19,7 @@ struct Suspicion {
 // The commit with most votes takes all ranges that hold it, and so on with the
 // rest; a wide range thus joins one group and never chains two.
 std::vector<std::vector<int>> GroupBySharedCommit(
-    absl::Span<const Suspicion> suspicions);
+    absl::Span<const SuspectRange> suspects);
 
 }  // namespace benchwatch::analysis
 

@@ -20,12 +20,14 @@ int CountLatePoints(absl::Span<const double> values, const Segment& last,
                     absl::Span<const double> residuals, double noise,
                     double min_step) {
   const int most = std::min(last.size() - 2, last.end - kLastingPoints);
-  const int late = CountBreakaway(residuals, most, noise, min_step);
+  const int late = CountTrailingOutliers(residuals, most, noise, min_step);
   if (late == 0) return 0;
   // The last level may be noisier than the series as a whole.
   const double own_noise =
       NeighbourNoise(values.subspan(last.begin, last.size() - late));
-  return CountBreakaway(residuals, most, own_noise, min_step) == 0 ? 0 : late;
+  return CountTrailingOutliers(residuals, most, own_noise, min_step) == 0
+             ? 0
+             : late;
 }
 
 // Adds a step up from a few first points that are far better than the rest of
@@ -39,7 +41,7 @@ void AddEarlyStep(absl::Span<const double> values, const Segment& first,
                       : std::min(first.end, steps.front().place.earliest);
   const std::vector<double> backwards(residuals.rbegin(), residuals.rend());
   const int at =
-      CountBreakaway(backwards, end - kLastingPoints, noise, min_step);
+      CountTrailingOutliers(backwards, end - kLastingPoints, noise, min_step);
   if (at < 2) return;
   if (!steps.empty()) steps.front().begin = std::max(steps.front().begin, at);
   steps.insert(steps.begin(), MakeStep(values, {at, at, at}, 0, end));
@@ -112,7 +114,7 @@ Changes SuddenChanges(absl::Span<const double> values, const LevelFit& fit,
     return ChangesWithLateStep(values, count - late, trials, min_step);
   }
   // The first points after a quick revert would make the step look like noise.
-  if (const int late = CountComeback(values, fit.noise(), min_step)) {
+  if (const int late = CountTrailingShift(values, fit.noise(), min_step)) {
     Changes split = ChangesWithLateStep(values, count - late, trials, min_step);
     if (KeepsYoungStep(split, changes, count - late)) return split;
   }

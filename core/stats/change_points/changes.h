@@ -17,7 +17,7 @@ inline constexpr int kLastingPoints = 4;
 inline constexpr int kMaturePoints = 30;
 
 // The first point after a change.
-struct Place {
+struct ChangeLocation {
   int likeliest = 0;
   // It is almost surely one of these or between them.
   int earliest = 0;
@@ -25,7 +25,7 @@ struct Place {
 };
 
 struct Step {
-  Place place;
+  ChangeLocation place;
   // The earlier level starts at `begin`, and the later one ends before `end`.
   int begin = 0;
   int end = 0;
@@ -38,7 +38,7 @@ struct Step {
 };
 
 struct Drift {
-  Place onset;
+  ChangeLocation onset;
   // The flat stretch before it starts here.
   int begin = 0;
   // The last point that it reaches.
@@ -59,7 +59,7 @@ struct Scatter {
 };
 
 struct SpreadChange {
-  Place place;
+  ChangeLocation place;
   // As in Step.
   int begin = 0;
   int end = 0;

@@ -12,8 +12,8 @@ double ClearDistance(double noise, double min_step) {
   return std::max(min_step, kDeviations * noise);
 }
 
-int CountBreakaway(absl::Span<const double> residuals, int most, double noise,
-                   double min_step) {
+int CountTrailingOutliers(absl::Span<const double> residuals, int most,
+                          double noise, double min_step) {
   // A past spike of this share of the size shows that it can be noise...
   constexpr double kLikeShare = 0.6;
   // ...unless such spikes would come that many in a row less often than this.
@@ -35,8 +35,8 @@ int CountBreakaway(absl::Span<const double> residuals, int most, double noise,
   return 0;
 }
 
-int CountComeback(absl::Span<const double> values, double noise,
-                  double min_step) {
+int CountTrailingShift(absl::Span<const double> values, double noise,
+                       double min_step) {
   const double clear = ClearDistance(noise, min_step);
   for (int count = 1; count < kLastingPoints; ++count) {
     if (std::ssize(values) < count + 2 * kLastingPoints) break;

@@ -12,13 +12,13 @@ double ClearDistance(double noise, double min_step);
 
 // How many of the last `residuals`, fewer than kLastingPoints and no more than
 // `most`, have broken away to one side by at least `min_step`. Often 0.
-int CountBreakaway(absl::Span<const double> residuals, int most, double noise,
-                   double min_step);
+int CountTrailingOutliers(absl::Span<const double> residuals, int most,
+                          double noise, double min_step);
 
 // How many of the last `values`, fewer than kLastingPoints, lie clearly apart
 // from the kLastingPoints before them, wherever those lie. Often 0.
-int CountComeback(absl::Span<const double> values, double noise,
-                  double min_step);
+int CountTrailingShift(absl::Span<const double> values, double noise,
+                       double min_step);
 
 }  // namespace benchwatch::stats
 

@@ -22,8 +22,8 @@ struct MeasuredStep {
   double noise = 0;
 };
 
-MeasuredStep MeasureStep(absl::Span<const double> values, const Place& place,
-                         int begin, int end) {
+MeasuredStep MeasureStep(absl::Span<const double> values,
+                         const ChangeLocation& place, int begin, int end) {
   // A median varies this much more than a mean.
   constexpr double kMedianInefficiency = 1.2533;
   const auto both = values.subspan(begin, end - begin);
@@ -51,8 +51,8 @@ void HoldNearChanges(absl::Span<const double> values, double clear,
   const auto is_between = [&](int i) {
     return has_left(i) && side * (step.after - values[i]) >= clear;
   };
-  Place& place = step.place;
-  const Place fitted = place;
+  ChangeLocation& place = step.place;
+  const ChangeLocation fitted = place;
   const int first = std::max(step.begin + 2, fitted.likeliest - kLastingPoints);
   const int last = std::min(step.end - 2, fitted.likeliest + kLastingPoints);
   while (place.earliest > first && has_left(place.earliest - 1)) {
@@ -71,7 +71,7 @@ void HoldNearChanges(absl::Span<const double> values, double clear,
 
 // The deviation of what neighbouring residuals have in common, beyond chance. A
 // series that wanders makes steps of several times this size by itself.
-double Wander(absl::Span<const double> residuals, double noise) {
+double AutocorrelatedNoise(absl::Span<const double> residuals, double noise) {
   constexpr size_t kLags = 3;
   std::vector<double> clipped(residuals.begin(), residuals.end());
   const auto count = static_cast<double>(clipped.size());
@@ -95,8 +95,8 @@ double Wander(absl::Span<const double> residuals, double noise) {
 
 // Whether a step is so large that its first few points prove it: enough of them
 // are past halfway, which hardly any earlier point is.
-bool IsStark(absl::Span<const double> values, const Step& step, double noise,
-             double min_step) {
+bool IsUnmistakable(absl::Span<const double> values, const Step& step,
+                    double noise, double min_step) {
   constexpr double kNoises = 5;
   constexpr int kRecentPoints = 60;
   constexpr size_t kShortHistory = 16;
@@ -127,13 +127,13 @@ bool IsConfirmed(absl::Span<const double> values, const Step& step,
   const auto seen = std::ssize(values) - step.place.likeliest;
   return seen >= kMaturePoints ||
          (seen > kLastingPoints && evidence >= kYoungEvidence) ||
-         IsStark(values, step, noise, min_step);
+         IsUnmistakable(values, step, noise, min_step);
 }
 
 }  // namespace
 
-Step MakeStep(absl::Span<const double> values, const Place& place, int begin,
-              int end) {
+Step MakeStep(absl::Span<const double> values, const ChangeLocation& place,
+              int begin, int end) {
   return MeasureStep(values, place, begin, end).step;
 }
 
@@ -145,14 +145,15 @@ std::vector<Step> LastingSteps(absl::Span<const double> values,
   // A step's least size, in deviations of the series, of its wander, and of the
   // step's calmer side.
   constexpr double kNoises = 1.3;
-  constexpr double kWanders = 9;
+  constexpr double kAutocorrelatedNoises = 9;
   constexpr double kLocalNoises = 1.5;
   // Several modes make the noise look wide, though each of them is narrow. A
   // large step with this much evidence needs only half of those sizes.
   constexpr double kOverwhelming = 25;
   if (segments.size() == 1) return {};
-  const double least = std::max(kNoises * fit.noise(),
-                                kWanders * Wander(residuals, fit.noise()));
+  const double least = std::max(
+      kNoises * fit.noise(),
+      kAutocorrelatedNoises * AutocorrelatedNoise(residuals, fit.noise()));
   std::vector<Step> steps;
   for (int i = 1; i < std::ssize(segments); ++i) {
     const double rise = std::abs(segments[i].level - segments[i - 1].level);
@@ -164,7 +165,7 @@ std::vector<Step> LastingSteps(absl::Span<const double> values,
     int begin = segments[i - 1].begin;
     if (!steps.empty()) begin = std::max(begin, steps.back().place.likeliest);
     auto [step, noise] =
-        MeasureStep(values, fit.PlaceOf(i), begin, segments[i].end);
+        MeasureStep(values, fit.LocationOf(i), begin, segments[i].end);
     if (std::abs(step.after - step.before) <
         std::max(min_step, share * kLocalNoises * noise)) {
       continue;

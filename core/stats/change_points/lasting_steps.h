@@ -12,8 +12,8 @@
 namespace benchwatch::stats {
 
 // The step at `place` between the points from `begin` up to `end`.
-Step MakeStep(absl::Span<const double> values, const Place& place, int begin,
-              int end);
+Step MakeStep(absl::Span<const double> values, const ChangeLocation& place,
+              int begin, int end);
 
 // The steps between the fit's `segments` that are large enough to matter.
 std::vector<Step> LastingSteps(absl::Span<const double> values,

@@ -151,8 +151,8 @@ std::vector<int> LevelFit::StartGains(int index) const {
 double LevelFit::Strength(int index) const {
   const Stretch& before = stretches_[index - 1];
   const Stretch& after = stretches_[index];
-  const Separation separation = Separate(CellsOf(before), before.level.cell,
-                                         CellsOf(after), after.level.cell);
+  const Separation separation = MannWhitneySeparation(
+      CellsOf(before), before.level.cell, CellsOf(after), after.level.cell);
   if (separation.complete) return separation.strength;
   return std::min(separation.strength,
                   kGainPerNat * EvidenceOf(index) /
@@ -209,7 +209,7 @@ std::vector<Segment> LevelFit::Segments() const {
   return segments;
 }
 
-Place LevelFit::PlaceOf(int index) const {
+ChangeLocation LevelFit::LocationOf(int index) const {
   // Places this much less likely than the best are ruled out.
   constexpr int kRuledOut = 4 * kGainPerNat;
   // Neighbouring points are not quite independent, so their gains overstate.
@@ -223,7 +223,7 @@ Place LevelFit::PlaceOf(int index) const {
   const auto gain_at = [&](int at) { return gains[at - before.begin - 1]; };
   int best = gain_at(first);
   for (int at = first; at <= last; ++at) best = std::max(best, gain_at(at));
-  Place place{.earliest = first, .latest = last};
+  ChangeLocation place{.earliest = first, .latest = last};
   while (gain_at(place.earliest) < best - kRuledOut) ++place.earliest;
   while (gain_at(place.latest) < best - kRuledOut) --place.latest;
   // The median of the likely places is more often near the truth than the best.

@@ -21,7 +21,7 @@ class LevelFit {
   double noise() const { return noise_; }
   std::vector<Segment> Segments() const;
   // Where the segment with this index, which is not the first, starts.
-  Place PlaceOf(int index) const;
+  ChangeLocation LocationOf(int index) const;
   // The logarithm of that change's likelihood over that of no change.
   double EvidenceOf(int index) const;
 

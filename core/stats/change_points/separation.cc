@@ -57,8 +57,8 @@ double ShareAtLevel(absl::Span<const int> cells, int level) {
 
 }  // namespace
 
-Separation Separate(absl::Span<const int> before, int level_before,
-                    absl::Span<const int> after, int level_after) {
+Separation MannWhitneySeparation(absl::Span<const int> before, int level_before,
+                                 absl::Span<const int> after, int level_after) {
   before = before.last(std::min(before.size(), kNearPoints));
   after = after.first(std::min(after.size(), kNearPoints));
   const bool far = std::abs(level_after - level_before) >= kFarCells;

@@ -15,8 +15,8 @@ struct Separation {
 
 // Compares the points next to a change. All are cells of the noise model's
 // grid, and each side has at least two.
-Separation Separate(absl::Span<const int> before, int level_before,
-                    absl::Span<const int> after, int level_after);
+Separation MannWhitneySeparation(absl::Span<const int> before, int level_before,
+                                 absl::Span<const int> after, int level_after);
 
 }  // namespace benchwatch::stats
 

@@ -23,7 +23,8 @@ double TallyLikelihood(int hits, int trials) {
 }
 
 // How many times more the hits vary than independent trials would; at least 1.
-double Clumping(absl::Span<const Tally> tallies, const ShareShift& shift) {
+double Overdispersion(absl::Span<const Tally> tallies,
+                      const ShareShift& shift) {
   double expected = 0;
   double squares = 0;
   double products = 0;
@@ -79,10 +80,10 @@ ShareShift FindShareShift(absl::Span<const Tally> tallies, int min_points) {
       .share_before = static_cast<double>(sums[at].hits) / sums[at].trials,
       .share_after = static_cast<double>(all.hits - sums[at].hits) /
                      (all.trials - sums[at].trials)};
-  const double clumping = Clumping(tallies, shift);
-  shift.evidence = (best - unchanged) / clumping;
-  const double least = best - kRuledOutNats * clumping;
-  Place& place = shift.place;
+  const double overdispersion = Overdispersion(tallies, shift);
+  shift.evidence = (best - unchanged) / overdispersion;
+  const double least = best - kRuledOutNats * overdispersion;
+  ChangeLocation& place = shift.place;
   while (place.earliest > 1 && likelihood(place.earliest - 1) > least) {
     --place.earliest;
   }

@@ -14,7 +14,7 @@ struct Tally {
 };
 
 struct ShareShift {
-  Place place;
+  ChangeLocation place;
   // The logarithm of its likelihood over that of no shift; 0 if there is none.
   double evidence = 0;
   double share_before = 0;

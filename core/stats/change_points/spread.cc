@@ -128,7 +128,8 @@ class SpreadSearch {
         const double evidence = shift.evidence - charge;
         if (evidence < most) return shift;
         const auto change = Describe(shift, limit, begin + from, begin + to);
-        if (change && (IsStark(*change) || evidence >= kSpreadEvidence)) {
+        if (change &&
+            (IsUnmistakable(*change) || evidence >= kSpreadEvidence)) {
           most = evidence;
           strongest = change;
           strongest->provisional =
@@ -147,7 +148,7 @@ class SpreadSearch {
     return strongest;
   }
 
-  bool IsStark(const SpreadChange& change) const {
+  bool IsUnmistakable(const SpreadChange& change) const {
     const double calm = std::min(change.before.noise, change.after.noise);
     return change.slow_offset >= kStarkOffset * std::max(min_step_, calm);
   }

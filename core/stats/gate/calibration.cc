@@ -29,14 +29,15 @@ std::vector<double> PastMaxima(absl::Span<const Scores* const> family,
   std::vector<double> window(runs);
   int fullest = 0;
   for (const Scores* scores : family) {
-    const std::vector<Reading>& past = scores->past;
+    const std::vector<RunValue>& past = scores->past;
     if (past.size() < min_readings) continue;
     for (size_t end = runs; end <= past.size(); ++end) {
       for (size_t i = 0; i < runs; ++i) window[i] = past[end - 1 - i].value;
       const size_t index = past[end - 1].slot;
       if (index >= slots.size()) slots.resize(index + 1);
       Slot& slot = slots[index];
-      slot.maximum = std::max(slot.maximum, Agreed(absl::MakeSpan(window)));
+      slot.maximum =
+          std::max(slot.maximum, AgreedValue(absl::MakeSpan(window)));
       fullest = std::max(fullest, ++slot.count);
     }
   }
@@ -49,7 +50,7 @@ std::vector<double> PastMaxima(absl::Span<const Scores* const> family,
 
 }  // namespace
 
-double Agreed(absl::Span<double> values) {
+double AgreedValue(absl::Span<double> values) {
   const auto rank = values.begin() + (values.size() - 1) / 3;
   if (rank == values.begin()) return std::ranges::min(values);
   std::ranges::nth_element(values, rank);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/types/span.h"
-#include "core/stats/gate/track.h"
+#include "core/stats/gate/series.h"
 #include "core/stats/numerics/distributions.h"
 
 namespace benchwatch::stats {
@@ -15,12 +15,12 @@ namespace benchwatch::stats {
 // What a head's runs agree on. Noise mostly slows a run down, so of up to
 // three this is the least. Of more it is the lowest third's top, so that a
 // lucky run cannot be waited for. Reorders `values`, which must not be empty.
-double Agreed(absl::Span<double> values);
+double AgreedValue(absl::Span<double> values);
 
 // A series in units of its own noise.
 struct Scores {
   // Each scaled by the noise of the others, as a head's reading is.
-  std::vector<Reading> past;
+  std::vector<RunValue> past;
   // The degrees of freedom of the noise.
   double degrees = 0;
   // As in Deviations.

@@ -38,9 +38,9 @@ class GateFamily {
         share_(share),
         student_(student) {}
 
-  GateLimits LimitsOf(const ScoredTrack& track) {
-    const Scores& scores = track.scores;
-    const int runs = static_cast<int>(track.measured.size());
+  GateLimits LimitsOf(const ScoredSeries& series) {
+    const Scores& scores = series.scores;
+    const int runs = static_cast<int>(series.measured.size());
     const int stage = std::min<int>(runs, kGateAlarmRates.size()) - 1;
     // A short past has not shown its worst spikes, which fool a single run.
     constexpr double kUnseenSpikes = 10;
@@ -83,7 +83,7 @@ struct HeadView {
   }
   double AgreedAbove(double base) const {
     std::vector<double> scores = ScoresAbove(base);
-    return Agreed(absl::MakeSpan(scores));
+    return AgreedValue(absl::MakeSpan(scores));
   }
   // The base that explains the head best.
   double NearestBase() const {
@@ -92,25 +92,26 @@ struct HeadView {
   }
 };
 
-HeadView OwnView(const ScoredTrack& track) {
-  HeadView view{ValuesOf(track.own.head), track.own.base_low,
-                track.own.base_high,      track.noise,
-                track.wide_noise,         track.scatter};
+HeadView OwnView(const ScoredSeries& series) {
+  HeadView view{ValuesOf(series.own.head), series.own.base_low,
+                series.own.base_high,      series.noise,
+                series.wide_noise,         series.scatter};
   // Reruns narrow the limit, but do not average an error in the loading away.
   const double runs = std::min(static_cast<double>(view.scatter.size()), 3.0);
-  for (size_t i = 0; i < track.shared_errors.size(); ++i) {
-    view.scatter[i] = std::hypot(
-        view.scatter[i], std::sqrt(runs) * track.shared_errors[i] / view.noise);
+  for (size_t i = 0; i < series.shared_errors.size(); ++i) {
+    view.scatter[i] =
+        std::hypot(view.scatter[i],
+                   std::sqrt(runs) * series.shared_errors[i] / view.noise);
   }
   return view;
 }
 
 // As measured. What the group shares is then part of the noise.
-HeadView MeasuredView(const ScoredTrack& track, const ScoredTrack* group) {
-  HeadView view = OwnView(track);
+HeadView MeasuredView(const ScoredSeries& series, const ScoredSeries* group) {
+  HeadView view = OwnView(series);
   if (group == nullptr) return view;
-  const double loading = track.loading.overall;
-  view.deviations = track.measured;
+  const double loading = series.loading.overall;
+  view.deviations = series.measured;
   view.base_low += loading * (group->level + group->own.base_low);
   view.base_high += loading * (group->level + group->own.base_high);
   view.noise = std::hypot(view.noise, loading * group->noise);
@@ -120,60 +121,66 @@ HeadView MeasuredView(const ScoredTrack& track, const ScoredTrack* group) {
 }
 
 struct Ruling {
-  Call call = Call::kSame;
-  Remark remark = Remark::kNone;
+  Conclusion conclusion = Conclusion::kSame;
+  Caveat caveat = Caveat::kNone;
 };
 
 // A head is only worse, or better, if it is so wherever the base lies.
 Ruling Rule(const HeadView& view, bool fresh_move, const GateLimits& limits) {
   const double agreed = view.AgreedAbove(view.base_high);
-  if (agreed > limits.alarm) return {Call::kWorse};
-  if (agreed > limits.suspect) return {Call::kSuspect};
+  if (agreed > limits.alarm) return {Conclusion::kWorse};
+  if (agreed > limits.suspect) return {Conclusion::kSuspect};
   if (Median(view.ScoresAbove(view.base_high)) > limits.single) {
-    return {Call::kSuspect, Remark::kRunsDisagree};
+    return {Conclusion::kSuspect, Caveat::kRunsDisagree};
   }
   if (view.AgreedAbove(view.base_low) > limits.alarm) {
     // The base commit was better than ever, and the head is not.
     const bool undone = fresh_move && view.base_low < 0;
-    return {undone ? Call::kSuspect : Call::kSame, Remark::kBaseMoved};
+    return {undone ? Conclusion::kSuspect : Conclusion::kSame,
+            Caveat::kBaseMoved};
   }
   const double gain = view.base_low - Median(view.deviations);
   if (gain > limits.single * view.wide_noise * Median(view.scatter)) {
-    return {Call::kBetter};
+    return {Conclusion::kBetter};
   }
   return {};
 }
 
 // A series is worse if its own part is, or if it follows a group that is.
-Ruling Combine(Ruling own, Ruling measured, Call group) {
-  if (group == Call::kBetter) return measured;
-  if (own.call == Call::kBetter && group != Call::kSame) own = {};
-  if (group > Call::kSame && measured.call > std::max(own.call, Call::kSame)) {
-    const Call call = std::min(measured.call, group);
-    if (call > own.call) return {call, Remark::kMovedWithGroup};
+Ruling Combine(Ruling own, Ruling measured, Conclusion group) {
+  if (group == Conclusion::kBetter) return measured;
+  if (own.conclusion == Conclusion::kBetter && group != Conclusion::kSame)
+    own = {};
+  if (group > Conclusion::kSame &&
+      measured.conclusion > std::max(own.conclusion, Conclusion::kSame)) {
+    const Conclusion conclusion = std::min(measured.conclusion, group);
+    if (conclusion > own.conclusion)
+      return {conclusion, Caveat::kMovedWithGroup};
   }
   return own;
 }
 
 // Whatever the scores say, the measured change must be large enough to matter.
-bool Matters(Call call, const HeadView& measured, double min_change) {
+bool Matters(Conclusion conclusion, const HeadView& measured,
+             double min_change) {
   const double head = Median(measured.deviations);
-  if (call == Call::kBetter) return measured.NearestBase() - head >= min_change;
-  const double base =
-      call == Call::kWorse ? measured.NearestBase() : measured.base_low;
+  if (conclusion == Conclusion::kBetter)
+    return measured.NearestBase() - head >= min_change;
+  const double base = conclusion == Conclusion::kWorse ? measured.NearestBase()
+                                                       : measured.base_low;
   return head - base >= min_change;
 }
 
-Judgement JudgeTrack(const ScoredTrack& track, const ScoredTrack* group,
-                     Call group_call, const GateLimits& limits,
-                     double min_change) {
-  const HeadView own = OwnView(track);
-  const HeadView measured = MeasuredView(track, group);
+TestResult JudgeSeries(const ScoredSeries& series, const ScoredSeries* group,
+                       Conclusion group_call, const GateLimits& limits,
+                       double min_change) {
+  const HeadView own = OwnView(series);
+  const HeadView measured = MeasuredView(series, group);
   Ruling ruling =
-      Combine(Rule(own, track.own.fresh_move, limits),
-              Rule(measured, track.own.fresh_move, limits), group_call);
-  if (ruling.call != Call::kSame &&
-      !Matters(ruling.call, measured, min_change)) {
+      Combine(Rule(own, series.own.fresh_move, limits),
+              Rule(measured, series.own.fresh_move, limits), group_call);
+  if (ruling.conclusion != Conclusion::kSame &&
+      !Matters(ruling.conclusion, measured, min_change)) {
     ruling = {};
   }
 
@@ -181,135 +188,138 @@ Judgement JudgeTrack(const ScoredTrack& track, const ScoredTrack* group,
   const double change = Median(measured.deviations) - base;
   // A group that has surely moved has done so by the code's doing.
   const bool group_moved =
-      group_call == Call::kWorse || group_call == Call::kBetter;
+      group_call == Conclusion::kWorse || group_call == Conclusion::kBetter;
   const double own_change =
       group_moved ? change : Median(own.deviations) - own.NearestBase();
   const double noise =
       group_moved ? measured.noise : own.noise * Median(own.scatter);
   const double margin = limits.margin * noise;
   const double detectable = std::max(min_change, limits.alarm * noise);
-  if (ruling.call == Call::kSame && ruling.remark == Remark::kNone &&
-      std::abs(change) >= detectable && std::abs(own_change) < detectable) {
-    ruling.remark = Remark::kMovedWithGroup;
+  if (ruling.conclusion == Conclusion::kSame &&
+      ruling.caveat == Caveat::kNone && std::abs(change) >= detectable &&
+      std::abs(own_change) < detectable) {
+    ruling.caveat = Caveat::kMovedWithGroup;
   }
   // Otherwise what it shares may be the machine's doing or the code's, so the
   // interval covers both.
-  return {.call = ruling.call,
-          .remark = ruling.remark,
-          .base = track.level + base,
-          .head = track.level + base + change,
+  return {.conclusion = ruling.conclusion,
+          .caveat = ruling.caveat,
+          .base = series.level + base,
+          .head = series.level + base + change,
           .low = std::min(change, own_change) - margin,
           .high = std::max(change, own_change) + margin,
           .detectable = detectable,
-          .base_begin = track.own.level_begin};
+          .base_begin = series.own.level_begin};
 }
 
 // The level is steadier than the base commit's own value, but must not
 // contradict it. Where the two are far apart, that value becomes the base, and
 // a call that it does not bear out is taken back.
-void RebaseOnNewestCommit(const ScoredTrack& track, Call group_call,
-                          double min_change, Judgement& judgement) {
+void RebaseOnNewestCommit(const ScoredSeries& series, Conclusion group_call,
+                          double min_change, TestResult& test_result) {
   constexpr double kAlwaysFar = 0.1;
-  const double shift = track.newest - judgement.base;
-  const double margin = (judgement.high - judgement.low) / 2;
+  const double shift = series.newest - test_result.base;
+  const double margin = (test_result.high - test_result.low) / 2;
   if (std::abs(shift) <= std::min(std::max(margin, min_change), kAlwaysFar)) {
     return;
   }
-  const double change = judgement.head - track.newest;
+  const double change = test_result.head - series.newest;
   // Otherwise its whole group moved at that commit, as on a slow machine.
   const bool moved_alone =
-      (track.own_newest - OwnView(track).NearestBase()) / shift > 0.5;
-  if (judgement.call != Call::kSame &&
-      (judgement.call == Call::kBetter ? -change : change) < min_change) {
+      (series.own_newest - OwnView(series).NearestBase()) / shift > 0.5;
+  if (test_result.conclusion != Conclusion::kSame &&
+      (test_result.conclusion == Conclusion::kBetter ? -change : change) <
+          min_change) {
     if (!moved_alone) {
-      judgement.remark = Remark::kBaseRunOutOfLine;
+      test_result.caveat = Caveat::kBaseRunOutOfLine;
       return;
     }
-    judgement.call = Call::kSame;
-    judgement.remark = Remark::kBaseMoved;
+    test_result.conclusion = Conclusion::kSame;
+    test_result.caveat = Caveat::kBaseMoved;
   }
-  if (judgement.call == Call::kSame &&
-      std::abs(change) >= judgement.detectable) {
-    judgement.remark =
-        moved_alone ? Remark::kBaseOutOfLine : Remark::kMovedWithGroup;
-    if (change > 0 && group_call > Call::kSame) judgement.call = Call::kSuspect;
+  if (test_result.conclusion == Conclusion::kSame &&
+      std::abs(change) >= test_result.detectable) {
+    test_result.caveat =
+        moved_alone ? Caveat::kBaseOutOfLine : Caveat::kMovedWithGroup;
+    if (change > 0 && group_call > Conclusion::kSame)
+      test_result.conclusion = Conclusion::kSuspect;
   }
-  judgement.base = track.newest;
+  test_result.base = series.newest;
   // The interval covers both bases.
-  judgement.low -= std::max(shift, 0.0);
-  judgement.high -= std::min(shift, 0.0);
-  if (judgement.call == Call::kWorse) {
-    judgement.detectable = std::min(judgement.detectable, change);
+  test_result.low -= std::max(shift, 0.0);
+  test_result.high -= std::min(shift, 0.0);
+  if (test_result.conclusion == Conclusion::kWorse) {
+    test_result.detectable = std::min(test_result.detectable, change);
   }
 }
 
 // The untilted part sees an even slowdown through more noise. The plain one
 // still catches a slowdown that happens to look like a slow machine.
-Judgement JudgeGroup(const ScoredGroup& group, GateFamily& family,
-                     double min_change) {
-  const auto judge = [&](const ScoredTrack& track) {
-    return JudgeTrack(track, nullptr, Call::kSame, family.LimitsOf(track),
-                      min_change);
+TestResult JudgeGroup(const ScoredGroup& group, GateFamily& family,
+                      double min_change) {
+  const auto judge = [&](const ScoredSeries& series) {
+    return JudgeSeries(series, nullptr, Conclusion::kSame,
+                       family.LimitsOf(series), min_change);
   };
-  Judgement result = judge(group.shared);
-  if (!group.untilted) return result;
+  TestResult result = judge(group.shared);
+  if (!group.adjusted) return result;
   const double change = result.head - result.base;
-  const Judgement untilted = judge(*group.untilted);
-  const double margin = (untilted.high - untilted.low) / 2;
-  result.low = std::min(change - margin, untilted.low);
-  result.high = std::max(change + margin, untilted.high);
-  result.detectable = std::min(result.detectable, untilted.detectable);
-  if (change >= min_change && untilted.call > result.call) {
-    result.call = untilted.call;
-    result.remark = untilted.remark;
+  const TestResult adjusted = judge(*group.adjusted);
+  const double margin = (adjusted.high - adjusted.low) / 2;
+  result.low = std::min(change - margin, adjusted.low);
+  result.high = std::max(change + margin, adjusted.high);
+  result.detectable = std::min(result.detectable, adjusted.detectable);
+  if (change >= min_change && adjusted.conclusion > result.conclusion) {
+    result.conclusion = adjusted.conclusion;
+    result.caveat = adjusted.caveat;
   }
   return result;
 }
 
-std::vector<std::optional<Judgement>> JudgeGroups(const ScoredSuite& suite,
-                                                  const GateOptions& options,
-                                                  StudentTable* student) {
+std::vector<std::optional<TestResult>> JudgeGroups(const ScoredSuite& suite,
+                                                   const GateOptions& options,
+                                                   StudentTable* student) {
   std::vector<const Scores*> members;
   for (const std::optional<ScoredGroup>& group : suite.groups) {
     if (!group) continue;
     members.push_back(&group->shared.scores);
-    if (group->untilted) members.push_back(&group->untilted->scores);
+    if (group->adjusted) members.push_back(&group->adjusted->scores);
   }
   GateFamily family(std::move(members), options.share * kGroupsShare, student);
-  std::vector<std::optional<Judgement>> judgements(suite.groups.size());
+  std::vector<std::optional<TestResult>> judgements(suite.groups.size());
   for (size_t g = 0; g < judgements.size(); ++g) {
     if (!suite.groups[g]) continue;
     const double min_change = g < options.group_min_changes.size()
                                   ? options.group_min_changes[g]
                                   : options.min_change;
-    Judgement& judgement =
+    TestResult& test_result =
         judgements[g].emplace(JudgeGroup(*suite.groups[g], family, min_change));
     // Machines move a whole group all the time, but seldom further than ever.
-    if (const ScoredTrack& shared = suite.groups[g]->shared;
+    if (const ScoredSeries& shared = suite.groups[g]->shared;
         shared.own.fresh_move) {
-      RebaseOnNewestCommit(shared, Call::kSame, min_change, judgement);
+      RebaseOnNewestCommit(shared, Conclusion::kSame, min_change, test_result);
     }
-    judgement.head -= std::exchange(judgement.base, 0);
+    test_result.head -= std::exchange(test_result.base, 0);
   }
   return judgements;
 }
 
 }  // namespace
 
-GateResult JudgeAgainstPast(absl::Span<const Track> tracks,
+GateResult JudgeAgainstPast(absl::Span<const GateSeries> all_series,
                             const GateOptions& options) {
   StudentTable student;
-  const ScoredSuite suite = ScoreSuite(tracks, options.min_change);
+  const ScoredSuite suite = ScoreSuite(all_series, options.min_change);
   GateResult result{.groups = JudgeGroups(suite, options, &student)};
 
   std::vector<const Scores*> gating;
   std::vector<const Scores*> apart;
   std::vector<const Scores*> others;
-  for (size_t i = 0; i < tracks.size(); ++i) {
-    (tracks[i].gates         ? gating
-     : tracks[i].gates_apart ? apart
-                             : others)
-        .push_back(&suite.tracks[i].scores);
+  for (size_t i = 0; i < all_series.size(); ++i) {
+    (all_series[i].gates         ? gating
+     : all_series[i].gates_apart ? apart
+                                 : others)
+        .push_back(&suite.all_series[i].scores);
   }
   const bool has_groups = std::ranges::any_of(
       result.groups, [](const auto& group) { return group.has_value(); });
@@ -318,18 +328,21 @@ GateResult JudgeAgainstPast(absl::Span<const Track> tracks,
   GateFamily apart_family(std::move(apart), options.apart_share, &student);
   GateFamily other_family(std::move(others), share, &student);
 
-  for (size_t i = 0; i < tracks.size(); ++i) {
-    const int g = tracks[i].group;
-    const bool grouped = g != Track::kNoGroup && suite.groups[g];
-    GateFamily& family = tracks[i].gates         ? gating_family
-                         : tracks[i].gates_apart ? apart_family
-                                                 : other_family;
-    const Call group_call = grouped ? result.groups[g]->call : Call::kSame;
-    const double min_change = tracks[i].min_change.value_or(options.min_change);
-    Judgement& judgement = result.tracks.emplace_back(JudgeTrack(
-        suite.tracks[i], grouped ? &suite.groups[g]->shared : nullptr,
-        group_call, family.LimitsOf(suite.tracks[i]), min_change));
-    RebaseOnNewestCommit(suite.tracks[i], group_call, min_change, judgement);
+  for (size_t i = 0; i < all_series.size(); ++i) {
+    const int g = all_series[i].group;
+    const bool grouped = g != GateSeries::kNoGroup && suite.groups[g];
+    GateFamily& family = all_series[i].gates         ? gating_family
+                         : all_series[i].gates_apart ? apart_family
+                                                     : other_family;
+    const Conclusion group_call =
+        grouped ? result.groups[g]->conclusion : Conclusion::kSame;
+    const double min_change =
+        all_series[i].min_change.value_or(options.min_change);
+    TestResult& test_result = result.all_series.emplace_back(JudgeSeries(
+        suite.all_series[i], grouped ? &suite.groups[g]->shared : nullptr,
+        group_call, family.LimitsOf(suite.all_series[i]), min_change));
+    RebaseOnNewestCommit(suite.all_series[i], group_call, min_change,
+                         test_result);
   }
   return result;
 }

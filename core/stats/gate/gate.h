@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "absl/types/span.h"
-#include "core/stats/gate/track.h"
-#include "core/stats/significance/judgement.h"
+#include "core/stats/gate/series.h"
+#include "core/stats/significance/test_result.h"
 
 namespace benchwatch::stats {
 
@@ -25,14 +25,14 @@ struct GateOptions {
 
 struct GateResult {
   // In the order of the tracks.
-  std::vector<Judgement> tracks;
+  std::vector<TestResult> all_series;
   // By group: what its gating tracks share, with the base at 0. Unset for a
   // group that has too few of them.
-  std::vector<std::optional<Judgement>> groups;
+  std::vector<std::optional<TestResult>> groups;
 };
 
 // Takes time in proportion to the number of readings.
-GateResult JudgeAgainstPast(absl::Span<const Track> tracks,
+GateResult JudgeAgainstPast(absl::Span<const GateSeries> all_series,
                             const GateOptions& options);
 
 }  // namespace benchwatch::stats

@@ -31,12 +31,12 @@ double WeightedSquare(double deviation) {
 }
 
 // Sets the noise and the scores from `own`.
-void ScoreTrack(double prior_noise, double min_noise, ScoredTrack& track) {
-  const Deviations& own = track.own;
+void ScoreSeries(double prior_noise, double min_noise, ScoredSeries& series) {
+  const Deviations& own = series.own;
   const double prior = kPriorReadings * prior_noise * prior_noise;
   double worse = prior;
   double better = prior;
-  for (const Reading& reading : own.past) {
+  for (const RunValue& reading : own.past) {
     worse += WeightedSquare(reading.value);
     better += WeightedSquare(-reading.value);
   }
@@ -45,61 +45,61 @@ void ScoreTrack(double prior_noise, double min_noise, ScoredTrack& track) {
   const auto noise = [&](double squares, double count) {
     return std::sqrt(std::max(squares, prior) / count + min_noise * min_noise);
   };
-  track.noise = noise(worse, degrees);
-  track.wide_noise = noise(std::max(worse, better), degrees);
-  track.scatter.assign(own.head.size(), 1);
-  track.scores = {own.past, degrees, own.level_variance};
-  for (Reading& reading : track.scores.past) {
+  series.noise = noise(worse, degrees);
+  series.wide_noise = noise(std::max(worse, better), degrees);
+  series.scatter.assign(own.head.size(), 1);
+  series.scores = {own.past, degrees, own.level_variance};
+  for (RunValue& reading : series.scores.past) {
     reading.value /= noise(worse - WeightedSquare(reading.value), degrees - 1);
   }
 }
 
-ScoredTrack StartScoring(Deviations deviations) {
-  ScoredTrack track{.own = std::move(deviations)};
-  track.level = track.own.level;
-  track.measured = ValuesOf(track.own.head);
-  track.newest = track.level + NewestValue(track.own.past);
-  return track;
+ScoredSeries StartScoring(Deviations deviations) {
+  ScoredSeries series{.own = std::move(deviations)};
+  series.level = series.own.level;
+  series.measured = ValuesOf(series.own.head);
+  series.newest = series.level + NewestValue(series.own.past);
+  return series;
 }
 
 // Whatever moves the level of `own` from here on is a step of the series.
-void SettleLevel(double min_step, ScoredTrack& track) {
-  const double before = track.own.level;
-  const double newest = NewestValue(track.own.past);
-  AllowForRecentMove(min_step, track.own);
-  const double step = track.own.level - before;
-  track.level += step;
-  track.own_newest = newest - step;
-  for (double& value : track.measured) value -= step;
+void RefitLevel(double min_step, ScoredSeries& series) {
+  const double before = series.own.level;
+  const double newest = NewestValue(series.own.past);
+  AllowForRecentMove(min_step, series.own);
+  const double step = series.own.level - before;
+  series.level += step;
+  series.own_newest = newest - step;
+  for (double& value : series.measured) value -= step;
 }
 
 void SubtractShared(const SlotMedians& past, const SlotMedians& head,
-                    ScoredTrack& track) {
-  std::vector<Reading>& readings = track.own.past;
+                    ScoredSeries& series) {
+  std::vector<RunValue>& readings = series.own.past;
   for (size_t i = 0; i < readings.size(); ++i) {
     readings[i].value -=
-        track.loading.held_out[i] * past.At(readings[i].slot).value_or(0);
+        series.loading.held_out[i] * past.At(readings[i].slot).value_or(0);
   }
-  for (Reading& reading : track.own.head) {
+  for (RunValue& reading : series.own.head) {
     const double common = head.At(reading.slot).value_or(0);
-    reading.value -= track.loading.overall * common;
-    track.shared_errors.push_back(track.loading.error * std::abs(common));
+    reading.value -= series.loading.overall * common;
+    series.shared_errors.push_back(series.loading.error * std::abs(common));
   }
-  Recentre(track.own);
+  Recentre(series.own);
 }
 
 // The tracks of one group. Only voters, which gate, decide what is shared.
 struct Membership {
-  std::vector<ScoredTrack*> all;
-  std::vector<ScoredTrack*> voters;
+  std::vector<ScoredSeries*> all;
+  std::vector<ScoredSeries*> voters;
   std::vector<double> voters_priors;
 };
 
 // The slope of `y` against `x`, through zero, if it is positive and explains
 // much of `y`. The tenth with the largest `y` is left out, so that one odd run
 // cannot make it up.
-std::optional<double> TellingSlope(absl::Span<const double> x,
-                                   absl::Span<const double> y) {
+std::optional<double> ExplanatorySlope(absl::Span<const double> x,
+                                       absl::Span<const double> y) {
   constexpr double kMinExplained = 0.25;
   std::vector<double> sizes(y.begin(), y.end());
   for (double& size : sizes) size = std::abs(size);
@@ -119,94 +119,96 @@ std::optional<double> TellingSlope(absl::Span<const double> x,
 
 // `shared` less its regression on the tilts of the runs. Nothing where the past
 // is too short to tell, or shows no such pattern.
-std::optional<Deviations> Untilt(const Membership& group,
-                                 const SlotMedians& past,
-                                 const SlotMedians& head, Deviations shared) {
+std::optional<Deviations> RegressOutLoadingSlope(const Membership& group,
+                                                 const SlotMedians& past,
+                                                 const SlotMedians& head,
+                                                 Deviations shared) {
   constexpr size_t kMinSlots = 15;
   if (group.voters.size() < kMinScatterSeries ||
       shared.past.size() < kMinSlots) {
     return std::nullopt;
   }
-  std::vector<LoadedReadings> pasts;
-  std::vector<LoadedReadings> heads;
-  for (const ScoredTrack* track : group.voters) {
-    const auto& [overall, error, held_out, leftover] = track->loading;
-    pasts.push_back({&track->own.past, held_out, leftover});
-    heads.push_back({&track->own.head,
-                     std::vector(track->own.head.size(), overall), leftover});
+  std::vector<SeriesLoadings> pasts;
+  std::vector<SeriesLoadings> heads;
+  for (const ScoredSeries* series : group.voters) {
+    const auto& [overall, error, held_out, leftover] = series->loading;
+    pasts.push_back({&series->own.past, held_out, leftover});
+    heads.push_back({&series->own.head,
+                     std::vector(series->own.head.size(), overall), leftover});
   }
-  const std::vector<double> tilts = Tilts(pasts, past);
+  const std::vector<double> loading_slopes = LoadingSlopes(pasts, past);
   const std::optional<double> slope =
-      TellingSlope(tilts, ValuesOf(shared.past));
+      ExplanatorySlope(loading_slopes, ValuesOf(shared.past));
   if (!slope) return std::nullopt;
-  const auto subtract = [&](const std::vector<double>& own_tilts,
-                            std::vector<Reading>& readings) {
+  const auto subtract = [&](const std::vector<double>& own_slopes,
+                            std::vector<RunValue>& readings) {
     for (size_t i = 0; i < readings.size(); ++i) {
-      readings[i].value -= *slope * own_tilts[i];
+      readings[i].value -= *slope * own_slopes[i];
     }
   };
-  subtract(tilts, shared.past);
-  subtract(Tilts(heads, head), shared.head);
+  subtract(loading_slopes, shared.past);
+  subtract(LoadingSlopes(heads, head), shared.head);
   Recentre(shared);
   return shared;
 }
 
 std::optional<ScoredGroup> SplitOffShared(const Membership& group,
                                           double min_step) {
-  std::vector<const std::vector<Reading>*> pasts;
-  std::vector<const std::vector<Reading>*> heads;
+  std::vector<const std::vector<RunValue>*> pasts;
+  std::vector<const std::vector<RunValue>*> heads;
   std::vector<double> level_variances;
-  for (const ScoredTrack* track : group.voters) {
-    pasts.push_back(&track->own.past);
-    heads.push_back(&track->own.head);
-    level_variances.push_back(track->own.level_variance);
+  for (const ScoredSeries* series : group.voters) {
+    pasts.push_back(&series->own.past);
+    heads.push_back(&series->own.head);
+    level_variances.push_back(series->own.level_variance);
   }
   const SlotMedians past(pasts);
   const SlotMedians head(heads);
   if (past.readings().size() < 2 || head.readings().empty()) {
     return std::nullopt;
   }
-  for (ScoredTrack* track : group.all) {
-    track->loading = FitLoading(track->own.past, past);
+  for (ScoredSeries* series : group.all) {
+    series->loading = FitLoading(series->own.past, past);
   }
   const auto score = [&](Deviations deviations) {
-    ScoredTrack track = StartScoring(std::move(deviations));
-    SettleLevel(min_step, track);
-    ScoreTrack(Median(group.voters_priors), min_step / 8, track);
-    return track;
+    ScoredSeries series = StartScoring(std::move(deviations));
+    RefitLevel(min_step, series);
+    ScoreSeries(Median(group.voters_priors), min_step / 8, series);
+    return series;
   };
   const Deviations shared{.past = past.readings(),
                           .head = head.readings(),
                           .level_variance = Median(level_variances)};
   ScoredGroup scored{score(shared)};
-  if (std::optional<Deviations> untilted = Untilt(group, past, head, shared)) {
-    scored.untilted = score(*std::move(untilted));
+  if (std::optional<Deviations> adjusted =
+          RegressOutLoadingSlope(group, past, head, shared)) {
+    scored.adjusted = score(*std::move(adjusted));
   }
-  for (ScoredTrack* track : group.all) SubtractShared(past, head, *track);
+  for (ScoredSeries* series : group.all) SubtractShared(past, head, *series);
   return scored;
 }
 
-std::vector<Reading> Sizes(std::vector<Reading> readings, double unit) {
-  for (Reading& reading : readings) {
+std::vector<RunValue> Sizes(std::vector<RunValue> readings, double unit) {
+  for (RunValue& reading : readings) {
     reading.value = std::abs(reading.value) / unit;
   }
   return readings;
 }
 
-SlotMedians MediansOf(const std::vector<std::vector<Reading>>& series) {
-  std::vector<const std::vector<Reading>*> pointers;
+SlotMedians MediansOf(const std::vector<std::vector<RunValue>>& series) {
+  std::vector<const std::vector<RunValue>*> pointers;
   pointers.reserve(series.size());
-  for (const std::vector<Reading>& one : series) pointers.push_back(&one);
+  for (const std::vector<RunValue>& one : series) pointers.push_back(&one);
   return SlotMedians(pointers);
 }
 
 void DiscountScatteredRuns(const Membership& group) {
   if (group.voters.size() < kMinScatterSeries) return;
-  std::vector<std::vector<Reading>> pasts;
-  std::vector<std::vector<Reading>> heads;
-  for (const ScoredTrack* track : group.voters) {
-    pasts.push_back(Sizes(track->scores.past, 1));
-    heads.push_back(Sizes(track->own.head, track->noise));
+  std::vector<std::vector<RunValue>> pasts;
+  std::vector<std::vector<RunValue>> heads;
+  for (const ScoredSeries* series : group.voters) {
+    pasts.push_back(Sizes(series->scores.past, 1));
+    heads.push_back(Sizes(series->own.head, series->noise));
   }
   const SlotMedians past = MediansOf(pasts);
   const SlotMedians head = MediansOf(heads);
@@ -220,30 +222,30 @@ void DiscountScatteredRuns(const Membership& group) {
     return std::min(std::pow(ratio, kScatterPower), kMaxScatter);
   };
   std::vector<double> by_slot(past.readings().back().slot + 1, 1);
-  for (const Reading& size : past.readings()) {
+  for (const RunValue& size : past.readings()) {
     by_slot[size.slot] = scatter(size.value);
   }
-  for (ScoredTrack* track : group.all) {
-    for (Reading& score : track->scores.past) {
+  for (ScoredSeries* series : group.all) {
+    for (RunValue& score : series->scores.past) {
       if (score.slot < std::ssize(by_slot)) score.value /= by_slot[score.slot];
     }
-    for (size_t i = 0; i < track->scatter.size(); ++i) {
-      track->scatter[i] = scatter(head.At(track->own.head[i].slot));
+    for (size_t i = 0; i < series->scatter.size(); ++i) {
+      series->scatter[i] = scatter(head.At(series->own.head[i].slot));
     }
   }
 }
 
-std::vector<Membership> GatherGroups(absl::Span<const Track> tracks,
-                                     std::vector<ScoredTrack>& scored) {
+std::vector<Membership> GatherGroups(absl::Span<const GateSeries> all_series,
+                                     std::vector<ScoredSeries>& scored) {
   std::vector<Membership> groups;
-  for (size_t i = 0; i < tracks.size(); ++i) {
-    if (tracks[i].group == Track::kNoGroup) continue;
-    groups.resize(std::max<size_t>(groups.size(), tracks[i].group + 1));
-    Membership& group = groups[tracks[i].group];
+  for (size_t i = 0; i < all_series.size(); ++i) {
+    if (all_series[i].group == GateSeries::kNoGroup) continue;
+    groups.resize(std::max<size_t>(groups.size(), all_series[i].group + 1));
+    Membership& group = groups[all_series[i].group];
     group.all.push_back(&scored[i]);
-    if (!tracks[i].gates) continue;
+    if (!all_series[i].gates) continue;
     group.voters.push_back(&scored[i]);
-    group.voters_priors.push_back(tracks[i].prior_noise);
+    group.voters_priors.push_back(all_series[i].prior_noise);
   }
   return groups;
 }
@@ -251,36 +253,40 @@ std::vector<Membership> GatherGroups(absl::Span<const Track> tracks,
 double TypicalNoise(const Membership& group) {
   std::vector<double> noises;
   noises.reserve(group.voters.size());
-  for (const ScoredTrack* track : group.voters) noises.push_back(track->noise);
+  for (const ScoredSeries* series : group.voters)
+    noises.push_back(series->noise);
   return Median(noises);
 }
 
 }  // namespace
 
-ScoredSuite ScoreSuite(absl::Span<const Track> tracks, double min_step) {
+ScoredSuite ScoreSuite(absl::Span<const GateSeries> all_series,
+                       double min_step) {
   // A higher threshold must not make old steps pass for noise.
-  const auto own_step = [&](const Track& track) {
-    return std::min(min_step, track.min_change.value_or(min_step));
+  const auto own_step = [&](const GateSeries& series) {
+    return std::min(min_step, series.min_change.value_or(min_step));
   };
-  const int threads = ThreadsForSeries(tracks.size());
+  const int threads = ThreadsForSeries(all_series.size());
   ScoredSuite suite;
-  suite.tracks.resize(tracks.size());
-  RunInParallel(tracks.size(), threads, [&](size_t i) {
-    suite.tracks[i] = StartScoring(Deviate(tracks[i], own_step(tracks[i])));
+  suite.all_series.resize(all_series.size());
+  RunInParallel(all_series.size(), threads, [&](size_t i) {
+    suite.all_series[i] =
+        StartScoring(ComputeDeviations(all_series[i], own_step(all_series[i])));
   });
-  const std::vector<Membership> groups = GatherGroups(tracks, suite.tracks);
+  const std::vector<Membership> groups =
+      GatherGroups(all_series, suite.all_series);
   suite.groups.resize(groups.size());
   RunInParallel(groups.size(), threads, [&](size_t g) {
     suite.groups[g] = SplitOffShared(groups[g], min_step);
   });
   const auto score = [&](size_t i, double borrowed) {
-    ScoreTrack(
-        tracks[i].prior_noise,
-        std::hypot(tracks[i].min_noise, own_step(tracks[i]) / 8, borrowed),
-        suite.tracks[i]);
+    ScoreSeries(all_series[i].prior_noise,
+                std::hypot(all_series[i].min_noise, own_step(all_series[i]) / 8,
+                           borrowed),
+                suite.all_series[i]);
   };
-  RunInParallel(tracks.size(), threads, [&](size_t i) {
-    SettleLevel(own_step(tracks[i]), suite.tracks[i]);
+  RunInParallel(all_series.size(), threads, [&](size_t i) {
+    RefitLevel(own_step(all_series[i]), suite.all_series[i]);
     score(i, 0);
   });
 
@@ -288,11 +294,11 @@ ScoredSuite ScoreSuite(absl::Span<const Track> tracks, double min_step) {
   for (size_t g = 0; g < groups.size(); ++g) {
     if (suite.groups[g]) borrowed[g] = kBorrowedNoise * TypicalNoise(groups[g]);
   }
-  RunInParallel(tracks.size(), threads, [&](size_t i) {
-    const int g = tracks[i].group;
-    if (g == Track::kNoGroup || !suite.groups[g]) return;
+  RunInParallel(all_series.size(), threads, [&](size_t i) {
+    const int g = all_series[i].group;
+    if (g == GateSeries::kNoGroup || !suite.groups[g]) return;
     score(i, borrowed[g]);
-    Scores& scores = suite.tracks[i].scores;
+    Scores& scores = suite.all_series[i].scores;
     scores.degrees += std::min(kBorrowedReadings,
                                2 * static_cast<double>(scores.past.size()) - 3);
   });

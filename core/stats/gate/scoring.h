@@ -8,12 +8,12 @@
 
 #include "absl/types/span.h"
 #include "core/stats/gate/calibration.h"
+#include "core/stats/gate/series.h"
 #include "core/stats/gate/shared_noise.h"
-#include "core/stats/gate/track.h"
 
 namespace benchwatch::stats {
 
-struct ScoredTrack {
+struct ScoredSeries {
   // Without what the group shares.
   Deviations own;
   // The level, and the head's deviations from it, with what the group shares.
@@ -38,18 +38,19 @@ struct ScoredTrack {
 
 struct ScoredGroup {
   // The median deviation of its series.
-  ScoredTrack shared;
+  ScoredSeries shared;
   // That less what the machine's tilt explains, where this is much.
-  std::optional<ScoredTrack> untilted;
+  std::optional<ScoredSeries> adjusted;
 };
 
 struct ScoredSuite {
-  std::vector<ScoredTrack> tracks;
+  std::vector<ScoredSeries> all_series;
   // As in GateResult.
   std::vector<std::optional<ScoredGroup>> groups;
 };
 
-ScoredSuite ScoreSuite(absl::Span<const Track> tracks, double min_step);
+ScoredSuite ScoreSuite(absl::Span<const GateSeries> all_series,
+                       double min_step);
 
 }  // namespace benchwatch::stats
 

@@ -41,11 +41,12 @@ class WeightedSlope {
 
 }  // namespace
 
-SlotMedians::SlotMedians(absl::Span<const std::vector<Reading>* const> series) {
+SlotMedians::SlotMedians(
+    absl::Span<const std::vector<RunValue>* const> series) {
   std::vector<std::vector<double>> values;
-  std::vector<Reading> examples;
-  for (const std::vector<Reading>* readings : series) {
-    for (const Reading& reading : *readings) {
+  std::vector<RunValue> examples;
+  for (const std::vector<RunValue>* readings : series) {
+    for (const RunValue& reading : *readings) {
       const size_t slot = reading.slot;
       if (slot >= values.size()) {
         values.resize(slot + 1);
@@ -68,7 +69,7 @@ std::optional<double> SlotMedians::At(int slot) const {
   return slot < std::ssize(by_slot_) ? by_slot_[slot] : std::nullopt;
 }
 
-Loading FitLoading(const std::vector<Reading>& past,
+Loading FitLoading(const std::vector<RunValue>& past,
                    const SlotMedians& shared) {
   // The precision of the belief that the loading is 1.
   constexpr double kPriorWeight = 30;
@@ -111,8 +112,8 @@ Loading FitLoading(const std::vector<Reading>& past,
   return loading;
 }
 
-std::vector<double> Tilts(absl::Span<const LoadedReadings> series,
-                          const SlotMedians& shared) {
+std::vector<double> LoadingSlopes(absl::Span<const SeriesLoadings> series,
+                                  const SlotMedians& shared) {
   constexpr double kMinLeftover = 0.005;
   const size_t slot_count = shared.readings().back().slot + 1;
   std::vector<double> slopes(slot_count);
@@ -120,7 +121,7 @@ std::vector<double> Tilts(absl::Span<const LoadedReadings> series,
     std::vector<WeightedSlope> fits(slot_count);
     for (const auto& [readings, loadings, leftover] : series) {
       for (size_t i = 0; i < readings->size(); ++i) {
-        const Reading& reading = (*readings)[i];
+        const RunValue& reading = (*readings)[i];
         const std::optional<double> common = shared.At(reading.slot);
         if (!common) continue;
         const double x = loadings[i] - 1;
@@ -132,11 +133,11 @@ std::vector<double> Tilts(absl::Span<const LoadedReadings> series,
     }
     std::ranges::transform(fits, slopes.begin(), &WeightedSlope::Slope);
   }
-  std::vector<double> tilts;
-  for (const Reading& common : shared.readings()) {
-    tilts.push_back(slopes[common.slot]);
+  std::vector<double> loading_slopes;
+  for (const RunValue& common : shared.readings()) {
+    loading_slopes.push_back(slopes[common.slot]);
   }
-  return tilts;
+  return loading_slopes;
 }
 
 }  // namespace benchwatch::stats

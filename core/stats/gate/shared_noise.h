@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/types/span.h"
-#include "core/stats/gate/track.h"
+#include "core/stats/gate/series.h"
 
 namespace benchwatch::stats {
 
@@ -18,14 +18,14 @@ inline constexpr int kMinGroupSize = 5;
 // under half of the series has none: it may be a rerun of just the slow ones.
 class SlotMedians {
  public:
-  explicit SlotMedians(absl::Span<const std::vector<Reading>* const> series);
+  explicit SlotMedians(absl::Span<const std::vector<RunValue>* const> series);
 
   std::optional<double> At(int slot) const;
   // Those that exist, in slot order.
-  const std::vector<Reading>& readings() const { return readings_; }
+  const std::vector<RunValue>& readings() const { return readings_; }
 
  private:
-  std::vector<Reading> readings_;
+  std::vector<RunValue> readings_;
   std::vector<std::optional<double>> by_slot_;
 };
 
@@ -43,11 +43,12 @@ struct Loading {
 
 // A regression that spikes do not sway, drawn towards 1 where the past says
 // little.
-Loading FitLoading(const std::vector<Reading>& past, const SlotMedians& shared);
+Loading FitLoading(const std::vector<RunValue>& past,
+                   const SlotMedians& shared);
 
 // A series' readings, with its loading for each.
-struct LoadedReadings {
-  const std::vector<Reading>* readings = nullptr;
+struct SeriesLoadings {
+  const std::vector<RunValue>* readings = nullptr;
   std::vector<double> loadings;
   double leftover = 0;
 };
@@ -55,8 +56,8 @@ struct LoadedReadings {
 // For each reading of `shared`, the slope of the series' readings against their
 // loadings. A slow machine hits some series harder than others, always the same
 // ones, so it tilts a run. Code that slows everything alike does not.
-std::vector<double> Tilts(absl::Span<const LoadedReadings> series,
-                          const SlotMedians& shared);
+std::vector<double> LoadingSlopes(absl::Span<const SeriesLoadings> series,
+                                  const SlotMedians& shared);
 
 }  // namespace benchwatch::stats
 

@@ -12,7 +12,7 @@ namespace {
 
 // The stake is split among bettors who each expect this share of the pairs to
 // agree. The bold ones end a clear case early, and the timid ones a close one.
-constexpr std::array kBettorBeliefs = {0.55, 0.6, 0.7, 0.8, 0.9, 0.999};
+constexpr std::array kAlternatives = {0.55, 0.6, 0.7, 0.8, 0.9, 0.999};
 
 // Measuring goes on until the evidence is this many times what a call needs, so
 // that the call stands in a report which other machines add rows to.
@@ -21,13 +21,13 @@ constexpr double kEvidenceMargin = 4;
 // A suspect needs this many times less evidence than a call.
 constexpr double kSuspectLeniency = 10;
 
-double BettorsWealth(int agreeing, int dissenting) {
+double EValue(int agreeing, int dissenting) {
   double sum = 0;
-  for (const double belief : kBettorBeliefs) {
+  for (const double belief : kAlternatives) {
     sum += std::exp(agreeing * std::log(2 * belief) +
                     dissenting * std::log(2 * (1 - belief)));
   }
-  return sum / kBettorBeliefs.size();
+  return sum / kAlternatives.size();
 }
 
 struct MedianBounds {
@@ -37,7 +37,8 @@ struct MedianBounds {
 
 // Each is ever on the wrong side of the median with probability `error`.
 MedianBounds BoundMedian(const std::vector<double>& sorted, double error) {
-  const int dissent = AllowedDissent(static_cast<int>(sorted.size()), error);
+  const int dissent =
+      MaxDisagreeingPairs(static_cast<int>(sorted.size()), error);
   if (dissent < 0) return {};
   return {sorted[dissent], sorted[sorted.size() - 1 - dissent]};
 }
@@ -51,11 +52,11 @@ double MedianOfSorted(const std::vector<double>& sorted) {
 
 }  // namespace
 
-int AllowedDissent(int pairs, double error) {
+int MaxDisagreeingPairs(int pairs, double error) {
   int allowed = -1;
   for (int refused = (pairs + 1) / 2; refused - allowed > 1;) {
     const int dissent = std::midpoint(allowed, refused);
-    const bool proven = BettorsWealth(pairs - dissent, dissent) * error >= 1;
+    const bool proven = EValue(pairs - dissent, dissent) * error >= 1;
     (proven ? allowed : refused) = dissent;
   }
   return allowed;
@@ -63,12 +64,12 @@ int AllowedDissent(int pairs, double error) {
 
 int FewestPairs(double error) {
   int pairs = 1;
-  while (BettorsWealth(pairs, 0) * error < 1) ++pairs;
+  while (EValue(pairs, 0) * error < 1) ++pairs;
   return pairs;
 }
 
-SequentialJudgement JudgeDifferences(std::vector<double> differences,
-                                     const SequentialLimits& limits) {
+SequentialResult JudgeDifferences(std::vector<double> differences,
+                                  const SequentialLimits& limits) {
   std::ranges::sort(differences);
   const double change = MedianOfSorted(differences);
   const MedianBounds interval = BoundMedian(differences, kIntervalTail);
@@ -79,7 +80,7 @@ SequentialJudgement JudgeDifferences(std::vector<double> differences,
            std::isfinite(limits.threshold) &&
            (bounds.low > 0 || bounds.high < 0);
   };
-  SequentialJudgement judgement = {
+  SequentialResult test_result = {
       .change = change,
       .low = interval.low,
       .high = interval.high,
@@ -87,15 +88,16 @@ SequentialJudgement JudgeDifferences(std::vector<double> differences,
                         ? std::numeric_limits<double>::infinity()
                         : std::max(limits.threshold, change - proof.low)};
   if (shows_change(limits.error)) {
-    judgement.call = change > 0 ? Call::kWorse : Call::kBetter;
-    judgement.settled = shows_change(limits.error / kEvidenceMargin);
+    test_result.conclusion =
+        change > 0 ? Conclusion::kWorse : Conclusion::kBetter;
+    test_result.settled = shows_change(limits.error / kEvidenceMargin);
   } else if (change > 0 && shows_change(limits.error * kSuspectLeniency)) {
-    judgement.call = Call::kSuspect;
+    test_result.conclusion = Conclusion::kSuspect;
   } else if (interval.high <= limits.threshold) {
-    judgement.call = Call::kSame;
-    judgement.settled = interval.low >= -limits.threshold;
+    test_result.conclusion = Conclusion::kSame;
+    test_result.settled = interval.low >= -limits.threshold;
   }
-  return judgement;
+  return test_result;
 }
 
 }  // namespace benchwatch::stats

@@ -12,14 +12,14 @@
 #include <optional>
 #include <vector>
 
-#include "core/stats/significance/judgement.h"
+#include "core/stats/significance/test_result.h"
 
 namespace benchwatch::stats {
 
 // The most of `pairs` that may disagree if the others are to prove that a coin
 // is biased their way; negative if even all would not. A fair coin ever passes,
 // as pairs are added, with probability at most `error`.
-int AllowedDissent(int pairs, double error);
+int MaxDisagreeingPairs(int pairs, double error);
 
 // The fewest pairs that can prove anything at that error rate.
 int FewestPairs(double error);
@@ -32,9 +32,9 @@ struct SequentialLimits {
   double error = 0;
 };
 
-struct SequentialJudgement {
+struct SequentialResult {
   // Nothing while a worsening by the threshold is neither shown nor ruled out.
-  std::optional<Call> call;
+  std::optional<Conclusion> conclusion;
   // True if more pairs are not needed.
   bool settled = false;
   // The median difference, and its 95% interval. Too few pairs leave the ends
@@ -48,8 +48,8 @@ struct SequentialJudgement {
 
 // `differences` has one number for each pair, at least one, and more is worse.
 // They may be infinite, but not NaN.
-SequentialJudgement JudgeDifferences(std::vector<double> differences,
-                                     const SequentialLimits& limits);
+SequentialResult JudgeDifferences(std::vector<double> differences,
+                                  const SequentialLimits& limits);
 
 }  // namespace benchwatch::stats
 

@@ -84,9 +84,9 @@ StandardError WidenForBatches(StandardError error, const Batches& base,
 
 }  // namespace
 
-Judgement JudgeTwoSamples(const Batches& base, const Batches& head,
-                          const TwoSampleOptions& options,
-                          StudentTable& student) {
+TestResult JudgeTwoSamples(const Batches& base, const Batches& head,
+                           const TwoSampleOptions& options,
+                           StudentTable& student) {
   const Trimmed before = TrimAllValues(base);
   const Trimmed after = TrimAllValues(head);
   const StandardError error = WidenForBatches(
@@ -100,18 +100,19 @@ Judgement JudgeTwoSamples(const Batches& base, const Batches& head,
 
   const double change = after.mean - before.mean;
   const double significant = limit(kTwoSampleAlarmRate);
-  Judgement result{
+  TestResult result{
       .base = before.mean,
       .head = after.mean,
       .low = change - margin(kIntervalTail),
       .high = change + margin(kIntervalTail),
       .detectable = std::max(significant, options.min_certain_change)};
   if (std::abs(change) >= result.detectable) {
-    result.call = change > 0 ? Call::kWorse : Call::kBetter;
+    result.conclusion = change > 0 ? Conclusion::kWorse : Conclusion::kBetter;
     return result;
   }
-  if (change >= limit(kTwoSampleSuspectRate)) result.call = Call::kSuspect;
-  if (std::abs(change) >= significant) result.remark = Remark::kSmall;
+  if (change >= limit(kTwoSampleSuspectRate))
+    result.conclusion = Conclusion::kSuspect;
+  if (std::abs(change) >= significant) result.caveat = Caveat::kSmall;
   return result;
 }
 

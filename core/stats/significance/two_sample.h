@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/stats/numerics/distributions.h"
-#include "core/stats/significance/judgement.h"
+#include "core/stats/significance/test_result.h"
 
 namespace benchwatch::stats {
 
@@ -25,9 +25,9 @@ struct TwoSampleOptions {
 };
 
 // Each side needs at least one value.
-Judgement JudgeTwoSamples(const Batches& base, const Batches& head,
-                          const TwoSampleOptions& options,
-                          StudentTable& student);
+TestResult JudgeTwoSamples(const Batches& base, const Batches& head,
+                           const TwoSampleOptions& options,
+                           StudentTable& student);
 
 }  // namespace benchwatch::stats
 

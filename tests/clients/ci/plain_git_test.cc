@@ -141,7 +141,7 @@ TEST_F(PlainGit, ShallowClonesInAnyOrderGiveTheExactLine) {
     graph.AddRun(run, run.commit());
   }
   graph.Finish();
-  const model::Line line = graph.BranchLine("main");
+  const model::FirstParentHistory line = graph.FirstParentsOf("main");
   EXPECT_FALSE(line.approximate());
   EXPECT_EQ(line.commits().size(), 4);
   EXPECT_EQ(line.Find(first_), 0);

@@ -27,12 +27,12 @@ v1::Run Measured(const std::string& revision, const std::string& parents,
   return run;
 }
 
-std::string Spell(const Line& line) {
+std::string Spell(const FirstParentHistory& first_parents) {
   const auto revision = [](std::string* out, const v1::Commit& commit) {
     out->append(commit.revision());
   };
-  return absl::StrJoin(line.commits(), " ", revision) +
-         (line.approximate() ? " ~" : "");
+  return absl::StrJoin(first_parents.commits(), " ", revision) +
+         (first_parents.approximate() ? " ~" : "");
 }
 
 CommitGraph GraphOf(const std::vector<v1::Run>& runs) {
@@ -62,8 +62,8 @@ std::vector<v1::Run> Chain(int count, bool dated = true) {
 // Checks `query` for many orders of arrival.
 void ExpectInAnyOrder(
     std::vector<v1::Run> runs, const std::string& expected,
-    const std::function<Line(const CommitGraph&)>& query =
-        [](const CommitGraph& graph) { return graph.BranchLine(""); }) {
+    const std::function<FirstParentHistory(const CommitGraph&)>& query =
+        [](const CommitGraph& graph) { return graph.FirstParentsOf(""); }) {
   std::mt19937 random(1);
   for (int i = 0; i < 30; ++i) {
     std::ranges::shuffle(runs, random);
@@ -122,7 +122,7 @@ TEST(CommitGraphTest, ABranchGoesOnAlongTheDefaultOneBelowItsFork) {
   ExpectInAnyOrder({Measured("a", "", 1), Measured("c", "b", 3),
                     Measured("d", "c", 5), Measured("r", "c", 4, "release")},
                    "a b c r ~", [](const CommitGraph& graph) {
-                     return graph.BranchLine("release");
+                     return graph.FirstParentsOf("release");
                    });
 }
 

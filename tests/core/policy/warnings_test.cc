@@ -26,7 +26,7 @@ std::vector<std::string> IdleInTwoFiles(const std::string& policy_text) {
         benchmark: "sort" unit: "s" value: 1 parameters { key: "vm" value: "a" }
       })");
   const std::vector<std::string> warnings =
-      FindIdleRules(policy, {&old, &young});
+      FindUnusedRules(policy, {&old, &young});
 
   return warnings;
 }

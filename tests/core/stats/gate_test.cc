@@ -14,7 +14,7 @@ namespace benchwatch::stats {
 namespace {
 
 struct SimulatedSuite {
-  int series = 12;
+  int size = 12;
   int commits = 30;
   int runs = 1;
   // Of the speed of each run's machine, which some series feel more.
@@ -23,39 +23,40 @@ struct SimulatedSuite {
   double machine_gap = 0;
 
   // Noise of 1 to 3%, and one reading in 30 hit by a one-sided spike.
-  std::vector<Track> Draw(std::mt19937& random) const {
+  std::vector<GateSeries> Draw(std::mt19937& random) const {
     std::normal_distribution<double> normal;
     std::bernoulli_distribution spikes(1.0 / 30);
     std::exponential_distribution<double> spike(10);
-    std::vector<Track> tracks(series, {.group = 0, .prior_noise = 0.04});
+    std::vector<GateSeries> all_series(size, {.group = 0, .prior_noise = 0.04});
     for (int run = 0; run < commits + runs; ++run) {
       const double speed = machine_noise * normal(random);
       const int kind = run < 2 ? run : static_cast<int>(random() % 2);
       const int machine = machine_gap > 0 ? kind : 0;
-      for (int i = 0; i < series; ++i) {
-        const double value = i + speed * (0.3 + 1.4 * i / series) +
+      for (int i = 0; i < size; ++i) {
+        const double value = i + speed * (0.3 + 1.4 * i / size) +
                              machine * machine_gap * (0.8 + 0.2 * (i % 3)) +
                              0.01 * (1 + i % 3) * normal(random) +
                              (spikes(random) ? spike(random) : 0);
         if (run < commits) {
-          tracks[i].past.push_back({run, run, machine, value});
+          all_series[i].past.push_back({run, run, machine, value});
         } else {
-          tracks[i].head.push_back({run - commits, 0, machine, value});
+          all_series[i].head.push_back({run - commits, 0, machine, value});
         }
       }
     }
-    return tracks;
+    return all_series;
   }
 };
 
-void SlowDown(Track& track, double factor) {
-  for (Reading& reading : track.head) reading.value += std::log(factor);
+void SlowDown(GateSeries& series, double factor) {
+  for (RunValue& reading : series.head) reading.value += std::log(factor);
 }
 
-Call WorstCall(const GateResult& result) {
-  Call worst = result.groups[0] ? result.groups[0]->call : Call::kSame;
-  for (const Judgement& track : result.tracks) {
-    worst = std::max(worst, track.call);
+Conclusion WorstCall(const GateResult& result) {
+  Conclusion worst =
+      result.groups[0] ? result.groups[0]->conclusion : Conclusion::kSame;
+  for (const TestResult& series : result.all_series) {
+    worst = std::max(worst, series.conclusion);
   }
   return worst;
 }
@@ -69,26 +70,28 @@ double ShareOfSuites(const SimulatedSuite& suite, int count, Predicate holds) {
   return static_cast<double>(held) / count;
 }
 
-bool RaisesAlarm(const std::vector<Track>& tracks) {
-  return WorstCall(JudgeAgainstPast(tracks, {})) == Call::kWorse;
+bool RaisesAlarm(const std::vector<GateSeries>& all_series) {
+  return WorstCall(JudgeAgainstPast(all_series, {})) == Conclusion::kWorse;
 }
 
-bool CatchesOneSeries(std::vector<Track> tracks) {
-  SlowDown(tracks[4], 1.5);
-  return JudgeAgainstPast(tracks, {}).tracks[4].call == Call::kWorse;
+bool CatchesOneSeries(std::vector<GateSeries> all_series) {
+  SlowDown(all_series[4], 1.5);
+  return JudgeAgainstPast(all_series, {}).all_series[4].conclusion ==
+         Conclusion::kWorse;
 }
 
-bool CatchesWholeGroup(std::vector<Track> tracks) {
-  for (Track& track : tracks) SlowDown(track, 1.25);
-  return JudgeAgainstPast(tracks, {}).groups[0]->call == Call::kWorse;
+bool CatchesWholeGroup(std::vector<GateSeries> all_series) {
+  for (GateSeries& series : all_series) SlowDown(series, 1.25);
+  return JudgeAgainstPast(all_series, {}).groups[0]->conclusion ==
+         Conclusion::kWorse;
 }
 
 TEST(Gate, OneRunSeldomAlarmsAndAsksForFewReruns) {
   int alarms = 0;
-  const double doubted = ShareOfSuites({}, 100, [&](const auto& tracks) {
-    const Call worst = WorstCall(JudgeAgainstPast(tracks, {}));
-    alarms += worst == Call::kWorse;
-    return worst >= Call::kSuspect;
+  const double doubted = ShareOfSuites({}, 100, [&](const auto& all_series) {
+    const Conclusion worst = WorstCall(JudgeAgainstPast(all_series, {}));
+    alarms += worst == Conclusion::kWorse;
+    return worst >= Conclusion::kSuspect;
   });
   EXPECT_LE(alarms, 7);
   EXPECT_LE(doubted, 0.3);
@@ -116,39 +119,43 @@ TEST(Gate, AShortPastWidensTheLimits) {
 }
 
 TEST(Gate, TellsEvenlySlowerCodeFromASlowMachine) {
-  const SimulatedSuite hosted{.series = 20, .runs = 3, .machine_noise = 0.3};
+  const SimulatedSuite hosted{.size = 20, .runs = 3, .machine_noise = 0.3};
   EXPECT_LE(ShareOfSuites(hosted, 30, RaisesAlarm), 0.04);
   EXPECT_GE(ShareOfSuites(hosted, 20, CatchesWholeGroup), 0.8);
 }
 
 TEST(Gate, IntervalsCoverTheTrueChange) {
-  const double covered = ShareOfSuites({}, 60, [](std::vector<Track> tracks) {
-    SlowDown(tracks[4], 1.2);
-    const Judgement judgement = JudgeAgainstPast(tracks, {}).tracks[4];
-    return judgement.low < std::log(1.2) && std::log(1.2) < judgement.high &&
-           judgement.high - judgement.low < 0.4;
-  });
+  const double covered =
+      ShareOfSuites({}, 60, [](std::vector<GateSeries> all_series) {
+        SlowDown(all_series[4], 1.2);
+        const TestResult test_result =
+            JudgeAgainstPast(all_series, {}).all_series[4];
+        return test_result.low < std::log(1.2) &&
+               std::log(1.2) < test_result.high &&
+               test_result.high - test_result.low < 0.4;
+      });
   EXPECT_GE(covered, 0.9);
 }
 
 TEST(Gate, ARerunOfOnlyTheSlowSeriesDoesNotPassForASlowMachine) {
   std::mt19937 random(3);
-  std::vector<Track> tracks =
-      SimulatedSuite{.series = 20, .runs = 3}.Draw(random);
+  std::vector<GateSeries> all_series =
+      SimulatedSuite{.size = 20, .runs = 3}.Draw(random);
   for (int i = 0; i < 20; ++i) {
     if (i < 6) {
-      SlowDown(tracks[i], 2);
+      SlowDown(all_series[i], 2);
     } else {
-      tracks[i].head.resize(1);
+      all_series[i].head.resize(1);
     }
   }
-  const GateResult result = JudgeAgainstPast(tracks, {});
-  for (int i = 0; i < 6; ++i) EXPECT_EQ(result.tracks[i].call, Call::kWorse);
+  const GateResult result = JudgeAgainstPast(all_series, {});
+  for (int i = 0; i < 6; ++i)
+    EXPECT_EQ(result.all_series[i].conclusion, Conclusion::kWorse);
 }
 
-TEST(Agreed, IsTheLeastOfThreeAndThenALowQuantile) {
+TEST(AgreedValue, IsTheLeastOfThreeAndThenALowQuantile) {
   const auto agreed = [](std::vector<double> values) {
-    return Agreed(absl::MakeSpan(values));
+    return AgreedValue(absl::MakeSpan(values));
   };
   EXPECT_EQ(agreed({5}), 5);
   EXPECT_EQ(agreed({5, 1, 9}), 1);

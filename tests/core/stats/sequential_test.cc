@@ -24,7 +24,8 @@ double ChanceToEverPass(int pairs, double error) {
       chances[dissent] =
           (chances[dissent] + (dissent > 0 ? chances[dissent - 1] : 0)) / 2;
     }
-    for (int dissent = AllowedDissent(count, error); dissent >= 0; --dissent) {
+    for (int dissent = MaxDisagreeingPairs(count, error); dissent >= 0;
+         --dissent) {
       passed += chances[dissent];
       chances[dissent] = 0;
     }
@@ -56,17 +57,17 @@ class TroubledMachine {
   double level_ = 1;
 };
 
-SequentialJudgement MeasureUntilSettled(int seed, double slowdown, int most) {
+SequentialResult MeasureUntilSettled(int seed, double slowdown, int most) {
   TroubledMachine machine(seed);
   std::vector<double> differences;
-  SequentialJudgement judgement;
-  while (!judgement.settled && std::ssize(differences) < most) {
+  SequentialResult test_result;
+  while (!test_result.settled && std::ssize(differences) < most) {
     for (int i = 0; i < 5; ++i) {
       differences.push_back(machine.Difference(slowdown));
     }
-    judgement = JudgeDifferences(differences, kUsualLimits);
+    test_result = JudgeDifferences(differences, kUsualLimits);
   }
-  return judgement;
+  return test_result;
 }
 
 TEST(SequentialTest, KeepsItsErrorRateOverEveryLookAndWastesLittleOfIt) {
@@ -79,8 +80,8 @@ TEST(SequentialTest, KeepsItsErrorRateOverEveryLookAndWastesLittleOfIt) {
 
 TEST(SequentialTest, FewestPairsIsWhereUnanimityFirstPasses) {
   for (const double error : {0.1, 0.01, 1e-6}) {
-    EXPECT_LT(AllowedDissent(FewestPairs(error) - 1, error), 0);
-    EXPECT_EQ(AllowedDissent(FewestPairs(error), error), 0);
+    EXPECT_LT(MaxDisagreeingPairs(FewestPairs(error) - 1, error), 0);
+    EXPECT_EQ(MaxDisagreeingPairs(FewestPairs(error), error), 0);
   }
 }
 
@@ -88,9 +89,9 @@ TEST(SequentialTest, DriftOrderAndHeavyTailsRaiseFewAlarms) {
   int alarms = 0;
   int misses = 0;
   for (int seed = 0; seed < 300; ++seed) {
-    const SequentialJudgement judgement = MeasureUntilSettled(seed, 1, 60);
-    alarms += judgement.call == Call::kWorse;
-    misses += judgement.low > 0 || judgement.high < 0;
+    const SequentialResult test_result = MeasureUntilSettled(seed, 1, 60);
+    alarms += test_result.conclusion == Conclusion::kWorse;
+    misses += test_result.low > 0 || test_result.high < 0;
   }
   EXPECT_LE(alarms, 3);
   EXPECT_LE(misses, 15);
@@ -99,7 +100,8 @@ TEST(SequentialTest, DriftOrderAndHeavyTailsRaiseFewAlarms) {
 TEST(SequentialTest, CatchesFivePercentOnThatMachine) {
   int caught = 0;
   for (int seed = 0; seed < 100; ++seed) {
-    caught += MeasureUntilSettled(seed, 1.05, 150).call == Call::kWorse;
+    caught +=
+        MeasureUntilSettled(seed, 1.05, 150).conclusion == Conclusion::kWorse;
   }
   EXPECT_GE(caught, 95);
 }
@@ -108,21 +110,22 @@ TEST(SequentialTest, SettlesConstantsEarly) {
   const auto judge = [](int pairs, double difference) {
     return JudgeDifferences(std::vector(pairs, difference), kUsualLimits);
   };
-  EXPECT_FALSE(judge(3, 0.5).call);
-  EXPECT_EQ(judge(7, 0.5).call, Call::kSuspect);
-  EXPECT_EQ(judge(11, 0.5).call, Call::kWorse);
-  EXPECT_EQ(judge(11, -0.5).call, Call::kBetter);
+  EXPECT_FALSE(judge(3, 0.5).conclusion);
+  EXPECT_EQ(judge(7, 0.5).conclusion, Conclusion::kSuspect);
+  EXPECT_EQ(judge(11, 0.5).conclusion, Conclusion::kWorse);
+  EXPECT_EQ(judge(11, -0.5).conclusion, Conclusion::kBetter);
   EXPECT_TRUE(judge(11, 0.5).settled);
   for (const double small : {0.0, 0.019, -0.019}) {
-    EXPECT_EQ(judge(8, small).call, Call::kSame);
+    EXPECT_EQ(judge(8, small).conclusion, Conclusion::kSame);
     EXPECT_TRUE(judge(8, small).settled);
   }
 }
 
 TEST(SequentialTest, TakesInfiniteDifferences) {
   constexpr double kEndless = std::numeric_limits<double>::infinity();
-  EXPECT_EQ(JudgeDifferences(std::vector(12, kEndless), kUsualLimits).call,
-            Call::kWorse);
+  EXPECT_EQ(
+      JudgeDifferences(std::vector(12, kEndless), kUsualLimits).conclusion,
+      Conclusion::kWorse);
   EXPECT_EQ(JudgeDifferences({kEndless, -kEndless}, kUsualLimits).change, 0);
 }
 

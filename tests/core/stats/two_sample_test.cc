@@ -8,9 +8,9 @@
 namespace benchwatch::stats {
 namespace {
 
-Judgement JudgeBatches(const Batches& base, const Batches& head,
-                       TwoSampleOptions options = {.min_change = 0.02,
-                                                   .prior_noise = 0.02}) {
+TestResult JudgeBatches(const Batches& base, const Batches& head,
+                        TwoSampleOptions options = {.min_change = 0.02,
+                                                    .prior_noise = 0.02}) {
   StudentTable student;
   return JudgeTwoSamples(base, head, options, student);
 }
@@ -18,13 +18,13 @@ Judgement JudgeBatches(const Batches& base, const Batches& head,
 TEST(TwoSample, GivesTheTextbookInterval) {
   // Squares 2 + 2 + 1 over 5 degrees make a variance of 1, so the standard
   // error is sqrt(2/3), and t is 2.570582.
-  const Judgement result =
+  const TestResult result =
       JudgeBatches({{1, 2, 3}}, {{5, 6, 7}}, {.prior_noise = 1});
   EXPECT_DOUBLE_EQ(result.base, 2);
   EXPECT_DOUBLE_EQ(result.head, 6);
   EXPECT_NEAR(result.low, 4 - 2.098871, 1e-5);
   EXPECT_NEAR(result.high, 4 + 2.098871, 1e-5);
-  EXPECT_EQ(result.call, Call::kWorse);
+  EXPECT_EQ(result.conclusion, Conclusion::kWorse);
 }
 
 TEST(TwoSample, CallsExactlyTheChangesThatItSaysItCanDetect) {
@@ -35,23 +35,24 @@ TEST(TwoSample, CallsExactlyTheChangesThatItSaysItCanDetect) {
     return JudgeBatches({base}, {head});
   };
   const double limit = shifted(0).detectable;
-  EXPECT_EQ(shifted(0).call, Call::kSame);
-  EXPECT_EQ(shifted(limit * 0.99).call, Call::kSuspect);
-  EXPECT_EQ(shifted(limit * 1.01).call, Call::kWorse);
-  EXPECT_EQ(shifted(-limit * 1.01).call, Call::kBetter);
+  EXPECT_EQ(shifted(0).conclusion, Conclusion::kSame);
+  EXPECT_EQ(shifted(limit * 0.99).conclusion, Conclusion::kSuspect);
+  EXPECT_EQ(shifted(limit * 1.01).conclusion, Conclusion::kWorse);
+  EXPECT_EQ(shifted(-limit * 1.01).conclusion, Conclusion::kBetter);
 }
 
 TEST(TwoSample, AColdStartHidesNothing) {
   EXPECT_EQ(JudgeBatches({{3, 0, 0.01, -0.01, 0, 0.02, 0, 0.01}},
                          {{3, 0.2, 0.21, 0.19, 0.2, 0.22, 0.2, 0.21}})
-                .call,
-            Call::kWorse);
+                .conclusion,
+            Conclusion::kWorse);
 }
 
 TEST(TwoSample, BatchesThatDisagreeOutweighTheirValues) {
   const auto batch = [](double level) { return std::vector(20, level); };
-  EXPECT_EQ(JudgeBatches({batch(0), batch(0.2)}, {batch(0.1), batch(0.3)}).call,
-            Call::kSame);
+  EXPECT_EQ(
+      JudgeBatches({batch(0), batch(0.2)}, {batch(0.1), batch(0.3)}).conclusion,
+      Conclusion::kSame);
 }
 
 TEST(TwoSample, KeepsItsRateOverAReportOfTwentyRows) {
@@ -71,7 +72,7 @@ TEST(TwoSample, KeepsItsRateOverAReportOfTwentyRows) {
     alarms +=
         JudgeTwoSamples(base, draw(),
                         {.share = 1.0 / kRows, .prior_noise = 0.1}, student)
-            .call == Call::kWorse;
+            .conclusion == Conclusion::kWorse;
   }
   EXPECT_GE(alarms, 1);
   EXPECT_LE(alarms, kReports / 50);

@@ -18,7 +18,7 @@ class AnnounceTest : public test::DatabaseTest {
     incidents[0].set_state(state);
     incidents[0].set_imported(imported);
     EXPECT_OK(Call(storage::SaveIncidents, storage::Branch{project_.id, "main"},
-                   model::Line(), incidents));
+                   model::FirstParentHistory(), incidents));
     return EventOf(id);
   }
 

@@ -106,7 +106,7 @@ TEST(PairedTest, RerunsAddPairsUnlessTheBaseMoved) {
             v1::VERDICT_SUSPECT);
 }
 
-TEST(PairedTest, ASecondaryMetricNeitherDelaysNorDecides) {
+TEST(PairedTest, AnAuxiliaryMetricNeitherDelaysNorDecides) {
   v1::Run run;
   AddConstantPairs(run, "memory", 12, 1, 1).set_auxiliary(true);
   AddConstantPairs(run, "time", 2, 1, 1);

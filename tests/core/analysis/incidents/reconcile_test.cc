@@ -39,8 +39,8 @@ class ReconcileTest : public testing::Test {
         findings.push_back(finding);
       }
     }
-    Reconciled result =
-        Reconcile(known_, model::Line(commits, false), findings, groups);
+    Reconciled result = Reconcile(
+        known_, model::FirstParentHistory(commits, false), findings, groups);
     Remember(result);
     return result;
   }
@@ -63,7 +63,7 @@ class ReconcileTest : public testing::Test {
     }
   }
 
-  Known known_{.branch = "main"};
+  PreviousAnalysis known_{.branch = "main"};
 };
 
 TEST_F(ReconcileTest, IdsSurviveARangeThatNarrowsAndMoves) {

@@ -1,7 +1,7 @@
 // One series' past and head, as the gate takes them, and their deviations from
 // the series' level.
-#ifndef CORE_STATS_GATE_TRACK_H_
-#define CORE_STATS_GATE_TRACK_H_
+#ifndef CORE_STATS_GATE_SERIES_H_
+#define CORE_STATS_GATE_SERIES_H_
 
 #include <optional>
 #include <vector>
@@ -9,7 +9,7 @@
 namespace benchwatch::stats {
 
 // What one run measured, on the scale that judgement.h describes.
-struct Reading {
+struct RunValue {
   // From 0. Readings of several series with one slot were taken together. The
   // past and the head count their slots separately.
   int slot = 0;
@@ -20,13 +20,13 @@ struct Reading {
   double value = 0;
 };
 
-struct Track {
+struct GateSeries {
   static constexpr int kNoGroup = -1;
 
   // Oldest first. At least two, and one on each kind of machine in `head`.
-  std::vector<Reading> past;
+  std::vector<RunValue> past;
   // At least one.
-  std::vector<Reading> head;
+  std::vector<RunValue> head;
   // From 0. The series of a group run together, and so share noise.
   int group = kNoGroup;
   // False for a series that spends none of the main limit, and has no say in
@@ -44,8 +44,8 @@ struct Track {
 
 // A track less its levels.
 struct Deviations {
-  std::vector<Reading> past;
-  std::vector<Reading> head;
+  std::vector<RunValue> past;
+  std::vector<RunValue> head;
   // The index in `past` at which each level starts.
   std::vector<int> starts = {0};
   // The newest level, on the head's machines.
@@ -62,14 +62,14 @@ struct Deviations {
   bool fresh_move = false;
 };
 
-std::vector<double> ValuesOf(const std::vector<Reading>& readings);
+std::vector<double> ValuesOf(const std::vector<RunValue>& readings);
 
 // The median of the readings of the past's newest commit.
-double NewestValue(const std::vector<Reading>& past);
+double NewestValue(const std::vector<RunValue>& past);
 
 // Takes out the differences between kinds of machine, and steps of at least
 // `min_step`, so that neither moves the centre nor passes for noise.
-Deviations Deviate(const Track& track, double min_step);
+Deviations ComputeDeviations(const GateSeries& series, double min_step);
 
 // Brings the median of each level's deviations back to zero.
 void Recentre(Deviations& deviations);
@@ -79,4 +79,4 @@ void AllowForRecentMove(double min_step, Deviations& deviations);
 
 }  // namespace benchwatch::stats
 
-#endif  // CORE_STATS_GATE_TRACK_H_
+#endif  // CORE_STATS_GATE_SERIES_H_

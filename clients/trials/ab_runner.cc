@@ -1,4 +1,4 @@
-#include "clients/trials/workbench.h"
+#include "clients/trials/ab_runner.h"
 
 #include <algorithm>
 #include <utility>
@@ -35,17 +35,17 @@ std::vector<std::string> ShellCommand(const std::string& command) {
   return {"sh", "-c", command};
 }
 
-absl::StatusOr<Workbench> Workbench::Start(WorkbenchOptions options,
-                                           Audience audience) {
+absl::StatusOr<AbRunner> AbRunner::Start(AbRunnerOptions options,
+                                         ProgressCallbacks callbacks) {
   ASSIGN_OR_RETURN(auto launcher, measure::Launcher::Start());
-  return Workbench(std::move(options), std::move(audience),
-                   std::move(launcher));
+  return AbRunner(std::move(options), std::move(callbacks),
+                  std::move(launcher));
 }
 
-Workbench::Workbench(WorkbenchOptions options, Audience audience,
-                     std::unique_ptr<measure::Launcher> launcher)
+AbRunner::AbRunner(AbRunnerOptions options, ProgressCallbacks callbacks,
+                   std::unique_ptr<measure::Launcher> launcher)
     : options_(std::move(options)),
-      audience_(std::move(audience)),
+      callbacks_(std::move(callbacks)),
       launcher_(std::move(launcher)),
       next_seed_(options_.seed) {
   // Mixed, so that a command which seeds the same generator draws differently.
@@ -53,14 +53,13 @@ Workbench::Workbench(WorkbenchOptions options, Audience audience,
   coin_.seed(mixed);
 }
 
-absl::StatusOr<BuiltCommit> Workbench::Build(const Repository& repository,
-                                             const std::string& commit,
-                                             bool uncommitted,
-                                             Contender contender) {
-  audience_.on_progress("Building " + contender.label, -1);
-  BuiltCommit built = {.contender = std::move(contender)};
+absl::StatusOr<BuiltCommit> AbRunner::Build(const Repository& repository,
+                                            const std::string& commit,
+                                            bool uncommitted, AbSide side) {
+  callbacks_.on_progress("Building " + side.label, -1);
+  BuiltCommit built = {.side = std::move(side)};
   ASSIGN_OR_RETURN(built.worktree, repository.CheckOut(commit, uncommitted));
-  measure::Process& process = built.contender.plan.process;
+  measure::Process& process = built.side.plan.process;
   process.directory = built.worktree->directory();
   process.variables = RepositoryVariables();
   process.variables.push_back("PWD=" + process.directory);
@@ -72,14 +71,13 @@ absl::StatusOr<BuiltCommit> Workbench::Build(const Repository& repository,
   ASSIGN_OR_RETURN(const measure::TrialOutcome outcome, Attempt(build));
   if (outcome.process.status() != v1::STATUS_OK) {
     built.failure = outcome.process;
-    audience_.on_failure("the build of " + built.contender.label,
-                         outcome.process);
+    callbacks_.on_failure("the build of " + built.side.label, outcome.process);
   }
   return built;
 }
 
-absl::StatusOr<v1::Run> Workbench::Alternate(
-    const std::string& name, const Contender& base, const Contender& head,
+absl::StatusOr<v1::Run> AbRunner::RunInterleaved(
+    const std::string& name, const AbSide& base, const AbSide& head,
     absl::FunctionRef<bool(const v1::Run&)> enough) {
   const absl::Time start = absl::Now();
   const auto spent = [&](int pairs) {
@@ -89,11 +87,11 @@ absl::StatusOr<v1::Run> Workbench::Alternate(
   for (int i = 0; i < options_.warmups; ++i) {
     RETURN_IF_ERROR(RunPair(base, head, "Warming up", spent(0)).status());
   }
-  const auto tell_once = [this](const Contender& side, const v1::Trial& trial,
+  const auto tell_once = [this](const AbSide& side, const v1::Trial& trial,
                                 bool& told) {
     if (trial.status() == v1::STATUS_OK || std::exchange(told, true)) return;
-    audience_.on_failure(absl::StrCat(side.label, " (seed ", next_seed_, ")"),
-                         trial);
+    callbacks_.on_failure(absl::StrCat(side.label, " (seed ", next_seed_, ")"),
+                          trial);
   };
   PairedRun paired(name);
   bool base_failed = false;
@@ -114,7 +112,7 @@ absl::StatusOr<v1::Run> Workbench::Alternate(
     // Later ones would repeat them, with other numbers.
     if (!head_failed && !warnings.empty() &&
         !std::exchange(has_warned_, true)) {
-      std::ranges::for_each(warnings, audience_.on_warning);
+      std::ranges::for_each(warnings, callbacks_.on_warning);
     }
     if (spent(count) >= 1) break;
     if (count < next_look) continue;
@@ -127,7 +125,7 @@ absl::StatusOr<v1::Run> Workbench::Alternate(
   return run;
 }
 
-absl::StatusOr<measure::TrialOutcome> Workbench::Attempt(
+absl::StatusOr<measure::TrialOutcome> AbRunner::Attempt(
     const measure::TrialPlan& plan) {
   absl::StatusOr<measure::TrialOutcome> trial =
       measure::RunTrial(*launcher_, plan, next_seed_, {});
@@ -141,17 +139,17 @@ absl::StatusOr<measure::TrialOutcome> Workbench::Attempt(
   return failed;
 }
 
-absl::StatusOr<Workbench::Pair> Workbench::RunPair(const Contender& base,
-                                                   const Contender& head,
-                                                   const std::string& activity,
-                                                   double share) {
-  audience_.on_progress(activity, std::min(share, 1.0));
+absl::StatusOr<AbRunner::Pair> AbRunner::RunPair(const AbSide& base,
+                                                 const AbSide& head,
+                                                 const std::string& activity,
+                                                 double share) {
+  callbacks_.on_progress(activity, std::min(share, 1.0));
   Pair pair;
   std::pair first(&base, &pair.base);
   std::pair second(&head, &pair.head);
   if (coin_() % 2 == 1) std::swap(first, second);
-  for (const auto& [contender, outcome] : {first, second}) {
-    ASSIGN_OR_RETURN(*outcome, Attempt(contender->plan));
+  for (const auto& [side, outcome] : {first, second}) {
+    ASSIGN_OR_RETURN(*outcome, Attempt(side->plan));
   }
   return pair;
 }

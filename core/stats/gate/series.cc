@@ -1,4 +1,4 @@
-#include "core/stats/gate/track.h"
+#include "core/stats/gate/series.h"
 
 #include <algorithm>
 #include <cmath>
@@ -20,30 +20,30 @@ double VarianceOfMedian(size_t count) {
 using ValuesByMachine = std::map<int, std::vector<double>>;
 using MachineOffsets = std::map<int, double>;
 
-ValuesByMachine SplitByMachine(const std::vector<Reading>& readings) {
+ValuesByMachine SplitByMachine(const std::vector<RunValue>& readings) {
   ValuesByMachine values;
-  for (const Reading& reading : readings) {
+  for (const RunValue& reading : readings) {
     values[reading.machine].push_back(reading.value);
   }
   return values;
 }
 
-bool HasOneMachine(const std::vector<Reading>& readings) {
-  return std::ranges::all_of(readings, [&](const Reading& reading) {
+bool HasOneMachine(const std::vector<RunValue>& readings) {
+  return std::ranges::all_of(readings, [&](const RunValue& reading) {
     return reading.machine == readings.front().machine;
   });
 }
 
 // How far each kind of machine lies from the commonest. Only readings that are
 // close in time are compared, so that a step in the code does not count.
-MachineOffsets OffsetsFromNeighbours(const std::vector<Reading>& past) {
+MachineOffsets OffsetsFromNeighbours(const std::vector<RunValue>& past) {
   constexpr size_t kNeighbours = 3;
   const ValuesByMachine values = SplitByMachine(past);
   const auto& [commonest, reference] = *std::ranges::max_element(
       values, {}, [](const auto& entry) { return entry.second.size(); });
   ValuesByMachine gaps;
   size_t seen = 0;
-  for (const Reading& reading : past) {
+  for (const RunValue& reading : past) {
     if (reading.machine == commonest) {
       ++seen;
       continue;
@@ -62,10 +62,10 @@ MachineOffsets OffsetsFromNeighbours(const std::vector<Reading>& past) {
 
 void SubtractOffsets(const MachineOffsets& offsets, Deviations& deviations) {
   std::vector<double> of_head;
-  for (Reading& reading : deviations.past) {
+  for (RunValue& reading : deviations.past) {
     reading.value -= offsets.at(reading.machine);
   }
-  for (Reading& reading : deviations.head) {
+  for (RunValue& reading : deviations.head) {
     reading.value -= of_head.emplace_back(offsets.at(reading.machine));
   }
   deviations.level += Median(of_head);
@@ -78,14 +78,14 @@ void RefineOffsets(Deviations& deviations) {
   for (const auto& [machine, own] : values) offsets[machine] = Median(own);
   SubtractOffsets(offsets, deviations);
   size_t fewest = deviations.past.size();
-  for (const Reading& reading : deviations.head) {
+  for (const RunValue& reading : deviations.head) {
     fewest = std::min(fewest, values.at(reading.machine).size());
   }
   deviations.level_variance += VarianceOfMedian(fewest);
 }
 
 // Levels change only between commits, so each commit is one point of the fit.
-std::vector<int> LevelStarts(const std::vector<Reading>& past,
+std::vector<int> LevelStarts(const std::vector<RunValue>& past,
                              double min_step) {
   const std::vector<double> values = ValuesOf(past);
   std::vector<int> firsts;
@@ -104,7 +104,7 @@ std::vector<int> LevelStarts(const std::vector<Reading>& past,
 }
 
 // Subtracts the median of past[begin, end) from those readings.
-double CentreRange(size_t begin, size_t end, std::vector<Reading>& past) {
+double CentreRange(size_t begin, size_t end, std::vector<RunValue>& past) {
   std::vector<double> values;
   values.reserve(end - begin);
   for (size_t i = begin; i < end; ++i) values.push_back(past[i].value);
@@ -115,7 +115,7 @@ double CentreRange(size_t begin, size_t end, std::vector<Reading>& past) {
 
 void MoveLevel(double shift, Deviations& deviations) {
   deviations.level += shift;
-  for (Reading& reading : deviations.head) reading.value -= shift;
+  for (RunValue& reading : deviations.head) reading.value -= shift;
 }
 
 void WidenBase(double deviation, Deviations& deviations) {
@@ -127,7 +127,7 @@ void WidenBase(double deviation, Deviations& deviations) {
 void AllowForMoveOnHeadMachines(Deviations& deviations) {
   constexpr size_t kNewest = 3;
   const ValuesByMachine values = SplitByMachine(deviations.past);
-  for (const Reading& reading : deviations.head) {
+  for (const RunValue& reading : deviations.head) {
     const absl::Span<const double> own = values.at(reading.machine);
     if (own.size() < kNewest) continue;
     const auto [low, high] = std::ranges::minmax(own.last(kNewest));
@@ -137,23 +137,23 @@ void AllowForMoveOnHeadMachines(Deviations& deviations) {
 
 }  // namespace
 
-std::vector<double> ValuesOf(const std::vector<Reading>& readings) {
+std::vector<double> ValuesOf(const std::vector<RunValue>& readings) {
   std::vector<double> values;
   values.reserve(readings.size());
-  for (const Reading& reading : readings) values.push_back(reading.value);
+  for (const RunValue& reading : readings) values.push_back(reading.value);
   return values;
 }
 
-double NewestValue(const std::vector<Reading>& past) {
+double NewestValue(const std::vector<RunValue>& past) {
   const auto first =
-      std::ranges::lower_bound(past, past.back().commit, {}, &Reading::commit);
+      std::ranges::lower_bound(past, past.back().commit, {}, &RunValue::commit);
   return Median(ValuesOf({first, past.end()}));
 }
 
-Deviations Deviate(const Track& track, double min_step) {
-  Deviations deviations{.past = track.past, .head = track.head};
-  const bool mixed = !HasOneMachine(track.past);
-  if (mixed) SubtractOffsets(OffsetsFromNeighbours(track.past), deviations);
+Deviations ComputeDeviations(const GateSeries& series, double min_step) {
+  Deviations deviations{.past = series.past, .head = series.head};
+  const bool mixed = !HasOneMachine(series.past);
+  if (mixed) SubtractOffsets(OffsetsFromNeighbours(series.past), deviations);
   deviations.starts = LevelStarts(deviations.past, min_step);
   deviations.level_begin = deviations.starts.back();
   deviations.level_variance =
@@ -177,7 +177,7 @@ void AllowForRecentMove(double min_step, Deviations& deviations) {
   constexpr size_t kMinEarlier = 3;
   // How far beyond all earlier deviations a move must lie to be a new one.
   constexpr double kFreshFactor = 1.5;
-  std::vector<Reading>& past = deviations.past;
+  std::vector<RunValue>& past = deviations.past;
   if (!HasOneMachine(past)) AllowForMoveOnHeadMachines(deviations);
 
   const std::vector<double> values = ValuesOf(past);

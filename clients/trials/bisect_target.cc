@@ -1,4 +1,4 @@
-#include "clients/trials/quarry.h"
+#include "clients/trials/bisect_target.h"
 
 #include <cmath>
 #include <string>
@@ -16,10 +16,10 @@ constexpr int kMostInconclusiveSteps = 3;
 
 }  // namespace
 
-Quarry::Quarry(v1::Row at_ends, int bad, double error)
+BisectTarget::BisectTarget(v1::Row at_ends, int bad, double error)
     : at_ends_(std::move(at_ends)), error_(error), bad_(bad) {}
 
-std::optional<int> Quarry::NextCommit() const {
+std::optional<int> BisectTarget::NextCommit() const {
   if (inconclusive_count_ >= kMostInconclusiveSteps) return std::nullopt;
   // Broken commits come in stretches, so take the one that is farthest from
   // them and from the ends.
@@ -39,7 +39,7 @@ std::optional<int> Quarry::NextCommit() const {
   return next;
 }
 
-Quarry::Reading Quarry::Read(const v1::Run& run) const {
+BisectTarget::Classification BisectTarget::Classify(const v1::Run& run) const {
   const std::string key = model::SeriesKey(at_ends_);
   std::vector<analysis::paired::TrialPair> pairs;
   for (const v1::Measurement& measurement : run.measurements()) {
@@ -56,7 +56,7 @@ Quarry::Reading Quarry::Read(const v1::Run& run) const {
   const bool settled =
       analysis::paired::JudgeTrialPairs(pairs, {half, error_}, row);
   if (at_ends_.verdict() == v1::VERDICT_FAILED)
-    return ReadFailure(row, settled);
+    return ClassifyFailure(row, settled);
   if (!row.head().has_value() || row.verdict() == v1::VERDICT_FAILED) {
     return {v1::BisectionStep::OUTCOME_UNMEASURABLE, settled};
   }
@@ -74,7 +74,8 @@ Quarry::Reading Quarry::Read(const v1::Run& run) const {
   return {v1::BisectionStep::OUTCOME_INCONCLUSIVE, settled};
 }
 
-Quarry::Reading Quarry::ReadFailure(const v1::Row& row, bool settled) const {
+BisectTarget::Classification BisectTarget::ClassifyFailure(const v1::Row& row,
+                                                           bool settled) const {
   if (row.head().trial_count() == 0) {
     return {v1::BisectionStep::OUTCOME_UNMEASURABLE, settled};
   }
@@ -100,7 +101,7 @@ Quarry::Reading Quarry::ReadFailure(const v1::Row& row, bool settled) const {
   return {v1::BisectionStep::OUTCOME_INCONCLUSIVE, false};
 }
 
-void Quarry::Learn(int commit, Outcome outcome) {
+void BisectTarget::Narrow(int commit, Outcome outcome) {
   if (outcome == v1::BisectionStep::OUTCOME_GOOD) {
     good_ = commit;
   } else if (outcome == v1::BisectionStep::OUTCOME_BAD) {

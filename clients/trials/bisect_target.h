@@ -1,6 +1,6 @@
 // One benchmark that a bisection follows, and what is known of its culprit.
-#ifndef CLIENTS_TRIALS_QUARRY_H_
-#define CLIENTS_TRIALS_QUARRY_H_
+#ifndef CLIENTS_TRIALS_BISECT_TARGET_H_
+#define CLIENTS_TRIALS_BISECT_TARGET_H_
 
 #include <optional>
 #include <set>
@@ -12,11 +12,11 @@
 namespace benchwatch::trials {
 
 // Commits are numbered along the range, from 0 for its good end.
-class Quarry {
+class BisectTarget {
  public:
   using Outcome = v1::BisectionStep::Outcome;
 
-  struct Reading {
+  struct Classification {
     Outcome outcome = v1::BisectionStep::OUTCOME_UNMEASURABLE;
     // True if more pairs are not needed.
     bool settled = true;
@@ -24,7 +24,7 @@ class Quarry {
 
   // `at_ends` is the regression or failure of commit `bad` against commit 0.
   // A good commit is read as bad with a probability of at most `error`.
-  Quarry(v1::Row at_ends, int bad, double error);
+  BisectTarget(v1::Row at_ends, int bad, double error);
 
   const v1::Row& at_ends() const { return at_ends_; }
   // The culprit is after `good`, and no later than `bad`.
@@ -37,13 +37,13 @@ class Quarry {
 
   // Which end the head of `run` is like. Its base is commit 0. The line between
   // them is half of the change at the ends.
-  Reading Read(const v1::Run& run) const;
+  Classification Classify(const v1::Run& run) const;
 
   // Only good and bad narrow the range.
-  void Learn(int commit, Outcome outcome);
+  void Narrow(int commit, Outcome outcome);
 
  private:
-  Reading ReadFailure(const v1::Row& row, bool settled) const;
+  Classification ClassifyFailure(const v1::Row& row, bool settled) const;
 
   v1::Row at_ends_;
   double error_;
@@ -55,4 +55,4 @@ class Quarry {
 
 }  // namespace benchwatch::trials
 
-#endif  // CLIENTS_TRIALS_QUARRY_H_
+#endif  // CLIENTS_TRIALS_BISECT_TARGET_H_

@@ -1,15 +1,15 @@
 // What a test makes of one series. All tests take values on a scale where
 // noise adds, a hundredth is about one percent, and more is worse.
-#ifndef CORE_STATS_SIGNIFICANCE_JUDGEMENT_H_
-#define CORE_STATS_SIGNIFICANCE_JUDGEMENT_H_
+#ifndef CORE_STATS_SIGNIFICANCE_TEST_RESULT_H_
+#define CORE_STATS_SIGNIFICANCE_TEST_RESULT_H_
 
 namespace benchwatch::stats {
 
 // In order of rising alarm.
-enum class Call { kBetter, kSame, kSuspect, kWorse };
+enum class Conclusion { kBetter, kSame, kSuspect, kWorse };
 
 // Why a call is not the one that the change alone suggests.
-enum class Remark {
+enum class Caveat {
   kNone,
   // The series moved about as far as its whole group did.
   kMovedWithGroup,
@@ -26,9 +26,9 @@ enum class Remark {
   kSmall,
 };
 
-struct Judgement {
-  Call call = Call::kSame;
-  Remark remark = Remark::kNone;
+struct TestResult {
+  Conclusion conclusion = Conclusion::kSame;
+  Caveat caveat = Caveat::kNone;
   // The levels of the two sides.
   double base = 0;
   double head = 0;
@@ -46,4 +46,4 @@ inline constexpr double kIntervalTail = 0.025;
 
 }  // namespace benchwatch::stats
 
-#endif  // CORE_STATS_SIGNIFICANCE_JUDGEMENT_H_
+#endif  // CORE_STATS_SIGNIFICANCE_TEST_RESULT_H_

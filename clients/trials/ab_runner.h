@@ -1,6 +1,6 @@
 // Builds commits, and runs two commands in turn.
-#ifndef CLIENTS_TRIALS_WORKBENCH_H_
-#define CLIENTS_TRIALS_WORKBENCH_H_
+#ifndef CLIENTS_TRIALS_AB_RUNNER_H_
+#define CLIENTS_TRIALS_AB_RUNNER_H_
 
 #include <cstdint>
 #include <functional>
@@ -20,7 +20,7 @@
 
 namespace benchwatch::trials {
 
-struct WorkbenchOptions {
+struct AbRunnerOptions {
   // A shell command that prepares a worktree. May be empty.
   std::string build;
   // For one comparison. No pair starts after it is spent.
@@ -33,7 +33,7 @@ struct WorkbenchOptions {
 };
 
 // What the user is to hear. All must be set.
-struct Audience {
+struct ProgressCallbacks {
   // `share` is from 0 to 1, or negative if it is unknown.
   std::function<void(const std::string& activity, double share)> on_progress;
   // A failed build, or the first failed trial of one side.
@@ -42,7 +42,7 @@ struct Audience {
 };
 
 // One side of a comparison.
-struct Contender {
+struct AbSide {
   // For people, such as "the base".
   std::string label;
   measure::TrialPlan plan;
@@ -52,7 +52,7 @@ struct Contender {
 struct BuiltCommit {
   std::unique_ptr<Worktree> worktree;
   // Its plan runs in the worktree.
-  Contender contender;
+  AbSide side;
   std::optional<v1::Trial> failure;
 };
 
@@ -60,23 +60,23 @@ struct BuiltCommit {
 std::vector<std::string> ShellCommand(const std::string& command);
 
 // Its methods are Cancelled once measure::Interrupted().
-class Workbench {
+class AbRunner {
  public:
   // Call this early, as measure::Launcher::Start.
-  static absl::StatusOr<Workbench> Start(WorkbenchOptions options,
-                                         Audience audience);
+  static absl::StatusOr<AbRunner> Start(AbRunnerOptions options,
+                                        ProgressCallbacks callbacks);
 
   // See Repository::CheckOut.
   absl::StatusOr<BuiltCommit> Build(const Repository& repository,
                                     const std::string& commit, bool uncommitted,
-                                    Contender contender);
+                                    AbSide side);
 
   // Runs pairs, each in random order and with one seed for both sides, until
   // `enough` says so of the run so far or the budget is spent. Returns the run,
   // normalised; see PairedRun. A side that cannot be started has failed, but it
   // is an error if neither starts, or neither has the results that it must.
-  absl::StatusOr<v1::Run> Alternate(
-      const std::string& name, const Contender& base, const Contender& head,
+  absl::StatusOr<v1::Run> RunInterleaved(
+      const std::string& name, const AbSide& base, const AbSide& head,
       absl::FunctionRef<bool(const v1::Run&)> enough);
 
  private:
@@ -85,15 +85,15 @@ class Workbench {
     measure::TrialOutcome head;
   };
 
-  Workbench(WorkbenchOptions options, Audience audience,
-            std::unique_ptr<measure::Launcher> launcher);
+  AbRunner(AbRunnerOptions options, ProgressCallbacks callbacks,
+           std::unique_ptr<measure::Launcher> launcher);
 
   absl::StatusOr<measure::TrialOutcome> Attempt(const measure::TrialPlan& plan);
-  absl::StatusOr<Pair> RunPair(const Contender& base, const Contender& head,
+  absl::StatusOr<Pair> RunPair(const AbSide& base, const AbSide& head,
                                const std::string& activity, double share);
 
-  WorkbenchOptions options_;
-  Audience audience_;
+  AbRunnerOptions options_;
+  ProgressCallbacks callbacks_;
   std::unique_ptr<measure::Launcher> launcher_;
   uint64_t next_seed_;
   std::mt19937 coin_;
@@ -102,4 +102,4 @@ class Workbench {
 
 }  // namespace benchwatch::trials
 
-#endif  // CLIENTS_TRIALS_WORKBENCH_H_
+#endif  // CLIENTS_TRIALS_AB_RUNNER_H_

@@ -1,4 +1,4 @@
-// SettleFindings: from what the windows saw to one account of each series.
+// MergeWindowFindings: from what the windows saw to one account of each series.
 #include <algorithm>
 #include <cmath>
 #include <iterator>
@@ -66,16 +66,17 @@ void DropRepeats(PlacedFindings& findings) {
   findings = std::move(kept);
 }
 
-int DriftEnd(const PlacedFinding& drift, const model::Line& line) {
-  return line.Find(drift.finding.drift().end_commit())
+int DriftEnd(const PlacedFinding& drift,
+             const model::FirstParentHistory& first_parents) {
+  return first_parents.Find(drift.finding.drift().end_commit())
       .value_or(drift.range.commit);
 }
 
 // Makes `drift` reach as far as `more`, which starts within it or right after.
 void ExtendDrift(PlacedFinding& drift, const PlacedFinding& more,
-                 const model::Line& line) {
-  const int end = DriftEnd(drift, line);
-  const int new_end = DriftEnd(more, line);
+                 const model::FirstParentHistory& first_parents) {
+  const int end = DriftEnd(drift, first_parents);
+  const int new_end = DriftEnd(more, first_parents);
   if (new_end <= end) return;
   v1::Finding& finding = drift.finding;
   const double old_change = finding.change();
@@ -98,15 +99,16 @@ void ExtendDrift(PlacedFinding& drift, const PlacedFinding& more,
 
 // Joins the pieces of a drift that crosses windows, with the stairs that a
 // window which saw only its end took it for.
-void JoinDrifts(PlacedFindings& findings, const model::Line& line) {
+void JoinDrifts(PlacedFindings& findings,
+                const model::FirstParentHistory& first_parents) {
   PlacedFindings kept;
   std::optional<size_t> drift;
   for (PlacedFinding& next : findings) {
     if (drift && GoesUp(kept[*drift].finding) == GoesUp(next.finding)) {
       const v1::Finding& whole = kept[*drift].finding;
-      const int end = DriftEnd(kept[*drift], line);
+      const int end = DriftEnd(kept[*drift], first_parents);
       if (next.finding.has_drift() && next.range.last_good <= end) {
-        ExtendDrift(kept[*drift], next, line);
+        ExtendDrift(kept[*drift], next, first_parents);
         continue;
       }
       if (next.range.commit <= end &&
@@ -122,14 +124,15 @@ void JoinDrifts(PlacedFindings& findings, const model::Line& line) {
 }
 
 // A series that reports for the first time has not resumed.
-void DropDebuts(PlacedFindings& silences) {
+void DropFirstReports(PlacedFindings& silences) {
   if (silences.front().finding.effect() == v1::EFFECT_IMPROVEMENT) {
     silences.erase(silences.begin());
   }
 }
 
-void SettleSubject(PlacedFindings& findings, const model::Line& line,
-                   double min_change) {
+void MergeFindingsOfSubject(PlacedFindings& findings,
+                            const model::FirstParentHistory& first_parents,
+                            double min_change) {
   std::ranges::sort(findings, {}, [](const PlacedFinding& placed) {
     return std::tuple(placed.range.commit, placed.finding.kind(),
                       GoesUp(placed.finding), Support(placed.finding),
@@ -145,9 +148,9 @@ void SettleSubject(PlacedFindings& findings, const model::Line& line,
   if (!pieces.empty()) {
     std::ranges::move(pieces, std::back_inserter(findings));
     std::ranges::stable_sort(findings, {}, &PlacedFinding::index);
-    JoinDrifts(findings, line);
+    JoinDrifts(findings, first_parents);
   }
-  if (kind == v1::KIND_SILENCE) DropDebuts(findings);
+  if (kind == v1::KIND_SILENCE) DropFirstReports(findings);
   FollowRecoveries(findings, min_change);
 }
 
@@ -194,8 +197,9 @@ bool RestsOnImport(const PlacedFinding& placed,
 
 }  // namespace
 
-std::vector<v1::Finding> SettleFindings(
-    std::vector<v1::Finding> changes, const model::Line& line,
+std::vector<v1::Finding> MergeWindowFindings(
+    std::vector<v1::Finding> changes,
+    const model::FirstParentHistory& first_parents,
     absl::Span<const model::Timeline> timelines,
     const DetectorOptions& options) {
   absl::flat_hash_map<absl::string_view, const model::Timeline*> by_environment;
@@ -204,13 +208,13 @@ std::vector<v1::Finding> SettleFindings(
   }
   std::map<std::string, PlacedFindings> subjects;
   for (v1::Finding& change : changes) {
-    const std::optional<CommitRange> range = RangeOf(change, line);
+    const std::optional<CommitRange> range = RangeOf(change, first_parents);
     const auto timeline = by_environment.find(change.environment());
     if (!range || timeline == by_environment.end()) continue;
     PlacedFindings& subject = subjects[SubjectKey(change)];
-    PlacedFinding& placed = subject.emplace_back(
-        PlacedFinding{std::move(change), *range,
-                      TimelineIndex(*timeline->second, line, range->commit)});
+    PlacedFinding& placed = subject.emplace_back(PlacedFinding{
+        std::move(change), *range,
+        TimelineIndex(*timeline->second, first_parents, range->commit)});
     if (!placed.finding.benchmark().empty()) {
       placed.finding.set_imported(RestsOnImport(placed, *timeline->second));
     }
@@ -218,13 +222,13 @@ std::vector<v1::Finding> SettleFindings(
   for (auto& [key, findings] : subjects) {
     const v1::Finding& first = findings.front().finding;
     if (first.has_budget()) {
-      SettleBudgetStretches(findings, line,
-                            *by_environment[first.environment()]);
+      MergeBudgetStretches(findings, first_parents,
+                           *by_environment[first.environment()]);
     } else {
       v1::Series series;
       model::CopySeriesFields(first, &series);
-      SettleSubject(
-          findings, line,
+      MergeFindingsOfSubject(
+          findings, first_parents,
           policy::ThresholdOf(policy::SettingsFor(options.policy, series),
                               series, options.min_change));
     }
@@ -245,7 +249,7 @@ std::vector<v1::Finding> SettleFindings(
   settled.reserve(order.size());
   for (PlacedFinding* placed : order) {
     v1::Finding& finding = settled.emplace_back(std::move(placed->finding));
-    const v1::Commit& commit = line.commits()[placed->range.commit];
+    const v1::Commit& commit = first_parents.commits()[placed->range.commit];
     if (commit.has_time()) *finding.mutable_commit_time() = commit.time();
     finding.set_detector(detector);
   }

@@ -1,6 +1,6 @@
 // One series as the detector sees it: a number for each commit.
-#ifndef CORE_ANALYSIS_FINDINGS_TRACK_H_
-#define CORE_ANALYSIS_FINDINGS_TRACK_H_
+#ifndef CORE_ANALYSIS_FINDINGS_COMMIT_SERIES_H_
+#define CORE_ANALYSIS_FINDINGS_COMMIT_SERIES_H_
 
 #include <vector>
 
@@ -12,9 +12,9 @@ namespace benchwatch::analysis {
 // Maps values to scores, on which noise adds, higher is worse, and a small
 // difference is a relative change: logarithms where all values are positive,
 // else multiples of a typical value.
-class TrackScale {
+class ScoreScale {
  public:
-  explicit TrackScale(const model::SeriesHistory& series);
+  explicit ScoreScale(const model::SeriesHistory& series);
 
   double ToScore(double value) const;
   double ToValue(double score) const;
@@ -27,8 +27,8 @@ class TrackScale {
   double typical_ = 0;
 };
 
-struct Track {
-  TrackScale scale;
+struct CommitSeries {
+  ScoreScale scale;
   // The commits that have a value, as indexes into the timeline.
   std::vector<int> commits;
   // At each, the median of its runs, as if on the first model of their pool.
@@ -38,9 +38,10 @@ struct Track {
   std::vector<std::vector<double>> trials;
 };
 
-Track MakeTrack(const model::SeriesHistory& series,
-                const model::Timeline& timeline, const MachinePools& pools);
+CommitSeries MakeCommitSeries(const model::SeriesHistory& series,
+                              const model::Timeline& timeline,
+                              const MachinePools& pools);
 
 }  // namespace benchwatch::analysis
 
-#endif  // CORE_ANALYSIS_FINDINGS_TRACK_H_
+#endif  // CORE_ANALYSIS_FINDINGS_COMMIT_SERIES_H_

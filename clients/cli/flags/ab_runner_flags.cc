@@ -1,4 +1,4 @@
-#include "clients/cli/flags/workbench_flags.h"
+#include "clients/cli/flags/ab_runner_flags.h"
 
 #include <string>
 
@@ -7,7 +7,7 @@
 
 namespace benchwatch::cli {
 
-void WorkbenchFlags::AddFlags(Flags& flags) {
+void AbRunnerFlags::AddFlags(Flags& flags) {
   flags.StartGroup("Measuring");
   flags.AddText("--build COMMAND",
                 "A shell command that builds a commit, in a new worktree.",
@@ -32,12 +32,11 @@ void WorkbenchFlags::AddFlags(Flags& flags) {
                   1, &options.max_pairs);
 }
 
-absl::StatusOr<trials::Workbench> WorkbenchFlags::Start(
-    Console& console) const {
+absl::StatusOr<trials::AbRunner> AbRunnerFlags::Start(Console& console) const {
   if (options.budget == absl::ZeroDuration()) {
     return absl::InvalidArgumentError("--budget must be above 0");
   }
-  return trials::Workbench::Start(
+  return trials::AbRunner::Start(
       options,
       {.on_progress =
            [&console](const std::string& activity, double share) {
