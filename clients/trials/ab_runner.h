@@ -32,7 +32,7 @@ struct AbRunnerOptions {
   int seed = measure::RandomSeed();
 };
 
-// What the user is to hear. All must be set.
+// How the runner reports to the user. All must be set.
 struct ProgressCallbacks {
   // `share` is from 0 to 1, or negative if it is unknown.
   std::function<void(const std::string& activity, double share)> on_progress;
@@ -59,7 +59,7 @@ struct BuiltCommit {
 // `sh -c command`.
 std::vector<std::string> ShellCommand(const std::string& command);
 
-// Its methods are Cancelled once measure::Interrupted().
+// Once measure::Interrupted() is true, its methods return Cancelled.
 class AbRunner {
  public:
   // Call this early, as measure::Launcher::Start.
@@ -72,9 +72,10 @@ class AbRunner {
                                     AbSide side);
 
   // Runs pairs, each in random order and with one seed for both sides, until
-  // `enough` says so of the run so far or the budget is spent. Returns the run,
-  // normalised; see PairedRun. A side that cannot be started has failed, but it
-  // is an error if neither starts, or neither has the results that it must.
+  // `enough` returns true for the run so far, or the budget is spent. Returns
+  // the run, normalised; see PairedRun. A side that cannot be started has
+  // failed, but it is an error if neither starts, or if neither reports the
+  // required results.
   absl::StatusOr<v1::Run> RunInterleaved(
       const std::string& name, const AbSide& base, const AbSide& head,
       absl::FunctionRef<bool(const v1::Run&)> enough);

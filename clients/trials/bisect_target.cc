@@ -11,7 +11,8 @@
 namespace benchwatch::trials {
 namespace {
 
-// Each costs a whole budget, and noise that hid this many will hide the rest.
+// Each inconclusive step uses up a whole time budget. After this many, noise
+// will hide the rest too.
 constexpr int kMostInconclusiveSteps = 3;
 
 }  // namespace
@@ -91,7 +92,7 @@ BisectTarget::Classification BisectTarget::ClassifyFailure(const v1::Row& row,
     }
     return {v1::BisectionStep::OUTCOME_UNMEASURABLE, settled};
   }
-  // A failure that comes and goes must have had its chances to strike.
+  // A failure that comes and goes must have had enough trials to show up.
   const double rate =
       at_ends_.head().failed_count() / (at_ends_.head().trial_count() + 1.0);
   if (row.head().failed_count() == 0 &&

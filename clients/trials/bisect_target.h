@@ -1,4 +1,4 @@
-// One benchmark that a bisection follows, and what is known of its culprit.
+// One benchmark that a bisection follows, and the range that holds its culprit.
 #ifndef CLIENTS_TRIALS_BISECT_TARGET_H_
 #define CLIENTS_TRIALS_BISECT_TARGET_H_
 
@@ -22,8 +22,8 @@ class BisectTarget {
     bool settled = true;
   };
 
-  // `at_ends` is the regression or failure of commit `bad` against commit 0.
-  // A good commit is read as bad with a probability of at most `error`.
+  // `at_ends` is the regression or failure of commit `bad` against commit 0. A
+  // good commit is classified as bad with a probability of at most `error`.
   BisectTarget(v1::Row at_ends, int bad, double error);
 
   const v1::Row& at_ends() const { return at_ends_; }
@@ -32,11 +32,12 @@ class BisectTarget {
   int bad() const { return bad_; }
   bool Surrounds(int commit) const { return good_ < commit && commit < bad_; }
 
-  // A commit that it surrounds, near the middle; nothing if the search is over.
+  // The next commit to measure, near the middle of the range. Nothing if the
+  // search is over.
   std::optional<int> NextCommit() const;
 
-  // Which end the head of `run` is like. Its base is commit 0. The line between
-  // them is half of the change at the ends.
+  // Classifies the head of `run`, whose base is commit 0, as good or bad. The
+  // boundary is half of the change between the two ends.
   Classification Classify(const v1::Run& run) const;
 
   // Only good and bad narrow the range.

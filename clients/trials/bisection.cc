@@ -131,9 +131,10 @@ class Bisector {
          {std::pair(0, "good"), std::pair(last_, "bad")}) {
       ASSIGN_OR_RETURN(const bool builds, Build(commit));
       if (builds) continue;
-      return absl::InvalidArgumentError(absl::StrCat(
-          "the ", end, " end, ", built_[commit].side.label,
-          ", does not build\nBoth ends must. Check --build, or name another."));
+      return absl::InvalidArgumentError(
+          absl::StrCat("the ", end, " end, ", built_[commit].side.label,
+                       ", does not build\nBoth ends must build. Check --build, "
+                       "or choose another commit for this end."));
     }
     ASSIGN_OR_RETURN(
         const v1::Run run, Measure(0, last_, [&](v1::Run& so_far) {
@@ -155,7 +156,7 @@ class Bisector {
     return absl::OkStatus();
   }
 
-  // Every benchmark whose range holds the commit learns from it.
+  // Measures the commit, and narrows every target whose range holds it.
   absl::Status TakeStep(int commit) {
     std::vector<BisectTarget*> asking;
     for (BisectTarget& target : targets_) {
@@ -209,7 +210,8 @@ class Bisector {
     return static_cast<int>(std::ranges::count(possible, true));
   }
 
-  // One wrong step leads a search astray for good, and only this shows it.
+  // Measures `bad` directly against `good`. One wrong step sends a binary
+  // search to the wrong commit, and only this check reveals that.
   absl::Status Confirm(int good, int bad,
                        const std::vector<const v1::Row*>& rows) {
     v1::Culprit& culprit = *answer_.add_culprits();

@@ -30,9 +30,11 @@ struct BisectionTask {
   // Keeps the measurements that matter, and may make them gate. An error says
   // that the command reports none of them.
   std::function<absl::Status(v1::Run&)> select;
-  // Hears how many benchmarks are worse at the bad end, if any are.
+  // Called with the number of benchmarks that are worse at the bad end, if any
+  // are.
   std::function<void(int followed)> on_ends;
-  // Hears of each step, and how many commits may still be a culprit.
+  // Called after each step, with the number of commits that may still be a
+  // culprit.
   std::function<void(const v1::BisectionStep&, int candidates)> on_step;
 };
 

@@ -22,7 +22,8 @@
 namespace benchwatch::trials {
 namespace {
 
-// Git's failures are the user's to mend, and no server's.
+// InvalidArgument, because the user must fix a git failure, and a retry will
+// not.
 absl::Status GitProblem(absl::string_view action, const absl::Status& failure) {
   return absl::InvalidArgumentError(
       absl::StrCat("cannot ", action, ": ", failure.message()));
@@ -33,7 +34,9 @@ absl::Status WriteGitFile(const std::filesystem::path& path,
   if (lines.empty() || (std::ofstream(path) << lines << '\n').flush()) {
     return absl::OkStatus();
   }
-  return absl::InvalidArgumentError("cannot write " + path.string());
+  return absl::InvalidArgumentError(
+      absl::StrCat("cannot write ", path.string(),
+                   "\nFree some disk space, or set TMPDIR to another folder."));
 }
 
 ci::Git GitInWorktree(const std::string& top) {
@@ -96,7 +99,7 @@ absl::StatusOr<Repository> Repository::Open(const std::string& directory) {
 }
 
 absl::StatusOr<std::string> Repository::Resolve(const std::string& name) const {
-  // Not Git::Resolve, to which a tag such as "bad" is too short a hash.
+  // Git::Resolve would reject a tag such as "bad" as a hash that is too short.
   absl::StatusOr<std::string> hash = git_.Run(
       {"rev-parse", "--verify", "--end-of-options", name + "^{commit}"});
   if (hash.ok() && !hash->starts_with('^')) return hash;
@@ -119,12 +122,13 @@ absl::StatusOr<std::vector<std::string>> Repository::CommitsBetween(
   if (!parents.contains(bad)) {
     return absl::InvalidArgumentError(
         good == bad
-            ? "the good and the bad end are the same commit"
+            ? "the good and the bad end are the same commit\nGive an older "
+              "commit as the good end."
             : absl::StrCat("the good end ", report::ShortRevision(good),
-                           " is no ancestor of the bad end ",
+                           " is not an ancestor of the bad end ",
                            report::ShortRevision(bad),
-                           "\nIf the checkout is shallow, fetch what lies "
-                           "between them."));
+                           "\nGive the older commit first. If the checkout is "
+                           "shallow, fetch the commits between them."));
   }
   std::vector<std::string> commits = {bad};
   while (commits.back() != good) {

@@ -1,4 +1,5 @@
-// The user's repository, which is only read, and worktrees that borrow from it.
+// The user's repository, which is only read, and temporary checkouts that share
+// its objects.
 #ifndef CLIENTS_TRIALS_REPOSITORY_H_
 #define CLIENTS_TRIALS_REPOSITORY_H_
 
@@ -14,7 +15,7 @@
 
 namespace benchwatch::trials {
 
-// One commit's files in a temporary folder, which goes when this does.
+// One commit's files in a temporary folder, which the destructor deletes.
 class Worktree {
  public:
   Worktree(std::filesystem::path top, const std::string& prefix);
@@ -42,7 +43,7 @@ class Repository {
   // The hash of the commit that `name` means.
   absl::StatusOr<std::string> Resolve(const std::string& name) const;
 
-  // The commits from `good` to `bad`, both hashes and both included. The line
+  // The commits from `good` to `bad`, both hashes and both included. The path
   // takes a merge's first parent wherever that descends from `good`.
   absl::StatusOr<std::vector<std::string>> CommitsBetween(
       const std::string& good, const std::string& bad) const;

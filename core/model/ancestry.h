@@ -27,8 +27,8 @@ void InferParentsFromRows(google::protobuf::RepeatedPtrField<v1::Run>* rows);
 // A row's branch and commit.
 using RowKey = std::pair<absl::string_view, absl::string_view>;
 
-// Visits the first row of each key that has a commit, with the last such row of
-// its branch.
+// Visits the first row of each branch and commit, skipping rows without a
+// commit. `previous` is the row that was last visited on the same branch.
 void ChainRows(
     int count, absl::FunctionRef<RowKey(int row)> key_at,
     absl::FunctionRef<void(int row, std::optional<int> previous)> visit);

@@ -139,8 +139,8 @@ void CommitGraph::Finish() {
   AssignRunsToBranches();
 }
 
-// Of the claims with most credit, the one that keeps most history stands, so
-// that a wrong parent hides no commit.
+// Of the most trusted claims, the one that keeps most history wins, so that a
+// wrong parent hides no commit.
 void CommitGraph::ResolveParentConflict(int node,
                                         std::vector<ParentClaim> candidates) {
   const auto merit = [&](const ParentClaim& candidate) {
@@ -353,9 +353,10 @@ CommitGraph::Path CommitGraph::OwnPath(absl::string_view branch) const {
     int* link = &oldest;
     if (below != kNoNode && !absl::c_linear_search(piece, below)) {
       if (!placed[below]) continue;
-      // A real fork off the line was abandoned by a force push. An inferred one
-      // is only another selection of the same commits. And a bare `--parent`
-      // that would abandon many commits is more likely a mistake.
+      // A real fork off the first-parent history was abandoned by a force push.
+      // An inferred one is only another selection of the same commits. And a
+      // bare `--parent` that would abandon many commits is more likely a
+      // mistake.
       constexpr size_t kLongestForcePush = 10;
       const bool inferred = nodes_[piece.back()].commit.parents_inferred();
       const bool doubted = piece.size() > kLongestForcePush &&
@@ -405,11 +406,12 @@ absl::StatusOr<std::string> CommitGraph::Resolve(
   if (matches.size() == 1) return std::string(*matches.begin());
   if (matches.empty()) {
     return absl::NotFoundError(
-        absl::StrCat("no commit or branch ", Quote(name), " is known"));
+        absl::StrCat("no commit or branch ", Quote(name),
+                     " is known; check the name, or submit a run for it"));
   }
   return absl::InvalidArgumentError(
-      absl::StrCat(Quote(name), " starts ", matches.size(),
-                   " known commits; give more of it"));
+      absl::StrCat(Quote(name), " is the start of ", matches.size(),
+                   " known commits; give more characters of the hash"));
 }
 
 }  // namespace benchwatch::model

@@ -52,7 +52,7 @@ class CommitGraph {
   // Records that `run`, which enters history and must outlive Finish, measured
   // `revision` on its branch. It does not add the run's ancestry.
   void AddRun(const v1::Run& run, absl::string_view revision);
-  // Settles what the runs disagree about: parents, times and the default
+  // Resolves what the runs disagree about: parents, times and the default
   // branch.
   void Finish();
 
@@ -78,15 +78,15 @@ class CommitGraph {
       absl::string_view name,
       absl::Span<const absl::string_view> more = {}) const;
 
-  // What orders a commit at a gap: its time, else that of its first run, else
-  // the infinite past.
+  // The time that orders a commit where its ancestry has a gap: its time, else
+  // that of its first run, else the infinite past.
   absl::Time SortTime(absl::string_view revision) const;
 
  private:
   struct Node {
     v1::Commit commit;
     absl::InlinedVector<int, 2> parents;
-    // How far the claim that gave it its real parents is believed.
+    // How far the claim that gave it its real parents is trusted.
     int trust = 0;
     absl::Time first_measured = absl::InfiniteFuture();
     absl::Time sort_time = absl::InfinitePast();
@@ -103,7 +103,7 @@ class CommitGraph {
     int node;
   };
 
-  // A line as nodes.
+  // A FirstParentHistory as nodes.
   struct Path {
     std::vector<int> nodes;
     bool approximate = false;

@@ -28,8 +28,8 @@ class DefaultBranch {
 
   const std::string& name() const { return name_; }
 
-  // Whether `run` is of this branch without bearing its name: it names none, or
-  // it ran on the default branch before that was renamed.
+  // Whether `run` belongs to this branch though it does not name it: it names
+  // no branch, or it ran on the default branch before that was renamed.
   bool Adopts(const v1::Run& run) const;
 
  private:

@@ -26,7 +26,7 @@ struct TimelineRun {
   int row = 0;
 };
 
-// One environment's runs along a line.
+// One environment's runs along a first-parent history.
 struct Timeline {
   std::string environment;
   // The revisions that it measured, oldest first. One that was measured on

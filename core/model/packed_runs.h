@@ -54,7 +54,7 @@ class PackedRuns {
   }
 
   void Append(PackedRuns later);
-  // Does what its namesake does with whole runs.
+  // Like InferParentsFromRows in ancestry.h, for packed rows.
   void InferParentsFromRows();
 
  private:

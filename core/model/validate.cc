@@ -23,9 +23,11 @@ absl::Status Require(bool holds, const Parts&... message) {
 absl::Status CheckText(absl::string_view field, absl::string_view text,
                        size_t max_bytes) {
   RETURN_IF_ERROR(Require(text.size() <= max_bytes, field, " has ", text.size(),
-                          " bytes; the limit is ", max_bytes));
+                          " bytes; the limit is ", max_bytes,
+                          ", so shorten it"));
   return Require(IsStorableText(text), field,
-                 " holds a NUL or bytes that are not UTF-8");
+                 " holds a NUL or bytes that are not UTF-8; remove them, or "
+                 "convert the text to UTF-8");
 }
 
 absl::Status CheckNames(
@@ -37,15 +39,17 @@ absl::Status CheckNames(
   return absl::OkStatus();
 }
 
-absl::Status CheckCount(absl::string_view what, int64_t count, int64_t limit) {
+absl::Status CheckCount(absl::string_view what, int64_t count, int64_t limit,
+                        absl::string_view remedy = "Send fewer") {
   return Require(count <= limit, "it has ", count, " ", what, "; the limit is ",
-                 limit);
+                 limit, ". ", remedy);
 }
 
 absl::Status CheckMap(absl::string_view field, const StringMap& map) {
   RETURN_IF_ERROR(CheckCount(field, map.size(), kMaxMapEntries));
   for (const auto& [key, value] : map) {
-    RETURN_IF_ERROR(Require(!key.empty(), field, " has an empty key"));
+    RETURN_IF_ERROR(Require(!key.empty(), field,
+                            " has an empty key; name the entry or remove it"));
     RETURN_IF_ERROR(At(field, CheckText("a key", key, kMaxNameBytes)));
     RETURN_IF_ERROR(At(field, CheckText(key, value, kMaxTextBytes)));
   }
@@ -63,18 +67,19 @@ absl::Status CheckTime(absl::string_view field,
 absl::Status CheckTrial(const v1::Trial& trial) {
   constexpr int64_t kMaxLimitSeconds = 1'000'000'000;
   const google::protobuf::Duration& limit = trial.limit();
-  RETURN_IF_ERROR(Require(v1::Status_IsValid(trial.status()),
-                          "a trial has an unknown status"));
   RETURN_IF_ERROR(
-      Require(limit.seconds() >= 0 && limit.seconds() <= kMaxLimitSeconds &&
-                  limit.nanos() >= 0 && limit.nanos() < 1'000'000'000,
-              "a trial's limit is negative or too long"));
+      Require(v1::Status_IsValid(trial.status()),
+              "a trial has an unknown status; use a value of the Status enum"));
+  RETURN_IF_ERROR(Require(
+      limit.seconds() >= 0 && limit.seconds() <= kMaxLimitSeconds &&
+          limit.nanos() >= 0 && limit.nanos() < 1'000'000'000,
+      "a trial's limit must be from 0 to ", kMaxLimitSeconds, " seconds"));
   return CheckText("a trial's output", trial.output(), kMaxOutputBytes);
 }
 
 absl::Status CheckMeasurement(const v1::Measurement& measurement) {
-  RETURN_IF_ERROR(
-      Require(!measurement.benchmark().empty(), "benchmark is empty"));
+  RETURN_IF_ERROR(Require(!measurement.benchmark().empty(),
+                          "benchmark is empty; give it a name"));
   RETURN_IF_ERROR(
       CheckText("benchmark", measurement.benchmark(), kMaxTextBytes));
   RETURN_IF_ERROR(CheckText("suite", measurement.suite(), kMaxTextBytes));
@@ -83,7 +88,8 @@ absl::Status CheckMeasurement(const v1::Measurement& measurement) {
   RETURN_IF_ERROR(CheckMap("parameters", measurement.parameters()));
   RETURN_IF_ERROR(Require(v1::Status_IsValid(measurement.status()) &&
                               v1::Direction_IsValid(measurement.direction()),
-                          "its status or direction is unknown"));
+                          "its status or direction is unknown; use values of "
+                          "the Status and Direction enums"));
   for (const v1::Trial& trial : measurement.trials()) {
     RETURN_IF_ERROR(CheckTrial(trial));
   }
@@ -95,7 +101,9 @@ absl::Status CheckMeasurement(const v1::Measurement& measurement) {
 
 absl::Status CheckPlaceInHistory(const v1::Run& run) {
   const v1::PullRequest& pull = run.pull_request();
-  RETURN_IF_ERROR(Require(!run.commit().empty(), "the run names no commit"));
+  RETURN_IF_ERROR(
+      Require(!run.commit().empty(),
+              "the run names no commit; set its commit (--commit)"));
   RETURN_IF_ERROR(Require(!run.has_pull_request() || pull.number() > 0,
                           "the pull request's number must be above 0"));
   RETURN_IF_ERROR(CheckNames({{"commit", run.commit()},
@@ -115,8 +123,9 @@ absl::Status CheckPlaceInHistory(const v1::Run& run) {
 }
 
 absl::Status CheckOrigin(const v1::Run& run) {
-  RETURN_IF_ERROR(
-      Require(!run.environment().empty(), "the run names no environment"));
+  RETURN_IF_ERROR(Require(
+      !run.environment().empty(),
+      "the run names no environment; set its environment (--environment)"));
   RETURN_IF_ERROR(CheckNames({{"request_id", run.request_id()},
                               {"environment", run.environment()},
                               {"job", run.job()},
@@ -124,8 +133,9 @@ absl::Status CheckOrigin(const v1::Run& run) {
                               {"cpu_model", run.hardware().cpu_model()},
                               {"architecture", run.hardware().architecture()},
                               {"kernel", run.hardware().kernel()}}));
-  RETURN_IF_ERROR(Require(!run.has_exclusion(), "exclusion is output only"));
-  RETURN_IF_ERROR(Require(run.attempt() >= 0, "attempt is negative"));
+  RETURN_IF_ERROR(Require(!run.has_exclusion(),
+                          "exclusion is output only; leave it unset"));
+  RETURN_IF_ERROR(Require(run.attempt() >= 0, "attempt must not be negative"));
   RETURN_IF_ERROR(
       Require((run.shard() == 0 && run.shard_count() == 0) ||
                   (run.shard() >= 1 && run.shard() <= run.shard_count()),
@@ -136,9 +146,11 @@ absl::Status CheckOrigin(const v1::Run& run) {
   RETURN_IF_ERROR(CheckMap("variables", run.variables()));
   RETURN_IF_ERROR(CheckMap("links", run.links()));
   for (const auto& [name, link] : run.links()) {
-    RETURN_IF_ERROR(Require(absl::StartsWithIgnoreCase(link, "https://") ||
-                                absl::StartsWithIgnoreCase(link, "http://"),
-                            "the link ", Quote(name), " is not HTTP or HTTPS"));
+    RETURN_IF_ERROR(
+        Require(absl::StartsWithIgnoreCase(link, "https://") ||
+                    absl::StartsWithIgnoreCase(link, "http://"),
+                "the link ", Quote(name),
+                " is not HTTP or HTTPS; start it with https:// or http://"));
   }
   return absl::OkStatus();
 }
@@ -147,7 +159,8 @@ absl::Status CheckOrigin(const v1::Run& run) {
 
 absl::Status ValidateProjectName(absl::string_view name) {
   constexpr size_t kMaxProjectBytes = 100;
-  RETURN_IF_ERROR(Require(!name.empty(), "no project is named"));
+  RETURN_IF_ERROR(Require(!name.empty(),
+                          "no project is named; give the name of a project"));
   const bool plain = std::ranges::all_of(name, [](char c) {
     return absl::ascii_isalnum(c) || absl::StrContains("._-/", c);
   });
@@ -157,15 +170,18 @@ absl::Status ValidateProjectName(absl::string_view name) {
 }
 
 absl::Status ValidateCommit(const v1::Commit& commit) {
-  RETURN_IF_ERROR(Require(!commit.revision().empty(), "revision is empty"));
+  RETURN_IF_ERROR(Require(!commit.revision().empty(),
+                          "revision is empty; give the hash of the commit"));
   RETURN_IF_ERROR(CheckNames({{"revision", commit.revision()}}));
   RETURN_IF_ERROR(CheckText("subject", commit.subject(), kMaxTextBytes));
   RETURN_IF_ERROR(CheckTime("time", commit.time()));
   RETURN_IF_ERROR(CheckCount("parents", commit.parents_size(), kMaxMapEntries));
   for (const std::string& parent : commit.parents()) {
-    RETURN_IF_ERROR(Require(!parent.empty(), "a parent is empty"));
-    RETURN_IF_ERROR(
-        Require(parent != commit.revision(), "it is its own parent"));
+    RETURN_IF_ERROR(Require(
+        !parent.empty(), "a parent is empty; give its hash or leave it out"));
+    RETURN_IF_ERROR(Require(
+        parent != commit.revision(),
+        "it is its own parent; give the commit before it as the parent"));
     RETURN_IF_ERROR(CheckNames({{"a parent", parent}}));
   }
   RETURN_IF_ERROR(CheckCount("tags", commit.tags_size(), kMaxMapEntries));
@@ -176,10 +192,11 @@ absl::Status ValidateCommit(const v1::Commit& commit) {
 }
 
 absl::Status ValidateMeasurements(const v1::Run& run) {
-  RETURN_IF_ERROR(
-      Require(!run.measurements().empty(), "the run has no measurements"));
-  RETURN_IF_ERROR(
-      CheckCount("measurements", run.measurements_size(), kMaxMeasurements));
+  RETURN_IF_ERROR(Require(!run.measurements().empty(),
+                          "the run has no measurements; check that the "
+                          "benchmarks ran and wrote results"));
+  RETURN_IF_ERROR(CheckCount("measurements", run.measurements_size(),
+                             kMaxMeasurements, "Split it into several runs"));
   int64_t samples = 0;
   for (int i = 0; i < run.measurements_size(); ++i) {
     const v1::Measurement& measurement = run.measurements(i);
@@ -195,7 +212,8 @@ absl::Status ValidateMeasurements(const v1::Run& run) {
       samples += std::max(1, trial.samples_size());
     }
   }
-  return CheckCount("samples", samples, kMaxSamples);
+  return CheckCount("samples", samples, kMaxSamples,
+                    "Record fewer iterations, or split it into several runs");
 }
 
 absl::Status ValidateTrialCounts(const v1::Run& run) {

@@ -1,5 +1,6 @@
 // Whether a series' values gate, and from what size of change. Readers mark
-// memory and CPU time as auxiliary; here they gate by their metric's name.
+// memory and CPU time as auxiliary. This file recognises them by their metric's
+// name and "promotes" them, so that they gate after all.
 #ifndef CORE_POLICY_GATING_H_
 #define CORE_POLICY_GATING_H_
 

@@ -22,7 +22,8 @@
 namespace benchwatch::policy {
 namespace {
 
-// Gives a complaint of validate.h the line of the key that it begins with.
+// Adds a line number to an error from validate.h, whose first word is the key
+// at fault.
 absl::Status WithLine(const toml::Table& table, const absl::Status& status) {
   if (status.ok()) return status;
   const absl::string_view message = status.message();

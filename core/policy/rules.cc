@@ -22,7 +22,8 @@ bool IsNewName(const std::string& from, const std::string& to,
   return to.empty() || (FitsPattern(from, to) && Matches(to, name));
 }
 
-// The revision that `name` is, tags or alone abbreviates; else empty.
+// Resolves `name` as a revision, a tag or a unique abbreviation. Empty if it is
+// none of those.
 std::string RevisionAmong(const std::string& name,
                           const model::FirstParentHistory& first_parents) {
   constexpr size_t kShortestAbbreviation = 4;

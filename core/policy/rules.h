@@ -54,18 +54,19 @@ bool ApplyRenames(const v1::Policy& policy, v1::Series* series);
 // Whether policy adds `branch` to the default branch in getting findings.
 bool TracksBranch(const v1::Policy& policy, absl::string_view branch);
 
-// `policy` with each `baseline_from` as the full revision on `first_parents`
-// that it means, or cleared if it means none. Tags and abbreviations cost a
-// pass over the line, so do this once before applying a policy to many
-// histories.
+// Returns `policy` with each `baseline_from` resolved to a full revision in
+// `first_parents`, or cleared if there is none. Resolving a tag or an
+// abbreviation scans the whole history, so do this once before applying a
+// policy to many histories.
 v1::Policy PinBaselines(v1::Policy policy,
                         const model::FirstParentHistory& first_parents);
 
-// Applies the settings of each series, which has its present name.
+// Applies the rules to each series. Renames must already be applied.
 void ApplySettings(const v1::Policy& policy, model::History* history);
 
 // The same, and then drops what is not to be judged: ignored series, and what
-// was measured before a fresh baseline that is on `first_parents`.
+// was measured before a rule's `baseline_from`, if that commit is in
+// `first_parents`.
 void ApplyPolicy(const v1::Policy& policy,
                  const model::FirstParentHistory& first_parents,
                  model::History* history);

@@ -41,9 +41,11 @@ absl::Status DemandNames(
     absl::string_view key,
     const google::protobuf::RepeatedPtrField<std::string>& names) {
   RETURN_IF_ERROR(
-      Demand(names.size() <= kMaxPolicyEntries, key, "is too long a list"));
+      Demand(names.size() <= kMaxPolicyEntries, key,
+             absl::StrCat("may have at most ", kMaxPolicyEntries, " names")));
   for (const std::string& name : names) {
-    RETURN_IF_ERROR(Demand(!name.empty(), key, "holds an empty name"));
+    RETURN_IF_ERROR(
+        Demand(!name.empty(), key, "holds an empty name; remove it"));
     RETURN_IF_ERROR(DemandText(key, name));
   }
   return absl::OkStatus();
@@ -92,7 +94,9 @@ absl::Status ValidateNewName(absl::string_view key, absl::string_view from,
                              absl::string_view to) {
   RETURN_IF_ERROR(DemandText(key, to));
   return Demand(std::ranges::count(to, '*') <= std::ranges::count(from, '*'),
-                key, "has more * than the old name, so one stands for nothing");
+                key,
+                "has more * than the old name; each * repeats what one * of "
+                "the old name matched, so remove the extra ones");
 }
 
 }  // namespace
@@ -145,8 +149,8 @@ absl::Status ValidatePolicy(const v1::Policy& policy) {
   RETURN_IF_ERROR(ValidateLists(policy));
   for (int number = 0; const v1::Rule& rule : policy.rules()) {
     const std::string place = absl::StrCat("rule ", ++number);
-    RETURN_IF_ERROR(
-        At(place, Demand(!rule.name().empty(), "name", "is empty")));
+    RETURN_IF_ERROR(At(place, Demand(!rule.name().empty(), "name",
+                                     "is empty; give the rule a name")));
     RETURN_IF_ERROR(At(place, ValidateRule(rule)));
   }
   for (int number = 0; const v1::Rename& rename : policy.renames()) {

@@ -23,7 +23,7 @@ std::vector<std::string> FindUnusedRules(const v1::Policy& policy,
 
 // The same for a whole project, which also shows the baselines and the expected
 // environments that do not exist. `series` are as they were reported; if there
-// are none yet, nothing is amiss.
+// are none yet, there are no warnings.
 std::vector<std::string> FindUnusedParts(const v1::Policy& policy,
                                          std::vector<v1::Series> series,
                                          const model::CommitGraph& graph);

@@ -61,8 +61,9 @@ model::Timeline ThroughHead(const Index& index, const model::Timeline& head,
   return whole;
 }
 
-// The line on which a policy's `baseline_from` is looked for. It goes on to the
-// head: a fresh baseline that starts after the base leaves nothing to compare.
+// The history in which a policy's `baseline_from` is looked for. It goes on to
+// the head: a fresh baseline that starts after the base leaves nothing to
+// compare.
 model::FirstParentHistory FirstParentsThroughHead(const v1::Policy& policy,
                                                   const Base& base,
                                                   const v1::Run& head) {

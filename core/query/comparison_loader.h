@@ -13,7 +13,8 @@
 
 namespace benchwatch::query {
 
-// `store` must outlive it, and it the inputs, which point into it.
+// `store` must outlive the loader. The loader must outlive the inputs that it
+// returns, which point into it.
 class ComparisonLoader {
  public:
   explicit ComparisonLoader(RunStore& store) : store_(store) {}

@@ -17,8 +17,9 @@ namespace benchwatch::query {
 bool Excuses(v1::Disposition disposition);
 
 // The slowdowns of the head `commit` that one pull request's decisions excuse.
-// Acceptances add up and last through pushes, noise is one head's, and any
-// other disposition takes all back.
+// Acceptances add up, and still hold after a push. A decision of "noise" holds
+// only for the head that it was about. Any other decision withdraws all earlier
+// ones.
 v1::Comparison ExcusedSlowdowns(absl::Span<const PullRequestDecision> decisions,
                                 const std::string& commit);
 

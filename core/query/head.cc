@@ -90,13 +90,14 @@ Head HeadOfPullRequest(const Index& index, const v1::CompareRequest& request) {
 absl::StatusOr<Head> HeadAsNamed(const Index& index,
                                  const v1::CompareRequest& request) {
   if (!request.pull_request_head().empty() && !request.has_pull_request()) {
-    return absl::InvalidArgumentError("pull_request_head needs pull_request");
+    return absl::InvalidArgumentError(
+        "pull_request_head is set without pull_request; set both");
   }
   if (request.has_run_id()) return HeadOfRun(index, request.run_id());
   if (request.has_pull_request()) return HeadOfPullRequest(index, request);
   if (!request.has_head_revision()) {
     return absl::InvalidArgumentError(
-        "one of run_id, pull_request and head_revision is needed");
+        "the request names no head; set run_id, pull_request or head_revision");
   }
   ASSIGN_OR_RETURN(const std::string revision,
                    index.Resolve(request.head_revision()));
@@ -120,7 +121,9 @@ absl::Status NoHeadRuns(const v1::CompareRequest& request) {
           ? ""
           : " in the environment " + model::Quote(request.environment());
   return model::WithReason(
-      absl::NotFoundError(absl::StrCat(head, " has no results", at, place)),
+      absl::NotFoundError(
+          absl::StrCat(head, " has no results", at, place,
+                       "\nSubmit its results first, or wait for CI to do so.")),
       "HEAD_NOT_MEASURED");
 }
 
@@ -136,7 +139,8 @@ std::vector<int> KeepRepeats(const Index& index, std::vector<int> rows,
   std::erase_if(repeats.runs, [&](const model::TimelineRun& entry) {
     return index.runs()[entry.row].commit != repeats.commits.front();
   });
-  // A pull request, or a topic branch, cannot wait for a better night.
+  // On a pull request or a topic branch, all runs count as reruns, however far
+  // apart. Otherwise rerunning later would replace a bad result.
   const RunEntry& newest = index.runs()[repeats.runs.back().row];
   if (newest.enters_history && index.Tracks(newest.run->branch())) {
     std::optional<int> given;

@@ -41,7 +41,8 @@ absl::StatusOr<model::StringMap> ParseWantedParameters(
              .second) {
       return absl::InvalidArgumentError(
           absl::StrCat("the parameter ", model::Quote(pair),
-                       " must be written key=value, and its key only once"));
+                       " must be written as key=value, and each key may be "
+                       "given only once"));
     }
   }
   return parameters;
@@ -134,7 +135,7 @@ class HistoryLister {
       const SeriesListing::Environment& measured, int limit,
       absl::flat_hash_map<std::string, ListedSeries*>& lacking) const {
     const int end = static_cast<int>(measured.timeline.commits.size());
-    // The direction is settled by several runs.
+    // The direction is decided by the majority of several runs.
     constexpr int64_t kLeastReach = 5;
     for (int64_t reach = std::max<int64_t>(limit, kLeastReach);
          !lacking.empty(); reach *= 4) {
@@ -187,8 +188,8 @@ absl::StatusOr<bool> ListHistories(RunStore& store,
   for (const std::string& name : {request.benchmark(), request.suite(),
                                   request.metric(), request.environment()}) {
     if (model::IsStorableText(name)) continue;
-    return absl::InvalidArgumentError(model::Quote(name) +
-                                      " cannot be a name, as it holds a NUL");
+    return absl::InvalidArgumentError(
+        model::Quote(name) + " is not a valid name; remove its NUL character");
   }
   RETURN_IF_ERROR(index.RequireBranch(request.branch()));
   Lineage lineage = Lineage::Of(index.Branch(request.branch()));

@@ -138,7 +138,7 @@ std::vector<model::Timeline> Index::MakeTimelines(
   for (int row = 0; row < std::ssize(runs_); ++row) {
     const RunEntry& entry = runs_[row];
     if (!entry.enters_history) continue;
-    // Runs mostly come in the line's order, which saves looking them up.
+    // Runs mostly come in commit order, which saves looking them up.
     const int next = position.value_or(-1) + 1;
     const bool follows =
         next < std::ssize(first_parents.commits()) &&
@@ -188,7 +188,9 @@ std::vector<v1::Series> Index::ReportedSeries() const {
 
 absl::Status NoSuchRun(int64_t run_id) {
   return model::WithReason(
-      absl::NotFoundError(absl::StrCat("the project has no run ", run_id)),
+      absl::NotFoundError(
+          absl::StrCat("the project has no run ", run_id,
+                       "\n`benchwatch runs` lists the runs and their ids.")),
       "RUN_NOT_FOUND");
 }
 

@@ -93,16 +93,17 @@ void FollowRenamedJobs(const model::Timeline& timeline, Legs& legs) {
     jobs[place->second].last = commit;
   }
   // Each job's names, oldest first.
-  std::vector<std::vector<absl::string_view>> careers;
+  std::vector<std::vector<absl::string_view>> name_histories;
   for (const JobSpan& job : jobs) {
     const JobSpan* former = FormerJob(job, jobs, timeline.runs.back().commit);
-    auto career = std::ranges::find_if(careers, [&](const auto& names) {
+    auto career = std::ranges::find_if(name_histories, [&](const auto& names) {
       return former != nullptr && names.back() == former->name;
     });
-    if (career == careers.end()) career = careers.emplace(careers.end());
+    if (career == name_histories.end())
+      career = name_histories.emplace(name_histories.end());
     career->push_back(job.name);
   }
-  for (const std::vector<absl::string_view>& names : careers) {
+  for (const std::vector<absl::string_view>& names : name_histories) {
     Leg joined{std::string(names.back())};
     for (const absl::string_view name : names) {
       const auto own = legs.find(name);

@@ -11,8 +11,8 @@
 namespace benchwatch::query {
 
 // The detector places a change between two commits. So that it can place one
-// between two nights, each later night of a commit gets a name and a place on
-// the line, as if it were a commit.
+// between two nights, each later night of a commit gets a name and a place in
+// the first-parent history, as if it were a commit.
 class NightlyHistory {
  public:
   // `branch` must outlive it.

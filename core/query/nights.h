@@ -1,4 +1,5 @@
-// Runs of one commit on different nights are a history, and not reruns.
+// Scheduled jobs measure the same commit again and again. Such runs are grouped
+// into "nights", which count as a history and not as reruns.
 #ifndef CORE_QUERY_NIGHTS_H_
 #define CORE_QUERY_NIGHTS_H_
 
@@ -11,7 +12,7 @@
 
 namespace benchwatch::query {
 
-// Runs that begin further apart than this are no reruns of one another: what
+// Runs that begin further apart than this are not reruns of one another: what
 // the commit depends on may have changed in between.
 inline constexpr absl::Duration kNightApart = absl::Hours(12);
 

@@ -219,7 +219,8 @@ Lifetime* FindSuccessor(Lifetime& older, absl::Span<Lifetime* const> namesakes,
              : nullptr;
 }
 
-// Two series that were measured side by side cannot both have the same heir.
+// Two series that were measured side by side cannot both have the same
+// successor.
 void LinkNamesakes(std::vector<Lifetime*>& namesakes,
                    CoOccurrence& co_occurrence) {
   std::ranges::stable_sort(namesakes, std::greater(), &Lifetime::first);

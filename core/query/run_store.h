@@ -23,8 +23,9 @@ struct PullRequestDecision {
 };
 
 // A store only fetches. Every choice among runs is made by this folder, so that
-// files and a server give the same answers. The defaults suit files, which
-// have whole headers in their index, and neither decisions nor findings.
+// files and a server give the same answers. The default methods suit files,
+// whose index already has whole headers, and which hold no decisions or
+// findings.
 class RunStore {
  public:
   virtual ~RunStore() = default;

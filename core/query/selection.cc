@@ -30,7 +30,7 @@ namespace benchwatch::query {
 namespace {
 
 absl::Status NoRuns(const v1::SelectRunsRequest& request) {
-  std::string message = "no run counts";
+  std::string message = "there are no runs";
   if (request.pull_request() != 0) {
     absl::StrAppend(&message, " for pull request ", request.pull_request());
   }
@@ -45,7 +45,10 @@ absl::Status NoRuns(const v1::SelectRunsRequest& request) {
     absl::StrAppend(&message, " in the environment ",
                     model::Quote(request.environment()));
   }
-  return absl::InvalidArgumentError(message);
+  return absl::InvalidArgumentError(
+      message +
+      "\nCheck --branch, --commit, --pr and --environment. Excluded runs do "
+      "not count.");
 }
 
 void NoteMissingShards(v1::SelectRunsResponse& chosen) {

@@ -13,8 +13,9 @@ namespace benchwatch::query {
 
 // The jobs of `timeline` that choose what they measure, as a monorepo's does by
 // the paths that changed. What such a job leaves out is neither missing nor
-// silent. It shows by a fifth of the job's series coming back: often, or after
-// a pause of three runs at two commits or at the newest one.
+// silent. A job counts as selective if a fifth of its series disappear and come
+// back. Such returns must be frequent, or else follow a pause of three runs,
+// either twice or at the newest commit.
 std::set<std::string> FindSelectiveJobs(absl::Span<const RunEntry> entries,
                                         const model::Timeline& timeline);
 

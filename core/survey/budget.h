@@ -11,7 +11,8 @@ namespace benchwatch::survey {
 // The times of items that run on their own, but move out together.
 using Bundle = std::vector<double>;
 
-// How long `jobs` workers take, if each takes the longest item that is left.
+// The makespan on `jobs` workers under longest-processing-time-first (LPT)
+// scheduling.
 double ScheduleLength(std::vector<double> times, int jobs);
 
 struct Moves {

@@ -91,7 +91,8 @@ void SetRatio(const v1::Cell& base, stats::StudentTable& student,
   const double variance = *own + *other;
   double margin = 1;
   if (variance > 0) {
-    // Welch's, in whole numbers so that the table's answers are reused.
+    // The Welch-Satterthwaite degrees of freedom, rounded so that
+    // StudentTable's cache is hit.
     const double degrees = std::round(
         1 / (std::pow(*own / variance, 2) / (cell.values_size() - 1) +
              std::pow(*other / variance, 2) / (base.values_size() - 1)));
@@ -118,7 +119,8 @@ MatrixRows WithoutTotals(MatrixRows rows) {
   return rows;
 }
 
-// One that only failed would leave no row that all columns have.
+// Skips a column that only has failures, as it would leave no row that all
+// columns have.
 std::vector<int> ColumnsWithRatios(const MatrixRows& rows, int count) {
   std::vector<int> columns;
   for (int i = 1; i < count; ++i) {

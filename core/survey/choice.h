@@ -16,7 +16,8 @@ v1::SelectRunsRequest ForMatrixKey(v1::SelectRunsRequest request,
 
 // Selects among runs that were read from files. Where `request` names no
 // branch, commit or pull request, and no series was measured at two commits,
-// they are no history, and all are taken: variants may be different checkouts.
+// the runs do not form a history, and all are taken: variants may be different
+// checkouts.
 absl::StatusOr<v1::SelectRunsResponse> SelectLocalRuns(
     const model::Runs& runs, const v1::SelectRunsRequest& request,
     const std::string& key = "");

@@ -30,7 +30,8 @@ bool Filter::Admits(const v1::Measurement& measurement) const {
 
 absl::Status NothingAdmitted() {
   return absl::InvalidArgumentError(
-      "no series is left by --benchmark, --param and the policy");
+      "no series is left after --benchmark, --param and the policy\nWiden the "
+      "filters, or check the ignore rules of the policy.");
 }
 
 Scope ScopeOf(const std::string& metric) {

@@ -39,7 +39,8 @@ struct Inventory {
   bool higher_is_better = false;
   // In SeriesKey order.
   std::vector<Item> items;
-  // Times that contain the items. None if the filter leaves only some items.
+  // Totals that contain the items, such as the time of a suite or of the whole
+  // command. None if the filter leaves only some items.
   std::vector<Item> wholes;
   // How long those say that everything took.
   double whole_time = 0;

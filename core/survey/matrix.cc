@@ -95,7 +95,7 @@ absl::Status KeepMetric(const std::string& metric,
   }
   if (shown.empty()) {
     return absl::InvalidArgumentError(absl::StrCat(
-        metric.empty() ? "no series gates"
+        metric.empty() ? "there are only auxiliary series"
                        : "no series has the metric " + model::Quote(metric),
         "\nChoose one with --metric: ", ListNames(metrics)));
   }
@@ -121,9 +121,9 @@ absl::StatusOr<std::vector<std::string>> OrderColumns(
     }
   }
   if (!options.baseline.empty() && !names.contains(options.baseline)) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the baseline ", model::Quote(options.baseline),
-                     " is none of the columns ", ListNames(names)));
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the baseline ", model::Quote(options.baseline),
+        " is not a column\nChoose one with --baseline: ", ListNames(names)));
   }
   const std::string& baseline =
       options.baseline.empty() ? usual_baseline : options.baseline;

@@ -186,7 +186,8 @@ absl::Status CheckRankable(const model::Runs& runs) {
 absl::Status CheckTopOptions(const Inventory& now, const TopOptions& options) {
   if (options.budget && now.unit != "s") {
     return absl::InvalidArgumentError(absl::StrCat(
-        "a budget is a time, but the items' unit is ", model::Quote(now.unit)));
+        "a budget is a time, but the items' unit is ", model::Quote(now.unit),
+        "\nChoose a time with --metric, or leave out --budget."));
   }
   if (!options.budget && options.groups.empty() &&
       options.grouping == Grouping::kNone) {
@@ -200,10 +201,10 @@ absl::Status CheckTopOptions(const Inventory& now, const TopOptions& options) {
                      "or compare them with `benchwatch matrix`."));
   }
   if (now.nested_total > 0) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the items' ", now.metric,
-                     " includes that of other items, so it cannot be added "
-                     "up\nLeave out --metric to group them or to plan."));
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the items' ", now.metric,
+        " includes that of other items, so it cannot be added "
+        "up\nLeave out --metric to group them or to use --budget."));
   }
   return absl::OkStatus();
 }
@@ -217,7 +218,8 @@ absl::StatusOr<Inventory> EarlierInventory(const model::Runs& earlier,
   if (before.unit == now.unit) return before;
   return absl::InvalidArgumentError(
       absl::StrCat("their unit is ", model::Quote(before.unit), ", not ",
-                   model::Quote(now.unit)));
+                   model::Quote(now.unit),
+                   "\nChoose a metric that both have with --metric."));
 }
 
 void AddTotals(const Inventory& now, v1::Ranking& ranking) {

@@ -156,7 +156,7 @@ def test_refuses_misuse(checkout):
         (["HEAD"], "GOOD..BAD"),
         (["HEAD^...HEAD"], "GOOD..BAD"),
         (["HEAD..HEAD"], "same commit"),
-        (["HEAD..HEAD^"], "no ancestor"),
+        (["HEAD..HEAD^"], "not an ancestor"),
         (["nowhere..HEAD"], "no commit"),
         (["HEAD^..HEAD"], "the bad end"),
         (["HEAD~2..HEAD^", "--benchmark", "emit"], "It reports parse"),

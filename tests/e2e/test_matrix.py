@@ -198,7 +198,7 @@ def test_text_fits_the_terminal_and_loses_no_column(client, width, count):
         ([], 'These vary: "vm"'),
         (["--by", "runtime"], 'no result has a value for "runtime"'),
         (["--by", "branch"], 'no result has a value for "branch"'),
-        (["--by", "vm", "--baseline", "c"], 'none of the columns "a", "b"'),
+        (["--by", "vm", "--baseline", "c"], 'Choose one with --baseline: "a", "b"'),
         (["--by", "vm", "--metric", "speed"], "Choose one with --metric"),
         (["--by", "branch", "--commit", "c1"], "leave out --commit"),
         (["--by", "file", "results.json"], "named twice"),

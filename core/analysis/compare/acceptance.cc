@@ -17,7 +17,8 @@
 namespace benchwatch::analysis {
 namespace {
 
-// How much larger is clearly larger, where the noise is unknown.
+// Where the noise is unknown, a slowdown must grow by this much to count as
+// having grown.
 constexpr double kClearGrowth = 0.1;
 
 using comparison::IsAlarming;
@@ -90,7 +91,7 @@ std::pair<std::string, std::string> CoverKey(const Named& named) {
 
 template <typename Judged>
 void MarkAccepted(Judged& row) {
-  // Its own reason asks for a rerun.
+  // A suspect's reason asks for a rerun, which is no longer needed.
   if (row.verdict() == v1::VERDICT_SUSPECT) row.set_reason("only suspect");
   row.set_verdict(v1::VERDICT_CHANGED);
   row.set_accepted(true);

@@ -10,18 +10,19 @@ namespace benchwatch::analysis {
 // How many rows and suite rows are regressions or suspects by their values.
 int CountSlowdowns(const v1::Comparison& report);
 
-// What a decision about `report` covers: those, and the rows that got worse in
-// a suite that is among them.
+// The rows that a triage decision about `report` covers: the slowdowns counted
+// above, and every row that got worse in a suite that slowed down.
 v1::Comparison SlowdownsOf(const v1::Comparison& report);
 
-// Turns the report's slowdowns into accepted changes where `covered`, which is
-// any number of those merged, has the same one and it is not clearly larger
-// now. Failures stay. Renews the report's verdict.
+// Marks a slowdown of `report` as an accepted change if `covered` has the same
+// slowdown and it has not clearly grown since. `covered` is one or more results
+// of SlowdownsOf, merged. Failures are never accepted. Updates the overall
+// verdict.
 void AcceptSlowdowns(const v1::Comparison& covered, v1::Comparison& report);
 
 // Whether `report` shows the very slowdowns that `covered` holds: each of its
-// regressions again, from the same level and by about as much. That tells a
-// change which landed under new commits, as after a rebase.
+// regressions again, from the same level and by about as much. This recognises
+// a change that landed under new commits, as after a rebase.
 bool RepeatsSlowdowns(const v1::Comparison& covered,
                       const v1::Comparison& report);
 

@@ -10,7 +10,7 @@
 namespace benchwatch::analysis::comparison {
 namespace {
 
-// A time-out's code is only how it was ended.
+// The code of a time-out only says how we killed the process, so it is dropped.
 FailureGroup MakeFailureGroup(v1::Status status, int code, int count) {
   return {status, status == v1::STATUS_TIMED_OUT ? 0 : code, count};
 }

@@ -29,8 +29,8 @@ struct Attempt {
   std::vector<FailureGroup> failure_groups;
 };
 
-// An observation knows only how its first bad trial ended. This looks up the
-// others, in runs that have their measurements.
+// An Observation records only how its first failed trial ended. This class
+// looks up the other trials, in the runs whose measurements were loaded.
 class AttemptReader {
  public:
   // `policy` must outlive this.

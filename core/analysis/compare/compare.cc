@@ -27,7 +27,7 @@ std::string Counted(int count, absl::string_view noun) {
   return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
 }
 
-// The limits of one comparison, whose rows start at `first_row`.
+// Notes on what weakens one input's verdicts. Its rows start at `first_row`.
 std::vector<std::string> NotesOnInput(const ComparisonInput& input,
                                       const v1::Comparison& report,
                                       int first_row) {

@@ -36,9 +36,9 @@ class HeadJobs {
   int first_expected_run_ = 0;
 };
 
-// Numbers for the CPU models of a comparison's runs.
+// Gives each CPU model among a comparison's runs a number.
 struct Machines {
-  // That of a run which recorded none.
+  // The number for a run that recorded no CPU model.
   static constexpr int kUnknown = 0;
 
   explicit Machines(const ComparisonInput& input);
@@ -48,8 +48,8 @@ struct Machines {
   std::vector<int> head;
 };
 
-// How the head's machine and recorded settings differ from the base's. What one
-// side did not record at all is no difference.
+// How the head's machine and recorded settings differ from the base's. A fact
+// that only one side recorded does not count as a difference.
 std::vector<v1::Difference> FindDifferences(const ComparisonInput& input);
 
 }  // namespace benchwatch::analysis::comparison

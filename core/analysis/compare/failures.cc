@@ -57,8 +57,9 @@ std::string KindOfFailure(const FailureGroup& failure) {
                           : absl::StrCat("signal ", -failure.code);
 }
 
-// Whether the failure has come and gone more than once in recent runs. One
-// spell is a bug that was fixed, and must not come back.
+// Whether the failure has come and gone more than once in recent runs. A single
+// period of failures is a bug that was fixed, and its return counts against the
+// head.
 bool IsFlaky(Attempts base, const FailureGroup& failure) {
   int spells = 0;
   bool failing = false;

@@ -1,4 +1,5 @@
-// Failures and time-outs: which are the head's doing, and which the base has.
+// Decides which failures and time-outs the head caused, and which the base
+// already had.
 #ifndef CORE_ANALYSIS_COMPARE_FAILURES_H_
 #define CORE_ANALYSIS_COMPARE_FAILURES_H_
 
@@ -27,7 +28,7 @@ class FailureJudge {
   // Both must outlive this.
   FailureJudge(const ComparisonInput& input, const v1::Policy& policy);
 
-  // Revises a row that its values have decided, and counts its failures.
+  // Counts the row's failures, and revises the verdict that its values gave.
   void Judge(Observations base, Observations head, v1::Row& row);
 
  private:

@@ -22,8 +22,10 @@ namespace {
 // The relative noise between timed runs to expect before seeing any.
 constexpr double kRunNoise = 0.04;
 
-// A slot is a commit and a count: its first run of each series, its second,
-// and so on. That joins the shards of one build. Returns each commit's first.
+// Returns the first slot of each commit. A slot groups values that were
+// measured together: a commit's first slot holds the first run of every series,
+// the next slot the second run, and so on. The shards of one build thus share a
+// slot.
 std::vector<int> FirstSlots(const model::Timeline& timeline) {
   std::vector<int> firsts(timeline.commits.size());
   for (int i = static_cast<int>(timeline.runs.size()) - 1; i >= 0; --i) {
@@ -92,8 +94,8 @@ bool SharesNoise(const ScaledPair& entry) {
          model::ResourceOf(row) != model::Resource::kPeakMemory;
 }
 
-// Sets each track's group. Suites that are too small to stand alone form one
-// group without a name.
+// Sets the group of each series. Suites that are too small to stand alone form
+// one group without a name.
 std::vector<Group> AssignGroups(const model::Timeline& head,
                                 absl::Span<const ScaledPair> pairs,
                                 std::vector<stats::GateSeries>& all_series) {
@@ -106,7 +108,7 @@ std::vector<Group> AssignGroups(const model::Timeline& head,
   std::vector<Key> keys;
   std::map<Key, int> sizes;
   for (size_t i = 0; i < pairs.size(); ++i) {
-    // Not a rerun of a few of them.
+    // Take the run with most series, and not a rerun of a few.
     const stats::RunValue fullest = std::ranges::max(
         all_series[i].head, {}, [&](const stats::RunValue& reading) {
           return run_sizes[reading.slot];
@@ -181,7 +183,8 @@ bool FirstTickOfTimer(const Pair& pair) {
          });
 }
 
-// Makes a regression of losing what only the base's own run gained.
+// Counts it as a regression if the head loses a gain that only the base's own
+// run shows.
 void TrustGainsOfBase(stats::GateResult& result) {
   const auto trust = [](stats::TestResult& test_result) {
     if (test_result.conclusion == stats::Conclusion::kSuspect &&

@@ -1,5 +1,5 @@
-// Lays series with a history out for core/stats/gate/gate.h, and writes its
-// answers.
+// Converts the series that have a history to the input of
+// core/stats/gate/gate.h, and writes the gate's results to their rows.
 #ifndef CORE_ANALYSIS_COMPARE_HISTORY_H_
 #define CORE_ANALYSIS_COMPARE_HISTORY_H_
 

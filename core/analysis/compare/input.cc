@@ -69,8 +69,9 @@ void MatchMachines(Pair& pair) {
   }
 }
 
-// A pull request cannot loosen its own gate by describing a series otherwise,
-// and neither can one run against a history.
+// Takes the direction and `auxiliary` from the baseline. Otherwise a pull
+// request, or one run against a history, could loosen its own gate by
+// describing a series differently.
 void InheritMeaning(const model::SeriesHistory& base, const v1::Run& head,
                     v1::Row& row) {
   const bool base_decides =
@@ -129,7 +130,8 @@ class InputJudge {
          FindLikelyRenames(old_names, new_names)) {
       renamed[to] = true;
       Entry& entry = AddSeries(gone[from], added[to]);
-      // On a guess, the old name's failures excuse nothing.
+      // The rename is only a guess, so failures under the old name do not
+      // excuse the head's.
       entry.base = {};
       renamed_.push_back({entry.row, missing[from], close});
     }
@@ -162,7 +164,7 @@ class InputJudge {
     entry.settings = SettingsOfRow(options_.policy, row);
     pair.threshold = entry.settings.threshold;
     pair.with_values = options_.with_values;
-    // These stand where no test is made.
+    // A test, if one is made, overwrites these.
     WriteValues(pair, NewestCommit(pair.base));
     if (head == nullptr || pair.head.empty()) {
       const bool missed = base != nullptr && Expects(*base);

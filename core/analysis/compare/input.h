@@ -1,4 +1,4 @@
-// One environment's rows.
+// Makes and judges the rows of one environment: stages 1 to 5 of compare.h.
 #ifndef CORE_ANALYSIS_COMPARE_INPUT_H_
 #define CORE_ANALYSIS_COMPARE_INPUT_H_
 

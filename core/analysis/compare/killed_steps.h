@@ -1,5 +1,5 @@
-// A CI step that is recorded only when it does not finish, as by
-// `submit --status`. Its absence from a run of its job is thus good news.
+// A CI step that is recorded only when it does not finish, as by `submit
+// --status`. So if a run of its job lacks the step, the step passed.
 #ifndef CORE_ANALYSIS_COMPARE_KILLED_STEPS_H_
 #define CORE_ANALYSIS_COMPARE_KILLED_STEPS_H_
 
@@ -7,8 +7,8 @@
 
 namespace benchwatch::analysis {
 
-// Whether it is the time of a command, or of a build that a log tells of, with
-// only failures and no value.
+// Whether the series is such a step: the time of a command, or of a build read
+// from a log, that has failures and no values.
 bool IsKilledStep(const model::SeriesHistory& series);
 
 // The step with an OK observation, without a value, for each commit at which

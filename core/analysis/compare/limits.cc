@@ -21,7 +21,8 @@ namespace {
 
 using LimitOutcome = LimitJudge::Outcome;
 
-// A value that is at its limit keeps it, however its unit was converted.
+// A value exactly at its limit passes, even if converting its unit rounded it
+// up.
 constexpr double kLimitRounding = 1e-12;
 
 bool HasFloor(const v1::Row& row) {
@@ -67,7 +68,7 @@ LimitOutcome JudgeBudget(const policy::Settings& settings, v1::Row& row) {
       HasFloor(row) ? "short of its budget" : "over its budget", row);
 }
 
-// With nothing but limits to judge by, to keep them is a verdict.
+// Without a baseline, staying within the limits is enough for a verdict.
 void ConcludeByLimits(LimitOutcome outcome, const v1::Policy& policy,
                       v1::Row& row) {
   if (outcome == LimitOutcome::kPast && row.verdict() != v1::VERDICT_FAILED) {
@@ -108,7 +109,8 @@ bool LimitJudge::IsPromoted(const v1::Row& row) const {
 
 LimitOutcome LimitJudge::Judge(v1::Row& row) const {
   policy::Settings settings = comparison::SettingsOfRow(policy_, row);
-  // A limit that was written for a benchmark's time is none for its CPU time.
+  // A limit that was written for a benchmark's time does not apply to its CPU
+  // time.
   for (const v1::Rule** limit : {&settings.ratio, &settings.budget}) {
     if (*limit != nullptr && !policy::NamesMetric(*limit) && IsPromoted(row)) {
       *limit = nullptr;
@@ -165,7 +167,7 @@ std::vector<v1::Row> CheckLimits(const model::Runs& runs,
     LimitJudge judge(policy);
     judge.AddVariants(input.head);
     for (v1::Row& row : *all.mutable_rows()) {
-      // That there is no baseline is no news here.
+      // Limits need no baseline, so do not report its absence.
       if (row.method().empty() && row.head().has_value()) row.clear_reason();
       const LimitOutcome outcome = judge.Judge(row);
       if (outcome == LimitOutcome::kNoLimit) continue;

@@ -25,14 +25,14 @@ inline constexpr char kByRatio[] = "ratio";
 std::vector<v1::Row> CheckLimits(const model::Runs& runs,
                                  const v1::Policy& policy);
 
-// Holds the rows of one commit to their limits.
+// Checks the rows of one commit against their limits.
 class LimitJudge {
  public:
   // `policy` must outlive this.
   explicit LimitJudge(const v1::Policy& policy) : policy_(policy) {}
 
-  // Makes the series of `head`, which has had the policy applied, known as
-  // variants to measure others against.
+  // Registers the series of `head` as variants that ratio limits can refer to.
+  // The policy must already be applied to `head`.
   void AddVariants(const model::History& head);
 
   enum class Outcome { kNoLimit, kUnknown, kWithin, kPast };

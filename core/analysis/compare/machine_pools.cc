@@ -76,7 +76,8 @@ std::vector<double> MachinePools::Offsets(
   for (int model = 0; model < static_cast<int>(by_model.size()); ++model) {
     const int pool = pool_of_model_[model];
     if (pool == model) continue;
-    // Neighbours share a level, so steps do not disturb their differences.
+    // Compare neighbouring runs, so that a step in the code is not taken for a
+    // difference between models.
     std::vector<double> differences;
     int previous_model = -1;
     double previous = 0;

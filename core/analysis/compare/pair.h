@@ -24,7 +24,7 @@ struct ValuedObservation {
 };
 
 struct Pair {
-  // Names the series, and receives the judgement.
+  // Names the series, and receives the verdict.
   v1::Row* row = nullptr;
   // In timeline order. Neither is empty.
   std::vector<ValuedObservation> base;
@@ -38,7 +38,8 @@ struct Pair {
   bool with_values = false;
 };
 
-// The least `min_change`: zero would call identical values a change.
+// The smallest `min_change`. With zero, identical values would count as a
+// change.
 inline constexpr double kLeastChange = 1e-9;
 
 // Whether the series can make a report a regression.
@@ -47,7 +48,7 @@ bool Gates(const v1::Row& row);
 // Sizes and counts, as opposed to times and peak memory, which vary by run.
 bool IsCounted(const v1::Row& row);
 
-// The relative noise to expect of those before seeing any.
+// The prior estimate of the relative noise of sizes and counts.
 inline constexpr double kCountNoise = 0.01;
 
 std::vector<double> ValuesOf(absl::Span<const ValuedObservation> side);

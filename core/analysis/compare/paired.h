@@ -13,7 +13,8 @@ namespace benchwatch::analysis {
 // Row.method of the rows that their values decided.
 inline constexpr char kByPairs[] = "pairs";
 
-// How often a report on sides that are alike may ever show a regression.
+// The false-alarm rate: the probability that identical sides show a regression,
+// however often the report is looked at.
 inline constexpr double kPairedFalseAlarms = 0.01;
 
 struct PairedReport {

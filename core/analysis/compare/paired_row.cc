@@ -110,7 +110,7 @@ void JudgeOneSided(v1::Row& row) {
   }
 }
 
-// True if settled.
+// Returns true if more pairs are not needed.
 bool JudgePairedValues(const std::vector<TrialPair>& pairs,
                        const stats::SequentialLimits& limits, v1::Row& row) {
   const double sign =
@@ -192,7 +192,8 @@ bool BaseNeverStarted(const std::vector<TrialPair>& pairs) {
       pairs, [](const TrialPair& pair) { return NeverStarted(*pair.base); });
 }
 
-// Revises a row that its values have decided, and whether it is `settled`.
+// Revises the verdict that the row's values gave. `settled`, which says that no
+// more pairs are needed, is revised too.
 void JudgePairedFailures(const std::vector<TrialPair>& pairs, double error,
                          v1::Row& row, bool& settled) {
   v1::Failures& failures = *row.mutable_failures();

@@ -10,11 +10,12 @@
 
 namespace benchwatch::analysis::comparison {
 
-// Whether a clock measures it, so that equal values prove only a coarse tick.
+// Whether the series is timed. Equal values may then come from a coarse timer,
+// and do not show that it is exact.
 bool IsTimed(const v1::Row& row);
 
-// Whether repeats have shown that the series has no noise worth the name, as
-// is so of a binary's size. One value then decides.
+// Whether repeats have shown that the series has almost no noise, like a
+// binary's size. One value then decides.
 bool IsExact(const Pair& pair, const Scale& scale, double min_change);
 
 // The ticks of a comparison's coarse timers. A series that has always shown the

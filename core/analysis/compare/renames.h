@@ -15,9 +15,10 @@ struct RenamedRow {
   bool close = false;
 };
 
-// A benchmark counts as renamed if it got worse, or if its names are close and
-// its level is the same; `report` then loses its missing rows. Any other is new
-// after all, as a lighter workload must not pass for an improvement.
+// A benchmark counts as renamed if it got worse, or if the two names are close
+// and its level is unchanged. The old name's "missing" rows are then removed
+// from `report`. Every other benchmark is reported as new, so that a lighter
+// workload is not mistaken for an improvement.
 void ConfirmRenames(absl::Span<const RenamedRow> renamed,
                     v1::Comparison& report);
 

@@ -1,4 +1,4 @@
-// What a benchmark's rows mean for one another.
+// Rules for memory and CPU time, which depend on a report's other rows.
 #ifndef CORE_ANALYSIS_COMPARE_RESOURCES_H_
 #define CORE_ANALYSIS_COMPARE_RESOURCES_H_
 
@@ -8,9 +8,9 @@
 
 namespace benchwatch::analysis::comparison {
 
-// How many rows can raise a false alarm. Memory and CPU time, which are
-// promoted (see policy::Gating), share a small fixed part of the limit, so that
-// their number blunts no other test.
+// Counts the tests for Bonferroni's correction. Promoted rows (memory and CPU
+// time; see policy::Gating) share a small fixed part of the false-alarm rate,
+// so that adding them does not make the other tests less sensitive.
 struct TestCounts {
   void Add(const v1::Row& row, bool is_promoted);
   // The part of the limit that one row may spend.

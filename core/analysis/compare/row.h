@@ -1,4 +1,4 @@
-// Writes what a test made of a series into its row, in the user's terms.
+// Writes the result of a statistical test to a row, as a verdict and a reason.
 #ifndef CORE_ANALYSIS_COMPARE_ROW_H_
 #define CORE_ANALYSIS_COMPARE_ROW_H_
 
@@ -25,7 +25,7 @@ void WriteTestResult(const stats::TestResult& test_result, const Scale& scale,
 void MarkIfUnderpowered(const stats::TestResult& test_result, size_t trials,
                         v1::Row& row);
 
-// Takes back an improvement to a time of exactly zero, which is what a script
+// Withdraws an improvement to a time of exactly zero, which is what a script
 // reports when the work did not run.
 void RejectZeroTime(v1::Row& row);
 

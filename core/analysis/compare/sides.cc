@@ -18,7 +18,8 @@ std::optional<double> RelativeNoise(absl::Span<const ValuedObservation> side,
   if (values.size() == 1) values = side.front().observation->trials;
   if (values.empty()) values = side.front().observation->samples;
   if (values.empty()) return std::nullopt;
-  // Steps must not count across commits, and order must not within one.
+  // Across commits the estimate must ignore steps. Within one commit it must
+  // not depend on the order of the runs.
   constexpr double kNormalQuartileRange = 1.349;
   const double deviation =
       side.front().commit != side.back().commit

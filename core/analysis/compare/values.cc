@@ -16,7 +16,7 @@ namespace {
 
 // Where run-to-run noise is unknown, only a change this large is trusted.
 constexpr double kLargeChange = 0.1;
-// The relative noise between timed trials to expect before seeing any.
+// The prior estimate of the relative noise between timed trials.
 constexpr double kTrialNoise = 0.025;
 
 enum class Method { kExact, kSingleValues, kSamples, kTrials, kHistory };

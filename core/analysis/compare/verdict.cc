@@ -11,8 +11,8 @@
 namespace benchwatch::analysis::comparison {
 namespace {
 
-// What is worse counts wherever it is. Good news counts only once some
-// benchmark's main metric has been judged.
+// Any gating row can make the report fail. A passing verdict needs at least one
+// benchmark whose main metric was judged.
 v1::Verdict ReportVerdict(const v1::Comparison& report) {
   std::set<v1::Verdict> of_main;
   for (const v1::Row* row : model::MainRows(report)) {
@@ -42,8 +42,9 @@ v1::Verdict ReportVerdict(const v1::Comparison& report) {
              : v1::VERDICT_INCONCLUSIVE;
 }
 
-// Where nothing could be judged, as between two profiles, what matters is where
-// the time went: a small method that tripled does not.
+// Rows without a verdict, as between two profiles, are sorted by the seconds
+// that they added. A tiny method that tripled matters less than a large one
+// that grew a little.
 double UnjudgedGrowth(const v1::Row& row) {
   const bool unjudged = row.verdict() == v1::VERDICT_INCONCLUSIVE ||
                         row.verdict() == v1::VERDICT_NEW;

@@ -7,7 +7,7 @@
 namespace benchwatch::analysis::comparison {
 
 // Sorts the rows, worst first, and sets the report's verdict. Auxiliary rows
-// speak for the report only where there are no others.
+// count towards it only if there are no other rows.
 void SetOverallVerdict(v1::Comparison& report);
 
 }  // namespace benchwatch::analysis::comparison

@@ -19,7 +19,8 @@ namespace benchwatch::analysis {
 namespace {
 
 constexpr double kDefaultWarnAt = 0.9;
-// A warning ends only this far below where it began, lest noise repeat it.
+// A warning ends only this far below where it began, so that noise does not
+// raise it again and again.
 constexpr double kWarningSlack = 0.97;
 // How many of the newest measured commits give the trend and the pace.
 constexpr int kTrendCommits = 60;
@@ -52,8 +53,8 @@ class BudgetCheck {
     }
   }
 
-  // A value is beyond the line if it takes more than `share` of the budget, and
-  // clear of it if it takes at most `clear_share`.
+  // A value is beyond the limit if it takes more than `share` of the budget,
+  // and clear of it if it takes at most `clear_share`.
   void AddStretches(double share, double clear_share,
                     std::vector<v1::Finding>& found) const {
     const auto side = [&](int point) {
@@ -128,7 +129,7 @@ class BudgetCheck {
   int last_step_ = 0;
 };
 
-// Gives `open` the evidence of a later stretch beyond the same line.
+// Gives `open` the evidence of a later stretch beyond the same limit.
 void ContinueStretch(PlacedFinding& open, const PlacedFinding& later) {
   v1::Finding& finding = open.finding;
   finding.set_after(later.finding.after());
@@ -181,7 +182,7 @@ std::vector<v1::Finding> FindBudgetStretches(
 void MergeBudgetStretches(std::vector<PlacedFinding>& stretches,
                           const model::FirstParentHistory& first_parents,
                           const model::Timeline& timeline) {
-  // Of two windows' accounts of one stretch, the one that saw more comes last.
+  // If two windows report one stretch, the one that saw more of it sorts last.
   std::ranges::stable_sort(stretches, {}, [](const PlacedFinding& placed) {
     return std::tuple(placed.index, placed.finding.points_after());
   });

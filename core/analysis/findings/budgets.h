@@ -1,5 +1,6 @@
-// Findings for series that near or pass their budgets. These are two lines, and
-// each is followed by itself, so that passing the second is news of its own.
+// Findings for series that approach or exceed their budgets. The warning level
+// and the budget are followed separately, so exceeding the budget is a new
+// finding even after a warning.
 #ifndef CORE_ANALYSIS_FINDINGS_BUDGETS_H_
 #define CORE_ANALYSIS_FINDINGS_BUDGETS_H_
 
@@ -15,13 +16,14 @@
 
 namespace benchwatch::analysis {
 
-// The window's stretches beyond each line as regressions, and those clear of it
-// as improvements. A trend is fitted only after the last step of `changes`.
+// Returns the window's stretches of commits beyond each limit as regressions,
+// and those safely within it as improvements. A trend is fitted only to the
+// points after the last step in `changes`.
 std::vector<v1::Finding> FindBudgetStretches(
     const model::SeriesHistory& series, const WindowView& window,
     const v1::Rule& rule, absl::Span<const v1::Finding> changes);
 
-// Turns all windows' stretches of one series and line into a regression for
+// Turns all windows' stretches of one series and limit into a regression for
 // each time that it went beyond, with its recovery.
 void MergeBudgetStretches(std::vector<PlacedFinding>& stretches,
                           const model::FirstParentHistory& first_parents,

@@ -67,7 +67,8 @@ struct IncidentGroup {
 using HasSeries = absl::FunctionRef<bool(absl::string_view environment,
                                          const v1::Finding& finding)>;
 
-// Groups the regressions among settled findings, oldest first.
+// Groups the regressions among the results of MergeWindowFindings, oldest
+// first.
 std::vector<IncidentGroup> GroupIncidents(
     absl::Span<const v1::Finding> findings,
     const model::FirstParentHistory& first_parents,

@@ -1,4 +1,5 @@
-// MergeWindowFindings: from what the windows saw to one account of each series.
+// MergeWindowFindings: combines the changes that overlapping windows found into
+// one list for each series.
 #include <algorithm>
 #include <cmath>
 #include <iterator>
@@ -35,7 +36,7 @@ bool GoesUp(const v1::Finding& finding) {
                               : finding.effect() == v1::EFFECT_REGRESSION;
 }
 
-// Greater for the better of two windows' accounts of one change.
+// If two windows report one change, the report with more support is kept.
 auto Support(const v1::Finding& finding) {
   return std::tuple(!finding.provisional(),
                     std::min(finding.points_before(), finding.points_after()),
@@ -97,8 +98,8 @@ void ExtendDrift(PlacedFinding& drift, const PlacedFinding& more,
   }
 }
 
-// Joins the pieces of a drift that crosses windows, with the stairs that a
-// window which saw only its end took it for.
+// Joins the pieces of a drift that crosses windows. A window that saw only the
+// drift's end may have reported it as steps, which are joined too.
 void JoinDrifts(PlacedFindings& findings,
                 const model::FirstParentHistory& first_parents) {
   PlacedFindings kept;
@@ -154,7 +155,7 @@ void MergeFindingsOfSubject(PlacedFindings& findings,
   FollowRecoveries(findings, min_change);
 }
 
-// Noise often changes with the level, and the step is then the news.
+// Noise often changes with the level, and then only the step is reported.
 void DropSpreadsAtSteps(std::map<std::string, PlacedFindings>& subjects) {
   for (auto& [key, spreads] : subjects) {
     if (spreads.empty() || !spreads.front().finding.has_spread()) continue;

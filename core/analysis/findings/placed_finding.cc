@@ -36,7 +36,8 @@ std::string SubjectKey(const v1::Finding& finding) {
 int TimelineIndex(const model::Timeline& timeline,
                   const model::FirstParentHistory& first_parents,
                   int position) {
-  // Only the line's unmeasured commits can make the two differ.
+  // The index differs from the position only by the number of unmeasured
+  // commits.
   const int count = static_cast<int>(timeline.commits.size());
   const int unmeasured =
       static_cast<int>(first_parents.commits().size()) - count;

@@ -12,7 +12,7 @@
 
 namespace benchwatch::analysis {
 
-// Positions on a line.
+// Positions in a first-parent history.
 struct CommitRange {
   int last_good = 0;
   int commit = 0;
@@ -23,8 +23,9 @@ struct CommitRange {
   }
 };
 
-// Nothing if one of the finding's commits is not on the line. For a series that
-// began beyond its budget, `last_good` is the position before, which can be -1.
+// Nothing if one of the finding's commits is not in `first_parents`. For a
+// series that began beyond its budget, `last_good` is the position before,
+// which can be -1.
 std::optional<CommitRange> RangeOf(
     const v1::Finding& finding, const model::FirstParentHistory& first_parents);
 
@@ -32,7 +33,8 @@ std::optional<CommitRange> RangeOf(
 // job, in one environment and of one kind, with steps and drifts as one.
 std::string SubjectKey(const v1::Finding& finding);
 
-// The index of the timeline's first commit at or after `position` on the line.
+// The index of the timeline's first commit at or after `position` in
+// `first_parents`.
 int TimelineIndex(const model::Timeline& timeline,
                   const model::FirstParentHistory& first_parents, int position);
 

@@ -8,7 +8,7 @@ namespace {
 
 // A regression has recovered once this much of it is won back.
 constexpr double kRecoveredShare = 0.8;
-// A relapse has a like size.
+// A relapse is within this factor of the first regression's size.
 constexpr double kRelapseSizeFactor = 2;
 
 // A change on a scale where higher is worse.
@@ -35,7 +35,7 @@ struct Regression {
   PlacedFinding* placed;
   Move measured;
   // The same with only reported changes adding up, so that a revert counts in
-  // full though the series has wandered since.
+  // full even if noise has moved the level since.
   Move chained;
 };
 

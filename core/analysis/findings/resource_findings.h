@@ -1,4 +1,4 @@
-// What a benchmark's findings mean for one another.
+// Rules for CPU time, which depend on the benchmark's other findings.
 #ifndef CORE_ANALYSIS_FINDINGS_RESOURCE_FINDINGS_H_
 #define CORE_ANALYSIS_FINDINGS_RESOURCE_FINDINGS_H_
 

@@ -19,7 +19,7 @@ constexpr int kMinMissedByJob = 5;
 
 // The commits that a job, an environment or all of them measured.
 struct MeasuredCommits {
-  // Ascending positions on the line.
+  // Ascending positions in the first-parent history.
   std::vector<int> positions;
   // A run of each.
   std::vector<const v1::Run*> runs;
@@ -56,9 +56,9 @@ bool OnTime(const MeasuredCommits& own, int last,
   return cadence >= absl::Minutes(1) && *waited <= 2 * cadence;
 }
 
-// Whether a job's earlier runs came in bursts with pauses of no fixed length,
-// as those of one that only some paths start. Its next pause then means
-// nothing.
+// Whether a job's earlier runs came in bursts with irregular pauses, as when
+// only changes to some paths start it. A pause is then no sign that it has
+// stopped.
 bool RunsIrregularly(absl::Span<const int> chances,
                      const MeasuredCommits& own) {
   std::vector<double> steps;

@@ -14,7 +14,8 @@
 namespace benchwatch::analysis {
 namespace {
 
-// Turns a track's changes into findings, where its window reports them.
+// Turns the changes in a CommitSeries into findings, if this window is to
+// report them.
 class ChangeDescriber {
  public:
   ChangeDescriber(const model::SeriesHistory& series, const WindowView& window,
@@ -25,7 +26,8 @@ class ChangeDescriber {
         drifts_(drifts) {}
 
   std::optional<v1::Finding> Describe(const stats::Step& step) const {
-    // Other hardware may only be the first turns of a second model.
+    // A step that comes with other hardware needs more points: it may be the
+    // first runs of a second CPU model that will alternate with the first.
     constexpr int kLastingOnOtherHardware = 6;
     if (!Reports(step.place, step.place.latest)) return std::nullopt;
     v1::Finding finding =
@@ -89,7 +91,8 @@ class ChangeDescriber {
   }
 
  private:
-  // A series that now always takes its slow way is steadier, and no better.
+  // A series that is now always in its slow mode has less spread, but that is
+  // not an improvement.
   bool SettledAtWorseLevel(const stats::SpreadChange& change,
                            const v1::Finding& finding) const {
     constexpr double kClearLoss = 0.1;

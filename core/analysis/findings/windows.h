@@ -13,7 +13,8 @@ namespace benchwatch::analysis {
 inline constexpr int kWindowCore = 256;
 inline constexpr int kWindowMargin = 96;
 
-// A window and its timeline, whose commit indexes all arguments are.
+// A window and its timeline. All commits are given as indexes into that
+// timeline.
 class WindowView {
  public:
   WindowView(const model::Timeline& timeline, const Window& window)
@@ -28,8 +29,8 @@ class WindowView {
   }
 
   // Whether the window reports a change somewhere from `first` to `last`. Two
-  // windows may place one change a little differently, so both report what is
-  // near their border, lest neither does.
+  // windows may place one change a little differently, so both report changes
+  // near their border, or else both might miss one.
   bool Reports(int first, int last) const;
 
   // A finding whose cause is after `last_good` and no later than `first_bad`.

@@ -31,7 +31,8 @@ std::map<std::string, const v1::Finding*> DecidingFindings(
 }  // namespace
 
 double LossOf(const v1::Finding& finding) {
-  // A failure is worse than any slowdown, and a silence is only a doubt.
+  // A failure ranks above any slowdown. A silence ranks low, as nothing is
+  // known to be worse.
   constexpr double kFailureLoss = 10;
   constexpr double kLeastLoss = 1e-3;
   if (finding.kind() == v1::KIND_FAILURE) return kFailureLoss;

@@ -13,13 +13,13 @@
 namespace benchwatch::analysis {
 namespace {
 
-// Positions on the line, both ends included.
+// Positions in the first-parent history, both ends included.
 struct PositionRange {
   int first;
   int last;
 };
 
-// A force push may have taken either end of a range off the line.
+// A force push may have taken either end of a range out of the history.
 std::optional<PositionRange> PositionsOfCommits(
     const model::FirstParentHistory& first_parents,
     std::initializer_list<absl::string_view> commits) {
@@ -107,7 +107,7 @@ std::vector<const v1::Finding*> MatchKnownFindings(
 }
 
 // For each group, the known incidents that it continues, oldest first.
-std::vector<std::vector<const v1::Incident*>> AwardKnownIncidents(
+std::vector<std::vector<const v1::Incident*>> MatchKnownIncidents(
     const PreviousAnalysis& known,
     const model::FirstParentHistory& first_parents,
     const std::vector<IncidentGroup>& groups,
@@ -122,7 +122,7 @@ std::vector<std::vector<const v1::Incident*>> AwardKnownIncidents(
       }
     }
   }
-  std::vector<std::vector<const v1::Incident*>> awards(groups.size());
+  std::vector<std::vector<const v1::Incident*>> continued(groups.size());
   std::vector<const v1::Incident*> orphans;
   for (const v1::Incident& incident : known.incidents) {
     const auto& own = votes[incident.id()];
@@ -132,7 +132,7 @@ std::vector<std::vector<const v1::Incident*>> AwardKnownIncidents(
     }
     const auto winner = std::ranges::max_element(
         own, {}, [](const auto& entry) { return entry.second; });
-    awards[winner->first].push_back(&incident);
+    continued[winner->first].push_back(&incident);
   }
   // Other findings at the same place, such as a step that turned out to be a
   // drift, are the same incident and not a second one.
@@ -140,12 +140,12 @@ std::vector<std::vector<const v1::Incident*>> AwardKnownIncidents(
     return std::pair(incident->state() == v1::STATE_WITHDRAWN, incident->id());
   });
   for (size_t group = 0; group < groups.size(); ++group) {
-    std::ranges::sort(awards[group], {}, &v1::Incident::id);
+    std::ranges::sort(continued[group], {}, &v1::Incident::id);
     const auto reach = PositionsOf(first_parents, groups[group].incident);
     const auto heir = std::ranges::find_if(orphans, [&](const auto* orphan) {
       // A wrong parent may have withdrawn it for a while, and made a newer one.
-      if (!awards[group].empty() &&
-          (orphan->id() > awards[group].front()->id() ||
+      if (!continued[group].empty() &&
+          (orphan->id() > continued[group].front()->id() ||
            orphan->commit() != groups[group].incident.commit())) {
         return false;
       }
@@ -153,10 +153,10 @@ std::vector<std::vector<const v1::Incident*>> AwardKnownIncidents(
           .has_value();
     });
     if (heir == orphans.end()) continue;
-    awards[group].insert(awards[group].begin(), *heir);
+    continued[group].insert(continued[group].begin(), *heir);
     orphans.erase(heir);
   }
-  return awards;
+  return continued;
 }
 
 // Finds the incidents of other branches that are also this branch's.
@@ -175,7 +175,8 @@ class IncidentsOnOtherBranches {
     }
   }
 
-  // The twin whose id `incident` is to have in place of `own`'s, or null.
+  // The incident of another branch whose id `incident` is to take in place of
+  // the id of `own`. Null if there is none.
   const v1::Incident* Take(const v1::Incident& incident,
                            const v1::Incident* own) {
     if (own != nullptr && shared_.contains(own->id())) return nullptr;
@@ -226,7 +227,7 @@ Reconciled Reconcile(const PreviousAnalysis& known,
                      std::vector<v1::Finding> findings,
                      std::vector<IncidentGroup> groups) {
   const auto matches = MatchKnownFindings(known, first_parents, findings);
-  auto awards = AwardKnownIncidents(known, first_parents, groups, matches);
+  auto continued = MatchKnownIncidents(known, first_parents, groups, matches);
   Reconciled result{std::move(findings)};
   int64_t finding_id = known.last_finding_id;
   for (size_t i = 0; i < matches.size(); ++i) {
@@ -239,11 +240,12 @@ Reconciled Reconcile(const PreviousAnalysis& known,
   for (size_t i = 0; i < groups.size(); ++i) {
     v1::Incident& incident =
         result.incidents.emplace_back(std::move(groups[i].incident));
-    if (const v1::Incident* twin =
-            twins.Take(incident, awards[i].empty() ? nullptr : awards[i][0])) {
-      awards[i].insert(awards[i].begin(), twin);
+    if (const v1::Incident* twin = twins.Take(
+            incident, continued[i].empty() ? nullptr : continued[i][0])) {
+      continued[i].insert(continued[i].begin(), twin);
     }
-    incident.set_id(awards[i].empty() ? ++incident_id : awards[i][0]->id());
+    incident.set_id(continued[i].empty() ? ++incident_id
+                                         : continued[i][0]->id());
     incident.set_branch(known.branch);
     for (const int index : groups[i].findings) {
       result.findings[index].set_incident_id(incident.id());
@@ -251,10 +253,10 @@ Reconciled Reconcile(const PreviousAnalysis& known,
         *incident.add_findings() = result.findings[index];
       }
     }
-    if (awards[i].empty() && !incident.imported()) {
+    if (continued[i].empty() && !incident.imported()) {
       result.news.insert(incident.id());
     }
-    for (const v1::Incident* earlier : awards[i]) {
+    for (const v1::Incident* earlier : continued[i]) {
       if (earlier->id() != incident.id()) {
         result.merges[earlier->id()] = incident.id();
       }

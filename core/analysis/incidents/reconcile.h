@@ -15,7 +15,7 @@
 
 namespace benchwatch::analysis {
 
-// What earlier analyses left of a branch.
+// The findings and incidents that earlier analyses stored for a branch.
 struct PreviousAnalysis {
   std::string branch;
   std::vector<v1::Finding> findings;

@@ -11,7 +11,7 @@ namespace {
 struct Candidate {
   int position = 0;
   int64_t votes = 0;
-  // The suspicions that hold it.
+  // The ranges that contain it.
   std::vector<int> holders;
 };
 

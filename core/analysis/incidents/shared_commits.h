@@ -15,9 +15,10 @@ struct SuspectRange {
   bool votes = true;
 };
 
-// Groups of indexes, each ascending. A range spreads one vote over its commits.
-// The commit with most votes takes all ranges that hold it, and so on with the
-// rest; a wide range thus joins one group and never chains two.
+// Returns groups of indexes into `suspects`, each ascending. This is a greedy
+// hitting set: each range spreads one vote over its commits, the commit with
+// most votes takes all ranges that contain it, and that repeats with the rest.
+// A wide range thus joins one group, and never links two.
 std::vector<std::vector<int>> GroupBySharedCommit(
     absl::Span<const SuspectRange> suspects);
 

@@ -31,7 +31,8 @@ int CountLatePoints(absl::Span<const double> values, const Segment& last,
 }
 
 // Adds a step up from a few first points that are far better than the rest of
-// `first`. Noise only slows, so two such points can be believed.
+// `first`. Noise makes a benchmark slower and not faster, so two such points
+// are enough.
 void AddEarlyStep(absl::Span<const double> values, const Segment& first,
                   absl::Span<const double> residuals, double noise,
                   double min_step, std::vector<Step>& steps) {
@@ -91,7 +92,7 @@ int LastConfirmedPlace(const Changes& changes) {
 
 // Whether `split` has a confirmed step, shortly before `at`, that `whole`
 // lacks.
-bool KeepsYoungStep(const Changes& split, const Changes& whole, int at) {
+bool KeepsRecentStep(const Changes& split, const Changes& whole, int at) {
   const int place = LastConfirmedPlace(split);
   return place >= LastConfirmedPlace(whole) + kLastingPoints &&
          at - place < kMaturePoints;
@@ -116,7 +117,7 @@ Changes SuddenChanges(absl::Span<const double> values, const LevelFit& fit,
   // The first points after a quick revert would make the step look like noise.
   if (const int late = CountTrailingShift(values, fit.noise(), min_step)) {
     Changes split = ChangesWithLateStep(values, count - late, trials, min_step);
-    if (KeepsYoungStep(split, changes, count - late)) return split;
+    if (KeepsRecentStep(split, changes, count - late)) return split;
   }
   return changes;
 }

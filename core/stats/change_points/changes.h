@@ -1,6 +1,16 @@
-// The lasting changes in one series: steps, drifts and changes of spread.
-// Noise should add to the values, so pass logarithms of times, and higher
-// should be worse.
+// Change-point detection: the steps, drifts and changes of spread in one
+// series. Noise should be additive, so pass logarithms of times. Higher should
+// be worse.
+//
+// FindChanges works in these stages:
+//  1. Fit a piecewise-constant level (level_fit.h), by optimal partitioning
+//     (partition.h) under noise learned from the series (noise_model.h). Drop
+//     the changes that a rank test does not support (separation.h).
+//  2. Where a linear ramp fits better than a row of steps, report a drift,
+//     subtract it and fit again (ramps.h).
+//  3. Keep the steps that are large enough to matter (lasting_steps.h), and
+//     look for steps too near an end for the fit to see (edges.h).
+//  4. Look for changes of spread in the residuals (spread.h).
 #ifndef CORE_STATS_CHANGE_POINTS_CHANGES_H_
 #define CORE_STATS_CHANGE_POINTS_CHANGES_H_
 
@@ -19,7 +29,7 @@ inline constexpr int kMaturePoints = 30;
 // The first point after a change.
 struct ChangeLocation {
   int likeliest = 0;
-  // It is almost surely one of these or between them.
+  // A confidence interval for it, with both ends included.
   int earliest = 0;
   int latest = 0;
 };

@@ -1,5 +1,5 @@
-// Steps at the ends of a series, which have too few points on one side for a
-// fit of levels, and so must lie far outside all the noise of the rest.
+// Steps near either end of a series. One side has too few points to fit a
+// level, so those points must be outliers by the noise of the rest.
 #ifndef CORE_STATS_CHANGE_POINTS_EDGES_H_
 #define CORE_STATS_CHANGE_POINTS_EDGES_H_
 
@@ -7,16 +7,17 @@
 
 namespace benchwatch::stats {
 
-// How far from a level a single point is clearly not on it.
+// The distance from a level at which a single point is clearly an outlier.
 double ClearDistance(double noise, double min_step);
 
-// How many of the last `residuals`, fewer than kLastingPoints and no more than
-// `most`, have broken away to one side by at least `min_step`. Often 0.
+// Counts the last `residuals` that are outliers on one side, by at least
+// `min_step`. The count is below kLastingPoints, at most `most`, and often 0.
 int CountTrailingOutliers(absl::Span<const double> residuals, int most,
                           double noise, double min_step);
 
-// How many of the last `values`, fewer than kLastingPoints, lie clearly apart
-// from the kLastingPoints before them, wherever those lie. Often 0.
+// Counts the last `values` that lie clearly apart from the kLastingPoints
+// values before them, as after a quick revert. The count is below
+// kLastingPoints, and often 0.
 int CountTrailingShift(absl::Span<const double> values, double noise,
                        double min_step);
 

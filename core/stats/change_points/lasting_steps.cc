@@ -9,8 +9,8 @@
 namespace benchwatch::stats {
 namespace {
 
-// The noise of one side of a step. Few points say little, and borrow the
-// other's.
+// The noise of one side of a step. A side with few points uses the noise of
+// both sides.
 double SideNoise(absl::Span<const double> side, absl::Span<const double> both) {
   constexpr size_t kEnoughPoints = 10;
   return NeighbourNoise(side.size() >= kEnoughPoints ? side : both);
@@ -69,8 +69,9 @@ void HoldNearChanges(absl::Span<const double> values, double clear,
   }
 }
 
-// The deviation of what neighbouring residuals have in common, beyond chance. A
-// series that wanders makes steps of several times this size by itself.
+// The standard deviation of the autocorrelated part of the noise: the root of
+// the mean autocovariance at lags 1 to 3, less what chance would give. Such
+// noise alone makes apparent steps of several times this size.
 double AutocorrelatedNoise(absl::Span<const double> residuals, double noise) {
   constexpr size_t kLags = 3;
   std::vector<double> clipped(residuals.begin(), residuals.end());
@@ -119,14 +120,15 @@ bool IsUnmistakable(absl::Span<const double> values, const Step& step,
          past_halfway(begin, at) <= std::max(1, (at - begin) / 20);
 }
 
-// Each new point is one more chance for noise at the tip to look like a step,
-// and a confirmed step cannot be unsaid. So a young one needs more evidence.
+// Each new point is one more chance for noise at the end to look like a step,
+// and a confirmed step has already been announced. So a recent step needs more
+// evidence than an old one.
 bool IsConfirmed(absl::Span<const double> values, const Step& step,
                  double evidence, double noise, double min_step) {
-  constexpr double kYoungEvidence = 14;
+  constexpr double kRecentEvidence = 14;
   const auto seen = std::ssize(values) - step.place.likeliest;
   return seen >= kMaturePoints ||
-         (seen > kLastingPoints && evidence >= kYoungEvidence) ||
+         (seen > kLastingPoints && evidence >= kRecentEvidence) ||
          IsUnmistakable(values, step, noise, min_step);
 }
 
@@ -142,8 +144,8 @@ std::vector<Step> LastingSteps(absl::Span<const double> values,
                                absl::Span<const Segment> segments,
                                absl::Span<const double> residuals,
                                double min_step) {
-  // A step's least size, in deviations of the series, of its wander, and of the
-  // step's calmer side.
+  // A step's minimum size, in standard deviations of the series' noise, of its
+  // autocorrelated noise, and of the noise on the step's quieter side.
   constexpr double kNoises = 1.3;
   constexpr double kAutocorrelatedNoises = 9;
   constexpr double kLocalNoises = 1.5;

@@ -147,7 +147,7 @@ std::vector<int> LevelFit::StartGains(int index) const {
   return gains;
 }
 
-// At least 1 for a change that can be believed.
+// At least 1 for a change that is significant.
 double LevelFit::Strength(int index) const {
   const Stretch& before = stretches_[index - 1];
   const Stretch& after = stretches_[index];
@@ -167,6 +167,7 @@ double LevelFit::EvidenceOf(int index) const {
   return static_cast<double>(gain) / kGainPerNat;
 }
 
+// Backward elimination: removes the weakest change until all are significant.
 void LevelFit::Prune() {
   std::vector<double> strengths;
   for (int i = 1; i < std::ssize(stretches_); ++i) {
@@ -226,7 +227,7 @@ ChangeLocation LevelFit::LocationOf(int index) const {
   ChangeLocation place{.earliest = first, .latest = last};
   while (gain_at(place.earliest) < best - kRuledOut) ++place.earliest;
   while (gain_at(place.latest) < best - kRuledOut) --place.latest;
-  // The median of the likely places is more often near the truth than the best.
+  // The posterior median is more often near the true place than the mode is.
   std::vector<double> mass;
   double total = 0;
   for (int at = place.earliest; at <= place.latest; ++at) {

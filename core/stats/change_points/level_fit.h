@@ -1,4 +1,6 @@
-// A series' levels under its own noise, however small their differences.
+// Fits a piecewise-constant level to a series by penalised maximum likelihood,
+// with a BIC-like penalty for each change. Changes are kept however small they
+// are.
 #ifndef CORE_STATS_CHANGE_POINTS_LEVEL_FIT_H_
 #define CORE_STATS_CHANGE_POINTS_LEVEL_FIT_H_
 
@@ -13,8 +15,9 @@ namespace benchwatch::stats {
 
 class LevelFit {
  public:
-  // Fits in turn the levels and the noise about them. `values` must not be
-  // empty, and must outlive the fit. Noise far below `min_step` is ignored.
+  // Fits the levels, learns the noise from the residuals, and fits the levels
+  // again. `values` must not be empty, and must outlive the fit. Noise far
+  // below `min_step` is ignored.
   LevelFit(absl::Span<const double> values, double min_step);
 
   // A standard deviation that neither steps nor spikes inflate.
@@ -22,7 +25,7 @@ class LevelFit {
   std::vector<Segment> Segments() const;
   // Where the segment with this index, which is not the first, starts.
   ChangeLocation LocationOf(int index) const;
-  // The logarithm of that change's likelihood over that of no change.
+  // The log-likelihood ratio of that change against no change.
   double EvidenceOf(int index) const;
 
  private:

@@ -1,7 +1,10 @@
-// How likely a point is to lie at each distance from its level. Real noise is
+// The distribution of a point's distance from its level. Real noise is
 // one-sided, heavy-tailed and often has several modes, so it is learned from
-// each series. Distances are in cells of a grid, and gains are logarithms of
-// likelihoods above that of a spike.
+// each series.
+//
+// Values are rounded to the "cells" of a grid. A "gain" is a point's
+// log-likelihood minus that of an outlier, and is never negative, which limits
+// what one outlier can cost.
 #ifndef CORE_STATS_CHANGE_POINTS_NOISE_MODEL_H_
 #define CORE_STATS_CHANGE_POINTS_NOISE_MODEL_H_
 
@@ -25,11 +28,11 @@ double NoiseScale(absl::Span<const double> values, double least);
 // shortened, so that the grid stays small whatever the values' range.
 std::vector<int> ToCells(absl::Span<const double> values, double noise);
 
-// What to assume before anything is known: Student's t, with a floor.
+// The prior: Student's t distribution, with a floor for outliers.
 GainTable HeavyTailedGains();
 
-// A kernel density of the residuals. Few of them count for
-// little against the assumption above.
+// A kernel density estimate of the residuals, with a triangular kernel. It is
+// mixed with the prior, which dominates if there are few residuals.
 GainTable LearnGains(absl::Span<const int> residuals);
 
 }  // namespace benchwatch::stats

@@ -6,48 +6,52 @@
 namespace benchwatch::stats {
 namespace {
 
-// Costs are negative log-probabilities, in tenths.
-struct Health {
+// A state of the hidden Markov model. Costs are negative log-probabilities, in
+// tenths of a nat.
+struct HiddenState {
   int pass_cost;
   int failure_cost;
-  // What it costs to come into this state: flakiness is the rarer explanation.
+  // Added to kTransitionCost on entering this state, as flakiness is rarer than
+  // always passing or always failing.
   int entry_cost;
   bool failing;
 };
 
-// Fails once in 1,000, one time in 12, 4 times in 10, and 999 times in 1,000.
-constexpr std::array<Health, 4> kHealths = {{{0, 69, 0, false},
-                                             {1, 25, 40, false},
-                                             {5, 9, 45, true},
-                                             {69, 0, 0, true}}};
-constexpr int kHealthChangeCost = 60;
+// The failure rates are 1 in 1,000, 1 in 12, 4 in 10, and 999 in 1,000.
+constexpr std::array<HiddenState, 4> kStates = {{{0, 69, 0, false},
+                                                 {1, 25, 40, false},
+                                                 {5, 9, 45, true},
+                                                 {69, 0, 0, true}}};
+constexpr int kTransitionCost = 60;
 
 }  // namespace
 
 std::vector<Outage> FindFailingStretches(const std::vector<bool>& failed) {
-  using ByHealth = std::array<int, kHealths.size()>;
-  const auto cheapest = [](const ByHealth& costs) {
+  using ByState = std::array<int, kStates.size()>;
+  const auto cheapest = [](const ByState& costs) {
     return static_cast<int>(std::ranges::min_element(costs) - costs.begin());
   };
+  // Viterbi's forward pass: the cheapest path that ends in each state.
   const int count = static_cast<int>(failed.size());
-  ByHealth costs;
-  std::ranges::transform(kHealths, costs.begin(), &Health::entry_cost);
-  std::vector<ByHealth> came_from(count);
+  ByState costs;
+  std::ranges::transform(kStates, costs.begin(), &HiddenState::entry_cost);
+  std::vector<ByState> came_from(count);
   for (int i = 0; i < count; ++i) {
     const int best = cheapest(costs);
-    const int after_change = costs[best] + kHealthChangeCost;
-    for (int state = 0; const Health& health : kHealths) {
-      const int entered = after_change + health.entry_cost;
+    const int after_change = costs[best] + kTransitionCost;
+    for (int state = 0; const HiddenState& hidden : kStates) {
+      const int entered = after_change + hidden.entry_cost;
       came_from[i][state] = entered < costs[state] ? best : state;
       costs[state] = std::min(costs[state], entered) +
-                     (failed[i] ? health.failure_cost : health.pass_cost);
+                     (failed[i] ? hidden.failure_cost : hidden.pass_cost);
       ++state;
     }
   }
 
+  // Trace the cheapest path back.
   std::vector<Outage> outages;
   for (int i = count - 1, state = cheapest(costs); i >= 0; --i) {
-    if (kHealths[state].failing) {
+    if (kStates[state].failing) {
       if (outages.empty() || outages.back().begin != i + 1) {
         outages.push_back({i, i + 1});
       }

@@ -14,12 +14,15 @@ struct Outage {
   int end = 0;
 };
 
-// The stretches that fail always or often, as against never or now and then.
-// The flakier the rest is, the more failures it takes.
+// The stretches in which a benchmark fails always or often, and not just now
+// and then. The flakier the rest is, the more failures it takes. This is a
+// hidden Markov model with four failure rates, decoded by the Viterbi
+// algorithm.
 std::vector<Outage> FindFailingStretches(const std::vector<bool>& failed);
 
-// Of `count` chances to report, the ascending `reports` were taken. Returns the
-// gaps of at least `min_missed` chances that are far longer than those before.
+// A series had `count` chances to report, and did so at the ascending indexes
+// `reports`. Returns the gaps of at least `min_missed` chances that are far
+// longer than the earlier gaps.
 std::vector<Outage> FindLongGaps(absl::Span<const int> reports, int count,
                                  int min_missed);
 

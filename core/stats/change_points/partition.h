@@ -1,5 +1,7 @@
-// The best division of a series into levels, by dynamic programming. It uses
-// integers only, so every processor gives the same answer.
+// Optimal partitioning: the division of a series into levels with the highest
+// penalised likelihood, found exactly by dynamic programming. It keeps one
+// running score for each level of a grid, and so needs no pruning such as
+// PELT's. It uses integers only, so every processor gives the same answer.
 #ifndef CORE_STATS_CHANGE_POINTS_PARTITION_H_
 #define CORE_STATS_CHANGE_POINTS_PARTITION_H_
 
@@ -10,8 +12,8 @@
 
 namespace benchwatch::stats {
 
-// What a point earns for lying near its level: `gains[i]` where it lies
-// `lowest + i` cells above it, and nothing elsewhere.
+// A point's log-likelihood by its distance from its level: `gains[i]` if it
+// lies `lowest + i` cells above the level, and 0 outside the table.
 struct GainTable {
   int lowest = 0;
   // Each from 0 to 1,000.

@@ -91,21 +91,21 @@ class RampFitter {
   std::vector<double> moments_;
 };
 
-// The flight's values from its first level, with spikes pulled in to the
-// stairs.
+// The staircase's values less its first level. Residuals are winsorised, and
+// spikes are replaced by their level.
 std::vector<double> WithoutSpikes(absl::Span<const double> values,
-                                  absl::Span<const Segment> flight,
+                                  absl::Span<const Segment> staircase,
                                   double noise) {
   const double limit = 2.5 * noise;
   const double spike = 4 * noise;
   std::vector<double> clean;
-  clean.reserve(flight.back().end - flight.front().begin);
-  for (const Segment& stair : flight) {
+  clean.reserve(staircase.back().end - staircase.front().begin);
+  for (const Segment& stair : staircase) {
     for (int i = stair.begin; i < stair.end; ++i) {
       const double r = values[i] - stair.level;
       const double kept =
           std::abs(r) > spike ? 0 : std::clamp(r, -limit, limit);
-      clean.push_back(stair.level - flight.front().level + kept);
+      clean.push_back(stair.level - staircase.front().level + kept);
     }
   }
   return clean;
@@ -138,27 +138,28 @@ bool IsSmallStair(absl::Span<const double> values, const Segment& before,
          std::min(largest, std::abs(Jump(values, stair))) < min_step;
 }
 
-// Whether the flight goes far in small stairs, as an exact metric's does. They
-// then fit better than any ramp, and yet would make no finding.
+// Whether the staircase goes far in small steps, as an exact metric can. The
+// steps then fit better than any ramp, but each is too small to be reported.
 bool AddsUpUnseen(absl::Span<const double> values,
-                  absl::Span<const Segment> flight, double noise,
+                  absl::Span<const Segment> staircase, double noise,
                   double min_step) {
   constexpr size_t kLeastStairs = 4;
   constexpr double kLeastNoises = 10;
-  for (size_t i = 1; i < flight.size(); ++i) {
-    if (!IsSmallStair(values, flight[i - 1], flight[i], min_step)) return false;
+  for (size_t i = 1; i < staircase.size(); ++i) {
+    if (!IsSmallStair(values, staircase[i - 1], staircase[i], min_step))
+      return false;
   }
-  return flight.size() >= kLeastStairs &&
-         std::abs(flight.back().level - flight.front().level) >=
+  return staircase.size() >= kLeastStairs &&
+         std::abs(staircase.back().level - staircase.front().level) >=
              std::max(2 * min_step, kLeastNoises * noise);
 }
 
-// The drift that explains the whole flight better than its stairs do, if any.
-std::optional<Drift> DriftOfFlight(absl::Span<const double> values,
-                                   absl::Span<const Segment> flight,
-                                   double noise, double min_step) {
-  const int begin = flight.front().begin;
-  const std::vector<double> clean = WithoutSpikes(values, flight, noise);
+// The drift that fits the whole staircase better than its steps do, if any.
+std::optional<Drift> DriftOfStaircase(absl::Span<const double> values,
+                                      absl::Span<const Segment> staircase,
+                                      double noise, double min_step) {
+  const int begin = staircase.front().begin;
+  const std::vector<double> clean = WithoutSpikes(values, staircase, noise);
   const int count = static_cast<int>(clean.size());
   if (count <= kMinRampPoints) return std::nullopt;
   const RampFitter fitter(clean);
@@ -168,16 +169,17 @@ std::optional<Drift> DriftOfFlight(absl::Span<const double> values,
     return std::nullopt;
   }
   double stair_squares = 0;
-  for (const Segment& stair : flight) {
+  for (const Segment& stair : staircase) {
     stair_squares += SquaresAboutMean(
         absl::MakeSpan(clean).subspan(stair.begin - begin, stair.size()));
   }
   const double ramp_squares = SquaresAboutMean(clean) - ramp.explained;
   const double variance = std::max(stair_squares / count, noise * noise / 4);
-  const double steps = static_cast<double>(flight.size()) - 1;
+  const double steps = static_cast<double>(staircase.size()) - 1;
   const double nats = (stair_squares - ramp_squares) / (2 * variance) +
                       kStairPenalty * std::log(count) * (steps - 1);
-  if (nats < kRampPenalty && !AddsUpUnseen(values, flight, noise, min_step)) {
+  if (nats < kRampPenalty &&
+      !AddsUpUnseen(values, staircase, noise, min_step)) {
     return std::nullopt;
   }
 
@@ -192,11 +194,11 @@ std::optional<Drift> DriftOfFlight(absl::Span<const double> values,
   while (plausible(latest + 1)) ++latest;
   int foot = ramp.foot;
   // A line through stairs starts half a stair before anything has changed.
-  if (const int first = flight[1].begin - begin - 1;
+  if (const int first = staircase[1].begin - begin - 1;
       nats < kRampPenalty && first > latest && first < ramp.top) {
     foot = latest = first;
   }
-  const double before = flight.front().level + ramp.base;
+  const double before = staircase.front().level + ramp.base;
   return Drift{
       .onset = {begin + foot + 1, begin + earliest + 1, begin + latest + 1},
       .begin = begin,
@@ -215,29 +217,31 @@ bool IsAbrupt(absl::Span<const double> values, const Segment& before,
          Jump(values, after) / size > 0.75;
 }
 
-// Tries the whole flight, then its parts on either side of its largest step.
+// Tries the whole staircase, then its parts on either side of its largest step.
 void AddDrifts(absl::Span<const double> values,
-               absl::Span<const Segment> flight, double noise, double min_step,
-               std::vector<Drift>& drifts) {
-  if (flight.size() < 2 ||
-      std::abs(flight.back().level - flight.front().level) < min_step / 2) {
+               absl::Span<const Segment> staircase, double noise,
+               double min_step, std::vector<Drift>& drifts) {
+  if (staircase.size() < 2 ||
+      std::abs(staircase.back().level - staircase.front().level) <
+          min_step / 2) {
     return;
   }
-  if (flight.size() == 2 && IsAbrupt(values, flight[0], flight[1], noise))
+  if (staircase.size() == 2 &&
+      IsAbrupt(values, staircase[0], staircase[1], noise))
     return;
-  if (const auto drift = DriftOfFlight(values, flight, noise, min_step)) {
+  if (const auto drift = DriftOfStaircase(values, staircase, noise, min_step)) {
     drifts.push_back(*drift);
     return;
   }
   const auto height = [&](size_t i) {
-    return std::abs(flight[i].level - flight[i - 1].level);
+    return std::abs(staircase[i].level - staircase[i - 1].level);
   };
   size_t largest = 1;
-  for (size_t i = 2; i < flight.size(); ++i) {
+  for (size_t i = 2; i < staircase.size(); ++i) {
     if (height(i) > height(largest)) largest = i;
   }
-  AddDrifts(values, flight.subspan(0, largest), noise, min_step, drifts);
-  AddDrifts(values, flight.subspan(largest), noise, min_step, drifts);
+  AddDrifts(values, staircase.subspan(0, largest), noise, min_step, drifts);
+  AddDrifts(values, staircase.subspan(largest), noise, min_step, drifts);
 }
 
 // Whether it is brief, and the series then comes much of the way back.
@@ -247,7 +251,7 @@ bool IsExcursion(const Segment& before, const Segment& segment,
          (segment.level - after.level) / (segment.level - before.level) > 0.2;
 }
 
-// A brief excursion does not end a flight: the stair before it takes its
+// A brief excursion does not end a staircase: the stair before it takes its
 // points.
 std::vector<Segment> WithoutExcursions(absl::Span<const Segment> segments) {
   std::vector<Segment> stairs;

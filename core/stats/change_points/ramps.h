@@ -1,4 +1,6 @@
-// A slow creep, which a fit of levels can only show as a staircase.
+// Finds drifts, which a piecewise-constant fit can only show as a staircase: a
+// row of steps in one direction. The method is segmented linear regression
+// (flat, sloped, flat) by least squares.
 #ifndef CORE_STATS_CHANGE_POINTS_RAMPS_H_
 #define CORE_STATS_CHANGE_POINTS_RAMPS_H_
 
@@ -10,8 +12,8 @@
 
 namespace benchwatch::stats {
 
-// The flights of `segments` that a straight ramp between two flats explains
-// better, in order. `noise` is a standard deviation.
+// The staircases among `segments` that such a ramp fits better, in order.
+// `noise` is a standard deviation.
 std::vector<Drift> FindDrifts(absl::Span<const double> values,
                               absl::Span<const Segment> segments, double noise,
                               double min_step);

@@ -22,8 +22,9 @@ constexpr double kAllInOrder = 0.98;
 // Among this few points, one spike would otherwise hide a clear step.
 constexpr size_t kForgivingPoints = 20;
 
-// The share of pairs in which the point of `high` is higher, with ties as
-// halves. With `forgive`, the point that does most harm is left out.
+// Mann and Whitney's U as a share: that of the pairs in which the point of
+// `high` is higher, with ties as halves. With `forgive`, the point that does
+// most harm is left out.
 double ShareInOrder(absl::Span<const int> low, absl::Span<const int> high,
                     bool forgive) {
   const auto lows = static_cast<double>(low.size());

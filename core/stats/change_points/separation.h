@@ -1,4 +1,5 @@
-// A second look at a change, by ranks, which need no model of the noise.
+// Checks a change with the Mann-Whitney U test (normal approximation), which
+// uses ranks and so needs no model of the noise.
 #ifndef CORE_STATS_CHANGE_POINTS_SEPARATION_H_
 #define CORE_STATS_CHANGE_POINTS_SEPARATION_H_
 

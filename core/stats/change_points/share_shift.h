@@ -1,4 +1,5 @@
-// Where the share of trials that are hits changes.
+// Finds one change point in a binomial proportion, the share of trials that are
+// "hits", by a likelihood-ratio test.
 #ifndef CORE_STATS_CHANGE_POINTS_SHARE_SHIFT_H_
 #define CORE_STATS_CHANGE_POINTS_SHARE_SHIFT_H_
 
@@ -15,14 +16,15 @@ struct Tally {
 
 struct ShareShift {
   ChangeLocation place;
-  // The logarithm of its likelihood over that of no shift; 0 if there is none.
+  // The log-likelihood ratio against no shift; 0 if there is none.
   double evidence = 0;
   double share_before = 0;
   double share_after = 0;
 };
 
-// The likeliest single shift with at least `min_points` on each side. Hits that
-// come together, in one point or in neighbours, count for less.
+// The likeliest single shift with at least `min_points` on each side. The
+// evidence is divided by the overdispersion (quasi-likelihood), so hits that
+// cluster count for less.
 ShareShift FindShareShift(absl::Span<const Tally> tallies, int min_points);
 
 }  // namespace benchwatch::stats

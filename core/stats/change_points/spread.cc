@@ -16,10 +16,10 @@ constexpr double kMedianDeviation = 0.6745;
 // The evidence that a change needs, as a logarithm of likelihood; less for a
 // slow mode that is this many deviations, and least steps, from the level.
 constexpr double kSpreadEvidence = 7.5;
-constexpr double kStarkEvidence = 5;
-constexpr double kStarkOffset = 15;
+constexpr double kUnmistakableEvidence = 5;
+constexpr double kUnmistakableOffset = 15;
 // What confirms a change near the end of the series.
-constexpr double kYoungSpreadEvidence = 11;
+constexpr double kRecentSpreadEvidence = 11;
 // Far trials must be this common on one side, and this much rarer on the other.
 constexpr double kLeastFarShare = 0.15;
 constexpr double kShareFactor = 4;
@@ -64,6 +64,7 @@ class TrialResiduals {
   std::vector<size_t> starts_ = {0};
 };
 
+// The median absolute deviation (MAD), scaled to a standard deviation.
 double RobustDeviation(absl::Span<const double> deviations) {
   std::vector<double> sizes(deviations.size());
   std::ranges::transform(deviations, sizes.begin(),
@@ -115,7 +116,7 @@ class SpreadSearch {
     // A long series has more places at which chance can look like a change.
     const double surcharge = 2 * std::log(std::max(1.0, count / 80.0));
     std::optional<SpreadChange> strongest;
-    double most = kStarkEvidence;
+    double most = kUnmistakableEvidence;
     std::vector<Tally> tallies(count);
     for (double limit = kFirstLimit * min_step_;
          trials_.CountFar(begin, limit, absl::MakeSpan(tallies)) >= min_far;
@@ -133,7 +134,7 @@ class SpreadSearch {
           most = evidence;
           strongest = change;
           strongest->provisional =
-              evidence < kYoungSpreadEvidence &&
+              evidence < kRecentSpreadEvidence &&
               trials_.size() - change->place.likeliest < kMaturePoints;
         }
         return shift;
@@ -150,7 +151,8 @@ class SpreadSearch {
 
   bool IsUnmistakable(const SpreadChange& change) const {
     const double calm = std::min(change.before.noise, change.after.noise);
-    return change.slow_offset >= kStarkOffset * std::max(min_step_, calm);
+    return change.slow_offset >=
+           kUnmistakableOffset * std::max(min_step_, calm);
   }
 
   // Nothing if the change is too small to matter.

@@ -1,5 +1,7 @@
 // Changes in how points scatter about their levels: wider noise, or a mode in
-// which some trials are much slower.
+// which some trials are much slower. The method is binary segmentation:
+// share_shift.h finds where the share of large residuals changes, and each side
+// is then searched in turn.
 #ifndef CORE_STATS_CHANGE_POINTS_SPREAD_H_
 #define CORE_STATS_CHANGE_POINTS_SPREAD_H_
 

@@ -214,7 +214,7 @@ TestResult JudgeSeries(const ScoredSeries& series, const ScoredSeries* group,
 
 // The level is steadier than the base commit's own value, but must not
 // contradict it. Where the two are far apart, that value becomes the base, and
-// a call that it does not bear out is taken back.
+// a conclusion that it does not support is withdrawn.
 void RebaseOnNewestCommit(const ScoredSeries& series, Conclusion group_call,
                           double min_change, TestResult& test_result) {
   constexpr double kAlwaysFar = 0.1;
@@ -253,8 +253,8 @@ void RebaseOnNewestCommit(const ScoredSeries& series, Conclusion group_call,
   }
 }
 
-// The untilted part sees an even slowdown through more noise. The plain one
-// still catches a slowdown that happens to look like a slow machine.
+// The adjusted series detects an even slowdown despite more machine noise. The
+// plain one still catches a slowdown that happens to look like a slow machine.
 TestResult JudgeGroup(const ScoredGroup& group, GateFamily& family,
                       double min_change) {
   const auto judge = [&](const ScoredSeries& series) {

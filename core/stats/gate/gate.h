@@ -1,5 +1,6 @@
 // Judges a head against the past of a whole suite, under one false-alarm limit.
-// docs/verdicts.md explains the steps.
+// scoring.h turns values into z-scores, and calibration.h sets limits that
+// control the family-wise error rate.
 #ifndef CORE_STATS_GATE_GATE_H_
 #define CORE_STATS_GATE_GATE_H_
 
@@ -13,20 +14,20 @@
 namespace benchwatch::stats {
 
 struct GateOptions {
-  // These tracks' part of the report's false-alarm limit, above 0 and up to 1.
+  // These series' part of the report's false-alarm limit, above 0 and up to 1.
   double share = 1;
-  // The same for the tracks that gate apart.
+  // The same for the series with `gates_apart`.
   double apart_share = 1;
-  // Smaller changes are never called. Must be positive.
+  // Smaller changes count as no change. Must be positive.
   double min_change = 0.02;
   // By group, in its place. May be empty.
   std::vector<double> group_min_changes;
 };
 
 struct GateResult {
-  // In the order of the tracks.
+  // In the order of the series.
   std::vector<TestResult> all_series;
-  // By group: what its gating tracks share, with the base at 0. Unset for a
+  // By group: what its gating series share, with the base at 0. Unset for a
   // group that has too few of them.
   std::vector<std::optional<TestResult>> groups;
 };

@@ -88,7 +88,7 @@ void SubtractShared(const SlotMedians& past, const SlotMedians& head,
   Recentre(series.own);
 }
 
-// The tracks of one group. Only voters, which gate, decide what is shared.
+// The series of one group. Only voters, which gate, decide what is shared.
 struct Membership {
   std::vector<ScoredSeries*> all;
   std::vector<ScoredSeries*> voters;
@@ -117,8 +117,8 @@ std::optional<double> ExplanatorySlope(absl::Span<const double> x,
   return xy / xx;
 }
 
-// `shared` less its regression on the tilts of the runs. Nothing where the past
-// is too short to tell, or shows no such pattern.
+// `shared` less its regression on the runs' LoadingSlopes. Nothing where the
+// past is too short to tell, or shows no such pattern.
 std::optional<Deviations> RegressOutLoadingSlope(const Membership& group,
                                                  const SlotMedians& past,
                                                  const SlotMedians& head,

@@ -1,5 +1,6 @@
-// From a suite's tracks to scores: each series' own part, in units of its own
-// noise, and for each group the part that its series share.
+// From a suite's values to z-scores, by a one-factor model: each series' own
+// part, in units of its own noise, and for each group the part that its series
+// share.
 #ifndef CORE_STATS_GATE_SCORING_H_
 #define CORE_STATS_GATE_SCORING_H_
 
@@ -39,7 +40,8 @@ struct ScoredSeries {
 struct ScoredGroup {
   // The median deviation of its series.
   ScoredSeries shared;
-  // That less what the machine's tilt explains, where this is much.
+  // The same with the machine's effect (see LoadingSlopes) regressed out. Unset
+  // if that explains little.
   std::optional<ScoredSeries> adjusted;
 };
 

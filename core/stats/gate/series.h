@@ -8,7 +8,7 @@
 
 namespace benchwatch::stats {
 
-// What one run measured, on the scale that judgement.h describes.
+// What one run measured, on the scale that TestResult describes.
 struct RunValue {
   // From 0. Readings of several series with one slot were taken together. The
   // past and the head count their slots separately.
@@ -42,7 +42,7 @@ struct GateSeries {
   std::optional<double> min_change;
 };
 
-// A track less its levels.
+// A series less its levels.
 struct Deviations {
   std::vector<RunValue> past;
   std::vector<RunValue> head;

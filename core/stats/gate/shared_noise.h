@@ -41,8 +41,8 @@ struct Loading {
   double leftover = 0;
 };
 
-// A regression that spikes do not sway, drawn towards 1 where the past says
-// little.
+// A robust regression (iteratively reweighted least squares), shrunk towards 1
+// where the past says little.
 Loading FitLoading(const std::vector<RunValue>& past,
                    const SlotMedians& shared);
 
@@ -55,7 +55,8 @@ struct SeriesLoadings {
 
 // For each reading of `shared`, the slope of the series' readings against their
 // loadings. A slow machine hits some series harder than others, always the same
-// ones, so it tilts a run. Code that slows everything alike does not.
+// ones, which gives a positive slope. Code that slows everything alike gives
+// none.
 std::vector<double> LoadingSlopes(absl::Span<const SeriesLoadings> series,
                                   const SlotMedians& shared);
 

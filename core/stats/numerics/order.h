@@ -14,12 +14,12 @@ double Quantile(absl::Span<const double> values, double share);
 // values are such medians and enter request ids, so that must stay.
 double Median(absl::Span<const double> values);
 
-// A standard deviation that outliers do not inflate, as a share of the median,
-// which must not be 0.
+// The median absolute deviation (MAD), scaled to a standard deviation, as a
+// share of the median, which must not be 0.
 double RelativeScatter(absl::Span<const double> values);
 
-// The standard deviation of normal noise with the same median difference
-// between neighbours. Steps and spikes hardly move it. 0 for a single value.
+// A standard deviation estimated from the median absolute difference between
+// successive values. Steps and spikes hardly move it. 0 for a single value.
 double NeighbourNoise(absl::Span<const double> values);
 
 }  // namespace benchwatch::stats

@@ -10,22 +10,25 @@
 namespace benchwatch::stats {
 namespace {
 
-// The stake is split among bettors who each expect this share of the pairs to
-// agree. The bold ones end a clear case early, and the timid ones a close one.
+// The alternative hypotheses that the e-process averages over, as the
+// probability that a pair agrees. The high ones end a clear case early, and the
+// low ones detect a small bias.
 constexpr std::array kAlternatives = {0.55, 0.6, 0.7, 0.8, 0.9, 0.999};
 
-// Measuring goes on until the evidence is this many times what a call needs, so
-// that the call stands in a report which other machines add rows to.
+// Measuring goes on until the evidence is this many times what significance
+// needs. The result then stays significant when other machines add rows to the
+// report, which tightens the limit for each row.
 constexpr double kEvidenceMargin = 4;
 
-// A suspect needs this many times less evidence than a call.
+// A suspect needs this many times less evidence than a regression.
 constexpr double kSuspectLeniency = 10;
 
-double EValue(int agreeing, int dissenting) {
+// The mean likelihood ratio of the alternatives against a fair coin.
+double EValue(int agreeing, int disagreeing) {
   double sum = 0;
-  for (const double belief : kAlternatives) {
-    sum += std::exp(agreeing * std::log(2 * belief) +
-                    dissenting * std::log(2 * (1 - belief)));
+  for (const double share : kAlternatives) {
+    sum += std::exp(agreeing * std::log(2 * share) +
+                    disagreeing * std::log(2 * (1 - share)));
   }
   return sum / kAlternatives.size();
 }
@@ -37,10 +40,10 @@ struct MedianBounds {
 
 // Each is ever on the wrong side of the median with probability `error`.
 MedianBounds BoundMedian(const std::vector<double>& sorted, double error) {
-  const int dissent =
+  const int disagreeing =
       MaxDisagreeingPairs(static_cast<int>(sorted.size()), error);
-  if (dissent < 0) return {};
-  return {sorted[dissent], sorted[sorted.size() - 1 - dissent]};
+  if (disagreeing < 0) return {};
+  return {sorted[disagreeing], sorted[sorted.size() - 1 - disagreeing]};
 }
 
 double MedianOfSorted(const std::vector<double>& sorted) {
@@ -55,9 +58,9 @@ double MedianOfSorted(const std::vector<double>& sorted) {
 int MaxDisagreeingPairs(int pairs, double error) {
   int allowed = -1;
   for (int refused = (pairs + 1) / 2; refused - allowed > 1;) {
-    const int dissent = std::midpoint(allowed, refused);
-    const bool proven = EValue(pairs - dissent, dissent) * error >= 1;
-    (proven ? allowed : refused) = dissent;
+    const int disagreeing = std::midpoint(allowed, refused);
+    const bool proven = EValue(pairs - disagreeing, disagreeing) * error >= 1;
+    (proven ? allowed : refused) = disagreeing;
   }
   return allowed;
 }

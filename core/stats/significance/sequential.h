@@ -1,11 +1,12 @@
-// A sign test of paired differences that may be looked at after every pair.
+// An anytime-valid sign test of paired differences: its error rate holds even
+// if it is looked at after every pair.
 //
-// Where a coin decides which side of a pair runs first and the sides are alike,
-// each is as likely as the other to be worse, whatever the noise is and however
-// it drifts. A bettor who stakes on one side then plays a fair game, and by
-// Ville's inequality ever reaches 1/p times the stake with probability at most
-// p. Betting in that way against every possible median gives an interval that
-// holds at all times at once.
+// A coin decides which side of a pair runs first. If the sides are alike, each
+// is then equally likely to be worse, whatever the noise is and however it
+// drifts. The test statistic is an e-process, a mixture of likelihood ratios
+// against a fair coin (a mixture SPRT). By Ville's inequality, it ever reaches
+// 1/p with probability at most p. Inverting the test gives a confidence
+// sequence for the median difference.
 #ifndef CORE_STATS_SIGNIFICANCE_SEQUENTIAL_H_
 #define CORE_STATS_SIGNIFICANCE_SEQUENTIAL_H_
 
@@ -16,19 +17,19 @@
 
 namespace benchwatch::stats {
 
-// The most of `pairs` that may disagree if the others are to prove that a coin
-// is biased their way; negative if even all would not. A fair coin ever passes,
-// as pairs are added, with probability at most `error`.
+// The test's critical value: how many of `pairs` may have the other sign while
+// the result is still significant at `error`. Negative if even a unanimous
+// result would not be.
 int MaxDisagreeingPairs(int pairs, double error);
 
-// The fewest pairs that can prove anything at that error rate.
+// The fewest pairs that can give a significant result at `error`.
 int FewestPairs(double error);
 
 struct SequentialLimits {
   // The smallest change of interest. Infinite if there is none.
   double threshold = 0;
-  // How often sides that are alike may ever be called worse; and as often,
-  // better.
+  // The one-sided error rate: the probability that identical sides are ever
+  // found worse. It is the same for better.
   double error = 0;
 };
 

@@ -1,5 +1,5 @@
-// What a test makes of one series. All tests take values on a scale where
-// noise adds, a hundredth is about one percent, and more is worse.
+// The result of a statistical test on one series. All tests take values on a
+// scale where noise is additive, 0.01 is about one percent, and more is worse.
 #ifndef CORE_STATS_SIGNIFICANCE_TEST_RESULT_H_
 #define CORE_STATS_SIGNIFICANCE_TEST_RESULT_H_
 
@@ -8,7 +8,7 @@ namespace benchwatch::stats {
 // In order of rising alarm.
 enum class Conclusion { kBetter, kSame, kSuspect, kWorse };
 
-// Why a call is not the one that the change alone suggests.
+// Why the conclusion is not the one that the change alone suggests.
 enum class Caveat {
   kNone,
   // The series moved about as far as its whole group did.
@@ -18,7 +18,8 @@ enum class Caveat {
   // The newest commit of the past lies so far from those before it that the
   // head is level with one and not with the other.
   kBaseOutOfLine,
-  // The same, as its whole group does, so `base` is the level before it.
+  // As above, but its whole group lies that far out. `base` is then the level
+  // before that commit.
   kBaseRunOutOfLine,
   // Most of the head's runs are far worse, but not all.
   kRunsDisagree,
@@ -37,7 +38,8 @@ struct TestResult {
   double high = 0;
   // The smallest head - base that would have been called worse.
   double detectable = 0;
-  // Against a past: the first reading of its newest level.
+  // For a test against a history: the index of the first value of its newest
+  // level.
   int base_begin = 0;
 };
 

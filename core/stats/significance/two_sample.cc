@@ -7,19 +7,21 @@
 namespace benchwatch::stats {
 namespace {
 
-// Of reports on unchanged code.
+// The shares of reports on unchanged code that may have a regression, and a
+// suspect.
 constexpr double kTwoSampleAlarmRate = 0.015;
 constexpr double kTwoSampleSuspectRate = 0.1;
 
 // A trimmed mean, and what Yuen's test needs to know of its error.
 struct Trimmed {
   double mean = 0;
-  // The sum of squared deviations, with the trimmed values pulled in.
+  // The winsorised sum of squared deviations.
   double squares = 0;
   int kept = 0;
 };
 
-// From seven values on, one cold start cannot hide a change.
+// Trims 15% from each end. With seven or more values that drops at least one,
+// so a single cold start cannot hide a change.
 Trimmed Trim(std::vector<double> values) {
   std::ranges::sort(values);
   const int count = static_cast<int>(values.size());
@@ -69,7 +71,8 @@ StandardError PooledError(const Trimmed& base, const Trimmed& head,
   return {std::sqrt(variance * (1.0 / base.kept + 1.0 / head.kept)), degrees};
 }
 
-// Where batches differ by more than their values explain, the batches count.
+// If the batches differ by more than the noise within them explains, takes the
+// error from the batches' means.
 StandardError WidenForBatches(StandardError error, const Batches& base,
                               const Batches& head) {
   // The values inside the batches still say something about the noise.

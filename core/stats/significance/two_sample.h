@@ -1,4 +1,5 @@
-// Two results and no history: a t-test on trimmed means.
+// Compares two results without a history by Yuen's test, a t-test on trimmed
+// means. Unlike Yuen's original, it pools the variance of the two sides.
 #ifndef CORE_STATS_SIGNIFICANCE_TWO_SAMPLE_H_
 #define CORE_STATS_SIGNIFICANCE_TWO_SAMPLE_H_
 
@@ -16,11 +17,11 @@ using Batches = std::vector<std::vector<double>>;
 struct TwoSampleOptions {
   // This series' part of the report's false-alarm limit, from 0 to 1.
   double share = 1;
-  // Smaller changes are never called.
+  // Smaller changes count as no change.
   double min_change = 0;
   // Smaller changes are at most suspect.
   double min_certain_change = 0;
-  // The noise to expect before seeing any values. It counts as one of them.
+  // The prior estimate of the noise, with the weight of one value.
   double prior_noise = 0;
 };
 

@@ -213,8 +213,9 @@ TEST(CommitGraphTest, ResolvesPrefixesAndBranches) {
       GraphOf({Measured("abcd11", "", 1), Measured("abcd22", "abcd11", 2)});
   EXPECT_EQ(graph.Resolve("abcd1").value_or(""), "abcd11");
   EXPECT_EQ(graph.Resolve("main").value_or(""), "abcd22");
-  EXPECT_THAT(graph.Resolve("abcd").status(),
-              test::IsError(absl::StatusCode::kInvalidArgument, "starts 2"));
+  EXPECT_THAT(
+      graph.Resolve("abcd").status(),
+      test::IsError(absl::StatusCode::kInvalidArgument, "is the start of 2"));
   EXPECT_THAT(graph.Resolve("ab").status(),
               test::IsError(absl::StatusCode::kNotFound, "\"ab\""));
 }

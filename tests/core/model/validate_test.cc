@@ -19,7 +19,7 @@ TEST(ValidateTest, NamesTheFieldAndTheCause) {
       {R"(measurements { benchmark: "a\0b" })", "benchmark holds a NUL"},
       {R"(measurements { benchmark: "a" status: 99 })", "status or direction"},
       {R"(measurements { benchmark: "a" trials { limit { seconds: -1 } } })",
-       "limit is negative"},
+       "limit must be from 0"},
       {"branch: '" + std::string(256, 'x') + "'", "branch has 256 bytes"},
       {"renames { to_suite: '" + std::string(4097, 'x') + "' }",
        "a name in a rename has 4097 bytes"},
