@@ -11,6 +11,7 @@
 #include "absl/strings/strip.h"
 #include "api/client/connection.h"
 #include "api/client/errors.h"
+#include "api/client/generic_call.h"
 #include "api/client/upload_parts.h"
 #include "benchwatch/v1/ingestion.grpc.pb.h"
 #include "core/model/reason.h"
@@ -102,16 +103,13 @@ absl::Status Client::Invoke(const Message& request, absl::Duration timeout,
   const std::string path = PathOfMethod(*request.GetDescriptor());
   const absl::Status status = connection_->Call(
       timeout, [&](const auto& channel, grpc::ClientContext* context) {
-        const std::unique_ptr<grpc::ClientReader<Message>> reader(
-            grpc::internal::ClientReaderFactory<Message>::Create(
-                channel.get(),
-                {path.c_str(), grpc::internal::RpcMethod::SERVER_STREAMING},
-                context, request));
-        if (reader->Read(response)) {
+        GenericCall<Message> call(channel, path, *context);
+        call.WriteLast(request);
+        if (call.Read(response)) {
           const std::unique_ptr<Message> part(response->New());
-          while (reader->Read(part.get())) response->MergeFrom(*part);
+          while (call.Read(part.get())) response->MergeFrom(*part);
         }
-        return reader->Finish();
+        return call.Finish();
       });
   return ExplainUnknownProject(status);
 }

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "grpcpp/impl/service_type.h"
+#include "grpcpp/server_builder.h"
 #include "services/runtime/runtime.h"
 
 namespace benchwatch::alerting {

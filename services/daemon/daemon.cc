@@ -1,11 +1,19 @@
 #include "services/daemon/daemon.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/algorithm/container.h"
 #include "absl/memory/memory.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "benchwatch/v1/access.grpc.pb.h"
+#include "benchwatch/v1/alerting.grpc.pb.h"
+#include "benchwatch/v1/curation.grpc.pb.h"
+#include "benchwatch/v1/ingestion.grpc.pb.h"
+#include "benchwatch/v1/statistics.grpc.pb.h"
+#include "benchwatch/v1/transfer.grpc.pb.h"
+#include "benchwatch/v1/triage.grpc.pb.h"
 #include "core/model/text.h"
 #include "services/alerting/service.h"
 #include "services/ingestion/access_service.h"
@@ -14,7 +22,6 @@
 #include "services/ingestion/service.h"
 #include "services/ingestion/transfer_service.h"
 #include "services/pages/routes.h"
-#include "services/runtime/front_door.h"
 #include "services/runtime/grpc_server.h"
 #include "services/runtime/log.h"
 #include "services/runtime/monitoring.h"
@@ -33,22 +40,31 @@ using ::benchwatch::runtime::Log;
 using ::benchwatch::runtime::Severity;
 
 struct ServiceEntry {
+  // As --services calls it.
   absl::string_view name;
   const char* full_name;
   std::unique_ptr<grpc::Service> (*make)(runtime::Runtime&);
+  // The generated base class, for reflection to list.
+  std::unique_ptr<grpc::Service> (*make_unimplemented)();
 };
 
+template <typename Api>
+constexpr ServiceEntry Entry(absl::string_view name,
+                             decltype(ServiceEntry::make) make) {
+  return {name, Api::service_full_name(), make,
+          []() -> std::unique_ptr<grpc::Service> {
+            return std::make_unique<typename Api::Service>();
+          }};
+}
+
 constexpr ServiceEntry kServices[] = {
-    {"ingestion", "benchwatch.v1.IngestionService", ingestion::MakeService},
-    {"ingestion", "benchwatch.v1.AccessService", ingestion::MakeAccessService},
-    {"ingestion", "benchwatch.v1.CurationService",
-     ingestion::MakeCurationService},
-    {"ingestion", "benchwatch.v1.TransferService",
-     ingestion::MakeTransferService},
-    {"statistics", "benchwatch.v1.TriageService",
-     statistics::MakeTriageService},
-    {"statistics", "benchwatch.v1.StatisticsService", statistics::MakeService},
-    {"alerting", "benchwatch.v1.AlertingService", alerting::MakeService},
+    Entry<v1::IngestionService>("ingestion", ingestion::MakeService),
+    Entry<v1::AccessService>("ingestion", ingestion::MakeAccessService),
+    Entry<v1::CurationService>("ingestion", ingestion::MakeCurationService),
+    Entry<v1::TransferService>("ingestion", ingestion::MakeTransferService),
+    Entry<v1::TriageService>("statistics", statistics::MakeTriageService),
+    Entry<v1::StatisticsService>("statistics", statistics::MakeService),
+    Entry<v1::AlertingService>("alerting", alerting::MakeService),
 };
 
 absl::StatusOr<runtime::Address> AddressOr(const std::string& text,
@@ -124,7 +140,7 @@ Daemon::~Daemon() {
   // The others forget this process soon in any case.
   runtime_.peers.Leave().IgnoreError();
   const auto deadline = absl::ToChronoTime(absl::Now() + absl::Seconds(5));
-  grpc_->Shutdown(deadline);
+  grpc_->server().Shutdown(deadline);
   handlers_->Shutdown(deadline);
 }
 
@@ -159,18 +175,22 @@ absl::Status Daemon::ServeGrpc() {
   handlers_ = runtime::StartHandlers(services_);
   const auto inward =
       handlers_->InProcessChannel(runtime::PeerChannelArguments());
+  runtime::Services listed;
   for (const ServiceEntry& entry : kServices) {
-    const bool own = absl::c_linear_search(own_services_, entry.full_name);
-    front_doors_.push_back(runtime::MakeFrontDoor(
-        entry.full_name, own ? inward : nullptr, runtime_));
+    proxy_.AddService(entry.full_name,
+                      Runs(config, entry.name) ? inward : nullptr);
+    listed.push_back(entry.make_unimplemented());
   }
-  ASSIGN_OR_RETURN(
-      grpc_, runtime::StartGrpcServer(front_doors_, config, runtime_.metrics,
-                                      &grpc_address_));
-  runtime_.peers.Join(config.advertise.empty() ? ReachableAddress(grpc_address_)
-                                               : config.advertise,
-                      own_services_,
-                      grpc_->InProcessChannel(runtime::PeerChannelArguments()));
+  const auto serve = [this](runtime::IncomingCall& call) {
+    proxy_.Serve(call);
+  };
+  ASSIGN_OR_RETURN(grpc_, runtime::GrpcServer::Start(serve, std::move(listed),
+                                                     config, &grpc_address_));
+  runtime_.peers.Join(
+      config.advertise.empty() ? ReachableAddress(grpc_address_)
+                               : config.advertise,
+      own_services_,
+      grpc_->server().InProcessChannel(runtime::PeerChannelArguments()));
   return absl::OkStatus();
 }
 
@@ -204,7 +224,8 @@ void Daemon::Heartbeat() {
 }
 
 void Daemon::SetHealth(bool serving) {
-  grpc::HealthCheckServiceInterface& health = *grpc_->GetHealthCheckService();
+  grpc::HealthCheckServiceInterface& health =
+      *grpc_->server().GetHealthCheckService();
   health.SetServingStatus("", serving);
   for (const std::string& service : own_services_) {
     health.SetServingStatus(service, serving);

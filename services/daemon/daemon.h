@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "grpcpp/impl/service_type.h"
 #include "grpcpp/server.h"
+#include "services/runtime/authorizing_proxy.h"
 #include "services/runtime/config.h"
 #include "services/runtime/grpc_server.h"
 #include "services/runtime/http_server.h"
@@ -47,14 +47,14 @@ class Daemon {
 
   runtime::Runtime runtime_;
   runtime::Services services_;
-  runtime::Services front_doors_;
+  runtime::AuthorizingProxy proxy_{runtime_};
   // The full names of those that are not forwarded.
   std::vector<std::string> own_services_;
   std::vector<runtime::HttpRoute> routes_;
   runtime::Address grpc_address_;
   runtime::Address http_address_;
   std::unique_ptr<grpc::Server> handlers_;
-  std::unique_ptr<grpc::Server> grpc_;
+  std::unique_ptr<runtime::GrpcServer> grpc_;
   std::unique_ptr<web::Server> http_;
   std::jthread retention_;
   bool database_up_ = true;

@@ -1,4 +1,4 @@
-// Who is calling, as the front door found out.
+// Who is calling, as the authorizing proxy found out.
 #ifndef SERVICES_RUNTIME_CALLER_H_
 #define SERVICES_RUNTIME_CALLER_H_
 
@@ -24,7 +24,8 @@ struct Caller {
 // The caller of a handler. Its right to call has been checked by then.
 Caller CallerOf(const grpc::ServerContext& context);
 
-// For the front door: tells the handler of an onward call who is calling.
+// For the authorizing proxy: tells the handler of an onward call who is
+// calling.
 void AttachCaller(const Caller& caller, grpc::ClientContext& context);
 
 // PermissionDenied unless the caller may add runs in that environment.

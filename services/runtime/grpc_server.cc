@@ -1,76 +1,29 @@
 #include "services/runtime/grpc_server.h"
 
+#include <chrono>
+#include <future>
+#include <list>
 #include <string>
+#include <system_error>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
-#include "absl/strings/strip.h"
-#include "absl/time/clock.h"
+#include "core/model/status_macros.h"
 #include "core/model/text_file.h"
 #include "core/model/validate.h"
-#include "google/protobuf/descriptor.h"
 #include "grpcpp/health_check_service_interface.h"
 #include "grpcpp/resource_quota.h"
 #include "grpcpp/security/server_credentials.h"
 #include "grpcpp/server_builder.h"
-#include "grpcpp/support/server_interceptor.h"
 #include "services/runtime/handler_threads.h"
 #include "services/runtime/log.h"
-#include "services/runtime/rpc.h"
+#include "services/runtime/secrets.h"
 
 namespace benchwatch::runtime {
 namespace {
 
-namespace hooks = grpc::experimental;
-
-class CallObserver : public hooks::Interceptor {
- public:
-  CallObserver(std::string method, Metrics& metrics)
-      : method_(std::move(method)), metrics_(metrics) {}
-
-  void Intercept(hooks::InterceptorBatchMethods* batch) override {
-    if (batch->QueryInterceptionHookPoint(
-            hooks::InterceptionHookPoints::PRE_SEND_STATUS)) {
-      Observe(FromGrpc(batch->GetSendStatus()));
-    }
-    batch->Proceed();
-  }
-
- private:
-  void Observe(const absl::Status& status) {
-    const std::string code = absl::StatusCodeToString(status.code());
-    metrics_.CountRpc(method_, code, absl::Now() - start_);
-    if (status.ok()) return;
-    const bool our_fault = absl::IsInternal(status) ||
-                           absl::IsUnknown(status) || absl::IsDataLoss(status);
-    Log(our_fault ? Severity::kError : Severity::kWarning, "call failed",
-        {{"method", method_}, {"code", code}, {"error", status.message()}});
-  }
-
-  const std::string method_;
-  Metrics& metrics_;
-  const absl::Time start_ = absl::Now();
-};
-
-class CallObserverFactory : public hooks::ServerInterceptorFactoryInterface {
- public:
-  explicit CallObserverFactory(Metrics& metrics) : metrics_(metrics) {}
-
-  // Only for the API's methods: a caller can make up any number of others.
-  hooks::Interceptor* CreateServerInterceptor(
-      hooks::ServerRpcInfo* call) override {
-    absl::string_view path = absl::NullSafeStringView(call->method());
-    if (!absl::ConsumePrefix(&path, "/benchwatch.v1.")) return nullptr;
-    const auto* method =
-        google::protobuf::DescriptorPool::generated_pool()->FindMethodByName(
-            "benchwatch.v1." + absl::StrReplaceAll(path, {{"/", "."}}));
-    return method ? new CallObserver(method->name(), metrics_) : nullptr;
-  }
-
- private:
-  Metrics& metrics_;
-};
+// The proxy checks each method's own limit, and names it in its refusal.
+constexpr int kAnyMessageSize = -1;
 
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> ReadCredentials(
     const Config& config) {
@@ -94,24 +47,18 @@ void BoundReceivedBytes(grpc::ServerBuilder& builder) {
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
 }
 
-void Register(const Services& services, grpc::ServerBuilder& builder) {
-  // The front door checks each method's own limit, and names it.
-  builder.SetMaxReceiveMessageSize(-1);
-  for (const auto& service : services) builder.RegisterService(service.get());
-}
-
 }  // namespace
 
 std::unique_ptr<grpc::Server> StartHandlers(const Services& services) {
   grpc::ServerBuilder builder;
-  Register(services, builder);
+  builder.SetMaxReceiveMessageSize(kAnyMessageSize);
+  for (const auto& service : services) builder.RegisterService(service.get());
   BindCallsToThreads(builder);
   return builder.BuildAndStart();
 }
 
-absl::StatusOr<std::unique_ptr<grpc::Server>> StartGrpcServer(
-    const Services& services, const Config& config, Metrics& metrics,
-    Address* address) {
+absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(
+    Handler handler, Services listed, const Config& config, Address* address) {
   grpc::EnableDefaultHealthCheckService(true);
   grpc::ServerBuilder builder;
   int port = 0;
@@ -122,19 +69,52 @@ absl::StatusOr<std::unique_ptr<grpc::Server>> StartGrpcServer(
   // Frees what the calls of a vanished machine hold.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
   BoundReceivedBytes(builder);
-  Register(services, builder);
-  std::vector<std::unique_ptr<hooks::ServerInterceptorFactoryInterface>> hooks;
-  hooks.push_back(std::make_unique<CallObserverFactory>(metrics));
-  builder.experimental().SetInterceptorCreators(std::move(hooks));
+  builder.SetMaxReceiveMessageSize(kAnyMessageSize);
+  // Reflection lists only registered services, but those would take their calls
+  // away from the handler. So they get a host name that no caller can know.
+  ASSIGN_OR_RETURN(const std::string unknown_host, MakeSecret());
+  for (const auto& service : listed)
+    builder.RegisterService(unknown_host, service.get());
 
-  std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
-  if (!server || port == 0) {
+  auto self = std::make_unique<GrpcServer>();
+  self->handler_ = std::move(handler);
+  self->listed_ = std::move(listed);
+  builder.RegisterAsyncGenericService(&self->service_);
+  self->arrivals_ = builder.AddCompletionQueue();
+  self->server_ = builder.BuildAndStart();
+  if (!self->server_ || port == 0) {
     return absl::FailedPreconditionError(
         absl::StrCat("cannot listen on ", address->ToString(),
                      "; if another program does, choose another --listen"));
   }
   address->port = port;
-  return server;
+  self->acceptor_ = std::thread(&GrpcServer::AcceptCalls, self.get());
+  return self;
+}
+
+GrpcServer::~GrpcServer() {
+  if (server_) server_->Shutdown();
+  if (acceptor_.joinable()) acceptor_.join();
+}
+
+void GrpcServer::AcceptCalls() {
+  const auto serve = [this](std::unique_ptr<IncomingCall> call) {
+    handler_(*call);
+  };
+  // Destroying one joins its thread.
+  std::list<std::future<void>> threads;
+  while (auto call = IncomingCall::Accept(service_, *arrivals_)) {
+    try {
+      threads.push_back(std::async(std::launch::async, serve, std::move(call)));
+    } catch (const std::system_error& error) {
+      Log(Severity::kError, "dropped a call, as no thread could be started",
+          {{"error", error.what()}});
+    }
+    threads.remove_if([](const std::future<void>& thread) {
+      return thread.wait_for(std::chrono::seconds(0)) ==
+             std::future_status::ready;
+    });
+  }
 }
 
 }  // namespace benchwatch::runtime

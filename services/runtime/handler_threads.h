@@ -6,7 +6,8 @@
 
 namespace benchwatch::runtime {
 
-// The metadata in which the front door names a call's project to its handler.
+// The metadata in which the authorizing proxy names a call's project to its
+// handler.
 inline constexpr char kCallProjectKey[] = "benchwatch-project-bin";
 
 // Gives the thread that runs a handler the call's deadline, its project and a

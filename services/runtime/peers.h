@@ -41,8 +41,8 @@ class Peers {
   absl::Status Heartbeat();
   absl::Status Leave();
 
-  // To this process's own front door, which leads on to every service. Null
-  // before Join and after Leave.
+  // To this process's own authorizing proxy, which leads on to every service.
+  // Null before Join and after Leave.
   std::shared_ptr<grpc::Channel> OwnChannel();
 
   // To one of the other processes that run the service.

@@ -5,13 +5,43 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/model/reason.h"
-#include "google/protobuf/wire_format_lite.h"
+#include "google/protobuf/io/coded_stream.h"
 #include "grpcpp/support/proto_buffer_reader.h"
 
 namespace benchwatch::runtime {
 namespace {
 
-using Wire = google::protobuf::internal::WireFormatLite;
+using ::google::protobuf::io::CodedInputStream;
+
+// A field starts with a tag, which holds its number and its wire type. See
+// https://protobuf.dev/programming-guides/encoding/.
+enum class WireType {
+  kVarint = 0,
+  kFixed64 = 1,
+  kLengthDelimited = 2,
+  kStartGroup = 3,
+  kFixed32 = 5,
+};
+WireType WireTypeOf(uint32_t tag) { return static_cast<WireType>(tag & 7); }
+int FieldNumberOf(uint32_t tag) { return static_cast<int>(tag >> 3); }
+
+// False if the value is malformed or a group, which the API does not use.
+bool SkipValue(uint32_t tag, CodedInputStream& input) {
+  uint64_t number = 0;
+  int length = 0;
+  switch (WireTypeOf(tag)) {
+    case WireType::kVarint:
+      return input.ReadVarint64(&number);
+    case WireType::kFixed64:
+      return input.Skip(8);
+    case WireType::kLengthDelimited:
+      return input.ReadVarintSizeAsInt(&length) && input.Skip(length);
+    case WireType::kFixed32:
+      return input.Skip(4);
+    default:
+      return false;
+  }
+}
 
 // An empty trial takes 2 bytes on the wire, and about 100 once it is parsed.
 constexpr int64_t kMostFields = 2'000'000;
@@ -20,17 +50,15 @@ constexpr int64_t kMostFields = 2'000'000;
 // packed list is one field. What is malformed is left for the parser to refuse.
 // NOLINTNEXTLINE(misc-no-recursion): no request type contains itself.
 bool CountFields(const google::protobuf::Descriptor& type,
-                 google::protobuf::io::CodedInputStream& input,
-                 int64_t& count) {
+                 CodedInputStream& input, int64_t& count) {
   while (const uint32_t tag = input.ReadTag()) {
     // The API has no groups, and skipping one would leave its fields uncounted.
-    if (Wire::GetTagWireType(tag) == Wire::WIRETYPE_START_GROUP)
-      count = kMostFields;
+    if (WireTypeOf(tag) == WireType::kStartGroup) count = kMostFields;
     if (++count > kMostFields) return false;
-    const auto* field = type.FindFieldByNumber(Wire::GetTagFieldNumber(tag));
+    const auto* field = type.FindFieldByNumber(FieldNumberOf(tag));
     if (field == nullptr || field->message_type() == nullptr ||
-        Wire::GetTagWireType(tag) != Wire::WIRETYPE_LENGTH_DELIMITED) {
-      if (!Wire::SkipField(&input, tag)) return false;
+        WireTypeOf(tag) != WireType::kLengthDelimited) {
+      if (!SkipValue(tag, input)) return false;
       continue;
     }
     const auto outer = input.ReadLengthAndPushLimit();
@@ -45,7 +73,7 @@ bool HasTooManyFields(const google::protobuf::Descriptor& type,
   // Each takes two bytes at least.
   if (request.Length() <= 2 * kMostFields) return false;
   grpc::ProtoBufferReader reader(&request);
-  google::protobuf::io::CodedInputStream input(&reader);
+  CodedInputStream input(&reader);
   int64_t count = 0;
   CountFields(type, input, count);
   return count > kMostFields;
@@ -72,13 +100,16 @@ absl::Status RequireRequestFits(const RequestLimit& limit,
 
 absl::StatusOr<std::string> ProjectOfRequest(grpc::ByteBuffer request) {
   grpc::ProtoBufferReader reader(&request);
-  google::protobuf::io::CodedInputStream input(&reader);
+  CodedInputStream input(&reader);
   std::string project;
   bool whole = true;
   while (const uint32_t tag = whole ? input.ReadTag() : 0) {
-    whole = tag == Wire::MakeTag(1, Wire::WIRETYPE_LENGTH_DELIMITED)
-                ? Wire::ReadString(&input, &project)
-                : Wire::SkipField(&input, tag);
+    int length = 0;
+    whole =
+        FieldNumberOf(tag) == 1 && WireTypeOf(tag) == WireType::kLengthDelimited
+            ? input.ReadVarintSizeAsInt(&length) &&
+                  input.ReadString(&project, length)
+            : SkipValue(tag, input);
   }
   if (whole && input.ConsumedEntireMessage()) return project;
   return absl::InvalidArgumentError("the request is not a protobuf message");

@@ -7,10 +7,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "api/client/client.h"
+#include "api/client/generic_call.h"
 #include "benchwatch/v1/access.pb.h"
 #include "core/model/reason.h"
 #include "grpcpp/create_channel.h"
-#include "grpcpp/support/sync_stream.h"
 #include "services/daemon/daemon.h"
 #include "tests/database/fixture.h"
 
@@ -142,14 +142,11 @@ class AccessTest : public testing::Test {
     const std::string path =
         absl::StrCat("/", method.service()->full_name(), "/", method.name());
     const grpc::Slice slice(bytes);
-    const std::unique_ptr<grpc::ClientReader<Bytes>> reader(
-        grpc::internal::ClientReaderFactory<Bytes>::Create(
-            channel_.get(),
-            {path.c_str(), grpc::internal::RpcMethod::SERVER_STREAMING},
-            &context, Bytes(&slice, 1)));
-    for (Bytes part; reader->Read(&part);) {
+    client::GenericCall<Bytes> call(channel_, path, context);
+    call.WriteLast(Bytes(&slice, 1));
+    for (Bytes part; call.Read(&part);) {
     }
-    const grpc::StatusCode code = reader->Finish().error_code();
+    const grpc::StatusCode code = call.Finish().error_code();
     EXPECT_NE(code, grpc::UNIMPLEMENTED) << path;
     return code != grpc::UNAUTHENTICATED && code != grpc::PERMISSION_DENIED;
   }
@@ -179,7 +176,7 @@ TEST_F(AccessTest, EveryMethodAdmitsJustThoseWithItsRightInItsProject) {
     const v1::Right needs = IntendedRights().at(method->name());
     EXPECT_FALSE(IsAdmitted(*method, "bw_made_up", Naming("open")));
     if (needs == v1::RIGHT_NONE) continue;
-    // The front door reads that field, and no other.
+    // The authorizing proxy reads that field, and no other.
     ASSERT_EQ(method->input_type()->FindFieldByNumber(1)->name(), "project");
     for (const auto& [right, secret] : secrets) {
       SCOPED_TRACE(v1::Right_Name(right));

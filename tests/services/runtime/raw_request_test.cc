@@ -40,6 +40,26 @@ TEST(RawRequestTest, UnknownFieldsCountAlsoInsideAGroup) {
   }
 }
 
+absl::StatusOr<std::string> ProjectOfBytes(const std::string& bytes) {
+  const grpc::Slice slice(bytes);
+  return ProjectOfRequest(grpc::ByteBuffer(&slice, 1));
+}
+
+TEST(RawRequestTest, TheProjectIsFoundAmongFieldsOfEveryWireType) {
+  v1::GetRunRequest request;
+  request.set_project("demo");
+  auto& others =
+      *v1::GetRunRequest::GetReflection()->MutableUnknownFields(&request);
+  others.AddVarint(1, 300);
+  others.AddFixed32(20, 1);
+  others.AddFixed64(21, 1);
+  others.AddLengthDelimited(22, "\x0a\x01x");
+  const std::string bytes = request.SerializeAsString();
+  EXPECT_EQ(ProjectOfBytes(bytes).value_or(""), "demo");
+  EXPECT_FALSE(ProjectOfBytes(bytes.substr(0, bytes.size() - 1)).ok());
+  EXPECT_FALSE(ProjectOfBytes(bytes + "\x7b\x0a\x01x\x7c").ok());
+}
+
 }  // namespace
 
 }  // namespace benchwatch::runtime

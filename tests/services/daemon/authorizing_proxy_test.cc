@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "api/client/generic_call.h"
 #include "benchwatch/v1/ingestion.pb.h"
 #include "core/model/reason.h"
 #include "grpcpp/create_channel.h"
-#include "grpcpp/support/sync_stream.h"
 #include "services/daemon/daemon.h"
 #include "services/runtime/rpc.h"
 #include "tests/database/fixture.h"
@@ -31,7 +31,7 @@ grpc::ByteBuffer PaddedRequest(int mebibytes) {
   return {slices.data(), slices.size()};
 }
 
-class FrontDoorTest : public testing::Test {
+class AuthorizingProxyTest : public testing::Test {
  protected:
   void SetUp() override {
     ASSERT_OK_AND_ASSIGN(daemon_,
@@ -49,16 +49,11 @@ class FrontDoorTest : public testing::Test {
   // own message.
   std::string Send(const std::string& method, const std::vector<int>& mebibytes,
                    grpc::ClientContext& context) {
-    using Bytes = grpc::ByteBuffer;
     const std::string path = "/benchwatch.v1." + method;
-    const std::unique_ptr<grpc::ClientReaderWriter<Bytes, Bytes>> stream(
-        grpc::internal::ClientReaderWriterFactory<Bytes, Bytes>::Create(
-            channel_.get(),
-            {path.c_str(), grpc::internal::RpcMethod::BIDI_STREAMING},
-            &context));
-    for (const int size : mebibytes) stream->Write(PaddedRequest(size));
-    stream->WritesDone();
-    const grpc::Status status = stream->Finish();
+    client::GenericCall<grpc::ByteBuffer> call(channel_, path, context);
+    for (const int size : mebibytes) call.Write(PaddedRequest(size));
+    call.WritesDone();
+    const grpc::Status status = call.Finish();
     const auto& trailers = context.GetServerTrailingMetadata();
     const auto reason = trailers.find(model::kReasonKey);
     if (reason == trailers.end()) return runtime::FromGrpc(status).ToString();
@@ -81,7 +76,7 @@ class FrontDoorTest : public testing::Test {
   std::shared_ptr<grpc::Channel> channel_;
 };
 
-TEST_F(FrontDoorTest, EachMethodTakesRequestsUpToItsOwnSize) {
+TEST_F(AuthorizingProxyTest, EachMethodTakesRequestsUpToItsOwnSize) {
   EXPECT_EQ(Send(kListRunsPath, {1}), "PROJECT_NOT_FOUND");
   EXPECT_EQ(Send(kListRunsPath, {2}), "REQUEST_TOO_LARGE");
   EXPECT_EQ(Send("IngestionService/SubmitRun", {16}), "INVALID_RUN");
@@ -91,13 +86,18 @@ TEST_F(FrontDoorTest, EachMethodTakesRequestsUpToItsOwnSize) {
             "REQUEST_TOO_LARGE");
 }
 
-TEST_F(FrontDoorTest, AnEndlessRequestIsCutOffAndTheNextOneServed) {
+TEST_F(AuthorizingProxyTest, AnEndlessRequestIsCutOffAndTheNextOneServed) {
   EXPECT_THAT(Send(kListRunsPath, {2000}),
               testing::ContainsRegex("RESOURCE_EXHAUSTED.*RST_STREAM"));
   EXPECT_EQ(Send(kListRunsPath, {0}), "PROJECT_NOT_FOUND");
 }
 
-TEST_F(FrontDoorTest, ACompressedRequestIsRefused) {
+TEST_F(AuthorizingProxyTest, AMethodOutsideTheApiIsUnimplemented) {
+  for (const char* method : {"IngestionService/Absent", "Absent/ListRuns"})
+    EXPECT_THAT(Send(method, {0}), testing::StartsWith("UNIMPLEMENTED"));
+}
+
+TEST_F(AuthorizingProxyTest, ACompressedRequestIsRefused) {
   for (const auto algorithm : {GRPC_COMPRESS_GZIP, GRPC_COMPRESS_DEFLATE}) {
     grpc::ClientContext context;
     context.set_compression_algorithm(algorithm);
@@ -106,7 +106,7 @@ TEST_F(FrontDoorTest, ACompressedRequestIsRefused) {
   }
 }
 
-TEST_F(FrontDoorTest, CallersBehindAProxyHaveRatesOfTheirOwn) {
+TEST_F(AuthorizingProxyTest, CallersBehindAProxyHaveRatesOfTheirOwn) {
   std::string outcome;
   for (int i = 0; i < 1000 && outcome != "RATE_LIMITED"; ++i)
     outcome = SendFrom("one");
