@@ -48,7 +48,9 @@ absl::StatusOr<v1::UploadRunsResponse> UploadBatch(Connection& connection,
       }));
   if (std::cmp_equal(response.receipts_size(), runs.size())) return response;
   return model::WithReason(
-      absl::InternalError("the server did not confirm every run"), kCallFailed);
+      absl::InternalError("the server did not confirm every run\nCheck with "
+                          "`benchwatch runs` which ones are stored."),
+      kCallFailed);
 }
 
 // An incident comes with each page that has one of its findings.

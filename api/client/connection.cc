@@ -62,7 +62,10 @@ absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> MakeCredentials(
   if (!ca_file.empty()) {
     ASSIGN_OR_RETURN(options.pem_root_certs, model::ReadTextFile(ca_file));
     if (!absl::StrContains(options.pem_root_certs, "BEGIN CERTIFICATE")) {
-      return absl::InvalidArgumentError(ca_file + ": holds no PEM certificate");
+      return absl::InvalidArgumentError(
+          ca_file +
+          ": holds no PEM certificate\nGive --ca-file a file with a BEGIN "
+          "CERTIFICATE line.");
     }
   }
   return grpc::SslCredentials(options);
@@ -130,11 +133,14 @@ std::string Explain(const grpc::Status& status, bool from_benchwatch, bool tls,
                  : absl::StrCat("cannot reach ", server, ": ",
                                 RootCause(message), TlsAdvice(message, tls));
     case grpc::DEADLINE_EXCEEDED:
-      return absl::StrCat(server, " did not answer within ",
-                          absl::FormatDuration(timeout));
+      return absl::StrCat(
+          server, " did not answer within ", absl::FormatDuration(timeout),
+          "\nTry again later; the server's log may show what is slow.");
     case grpc::UNIMPLEMENTED:
       return absl::StrCat(server, " does not offer this call",
-                          message.empty() ? "" : ": ", message);
+                          message.empty() ? "" : ": ", message,
+                          "\nCheck that this is benchwatchd's gRPC port, and "
+                          "that the server is not older than this client.");
     default:
       return absl::StrCat(server, " refused: ", message);
   }
@@ -189,7 +195,8 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::Create(
   absl::StripAsciiWhitespace(&options.token);
   if (!std::ranges::all_of(options.token, absl::ascii_isgraph)) {
     return absl::InvalidArgumentError(
-        "the token may hold only printable ASCII without spaces");
+        "the token may hold only printable ASCII without spaces\nCheck the "
+        "value of BENCHWATCH_TOKEN.");
   }
   return std::make_unique<Connection>(std::move(options),
                                       std::move(credentials), tls);

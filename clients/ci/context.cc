@@ -139,7 +139,9 @@ absl::StatusOr<Context> FindContext(const Overrides& overrides,
   if (std::error_code ignored;
       !std::filesystem::is_directory(folder, ignored)) {
     return absl::InvalidArgumentError(
-        absl::StrCat("--repo ", model::Quote(folder), " is not a folder"));
+        absl::StrCat("--repo ", model::Quote(folder),
+                     " is not a folder\nGive the path of the git checkout that "
+                     "was measured."));
   }
   const Job job = DescribeJob(variables);
   const Git git(folder, variables);

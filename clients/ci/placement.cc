@@ -51,9 +51,9 @@ class Placer {
 
   static absl::Status UnplacedError() {
     return absl::InvalidArgumentError(
-        "this job runs on the default branch on behalf of another commit, so "
-        "it is unclear what was measured\n"
-        "Pass --pr NUMBER and --commit REV, with --pr 0 if it is no pull "
+        "cannot tell which commit was measured: another commit triggered this "
+        "job, but the job runs on the default branch\n"
+        "Pass --pr NUMBER and --commit REV, with --pr 0 if this is not a pull "
         "request.");
   }
 
@@ -153,7 +153,9 @@ class Placer {
   absl::Status FindPullRequest() {
     PullRequestFacts& pull = trigger_.pull;
     if (const std::optional<int> number = overrides_.pull_request) {
-      if (*number < 0) return absl::InvalidArgumentError("--pr is negative");
+      if (*number < 0)
+        return absl::InvalidArgumentError(
+            "--pr is negative\nGive the pull request's number, or 0 for none.");
       const Fact given = {*number > 0 ? absl::StrCat(*number) : "", "--pr"};
       if (given.value != pull.number.value) pull = {};
       pull.number = given;
@@ -292,8 +294,10 @@ class Placer {
     if (overrides_.parent.empty() || !place_.commit) return absl::OkStatus();
     const Fact parent = Expanded({overrides_.parent, "--parent"});
     if (parent.value == place_.commit.value) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "--parent ", model::Quote(parent.value), " is the commit itself"));
+      return absl::InvalidArgumentError(
+          absl::StrCat("--parent ", model::Quote(parent.value),
+                       " is the commit itself\nName the commit before it, or "
+                       "leave --parent out."));
     }
     if (place_.ancestry.empty() ||
         place_.ancestry[0].revision() != place_.commit.value) {

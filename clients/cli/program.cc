@@ -96,7 +96,8 @@ class Program {
         std::ranges::count(manual.other_outputs, session_.output()) == 0) {
       return absl::InvalidArgumentError(
           absl::StrCat("`", invocation_, "` does not print ",
-                       session_.output() == Output::kCsv ? "CSV" : "Markdown"));
+                       session_.output() == Output::kCsv ? "CSV" : "Markdown",
+                       "\nUse --output text or --output json."));
     }
     return command.Run(arguments, session_);
   }
@@ -129,7 +130,9 @@ int RunProgram(const std::vector<std::string>& words,
   Session session;
   absl::StatusOr<ExitStatus> result = Program(version, session).Run(words);
   if (result.ok() && !session.console().printed_all()) {
-    result = absl::DataLossError("could not write to standard output");
+    result = absl::DataLossError(
+        "could not write to standard output\nCheck that the disk has room, and "
+        "that the pipe is still open.");
   }
   if (result.ok()) return *result;
   session.console().Complain(WithNextStep(result.status()).message());

@@ -16,7 +16,8 @@ void AwaitReanalysis(client::Client& server, Console& console) {
   if (status.ok()) return;
   console.Warn(
       absl::StrCat("the change is stored, but findings do not show it yet: ",
-                   status.message()));
+                   status.message(),
+                   "\n`benchwatch tasks` shows the analysis that is waiting."));
 }
 
 }  // namespace benchwatch::cli

@@ -17,9 +17,9 @@ absl::StatusOr<std::unique_ptr<FreshFile>> FreshFile::Expect(
   const auto status = std::filesystem::symlink_status(path, error);
   if (!exists(status)) return file;
   if (!is_regular_file(status)) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("each trial must write ", model::Quote(path.string()),
-                     ", which is not a regular file"));
+    return absl::InvalidArgumentError(absl::StrCat(
+        "each trial must write ", model::Quote(path.string()),
+        ", which is not a regular file; name a file that the command creates"));
   }
   const std::filesystem::path aside =
       path.parent_path() /

@@ -33,7 +33,8 @@ absl::Status StartError(const std::string& program, int error) {
   return absl::InvalidArgumentError(absl::StrCat(
       "cannot run ", model::Quote(program), ": ", std::strerror(error),
       error == ENOENT && absl::StrContains(program, ' ')
-          ? "\nNo shell reads the command. For one, write: sh -c 'COMMAND'"
+          ? "\nThe command is run without a shell. To use one, write: sh -c "
+            "'COMMAND'"
           : ""));
 }
 
@@ -147,7 +148,9 @@ absl::StatusOr<Ending> Launcher::Run(const Process& process,
   }
   if (Interrupted()) return absl::CancelledError("interrupted");
   if (!ending) {
-    return absl::AbortedError("the process that runs the command has died");
+    return absl::AbortedError(
+        "the process that runs the command has died; check whether the system "
+        "killed it for lack of memory");
   }
   if (ending->start_error != 0) {
     return StartError(process.words.front(), ending->start_error);

@@ -48,7 +48,8 @@ absl::StatusOr<v1::Results> ReadOneRun(std::istream& input,
   if (results.runs_size() > 1) {
     return absl::InvalidArgumentError(
         absl::StrCat(name, ": holds a history of ", results.runs_size(),
-                     " runs, not the results of one"));
+                     " runs, not the results of one; store a history with "
+                     "`benchwatch import`"));
   }
   return results;
 }

@@ -153,8 +153,8 @@ absl::Status Daemon::RefuseOpenAccess() {
   if (!checks_tokens && !runtime_.config.allow_anonymous) {
     return absl::InvalidArgumentError(absl::StrCat(
         "anyone who can reach ", address,
-        " could read and change all projects; give --operator-token-file, or "
-        "if that is meant, --allow-anonymous"));
+        " could read and change all projects; require tokens with "
+        "--operator-token-file, or accept this with --allow-anonymous"));
   }
   if (checks_tokens && runtime_.config.tls_cert.empty()) {
     Log(Severity::kWarning,

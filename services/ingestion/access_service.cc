@@ -23,17 +23,19 @@ absl::Status ValidateToken(const v1::Token& token, bool is_first) {
   };
   if (token.name().empty() || !is_name(token.name()) ||
       !is_name(token.environment())) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "a token needs a name; that and its environment are text of at most ",
-        model::kMaxNameBytes, " bytes"));
+    return absl::InvalidArgumentError(
+        absl::StrCat("a token needs a name, and its name and environment must "
+                     "each be text of at most ",
+                     model::kMaxNameBytes, " bytes"));
   }
   if (token.right() < v1::RIGHT_READ || token.right() > v1::RIGHT_ADMIN) {
     return absl::InvalidArgumentError(
-        "a token's right is read, write or admin");
+        "a token's right must be read, write or admin");
   }
   if (!token.environment().empty() && token.right() != v1::RIGHT_WRITE) {
     return absl::InvalidArgumentError(
-        "only a token with write rights can be tied to an environment");
+        "only a token with write rights can be tied to an environment; give "
+        "--rights write, or no environment");
   }
   const absl::Time end = model::FromProto(token.expire_time());
   if (token.has_expire_time() &&
@@ -45,8 +47,9 @@ absl::Status ValidateToken(const v1::Token& token, bool is_first) {
   if (is_first && token.right() != v1::RIGHT_ADMIN) {
     return model::WithReason(
         absl::FailedPreconditionError(
-            "this server checks tokens from the first one on, so that one must "
-            "have admin rights, or you could make no other"),
+            "the first token must have admin rights, because the server then "
+            "starts to check tokens and only an admin can create more; give "
+            "--rights admin"),
         "FIRST_TOKEN_NOT_ADMIN");
   }
   return absl::OkStatus();
@@ -160,7 +163,8 @@ class AccessService final : public v1::AccessService::Service {
       if (found.empty() || found.front().id() != request.token_id()) {
         return model::WithReason(
             absl::NotFoundError(
-                absl::StrCat("the project has no token ", request.token_id())),
+                absl::StrCat("the project has no token ", request.token_id(),
+                             "; `benchwatch token list` shows its tokens")),
             "TOKEN_NOT_FOUND");
       }
       token = found.front();

@@ -46,7 +46,8 @@ absl::Status CheckArchivedRun(v1::Run& run) {
   const std::unique_ptr<v1::Exclusion> exclusion(run.release_exclusion());
   RETURN_IF_ERROR(model::ValidateRun(run));
   if (run.request_id().empty() || !model::NormalizeRun(&run).empty()) {
-    return BadArchive("it is not as a server stores it");
+    return BadArchive(
+        "it differs from what a server exports; export the project again");
   }
   if (exclusion) *run.mutable_exclusion() = *exclusion;
   return absl::OkStatus();
@@ -59,11 +60,11 @@ absl::Status RequireNoRuns(storage::Transaction& transaction,
   ASSIGN_OR_RETURN(const model::Runs runs,
                    storage::ListRuns(transaction, project.id, {.limit = 1}));
   if (runs.empty()) return absl::OkStatus();
-  return model::WithReason(
-      absl::AlreadyExistsError(
-          absl::StrCat("the project ", model::Quote(project.name),
-                       " has runs; an archive goes into one that has none")),
-      "PROJECT_NOT_EMPTY");
+  return model::WithReason(absl::AlreadyExistsError(absl::StrCat(
+                               "the project ", model::Quote(project.name),
+                               " has runs; import the archive into a new "
+                               "project, with --project NAME")),
+                           "PROJECT_NOT_EMPTY");
 }
 
 absl::Status ArchiveImport::Begin(const std::string& project) {
@@ -75,7 +76,8 @@ absl::Status ArchiveImport::Begin(const std::string& project) {
 
 absl::Status ArchiveImport::AddPart(const std::string& bytes) {
   v1::ImportProjectRequest part;
-  if (!part.ParseFromString(bytes)) return BadArchive("a part is damaged");
+  if (!part.ParseFromString(bytes))
+    return BadArchive("a part is damaged; import the archive again");
   for (v1::ArchiveRecord& record : *part.mutable_records()) {
     RETURN_IF_ERROR(Add(record));
   }
@@ -85,8 +87,9 @@ absl::Status ArchiveImport::AddPart(const std::string& bytes) {
 absl::Status ArchiveImport::Add(v1::ArchiveRecord& record) {
   const bool is_first = record_count_++ == 0;
   if (ended_ || record.has_archive() != is_first) {
-    return BadArchive(
-        absl::StrCat("record ", record_count_, " is out of place"));
+    return BadArchive(absl::StrCat("record ", record_count_,
+                                   " is out of place; export the project "
+                                   "again, and do not edit the archive"));
   }
   absl::Status status = Store(record);
   if (!absl::IsInvalidArgument(status)) return status;
@@ -120,7 +123,9 @@ absl::Status ArchiveImport::Store(v1::ArchiveRecord& record) {
     case Record::kMeasurement:
       if (runs_.empty() ||
           runs_.rbegin()->measurements_size() >= model::kMaxMeasurements) {
-        return BadArchive("a measurement has no run, or a run too many");
+        return BadArchive(
+            "a measurement has no run, or a run has too many; export the "
+            "project again");
       }
       run_bytes_ += record.ByteSizeLong();
       runs_.rbegin()->mutable_measurements()->AddAllocated(
@@ -146,7 +151,8 @@ absl::Status ArchiveImport::Store(v1::ArchiveRecord& record) {
       decision_ = std::move(*record.mutable_triage());
       return absl::OkStatus();
     case Record::kCoveredRow:
-      if (!decision_) return BadArchive("a row has no decision");
+      if (!decision_)
+        return BadArchive("a row has no decision; export the project again");
       *decision_->mutable_covered()->add_rows() =
           std::move(*record.mutable_covered_row());
       return absl::OkStatus();
@@ -154,12 +160,15 @@ absl::Status ArchiveImport::Store(v1::ArchiveRecord& record) {
       RETURN_IF_ERROR(FlushDecision());
       ended_ = true;
       if (record.end() == record_count_ - 1) return absl::OkStatus();
-      return BadArchive(absl::StrCat("the archive should have ", record.end(),
-                                     " records before this one"));
+      return BadArchive(
+          absl::StrCat("the archive should have ", record.end(),
+                       " records before this one; export the project again"));
     case Record::RECORD_NOT_SET:
       break;
   }
-  return BadArchive("it is empty, or of a kind that this server does not know");
+  return BadArchive(
+      "it is empty, or of a kind that this server does not know; upgrade "
+      "benchwatchd");
 }
 
 absl::Status ArchiveImport::StoreHeader(const v1::ArchiveHeader& header) {
@@ -177,7 +186,9 @@ absl::Status ArchiveImport::AddAncestry(const v1::ArchivedRun& archived,
   std::vector<int64_t> bounds(archived.claims().begin(),
                               archived.claims().end());
   if (!query::AreBoundsWithin(bounds, 1, std::ssize(claims_) + 1)) {
-    return BadArchive("a run names claims that the archive lacks");
+    return BadArchive(
+        "a run refers to ancestry that the archive lacks; export the project "
+        "again");
   }
   const std::vector<int64_t> numbers =
       query::IdSet::FromBounds(std::move(bounds)).ids();
@@ -217,11 +228,11 @@ absl::Status ArchiveImport::FlushRuns() {
   ASSIGN_OR_RETURN(const int64_t series,
                    storage::LastSeriesId(transaction_, project_.id));
   if (series > series_limit_) {
-    return model::WithReason(
-        absl::ResourceExhaustedError(
-            absl::StrCat("the archive has more than ", series_limit_,
-                         " series; have limits.series_per_project raised")),
-        "TOO_MANY_SERIES");
+    return model::WithReason(absl::ResourceExhaustedError(absl::StrCat(
+                                 "the archive has more than ", series_limit_,
+                                 " series; ask the server's operator to raise "
+                                 "limits.series_per_project")),
+                             "TOO_MANY_SERIES");
   }
   std::vector<int64_t> ids;
   for (v1::Run& run : runs_) {
@@ -263,8 +274,9 @@ absl::Status ArchiveImport::StoreFindings() {
 
 absl::StatusOr<v1::ImportProjectResponse> ArchiveImport::Finish() {
   if (!ended_) {
-    return BadArchive(absl::StrCat("the archive is cut short after record ",
-                                   record_count_, "; nothing is stored"));
+    return BadArchive(
+        absl::StrCat("the archive is cut short after record ", record_count_,
+                     "; nothing is stored. Copy or export it again"));
   }
   RETURN_IF_ERROR(FlushRuns());
   RETURN_IF_ERROR(QueueReanalysis(transaction_, project_));

@@ -67,7 +67,8 @@ absl::Status ListHistories(storage::Database& database,
                            v1::ListHistoriesResponse* response) {
   ASSIGN_OR_RETURN(const auto paging, runtime::Paging::Of(request, 20));
   if (request.point_limit() < 0) {
-    return absl::InvalidArgumentError("point_limit is negative");
+    return absl::InvalidArgumentError(
+        "point_limit is negative; give 0 for the default");
   }
   const query::HistoryPage page{
       .offset = paging.from_id(),

@@ -127,8 +127,8 @@ absl::StatusOr<std::vector<int64_t>> RunsToRename(
   return model::WithReason(
       absl::AlreadyExistsError(
           absl::StrCat("the environment ", model::Quote(request.new_name()),
-                       " has runs already; --merge makes the two one, which "
-                       "cannot be undone")),
+                       " has runs already; choose another name, or join the "
+                       "two with --merge, which cannot be undone")),
       "ENVIRONMENT_NAME_TAKEN");
 }
 

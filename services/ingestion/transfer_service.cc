@@ -40,7 +40,7 @@ class PartSpooler {
 
   absl::Status Flush() {
     if (context_.IsCancelled())
-      return absl::CancelledError("the caller has gone");
+      return absl::CancelledError("the client cancelled the call");
     RETURN_IF_ERROR(spool_.Add(part_));
     part_.clear();
     return absl::OkStatus();
@@ -105,8 +105,9 @@ absl::Status Export(storage::Database& database,
     // Unknown fields go out as they came, which saves parsing the items.
     Response part;
     part.GetReflection()->MutableUnknownFields(&part)->ParseFromString(bytes);
-    return writer.Write(part) ? absl::OkStatus()
-                              : absl::CancelledError("the caller has gone");
+    return writer.Write(part)
+               ? absl::OkStatus()
+               : absl::CancelledError("the client cancelled the call");
   });
 }
 
@@ -130,7 +131,10 @@ absl::StatusOr<std::string> ReceiveArchive(
     }
     RETURN_IF_ERROR(spool.Add(part.SerializeAsString()));
   }
-  if (!name) return absl::InvalidArgumentError("the import is empty");
+  if (!name)
+    return absl::InvalidArgumentError(
+        "the import is empty; send the records of an archive from `benchwatch "
+        "export`");
   return *name;
 }
 

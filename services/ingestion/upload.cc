@@ -49,7 +49,9 @@ absl::Status PrepareRun(v1::Run& run, v1::Receipt& receipt) {
 }
 
 absl::Status PrepareRuns(model::Runs& runs, v1::UploadRunsResponse& response) {
-  if (runs.empty()) return absl::InvalidArgumentError("the upload has no run");
+  if (runs.empty())
+    return absl::InvalidArgumentError(
+        "the upload has no run; send at least one");
   for (v1::Run& run : runs) {
     const absl::Status status = PrepareRun(run, *response.add_receipts());
     if (status.ok()) continue;
@@ -66,11 +68,11 @@ absl::Status PrepareRuns(model::Runs& runs, v1::UploadRunsResponse& response) {
 absl::Status RequireUploadWithin(int64_t count, int64_t limit,
                                  const char* what) {
   if (count <= limit) return absl::OkStatus();
-  return model::WithReason(
-      absl::InvalidArgumentError(absl::StrCat(
-          "an upload holds at most ", limit, " ", what,
-          "; nothing is stored. Send the results in several, as with --shard")),
-      "UPLOAD_TOO_LARGE");
+  return model::WithReason(absl::InvalidArgumentError(absl::StrCat(
+                               "an upload holds at most ", limit, " ", what,
+                               "; nothing is stored. Split the results into "
+                               "several uploads, for example with --shard")),
+                           "UPLOAD_TOO_LARGE");
 }
 
 // Returns for each run whether it was new.
@@ -96,9 +98,10 @@ absl::StatusOr<std::vector<bool>> StoreAndQueue(
         absl::ResourceExhaustedError(absl::StrCat(
             "the project would have ", count, " series, and the limit is ",
             series_limit,
-            "; nothing is stored. Keep what changes with every run out of "
-            "names and parameters and `benchwatch delete series` those, or "
-            "have limits.series_per_project raised")),
+            "; nothing is stored. If names or parameters change with every "
+            "run, fix them and remove the old ones with `benchwatch delete "
+            "series`. Otherwise ask the server's operator to raise "
+            "limits.series_per_project")),
         "TOO_MANY_SERIES");
   }
   RETURN_IF_ERROR(QueueAnalysis(transaction, project));
@@ -169,7 +172,8 @@ absl::Status Upload::Receive(ReadPart read) {
   if (complete) return absl::OkStatus();
   return model::WithReason(
       absl::InvalidArgumentError(
-          "the upload ended without a part marked complete; nothing is stored"),
+          "the upload ended without a part marked complete; nothing is stored. "
+          "Send it again, and mark its last part complete"),
       "UPLOAD_INCOMPLETE");
 }
 

@@ -69,7 +69,8 @@ absl::StatusOr<grpc::ByteBuffer> ReadFirstRequest(const Identity& identity,
   grpc::ByteBuffer first;
   if (call.Read(&first)) return first;
   return absl::InvalidArgumentError(
-      "the call has no request, or one that is too large");
+      "the call has no request, or one that is too large; send a request, and "
+      "split a large upload into parts");
 }
 
 // Forwards all requests, starting with `message`, and then all responses. No

@@ -34,7 +34,8 @@ absl::Status RequireEnvironment(const Caller& caller,
       absl::PermissionDeniedError(
           absl::StrCat("this token is for the environment ",
                        model::Quote(caller.environment), ", and the run names ",
-                       model::Quote(environment))),
+                       model::Quote(environment),
+                       "; change --environment, or use another token")),
       "WRONG_ENVIRONMENT");
 }
 

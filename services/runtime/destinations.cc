@@ -180,7 +180,7 @@ absl::StatusOr<std::vector<Destination>> ReadDestinations(
         0) {
       return table.Error("name",
                          "an earlier destination has the same name, or the "
-                         "same project and url");
+                         "same project and url; give each its own name");
     }
     destinations.push_back(std::move(destination));
   }

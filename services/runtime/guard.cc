@@ -119,7 +119,9 @@ absl::StatusOr<Identity> Guard::Identify(const std::string& secret) {
   if (!checks) return Identity{.right = v1::RIGHT_ADMIN};
   if (secret.empty()) return Identity{{.project = ""}};
   return model::WithReason(
-      absl::UnauthenticatedError("the token is unknown or revoked"),
+      absl::UnauthenticatedError(
+          "the token is unknown or revoked; check BENCHWATCH_TOKEN, or ask an "
+          "admin for a new token"),
       "TOKEN_INVALID");
 }
 
@@ -144,7 +146,9 @@ absl::StatusOr<Identity> Guard::Admit(const std::string& secret,
     return model::WithReason(
         absl::ResourceExhaustedError(
             absl::StrCat("too many requests; the limit is ",
-                         config_.limits.requests_per_second, " a second")),
+                         config_.limits.requests_per_second,
+                         " a second. Slow down, or ask the server's operator "
+                         "to raise limits.requests_per_second")),
         "RATE_LIMITED");
   }
   absl::StatusOr<Identity> identity = Identify(secret);
@@ -176,7 +180,8 @@ absl::Status Guard::Require(const Identity& identity, v1::Right right,
                              "RIGHT_LACKING");
   };
   if (right == v1::RIGHT_UNSPECIFIED)
-    return denied("no one may make this call");
+    return denied(
+        "no one may make this call, because the API names no right for it");
   const bool in_project =
       !identity.caller.project || *identity.caller.project == project;
   if (right == v1::RIGHT_NONE || (in_project && identity.right >= right)) {
@@ -191,16 +196,19 @@ absl::Status Guard::Require(const Identity& identity, v1::Right right,
         "a token is needed; the client reads it from BENCHWATCH_TOKEN");
   }
   if (right == v1::RIGHT_SERVICE)
-    return denied("only the services may make this call");
+    return denied(
+        "only the services may make this call; it is internal to benchwatchd");
   if (!in_project) {
     return denied(
         absl::StrCat("this token is for the project ",
                      model::Quote(identity.caller.project.value_or("")),
-                     ", not ", model::Quote(project)));
+                     ", not ", model::Quote(project),
+                     "; change --project, or use that project's token"));
   }
-  return denied(absl::StrCat("this needs a token with ", NameOfRight(right),
-                             " rights, and this one has ",
-                             NameOfRight(identity.right), " rights"));
+  return denied(absl::StrCat(
+      "this needs a token with ", NameOfRight(right),
+      " rights, and this one has ", NameOfRight(identity.right),
+      " rights; an admin can make one with `benchwatch token create`"));
 }
 
 absl::Status Guard::RequireMetrics(const std::string& secret) {
@@ -212,14 +220,17 @@ absl::Status Guard::RequireMetrics(const std::string& secret) {
   if (config_.metrics_token.empty() && !ChecksTokens().value_or(false)) {
     return absl::OkStatus();
   }
-  return TokenNeeded("the metrics token is needed");
+  return TokenNeeded(
+      "the metrics token is needed; send it in the header Authorization: "
+      "Bearer TOKEN");
 }
 
 absl::Status Guard::AdmitForeignHost() {
   const absl::StatusOr<bool> checks = ChecksTokens();
   if (checks.value_or(checked_tokens_.load())) return absl::OkStatus();
   if (!checks.ok())
-    return absl::UnavailableError("the database is unavailable");
+    return absl::UnavailableError(
+        "the database is unavailable; try again later");
   return absl::PermissionDeniedError(
       "this server checks no tokens, so it answers only under its own host "
       "names; "

@@ -89,9 +89,10 @@ absl::Status RequestTooLarge(const std::string& message) {
 absl::Status RequireRequestFits(const RequestLimit& limit,
                                 grpc::ByteBuffer request) {
   if (request.Length() > static_cast<size_t>(limit.mebibytes) << 20) {
-    return RequestTooLarge(absl::StrCat("the request has ", request.Length(),
-                                        " bytes, and this call takes ",
-                                        limit.mebibytes, " MiB at most"));
+    return RequestTooLarge(absl::StrCat(
+        "the request has ", request.Length(), " bytes, and this call takes ",
+        limit.mebibytes,
+        " MiB at most; send less at a time, and large runs with UploadRuns"));
   }
   if (!HasTooManyFields(*limit.type, request)) return absl::OkStatus();
   return RequestTooLarge(absl::StrCat("the request has more than ", kMostFields,
@@ -112,7 +113,9 @@ absl::StatusOr<std::string> ProjectOfRequest(grpc::ByteBuffer request) {
             : SkipValue(tag, input);
   }
   if (whole && input.ConsumedEntireMessage()) return project;
-  return absl::InvalidArgumentError("the request is not a protobuf message");
+  return absl::InvalidArgumentError(
+      "the request is not a protobuf message of this API; build the client "
+      "from its .proto files");
 }
 
 }  // namespace benchwatch::runtime

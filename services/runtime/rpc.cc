@@ -63,7 +63,9 @@ absl::Status WriteProject(storage::Database& database, absl::string_view name,
 
 absl::StatusOr<Paging> Paging::Parse(const google::protobuf::Message& filter,
                                      int size, const std::string& token) {
-  if (size < 0) return absl::InvalidArgumentError("page_size is negative");
+  if (size < 0)
+    return absl::InvalidArgumentError(
+        "page_size is negative; give 0 for the default");
   Paging paging;
   paging.size_ = size;
   paging.filter_digest_ = model::Digest()
@@ -83,7 +85,8 @@ absl::StatusOr<Paging> Paging::Parse(const google::protobuf::Message& filter,
       !absl::SimpleAtoi(parts[2], &id) || id < 0) {
     return model::WithReason(
         absl::InvalidArgumentError(
-            "page_token is not from an earlier page of this same request"),
+            "page_token is not from an earlier page of this same request; keep "
+            "the other fields unchanged, or start again without it"),
         "BAD_PAGE_TOKEN");
   }
   paging.from_ = {position, id};

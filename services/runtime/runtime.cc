@@ -7,7 +7,8 @@ absl::StatusOr<client::Client> ConnectToSelf(Peers& peers,
                                              client::Options options) {
   options.channel = peers.OwnChannel();
   if (!options.channel)
-    return absl::UnavailableError("the server is starting or stopping");
+    return absl::UnavailableError(
+        "the server is starting or stopping; try again in a moment");
   options.retry_for = absl::ZeroDuration();
   return client::Client::Create(std::move(options));
 }

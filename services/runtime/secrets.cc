@@ -21,9 +21,13 @@ namespace {
 absl::StatusOr<std::string> CheckSecret(std::string secret,
                                         const std::string& source) {
   absl::StripAsciiWhitespace(&secret);
-  if (secret.empty()) return absl::InvalidArgumentError(source + " is empty");
+  if (secret.empty())
+    return absl::InvalidArgumentError(source +
+                                      " is empty; put the secret in it");
   if (!std::ranges::all_of(secret, absl::ascii_isgraph)) {
-    return absl::InvalidArgumentError(source + " must hold one word of ASCII");
+    return absl::InvalidArgumentError(
+        source +
+        " must hold one word of ASCII: the secret alone, without spaces");
   }
   return secret;
 }

@@ -193,7 +193,9 @@ absl::Status WaitForAnalysis(storage::Database& database,
     absl::SleepFor(std::clamp((absl::Now() - start) / 10, absl::Milliseconds(4),
                               absl::Milliseconds(250)));
   }
-  return absl::UnavailableError("the wait was ended");
+  return absl::UnavailableError(
+      "stopped waiting for the analysis, which goes on; see `benchwatch "
+      "tasks`");
 }
 
 }  // namespace benchwatch::statistics

@@ -122,7 +122,8 @@ absl::Status ListIncidents(storage::Database& database,
                            v1::ListIncidentsResponse* response) {
   ASSIGN_OR_RETURN(const auto paging, runtime::Paging::Of(request, 20, 50));
   if (!v1::State_IsValid(request.state())) {
-    return absl::InvalidArgumentError("the state is unknown");
+    return absl::InvalidArgumentError(
+        "the state is unknown; use a value that the API defines");
   }
   std::vector<int64_t> states = {request.state()};
   if (request.state() == v1::STATE_UNSPECIFIED) {

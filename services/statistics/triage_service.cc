@@ -36,13 +36,15 @@ absl::Status ValidateTriage(const v1::AddTriageRequest& request) {
   const v1::Triage& triage = request.triage();
   if (request.incident_id() <= 0 && request.pull_request() <= 0) {
     return absl::InvalidArgumentError(
-        "one of incident_id and pull_request is needed");
+        "give either incident_id or pull_request");
   }
   if (absl::StripAsciiWhitespace(triage.author()).empty()) {
-    return absl::InvalidArgumentError("a decision needs an author");
+    return absl::InvalidArgumentError(
+        "a decision needs an author; give your name");
   }
   if (!v1::Disposition_IsValid(triage.disposition())) {
-    return absl::InvalidArgumentError("the disposition is unknown");
+    return absl::InvalidArgumentError(
+        "the disposition is unknown; use a value that the API defines");
   }
   if (triage.disposition() == v1::DISPOSITION_UNSPECIFIED &&
       triage.bug().empty()) {
@@ -97,7 +99,7 @@ absl::Status TriagePullRequest(storage::Transaction& transaction,
                          report.verdict() == v1::VERDICT_FAILED
                              ? ", and a failure cannot be accepted; fix it, or "
                                "exclude its run"
-                             : "")),
+                             : ", so there is nothing to decide")),
         "NO_SLOWDOWN");
   }
   ASSIGN_OR_RETURN(const auto earlier, storage::ListPullRequestDecisions(

@@ -232,13 +232,14 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Response RunHandler(const Route& route, const Request& request) const {
     if (server_.stopping) {
       return Refusal(http::status::service_unavailable,
-                     "the server is stopping");
+                     "the server is stopping; try again in a moment");
     }
     try {
       return route.handler(request);
     } catch (const std::exception&) {
       return Refusal(http::status::internal_server_error,
-                     "the server failed to make this page");
+                     "the server failed to make this page; its operator can "
+                     "check its log");
     }
   }
 

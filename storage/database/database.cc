@@ -59,7 +59,9 @@ absl::Status CatchErrors(absl::FunctionRef<void()> calls) {
 }
 
 absl::Status IgnoredFailure() {
-  return absl::InternalError("a statement failed, and that was ignored");
+  return absl::InternalError(
+      "a failed SQL statement was ignored; this is a bug in benchwatchd, "
+      "please report it");
 }
 
 // A text would be silently cut at its first NUL.
@@ -68,7 +70,9 @@ absl::Status RefuseNul(absl::Span<const Value> values) {
     return value.text() && !value.is_binary() &&
            absl::StrContains(*value.text(), '\0');
   });
-  return has_nul ? absl::InvalidArgumentError("a text holds a NUL")
+  return has_nul ? absl::InvalidArgumentError(
+                       "a text holds a NUL character, which cannot be stored; "
+                       "remove it")
                  : absl::OkStatus();
 }
 
@@ -104,7 +108,8 @@ std::vector<Value> Batch::After(std::initializer_list<Value> leading) const {
 
 absl::Status Transaction::Send(absl::FunctionRef<void()> statement) {
   if (TimeLeft(kLongestStatement) <= absl::ZeroDuration()) {
-    return absl::DeadlineExceededError("the call's deadline has passed");
+    return absl::DeadlineExceededError(
+        "the call's deadline has passed; try again, or allow more time");
   }
   // libpqxx 6.4 might connect again, and run it outside the transaction.
   if (failed_) return IgnoredFailure();

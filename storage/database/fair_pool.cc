@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "core/model/reason.h"
 #include "storage/database/deadline.h"
@@ -10,7 +11,9 @@
 namespace benchwatch::storage {
 
 absl::Status ServerBusy(absl::string_view message) {
-  return model::WithReason(absl::UnavailableError(message), "SERVER_BUSY");
+  return model::WithReason(
+      absl::UnavailableError(absl::StrCat(message, "; try again later")),
+      "SERVER_BUSY");
 }
 
 FairPool::Share::Share(FairPool& pool, std::string project)

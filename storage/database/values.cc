@@ -171,7 +171,8 @@ std::string Field::Bytes() const {
 absl::Status Field::ParseInto(google::protobuf::MessageLite* message) const {
   if (message->ParseFromString(Bytes())) return absl::OkStatus();
   return absl::DataLossError(
-      absl::StrCat("a stored ", message->GetTypeName(), " is damaged"));
+      absl::StrCat("a stored ", message->GetTypeName(),
+                   " is damaged; restore the database from a backup"));
 }
 
 }  // namespace benchwatch::storage

@@ -124,7 +124,8 @@ absl::Status EmbeddedPostgres::ClaimFolder() {
   if (account == nullptr) account = getpwnam("nobody");
   if (account == nullptr) {
     return absl::FailedPreconditionError(
-        "PostgreSQL does not run as root, and there is no user `postgres`");
+        "PostgreSQL does not run as root, and there is no user `postgres`; run "
+        "benchwatchd as another user");
   }
   user_ = account->pw_uid;
   group_ = account->pw_gid;
@@ -211,7 +212,9 @@ absl::StatusOr<int> EmbeddedPostgres::OutwaitEarlierProcesses() const {
   while (flock(guard, LOCK_EX | LOCK_NB) != 0) {
     if (absl::Now() > deadline) {
       close(guard);
-      return Failure("of an earlier server is still shutting down");
+      return Failure(
+          "of an earlier server is still shutting down, so try again in a "
+          "moment");
     }
     absl::SleepFor(kPollInterval);
   }

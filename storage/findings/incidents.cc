@@ -36,8 +36,9 @@ absl::StatusOr<v1::Incident> FindIncident(Transaction& transaction,
                                      {branch.project_id, branch.name, id}));
   if (rows.empty()) {
     return model::WithReason(
-        absl::NotFoundError(absl::StrCat("there is no incident ", id, " on ",
-                                         model::Quote(branch.name))),
+        absl::NotFoundError(absl::StrCat(
+            "there is no incident ", id, " on ", model::Quote(branch.name),
+            "; `benchwatch findings` lists the incidents")),
         "INCIDENT_NOT_FOUND");
   }
   v1::Incident incident;

@@ -14,7 +14,9 @@ absl::StatusOr<int64_t> ResolveIncidentId(Transaction& transaction,
                                                       {project_id, id}));
   if (rows.empty()) {
     return model::WithReason(
-        absl::NotFoundError(absl::StrCat("there is no incident ", id)),
+        absl::NotFoundError(
+            absl::StrCat("there is no incident ", id,
+                         "; `benchwatch findings` lists the incidents")),
         "INCIDENT_NOT_FOUND");
   }
   return rows.at(0, 0).Integer();

@@ -41,9 +41,11 @@ absl::StatusOr<Project> FindProject(Transaction& transaction,
   ASSIGN_OR_RETURN(const std::vector<Project> found,
                    SelectProjects(transaction, clauses, {name}));
   if (found.empty()) {
-    return model::WithReason(absl::NotFoundError(absl::StrCat(
-                                 "there is no project ", model::Quote(name))),
-                             "PROJECT_NOT_FOUND");
+    return model::WithReason(
+        absl::NotFoundError(
+            absl::StrCat("there is no project ", model::Quote(name),
+                         "; check the name, or create it by submitting a run")),
+        "PROJECT_NOT_FOUND");
   }
   return found.front();
 }

@@ -257,7 +257,8 @@ bool TakeSamples(int slot, absl::string_view* body,
 
 absl::Status DamagedBlock(int64_t run_id) {
   return absl::DataLossError(
-      absl::StrCat("the stored measurements of run ", run_id, " are damaged"));
+      absl::StrCat("the stored measurements of run ", run_id,
+                   " are damaged; restore the database from a backup"));
 }
 
 }  // namespace benchwatch::storage

@@ -179,7 +179,8 @@ class IndexCache::Mirror : public std::enable_shared_from_this<Mirror> {
           ListSeriesAfter(transaction, project_id_, std::ssize(catalog_) - 1,
                           kSeriesAtOnce));
       if (page.empty())
-        return absl::DataLossError("a run's series are not stored");
+        return absl::DataLossError(
+            "the database lacks a run's series; restore it from a backup");
       for (const auto& [id, series] : page) {
         catalog_.resize(id);
         catalog_.push_back(&series_.emplace_back(
@@ -193,7 +194,8 @@ class IndexCache::Mirror : public std::enable_shared_from_this<Mirror> {
   absl::Status AddClaims(Transaction& transaction, const query::IdSet& ids) {
     ASSIGN_OR_RETURN(auto commits, LoadClaims(transaction, project_id_, ids));
     if (std::ssize(commits) != ids.size()) {
-      return absl::DataLossError("a run's ancestry is not stored");
+      return absl::DataLossError(
+          "the database lacks a run's ancestry; restore it from a backup");
     }
     for (auto commit = commits.begin(); const int64_t id : ids.ids()) {
       claim_of_id_[id] = &claims_.emplace_back(std::move(*commit++));

@@ -30,7 +30,9 @@ absl::Status ParseParameters(const std::string& text,
   const auto object = nlohmann::json::parse(text, nullptr, false);
   for (const auto& [key, value] : object.items()) {
     if (!value.is_string()) {
-      return absl::DataLossError("a series' stored parameters are damaged");
+      return absl::DataLossError(
+          "a series' stored parameters are damaged; restore the database from "
+          "a backup");
     }
     (*parameters)[key] = value.get<std::string>();
   }

@@ -61,7 +61,7 @@ def test_a_damaged_archive_stores_nothing(source, online):
         (lines[:-1], "cut short"),
         (lines[:-1] + [lines[-2][:20]], f"line {len(lines)} of the archive is damaged"),
         (lines[:-2] + lines[-1:], "should have"),
-        (lines[:3] + lines[4:], "claims that the archive lacks"),
+        (lines[:3] + lines[4:], "ancestry that the archive lacks"),
         (lines + lines, "out of place"),
         ([lines[0].replace('"version":2', '"version":99')] + lines[1:], "upgrade benchwatchd"),
         (lines[:2] + ['{"novelty": 1}\n'], "from a later version"),

@@ -88,7 +88,7 @@ def test_any_values_can_be_drawn(client, values, unit):
         (["runs.json", "--out", "runs.json"], "would overwrite"),
         (["runs.json", "--out", "absent/report.html"], "cannot write absent/report.html"),
         (["runs.json", "--benchmark", "odd"], 'no benchmark named like "odd"'),
-        (["runs.json", "--environment", "odd"], "no run is of the environment"),
+        (["runs.json", "--environment", "odd"], "no runs in the environment"),
         (["runs.json", "--output", "json"], "a report is HTML"),
     ],
 )

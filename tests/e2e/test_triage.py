@@ -155,6 +155,6 @@ def test_mistakes_are_named(online, push):
         (("acknowledge", 9), "--author"),
         (("acknowledge", 9, "--author", "a" * 300), "at most 255 bytes"),
         (("link", 9, *WHY), "needs --bug"),
-        (("approve", 9), "is no decision"),
+        (("approve", 9), "is not a decision"),
     ):
         assert cause in online.run("triage", *words, status=(2, 3)).stderr

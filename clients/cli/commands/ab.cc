@@ -131,7 +131,8 @@ class AbCommand : public Command {
   absl::Status Prepare(const Arguments& arguments) {
     if (base_.empty() && (submit_ || !bench_.options.build.empty())) {
       return absl::InvalidArgumentError(
-          "only commits are built and stored, so name the base with --base");
+          "building or storing needs a commit to compare with; name it with "
+          "--base REV");
     }
     if (base_.empty() && arguments.size() != 2) {
       return absl::InvalidArgumentError(
@@ -140,8 +141,8 @@ class AbCommand : public Command {
     }
     if (submit_ && min_change_given_) {
       return absl::InvalidArgumentError(
-          "--min-change does not go with a stored run, which is judged by the "
-          "thresholds of its project's policy");
+          "--min-change cannot be used when the run is stored\nLeave it out, "
+          "and set the threshold in the project's policy, benchwatch.toml.");
     }
     bench_.plan.process.words = arguments;
     bench_.plan.read = submitter_.read_options();
@@ -206,7 +207,7 @@ class AbCommand : public Command {
     if (base.failure && head.failure) {
       return absl::InvalidArgumentError(
           "neither side builds\nA worktree has only the tracked files, so "
-          "--build must make or fetch all else.");
+          "--build must create or fetch everything else.");
     }
     if (base.failure || head.failure) return RunOfFailedBuilds(base, head);
     return RunInterleaved(base.side, head.side, runner);

@@ -74,7 +74,10 @@ class ApplyCommand : public Command {
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
     if (arguments.size() > 1 || (show_ && (dry_run_ || !arguments.empty()))) {
-      return absl::InvalidArgumentError("name one file, or give --show alone");
+      return absl::InvalidArgumentError(
+          "name one file, or give --show alone\n`benchwatch apply "
+          "benchwatch.toml` stores a policy, and `benchwatch apply --show` "
+          "prints it.");
     }
     RETURN_IF_ERROR(
         show_ ? Show(session)

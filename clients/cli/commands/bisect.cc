@@ -113,7 +113,9 @@ class BisectCommand : public Command {
             "See `benchwatch bisect --help`.");
       }
       if (!branch_.empty()) {
-        return absl::InvalidArgumentError("--branch needs --incident");
+        return absl::InvalidArgumentError(
+            "--branch needs --incident\nTo bisect without an incident, name "
+            "only a range: GOOD..BAD.");
       }
       good_ = ends[0];
       bad_ = ends[1].empty() ? "HEAD" : ends[1];
@@ -148,7 +150,8 @@ class BisectCommand : public Command {
     if (good_.empty() || findings_.empty()) {
       return absl::InvalidArgumentError(
           absl::StrCat("incident ", incident_id_,
-                       " has no benchmark that got worse after a good commit"));
+                       " has no benchmark that got worse after a good "
+                       "commit\nName the range yourself, as GOOD..BAD."));
     }
     return absl::OkStatus();
   }

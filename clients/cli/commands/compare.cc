@@ -88,7 +88,8 @@ class CompareCommand : public Command {
     if (options_.min_change != analysis::CompareOptions().min_change) {
       return absl::InvalidArgumentError(
           "--min-change is for files; a server uses the thresholds of its "
-          "policy");
+          "policy\nSet the threshold in benchwatch.toml, and store it with "
+          "`benchwatch apply`.");
     }
     RETURN_IF_ERROR(policy_.RefuseWithServer());
     ASSIGN_OR_RETURN(client::Client server, session.Connect());

@@ -172,12 +172,14 @@ class DeleteCommand : public Command {
     }
     if (kind != "series" && pattern_.ByteSizeLong() > 0) {
       return absl::InvalidArgumentError(
-          "--environment, --metric and --unit are for `delete series`");
+          "--environment, --metric and --unit are for `delete series`; leave "
+          "them out here");
     }
     if (!model::IsStorableText(
             absl::StrCat(arguments[1], pattern_.environment(),
                          pattern_.metric(), pattern_.unit()))) {
-      return absl::InvalidArgumentError("names and patterns must be UTF-8");
+      return absl::InvalidArgumentError(
+          "names and patterns must be UTF-8; check your terminal's encoding");
     }
     return request;
   }

@@ -81,8 +81,9 @@ class DetectCommand : public Command {
             store.index().runs(), [&](const query::RunEntry& run) {
               return absl::StartsWith(run.commit, selection_.commit);
             })) {
-      return absl::NotFoundError("the history has no commit " +
-                                 model::Quote(selection_.commit));
+      return absl::NotFoundError(
+          "the history has no commit " + model::Quote(selection_.commit) +
+          "\nName a commit that has results, or leave --commit out.");
     }
     if (selection_.benchmark.empty() && selection_.environment.empty())
       return absl::OkStatus();

@@ -86,7 +86,8 @@ class FindingsCommand : public Command {
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
     if (arguments.size() > 1)
-      return absl::InvalidArgumentError("name at most one benchmark");
+      return absl::InvalidArgumentError(
+          "name at most one benchmark\nPut a name that has spaces in quotes.");
     if (!arguments.empty()) selection_.benchmark = arguments[0];
     ASSIGN_OR_RETURN(client::Client server, session.Connect());
     session.console().ShowProgress("Fetching findings");
@@ -114,7 +115,8 @@ class FindingsCommand : public Command {
       session.console().Warn(
           absl::StrCat(report::FormatCount(pending, "run"),
                        pending == 1 ? " still waits" : " still wait",
-                       " for analysis, so this may be incomplete"));
+                       " for analysis, so this may be incomplete; `benchwatch "
+                       "tasks` shows the queue"));
     }
     return kExitOk;
   }

@@ -47,7 +47,9 @@ absl::Status NoSuchSeries(const std::string& name, const SeriesList& all) {
   std::vector<std::string> names = DistinctBenchmarks(all);
   std::string message = absl::StrCat("no series matches ", model::Quote(name));
   if (names.empty())
-    return absl::NotFoundError(message + ", as there are none");
+    return absl::NotFoundError(message +
+                               ", as there are none\nCheck the project or the "
+                               "files, and any --branch or --environment.");
   absl::StrAppend(&message, names.size() > kMostCandidates
                                 ? "\nThe nearest names are:"
                                 : "\nThe benchmarks are:");
@@ -191,7 +193,8 @@ class HistoryCommand : public Command {
       const auto list = server.ListFindings(request, client::Client::kAll);
       if (!list.ok()) {
         console.Warn(
-            absl::StrCat("no findings are marked: ", list.status().message()));
+            absl::StrCat("could not load the findings, so none is marked: ",
+                         list.status().message()));
         return;
       }
       findings_.MergeFrom(list->findings());
@@ -223,8 +226,8 @@ class HistoryCommand : public Command {
     if (!list.empty()) return absl::OkStatus();
     return absl::NotFoundError(
         absl::StrCat("none of the ", named,
-                     " series with that name fits the flags\nLeave them out to "
-                     "see which there are."));
+                     " series with that name fits the flags\nLeave the flags "
+                     "out to see all series with that name."));
   }
 
   // Empty if the series are to be listed. Those that gate come first.

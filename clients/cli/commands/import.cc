@@ -108,7 +108,9 @@ class ImportCommand : public Command {
                                  Session& session) override {
     if (arguments.size() == 1 && client::IsArchive(arguments.front())) {
       if (dry_run_)
-        return absl::InvalidArgumentError("--dry-run is not for archives");
+        return absl::InvalidArgumentError(
+            "--dry-run is not for archives\nTo try an archive, import it into "
+            "a new project with --project NAME.");
       return ImportArchiveFile(arguments.front(), session);
     }
     ASSIGN_OR_RETURN(client::Client server, session.Connect(retry_for_));
@@ -153,7 +155,9 @@ class ImportCommand : public Command {
     if (!flags.repo.empty() &&
         AddAncestry(ci::Git(flags.repo, ci::ProcessVariables()), runs) == 0) {
       return absl::InvalidArgumentError(absl::StrCat(
-          "--repo ", model::Quote(flags.repo), " has none of its commits"));
+          "--repo ", model::Quote(flags.repo),
+          " has none of its commits\nName the checkout that this history was "
+          "measured in, and fetch all of it if it is shallow."));
     }
     std::vector<std::string> warnings;
     const ci::Variables variables = ci::SelectVariables(

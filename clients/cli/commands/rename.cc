@@ -47,7 +47,8 @@ class RenameCommand : public Command {
     }
     if (!model::IsStorableText(arguments[1]) ||
         !model::IsStorableText(arguments[2])) {
-      return absl::InvalidArgumentError("names must be UTF-8");
+      return absl::InvalidArgumentError(
+          "names must be UTF-8; check your terminal's encoding");
     }
     RETURN_IF_ERROR(
         kind == "project"
@@ -82,7 +83,9 @@ class RenameCommand : public Command {
   absl::Status RenameProject(const std::string& from, const std::string& to,
                              Session& session) const {
     if (merge_)
-      return absl::InvalidArgumentError("--merge is for environments");
+      return absl::InvalidArgumentError(
+          "--merge is for environments; projects cannot be merged, so leave it "
+          "out");
     session.SetProject(from);
     ASSIGN_OR_RETURN(client::Client server, session.Connect());
     v1::RenameProjectRequest request;

@@ -151,11 +151,14 @@ class ReportCommand : public Command {
     };
     const int on_server = head_.CountHeads() + (incident_ > 0);
     if (session.output() != Output::kText)
-      return misuse("a report is HTML, so --output does not apply");
+      return misuse(
+          "a report is HTML, so --output does not apply; name its file with "
+          "--out");
     for (const std::string& file : files) {
       std::error_code absent;
       if (std::filesystem::equivalent(file, path_, absent))
-        return misuse("--out would overwrite " + file);
+        return misuse("--out would overwrite " + file +
+                      "; choose another name");
     }
     if (!matrix_.key.empty()) {
       if (head_.head.empty() && head_.base.empty() && head_.run_id == 0 &&
@@ -232,8 +235,8 @@ class ReportCommand : public Command {
     if (is_history) return DrawHistory(site, runs, policy, console);
     if (!scope_.benchmark.empty()) {
       return absl::InvalidArgumentError(
-          "--benchmark chooses among the series of a history, and this is "
-          "none");
+          "--benchmark works only on a history, and these results are not "
+          "one\nLeave --benchmark out.");
     }
     if (files.size() == 1) {
       survey::FollowPolicy(policy, runs);

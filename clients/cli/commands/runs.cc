@@ -63,7 +63,8 @@ class RunsCommand : public Command {
                           : "say who you are, with --author NAME");
     }
     if (verb != "exclude" && !reason_.empty()) {
-      return absl::InvalidArgumentError("--reason is for `runs exclude ID`");
+      return absl::InvalidArgumentError(
+          "--reason is for `runs exclude ID`; leave it out here");
     }
     ASSIGN_OR_RETURN(client::Client server, session.Connect());
     if (changes) {

@@ -65,7 +65,9 @@ class SubmitCommand : public Command {
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
     if (limit_ > absl::ZeroDuration() && status_ == v1::STATUS_UNSPECIFIED) {
-      return absl::InvalidArgumentError("--limit needs --status timed_out");
+      return absl::InvalidArgumentError(
+          "--limit needs --status timed_out, as it is the time limit that was "
+          "hit");
     }
     if (status_ != v1::STATUS_UNSPECIFIED) submitter_.keep_names();
     ASSIGN_OR_RETURN(model::Runs runs, model::IsFailure(status_)

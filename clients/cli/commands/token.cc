@@ -184,7 +184,7 @@ class TokenCommand : public Command {
     if (request.token_id() == 0) {
       return absl::NotFoundError(
           absl::StrCat("the project has no token named ", model::Quote(name),
-                       "\n`benchwatch token list` shows those that it has."));
+                       "\n`benchwatch token list` shows its tokens."));
     }
     ASSIGN_OR_RETURN(const auto revoked,
                      server.Call<v1::RevokeTokenResponse>(request));

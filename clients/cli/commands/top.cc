@@ -99,14 +99,18 @@ class TopCommand : public Command {
     if (budget_ != absl::InfiniteDuration()) {
       options_.budget = absl::ToDoubleSeconds(budget_);
     } else if (options_.jobs > 1) {
-      return absl::InvalidArgumentError("--jobs needs --budget");
+      return absl::InvalidArgumentError(
+          "--jobs needs --budget, such as --budget 30m");
     }
     if (options_.by_growth && since_.empty()) {
-      return absl::InvalidArgumentError("--sort growth needs --since");
+      return absl::InvalidArgumentError(
+          "--sort growth needs --since, with the commit or file to measure "
+          "growth from");
     }
     if (options_.depth == 0) return absl::OkStatus();
     if (options_.grouping == survey::Grouping::kSuite) {
-      return absl::InvalidArgumentError("--depth counts folders, not suites");
+      return absl::InvalidArgumentError(
+          "--depth counts folders, not suites; use it with --by folder");
     }
     options_.grouping = survey::Grouping::kFolder;
     return absl::OkStatus();
@@ -125,7 +129,8 @@ class TopCommand : public Command {
     }
     return absl::InvalidArgumentError(
         absl::StrCat("--since: ", model::Quote(since_),
-                     " is neither a known revision nor a file"));
+                     " is neither a known revision nor a file\nName a commit "
+                     "that has results, or a result file."));
   }
 
   void Print(v1::Ranking& ranking, Session& session) const {

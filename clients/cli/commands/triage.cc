@@ -123,11 +123,12 @@ class TriageCommand : public Command {
     if (!dispositions.contains(word)) {
       return absl::InvalidArgumentError(absl::StrCat(
           model::Quote(word),
-          " is no decision; expected acknowledge, accept, noise, reopen or "
+          " is not a decision; expected acknowledge, accept, noise, reopen or "
           "link"));
     }
     if (word == "link" && bug_.empty()) {
-      return absl::InvalidArgumentError("link needs --bug BUG");
+      return absl::InvalidArgumentError(
+          "link needs --bug BUG, with the bug's address or number");
     }
     if ((word == "accept" || word == "noise") && reason_.empty()) {
       return absl::InvalidArgumentError(word + " needs --reason TEXT");
@@ -140,7 +141,7 @@ class TriageCommand : public Command {
     triage.set_bug(model::ToStorableText(bug_));
     if (triage.author().empty()) {
       return absl::InvalidArgumentError(
-          "cannot tell who decides; pass --author NAME");
+          "cannot tell who you are; pass --author NAME");
     }
     return triage;
   }

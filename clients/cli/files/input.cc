@@ -243,7 +243,10 @@ absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& folder) {
     }
   }
   if (error) return BadPath(folder, error.message());
-  if (files.empty()) return BadPath(folder, "the folder holds no files");
+  if (files.empty())
+    return BadPath(folder,
+                   "the folder holds no files; name result files, or a folder "
+                   "that has some");
   std::ranges::sort(files);
   return files;
 }
@@ -294,8 +297,9 @@ absl::StatusOr<model::Runs> ReadRunsOf(const std::string& path,
            run.environment() == environment;
   });
   if (!runs.empty()) return std::move(runs);
-  return BadPath(path,
-                 "no run is of the environment " + model::Quote(environment));
+  return BadPath(path, "there are no runs in the environment " +
+                           model::Quote(environment) +
+                           "\nCheck --environment, or leave it out.");
 }
 
 absl::StatusOr<v1::Results> ReadHistory(const std::vector<std::string>& paths,

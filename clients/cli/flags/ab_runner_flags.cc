@@ -34,7 +34,8 @@ void AbRunnerFlags::AddFlags(Flags& flags) {
 
 absl::StatusOr<trials::AbRunner> AbRunnerFlags::Start(Console& console) const {
   if (options.budget == absl::ZeroDuration()) {
-    return absl::InvalidArgumentError("--budget must be above 0");
+    return absl::InvalidArgumentError(
+        "--budget must be above 0, such as --budget 10m");
   }
   return trials::AbRunner::Start(
       options,

@@ -142,7 +142,8 @@ absl::StatusOr<v1::SelectRunsResponse> SurveyInput::ChooseEachFile(
   v1::SelectRunsResponse all;
   for (const std::string& path : paths) {
     if (std::ranges::count(paths, path) > 1) {
-      return absl::InvalidArgumentError(absl::StrCat(path, " is named twice"));
+      return absl::InvalidArgumentError(
+          absl::StrCat(path, " is named twice; name each file once"));
     }
     ASSIGN_OR_RETURN(v1::SelectRunsResponse own, ChooseInFile(path, console));
     for (v1::Run& run : *own.mutable_runs()) {

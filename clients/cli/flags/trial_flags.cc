@@ -51,15 +51,18 @@ absl::Status CheckTrialPlan(const measure::TrialPlan& plan,
                      " -- COMMAND"));
   }
   if (plan.process.timeout == absl::ZeroDuration()) {
-    return absl::InvalidArgumentError("--timeout must be above 0");
+    return absl::InvalidArgumentError(
+        "--timeout must be above 0, such as --timeout 10m");
   }
   if (plan.time_only && plan.RequiresResults()) {
     return absl::InvalidArgumentError(
-        "--time-only reads no results, so it does not go with --results, "
-        "--format or a pattern");
+        "--time-only reads no results, so it cannot be used with --results, "
+        "--format or a pattern; leave out one or the other");
   }
   if (plan.checksum.empty() && !plan.checksum_file.empty()) {
-    return absl::InvalidArgumentError("--checksum-of needs --checksum");
+    return absl::InvalidArgumentError(
+        "--checksum-of needs --checksum, with the SHA-256 that the file must "
+        "have");
   }
   return absl::OkStatus();
 }

@@ -44,9 +44,12 @@ void AppendStepSummary(const v1::Comparison& comparison, Console& console) {
   const std::string markdown = report::ComparisonMarkdown(
       comparison, kMaxSummaryBytes - std::min(used, kMaxSummaryBytes));
   if (markdown.empty()) {
-    console.Warn("the step summary is full, so the comparison is not in it");
+    console.Warn(
+        "the step summary is full, so the comparison is not in it; see this "
+        "step's log");
   } else if (!(std::ofstream(path, std::ios::app) << gap << markdown).flush()) {
-    console.Warn("could not write the step summary to " + path);
+    console.Warn("could not write the step summary to " + path +
+                 "; check GITHUB_STEP_SUMMARY");
   }
 }
 

@@ -46,7 +46,8 @@ absl::Status Restamp(const ci::Overrides& flags, v1::Run* run) {
       !run->pull_request().head_commit().starts_with(flags.commit)) {
     return absl::InvalidArgumentError(
         absl::StrCat("a saved run is of commit ", model::Quote(run->commit()),
-                     ", not of --commit ", model::Quote(flags.commit)));
+                     ", not of --commit ", model::Quote(flags.commit),
+                     "\nA saved run keeps its commit, so leave --commit out."));
   }
   const std::string digest = model::ContentDigest(*run);
   if (!flags.branch.empty()) run->set_branch(flags.branch);

@@ -67,8 +67,9 @@ absl::StatusOr<v1::Comparison> JudgeOnServer(
   if (comparison.ok()) return comparison;
   return client::WithAdvice(
       comparison.status(),
-      "The results are stored, and only the verdict is lacking: `benchwatch "
-      "compare` gives it later, and `benchwatch tasks` shows what waits.");
+      "The results are stored, but there is no verdict yet. Get it later with "
+      "`benchwatch compare`; `benchwatch tasks` shows what the server still "
+      "has to do.");
 }
 
 absl::StatusOr<v1::Comparison> JudgeInFolder(const model::Runs& runs,
