@@ -161,22 +161,22 @@ const char* ReasonOfTransport(const grpc::Status& status) {
   }
 }
 
-bool IsPassing(const absl::Status& status) {
+bool IsTransient(const absl::Status& status) {
   return absl::IsUnavailable(status) ||
          model::ReasonOf(status) == "RATE_LIMITED" ||
          model::ReasonOf(status) == kOverloaded;
 }
 
 // For how long after its first failure a call is tried again.
-absl::Duration PatienceAfter(const absl::Status& status,
-                             absl::Duration retry_for) {
+absl::Duration RetryPeriodAfter(const absl::Status& status,
+                                absl::Duration retry_for) {
   // A busy server is at work, and only has no room for one more to wait there.
-  constexpr absl::Duration kPatienceWhenBusy = absl::Minutes(10);
-  if (!IsPassing(status) || retry_for == absl::ZeroDuration()) {
+  constexpr absl::Duration kRetryPeriodWhenBusy = absl::Minutes(10);
+  if (!IsTransient(status) || retry_for == absl::ZeroDuration()) {
     return -absl::InfiniteDuration();
   }
   return model::ReasonOf(status) == "SERVER_BUSY"
-             ? std::max(retry_for, kPatienceWhenBusy)
+             ? std::max(retry_for, kRetryPeriodWhenBusy)
              : retry_for;
 }
 
@@ -231,7 +231,7 @@ absl::Status Connection::Call(absl::Duration timeout, Attempt attempt) {
   absl::Status status = TryOnce(timeout, attempt);
   const absl::Time first_failure = absl::Now();
   const auto time_left = [&] {
-    return first_failure + PatienceAfter(status, options_.retry_for) -
+    return first_failure + RetryPeriodAfter(status, options_.retry_for) -
            absl::Now();
   };
   for (absl::Duration pause = absl::Milliseconds(200);

@@ -16,9 +16,9 @@ namespace benchwatch::ci {
 namespace {
 
 // Works out one Placement, each step from those before it.
-class Placer {
+class PlacementResolver {
  public:
-  Placer(const Overrides& overrides, const Job& job, const Git& git)
+  PlacementResolver(const Overrides& overrides, const Job& job, const Git& git)
       : overrides_(overrides), job_(job), git_(git), trigger_(job.trigger) {}
 
   absl::StatusOr<Placement> Place() && {
@@ -359,7 +359,7 @@ class Placer {
 
 absl::StatusOr<Placement> Place(const Overrides& overrides, const Job& job,
                                 const Git& git) {
-  return Placer(overrides, job, git).Place();
+  return PlacementResolver(overrides, job, git).Place();
 }
 
 }  // namespace benchwatch::ci

@@ -1,4 +1,4 @@
-// What a command is. To add one, write NAME_command.cc and list it in
+// What a command is. To add one, write commands/NAME.cc and list it in
 // commands.h and commands.cc.
 #ifndef CLIENTS_CLI_COMMAND_H_
 #define CLIENTS_CLI_COMMAND_H_

@@ -45,7 +45,7 @@ class Program {
       const std::string help =
           ProgramHelp(commands_, flags, session_.console().terminal());
       if (wants_help_) return Print(help);
-      session_.console().Tell(help);
+      session_.console().PrintToStderr(help);
       return kExitBadInput;
     }
     ASSIGN_OR_RETURN(Command* const command, FindCommand(words.front()));
@@ -135,7 +135,7 @@ int RunProgram(const std::vector<std::string>& words,
         "that the pipe is still open.");
   }
   if (result.ok()) return *result;
-  session.console().Complain(WithNextStep(result.status()).message());
+  session.console().PrintError(WithNextStep(result.status()).message());
   return client::IsServerFailure(result.status()) ? kExitServer : kExitBadInput;
 }
 

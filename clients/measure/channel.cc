@@ -21,7 +21,7 @@ struct RequestHeader {
 };
 
 // One byte that carries two descriptors to the other process.
-struct Envelope {
+struct DescriptorMessage {
   char byte = 0;
   iovec part = {&byte, 1};
   alignas(cmsghdr) char control[CMSG_SPACE(2 * sizeof(int))] = {};
@@ -53,7 +53,7 @@ bool ReceiveBytes(int socket, void* bytes, size_t size) {
 
 bool SendDescriptors(int socket, const Request& request) {
   const int numbers[] = {request.out.get(), request.err.get()};
-  Envelope envelope;
+  DescriptorMessage envelope;
   cmsghdr* control = CMSG_FIRSTHDR(&envelope.message);
   control->cmsg_level = SOL_SOCKET;
   control->cmsg_type = SCM_RIGHTS;
@@ -64,7 +64,7 @@ bool SendDescriptors(int socket, const Request& request) {
 
 bool ReceiveDescriptors(int socket, Request& request) {
   int numbers[2];
-  Envelope envelope;
+  DescriptorMessage envelope;
   if (recvmsg(socket, &envelope.message, MSG_CMSG_CLOEXEC) != 1) return false;
   const cmsghdr* control = CMSG_FIRSTHDR(&envelope.message);
   if (control == nullptr || control->cmsg_len != CMSG_LEN(sizeof numbers)) {
@@ -109,12 +109,12 @@ std::optional<Request> ReceiveRequest(int socket) {
   return request;
 }
 
-bool SendEnding(int socket, const Ending& ending) {
+bool SendProcessResult(int socket, const ProcessResult& ending) {
   return SendBytes(socket, &ending, sizeof ending);
 }
 
-std::optional<Ending> ReceiveEnding(int socket) {
-  Ending ending;
+std::optional<ProcessResult> ReceiveProcessResult(int socket) {
+  ProcessResult ending;
   if (!ReceiveBytes(socket, &ending, sizeof ending)) return std::nullopt;
   return ending;
 }

@@ -20,8 +20,8 @@ struct Request {
 // These give false or nothing when the other end is gone.
 bool SendRequest(int socket, const Request& request);
 std::optional<Request> ReceiveRequest(int socket);
-bool SendEnding(int socket, const Ending& ending);
-std::optional<Ending> ReceiveEnding(int socket);
+bool SendProcessResult(int socket, const ProcessResult& ending);
+std::optional<ProcessResult> ReceiveProcessResult(int socket);
 
 }  // namespace benchwatch::measure
 

@@ -44,7 +44,7 @@ void AddProcessMetrics(const std::string& name,
   wall->set_auxiliary(absl::c_any_of(trials, HasReported) &&
                       absl::c_all_of(trials, HasSucceeded));
   for (const TrialOutcome& trial : trials) {
-    const Ending& ending = trial.ending;
+    const ProcessResult& ending = trial.ending;
     for (const auto& [measurement, value] :
          {std::pair(wall, absl::ToDoubleSeconds(ending.wall_time)),
           std::pair(cpu, absl::ToDoubleSeconds(ending.cpu_time)),

@@ -131,8 +131,8 @@ Launcher::~Launcher() {
   waitpid(supervisor_, nullptr, 0);
 }
 
-absl::StatusOr<Ending> Launcher::Run(const Process& process,
-                                     const Listener& listener) {
+absl::StatusOr<ProcessResult> Launcher::Run(const Process& process,
+                                            const Listener& listener) {
   if (process.words.empty()) {
     return absl::InvalidArgumentError("no command was given");
   }
@@ -141,10 +141,10 @@ absl::StatusOr<Ending> Launcher::Run(const Process& process,
   Request request = {.process = process};
   ASSIGN_OR_RETURN(request.out, out.Open());
   ASSIGN_OR_RETURN(request.err, err.Open());
-  std::optional<Ending> ending;
+  std::optional<ProcessResult> ending;
   if (!Interrupted() && SendRequest(socket_.get(), request)) {
     PumpOutput(socket_.get(), out, err, listener);
-    ending = ReceiveEnding(socket_.get());
+    ending = ReceiveProcessResult(socket_.get());
   }
   if (Interrupted()) return absl::CancelledError("interrupted");
   if (!ending) {

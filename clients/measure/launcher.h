@@ -39,7 +39,8 @@ class Launcher {
   //
   // InvalidArgument if it cannot be started. Cancelled if Interrupted(), after
   // which the launcher is of no more use.
-  absl::StatusOr<Ending> Run(const Process& process, const Listener& listener);
+  absl::StatusOr<ProcessResult> Run(const Process& process,
+                                    const Listener& listener);
 
  private:
   Launcher(pid_t supervisor, Descriptor socket);

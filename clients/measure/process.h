@@ -19,7 +19,7 @@ struct Process {
   absl::Duration timeout = absl::InfiniteDuration();
 };
 
-struct Ending {
+struct ProcessResult {
   // The errno with which it failed to start, or 0.
   int start_error = 0;
   // The signal that ended it, or else 0 and its exit status.

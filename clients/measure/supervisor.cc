@@ -64,13 +64,13 @@ struct Start {
 }
 
 // One process and its group, from its start until all of them are gone.
-class Watch {
+class ProcessMonitor {
  public:
   // `child_signals` becomes readable when a child has exited.
-  Watch(int socket, int child_signals)
+  ProcessMonitor(int socket, int child_signals)
       : socket_(socket), child_signals_(child_signals) {}
 
-  Ending Run(Request request, Start& start) && {
+  ProcessResult Run(Request request, Start& start) && {
     start = {.time = SteadyNow()};
     const absl::Duration deadline = start.time + request.process.timeout;
     leader_ = fork();
@@ -143,7 +143,7 @@ class Watch {
   const int child_signals_;
   pid_t leader_ = 0;
   std::optional<absl::Duration> end_time_;
-  Ending ending_;
+  ProcessResult ending_;
 };
 
 }  // namespace
@@ -165,9 +165,9 @@ void Supervise(int socket) {
   if (child_signals < 0 || shared == MAP_FAILED) _exit(EXIT_FAILURE);
 
   while (std::optional<Request> request = ReceiveRequest(socket)) {
-    SendEnding(socket,
-               Watch(socket, child_signals)
-                   .Run(*std::move(request), *static_cast<Start*>(shared)));
+    SendProcessResult(
+        socket, ProcessMonitor(socket, child_signals)
+                    .Run(*std::move(request), *static_cast<Start*>(shared)));
   }
   _exit(EXIT_SUCCESS);
 }

@@ -66,9 +66,10 @@ absl::StatusOr<v1::Results> ReadWritten(const std::string& file,
 
 // What a process printed. The streams stay apart, since a harness may log to
 // one in the middle of a document on the other.
-class Printed {
+class CapturedOutput {
  public:
-  explicit Printed(int64_t max_bytes) : out_(max_bytes), err_(max_bytes) {}
+  explicit CapturedOutput(int64_t max_bytes)
+      : out_(max_bytes), err_(max_bytes) {}
 
   void Append(Stream stream, absl::string_view text) {
     (stream == Stream::kOut ? out_ : err_).Append(text);
@@ -107,8 +108,9 @@ void AddReported(v1::Results results, v1::Results& all) {
   }
 }
 
-void ReadReported(TrialPlan plan, Printed& printed, TrialOutcome& outcome) {
-  const Ending& ending = outcome.ending;
+void ReadReported(TrialPlan plan, CapturedOutput& printed,
+                  TrialOutcome& outcome) {
+  const ProcessResult& ending = outcome.ending;
   plan.read.interrupted =
       ending.timed_out || ending.signal != 0 || ending.exit_code != 0;
   for (const std::string& source : ResultSources(plan)) {
@@ -158,7 +160,7 @@ void FailReported(const v1::Trial& process, v1::Results& reported) {
 
 v1::Trial DescribeProcess(const TrialPlan& plan, const TrialOutcome& outcome,
                           const Tail& tail) {
-  const Ending& ending = outcome.ending;
+  const ProcessResult& ending = outcome.ending;
   v1::Trial trial;
   if (ending.timed_out) {
     trial.set_status(v1::STATUS_TIMED_OUT);
@@ -220,8 +222,9 @@ absl::StatusOr<TrialOutcome> RunTrial(Launcher& launcher, const TrialPlan& plan,
   }
 
   const bool keep_all = absl::c_linear_search(sources, kPrinted);
-  Printed printed(plan.RequiresResults() ? std::numeric_limits<int64_t>::max()
-                                         : kMaxUnaskedOutputBytes);
+  CapturedOutput printed(plan.RequiresResults()
+                             ? std::numeric_limits<int64_t>::max()
+                             : kMaxUnaskedOutputBytes);
   Tail tail;
   Checksum checksum;
   const bool sums_printed =
@@ -255,7 +258,7 @@ int RandomSeed() {
   return std::uniform_int_distribution(1, 1 << 30)(entropy);
 }
 
-std::string DescribeEnding(const v1::Trial& trial) {
+std::string DescribeOutcome(const v1::Trial& trial) {
   if (trial.status() == v1::STATUS_TIMED_OUT) {
     return absl::StrCat("timed out after ",
                         absl::FormatDuration(model::FromProto(trial.limit())));

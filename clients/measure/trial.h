@@ -32,7 +32,7 @@ struct TrialPlan {
 };
 
 struct TrialOutcome {
-  Ending ending;
+  ProcessResult ending;
   // The process's status, seed, exit status, last output and limit; no value.
   v1::Trial process;
   // What it reported, as one run or none, and any warnings.
@@ -55,7 +55,7 @@ int RandomSeed();
 
 // "exit status 3", "signal 11 (Segmentation fault)", "timed out after 5s", or
 // what was wrong with the output of a process that exited well.
-std::string DescribeEnding(const v1::Trial& trial);
+std::string DescribeOutcome(const v1::Trial& trial);
 
 }  // namespace benchwatch::measure
 

@@ -24,7 +24,7 @@ constexpr double kGrowthBetweenLooks = 0.04;
 // True if it did not start, or exited well without the results that it must
 // have.
 bool IsUnusable(const measure::TrialOutcome& trial) {
-  const measure::Ending& ending = trial.ending;
+  const measure::ProcessResult& ending = trial.ending;
   return !trial.unreadable.ok() && !ending.timed_out && ending.signal == 0 &&
          ending.exit_code == 0;
 }

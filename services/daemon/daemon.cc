@@ -149,7 +149,8 @@ absl::Status Daemon::RefuseOpenAccess() {
     return absl::OkStatus();
   const std::string address =
       (grpc_address_.IsLoopback() ? http_address_ : grpc_address_).ToString();
-  ASSIGN_OR_RETURN(const bool checks_tokens, runtime_.guard.ChecksTokens());
+  ASSIGN_OR_RETURN(const bool checks_tokens,
+                   runtime_.authorizer.ChecksTokens());
   if (!checks_tokens && !runtime_.config.allow_anonymous) {
     return absl::InvalidArgumentError(absl::StrCat(
         "anyone who can reach ", address,
@@ -199,8 +200,8 @@ absl::Status Daemon::ServeHttp() {
   std::ranges::move(runtime::MakeMonitoringRoutes(runtime_),
                     std::back_inserter(routes_));
   const auto start = [this] {
-    return runtime::StartHttpServer(routes_, runtime_.config, runtime_.guard,
-                                    &http_address_);
+    return runtime::StartHttpServer(routes_, runtime_.config,
+                                    runtime_.authorizer, &http_address_);
   };
   auto started = start();
   // Several processes on one machine need no port that nobody asked for.

@@ -103,7 +103,8 @@ absl::StatusOr<std::string> ReadOwnToken(const std::string& path,
 }
 
 // Flags win over the variable, and that over the file.
-absl::StatusOr<Config> Settle(Config flags, const std::string& config_path) {
+absl::StatusOr<Config> ResolveConfig(Config flags,
+                                     const std::string& config_path) {
   Config config;
   if (!config_path.empty()) {
     ASSIGN_OR_RETURN(config, runtime::ReadConfig(config_path));
@@ -206,7 +207,7 @@ int Main(int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : kBadUsage;
   }
   runtime::CaptureLibraryLogs();
-  absl::StatusOr<Config> config = Settle(std::move(flags), config_path);
+  absl::StatusOr<Config> config = ResolveConfig(std::move(flags), config_path);
   if (config.ok() && database_only && !config->database.empty()) {
     config = absl::InvalidArgumentError(
         "--database-only is for the private PostgreSQL; give --data-dir");

@@ -110,7 +110,8 @@ class AccessService final : public v1::AccessService::Service {
  private:
   absl::Status Create(const v1::CreateTokenRequest& request,
                       v1::CreateTokenResponse& response) {
-    ASSIGN_OR_RETURN(const bool checks_tokens, runtime_.guard.ChecksTokens());
+    ASSIGN_OR_RETURN(const bool checks_tokens,
+                     runtime_.authorizer.ChecksTokens());
     RETURN_IF_ERROR(
         ValidateToken(request.token(), /*is_first=*/!checks_tokens));
     ASSIGN_OR_RETURN(*response.mutable_secret(), runtime::MakeSecret());

@@ -72,9 +72,9 @@ storage::ResultEdits RemovalEdits(const DeletionPlan& plan) {
               }};
 }
 
-absl::Status CarryOut(storage::Transaction& transaction,
-                      const storage::Project& project,
-                      const DeletionPlan& plan) {
+absl::Status ApplyDeletion(storage::Transaction& transaction,
+                           const storage::Project& project,
+                           const DeletionPlan& plan) {
   // A run keeps its digest, so sending it again does not bring the series back.
   const auto drop_renames = [&](v1::Run& run, std::string& /*digest*/) {
     model::KeepIf(*run.mutable_renames(),
@@ -154,7 +154,7 @@ absl::StatusOr<v1::DeleteDataResponse> DeleteData(
     if (previews) return absl::OkStatus();
     return request.whole_project()
                ? storage::DeleteProject(transaction, project.id)
-               : CarryOut(transaction, project, plan);
+               : ApplyDeletion(transaction, project, plan);
   };
   RETURN_IF_ERROR(previews ? runtime.database.Read(body)
                            : runtime.database.Write(body));

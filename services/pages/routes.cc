@@ -88,7 +88,7 @@ Answer MakePage(runtime::Runtime& runtime, const HttpRequest& request,
   if (site.project.empty())
     return absl::InvalidArgumentError("the address names no project");
   RETURN_IF_ERROR(
-      runtime.guard.Admit(request.token, request.origin, kRequestsForAPage)
+      runtime.authorizer.Admit(request.token, request.origin, kRequestsForAPage)
           .status());
   ASSIGN_OR_RETURN(client::Client api,
                    runtime.ClientFor(site.project, request.token));

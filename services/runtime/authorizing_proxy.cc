@@ -153,25 +153,25 @@ absl::Status AuthorizingProxy::AuthorizeAndForward(const Route& route,
                                                    IncomingCall& call) const {
   const MethodRules rules = RulesOf(*route.method);
   const grpc::ServerContext& context = call.context();
-  Guard& guard = runtime_.guard;
+  Authorizer& authorizer = runtime_.authorizer;
   CallLimits& limits = runtime_.call_limits;
 
   const std::string secret = SecretOfCall(context);
   const std::string origin = OriginOfCall(context, runtime_.config);
   // An HTTP request has counted against the rate already; its calls do not.
-  ASSIGN_OR_RETURN(const Identity identity, origin.empty()
-                                                ? guard.Identify(secret)
-                                                : guard.Admit(secret, origin));
+  ASSIGN_OR_RETURN(const Identity identity,
+                   origin.empty() ? authorizer.Identify(secret)
+                                  : authorizer.Admit(secret, origin));
   // An upload that no project would take is refused before it is read.
   if (rules.needs != v1::RIGHT_READ) {
-    RETURN_IF_ERROR(guard.Require(identity, rules.needs,
-                                  identity.caller.project.value_or("")));
+    RETURN_IF_ERROR(authorizer.Require(identity, rules.needs,
+                                       identity.caller.project.value_or("")));
   }
   ASSIGN_OR_RETURN(grpc::ByteBuffer first,
                    ReadFirstRequest(identity, origin, limits, call));
   RETURN_IF_ERROR(RequireRequestFits(rules.request_limit, first));
   ASSIGN_OR_RETURN(const std::string project, ProjectOfRequest(first));
-  RETURN_IF_ERROR(guard.Require(identity, rules.needs, project));
+  RETURN_IF_ERROR(authorizer.Require(identity, rules.needs, project));
   storage::FairPool::Share slot(
       rules.takes_stream ? limits.uploads : limits.others, project);
   // A service's calls are bounded by its workers, or by its own proxy.

@@ -45,9 +45,9 @@ HttpResponse ServeRoute(const HttpRoute& route, const Config& config,
 }
 
 // Shares the making of pages between projects.
-class PageTurns {
+class PageScheduler {
  public:
-  explicit PageTurns(int64_t most_pending)
+  explicit PageScheduler(int64_t most_pending)
       : pending_({.capacity = most_pending,
                   .busy_message = "too many pages are waiting"}) {}
 
@@ -74,8 +74,8 @@ class PageTurns {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<web::Server>> StartHttpServer(
-    const std::vector<HttpRoute>& routes, const Config& config, Guard& guard,
-    Address* address) {
+    const std::vector<HttpRoute>& routes, const Config& config,
+    Authorizer& authorizer, Address* address) {
   web::ServerOptions options = {
       .host = std::string(
           absl::StripSuffix(absl::StripPrefix(address->host, "["), "]")),
@@ -84,14 +84,14 @@ absl::StatusOr<std::unique_ptr<web::Server>> StartHttpServer(
       .tls_key = config.tls_key};
   // Requests wait for their turn on their workers, so each has one.
   options.limits.workers = options.limits.pending_requests;
-  const auto turns = std::make_shared<PageTurns>(options.limits.workers);
+  const auto turns = std::make_shared<PageScheduler>(options.limits.workers);
   const OwnHosts own_hosts(config, *address);
   for (const HttpRoute& route : routes) {
     const auto serve = [route, own_hosts, turns, &config,
-                        &guard](const web::Request& request) {
+                        &authorizer](const web::Request& request) {
       const absl::Status allowed = own_hosts.Has(HeaderOf(request, "Host"))
                                        ? absl::OkStatus()
-                                       : guard.AdmitForeignHost();
+                                       : authorizer.AdmitForeignHost();
       if (!allowed.ok()) return PlainErrorResponse(allowed);
       return route.urgent ? ServeRoute(route, config, request)
                           : turns->Serve(route, config, request);

@@ -6,18 +6,18 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "services/runtime/authorizer.h"
 #include "services/runtime/config.h"
-#include "services/runtime/guard.h"
 #include "services/runtime/http.h"
 #include "services/web/server.h"
 
 namespace benchwatch::runtime {
 
 // Replaces a port of 0 in `address` by the one that was chosen. `config` and
-// `guard` must outlive the server.
+// `authorizer` must outlive the server.
 absl::StatusOr<std::unique_ptr<web::Server>> StartHttpServer(
-    const std::vector<HttpRoute>& routes, const Config& config, Guard& guard,
-    Address* address);
+    const std::vector<HttpRoute>& routes, const Config& config,
+    Authorizer& authorizer, Address* address);
 
 }  // namespace benchwatch::runtime
 

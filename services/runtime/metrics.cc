@@ -38,12 +38,12 @@ void ShowBacklogs(std::vector<storage::Backlog> backlogs,
   }
 }
 
-void ShowReadings(const storage::Readings& readings, const std::string& name,
+void ExportGauges(const storage::Gauges& gauges, const std::string& name,
                   const std::string& help,
                   const std::vector<std::string>& label_names,
                   prometheus::Registry& registry) {
   auto& family = AddFamily(prometheus::BuildGauge(), registry, name, help);
-  for (const storage::Readings::Reading& reading : readings.kept) {
+  for (const storage::Gauges::Reading& reading : gauges.kept) {
     prometheus::Labels labels;
     for (size_t i = 0; i < label_names.size(); ++i)
       labels[label_names[i]] = reading.names[i];
@@ -53,14 +53,14 @@ void ShowReadings(const storage::Readings& readings, const std::string& name,
       prometheus::BuildGauge(), registry, "omitted_label_sets",
       "How many label sets of a metric were left out, as there are too many.")
       .Add({{"metric", "benchwatch_" + name}})
-      .Set(readings.omitted);
+      .Set(gauges.omitted);
 }
 
 void MeasureDatabase(storage::Database& database,
                      prometheus::Registry& registry) {
   std::vector<storage::Backlog> backlogs;
-  storage::Readings incidents;
-  storage::Readings last_runs;
+  storage::Gauges incidents;
+  storage::Gauges last_runs;
   const absl::Status status =
       database.Read([&](storage::Transaction& transaction) -> absl::Status {
         ASSIGN_OR_RETURN(backlogs, storage::MeasureBacklog(transaction));
@@ -74,10 +74,10 @@ void MeasureDatabase(storage::Database& database,
       .Set(status.ok() ? 1 : 0);
   if (!status.ok()) return;
   ShowBacklogs(std::move(backlogs), registry);
-  ShowReadings(incidents, "open_incidents",
+  ExportGauges(incidents, "open_incidents",
                "Confirmed regressions that have not recovered.",
                {"project", "branch", "triage", "imported"}, registry);
-  ShowReadings(last_runs, "last_run_timestamp_seconds",
+  ExportGauges(last_runs, "last_run_timestamp_seconds",
                "When an environment's newest run arrived.",
                {"project", "environment"}, registry);
 }

@@ -1,4 +1,4 @@
-// What /metrics shows. Labels that users name are capped: see Readings.
+// What /metrics shows. Labels that users name are capped: see Gauges.
 #ifndef SERVICES_RUNTIME_METRICS_H_
 #define SERVICES_RUNTIME_METRICS_H_
 

@@ -5,7 +5,7 @@ namespace benchwatch::runtime {
 std::vector<HttpRoute> MakeMonitoringRoutes(Runtime& runtime) {
   const auto metrics = [&runtime](const HttpRequest& request) -> HttpResponse {
     if (const absl::Status allowed =
-            runtime.guard.RequireMetrics(request.token);
+            runtime.authorizer.RequireMetrics(request.token);
         !allowed.ok()) {
       return PlainErrorResponse(allowed);
     }

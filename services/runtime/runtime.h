@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "api/client/client.h"
+#include "services/runtime/authorizer.h"
 #include "services/runtime/call_limits.h"
 #include "services/runtime/config.h"
-#include "services/runtime/guard.h"
 #include "services/runtime/metrics.h"
 #include "services/runtime/peers.h"
 #include "services/runtime/relay.h"
@@ -36,7 +36,7 @@ struct Runtime {
   Metrics metrics;
   CallLimits call_limits;
   Peers peers{database};
-  Guard guard{config, database, peers};
+  Authorizer authorizer{config, database, peers};
   Relay relay{database, metrics};
 };
 

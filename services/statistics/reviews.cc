@@ -37,7 +37,7 @@ bool MayJoinBaseline(const v1::Run& run, const v1::Run& head,
 
 // The recent pull requests whose baselines may have gained one of `runs`; with
 // `all`, every recent one.
-absl::StatusOr<std::set<int>> RevisitedPullRequests(
+absl::StatusOr<std::set<int>> AffectedPullRequests(
     storage::Transaction& transaction, int64_t project_id,
     const model::CommitGraph& graph, const std::vector<v1::Run>& runs,
     bool all) {
@@ -86,8 +86,8 @@ absl::Status QueueReviews(storage::Transaction& transaction,
   }
   std::erase_if(runs, [](const v1::Run& run) { return run.imported(); });
   ASSIGN_OR_RETURN(std::set<int> revisited,
-                   RevisitedPullRequests(transaction, project.id, index.graph(),
-                                         runs, new_settings));
+                   AffectedPullRequests(transaction, project.id, index.graph(),
+                                        runs, new_settings));
   numbers.merge(revisited);
   for (const int number : numbers) {
     RETURN_IF_ERROR(QueueReview(transaction, project, number));

@@ -34,7 +34,7 @@ bool MayHoldPassword(const PQconninfoOption& option) {
 }
 
 // libpq's words up to the first thing that it quotes from the input.
-std::string UnquotedFault(absl::string_view error) {
+std::string ErrorWithoutInput(absl::string_view error) {
   if (absl::StartsWith(error, "missing \"=\"")) return "a setting has no \"=\"";
   error = absl::StripAsciiWhitespace(error.substr(0, error.find('"')));
   return std::string(absl::StripSuffix(error, ":"));
@@ -84,7 +84,8 @@ std::string DescribeConnectionError(const std::string& url,
   char* error = nullptr;
   const ParsedUrl options = ParseUrl(url, &error);
   if (!options) {
-    const std::string fault = UnquotedFault(absl::NullSafeStringView(error));
+    const std::string fault =
+        ErrorWithoutInput(absl::NullSafeStringView(error));
     PQfreemem(error);
     return absl::StrCat("the database URL is malformed (", fault, ")",
                         kConnectionRemedy);

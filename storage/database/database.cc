@@ -234,7 +234,7 @@ absl::Status Database::Run(const char* mode, Waits& waits, Body body) {
   Connection connection = Borrow();
   const absl::Cleanup give_back = [&] {
     if (connection) connection->work.reset();
-    GiveBack(std::move(connection));
+    ReturnToPool(std::move(connection));
   };
   RETURN_IF_ERROR(Begin(mode, connection));
   Transaction transaction(*connection->work, waits, *indexes_);
@@ -258,7 +258,7 @@ Database::Connection Database::Borrow() {
   return connection;
 }
 
-void Database::GiveBack(Connection connection) {
+void Database::ReturnToPool(Connection connection) {
   const absl::MutexLock lock(&mutex_);
   if (connection) idle_.push_back(std::move(connection));
 }

@@ -148,7 +148,7 @@ class Database {
   absl::Status Begin(const char* mode, Connection& connection);
   // Null stands for the right to make a new connection.
   Connection Borrow();
-  void GiveBack(Connection connection);
+  void ReturnToPool(Connection connection);
 
   const std::string url_;
   MemoryBudget reading_budget_;

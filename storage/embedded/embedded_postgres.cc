@@ -137,7 +137,7 @@ absl::Status EmbeddedPostgres::ClaimFolder() {
 
 // Builds the database beside its place, so that a kill leaves no half of one.
 absl::Status EmbeddedPostgres::Initialize() {
-  ASSIGN_OR_RETURN(const int guard, OutwaitEarlierProcesses());
+  ASSIGN_OR_RETURN(const int guard, WaitForEarlierProcesses());
   const absl::Cleanup release = [guard] { close(guard); };
   std::error_code error;
   fs::remove_all(home_ / "new", error);
@@ -178,7 +178,7 @@ absl::Status EmbeddedPostgres::PrepareSocket(int port) const {
 }
 
 absl::Status EmbeddedPostgres::Launch() {
-  ASSIGN_OR_RETURN(const int guard, OutwaitEarlierProcesses());
+  ASSIGN_OR_RETURN(const int guard, WaitForEarlierProcesses());
   const absl::Cleanup release = [guard] { close(guard); };
   const int port = tcp_port_ == 0 ? kSocketPort : tcp_port_;
   RETURN_IF_ERROR(PrepareSocket(port));
@@ -205,7 +205,7 @@ bool EmbeddedPostgres::IsRunning() {
   return postmaster_ > 0;
 }
 
-absl::StatusOr<int> EmbeddedPostgres::OutwaitEarlierProcesses() const {
+absl::StatusOr<int> EmbeddedPostgres::WaitForEarlierProcesses() const {
   const int guard = open(home_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (guard < 0) return SystemError("open", home_);
   const absl::Time deadline = absl::Now() + absl::Minutes(2);

@@ -44,7 +44,7 @@ class EmbeddedPostgres {
   absl::Status Initialize();
   absl::Status PrepareSocket(int port) const;
   // Returns a descriptor that holds a lock until all its copies are closed.
-  absl::StatusOr<int> OutwaitEarlierProcesses() const;
+  absl::StatusOr<int> WaitForEarlierProcesses() const;
   absl::StatusOr<pid_t> Spawn(std::vector<std::string> words, int guard) const;
   std::string ReachableHome(int descriptor) const;
   absl::Status Failure(const std::string& what) const;

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/model/times.h"
-#include "storage/findings/placed_rows.h"
+#include "storage/findings/stored_rows.h"
 #include "storage/runs/series.h"
 
 namespace benchwatch::storage {
@@ -123,11 +123,11 @@ absl::Status ReplaceFindings(Transaction& transaction, const Branch& branch,
                              absl::Span<const v1::Finding> findings) {
   ASSIGN_OR_RETURN(const Rows rows, SelectFindings(transaction, branch, {},
                                                    "id, position, body"));
-  PlacedRows saved(rows);
+  StoredRows saved(rows);
   Batch batch;
   for (const v1::Finding& finding : findings) {
     const int position = first_parents.Find(finding.commit()).value_or(0);
-    if (saved.TakeSame(finding.id(), position, finding)) continue;
+    if (saved.RemoveAndCompare(finding.id(), position, finding)) continue;
     AddFindingRow(finding, position, batch);
   }
   RETURN_IF_ERROR(InsertFindings(transaction, branch, batch));

@@ -4,7 +4,7 @@
 #include "core/model/reason.h"
 #include "core/model/text.h"
 #include "core/model/times.h"
-#include "storage/findings/placed_rows.h"
+#include "storage/findings/stored_rows.h"
 
 namespace benchwatch::storage {
 
@@ -63,11 +63,11 @@ absl::Status SaveIncidents(Transaction& transaction, const Branch& branch,
                        "SELECT incident_id, position, body FROM incident_states"
                        " WHERE project_id = $1 AND branch = $2",
                        {branch.project_id, branch.name}));
-  PlacedRows saved(rows);
+  StoredRows saved(rows);
   Batch batch;
   for (const v1::Incident& incident : incidents) {
     const int position = first_parents.Find(incident.commit()).value_or(0);
-    if (saved.TakeSame(incident.id(), position, incident)) continue;
+    if (saved.RemoveAndCompare(incident.id(), position, incident)) continue;
     batch.Add({incident.id(), static_cast<int>(incident.state()), position,
                incident, incident.imported(), incident.commit(),
                incident.has_commit_time()

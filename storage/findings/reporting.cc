@@ -7,8 +7,8 @@ namespace {
 
 // `query` has the columns `value`, `weight`, `project` and further names, which
 // are `name_count` with the project. The heaviest of each project are kept.
-absl::StatusOr<Readings> TakeReadings(Transaction& transaction,
-                                      absl::string_view query, int name_count) {
+absl::StatusOr<Gauges> ReadGauges(Transaction& transaction,
+                                  absl::string_view query, int name_count) {
   constexpr int kFirstName = 4;
   ASSIGN_OR_RETURN(
       const Rows rows,
@@ -19,17 +19,17 @@ absl::StatusOr<Readings> TakeReadings(Transaction& transaction,
             FROM ()",
                                      query, R"() AS reading) AS ranked
           WHERE turn <= $1 ORDER BY turn, project LIMIT $2)"),
-                        {Readings::kMostInProject, Readings::kMost}));
-  Readings readings;
+                        {Gauges::kMostInProject, Gauges::kMost}));
+  Gauges gauges;
   for (int row = 0; row < rows.size(); ++row) {
-    Readings::Reading& reading = readings.kept.emplace_back();
+    Gauges::Reading& reading = gauges.kept.emplace_back();
     reading.value = rows.at(row, 2).Real().value_or(0);
     for (int name = 0; name < name_count; ++name) {
       reading.names.push_back(rows.at(row, kFirstName + name).Text());
     }
   }
-  if (!rows.empty()) readings.omitted = rows.at(0, 0).Integer() - rows.size();
-  return readings;
+  if (!rows.empty()) gauges.omitted = rows.at(0, 0).Integer() - rows.size();
+  return gauges;
 }
 
 }  // namespace
@@ -41,17 +41,17 @@ absl::Status SavePublicUrl(Database& database, const std::string& url) {
   });
 }
 
-absl::StatusOr<Readings> CountOpenIncidents(Transaction& transaction) {
-  return TakeReadings(transaction, R"(
+absl::StatusOr<Gauges> CountOpenIncidents(Transaction& transaction) {
+  return ReadGauges(transaction, R"(
       SELECT count(*) AS value, triage = 'untriaged' AND NOT imported AS weight,
              project, branch, triage, imported::text
       FROM reporting.incidents WHERE state = 'open'
       GROUP BY project, branch, triage, imported)",
-                      4);
+                    4);
 }
 
-absl::StatusOr<Readings> FindLastRunTimes(Transaction& transaction) {
-  return TakeReadings(transaction, R"(
+absl::StatusOr<Gauges> FindLastRunTimes(Transaction& transaction) {
+  return ReadGauges(transaction, R"(
       SELECT value, weight, name AS project, environment
       FROM projects, LATERAL (
         SELECT floor(extract(epoch FROM max(receive_time))) AS value,
@@ -59,7 +59,7 @@ absl::StatusOr<Readings> FindLastRunTimes(Transaction& transaction) {
         FROM runs WHERE project_id = projects.id
           AND receive_time > now() - interval '30 days'
         GROUP BY environment) AS recent)",
-                      2);
+                    2);
 }
 
 }  // namespace benchwatch::storage

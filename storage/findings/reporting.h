@@ -16,7 +16,7 @@ absl::Status SavePublicUrl(Database& database, const std::string& url);
 
 // Numbers under names that users choose, of which only so many are read.
 // Projects take turns, so that one with many names crowds out no other.
-struct Readings {
+struct Gauges {
   static constexpr int kMostInProject = 100;
   static constexpr int kMost = 2000;
 
@@ -29,11 +29,11 @@ struct Readings {
 };
 
 // By project, branch, triage, and whether they came from an import.
-absl::StatusOr<Readings> CountOpenIncidents(Transaction& transaction);
+absl::StatusOr<Gauges> CountOpenIncidents(Transaction& transaction);
 
 // Unix times by project and environment, for those that reported in the last
 // 30 days. The environments with most runs in that time are kept.
-absl::StatusOr<Readings> FindLastRunTimes(Transaction& transaction);
+absl::StatusOr<Gauges> FindLastRunTimes(Transaction& transaction);
 
 }  // namespace benchwatch::storage
 

@@ -66,7 +66,7 @@ absl::Status RevokeToken(Transaction& transaction, int64_t project_id,
                              {project_id, id, token});
 }
 
-absl::StatusOr<std::optional<HeldToken>> FindToken(
+absl::StatusOr<std::optional<StoredToken>> FindToken(
     Transaction& transaction, const std::string& secret_hash) {
   ASSIGN_OR_RETURN(const Rows rows, transaction.Query(R"(
       SELECT tokens.id, body, last_use_time, project_id, projects.name
@@ -74,12 +74,12 @@ absl::StatusOr<std::optional<HeldToken>> FindToken(
       WHERE secret_hash = $1 AND NOT revoked)",
                                                       {secret_hash}));
   if (rows.empty()) return std::nullopt;
-  HeldToken held{rows.at(0, 3).Integer(), rows.at(0, 4).Text()};
+  StoredToken held{rows.at(0, 3).Integer(), rows.at(0, 4).Text()};
   ASSIGN_OR_RETURN(held.token, TokenInRow(rows, 0));
   return held;
 }
 
-absl::Status RecordTokenUse(Transaction& transaction, const HeldToken& held,
+absl::Status RecordTokenUse(Transaction& transaction, const StoredToken& held,
                             absl::Time time) {
   return transaction.Execute(R"(
       UPDATE tokens SET last_use_time = $3

@@ -27,18 +27,18 @@ absl::StatusOr<std::vector<v1::Token>> ListTokens(Transaction& transaction,
 absl::Status RevokeToken(Transaction& transaction, int64_t project_id,
                          v1::Token token);
 
-struct HeldToken {
+struct StoredToken {
   int64_t project_id = 0;
   std::string project;
   v1::Token token;
 };
 
 // Nothing if there is no such token, or it is revoked.
-absl::StatusOr<std::optional<HeldToken>> FindToken(
+absl::StatusOr<std::optional<StoredToken>> FindToken(
     Transaction& transaction, const std::string& secret_hash);
 
 // Does nothing while another transaction is changing the token.
-absl::Status RecordTokenUse(Transaction& transaction, const HeldToken& held,
+absl::Status RecordTokenUse(Transaction& transaction, const StoredToken& held,
                             absl::Time time);
 
 // Whether any project has ever had one.

@@ -27,22 +27,22 @@ std::vector<std::string> VerbsOfUsages(const std::vector<std::string>& usages) {
 }
 
 // The flags in it only describe: what they would store into is gone.
-Vocabulary CollectVocabulary(Session& session) {
-  Vocabulary vocabulary;
+CompletionSpec MakeCompletionSpec(Session& session) {
+  CompletionSpec spec;
   for (const auto& command : MakeCommands()) {
     const Manual manual = command->Describe();
     Flags flags;
     command->AddFlags(flags);
-    vocabulary.commands.push_back({manual.name, manual.summary,
-                                   VerbsOfUsages(manual.usages), flags.list()});
+    spec.commands.push_back({manual.name, manual.summary,
+                             VerbsOfUsages(manual.usages), flags.list()});
   }
   Flags common;
   session.AddFlags(common);
-  vocabulary.common_flags = common.list();
-  vocabulary.common_flags.push_back({.name = "--help", .help = "Show help."});
-  vocabulary.common_flags.push_back(
+  spec.common_flags = common.list();
+  spec.common_flags.push_back({.name = "--help", .help = "Show help."});
+  spec.common_flags.push_back(
       {.name = "--version", .help = "Show the version."});
-  return vocabulary;
+  return spec;
 }
 
 class CompletionCommand : public Command {
@@ -72,7 +72,7 @@ class CompletionCommand : public Command {
                                          : nullptr;
     if (write == nullptr)
       return absl::InvalidArgumentError("name one shell: bash, zsh or fish");
-    session.console().Print(write(CollectVocabulary(session)));
+    session.console().Print(write(MakeCompletionSpec(session)));
     return kExitOk;
   }
 };

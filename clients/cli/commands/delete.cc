@@ -65,12 +65,12 @@ absl::Status ConfirmDeletion(const v1::DeleteDataRequest& request,
         "nothing is deleted, as there is no terminal to ask on\n"
         "Add --yes to delete this.");
   }
-  console.Tell(
+  console.PrintToStderr(
       request.whole_project()
           ? "This cannot be undone. Type the project's name to delete it: "
           : "This cannot be undone. Delete? [y/N] ");
   std::string answer;
-  if (!std::getline(std::cin, answer)) console.Tell("\n");
+  if (!std::getline(std::cin, answer)) console.PrintToStderr("\n");
   absl::StripAsciiWhitespace(&answer);
   const std::string lower = absl::AsciiStrToLower(answer);
   return (request.whole_project() ? answer == project

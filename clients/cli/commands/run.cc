@@ -167,7 +167,7 @@ class RunCommand : public Command {
     if (exited_well && trials_run_ == 0) RETURN_IF_ERROR(trial->unreadable);
     if (!exited_well || !trial->wrong_output.ok()) {
       console.Warn(absl::StrCat(label, " (seed ", seed, "): ",
-                                measure::DescribeEnding(trial->process)));
+                                measure::DescribeOutcome(trial->process)));
       if (failures_ == 0 && !warmup && !show_output_) {
         ShowLastOutput(trial->process, console);
       }
@@ -184,7 +184,7 @@ class RunCommand : public Command {
                            Console& console) const {
     if (show_output_) {
       return {.on_output = [&console](measure::Stream, absl::string_view text) {
-        console.Tell(text);
+        console.PrintToStderr(text);
       }};
     }
     const auto show = [label, share, &console, start = absl::Now()] {

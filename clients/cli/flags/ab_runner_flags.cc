@@ -46,7 +46,7 @@ absl::StatusOr<trials::AbRunner> AbRunnerFlags::Start(Console& console) const {
        .on_failure =
            [&console](const std::string& what, const v1::Trial& trial) {
              console.Warn(
-                 absl::StrCat(what, ": ", measure::DescribeEnding(trial)));
+                 absl::StrCat(what, ": ", measure::DescribeOutcome(trial)));
              ShowLastOutput(trial, console);
            },
        .on_warning =

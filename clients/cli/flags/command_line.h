@@ -1,4 +1,6 @@
-// Parsing the words of a command line.
+// Parsing the words of a command line, with CLI11. Only flags are declared to
+// it, as it would split an argument such as "[a,b]" into a list. It offers no
+// spelling suggestions, shell completion or wrapped help: see terminal/.
 #ifndef CLIENTS_CLI_FLAGS_COMMAND_LINE_H_
 #define CLIENTS_CLI_FLAGS_COMMAND_LINE_H_
 

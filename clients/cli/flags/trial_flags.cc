@@ -88,7 +88,7 @@ void ShowLastOutput(const v1::Trial& process, Console& console) {
   for (const absl::string_view line : lines) {
     page.AddLine(report::Text("| ").Add(line), /*indent=*/2);
   }
-  console.Tell(page.text());
+  console.PrintToStderr(page.text());
 }
 
 }  // namespace benchwatch::cli

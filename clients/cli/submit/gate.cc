@@ -12,13 +12,13 @@
 namespace benchwatch::cli {
 namespace {
 
-bool IsRed(const v1::Comparison& comparison) {
+bool FailsGate(const v1::Comparison& comparison) {
   return comparison.verdict() == v1::VERDICT_FAILED ||
          comparison.verdict() == v1::VERDICT_REGRESSION;
 }
 
 // Why --strict fails a comparison that is not red; empty if it does not.
-std::string StrictObjection(const v1::Comparison& comparison) {
+std::string StrictFailureReason(const v1::Comparison& comparison) {
   if (comparison.verdict() == v1::VERDICT_SUSPECT) return "a suspect";
   if (comparison.verdict() == v1::VERDICT_INCONCLUSIVE ||
       comparison.verdict() == v1::VERDICT_NOT_COMPARABLE) {
@@ -74,8 +74,8 @@ ExitStatus Gate::Report(const v1::Comparison& comparison,
   });
   AppendStepSummary(comparison, session.console());
   if (advisory) return kExitOk;
-  if (IsRed(comparison)) return kExitRegression;
-  const std::string objection = strict ? StrictObjection(comparison) : "";
+  if (FailsGate(comparison)) return kExitRegression;
+  const std::string objection = strict ? StrictFailureReason(comparison) : "";
   if (objection.empty()) return kExitOk;
   session.console().Note("--strict fails " + objection + ".");
   return kExitRegression;

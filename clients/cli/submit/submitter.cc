@@ -192,7 +192,7 @@ absl::Status Submitter::Upload(Delivery& delivery, bool were_saved,
     return were_saved ? client::WithAdvice(stored.status(),
                                            "The saved files are untouched. "
                                            "Repeat this command later.")
-                      : Rescue(runs, stored.status(), session);
+                      : SaveAfterFailure(runs, stored.status(), session);
   }
   for (const v1::Receipt& receipt : stored->receipts()) {
     session.console().WarnOfEach(receipt.warnings());
@@ -206,9 +206,9 @@ absl::Status Submitter::Upload(Delivery& delivery, bool were_saved,
   return absl::OkStatus();
 }
 
-absl::Status Submitter::Rescue(const model::Runs& runs,
-                               const absl::Status& failure,
-                               const Session& session) const {
+absl::Status Submitter::SaveAfterFailure(const model::Runs& runs,
+                                         const absl::Status& failure,
+                                         const Session& session) const {
   absl::StatusOr<std::string> path = SaveRuns(runs, unsent_folder_);
   if (!path.ok()) {
     // The working folder may be read-only.

@@ -79,8 +79,9 @@ class Submitter {
   absl::Status Save(Delivery& delivery, Session& session) const;
   absl::Status Upload(Delivery& delivery, bool were_saved,
                       Session& session) const;
-  absl::Status Rescue(const model::Runs& runs, const absl::Status& failure,
-                      const Session& session) const;
+  absl::Status SaveAfterFailure(const model::Runs& runs,
+                                const absl::Status& failure,
+                                const Session& session) const;
   void RenderDryRun(const v1::Results& results, report::Page& page) const;
 
   RunFlags run_flags_;

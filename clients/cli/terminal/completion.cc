@@ -88,10 +88,10 @@ std::string FishFlags(const std::string& start,
 
 }  // namespace
 
-std::string BashCompletion(const Vocabulary& vocabulary) {
+std::string BashCompletion(const CompletionSpec& spec) {
   std::string commands;
-  std::string values = BashValueCases("*", vocabulary.common_flags);
-  for (const Vocabulary::Entry& command : vocabulary.commands) {
+  std::string values = BashValueCases("*", spec.common_flags);
+  for (const CompletionSpec::Entry& command : spec.commands) {
     absl::StrAppend(&commands, "      ", command.name,
                     ") flags=", ShellWord(SpacedNames(command.flags)),
                     " verbs=", ShellWord(SpacedWords(command.verbs)), " ;;\n");
@@ -118,15 +118,14 @@ $1    *)
 }
 complete -F _benchwatch benchwatch
 )sh",
-                          commands, values,
-                          SpacedNames(vocabulary.common_flags),
-                          SpacedNames(vocabulary.commands));
+                          commands, values, SpacedNames(spec.common_flags),
+                          SpacedNames(spec.commands));
 }
 
-std::string ZshCompletion(const Vocabulary& vocabulary) {
+std::string ZshCompletion(const CompletionSpec& spec) {
   std::string names;
   std::string cases;
-  for (const Vocabulary::Entry& command : vocabulary.commands) {
+  for (const CompletionSpec::Entry& command : spec.commands) {
     absl::StrAppend(&names, "\n    ",
                     ShellWord(command.name + ":" + command.summary));
     absl::StrAppend(&cases, "    ", command.name,
@@ -153,10 +152,10 @@ else
   compdef _benchwatch benchwatch
 fi
 )sh",
-                          ZshSpecs(vocabulary.common_flags), names, cases);
+                          ZshSpecs(spec.common_flags), names, cases);
 }
 
-std::string FishCompletion(const Vocabulary& vocabulary) {
+std::string FishCompletion(const CompletionSpec& spec) {
   const std::string start = "complete -c benchwatch";
   std::string script = absl::Substitute(R"sh(function __benchwatch_command_is
     for word in (commandline -opc)[2..]
@@ -168,9 +167,9 @@ std::string FishCompletion(const Vocabulary& vocabulary) {
     test $$argv[1] = none
 end
 )sh",
-                                        SpacedNames(vocabulary.commands));
-  script += FishFlags(start, vocabulary.common_flags);
-  for (const Vocabulary::Entry& command : vocabulary.commands) {
+                                        SpacedNames(spec.commands));
+  script += FishFlags(start, spec.common_flags);
+  for (const CompletionSpec::Entry& command : spec.commands) {
     absl::StrAppend(&script, start, " -n '__benchwatch_command_is none' -fa ",
                     command.name, " -d ", FishWord(command.summary), "\n");
     const std::string within =

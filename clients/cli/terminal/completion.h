@@ -9,7 +9,7 @@
 
 namespace benchwatch::cli {
 
-struct Vocabulary {
+struct CompletionSpec {
   struct Entry {
     std::string name;
     std::string summary;
@@ -22,9 +22,9 @@ struct Vocabulary {
   std::vector<Flag> common_flags;
 };
 
-std::string BashCompletion(const Vocabulary& vocabulary);
-std::string ZshCompletion(const Vocabulary& vocabulary);
-std::string FishCompletion(const Vocabulary& vocabulary);
+std::string BashCompletion(const CompletionSpec& spec);
+std::string ZshCompletion(const CompletionSpec& spec);
+std::string FishCompletion(const CompletionSpec& spec);
 
 }  // namespace benchwatch::cli
 

@@ -69,22 +69,23 @@ void Console::Print(absl::string_view text) {
   printed_all_ &= WriteAll(text, stdout);
 }
 
-void Console::Tell(absl::string_view text) {
+void Console::PrintToStderr(absl::string_view text) {
   ClearProgress();
   WriteAll(text, stderr);
 }
 
-void Console::Note(absl::string_view message) { TellLines({}, message); }
+void Console::Note(absl::string_view message) { PrintLabelled({}, message); }
 
 void Console::Warn(absl::string_view message) {
-  TellLines({"warning: ", report::Tone::kCaution}, message);
+  PrintLabelled({"warning: ", report::Tone::kCaution}, message);
 }
 
-void Console::Complain(absl::string_view message) {
-  TellLines({"error: ", report::Tone::kBad}, message);
+void Console::PrintError(absl::string_view message) {
+  PrintLabelled({"error: ", report::Tone::kBad}, message);
 }
 
-void Console::TellLines(const report::Text& label, absl::string_view message) {
+void Console::PrintLabelled(const report::Text& label,
+                            absl::string_view message) {
   report::Page page(err_);
   for (const absl::string_view line : absl::StrSplit(message, '\n')) {
     if (page.text().empty()) {
@@ -95,7 +96,7 @@ void Console::TellLines(const report::Text& label, absl::string_view message) {
       page.AddParagraph(line, 2);
     }
   }
-  Tell(page.text());
+  PrintToStderr(page.text());
 }
 
 void Console::ShowProgress(absl::string_view activity, double share) {

@@ -27,7 +27,7 @@ class Console {
 
   // These two write `text` as it is, so it must come from a Page or be JSON.
   void Print(absl::string_view text);
-  void Tell(absl::string_view text);
+  void PrintToStderr(absl::string_view text);
   // False if standard output lost something, as on a full disk.
   bool printed_all() const { return printed_all_; }
 
@@ -39,7 +39,7 @@ class Console {
     for (const std::string& message : messages) Warn(message);
   }
   // The first line is the error, and any others are advice.
-  void Complain(absl::string_view message);
+  void PrintError(absl::string_view message);
 
   // One line that the next output replaces; nothing unless on a terminal.
   // `share` from 0 to 1 adds a bar, and calls with one may be frequent.
@@ -47,7 +47,7 @@ class Console {
   void ClearProgress();
 
  private:
-  void TellLines(const report::Text& label, absl::string_view message);
+  void PrintLabelled(const report::Text& label, absl::string_view message);
 
   bool out_is_terminal_;
   bool err_is_terminal_;

@@ -23,7 +23,7 @@ void AddHelpHeading(const std::string& heading, report::Page& page) {
   page.AddLine({heading, Tone::kStrong});
 }
 
-report::Table MakeGlossary() {
+report::Table MakeTwoColumnTable() {
   return {.columns = {{}, {.layout = report::Column::kProse}}};
 }
 
@@ -35,7 +35,7 @@ void AddFlagHelp(const Flags& flags, report::Page& page) {
     }
   }
   for (const std::string& heading : headings) {
-    report::Table table = MakeGlossary();
+    report::Table table = MakeTwoColumnTable();
     for (const Flag& flag : flags.list()) {
       if (flag.heading != heading) continue;
       report::Text usage(flag.name, Tone::kAccent);
@@ -68,7 +68,7 @@ std::string ProgramHelp(const Commands& commands, const Flags& flags,
   page.AddLine("benchwatch COMMAND [flags]", 2);
   page.AddLine("benchwatch COMMAND --help", 2);
 
-  report::Table table = MakeGlossary();
+  report::Table table = MakeTwoColumnTable();
   for (const auto& command : commands) {
     const Manual manual = command->Describe();
     table.Add({{manual.name, Tone::kAccent}, manual.summary});

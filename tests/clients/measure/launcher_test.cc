@@ -18,17 +18,17 @@ class LauncherTest : public testing::Test {
  protected:
   void SetUp() override { ASSERT_OK_AND_ASSIGN(launcher_, Launcher::Start()); }
 
-  Ending Launch(const Process& process) {
+  ProcessResult Launch(const Process& process) {
     out_ = err_ = "";
-    const absl::StatusOr<Ending> ending = launcher_->Run(
+    const absl::StatusOr<ProcessResult> ending = launcher_->Run(
         process, {.on_output = [&](Stream stream, absl::string_view text) {
           (stream == Stream::kOut ? out_ : err_).append(std::string(text));
         }});
     EXPECT_OK(ending);
-    return ending.value_or(Ending());
+    return ending.value_or(ProcessResult());
   }
 
-  Ending Shell(const std::string& script) {
+  ProcessResult Shell(const std::string& script) {
     return Launch({.words = {"sh", "-c", script}});
   }
 
@@ -55,7 +55,7 @@ TEST_F(LauncherTest, PassesWordsVariablesAndDirectoryAsTheyAre) {
 
 TEST_F(LauncherTest, TellsExitsFromSignals) {
   EXPECT_EQ(Shell("exit 137").exit_code, 137);
-  const Ending killed = Shell("kill -KILL $$");
+  const ProcessResult killed = Shell("kill -KILL $$");
   EXPECT_EQ(killed.signal, SIGKILL);
   EXPECT_FALSE(killed.timed_out);
 }
@@ -67,7 +67,7 @@ TEST_F(LauncherTest, AProgramThatCannotStartIsAnErrorAndHarmsNothing) {
 }
 
 TEST_F(LauncherTest, SleepIsWallTimeAndWorkIsCpuTime) {
-  const Ending slept = Launch({.words = {"sleep", "0.1"}});
+  const ProcessResult slept = Launch({.words = {"sleep", "0.1"}});
   EXPECT_GE(slept.wall_time, absl::Milliseconds(100));
   EXPECT_LT(slept.cpu_time, slept.wall_time / 2);
   // The kernel ends the grandchild after a second of CPU time.
@@ -88,7 +88,7 @@ TEST_F(LauncherTest, PeakMemoryIsTheChildsOwn) {
 }
 
 TEST_F(LauncherTest, WhatIsLeftRunningIsEndedAndNotTimed) {
-  const Ending ending = Shell("sleep 600 & echo $!");
+  const ProcessResult ending = Shell("sleep 600 & echo $!");
   EXPECT_TRUE(ending.left_processes);
   EXPECT_EQ(ending.exit_code, 0);
   EXPECT_FALSE(PrintedProcessLives());

@@ -1,4 +1,4 @@
-#include "services/runtime/guard.h"
+#include "services/runtime/authorizer.h"
 
 #include <string>
 
@@ -12,7 +12,7 @@
 namespace benchwatch::runtime {
 namespace {
 
-class GuardTest : public test::DatabaseTest {
+class AuthorizerTest : public test::DatabaseTest {
  protected:
   // PostgreSQL numbers the transactions of our one connection.
   int NextTransactionNumber() {
@@ -32,55 +32,56 @@ class GuardTest : public test::DatabaseTest {
   }
 };
 
-TEST_F(GuardTest, ARequestOverTheRateCostsNoTransaction) {
+TEST_F(AuthorizerTest, ARequestOverTheRateCostsNoTransaction) {
   const Config config{.limits = {.requests_per_second = 1}};
   const Peers peers(*database_);
-  Guard guard(config, *database_, peers);
+  Authorizer authorizer(config, *database_, peers);
   AddToken("known");
-  ASSERT_OK(guard.Admit("known", "host"));
+  ASSERT_OK(authorizer.Admit("known", "host"));
   constexpr int kOverTheBurst = 11;
   const int before = NextTransactionNumber();
   for (const char* secret : {"", "unknown", "known"}) {
-    EXPECT_EQ(
-        model::ReasonOf(guard.Admit(secret, "host", kOverTheBurst).status()),
-        "RATE_LIMITED");
+    EXPECT_EQ(model::ReasonOf(
+                  authorizer.Admit(secret, "host", kOverTheBurst).status()),
+              "RATE_LIMITED");
   }
   EXPECT_EQ(NextTransactionNumber(), before + 1);
 }
 
-TEST_F(GuardTest, UnknownTokensShareARateThatSparesKnownOnes) {
+TEST_F(AuthorizerTest, UnknownTokensShareARateThatSparesKnownOnes) {
   const Config config{.limits = {.requests_per_second = 1}};
   const Peers peers(*database_);
-  Guard guard(config, *database_, peers);
+  Authorizer authorizer(config, *database_, peers);
   AddToken("known");
-  ASSERT_OK(guard.Admit("known", "host"));
+  ASSERT_OK(authorizer.Admit("known", "host"));
   std::string reason;
   for (int i = 0; i < 1000 && reason != "RATE_LIMITED"; ++i) {
-    reason = model::ReasonOf(guard.Admit(std::to_string(i), "host").status());
+    reason =
+        model::ReasonOf(authorizer.Admit(std::to_string(i), "host").status());
   }
   EXPECT_EQ(reason, "RATE_LIMITED");
-  EXPECT_OK(guard.Admit("known", "host", 10));
+  EXPECT_OK(authorizer.Admit("known", "host", 10));
 }
 
-TEST_F(GuardTest, AnExpiredTokenIsRefusedAndNotCountedAsUsed) {
+TEST_F(AuthorizerTest, AnExpiredTokenIsRefusedAndNotCountedAsUsed) {
   const Config config;
   const Peers peers(*database_);
   AddToken("old", -absl::Seconds(1));
   const absl::Status status =
-      Guard(config, *database_, peers).Identify("old").status();
+      Authorizer(config, *database_, peers).Identify("old").status();
   EXPECT_THAT(status, test::IsError(absl::StatusCode::kUnauthenticated,
                                     "the token \"old\" expired on 2"));
   EXPECT_EQ(model::ReasonOf(status), "TOKEN_EXPIRED");
   EXPECT_EQ(Sql("SELECT count(last_use_time) FROM tokens"), "0");
 }
 
-TEST_F(GuardTest, OnlyAStaleLastUseIsWritten) {
+TEST_F(AuthorizerTest, OnlyAStaleLastUseIsWritten) {
   const Config config;
   const Peers peers(*database_);
-  Guard guard(config, *database_, peers);
+  Authorizer authorizer(config, *database_, peers);
   AddToken("ci");
   const auto use = [&] {
-    EXPECT_OK(guard.Identify("ci"));
+    EXPECT_OK(authorizer.Identify("ci"));
     return Sql(
         "SELECT xmin FROM tokens WHERE now() - last_use_time < '1 hour'");
   };
@@ -91,17 +92,17 @@ TEST_F(GuardTest, OnlyAStaleLastUseIsWritten) {
   EXPECT_EQ(Sql("SELECT now() - last_use_time < '1 hour' FROM tokens"), "t");
 }
 
-TEST_F(GuardTest, AnUnknownTokenCostsOneTransaction) {
+TEST_F(AuthorizerTest, AnUnknownTokenCostsOneTransaction) {
   const Config config;
   const Peers peers(*database_);
-  Guard guard(config, *database_, peers);
-  EXPECT_EQ(guard.Identify("unknown").value().right, v1::RIGHT_ADMIN);
+  Authorizer authorizer(config, *database_, peers);
+  EXPECT_EQ(authorizer.Identify("unknown").value().right, v1::RIGHT_ADMIN);
   v1::Token token;
   ASSERT_OK(Call(storage::InsertToken, project_.id, "hash", &token));
-  EXPECT_EQ(guard.Identify("").value().right, v1::RIGHT_NONE);
+  EXPECT_EQ(authorizer.Identify("").value().right, v1::RIGHT_NONE);
 
   const int before = NextTransactionNumber();
-  EXPECT_EQ(model::ReasonOf(guard.Identify("unknown").status()),
+  EXPECT_EQ(model::ReasonOf(authorizer.Identify("unknown").status()),
             "TOKEN_INVALID");
   EXPECT_EQ(NextTransactionNumber(), before + 2);
 }

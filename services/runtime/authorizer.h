@@ -1,6 +1,6 @@
 // Decides who may do what.
-#ifndef SERVICES_RUNTIME_GUARD_H_
-#define SERVICES_RUNTIME_GUARD_H_
+#ifndef SERVICES_RUNTIME_AUTHORIZER_H_
+#define SERVICES_RUNTIME_AUTHORIZER_H_
 
 #include <atomic>
 #include <string>
@@ -27,9 +27,10 @@ struct Identity {
 
 // Rights are never cached, so a revocation holds at once on every replica.
 // Thread-safe.
-class Guard {
+class Authorizer {
  public:
-  Guard(const Config& config, storage::Database& database, const Peers& peers)
+  Authorizer(const Config& config, storage::Database& database,
+             const Peers& peers)
       : config_(config),
         database_(database),
         peers_(peers),
@@ -80,4 +81,4 @@ class Guard {
 
 }  // namespace benchwatch::runtime
 
-#endif  // SERVICES_RUNTIME_GUARD_H_
+#endif  // SERVICES_RUNTIME_AUTHORIZER_H_

@@ -1,4 +1,4 @@
-#include "services/runtime/guard.h"
+#include "services/runtime/authorizer.h"
 
 #include <optional>
 
@@ -26,7 +26,7 @@ absl::Status TokenNeeded(absl::string_view message) {
 
 // Whose a secret is: a project's, a replica's or no one's.
 struct SecretHolder {
-  std::optional<storage::HeldToken> token;
+  std::optional<storage::StoredToken> token;
   bool is_replica = false;
 };
 
@@ -45,7 +45,7 @@ absl::StatusOr<SecretHolder> LookUpSecret(storage::Transaction& transaction,
 
 // Refuses a token that has expired, and records the use of any other.
 absl::StatusOr<Identity> UseToken(storage::Database& database,
-                                  const storage::HeldToken& held) {
+                                  const storage::StoredToken& held) {
   // A token that is in steady use costs one write in this time.
   constexpr absl::Duration kPrecisionOfLastUse = absl::Minutes(1);
   const v1::Token& token = held.token;
@@ -84,7 +84,7 @@ const char* NameOfRight(v1::Right right) {
 
 }  // namespace
 
-absl::StatusOr<bool> Guard::ChecksTokens() {
+absl::StatusOr<bool> Authorizer::ChecksTokens() {
   bool checks = !config_.operator_token.empty();
   if (checks) return true;
   RETURN_IF_ERROR(
@@ -96,7 +96,7 @@ absl::StatusOr<bool> Guard::ChecksTokens() {
   return checks;
 }
 
-absl::StatusOr<Identity> Guard::Identify(const std::string& secret) {
+absl::StatusOr<Identity> Authorizer::Identify(const std::string& secret) {
   if (IsSecret(secret, peers_.secret()))
     return Identity{.right = v1::RIGHT_SERVICE};
   if (IsSecret(secret, config_.operator_token)) {
@@ -125,8 +125,8 @@ absl::StatusOr<Identity> Guard::Identify(const std::string& secret) {
       "TOKEN_INVALID");
 }
 
-bool Guard::IsWithinRate(const std::string& secret, const std::string& origin,
-                         int requests) {
+bool Authorizer::IsWithinRate(const std::string& secret,
+                              const std::string& origin, int requests) {
   if (secret.empty()) return limiter_.Admit(origin, absl::Now(), requests);
   const std::string hash = HashSecret(secret);
   const absl::MutexLock lock(&mutex_);
@@ -140,8 +140,9 @@ bool Guard::IsWithinRate(const std::string& secret, const std::string& origin,
          limiter_.Admit(hash, absl::Now(), requests);
 }
 
-absl::StatusOr<Identity> Guard::Admit(const std::string& secret,
-                                      const std::string& origin, int requests) {
+absl::StatusOr<Identity> Authorizer::Admit(const std::string& secret,
+                                           const std::string& origin,
+                                           int requests) {
   if (!IsWithinRate(secret, origin, requests)) {
     return model::WithReason(
         absl::ResourceExhaustedError(
@@ -163,7 +164,7 @@ absl::StatusOr<Identity> Guard::Admit(const std::string& secret,
   return identity;
 }
 
-absl::StatusOr<bool> Guard::IsPublic(absl::string_view project) {
+absl::StatusOr<bool> Authorizer::IsPublic(absl::string_view project) {
   bool is_public = false;
   RETURN_IF_ERROR(database_.Read([&](storage::Transaction& transaction) {
     const auto found = storage::FindProject(transaction, project);
@@ -173,8 +174,8 @@ absl::StatusOr<bool> Guard::IsPublic(absl::string_view project) {
   return is_public;
 }
 
-absl::Status Guard::Require(const Identity& identity, v1::Right right,
-                            absl::string_view project) {
+absl::Status Authorizer::Require(const Identity& identity, v1::Right right,
+                                 absl::string_view project) {
   const auto denied = [](absl::string_view message) {
     return model::WithReason(absl::PermissionDeniedError(message),
                              "RIGHT_LACKING");
@@ -211,7 +212,7 @@ absl::Status Guard::Require(const Identity& identity, v1::Right right,
       " rights; an admin can make one with `benchwatch token create`"));
 }
 
-absl::Status Guard::RequireMetrics(const std::string& secret) {
+absl::Status Authorizer::RequireMetrics(const std::string& secret) {
   if (IsSecret(secret, config_.metrics_token) ||
       IsSecret(secret, config_.operator_token)) {
     return absl::OkStatus();
@@ -225,7 +226,7 @@ absl::Status Guard::RequireMetrics(const std::string& secret) {
       "Bearer TOKEN");
 }
 
-absl::Status Guard::AdmitForeignHost() {
+absl::Status Authorizer::AdmitForeignHost() {
   const absl::StatusOr<bool> checks = ChecksTokens();
   if (checks.value_or(checked_tokens_.load())) return absl::OkStatus();
   if (!checks.ok())

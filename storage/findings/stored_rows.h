@@ -1,6 +1,6 @@
 // Tells which findings or incidents are stored as they now are.
-#ifndef STORAGE_FINDINGS_PLACED_ROWS_H_
-#define STORAGE_FINDINGS_PLACED_ROWS_H_
+#ifndef STORAGE_FINDINGS_STORED_ROWS_H_
+#define STORAGE_FINDINGS_STORED_ROWS_H_
 
 #include <cstdint>
 #include <vector>
@@ -11,14 +11,14 @@
 
 namespace benchwatch::storage {
 
-class PlacedRows {
+class StoredRows {
  public:
   // Rows of (id, position, body) in binary form.
-  explicit PlacedRows(Rows rows);
+  explicit StoredRows(Rows rows);
 
   // Takes the row with that id out, if there is one. True if it says the same.
-  bool TakeSame(int64_t id, int position,
-                const google::protobuf::MessageLite& body);
+  bool RemoveAndCompare(int64_t id, int position,
+                        const google::protobuf::MessageLite& body);
 
   std::vector<int64_t> RemainingIds() const;
 
@@ -29,4 +29,4 @@ class PlacedRows {
 
 }  // namespace benchwatch::storage
 
-#endif  // STORAGE_FINDINGS_PLACED_ROWS_H_
+#endif  // STORAGE_FINDINGS_STORED_ROWS_H_
