@@ -153,9 +153,10 @@ class PlacementResolver {
   absl::Status FindPullRequest() {
     PullRequestFacts& pull = trigger_.pull;
     if (const std::optional<int> number = overrides_.pull_request) {
-      if (*number < 0)
+      if (*number < 0) {
         return absl::InvalidArgumentError(
             "--pr is negative\nGive the pull request's number, or 0 for none.");
+      }
       const Fact given = {*number > 0 ? absl::StrCat(*number) : "", "--pr"};
       if (given.value != pull.number.value) pull = {};
       pull.number = given;

@@ -131,10 +131,11 @@ absl::StatusOr<std::string> ReceiveArchive(
     }
     RETURN_IF_ERROR(spool.Add(part.SerializeAsString()));
   }
-  if (!name)
+  if (!name) {
     return absl::InvalidArgumentError(
         "the import is empty; send the records of an archive from `benchwatch "
         "export`");
+  }
   return *name;
 }
 

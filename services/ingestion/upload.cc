@@ -49,9 +49,10 @@ absl::Status PrepareRun(v1::Run& run, v1::Receipt& receipt) {
 }
 
 absl::Status PrepareRuns(model::Runs& runs, v1::UploadRunsResponse& response) {
-  if (runs.empty())
+  if (runs.empty()) {
     return absl::InvalidArgumentError(
         "the upload has no run; send at least one");
+  }
   for (v1::Run& run : runs) {
     const absl::Status status = PrepareRun(run, *response.add_receipts());
     if (status.ok()) continue;

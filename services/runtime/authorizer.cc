@@ -180,9 +180,10 @@ absl::Status Authorizer::Require(const Identity& identity, v1::Right right,
     return model::WithReason(absl::PermissionDeniedError(message),
                              "RIGHT_LACKING");
   };
-  if (right == v1::RIGHT_UNSPECIFIED)
+  if (right == v1::RIGHT_UNSPECIFIED) {
     return denied(
         "no one may make this call, because the API names no right for it");
+  }
   const bool in_project =
       !identity.caller.project || *identity.caller.project == project;
   if (right == v1::RIGHT_NONE || (in_project && identity.right >= right)) {
@@ -196,9 +197,10 @@ absl::Status Authorizer::Require(const Identity& identity, v1::Right right,
     return TokenNeeded(
         "a token is needed; the client reads it from BENCHWATCH_TOKEN");
   }
-  if (right == v1::RIGHT_SERVICE)
+  if (right == v1::RIGHT_SERVICE) {
     return denied(
         "only the services may make this call; it is internal to benchwatchd");
+  }
   if (!in_project) {
     return denied(
         absl::StrCat("this token is for the project ",
@@ -229,9 +231,10 @@ absl::Status Authorizer::RequireMetrics(const std::string& secret) {
 absl::Status Authorizer::AdmitForeignHost() {
   const absl::StatusOr<bool> checks = ChecksTokens();
   if (checks.value_or(checked_tokens_.load())) return absl::OkStatus();
-  if (!checks.ok())
+  if (!checks.ok()) {
     return absl::UnavailableError(
         "the database is unavailable; try again later");
+  }
   return absl::PermissionDeniedError(
       "this server checks no tokens, so it answers only under its own host "
       "names; "

@@ -63,9 +63,10 @@ absl::Status WriteProject(storage::Database& database, absl::string_view name,
 
 absl::StatusOr<Paging> Paging::Parse(const google::protobuf::Message& filter,
                                      int size, const std::string& token) {
-  if (size < 0)
+  if (size < 0) {
     return absl::InvalidArgumentError(
         "page_size is negative; give 0 for the default");
+  }
   Paging paging;
   paging.size_ = size;
   paging.filter_digest_ = model::Digest()

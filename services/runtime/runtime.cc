@@ -6,9 +6,10 @@ namespace {
 absl::StatusOr<client::Client> ConnectToSelf(Peers& peers,
                                              client::Options options) {
   options.channel = peers.OwnChannel();
-  if (!options.channel)
+  if (!options.channel) {
     return absl::UnavailableError(
         "the server is starting or stopping; try again in a moment");
+  }
   options.retry_for = absl::ZeroDuration();
   return client::Client::Create(std::move(options));
 }

@@ -21,9 +21,10 @@ namespace {
 absl::StatusOr<std::string> CheckSecret(std::string secret,
                                         const std::string& source) {
   absl::StripAsciiWhitespace(&secret);
-  if (secret.empty())
+  if (secret.empty()) {
     return absl::InvalidArgumentError(source +
                                       " is empty; put the secret in it");
+  }
   if (!std::ranges::all_of(secret, absl::ascii_isgraph)) {
     return absl::InvalidArgumentError(
         source +

@@ -178,9 +178,10 @@ class IndexCache::Mirror : public std::enable_shared_from_this<Mirror> {
           const std::vector<StoredSeries> page,
           ListSeriesAfter(transaction, project_id_, std::ssize(catalog_) - 1,
                           kSeriesAtOnce));
-      if (page.empty())
+      if (page.empty()) {
         return absl::DataLossError(
             "the database lacks a run's series; restore it from a backup");
+      }
       for (const auto& [id, series] : page) {
         catalog_.resize(id);
         catalog_.push_back(&series_.emplace_back(

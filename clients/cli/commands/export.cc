@@ -37,9 +37,10 @@ class ExportCommand : public Command {
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
-    if (arguments.size() > 1)
+    if (arguments.size() > 1) {
       return absl::InvalidArgumentError(
           "name at most one file\nSee `benchwatch export --help`.");
+    }
     const std::string path = arguments.empty() ? "-" : arguments.front();
     csv_ = session.output() == Output::kCsv ||
            absl::EndsWithIgnoreCase(path, ".csv") ||

@@ -85,9 +85,10 @@ class FindingsCommand : public Command {
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
-    if (arguments.size() > 1)
+    if (arguments.size() > 1) {
       return absl::InvalidArgumentError(
           "name at most one benchmark\nPut a name that has spaces in quotes.");
+    }
     if (!arguments.empty()) selection_.benchmark = arguments[0];
     ASSIGN_OR_RETURN(client::Client server, session.Connect());
     session.console().ShowProgress("Fetching findings");

@@ -46,10 +46,11 @@ absl::Status NoSuchSeries(const std::string& name, const SeriesList& all) {
   constexpr size_t kMostCandidates = 10;
   std::vector<std::string> names = DistinctBenchmarks(all);
   std::string message = absl::StrCat("no series matches ", model::Quote(name));
-  if (names.empty())
+  if (names.empty()) {
     return absl::NotFoundError(message +
                                ", as there are none\nCheck the project or the "
                                "files, and any --branch or --environment.");
+  }
   absl::StrAppend(&message, names.size() > kMostCandidates
                                 ? "\nThe nearest names are:"
                                 : "\nThe benchmarks are:");

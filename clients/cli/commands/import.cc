@@ -107,10 +107,11 @@ class ImportCommand : public Command {
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
     if (arguments.size() == 1 && client::IsArchive(arguments.front())) {
-      if (dry_run_)
+      if (dry_run_) {
         return absl::InvalidArgumentError(
             "--dry-run is not for archives\nTo try an archive, import it into "
             "a new project with --project NAME.");
+      }
       return ImportArchiveFile(arguments.front(), session);
     }
     ASSIGN_OR_RETURN(client::Client server, session.Connect(retry_for_));

@@ -82,10 +82,11 @@ class RenameCommand : public Command {
 
   absl::Status RenameProject(const std::string& from, const std::string& to,
                              Session& session) const {
-    if (merge_)
+    if (merge_) {
       return absl::InvalidArgumentError(
           "--merge is for environments; projects cannot be merged, so leave it "
           "out");
+    }
     session.SetProject(from);
     ASSIGN_OR_RETURN(client::Client server, session.Connect());
     v1::RenameProjectRequest request;

@@ -150,15 +150,17 @@ class ReportCommand : public Command {
           absl::StrCat(what, "\nSee `benchwatch report --help`."));
     };
     const int on_server = head_.CountHeads() + (incident_ > 0);
-    if (session.output() != Output::kText)
+    if (session.output() != Output::kText) {
       return misuse(
           "a report is HTML, so --output does not apply; name its file with "
           "--out");
+    }
     for (const std::string& file : files) {
       std::error_code absent;
-      if (std::filesystem::equivalent(file, path_, absent))
+      if (std::filesystem::equivalent(file, path_, absent)) {
         return misuse("--out would overwrite " + file +
                       "; choose another name");
+      }
     }
     if (!matrix_.key.empty()) {
       if (head_.head.empty() && head_.base.empty() && head_.run_id == 0 &&

@@ -243,10 +243,11 @@ absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& folder) {
     }
   }
   if (error) return BadPath(folder, error.message());
-  if (files.empty())
+  if (files.empty()) {
     return BadPath(folder,
                    "the folder holds no files; name result files, or a folder "
                    "that has some");
+  }
   std::ranges::sort(files);
   return files;
 }

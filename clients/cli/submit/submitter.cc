@@ -145,10 +145,11 @@ absl::Status Submitter::Complete(v1::Run& run, Session& session) {
 }
 
 absl::StatusOr<Delivery> Submitter::Send(model::Runs runs, Session& session) {
-  if (runs.empty())
+  if (runs.empty()) {
     return absl::InvalidArgumentError(
         "there are no results\n`benchwatch parse FILE` shows what is read from "
         "a file.");
+  }
   RETURN_IF_ERROR(CheckPolicy(session));
   const bool were_saved = std::ranges::all_of(runs, client::IsReadyToSend);
   for (v1::Run& run : runs) RETURN_IF_ERROR(Complete(run, session));
