@@ -10,16 +10,12 @@
 #include "core/html/svg.h"
 #include "core/report/history.h"
 #include "core/report/incident.h"
+#include "core/report/incident_sentences.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
 
 namespace benchwatch::html {
 namespace {
-
-// A change that came with no commit is not that commit's doing.
-std::string BlamedSubject(const v1::Incident& incident) {
-  return incident.has_rerun_time() ? "" : incident.commit_subject();
-}
 
 // A bar that is full for a twofold change.
 Html PlotSize(const v1::Finding& finding) {
@@ -37,10 +33,9 @@ std::string DescribePlace(const v1::Incident& incident,
   return report::JoinFacts(
       {finding.commit() == incident.commit() || finding.has_rerun_time()
            ? ""
-           : "at " + report::ShortRevision(finding.commit()),
+           : report::AtOrigin(finding),
        report::ExplainFinding(finding),
-       finding.provisional() ? "provisional" : "",
-       finding.recovery().commit().empty() ? "" : "recovered"});
+       report::DescribeProgress(finding, v1::STATE_UNSPECIFIED)});
 }
 
 // Nothing unless `whole` has the finding's commit.
@@ -129,15 +124,6 @@ Html IncidentSheet(
     const Site& site, const v1::Incident& incident, size_t most,
     const google::protobuf::RepeatedPtrField<v1::Series>& histories) {
   const auto& environments = incident.environments();
-  const report::Text headline =
-      report::DescribeState(incident.state())
-          .Add(incident.finding_count() == 0
-                   ? ": an admin deleted its results"
-                   : absl::StrCat(": ", report::DescribeExtent(incident),
-                                  " got worse ",
-                                  incident.has_rerun_time() ? "with " : "at ",
-                                  report::DescribeOrigin(incident)),
-               report::Tone::kStrong);
   return {
       Heading(
           absl::StrCat("Incident ", incident.id()),
@@ -145,8 +131,9 @@ Html IncidentSheet(
               {incident.branch(), report::DateOfOrigin(incident),
                report::JoinWords({environments.begin(), environments.end()}),
                incident.imported() ? "from imported history" : ""})),
-      Banner(headline, {Box("p", "", BlamedSubject(incident)),
-                        Paragraphs(report::DescribeCircumstances(incident))}),
+      Banner(report::IncidentHeadline(incident),
+             {Box("p", "", report::BlamedSubject(incident)),
+              Paragraphs(report::DescribeCircumstances(incident))}),
       FindingCards(site, incident, most, histories),
       Section("All findings", AllFindings(site, incident))};
 }
@@ -183,9 +170,9 @@ Html IncidentTable(
       const std::string rest = report::DescribeRest(incident, {&largest});
       if (!rest.empty()) name += {" ", Box("span", "faint whole", rest)};
     }
-    name +=
-        Box("small", "",
-            report::Text(BlamedSubject(incident)).Shortened(kLongestSubject));
+    name += Box("small", "",
+                report::Text(report::BlamedSubject(incident))
+                    .Shortened(kLongestSubject));
     grid.rows.push_back(
         {Link(address, absl::StrCat("#", incident.id())), name, change, bar,
          Box("code", "", report::DescribeOrigin(incident)),

@@ -68,10 +68,9 @@ Html NewestDistributions(const v1::Series& series,
     const Html plot = PlotBeforeAndAfter(series, finding, mark->first);
     if (plot.empty()) continue;
     ++drawn;
-    cards += Card(absl::StrCat("Mark ", number,
-                               finding.has_rerun_time() ? ", with " : ", at ",
-                               report::DescribeOrigin(finding)),
-                  report::DescribeChange(finding), plot);
+    cards +=
+        Card(absl::StrCat("Mark ", number, ", ", report::AtOrigin(finding)),
+             report::DescribeChange(finding), plot);
   }
   return Box("div", "cards", cards);
 }

@@ -110,19 +110,6 @@ std::string ExplainBudget(const v1::Finding& finding) {
   return text;
 }
 
-std::string DescribeProgress(const v1::Finding& finding, v1::State state) {
-  if (finding.provisional()) {
-    return state == v1::STATE_PROVISIONAL ? "" : "provisional";
-  }
-  if (!finding.recovery().commit().empty()) {
-    return state == v1::STATE_RECOVERED ? "" : "recovered";
-  }
-  if (finding.recovery().share() >= 0.05) {
-    return FormatShare(finding.recovery().share()) + " recovered";
-  }
-  return "";
-}
-
 std::string DescribeSweep(const FindingList& sweep) {
   if (sweep.size() < 2) return "";
   const v1::Finding& last = *sweep.back();
@@ -186,6 +173,19 @@ std::string ExplainFinding(const v1::Finding& finding) {
                  ? "exactly zero; check that the benchmark runs"
                  : "";
   }
+}
+
+std::string DescribeProgress(const v1::Finding& finding, v1::State state) {
+  if (finding.provisional()) {
+    return state == v1::STATE_PROVISIONAL ? "" : "provisional";
+  }
+  if (!finding.recovery().commit().empty()) {
+    return state == v1::STATE_RECOVERED ? "" : "recovered";
+  }
+  if (finding.recovery().share() >= 0.05) {
+    return FormatShare(finding.recovery().share()) + " recovered";
+  }
+  return "";
 }
 
 bool ShowsLevels(const v1::Finding& finding) {
@@ -254,17 +254,15 @@ void AddFindingRow(std::vector<Text> leading, const FindingList& sweep,
        DescribeChange(finding),
        {has_interval ? "(" + FormatInterval(finding.interval()) + ")" : "",
         Tone::kFaint},
-       JoinFacts({ExplainFinding(finding),
-                  finding.has_rerun_time() && state == v1::STATE_UNSPECIFIED
-                      ? "between two runs of " + ShortRevision(finding.commit())
-                      : "",
-                  DescribeSweep(sweep),
-                  finding.relapse_of().empty() ? ""
-                  : finding.has_rerun_time()
-                      ? "relapse with no commit"
-                      : "relapse at " + ShortRevision(finding.commit()),
-                  DescribeProgress(finding, state),
-                  finding.rule().empty() ? "" : "rule: " + finding.rule()})});
+       JoinFacts(
+           {ExplainFinding(finding),
+            finding.has_rerun_time() && state == v1::STATE_UNSPECIFIED
+                ? "between two runs of " + ShortRevision(finding.commit())
+                : "",
+            DescribeSweep(sweep),
+            finding.relapse_of().empty() ? "" : "relapse " + AtOrigin(finding),
+            DescribeProgress(finding, state),
+            finding.rule().empty() ? "" : "rule: " + finding.rule()})});
   table.Add(std::move(leading));
 }
 

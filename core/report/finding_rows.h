@@ -23,6 +23,10 @@ Text DescribeChange(const v1::Finding& finding);
 // twice as long".
 std::string ExplainFinding(const v1::Finding& finding);
 
+// "provisional", "recovered" or "40% recovered". Empty if it says no more than
+// `state`, which is that of the incident.
+std::string DescribeProgress(const v1::Finding& finding, v1::State state);
+
 // Whether its levels before and after say what changed. Those of a change of
 // spread do not, and can even point the other way.
 bool ShowsLevels(const v1::Finding& finding);
@@ -31,6 +35,12 @@ bool ShowsLevels(const v1::Finding& finding);
 template <typename Placed>
 std::string DescribeOrigin(const Placed& placed) {
   return placed.has_rerun_time() ? "no commit" : ShortRevision(placed.commit());
+}
+
+// The same within a sentence: "at c20", or "with no commit".
+template <typename Placed>
+std::string AtOrigin(const Placed& placed) {
+  return (placed.has_rerun_time() ? "with " : "at ") + DescribeOrigin(placed);
 }
 
 // The day on which it began.

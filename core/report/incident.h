@@ -1,9 +1,8 @@
-// One incident, for a terminal.
+// An incident's findings in order of urgency, and its layout for a terminal.
 #ifndef CORE_REPORT_INCIDENT_H_
 #define CORE_REPORT_INCIDENT_H_
 
 #include <string>
-#include <vector>
 
 #include "benchwatch/v1/finding.pb.h"
 #include "core/report/finding_rows.h"
@@ -11,15 +10,6 @@
 #include "core/report/words.h"
 
 namespace benchwatch::report {
-
-// "● open", "○ recovered".
-Text DescribeState(v1::State state);
-
-// "accepted", "marked as noise"; empty where no one has said.
-std::string DispositionWords(v1::Disposition disposition);
-
-// "Accepted by release-team on 2024-03-01: the price of the new checks".
-Text DescribeTriage(const v1::Triage& decision);
 
 // Its listed findings, largest first, but those that gate and still stand
 // before the others, and CPU time last among each.
@@ -34,14 +24,6 @@ std::string DescribeExtent(const v1::Incident& incident);
 // "and 3 more": the benchmarks of the StandingFindings that none of `shown` is
 // of. Empty if there are none.
 std::string DescribeRest(const v1::Incident& incident, FindingList shown);
-
-// For an incident with a `rerun_time`: "with no commit, between two runs of
-// c5, at 2024-03-01 02:00 UTC". `commit` is that commit, ready to print.
-std::string DescribeRerun(const v1::Incident& incident,
-                          const std::string& commit);
-
-// What is known of its cause and its reach, and what people made of it.
-std::vector<Text> DescribeCircumstances(const v1::Incident& incident);
 
 // Its place, its state, what is known of its cause, and its findings. Unless
 // `all` is set, sweeps are folded and only the largest are listed. Returns

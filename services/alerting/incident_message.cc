@@ -8,18 +8,17 @@
 #include "core/model/text.h"
 #include "core/report/finding_rows.h"
 #include "core/report/incident.h"
+#include "core/report/incident_sentences.h"
 #include "core/report/markdown.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
 #include "nlohmann/json.hpp"
+#include "services/alerting/verdict_message.h"
 
 namespace benchwatch::alerting {
 namespace {
 
-// Makes users' text inert, in one kind of markup.
-using NameQuoter = std::string (*)(absl::string_view);
-
-std::string QuoteBriefly(const report::Text& text, NameQuoter quote) {
+std::string QuoteBriefly(const report::Text& text, report::Quoter quote) {
   constexpr int kColumns = 80;
   // Combining marks take no columns.
   constexpr size_t kBytes = 240;
@@ -28,53 +27,17 @@ std::string QuoteBriefly(const report::Text& text, NameQuoter quote) {
 }
 
 std::string EventTitle(const v1::Notification& notification) {
-  const v1::Incident& incident = notification.incident();
-  const char* news = incident.state() == v1::STATE_RECOVERED   ? "✓ Recovered"
-                     : incident.state() == v1::STATE_WITHDRAWN ? "○ Withdrawn"
-                     : notification.event() == "incident.reopened"
-                         ? "✗ Regression is back"
-                         : "✗ Regression";
-  return absl::StrCat(news, ": incident ", incident.id());
+  return report::AlertTitle(notification.incident(),
+                            notification.event() == "incident.reopened");
 }
 
-// Where it began, and how it ended.
-std::string DescribeCourse(const v1::Incident& incident, NameQuoter quote) {
-  const auto commit = [quote](const std::string& revision) {
-    return QuoteBriefly(report::ShortRevision(revision), quote);
-  };
-  std::string text =
-      absl::StrCat("It began on ", QuoteBriefly(incident.branch(), quote));
-  if (incident.has_rerun_time()) {
-    absl::StrAppend(&text, " ",
-                    report::DescribeRerun(incident, commit(incident.commit())),
-                    ".");
-  } else if (incident.commit_count() > 1) {
-    absl::StrAppend(&text, " with one of the ", incident.commit_count(),
-                    " commits up to ", commit(incident.first_bad_commit()),
-                    ".");
-  } else {
-    absl::StrAppend(&text, " at ", commit(incident.commit()),
-                    incident.commit_subject().empty()
-                        ? ""
-                        : ", " + QuoteBriefly(incident.commit_subject(), quote),
-                    ".");
-  }
-  if (incident.state() == v1::STATE_WITHDRAWN) {
-    text += incident.finding_count() == 0
-                ? " An admin deleted its results."
-                : " More runs showed that there was no lasting change.";
-  } else if (incident.state() == v1::STATE_RECOVERED &&
-             !incident.recovery().commit().empty()) {
-    absl::StrAppend(&text, " It was won back by ",
-                    commit(incident.recovery().commit()), ".");
-  } else if (!incident.hardware_changes().empty()) {
-    text +=
-        " The hardware changed just then, so the code may not be the cause.";
-  }
-  return text;
+std::string QuotedSummary(const v1::Incident& incident, report::Quoter quote) {
+  return report::AlertSummary(incident, [quote](absl::string_view text) {
+    return QuoteBriefly(text, quote);
+  });
 }
 
-struct FindingWords {
+struct FindingLine {
   // Quoted.
   std::string name;
   std::string change;
@@ -83,15 +46,15 @@ struct FindingWords {
 };
 
 // The largest findings, and then how many more benchmarks there are.
-std::vector<FindingWords> ListLargestFindings(const v1::Incident& incident,
-                                              int most, NameQuoter quote) {
+std::vector<FindingLine> ListLargestFindings(const v1::Incident& incident,
+                                             int most, report::Quoter quote) {
   const report::Labeler label(incident.findings());
-  std::vector<FindingWords> lines;
+  std::vector<FindingLine> lines;
   report::FindingList shown = report::StandingFindings(incident);
   shown.resize(std::min<size_t>(shown.size(), most));
   for (const v1::Finding* listed : shown) {
     const v1::Finding& finding = *listed;
-    FindingWords& line = lines.emplace_back();
+    FindingLine& line = lines.emplace_back();
     line.name = QuoteBriefly(report::LabelFinding(finding, label), quote);
     line.change = report::DescribeChange(finding).Render(/*color=*/false);
     if (finding.has_before() && finding.has_after() &&
@@ -141,19 +104,17 @@ std::string IncidentComment(const v1::Notification& notification) {
   const v1::Incident& incident = notification.incident();
   std::string text = absl::StrCat(
       "### ", EventTitle(notification), "\n\nFound after this was merged. ",
-      DescribeCourse(incident, report::MarkdownCode), "\n");
-  const std::vector<FindingWords> lines =
+      QuotedSummary(incident, report::MarkdownCode), "\n");
+  const std::vector<FindingLine> lines =
       ListLargestFindings(incident, kMostRows, report::MarkdownCode);
   if (!lines.empty())
     text += "\n| benchmark | change | level |\n| :-- | --: | :-- |\n";
-  for (const FindingWords& line : lines) {
+  for (const FindingLine& line : lines) {
     absl::StrAppend(&text, "| ", line.name, " | ",
                     report::MarkdownText(line.change), " | ", line.levels,
                     " |\n");
   }
-  if (!notification.link().empty())
-    absl::StrAppend(&text, "\n[Full report](<", notification.link(), ">)\n");
-  return text;
+  return text + FullReportLine(notification.link());
 }
 
 std::string SlackMessage(const v1::Notification& notification) {
@@ -170,9 +131,9 @@ std::string SlackMessage(const v1::Notification& notification) {
   message["text"] = title;
   message["unfurl_links"] = false;
   message["blocks"].push_back(SlackSection(
-      {absl::StrCat("*", heading, "*"), DescribeCourse(incident, SlackCode)}));
+      {absl::StrCat("*", heading, "*"), QuotedSummary(incident, SlackCode)}));
   std::vector<std::string> lines;
-  for (const FindingWords& line :
+  for (const FindingLine& line :
        ListLargestFindings(incident, kMostLines, SlackCode)) {
     lines.push_back("• " + report::JoinFacts({line.name, SlackText(line.change),
                                               line.levels}));

@@ -33,10 +33,6 @@ std::string DescribeAwaited(const v1::Comparison& comparison) {
   return report::JoinWords(parts);
 }
 
-std::string FullReportLine(const std::string& link) {
-  return link.empty() ? "" : absl::StrCat("\n[Full report](<", link, ">)\n");
-}
-
 std::string RevisionMarkdown(const std::string& revision) {
   return report::MarkdownCode(report::ShortRevision(revision));
 }
@@ -52,6 +48,10 @@ bool IsComplete(const v1::Comparison& comparison) {
 int SeverityOf(const v1::Comparison& comparison) {
   if (comparison.verdict() == v1::VERDICT_FAILED) return 2;
   return comparison.verdict() == v1::VERDICT_REGRESSION ? 1 : 0;
+}
+
+std::string FullReportLine(const std::string& link) {
+  return link.empty() ? "" : absl::StrCat("\n[Full report](<", link, ">)\n");
 }
 
 CommitStatus StatusOf(const v1::Comparison& comparison,

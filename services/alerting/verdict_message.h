@@ -18,7 +18,10 @@ int SeverityOf(const v1::Comparison& comparison);
 
 // In all of these, `link` leads to the full page, or is empty.
 
-// Without its name.
+// The last line of a comment, in Markdown.
+std::string FullReportLine(const std::string& link);
+
+// The caller fills in the status's name.
 CommitStatus StatusOf(const v1::Comparison& comparison,
                       const std::string& link);
 

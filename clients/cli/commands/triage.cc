@@ -12,6 +12,7 @@
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 #include "core/report/incident.h"
+#include "core/report/incident_sentences.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
 
