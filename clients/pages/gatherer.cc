@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "core/html/history_plot.h"
-#include "core/html/incident_sheet.h"
+#include "core/html/pages/incident_page.h"
+#include "core/html/plots/history_plot.h"
 #include "core/model/keep_if.h"
 #include "core/model/reason.h"
 #include "core/model/series.h"
@@ -142,7 +142,7 @@ absl::StatusOr<html::Overview> Gatherer::ProjectReport(
   v1::ListHistoriesRequest series;
   series.set_benchmark(scope.benchmark);
   series.set_environment(scope.environment);
-  series.set_point_limit(html::kUsualCommits);
+  series.set_point_limit(html::kDefaultCommits);
   ASSIGN_OR_RETURN(
       overview.histories.list,
       AskFor(scope.limit, series, &v1::ListHistoriesResponse::series_size));
@@ -207,15 +207,15 @@ absl::StatusOr<html::Histories> Gatherer::Series(const v1::Series& wanted,
   return histories;
 }
 
-absl::StatusOr<html::IncidentStory> Gatherer::Incident(int64_t id) {
+absl::StatusOr<html::IncidentDetails> Gatherer::Incident(int64_t id) {
   v1::GetIncidentRequest request;
   request.set_incident_id(id);
   ASSIGN_OR_RETURN(auto response, Ask<v1::GetIncidentResponse>(request));
-  html::IncidentStory story{.incident =
-                                std::move(*response.mutable_incident())};
-  RETURN_IF_ERROR(AddIncidentHistories(story.incident, html::kFindingsDrawn,
-                                       story.histories));
-  return story;
+  html::IncidentDetails details{.incident =
+                                    std::move(*response.mutable_incident())};
+  RETURN_IF_ERROR(AddIncidentHistories(details.incident, html::kFindingsDrawn,
+                                       details.histories));
+  return details;
 }
 
 // A history can only be asked for by its end, so an old finding's is found in

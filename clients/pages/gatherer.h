@@ -10,9 +10,9 @@
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "api/client/client.h"
-#include "core/html/incident_sheet.h"
-#include "core/html/project_sheet.h"
-#include "core/html/series_sheet.h"
+#include "core/html/pages/incident_page.h"
+#include "core/html/pages/project_page.h"
+#include "core/html/pages/series_page.h"
 #include "core/model/status_macros.h"
 
 namespace benchwatch::pages {
@@ -54,7 +54,7 @@ class Gatherer {
   // those of its benchmark that have the fields which it sets. Never empty.
   absl::StatusOr<html::Histories> Series(const v1::Series& wanted, int commits);
 
-  absl::StatusOr<html::IncidentStory> Incident(int64_t id);
+  absl::StatusOr<html::IncidentDetails> Incident(int64_t id);
 
   // With the values that were compared.
   absl::StatusOr<v1::Comparison> Comparison(v1::CompareRequest request);

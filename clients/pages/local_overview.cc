@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "core/html/incident_sheet.h"
+#include "core/html/pages/incident_page.h"
 #include "core/model/keep_if.h"
 #include "core/report/findings.h"
 

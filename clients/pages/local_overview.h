@@ -5,7 +5,7 @@
 #include "benchwatch/v1/finding.pb.h"
 #include "benchwatch/v1/ingestion.pb.h"
 #include "clients/pages/gatherer.h"
-#include "core/html/project_sheet.h"
+#include "core/html/pages/project_page.h"
 
 namespace benchwatch::pages {
 

@@ -50,18 +50,18 @@ Html Breadcrumbs(const Site& site) {
 
 }  // namespace
 
-Grid::Grid(const report::Table& table) : columns(table.columns) {
+HtmlTable::HtmlTable(const report::Table& table) : columns(table.columns) {
   for (const report::Table::Row& row : table.rows) {
     rows.emplace_back(row.begin(), row.end()).resize(columns.size());
   }
 }
 
-void Grid::LinkName(size_t row, const std::string& address) {
+void HtmlTable::LinkName(size_t row, const std::string& address) {
   Html& name = rows[row][LeadColumn(columns)];
   name = Link(address, name);
 }
 
-Html Grid::Draw() const {
+Html HtmlTable::Draw() const {
   if (rows.empty()) return {};
   const size_t lead = LeadColumn(columns);
   Html headings;
@@ -121,7 +121,7 @@ Html Paragraphs(const std::vector<report::Text>& paragraphs) {
 
 Html Remark(const Html& remark) { return Box("p", "faint small", remark); }
 
-Html RestRemark(size_t rest, const std::string& noun, const Html& advice) {
+Html OmittedRemark(size_t rest, const std::string& noun, const Html& advice) {
   if (rest == 0) return {};
   return Remark(
       {"Not shown: ", report::FormatCount(rest, "more " + noun), ". ", advice});
@@ -135,11 +135,11 @@ Html Chip(const std::string& address, const Html& label, bool current) {
 std::string Document(const Site& site, const std::string& title,
                      const Html& content) {
   const Html head = {
-      Leaf("meta", {{"charset", "utf-8"}}),
-      Leaf("meta", {{"name", "viewport"},
-                    {"content", "width=device-width, initial-scale=1"}}),
+      EmptyTag("meta", {{"charset", "utf-8"}}),
+      EmptyTag("meta", {{"name", "viewport"},
+                        {"content", "width=device-width, initial-scale=1"}}),
       Tag("title", {}, report::JoinFacts({title, site.project, "benchwatch"})),
-      Leaf("link", {{"rel", "icon"}, {"href", kIcon}}),
+      EmptyTag("link", {{"rel", "icon"}, {"href", kIcon}}),
       Tag("style", {}, StyleSheet())};
   const Html body = {
       Tag("header", {{"id", "top"}}, Tag("nav", {}, Breadcrumbs(site))),

@@ -12,10 +12,10 @@
 namespace benchwatch::html {
 
 // A report::Table whose cells can hold links and drawings.
-struct Grid {
-  explicit Grid(const report::Table& table);
+struct HtmlTable {
+  explicit HtmlTable(const report::Table& table);
 
-  // Makes a link of the row's first name.
+  // Links the cell that names the row, such as its benchmark.
   void LinkName(size_t row, const std::string& address);
 
   // Nothing if there are no rows. A column of empty cells is left out. On a
@@ -32,25 +32,26 @@ Html Heading(const Html& title, const Html& facts);
 // Nothing if `content` is empty.
 Html Section(const Html& title, const Html& content);
 
-// `figure` stands opposite the title.
+// A box with a title on the left and a key `figure` on the right.
 Html Card(const Html& title, const Html& figure, const Html& content,
           const std::string& anchor = "");
 
-// What a reader should learn first. It takes the colour of its first word.
+// The page's main message, in the colour of the headline's first span.
 Html Banner(const report::Text& headline, const Html& details);
 
 Html Paragraphs(const std::vector<report::Text>& paragraphs);
 
-// A quiet remark, or nothing.
+// A paragraph in small grey type. Nothing if `remark` is empty.
 Html Remark(const Html& remark);
 
 // Says that `rest` more things of a kind were left out, if any were.
-Html RestRemark(size_t rest, const std::string& noun, const Html& advice = {});
+Html OmittedRemark(size_t rest, const std::string& noun,
+                   const Html& advice = {});
 
-// One of a row of choices.
+// A link drawn as a button, one of a row of choices.
 Html Chip(const std::string& address, const Html& label, bool current);
 
-// A whole file that needs no other. `title` may be empty.
+// A whole HTML document, which loads no other file. `title` may be empty.
 std::string Document(const Site& site, const std::string& title,
                      const Html& content);
 

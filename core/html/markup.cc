@@ -28,7 +28,7 @@ void AppendEscaped(absl::string_view text, std::string& markup) {
   }
 }
 
-std::string StartTag(Literal name, Attributes attributes) {
+std::string StartTag(StringLiteral name, Attributes attributes) {
   std::string markup = absl::StrCat("<", name.text);
   for (const Attribute& attribute : attributes) {
     if (attribute.value.empty()) continue;
@@ -58,7 +58,7 @@ Html::Html(std::initializer_list<Html> parts) {
   for (const Html& part : parts) *this += part;
 }
 
-Html Html::Verbatim(Literal markup) {
+Html Html::Verbatim(StringLiteral markup) {
   Html html;
   html.markup_ = markup.text;
   return html;
@@ -69,20 +69,20 @@ Html& Html::operator+=(const Html& more) {
   return *this;
 }
 
-Html Tag(Literal name, Attributes attributes, const Html& content) {
+Html Tag(StringLiteral name, Attributes attributes, const Html& content) {
   Html html;
   html.markup_ = absl::StrCat(StartTag(name, attributes), ">", content.markup_,
                               "</", name.text, ">");
   return html;
 }
 
-Html Leaf(Literal name, Attributes attributes) {
+Html EmptyTag(StringLiteral name, Attributes attributes) {
   Html html;
   html.markup_ = StartTag(name, attributes) + "/>";
   return html;
 }
 
-Html Box(Literal name, const std::string& classes, const Html& content) {
+Html Box(StringLiteral name, const std::string& classes, const Html& content) {
   return content.empty() ? content : Tag(name, {{"class", classes}}, content);
 }
 

@@ -14,13 +14,13 @@ namespace benchwatch::html {
 // NOLINTBEGIN(google-explicit-constructor): markup is written as nested lists.
 
 // A string that is known when the program is compiled.
-struct Literal {
-  consteval Literal(const char* literal) : text(literal) {}
+struct StringLiteral {
+  consteval StringLiteral(const char* literal) : text(literal) {}
   const char* text;
 };
 
 struct Attribute {
-  Literal name;
+  StringLiteral name;
   // The attribute is left out if this is empty.
   std::string value;
 };
@@ -38,7 +38,7 @@ class Html {
   Html(std::initializer_list<Html> parts);
   // NOLINTEND(google-explicit-constructor)
 
-  static Html Verbatim(Literal markup);
+  static Html Verbatim(StringLiteral markup);
 
   Html& operator+=(const Html& more);
 
@@ -46,19 +46,20 @@ class Html {
   const std::string& markup() const { return markup_; }
 
  private:
-  friend Html Tag(Literal name, Attributes attributes, const Html& content);
-  friend Html Leaf(Literal name, Attributes attributes);
+  friend Html Tag(StringLiteral name, Attributes attributes,
+                  const Html& content);
+  friend Html EmptyTag(StringLiteral name, Attributes attributes);
 
   std::string markup_;
 };
 
-Html Tag(Literal name, Attributes attributes, const Html& content);
+Html Tag(StringLiteral name, Attributes attributes, const Html& content);
 
 // An element that can have no content, such as "input", or an SVG shape.
-Html Leaf(Literal name, Attributes attributes);
+Html EmptyTag(StringLiteral name, Attributes attributes);
 
 // An element of the given classes, or nothing if `content` is empty.
-Html Box(Literal name, const std::string& classes, const Html& content);
+Html Box(StringLiteral name, const std::string& classes, const Html& content);
 
 // Just `content` if `address` is empty.
 Html Link(const std::string& address, const Html& content);

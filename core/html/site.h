@@ -29,15 +29,17 @@ bool IsSameSeries(const A& a, const B& b) {
 std::string AnchorOf(const v1::Series& series);
 std::string AnchorOfIncident(int64_t id);
 
+// Makes the links of a served page (URLs) or of a report file (anchors).
 struct Site {
   // These are empty where a file does not hold what is asked for.
   std::string AddressOf(const v1::Series& series) const;
   std::string AddressOfIncident(int64_t id) const;
 
-  // For a file that was made of local ones: their names.
+  // For a report on local files, this holds their names.
   std::string project;
   // Empty means the default branch.
   std::string branch;
+  // True on the server, and false in a report file.
   bool served = false;
   // The anchors that a file has.
   std::set<std::string> anchors;

@@ -162,12 +162,12 @@ circle.solid + text { fill: var(--card); }
   td[data-label]::before { content: attr(data-label) " "; color: var(--faint); }
 }
 
-/* A report shows one of its sheets at a time, and prints them all. */
+/* A report shows one of its pages at a time, and prints them all. */
 @media screen {
-  .sheet:not(:target), main:has(.sheet:target) > .front { display: none; }
-  .sheet { scroll-margin-top: 10rem; }
+  .page:not(:target), main:has(.page:target) > .overview { display: none; }
+  .page { scroll-margin-top: 10rem; }
 }
-@media print { .card { break-inside: avoid; } .sheet { margin-top: 3rem; } }
+@media print { .card { break-inside: avoid; } .page { margin-top: 3rem; } }
 )css";
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "core/html/project_sheet.h"
+#include "core/html/pages/project_page.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 

@@ -9,9 +9,9 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "clients/pages/gatherer.h"
-#include "core/html/comparison_sheet.h"
-#include "core/html/incident_sheet.h"
 #include "core/html/layout.h"
+#include "core/html/pages/comparison_page.h"
+#include "core/html/pages/incident_page.h"
 #include "core/html/style.h"
 #include "core/model/status_macros.h"
 #include "services/pages/query.h"
@@ -51,8 +51,8 @@ Answer AnswerIncident(const HttpRequest& request, const html::Site& site,
       const int64_t id,
       QueryNumber(request, "id", std::numeric_limits<int64_t>::max()));
   if (id == 0) return absl::InvalidArgumentError("the address names no id");
-  ASSIGN_OR_RETURN(const html::IncidentStory story, gatherer.Incident(id));
-  return html::IncidentPage(site, story);
+  ASSIGN_OR_RETURN(const html::IncidentDetails details, gatherer.Incident(id));
+  return html::IncidentPage(site, details);
 }
 
 Answer AnswerSeries(const HttpRequest& request, const html::Site& site,
@@ -63,7 +63,7 @@ Answer AnswerSeries(const HttpRequest& request, const html::Site& site,
   ASSIGN_OR_RETURN(
       const html::Histories histories,
       gatherer.Series(wanted, commits > 0 ? static_cast<int>(commits)
-                                          : html::kUsualCommits));
+                                          : html::kDefaultCommits));
   return html::SeriesPage(site, histories);
 }
 

@@ -81,13 +81,13 @@ def test_links_and_the_search_lead_through_a_project(browser, addresses):
     assert "sort {size=100}" in browser.text() and "parse" not in browser.text()
 
 
-def test_a_report_shows_one_sheet_at_a_time(browser, addresses):
+def test_a_report_shows_one_page_at_a_time(browser, addresses):
     browser.emulate(360, "light")
     browser.get(addresses["history"])
     assert "All findings" not in browser.text()
     follow(browser, "a[href^='#incident']", "All findings")
     assert "Open incidents" not in browser.text() and browser.overflow() == 0
-    follow(browser, ".sheet:target h3 a", "Newest commits")
+    follow(browser, ".page:target h3 a", "Newest commits")
     follow(browser, "header a", "Open incidents")
 
 

@@ -19,9 +19,9 @@
 #include "clients/cli/session.h"
 #include "clients/pages/gatherer.h"
 #include "clients/pages/local_overview.h"
-#include "core/html/comparison_sheet.h"
-#include "core/html/matrix_sheet.h"
-#include "core/html/results_sheet.h"
+#include "core/html/pages/comparison_page.h"
+#include "core/html/pages/matrix_page.h"
+#include "core/html/pages/results_page.h"
 #include "core/model/keep_if.h"
 #include "core/model/status_macros.h"
 #include "core/policy/warnings.h"
@@ -203,8 +203,8 @@ class ReportCommand : public Command {
                           .branch = branch_};
     pages::Gatherer gatherer(server, branch_, absl::Minutes(30));
     if (incident_ > 0) {
-      ASSIGN_OR_RETURN(const auto story, gatherer.Incident(incident_));
-      return html::IncidentPage(site, story);
+      ASSIGN_OR_RETURN(const auto details, gatherer.Incident(incident_));
+      return html::IncidentPage(site, details);
     }
     if (head_.CountHeads() == 0) {
       ASSIGN_OR_RETURN(const auto overview, gatherer.ProjectReport(scope_));

@@ -1,6 +1,6 @@
-// What the sheets of a series and of an incident both show of findings.
-#ifndef CORE_HTML_FINDING_PARTS_H_
-#define CORE_HTML_FINDING_PARTS_H_
+// What the pages of a series and of an incident both show of findings.
+#ifndef CORE_HTML_PAGES_FINDING_PARTS_H_
+#define CORE_HTML_PAGES_FINDING_PARTS_H_
 
 #include <vector>
 
@@ -22,4 +22,4 @@ Html PlotBeforeAndAfter(const v1::Series& series, const v1::Finding& finding,
 
 }  // namespace benchwatch::html
 
-#endif  // CORE_HTML_FINDING_PARTS_H_
+#endif  // CORE_HTML_PAGES_FINDING_PARTS_H_

@@ -1,6 +1,6 @@
 // A series over its commits.
-#ifndef CORE_HTML_HISTORY_PLOT_H_
-#define CORE_HTML_HISTORY_PLOT_H_
+#ifndef CORE_HTML_PLOTS_HISTORY_PLOT_H_
+#define CORE_HTML_PLOTS_HISTORY_PLOT_H_
 
 #include "benchwatch/v1/series.pb.h"
 #include "core/html/markup.h"
@@ -25,4 +25,4 @@ inline constexpr int kTrendLength = 60;
 
 }  // namespace benchwatch::html
 
-#endif  // CORE_HTML_HISTORY_PLOT_H_
+#endif  // CORE_HTML_PLOTS_HISTORY_PLOT_H_

@@ -1,6 +1,6 @@
 // Benchmarks against a numeric parameter, such as latency by message size.
-#ifndef CORE_HTML_SWEEP_PLOT_H_
-#define CORE_HTML_SWEEP_PLOT_H_
+#ifndef CORE_HTML_PLOTS_SWEEP_PLOT_H_
+#define CORE_HTML_PLOTS_SWEEP_PLOT_H_
 
 #include <optional>
 #include <string>
@@ -13,9 +13,10 @@
 namespace benchwatch::html {
 
 // One result that may be a point of a sweep.
-struct Reading {
+struct SweepPoint {
   v1::Series series;
-  // What tells it from others of the same series, such as "base". May be empty.
+  // Distinguishes it from others of the same series, such as "base". May be
+  // empty.
   std::string variant;
   std::optional<double> value;
   v1::Status status = v1::STATUS_OK;
@@ -23,18 +24,18 @@ struct Reading {
 
 // `valued` is a Measurement, a Side or a Cell.
 template <typename Valued>
-Reading ReadingOf(v1::Series series, std::string variant,
-                  const Valued& valued) {
-  Reading reading{std::move(series), std::move(variant), {}, valued.status()};
-  if (valued.has_value()) reading.value = valued.value();
-  return reading;
+SweepPoint ToSweepPoint(v1::Series series, std::string variant,
+                        const Valued& valued) {
+  SweepPoint point{std::move(series), std::move(variant), {}, valued.status()};
+  if (valued.has_value()) point.value = valued.value();
+  return point;
 }
 
 // A section with a plot for each benchmark that ran at three or more values of
 // a numeric parameter, or of a number that ends its name ("BM_sort/1024"). Each
 // combination of its other parameters is a line. Nothing if there is none.
-Html SweepSection(const std::vector<Reading>& readings, size_t most_plots);
+Html SweepSection(const std::vector<SweepPoint>& points, size_t most_plots);
 
 }  // namespace benchwatch::html
 
-#endif  // CORE_HTML_SWEEP_PLOT_H_
+#endif  // CORE_HTML_PLOTS_SWEEP_PLOT_H_

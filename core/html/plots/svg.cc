@@ -1,4 +1,4 @@
-#include "core/html/svg.h"
+#include "core/html/plots/svg.h"
 
 #include <algorithm>
 #include <cmath>
@@ -22,38 +22,40 @@ Html StretchedPath(const std::string& path, const std::string& classes) {
   if (path.empty()) return {};
   return Tag("svg",
              {{"viewBox", "0 0 10000 10000"}, {"preserveAspectRatio", "none"}},
-             Leaf("path", {{"class", classes}, {"d", path}}));
+             EmptyTag("path", {{"class", classes}, {"d", path}}));
 }
 
 }  // namespace
 
-Html Segment(Spot from, Spot to, const std::string& classes) {
-  return Leaf("line", {{"class", classes},
-                       {"x1", Percent(from.x)},
-                       {"y1", Percent(1 - from.y)},
-                       {"x2", Percent(to.x)},
-                       {"y2", Percent(1 - to.y)}});
+Html Segment(Position from, Position to, const std::string& classes) {
+  return EmptyTag("line", {{"class", classes},
+                           {"x1", Percent(from.x)},
+                           {"y1", Percent(1 - from.y)},
+                           {"x2", Percent(to.x)},
+                           {"y2", Percent(1 - to.y)}});
 }
 
-Html Polyline(const std::vector<Spot>& spots, const std::string& classes) {
+Html Polyline(const std::vector<Position>& positions,
+              const std::string& classes) {
   std::string path;
-  for (const Spot& spot : spots) {
-    absl::StrAppend(&path, path.empty() ? "M" : " ", Steps(spot.x), " ",
-                    Steps(1 - spot.y));
+  for (const Position& position : positions) {
+    absl::StrAppend(&path, path.empty() ? "M" : " ", Steps(position.x), " ",
+                    Steps(1 - position.y));
   }
   return StretchedPath(path, "line " + classes);
 }
 
-Html Dots(const std::vector<Spot>& spots, const std::string& classes) {
+Html Dots(const std::vector<Position>& positions, const std::string& classes) {
   std::string path;
-  for (const Spot& spot : spots) {
-    absl::StrAppend(&path, "M", Steps(spot.x), " ", Steps(1 - spot.y), "h.1");
+  for (const Position& position : positions) {
+    absl::StrAppend(&path, "M", Steps(position.x), " ", Steps(1 - position.y),
+                    "h.1");
   }
   return StretchedPath(path, "dots " + classes);
 }
 
-Html Area(Spot from, Spot to, const std::string& classes,
-          const std::string& title) {
+Html Rectangle(Position from, Position to, const std::string& classes,
+               const std::string& title) {
   return Tag("rect",
              {{"class", classes},
               {"x", Percent(from.x)},
@@ -63,26 +65,27 @@ Html Area(Spot from, Spot to, const std::string& classes,
              Box("title", "", title));
 }
 
-Html Pin(Spot spot, const std::string& classes, const std::string& title,
-         const Html& shapes) {
-  return Tag(
-      "svg",
-      {{"class", classes}, {"x", Percent(spot.x)}, {"y", Percent(1 - spot.y)}},
-      {Box("title", "", title), shapes});
+Html Marker(Position position, const std::string& classes,
+            const std::string& title, const Html& shapes) {
+  return Tag("svg",
+             {{"class", classes},
+              {"x", Percent(position.x)},
+              {"y", Percent(1 - position.y)}},
+             {Box("title", "", title), shapes});
 }
 
-Html Words(const std::string& words, const std::string& anchor, int x, int y,
+Html Label(const std::string& text, const std::string& anchor, int x, int y,
            const std::string& classes) {
   return Tag("text",
              {{"class", classes},
               {"x", absl::StrCat(x)},
               {"y", absl::StrCat(y)},
               {"text-anchor", anchor}},
-             words);
+             text);
 }
 
 Html Cross() {
-  return Leaf("path", {{"class", "level"}, {"d", "M-4-4l8 8m0-8l-8 8"}});
+  return EmptyTag("path", {{"class", "level"}, {"d", "M-4-4l8 8m0-8l-8 8"}});
 }
 
 Html ValueGrid(const Scale& scale) {
@@ -90,23 +93,23 @@ Html ValueGrid(const Scale& scale) {
   Html grid;
   for (const auto& [y, label] : scale.Ticks(kMostLines)) {
     grid += {Segment({0, y}, {1, y}, "grid"),
-             Pin({0, y}, "faint", "", Words(label, "end", -8, 4))};
+             Marker({0, y}, "faint", "", Label(label, "end", -8, 4))};
   }
   return grid;
 }
 
 Html BottomAxis(const std::vector<Tick>& ticks) {
-  // Of a drawing on a phone.
+  // The width of one letter, as a fraction of a drawing on a phone.
   constexpr double kShareOfALetter = 0.032;
   Html axis = Segment({0, 0}, {1, 0}, "axis");
   for (size_t i = 0; i < ticks.size(); ++i) {
     const auto& [x, label] = ticks[i];
     const char* anchor = x < 0.05 ? "start" : x > 0.95 ? "end" : "middle";
-    const bool minor =
-        i % 2 == 1 && x - ticks[i - 1].place < kShareOfALetter * label.size();
-    axis += Pin({x, 0}, minor ? "faint minor" : "faint", "",
-                {Leaf("path", {{"class", "axis"}, {"d", "M0 0v5"}}),
-                 Words(label, anchor, 0, 18)});
+    const bool minor = i % 2 == 1 && x - ticks[i - 1].position <
+                                         kShareOfALetter * label.size();
+    axis += Marker({x, 0}, minor ? "faint minor" : "faint", "",
+                   {EmptyTag("path", {{"class", "axis"}, {"d", "M0 0v5"}}),
+                    Label(label, anchor, 0, 18)});
   }
   return axis;
 }

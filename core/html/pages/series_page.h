@@ -1,6 +1,6 @@
 // The histories of series, with their findings.
-#ifndef CORE_HTML_SERIES_SHEET_H_
-#define CORE_HTML_SERIES_SHEET_H_
+#ifndef CORE_HTML_PAGES_SERIES_PAGE_H_
+#define CORE_HTML_PAGES_SERIES_PAGE_H_
 
 #include <string>
 
@@ -13,31 +13,31 @@ namespace benchwatch::html {
 
 // How many commits a series' page draws unless its reader asks otherwise, and
 // how many at most.
-inline constexpr int kUsualCommits = 1000;
+inline constexpr int kDefaultCommits = 1000;
 inline constexpr int kMostCommits = 10'000;
 
 struct Histories {
   v1::ListHistoriesResponse list;
   // May include those of other series.
   google::protobuf::RepeatedPtrField<v1::Finding> findings;
-  // Why findings are lacking, if they are.
+  // Tells the reader why findings may be missing. Often empty.
   std::string caveat;
   // How many of the newest commits were asked for.
-  int commits = kUsualCommits;
+  int commits = kDefaultCommits;
 };
 
-// One of `histories.list`: its plot, its findings, the distributions about the
-// newest of them, and its newest values.
-Html SeriesSheet(const Site& site, const v1::Series& series,
-                 const Histories& histories);
+// For one of `histories.list`: its plot, its findings, the distributions
+// around the newest of them, and its newest values.
+Html SeriesPageBody(const Site& site, const v1::Series& series,
+                    const Histories& histories);
 
 // A row for each, with its newest value and its trend.
 Html SeriesTable(const Site& site,
                  const google::protobuf::RepeatedPtrField<v1::Series>& list);
 
-// The sheet of the only series, or else a table of them all.
+// Shows the series if there is just one, and else a table of them all.
 std::string SeriesPage(const Site& site, const Histories& histories);
 
 }  // namespace benchwatch::html
 
-#endif  // CORE_HTML_SERIES_SHEET_H_
+#endif  // CORE_HTML_PAGES_SERIES_PAGE_H_

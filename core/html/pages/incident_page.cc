@@ -1,13 +1,13 @@
-#include "core/html/incident_sheet.h"
+#include "core/html/pages/incident_page.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
-#include "core/html/finding_parts.h"
-#include "core/html/history_plot.h"
 #include "core/html/layout.h"
-#include "core/html/svg.h"
+#include "core/html/pages/finding_parts.h"
+#include "core/html/plots/history_plot.h"
+#include "core/html/plots/svg.h"
 #include "core/report/history.h"
 #include "core/report/incident.h"
 #include "core/report/incident_sentences.h"
@@ -22,10 +22,11 @@ Html PlotSize(const v1::Finding& finding) {
   if (!finding.has_change() || finding.kind() == v1::KIND_SPREAD) return {};
   const double factor = std::max(1 + finding.change(), 1e-3);
   const double share = std::abs(std::log(factor)) / std::log(2);
-  return Drawing(72, 8, "",
-                 {Area({0, 1}, {1, 0}, "wash faint"),
-                  Area({0, 1}, {std::max(share, 0.03), 0},
-                       "solid " + ToneClass(report::EffectTone(finding)))});
+  return Drawing(
+      72, 8, "",
+      {Rectangle({0, 1}, {1, 0}, "wash faint"),
+       Rectangle({0, 1}, {std::max(share, 0.03), 0},
+                 "solid " + ToneClass(report::EffectTone(finding)))});
 }
 
 std::string DescribePlace(const v1::Incident& incident,
@@ -48,14 +49,12 @@ Html FindingCard(const Site& site, const v1::Incident& incident,
   if (placed.empty()) return {};
   const int at = placed.begin()->first;
   const int begin = std::max(0, at - kCommitsAround);
-  const int reach = finding.kind() == v1::KIND_DRIFT
-                        ? std::max(kCommitsAround, finding.points_after())
-                        : kCommitsAround;
   v1::Series near = SeriesOf(whole);
   if (whole.has_budget()) near.set_budget(whole.budget());
   near.mutable_points()->Add(
       whole.points().begin() + begin,
-      whole.points().begin() + std::min(whole.points_size(), at + reach));
+      whole.points().begin() +
+          std::min(whole.points_size(), at + CommitsAfter(finding)));
   return Card(Link(site.AddressOf(whole), name),
               report::DescribeChange(finding),
               {Remark(DescribePlace(incident, finding)),
@@ -65,9 +64,8 @@ Html FindingCard(const Site& site, const v1::Incident& incident,
                     PlotBeforeAndAfter(whole, finding, at)})});
 }
 
-Html FindingCards(
-    const Site& site, const v1::Incident& incident, size_t most,
-    const google::protobuf::RepeatedPtrField<v1::Series>& histories) {
+Html FindingCards(const Site& site, const v1::Incident& incident, size_t most,
+                  const SeriesList& histories) {
   const report::Labeler label(incident.findings());
   Html cards;
   for (const v1::Finding* finding : FindingsToDraw(incident, most)) {
@@ -90,15 +88,22 @@ Html AllFindings(const Site& site, const v1::Incident& incident) {
     report::AddFindingRow({report::LabelFinding(finding, label)}, {&finding},
                           incident.state(), table);
   }
-  Grid grid(table);
+  HtmlTable html_table(table);
   for (size_t row = 0; const v1::Finding& finding : incident.findings())
-    grid.LinkName(row++, site.AddressOf(SeriesOf(finding)));
-  return {grid.Draw(), RestRemark(std::max(0, incident.finding_count() -
-                                                  incident.findings_size()),
-                                  "finding")};
+    html_table.LinkName(row++, site.AddressOf(SeriesOf(finding)));
+  return {html_table.Draw(),
+          OmittedRemark(
+              std::max(0, incident.finding_count() - incident.findings_size()),
+              "finding")};
 }
 
 }  // namespace
+
+int CommitsAfter(const v1::Finding& finding) {
+  return finding.kind() == v1::KIND_DRIFT
+             ? std::max(kCommitsAround, finding.points_after())
+             : kCommitsAround;
+}
 
 report::FindingList FindingsToDraw(const v1::Incident& incident, size_t most) {
   report::FindingList all;
@@ -120,9 +125,8 @@ report::FindingList FindingsToDraw(const v1::Incident& incident, size_t most) {
   return chosen;
 }
 
-Html IncidentSheet(
-    const Site& site, const v1::Incident& incident, size_t most,
-    const google::protobuf::RepeatedPtrField<v1::Series>& histories) {
+Html IncidentPageBody(const Site& site, const v1::Incident& incident,
+                      size_t most, const SeriesList& histories) {
   const auto& environments = incident.environments();
   return {
       Heading(
@@ -138,10 +142,10 @@ Html IncidentSheet(
       Section("All findings", AllFindings(site, incident))};
 }
 
-std::string IncidentPage(const Site& site, const IncidentStory& story) {
-  return Document(
-      site, absl::StrCat("Incident ", story.incident.id()),
-      IncidentSheet(site, story.incident, kFindingsDrawn, story.histories));
+std::string IncidentPage(const Site& site, const IncidentDetails& details) {
+  return Document(site, absl::StrCat("Incident ", details.incident.id()),
+                  IncidentPageBody(site, details.incident, kFindingsDrawn,
+                                   details.histories));
 }
 
 Html IncidentTable(
@@ -149,13 +153,13 @@ Html IncidentTable(
     const google::protobuf::RepeatedPtrField<v1::Incident>& incidents) {
   using report::Column;
   constexpr int kLongestSubject = 100;
-  Grid grid({.columns = {{"incident"},
-                         {"largest finding", Column::kFullName},
-                         {"change", Column::kRight},
-                         {.optional = true},
-                         {"commit"},
-                         {"date"},
-                         {"triage", Column::kProse}}});
+  HtmlTable html_table({.columns = {{"incident"},
+                                    {"largest finding", Column::kFullName},
+                                    {"change", Column::kRight},
+                                    {.optional = true},
+                                    {"commit"},
+                                    {"date"},
+                                    {"triage", Column::kProse}}});
   for (const v1::Incident& incident : incidents) {
     const std::string address = site.AddressOfIncident(incident.id());
     Html name;
@@ -173,14 +177,14 @@ Html IncidentTable(
     name += Box("small", "",
                 report::Text(report::BlamedSubject(incident))
                     .Shortened(kLongestSubject));
-    grid.rows.push_back(
+    html_table.rows.push_back(
         {Link(address, absl::StrCat("#", incident.id())), name, change, bar,
          Box("code", "", report::DescribeOrigin(incident)),
          Box("span", "faint", report::DateOfOrigin(incident)),
          report::JoinFacts({report::DispositionWords(incident.disposition()),
                             incident.bug()})});
   }
-  return grid.Draw();
+  return html_table.Draw();
 }
 
 }  // namespace benchwatch::html

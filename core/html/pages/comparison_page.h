@@ -1,6 +1,6 @@
 // A head against its baseline.
-#ifndef CORE_HTML_COMPARISON_SHEET_H_
-#define CORE_HTML_COMPARISON_SHEET_H_
+#ifndef CORE_HTML_PAGES_COMPARISON_PAGE_H_
+#define CORE_HTML_PAGES_COMPARISON_PAGE_H_
 
 #include <string>
 
@@ -16,4 +16,4 @@ std::string ComparisonPage(Site site, const v1::Comparison& comparison,
 
 }  // namespace benchwatch::html
 
-#endif  // CORE_HTML_COMPARISON_SHEET_H_
+#endif  // CORE_HTML_PAGES_COMPARISON_PAGE_H_

@@ -1,4 +1,4 @@
-#include "core/html/distribution_plot.h"
+#include "core/html/plots/distribution_plot.h"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
-#include "core/html/svg.h"
+#include "core/html/plots/svg.h"
 #include "core/report/numbers.h"
 #include "core/stats/numerics/order.h"
 
@@ -16,8 +16,8 @@ namespace {
 
 constexpr int kStripTicks = 6;
 
-std::vector<Spot> PileUp(const std::vector<double>& sorted,
-                         const Scale& scale) {
+std::vector<Position> StackDots(const std::vector<double>& sorted,
+                                const Scale& scale) {
   constexpr size_t kMostDots = 300;
   constexpr double kPiles = 70;
   constexpr double kDotHeight = 0.2;
@@ -26,21 +26,21 @@ std::vector<Spot> PileUp(const std::vector<double>& sorted,
   size_t tallest = 0;
   for (size_t i = 0; i < count; ++i) {
     const size_t rank = count == 1 ? 0 : i * (sorted.size() - 1) / (count - 1);
-    const double x = scale.PlaceOf(sorted[rank]);
+    const double x = scale.PositionOf(sorted[rank]);
     std::vector<double>& pile = piles[static_cast<int>(x * kPiles)];
     pile.push_back(x);
     tallest = std::max(tallest, pile.size());
   }
   const double step = std::min(kDotHeight, 0.9 / tallest);
-  std::vector<Spot> spots;
+  std::vector<Position> positions;
   for (const auto& [number, pile] : piles) {
     for (size_t i = 0; i < pile.size(); ++i) {
       // The golden ratio keeps neighbours apart, and leaves no pattern.
       const double rise = std::fmod(0.5 + i * std::numbers::phi, 1) - 0.5;
-      spots.push_back({pile[i], 0.5 + rise * step * pile.size()});
+      positions.push_back({pile[i], 0.5 + rise * step * pile.size()});
     }
   }
-  return spots;
+  return positions;
 }
 
 Html DrawStrip(const Distribution& distribution, const Scale& scale,
@@ -55,15 +55,15 @@ Html DrawStrip(const Distribution& distribution, const Scale& scale,
       report::FormatValue(low, unit), " to ", report::FormatValue(high, unit));
   Html shapes = Box("title", "", description);
   for (const Tick& tick : scale.Ticks(kStripTicks))
-    shapes += Segment({tick.place, 0}, {tick.place, 1}, "grid");
-  const double middle = scale.PlaceOf(*distribution.level);
+    shapes += Segment({tick.position, 0}, {tick.position, 1}, "grid");
+  const double middle = scale.PositionOf(*distribution.level);
   const char* size = values.size() <= 10  ? " bold"
                      : values.size() > 60 ? " fine"
                                           : "";
-  shapes += {Area({scale.PlaceOf(low), 1}, {scale.PlaceOf(high), 0},
-                  "wash " + distribution.color),
+  shapes += {Rectangle({scale.PositionOf(low), 1}, {scale.PositionOf(high), 0},
+                       "wash " + distribution.color),
              Segment({middle, 0}, {middle, 1}, "line plain"),
-             Dots(PileUp(values, scale), distribution.color + size)};
+             Dots(StackDots(values, scale), distribution.color + size)};
   return Drawing(0, 38, description, shapes);
 }
 

@@ -1,14 +1,16 @@
 // A branch at a glance, and the list of projects.
-#ifndef CORE_HTML_PROJECT_SHEET_H_
-#define CORE_HTML_PROJECT_SHEET_H_
+#ifndef CORE_HTML_PAGES_PROJECT_PAGE_H_
+#define CORE_HTML_PAGES_PROJECT_PAGE_H_
 
 #include <array>
+#include <cstdint>
 #include <map>
 #include <string>
 
 #include "benchwatch/v1/ingestion.pb.h"
 #include "benchwatch/v1/statistics.pb.h"
-#include "core/html/series_sheet.h"
+#include "core/html/pages/incident_page.h"
+#include "core/html/pages/series_page.h"
 #include "core/html/site.h"
 
 namespace benchwatch::html {
@@ -37,10 +39,11 @@ struct Overview {
   bool lists_series = false;
   std::string find;
   Histories histories;
-  // True for a later page of one list, which says nothing of the whole.
+  // True if this is a search or a further page of one list. The page then has
+  // no banner about the project as a whole.
   bool partial = false;
-  // For a file: more histories, for the pictures of incidents.
-  google::protobuf::RepeatedPtrField<v1::Series> incident_histories;
+  // For a report file, by incident id: the histories that its page draws.
+  std::map<int64_t, SeriesList> incident_histories;
 };
 
 // How many findings of each incident a ProjectFile draws.
@@ -48,7 +51,8 @@ inline constexpr size_t kFindingsDrawnInFile = 3;
 
 std::string ProjectPage(const Site& site, const Overview& overview);
 
-// The same page, followed by a sheet for each incident and series on it.
+// A report file: the same page, and a page for each incident and series on it.
+// `incident_histories` must have an entry for each incident.
 std::string ProjectFile(Site site, const Overview& overview);
 
 // `signed_in` is false for a reader who gave no token.
@@ -56,4 +60,4 @@ std::string ProjectsPage(const v1::ListProjectsResponse& list, bool signed_in);
 
 }  // namespace benchwatch::html
 
-#endif  // CORE_HTML_PROJECT_SHEET_H_
+#endif  // CORE_HTML_PAGES_PROJECT_PAGE_H_

@@ -1,4 +1,4 @@
-#include "core/html/sweep_plot.h"
+#include "core/html/plots/sweep_plot.h"
 
 #include <algorithm>
 #include <array>
@@ -10,9 +10,9 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "core/html/distribution_plot.h"
 #include "core/html/layout.h"
-#include "core/html/svg.h"
+#include "core/html/plots/distribution_plot.h"
+#include "core/html/plots/svg.h"
 #include "core/model/normalize.h"
 #include "core/model/series.h"
 #include "core/report/numbers.h"
@@ -26,11 +26,11 @@ constexpr size_t kLinesAPlot = 6;
 
 constexpr double kLeastPointGap = 0.002;
 
-using SweepLine = std::map<double, const Reading*>;
+using SweepLine = std::map<double, const SweepPoint*>;
 using NamedLines = std::vector<std::pair<std::string, SweepLine>>;
 
 struct Sweep {
-  // That of any of its readings.
+  // The series of any one of its points, for the name and the unit.
   const v1::Series* series;
   std::string parameter;
   NamedLines lines;
@@ -55,10 +55,10 @@ void SplitOffArgument(v1::Series& series) {
 }
 
 // The parameter that takes the most numbers, if one takes three.
-std::string SweptParameter(const std::vector<Reading>& readings) {
+std::string SweptParameter(const std::vector<SweepPoint>& points) {
   std::map<std::string, std::set<double>> numbers;
-  for (const Reading& reading : readings) {
-    for (const auto& [name, text] : reading.series.parameters()) {
+  for (const SweepPoint& point : points) {
+    for (const auto& [name, text] : point.series.parameters()) {
       if (const auto number = SweptNumber(text)) numbers[name].insert(*number);
     }
   }
@@ -72,22 +72,22 @@ std::string SweptParameter(const std::vector<Reading>& readings) {
   return swept;
 }
 
-NamedLines TraceLines(const std::vector<Reading>& readings,
+NamedLines TraceLines(const std::vector<SweepPoint>& points,
                       const std::string& parameter) {
   std::map<std::string, SweepLine> lines;
-  for (const Reading& reading : readings) {
-    model::StringMap others = reading.series.parameters();
+  for (const SweepPoint& point : points) {
+    model::StringMap others = point.series.parameters();
     const std::optional<double> x = SweptNumber(others[parameter]);
     if (!x) continue;
     others.erase(parameter);
     lines[report::JoinFacts({model::FormatParameters(others),
-                             reading.series.environment(), reading.variant})]
-         [*x] = &reading;
+                             point.series.environment(), point.variant})][*x] =
+        &point;
   }
   return {lines.begin(), lines.end()};
 }
 
-// The nth line's mark, for Pin. Its shape tells it apart without its colour.
+// The nth line's mark, for Marker. Its shape tells it apart without its colour.
 Html LineMarker(size_t n) {
   constexpr std::array<const char*, kLinesAPlot> kPaths = {
       "M-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0",
@@ -96,7 +96,7 @@ Html LineMarker(size_t n) {
       "M0-5l5 5-5 5-5-5z",
       "M0 5l4.5-8h-9z",
       "M5 0l-8 4.5v-9z"};
-  return Leaf("path", {{"class", "solid"}, {"d", kPaths[n]}});
+  return EmptyTag("path", {{"class", "solid"}, {"d", kPaths[n]}});
 }
 
 // The parameter's axis. On a logarithmic one, 0 stands a step before the rest.
@@ -105,7 +105,7 @@ class SweepAxis {
   explicit SweepAxis(const NamedLines& lines) {
     std::set<double> all;
     for (const auto& [name, line] : lines) {
-      for (const auto& [x, reading] : line) all.insert(x);
+      for (const auto& [x, point] : line) all.insert(x);
     }
     taken_.assign(all.begin(), all.end());
     std::vector<double> covered = taken_;
@@ -117,15 +117,17 @@ class SweepAxis {
   }
 
   bool logarithmic() const { return scale_->logarithmic(); }
-  double PlaceOf(double x) const { return scale_->PlaceOf(x == 0 ? zero_ : x); }
+  double PositionOf(double x) const {
+    return scale_->PositionOf(x == 0 ? zero_ : x);
+  }
 
   // At values that were measured, as far as their labels have room.
   std::vector<Tick> Ticks() const {
     constexpr double kLeastGap = 0.14;
     std::vector<Tick> ticks;
     for (const double x : taken_) {
-      if (ticks.empty() || PlaceOf(x) - ticks.back().place >= kLeastGap)
-        ticks.push_back({PlaceOf(x), Format(x)});
+      if (ticks.empty() || PositionOf(x) - ticks.back().position >= kLeastGap)
+        ticks.push_back({PositionOf(x), Format(x)});
     }
     return ticks;
   }
@@ -145,8 +147,8 @@ class SweepAxis {
 Scale SweepValueScale(const Sweep& sweep) {
   std::vector<double> values;
   for (const auto& [name, line] : sweep.lines) {
-    for (const auto& [x, reading] : line) {
-      if (reading->value) values.push_back(*reading->value);
+    for (const auto& [x, point] : line) {
+      if (point->value) values.push_back(*point->value);
     }
   }
   if (values.empty()) values.push_back(0);
@@ -154,65 +156,65 @@ Scale SweepValueScale(const Sweep& sweep) {
 }
 
 // Failures have no value, so they stand above the plot. `caption` lists them.
-Html DrawSweepLine(const Sweep& sweep, size_t n, const SweepAxis& across,
-                   const Scale& up, Html& caption) {
+Html DrawSweepLine(const Sweep& sweep, size_t n, const SweepAxis& x_axis,
+                   const Scale& y_axis, Html& caption) {
   const auto& [name, line] = sweep.lines[n];
   const std::string color = NthColor(n);
-  std::vector<Spot> spots;
+  std::vector<Position> positions;
   std::map<std::string, std::vector<std::string>> failures;
-  Html pins;
+  Html markers;
   double last_value = -1;
   double last_failure = -1;
-  for (const auto& [number, reading] : line) {
-    const double x = across.PlaceOf(number);
+  for (const auto& [number, point] : line) {
+    const double x = x_axis.PositionOf(number);
     // Points that would hide each other are drawn once.
-    double& last =
-        model::IsFailure(reading->status) ? last_failure : last_value;
+    double& last = model::IsFailure(point->status) ? last_failure : last_value;
     if (x - last < kLeastPointGap) continue;
     last = x;
     const std::string place =
         absl::StrCat(sweep.parameter, "=", SweepAxis::Format(number));
-    if (reading->value) {
-      spots.push_back({x, up.PlaceOf(*reading->value)});
+    if (point->value) {
+      positions.push_back({x, y_axis.PositionOf(*point->value)});
       const std::string value =
-          report::FormatValue(*reading->value, sweep.series->unit());
+          report::FormatValue(*point->value, sweep.series->unit());
       // A point with no line to follow is easy to miss.
       const bool alone = line.size() <= 2;
-      pins += Pin(spots.back(), color, report::JoinFacts({value, place, name}),
-                  {LineMarker(n),
-                   alone ? Words(value, "middle", 0, 18, "halo") : Html()});
+      markers += Marker(
+          positions.back(), color, report::JoinFacts({value, place, name}),
+          {LineMarker(n),
+           alone ? Label(value, "middle", 0, 18, "halo") : Html()});
     }
-    if (!model::IsFailure(reading->status)) continue;
+    if (!model::IsFailure(point->status)) continue;
     const std::string how =
-        report::DescribeStatus(reading->status).Render(/*color=*/false);
+        report::DescribeStatus(point->status).Render(/*color=*/false);
     Html cross = Cross();
     if (failures.empty()) {
-      cross += x > 0.7 ? Words(how, "end", -9, 4, "halo")
-                       : Words(how, "start", 9, 4, "halo");
+      cross += x > 0.7 ? Label(how, "end", -9, 4, "halo")
+                       : Label(how, "start", 9, 4, "halo");
     }
     failures[how].push_back(place);
-    pins += {Segment({x, 0}, {x, 1}, "guide " + color),
-             Pin({x, 1}, color, report::JoinFacts({how, place, name}),
-                 Tag("g", {{"transform", "translate(0 -10)"}}, cross))};
+    markers += {Segment({x, 0}, {x, 1}, "guide " + color),
+                Marker({x, 1}, color, report::JoinFacts({how, place, name}),
+                       Tag("g", {{"transform", "translate(0 -10)"}}, cross))};
   }
   for (const auto& [how, places] : failures) {
     caption += Box("p", "bad",
                    {"✕ ", name, " ", how, " at ", report::JoinWords(places)});
   }
-  return {Polyline(spots, color), pins};
+  return {Polyline(positions, color), markers};
 }
 
 Html DrawSweep(const Sweep& sweep) {
-  const SweepAxis across(sweep.lines);
-  const Scale up = SweepValueScale(sweep);
+  const SweepAxis x_axis(sweep.lines);
+  const Scale y_axis = SweepValueScale(sweep);
   const v1::Series& series = *sweep.series;
-  Html shapes = {ValueGrid(up), BottomAxis(across.Ticks())};
+  Html shapes = {ValueGrid(y_axis), BottomAxis(x_axis.Ticks())};
   Html legend;
   Html failures;
   for (size_t n = 0; n < sweep.lines.size(); ++n) {
-    shapes += DrawSweepLine(sweep, n, across, up, failures);
+    shapes += DrawSweepLine(sweep, n, x_axis, y_axis, failures);
     if (sweep.lines[n].first.empty()) continue;
-    const Html key = Pin({0.5, 0.5}, NthColor(n), "", LineMarker(n));
+    const Html key = Marker({0.5, 0.5}, NthColor(n), "", LineMarker(n));
     legend += Box("span", "", {Drawing(12, 12, "", key), sweep.lines[n].first});
   }
   const auto axis = [](const std::string& name, bool logarithmic) {
@@ -220,8 +222,8 @@ Html DrawSweep(const Sweep& sweep) {
   };
   const std::string axes =
       absl::StrCat(axis(series.metric().empty() ? "value" : series.metric(),
-                        up.logarithmic()),
-                   " against ", axis(sweep.parameter, across.logarithmic()));
+                        y_axis.logarithmic()),
+                   " against ", axis(sweep.parameter, x_axis.logarithmic()));
   const std::string name =
       report::JoinFacts({series.suite(), series.benchmark()});
   return Card(name, {},
@@ -233,16 +235,16 @@ Html DrawSweep(const Sweep& sweep) {
 
 }  // namespace
 
-Html SweepSection(const std::vector<Reading>& readings, size_t most_plots) {
+Html SweepSection(const std::vector<SweepPoint>& points, size_t most_plots) {
   using Key =
       std::tuple<bool, std::string, std::string, std::string, std::string>;
-  std::map<Key, std::vector<Reading>> benchmarks;
-  for (Reading reading : readings) {
-    SplitOffArgument(reading.series);
-    const v1::Series& series = reading.series;
+  std::map<Key, std::vector<SweepPoint>> benchmarks;
+  for (SweepPoint point : points) {
+    SplitOffArgument(point.series);
+    const v1::Series& series = point.series;
     Key key(series.auxiliary(), series.suite(), series.benchmark(),
             series.metric(), series.unit());
-    benchmarks[std::move(key)].push_back(std::move(reading));
+    benchmarks[std::move(key)].push_back(std::move(point));
   }
   Html plots;
   size_t count = 0;
@@ -260,7 +262,7 @@ Html SweepSection(const std::vector<Reading>& readings, size_t most_plots) {
   }
   return Section("Sweeps",
                  {Box("div", "cards", plots),
-                  RestRemark(count - std::min(count, most_plots), "plot")});
+                  OmittedRemark(count - std::min(count, most_plots), "plot")});
 }
 
 }  // namespace benchwatch::html

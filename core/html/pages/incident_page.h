@@ -1,6 +1,6 @@
 // One incident, with pictures of its largest findings.
-#ifndef CORE_HTML_INCIDENT_SHEET_H_
-#define CORE_HTML_INCIDENT_SHEET_H_
+#ifndef CORE_HTML_PAGES_INCIDENT_PAGE_H_
+#define CORE_HTML_PAGES_INCIDENT_PAGE_H_
 
 #include <string>
 #include <vector>
@@ -13,27 +13,32 @@
 
 namespace benchwatch::html {
 
+using SeriesList = google::protobuf::RepeatedPtrField<v1::Series>;
+
 // How many commits on each side of a finding its picture shows.
 inline constexpr int kCommitsAround = 50;
+
+// How many commits after the finding it shows: for a drift, all that drifted.
+int CommitsAfter(const v1::Finding& finding);
 
 // At most `most`, one a series: the largest that still stand come first, and a
 // benchmark's variants after other benchmarks.
 report::FindingList FindingsToDraw(const v1::Incident& incident, size_t most);
 
 // Draws those of the first `most` FindingsToDraw that `histories` cover.
-Html IncidentSheet(
-    const Site& site, const v1::Incident& incident, size_t most,
-    const google::protobuf::RepeatedPtrField<v1::Series>& histories);
+Html IncidentPageBody(const Site& site, const v1::Incident& incident,
+                      size_t most, const SeriesList& histories);
 
 // How many findings an IncidentPage draws.
 inline constexpr size_t kFindingsDrawn = 6;
 
-struct IncidentStory {
+struct IncidentDetails {
   v1::Incident incident;
-  google::protobuf::RepeatedPtrField<v1::Series> histories;
+  // The history around each finding that is drawn.
+  SeriesList histories;
 };
 
-std::string IncidentPage(const Site& site, const IncidentStory& story);
+std::string IncidentPage(const Site& site, const IncidentDetails& details);
 
 // A row for each, with its largest finding.
 Html IncidentTable(
@@ -42,4 +47,4 @@ Html IncidentTable(
 
 }  // namespace benchwatch::html
 
-#endif  // CORE_HTML_INCIDENT_SHEET_H_
+#endif  // CORE_HTML_PAGES_INCIDENT_PAGE_H_

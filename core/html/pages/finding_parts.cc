@@ -1,10 +1,10 @@
-#include "core/html/finding_parts.h"
+#include "core/html/pages/finding_parts.h"
 
 #include <algorithm>
 #include <string>
 #include <utility>
 
-#include "core/html/distribution_plot.h"
+#include "core/html/plots/distribution_plot.h"
 #include "core/report/finding_rows.h"
 #include "core/report/numbers.h"
 

@@ -1,13 +1,13 @@
-#include "core/html/results_sheet.h"
+#include "core/html/pages/results_page.h"
 
 #include <algorithm>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "core/html/distribution_plot.h"
 #include "core/html/layout.h"
-#include "core/html/sweep_plot.h"
+#include "core/html/plots/distribution_plot.h"
+#include "core/html/plots/sweep_plot.h"
 #include "core/model/normalize.h"
 #include "core/report/numbers.h"
 #include "core/report/runs.h"
@@ -30,10 +30,10 @@ Html PlotMeasurement(const v1::Measurement& measurement) {
       measurement.unit());
 }
 
-// `room` counts down the pictures that may still be drawn.
+// `room` is how many more plots may be drawn. Each plot takes one off.
 Html RunSections(const v1::Run& run, size_t& room) {
   const report::Labeler label(run.measurements());
-  Grid grid(report::MakeMeasurementTable(run));
+  HtmlTable html_table(report::MakeMeasurementTable(run));
   Html cards;
   for (int i = 0; i < run.measurements_size() && room > 0; ++i) {
     const v1::Measurement& measurement = run.measurements(i);
@@ -41,11 +41,11 @@ Html RunSections(const v1::Run& run, size_t& room) {
     if (plot.empty()) continue;
     --room;
     const std::string anchor = absl::StrCat("distribution-", room);
-    grid.LinkName(i, "#" + anchor);
+    html_table.LinkName(i, "#" + anchor);
     cards += Card(label(measurement), {}, plot, anchor);
   }
   return {Section(report::JoinFacts({"Measurements", report::DescribeRun(run)}),
-                  grid.Draw()),
+                  html_table.Draw()),
           Section("Distributions",
                   {Box("div", "cards", cards),
                    Remark(room == 0 && !cards.empty()
@@ -53,11 +53,11 @@ Html RunSections(const v1::Run& run, size_t& room) {
                               : "")})};
 }
 
-Html FailureBanner(const std::vector<Reading>& readings) {
+Html FailureBanner(const std::vector<SweepPoint>& points) {
   std::vector<std::string> names;
-  for (const Reading& reading : readings) {
-    if (model::IsFailure(reading.status))
-      names.push_back(model::BenchmarkName(reading.series));
+  for (const SweepPoint& point : points) {
+    if (model::IsFailure(point.status))
+      names.push_back(model::BenchmarkName(point.series));
   }
   if (names.empty()) return {};
   return Banner({"✗ " + report::FormatCount(names.size(), "benchmark") +
@@ -70,7 +70,7 @@ Html FailureBanner(const std::vector<Reading>& readings) {
 
 std::string ResultsPage(const Site& site, const model::Runs& runs,
                         size_t most) {
-  std::vector<Reading> readings;
+  std::vector<SweepPoint> points;
   Html sections;
   size_t room = most;
   for (const v1::Run& run : runs) {
@@ -78,13 +78,13 @@ std::string ResultsPage(const Site& site, const model::Runs& runs,
     for (const v1::Measurement& measurement : run.measurements()) {
       v1::Series series = SeriesOf(measurement);
       series.set_environment(run.environment());
-      readings.push_back(ReadingOf(std::move(series), "", measurement));
+      points.push_back(ToSweepPoint(std::move(series), "", measurement));
     }
   }
   return Document(
       site, "Results",
-      {Heading("Results", report::FormatCount(readings.size(), "measurement")),
-       FailureBanner(readings), SweepSection(readings, most), sections});
+      {Heading("Results", report::FormatCount(points.size(), "measurement")),
+       FailureBanner(points), SweepSection(points, most), sections});
 }
 
 }  // namespace benchwatch::html

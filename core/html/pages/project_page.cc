@@ -1,11 +1,11 @@
-#include "core/html/project_sheet.h"
+#include "core/html/pages/project_page.h"
 
 #include <algorithm>
 #include <set>
 
 #include "absl/strings/str_cat.h"
-#include "core/html/incident_sheet.h"
 #include "core/html/layout.h"
+#include "core/html/pages/incident_page.h"
 #include "core/model/text.h"
 #include "core/report/links.h"
 #include "core/report/numbers.h"
@@ -44,7 +44,7 @@ Html BranchChips(const Site& site, const v1::ListBranchesResponse& list) {
   return Tag("nav", {{"class", "chips"}, {"aria-label", "Branches"}}, chips);
 }
 
-Html Standing(const Overview& overview) {
+Html StatusBanner(const Overview& overview) {
   using report::Tone;
   const auto open = overview.incidents.find(v1::STATE_OPEN);
   const std::string& caveat = overview.histories.caveat;
@@ -82,10 +82,10 @@ Html IncidentSections(const Site& site, const Overview& overview,
 }
 
 Html PullRequestTable(const Site& site, const model::Runs& runs) {
-  Grid grid({.columns = {{"pull request"},
-                         {"branch", report::Column::kName},
-                         {"into", report::Column::kProse},
-                         {"last run (UTC)"}}});
+  HtmlTable html_table({.columns = {{"pull request"},
+                                    {"branch", report::Column::kName},
+                                    {"into", report::Column::kProse},
+                                    {"last run (UTC)"}}});
   std::set<int> seen;
   for (const v1::Run& run : runs) {
     const int number = run.pull_request().number();
@@ -93,37 +93,37 @@ Html PullRequestTable(const Site& site, const model::Runs& runs) {
         !seen.insert(number).second) {
       continue;
     }
-    grid.rows.push_back(
+    html_table.rows.push_back(
         {Link(report::PullRequestLink(site.project, number, ""),
               absl::StrCat("#", number)),
          run.branch(), run.pull_request().target_branch(),
          Box("span", "faint", report::FormatTime(run.start_time()))});
   }
-  return grid.Draw();
+  return html_table.Draw();
 }
 
 Html RecentRunTable(const Site& site, const model::Runs& runs) {
   const model::Runs newest(runs.begin(),
                            runs.begin() + std::min(runs.size(), kRecentRows));
-  Grid grid(report::MakeRunTable(newest));
+  HtmlTable html_table(report::MakeRunTable(newest));
   for (size_t row = 0; const v1::Run& run : newest)
-    grid.LinkName(row++, report::RunLink(site.project, run.id()));
-  return grid.Draw();
+    html_table.LinkName(row++, report::RunLink(site.project, run.id()));
+  return html_table.Draw();
 }
 
 Html SearchForm(const Site& site, const std::string& find) {
   const auto hidden = [](const char* name, const std::string& value) {
     if (value.empty()) return Html();
-    return Leaf("input",
-                {{"type", "hidden"}, {"name", name}, {"value", value}});
+    return EmptyTag("input",
+                    {{"type", "hidden"}, {"name", name}, {"value", value}});
   };
   return Tag("form", {{"action", "project"}, {"role", "search"}},
              {hidden("project", site.project), hidden("branch", site.branch),
-              Leaf("input", {{"type", "search"},
-                             {"name", "find"},
-                             {"value", find},
-                             {"placeholder", "Part of a benchmark's name"},
-                             {"aria-label", "Part of a benchmark's name"}}),
+              EmptyTag("input", {{"type", "search"},
+                                 {"name", "find"},
+                                 {"value", find},
+                                 {"placeholder", "Part of a benchmark's name"},
+                                 {"aria-label", "Part of a benchmark's name"}}),
               Tag("button", {}, "Find")});
 }
 
@@ -140,7 +140,7 @@ Html BenchmarkSection(const Site& site, const Overview& overview) {
                              list.next_page_token(), "benchmarks")});
 }
 
-Html ProjectSheet(const Site& site, const Overview& overview) {
+Html ProjectPageBody(const Site& site, const Overview& overview) {
   const bool has_chips = !overview.branches.branches().empty();
   return {Box("div", "masthead",
               {Box("div", "",
@@ -148,7 +148,7 @@ Html ProjectSheet(const Site& site, const Overview& overview) {
                            has_chips ? "" : overview.histories.list.branch())),
                site.served ? SearchForm(site, overview.find) : Html()}),
           BranchChips(site, overview.branches),
-          Standing(overview),
+          StatusBanner(overview),
           IncidentSections(site, overview, /*recovered=*/false),
           Section("Recent pull requests",
                   PullRequestTable(site, overview.runs.runs())),
@@ -157,14 +157,14 @@ Html ProjectSheet(const Site& site, const Overview& overview) {
           Section("Recent runs", RecentRunTable(site, overview.runs.runs()))};
 }
 
-Html HiddenSheet(const std::string& anchor, const Html& sheet) {
-  return Tag("article", {{"class", "sheet"}, {"id", anchor}}, sheet);
+Html HiddenPage(const std::string& anchor, const Html& page) {
+  return Tag("article", {{"class", "page"}, {"id", anchor}}, page);
 }
 
 }  // namespace
 
 std::string ProjectPage(const Site& site, const Overview& overview) {
-  return Document(site, "", ProjectSheet(site, overview));
+  return Document(site, "", ProjectPageBody(site, overview));
 }
 
 std::string ProjectFile(Site site, const Overview& overview) {
@@ -175,27 +175,28 @@ std::string ProjectFile(Site site, const Overview& overview) {
     for (const v1::Incident& incident : list.incidents())
       site.anchors.insert(AnchorOfIncident(incident.id()));
   }
-  Html sheets = Box("div", "front", ProjectSheet(site, overview));
+  Html pages = Box("div", "overview", ProjectPageBody(site, overview));
   for (const auto& [state, list] : overview.incidents) {
     for (const v1::Incident& incident : list.incidents()) {
-      sheets += HiddenSheet(AnchorOfIncident(incident.id()),
-                            IncidentSheet(site, incident, kFindingsDrawnInFile,
-                                          overview.incident_histories));
+      pages += HiddenPage(
+          AnchorOfIncident(incident.id()),
+          IncidentPageBody(site, incident, kFindingsDrawnInFile,
+                           overview.incident_histories.at(incident.id())));
     }
   }
   for (const v1::Series& series : histories.list.series()) {
-    sheets +=
-        HiddenSheet(AnchorOf(series), SeriesSheet(site, series, histories));
+    pages +=
+        HiddenPage(AnchorOf(series), SeriesPageBody(site, series, histories));
   }
-  return Document(site, "", sheets);
+  return Document(site, "", pages);
 }
 
 std::string ProjectsPage(const v1::ListProjectsResponse& list, bool signed_in) {
-  Grid grid({.columns = {{"project", report::Column::kFullName},
-                         {"default branch", report::Column::kName},
-                         {}}});
+  HtmlTable html_table({.columns = {{"project", report::Column::kFullName},
+                                    {"default branch", report::Column::kName},
+                                    {}}});
   for (const v1::Project& project : list.projects()) {
-    grid.rows.push_back(
+    html_table.rows.push_back(
         {Link(report::ProjectLink(project.name(), ""), project.name()),
          project.default_branch(),
          Box("span", "faint", project.public_() ? "public" : "")});
@@ -210,11 +211,11 @@ std::string ProjectsPage(const v1::ListProjectsResponse& list, bool signed_in) {
   return Document(
       {.served = true}, "Projects",
       {Heading("Projects", {}),
-       grid.rows.empty()
+       html_table.rows.empty()
            ? Box("p", "card",
                  {"There are none that you may read. The first ",
                   Box("code", "", "benchwatch submit"), " creates one."})
-           : grid.Draw(),
+           : html_table.Draw(),
        Box("nav", "chips", choices)});
 }
 

@@ -1,6 +1,6 @@
 // Results that have no history and no baseline.
-#ifndef CORE_HTML_RESULTS_SHEET_H_
-#define CORE_HTML_RESULTS_SHEET_H_
+#ifndef CORE_HTML_PAGES_RESULTS_PAGE_H_
+#define CORE_HTML_PAGES_RESULTS_PAGE_H_
 
 #include <string>
 
@@ -15,4 +15,4 @@ std::string ResultsPage(const Site& site, const model::Runs& runs, size_t most);
 
 }  // namespace benchwatch::html
 
-#endif  // CORE_HTML_RESULTS_SHEET_H_
+#endif  // CORE_HTML_PAGES_RESULTS_PAGE_H_

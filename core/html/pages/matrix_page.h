@@ -1,6 +1,6 @@
 // Variants side by side.
-#ifndef CORE_HTML_MATRIX_SHEET_H_
-#define CORE_HTML_MATRIX_SHEET_H_
+#ifndef CORE_HTML_PAGES_MATRIX_PAGE_H_
+#define CORE_HTML_PAGES_MATRIX_PAGE_H_
 
 #include <string>
 
@@ -17,4 +17,4 @@ std::string MatrixPage(const Site& site, const v1::Matrix& matrix, size_t most,
 
 }  // namespace benchwatch::html
 
-#endif  // CORE_HTML_MATRIX_SHEET_H_
+#endif  // CORE_HTML_PAGES_MATRIX_PAGE_H_

@@ -1,13 +1,13 @@
-#include "core/html/matrix_sheet.h"
+#include "core/html/pages/matrix_page.h"
 
 #include <algorithm>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "core/html/distribution_plot.h"
 #include "core/html/layout.h"
-#include "core/html/sweep_plot.h"
+#include "core/html/plots/distribution_plot.h"
+#include "core/html/plots/sweep_plot.h"
 #include "core/report/matrix.h"
 #include "core/report/matrix_table.h"
 #include "core/report/words.h"
@@ -35,7 +35,7 @@ Html PlotCells(const v1::Matrix& matrix, const v1::MatrixRow& row) {
 }
 
 // Makes a link of each row of `rows` that it draws.
-Html MatrixCards(const v1::Matrix& matrix, size_t most, Grid& rows) {
+Html MatrixCards(const v1::Matrix& matrix, size_t most, HtmlTable& rows) {
   const report::Labeler label(matrix.rows());
   Html cards;
   size_t count = 0;
@@ -47,19 +47,19 @@ Html MatrixCards(const v1::Matrix& matrix, size_t most, Grid& rows) {
     cards += Card(label(row), {}, PlotCells(matrix, row), anchor);
   }
   return {Box("div", "cards", cards),
-          RestRemark(count - std::min(count, most), "benchmark")};
+          OmittedRemark(count - std::min(count, most), "benchmark")};
 }
 
-std::vector<Reading> ReadCells(const v1::Matrix& matrix) {
-  std::vector<Reading> readings;
+std::vector<SweepPoint> SweepPointsOfCells(const v1::Matrix& matrix) {
+  std::vector<SweepPoint> points;
   for (const v1::MatrixRow& row : matrix.rows()) {
     for (int i = 0; i < row.cells_size(); ++i) {
       if (row.cells(i).status() == v1::STATUS_UNSPECIFIED) continue;
-      readings.push_back(ReadingOf(
+      points.push_back(ToSweepPoint(
           SeriesOf(row), report::ColumnName(matrix.columns(i)), row.cells(i)));
     }
   }
-  return readings;
+  return points;
 }
 
 }  // namespace
@@ -68,18 +68,18 @@ std::string MatrixPage(const Site& site, const v1::Matrix& matrix, size_t most,
                        absl::Time now) {
   const report::SurveyView view =
       report::ViewMatrix(matrix, {.all = true, .now = now});
-  Grid rows(view.tables.front());
+  HtmlTable rows(view.tables.front());
   for (size_t i = 1; i < rows.columns.size(); ++i)
     rows.columns[i].layout = report::Column::kProse;
   const Html cards = MatrixCards(matrix, most, rows);
   const std::string title = "By " + matrix.key();
-  return Document(
-      site, title,
-      {Heading(title, view.context),
-       Banner(view.headline, Paragraphs(view.notes)),
-       Grid(view.tables.back()).Draw(), SweepSection(ReadCells(matrix), most),
-       Section("Distributions", cards),
-       Section("All benchmarks", rows.Draw())});
+  return Document(site, title,
+                  {Heading(title, view.context),
+                   Banner(view.headline, Paragraphs(view.notes)),
+                   HtmlTable(view.tables.back()).Draw(),
+                   SweepSection(SweepPointsOfCells(matrix), most),
+                   Section("Distributions", cards),
+                   Section("All benchmarks", rows.Draw())});
 }
 
 }  // namespace benchwatch::html

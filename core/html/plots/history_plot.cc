@@ -1,4 +1,4 @@
-#include "core/html/history_plot.h"
+#include "core/html/plots/history_plot.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "core/html/svg.h"
+#include "core/html/plots/svg.h"
 #include "core/model/normalize.h"
 #include "core/model/series.h"
 #include "core/report/finding_rows.h"
@@ -29,7 +29,8 @@ std::vector<double> PointValues(const v1::Series& series, int begin, int end) {
   return values;
 }
 
-// What the axis must cover: all but the values far beyond the outer hundredths.
+// What the axis must cover: all but the outliers, which lie beyond the 1st or
+// the 99th percentile by more than half the distance between the two.
 std::vector<double> ValuesToCover(const v1::Series& series,
                                   const report::MarkedPoints& marked) {
   std::vector<double> values = PointValues(series, 0, series.points_size());
@@ -70,17 +71,17 @@ class HistoryPlot {
                      report::FormatCount(count_, "commit"), ", with ",
                      report::FormatCount(marked_.size(), "change"));
     const bool has_values = !PointValues(series_, 0, count_).empty();
-    return Box(
-        "figure", "",
-        {Plot(height, description,
-              {has_values ? ValueGrid(scale_) : Html(), BottomAxis(Dates()),
-               Values(), Budget(), Tooltips(), Exceptions(), Marks(labels)}),
-         Box("figcaption", "faint", Caption())});
+    return Box("figure", "",
+               {Plot(height, description,
+                     {has_values ? ValueGrid(scale_) : Html(),
+                      BottomAxis(Dates()), Values(), Budget(), Tooltips(),
+                      FailuresAndOutliers(), Marks(labels)}),
+                Box("figcaption", "faint", Caption())});
   }
 
  private:
   // Each commit has a column; a whole number is the left edge of one.
-  double Across(double column) const { return column / count_; }
+  double ToX(double column) const { return column / count_; }
 
   std::string Format(double value) const {
     return report::FormatValue(value, series_.unit());
@@ -88,7 +89,7 @@ class HistoryPlot {
 
   bool IsOffScale(const v1::Point& point) const {
     return point.has_value() &&
-           std::abs(scale_.PlaceOf(point.value()) - 0.5) > 0.5;
+           std::abs(scale_.PositionOf(point.value()) - 0.5) > 0.5;
   }
 
   std::vector<Tick> Dates() const {
@@ -102,30 +103,30 @@ class HistoryPlot {
       const v1::Point& point = series_.points(at);
       const report::Text label = dated ? report::FormatDate(point.time())
                                        : report::ShortRevision(point.commit());
-      ticks.push_back({Across(at + 0.5),
+      ticks.push_back({ToX(at + 0.5),
                        label.Shortened(kLongestLabel).Render(/*color=*/false)});
     }
     return ticks;
   }
 
   Html Values() const {
-    std::vector<Spot> spots;
+    std::vector<Position> positions;
     for (int i = 0; i < count_; ++i) {
       const v1::Point& point = series_.points(i);
       if (!point.has_value() || IsOffScale(point)) continue;
-      spots.push_back({Across(i + 0.5), scale_.PlaceOf(point.value())});
+      positions.push_back({ToX(i + 0.5), scale_.PositionOf(point.value())});
     }
-    if (count_ > kMostTooltips) return Dots(spots, "accent fine");
-    return {Polyline(spots, "accent thin"), Dots(spots, "accent")};
+    if (count_ > kMostTooltips) return Dots(positions, "accent fine");
+    return {Polyline(positions, "accent thin"), Dots(positions, "accent")};
   }
 
   Html Budget() const {
     if (!series_.has_budget()) return {};
-    const double y = scale_.PlaceOf(series_.budget());
+    const double y = scale_.PositionOf(series_.budget());
     return {Segment({0, y}, {1, y}, "guide caution"),
-            Pin({0, y}, "caution", "",
-                Words("budget " + Format(series_.budget()), "start", 4, -5,
-                      "halo"))};
+            Marker({0, y}, "caution", "",
+                   Label("budget " + Format(series_.budget()), "start", 4, -5,
+                         "halo"))};
   }
 
   std::string DescribePoints(int begin, int end) const {
@@ -146,32 +147,32 @@ class HistoryPlot {
     Html areas;
     for (int begin = 0; begin < count_; begin += stride) {
       const int end = std::min(count_, begin + stride);
-      areas += Area({Across(begin), 1}, {Across(end), 0}, "hover",
-                    DescribePoints(begin, end));
+      areas += Rectangle({ToX(begin), 1}, {ToX(end), 0}, "hover",
+                         DescribePoints(begin, end));
     }
     return areas;
   }
 
   // Failures and outliers. Those that would hide each other are drawn once.
-  Html Exceptions() const {
+  Html FailuresAndOutliers() const {
     constexpr double kLeastGap = 0.004;
-    Html pins;
+    Html markers;
     double last_cross = -1;
     for (int i = 0; i < count_; ++i) {
       const v1::Point& point = series_.points(i);
-      const double x = Across(i + 0.5);
+      const double x = ToX(i + 0.5);
       if (model::IsFailure(point.status()) && x - last_cross > kLeastGap) {
         last_cross = x;
-        pins += Pin({x, 0}, "bad", DescribePoints(i, i + 1), Cross());
+        markers += Marker({x, 0}, "bad", DescribePoints(i, i + 1), Cross());
       }
       if (!IsOffScale(point)) continue;
-      const double y = scale_.PlaceOf(point.value());
-      pins +=
-          Pin({x, y}, "accent", DescribePoints(i, i + 1),
-              Leaf("path", {{"class", "solid"},
+      const double y = scale_.PositionOf(point.value());
+      markers += Marker(
+          {x, y}, "accent", DescribePoints(i, i + 1),
+          EmptyTag("path", {{"class", "solid"},
                             {"d", y > 1 ? "M0-1l4 7h-8z" : "M0 1l4-7h-8z"}}));
     }
-    return pins;
+    return markers;
   }
 
   // The levels on the two sides of a step, as far as the evidence reaches.
@@ -184,20 +185,19 @@ class HistoryPlot {
                  earlier == marked_.begin() ? 0 : std::prev(earlier)->first);
     const int end = std::min(at + finding.points_after(),
                              later == marked_.end() ? count_ : later->first);
-    const double before = scale_.PlaceOf(finding.before());
-    const double after = scale_.PlaceOf(finding.after());
-    return {
-        Segment({Across(begin), before}, {Across(at), before}, "line plain"),
-        Segment({Across(at), after}, {Across(end), after}, "line plain")};
+    const double before = scale_.PositionOf(finding.before());
+    const double after = scale_.PositionOf(finding.after());
+    return {Segment({ToX(begin), before}, {ToX(at), before}, "line plain"),
+            Segment({ToX(at), after}, {ToX(end), after}, "line plain")};
   }
 
   static Html Badge(int number, const v1::Finding& finding, bool raised) {
     const bool worse = finding.effect() == v1::EFFECT_REGRESSION;
     const int y = raised ? -28 : -10;
-    return {Leaf("circle", {{"class", worse ? "solid" : "hollow"},
-                            {"cy", absl::StrCat(y)},
-                            {"r", "8.5"}}),
-            Words(absl::StrCat(number), "middle", 0, y + 4, "badge")};
+    return {EmptyTag("circle", {{"class", worse ? "solid" : "hollow"},
+                                {"cy", absl::StrCat(y)},
+                                {"r", "8.5"}}),
+            Label(absl::StrCat(number), "middle", 0, y + 4, "badge")};
   }
 
   Html Marks(MarkLabels labels) const {
@@ -214,15 +214,15 @@ class HistoryPlot {
       const std::string title =
           report::JoinFacts({change, report::ExplainFinding(*finding),
                              NamePoint(series_.points(at))});
-      const double x = Across(at);
+      const double x = ToX(at);
       const bool raised = x - lower < kBadgeGap && upper < lower;
       (raised ? upper : lower) = x;
-      marks += {
-          Levels(at, *finding), Segment({x, 0}, {x, 1}, "guide " + tone),
-          Pin({x, 1}, tone, title,
-              labels == MarkLabels::kNumbers
-                  ? Badge(++number, *finding, raised)
-                  : Words(change, x > 0.9 ? "end" : "middle", 0, -6, "badge"))};
+      marks += {Levels(at, *finding), Segment({x, 0}, {x, 1}, "guide " + tone),
+                Marker({x, 1}, tone, title,
+                       labels == MarkLabels::kNumbers
+                           ? Badge(++number, *finding, raised)
+                           : Label(change, x > 0.9 ? "end" : "middle", 0, -6,
+                                   "badge"))};
     }
     return marks;
   }
@@ -270,18 +270,19 @@ Html PlotTrend(const v1::Series& series, int width) {
   values.insert(values.end(), {level / 1.125, level / 0.875});
   std::erase_if(values, [](double value) { return std::isinf(value); });
   const Scale scale(values, series.unit());
-  std::vector<Spot> spots;
+  std::vector<Position> positions;
   Html crosses;
   for (int i = begin; i < end; ++i) {
     const v1::Point& point = series.points(i);
     const double x = (i - begin) / (end - begin - 1.0);
-    if (point.has_value()) spots.push_back({x, scale.PlaceOf(point.value())});
+    if (point.has_value())
+      positions.push_back({x, scale.PositionOf(point.value())});
     if (model::IsFailure(point.status()))
-      crosses += Pin({x, 0.2}, "bad", "", Cross());
+      crosses += Marker({x, 0.2}, "bad", "", Cross());
   }
   return Drawing(width, 22, description,
-                 {Box("title", "", description), Polyline(spots, "accent"),
-                  Dots({spots.back()}, "accent"), crosses});
+                 {Box("title", "", description), Polyline(positions, "accent"),
+                  Dots({positions.back()}, "accent"), crosses});
 }
 
 }  // namespace benchwatch::html

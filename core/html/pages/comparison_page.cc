@@ -1,4 +1,4 @@
-#include "core/html/comparison_sheet.h"
+#include "core/html/pages/comparison_page.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "core/html/distribution_plot.h"
-#include "core/html/history_plot.h"
 #include "core/html/layout.h"
-#include "core/html/svg.h"
-#include "core/html/sweep_plot.h"
+#include "core/html/plots/distribution_plot.h"
+#include "core/html/plots/history_plot.h"
+#include "core/html/plots/svg.h"
+#include "core/html/plots/sweep_plot.h"
 #include "core/model/metrics.h"
 #include "core/report/comparison_notes.h"
 #include "core/report/comparison_view.h"
@@ -24,21 +24,22 @@ namespace {
 using RowList = std::vector<const v1::Row*>;
 
 // As a ratio's logarithm, so that halving and doubling reach equally far.
-double Reach(double change) { return std::log(std::max(1 + change, 1e-3)); }
+double LogRatio(double change) { return std::log(std::max(1 + change, 1e-3)); }
 
 // The change and its interval against a line for none. `widest` fills a half.
 Html PlotChange(const v1::Row& row, double widest) {
   if (!row.has_change() || !row.has_interval()) return {};
-  const auto spot = [widest](double change) {
-    return Spot{0.5 + Reach(change) / widest / 2, 0.5};
+  const auto position = [widest](double change) {
+    return Position{0.5 + LogRatio(change) / widest / 2, 0.5};
   };
   const std::string tone = ToneClass(report::VerdictTone(row.verdict()));
-  return Drawing(110, 18, report::FormatInterval(row.interval()),
-                 {Segment({0.5, 0}, {0.5, 1}, "guide faint"),
-                  Segment(spot(row.interval().low()),
-                          spot(row.interval().high()), "level " + tone),
-                  Pin(spot(row.change()), tone, "",
-                      Leaf("circle", {{"class", "solid"}, {"r", "3.5"}}))});
+  return Drawing(
+      110, 18, report::FormatInterval(row.interval()),
+      {Segment({0.5, 0}, {0.5, 1}, "guide faint"),
+       Segment(position(row.interval().low()), position(row.interval().high()),
+               "level " + tone),
+       Marker(position(row.change()), tone, "",
+              EmptyTag("circle", {{"class", "solid"}, {"r", "3.5"}}))});
 }
 
 // The baseline's newest levels, and then the head's.
@@ -52,26 +53,27 @@ Html PlotRowTrend(const v1::Row& row) {
 
 Html RowTable(const Site& site, const report::Table& table,
               const RowList& sources) {
-  double widest = Reach(0.1);
+  double widest = LogRatio(0.1);
   for (const v1::Row* row : sources) {
     if (row != nullptr)
-      widest = std::max(widest, 1.25 * std::abs(Reach(row->change())));
+      widest = std::max(widest, 1.25 * std::abs(LogRatio(row->change())));
   }
-  Grid grid(table);
+  HtmlTable html_table(table);
   const auto trend =
-      std::ranges::find(grid.columns, "trend", &report::Column::heading) -
-      grid.columns.begin();
-  grid.columns.insert(grid.columns.begin() + trend + 1, {.optional = true});
-  for (size_t i = 0; i < grid.rows.size(); ++i) {
+      std::ranges::find(html_table.columns, "trend", &report::Column::heading) -
+      html_table.columns.begin();
+  html_table.columns.insert(html_table.columns.begin() + trend + 1,
+                            {.optional = true});
+  for (size_t i = 0; i < html_table.rows.size(); ++i) {
     const v1::Row* row = sources[i];
-    std::vector<Html>& cells = grid.rows[i];
+    std::vector<Html>& cells = html_table.rows[i];
     cells.emplace(cells.begin() + trend + 1);
     if (row == nullptr) continue;
     cells[trend] = PlotRowTrend(*row);
     cells[trend + 1] = PlotChange(*row, widest);
-    grid.LinkName(i, site.AddressOf(SeriesOf(*row)));
+    html_table.LinkName(i, site.AddressOf(SeriesOf(*row)));
   }
-  return grid.Draw();
+  return html_table.Draw();
 }
 
 Html Footnotes(const std::vector<std::string>& footnotes) {
@@ -90,9 +92,9 @@ Html FoldedRows(const Site& site, report::ComparisonView& view, size_t most) {
              {Tag("summary", {}, "The other rows: " + view.folded),
               RowTable(site, view.folded_rows, view.folded_sources),
               Footnotes(view.folded_footnotes),
-              RestRemark(count - view.folded_rows.rows.size(), "row",
-                         {Box("code", "", "benchwatch compare --all"),
-                          " lists every one."})});
+              OmittedRemark(count - view.folded_rows.rows.size(), "row",
+                            {Box("code", "", "benchwatch compare --all"),
+                             " lists every one."})});
 }
 
 Distribution DescribeSide(const std::string& name, report::Tone tone,
@@ -145,18 +147,18 @@ RowList RowsToDraw(RowList rows) {
   return rows;
 }
 
-std::vector<Reading> ReadSides(const v1::Comparison& comparison) {
-  std::vector<Reading> readings;
+std::vector<SweepPoint> SweepPointsOfSides(const v1::Comparison& comparison) {
+  std::vector<SweepPoint> points;
   const std::string base_name = report::NameOfBase(comparison);
   for (const v1::Row* main : model::MainRows(comparison)) {
     const v1::Row& row = *main;
     for (const auto& [name, side] : {std::pair(base_name.c_str(), &row.base()),
                                      std::pair("head", &row.head())}) {
       if (side->status() != v1::STATUS_UNSPECIFIED)
-        readings.push_back(ReadingOf(SeriesOf(row), name, *side));
+        points.push_back(ToSweepPoint(SeriesOf(row), name, *side));
     }
   }
-  return readings;
+  return points;
 }
 
 }  // namespace
@@ -188,7 +190,7 @@ std::string ComparisonPage(Site site, const v1::Comparison& comparison,
               "have been called a regression."),
        FoldedRows(site, view, most_rows),
        Section("Before and after", Box("div", "cards", cards)),
-       SweepSection(ReadSides(comparison), kMostSweeps)});
+       SweepSection(SweepPointsOfSides(comparison), kMostSweeps)});
 }
 
 }  // namespace benchwatch::html

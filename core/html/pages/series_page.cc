@@ -1,13 +1,13 @@
-#include "core/html/series_sheet.h"
+#include "core/html/pages/series_page.h"
 
 #include <algorithm>
 #include <iterator>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "core/html/finding_parts.h"
-#include "core/html/history_plot.h"
 #include "core/html/layout.h"
+#include "core/html/pages/finding_parts.h"
+#include "core/html/plots/history_plot.h"
 #include "core/report/finding_rows.h"
 #include "core/report/history.h"
 #include "core/report/links.h"
@@ -22,7 +22,7 @@ Html RangeChips(const Site& site, const v1::Series& series, int commits) {
   if (!site.served || series.points_size() < std::min(commits, kFewestCommits))
     return {};
   Html chips;
-  for (const int count : {kFewestCommits, kUsualCommits, kMostCommits}) {
+  for (const int count : {kFewestCommits, kDefaultCommits, kMostCommits}) {
     chips += Chip(absl::StrCat(site.AddressOf(series), "&commits=", count),
                   "last " + report::FormatInteger(count), count == commits);
     if (series.points_size() < std::min(count, commits) && count >= commits)
@@ -42,8 +42,8 @@ Html MarkTable(const Site& site, const report::MarkedPoints& marked) {
          {}},
         {finding}, v1::STATE_UNSPECIFIED, table);
   }
-  Grid grid(table);
-  auto row = grid.rows.begin();
+  HtmlTable html_table(table);
+  auto row = html_table.rows.begin();
   for (const auto& [point, finding] : marked) {
     std::vector<Html>& cells = *row++;
     cells[1] = Box("code", "", cells[1]);
@@ -52,8 +52,8 @@ Html MarkTable(const Site& site, const report::MarkedPoints& marked) {
           Link(site.AddressOfIncident(id), absl::StrCat("incident ", id));
     }
   }
-  std::ranges::reverse(grid.rows);
-  return grid.Draw();
+  std::ranges::reverse(html_table.rows);
+  return html_table.Draw();
 }
 
 Html NewestDistributions(const v1::Series& series,
@@ -77,26 +77,26 @@ Html NewestDistributions(const v1::Series& series,
 
 Html NewestPoints(const Site& site, const v1::Series& series) {
   constexpr int kListed = 10;
-  Grid grid(
+  HtmlTable html_table(
       {.columns = {
            {"commit"}, {"time (UTC)"}, {"value", report::Column::kRight}}});
   const int end = series.points_size();
   for (int i = end - 1; i >= std::max(0, end - kListed); --i) {
     const v1::Point& point = series.points(i);
     const bool linked = site.served && !point.run_ids().empty();
-    grid.rows.push_back(
+    html_table.rows.push_back(
         {Link(linked ? report::RunLink(site.project, point.run_ids(0)) : "",
               Box("code", "", report::ShortRevision(point.commit()))),
          Box("span", "faint", report::FormatTime(point.time())),
          report::DescribeOutcome(point, series.unit())});
   }
-  return grid.Draw();
+  return html_table.Draw();
 }
 
 }  // namespace
 
-Html SeriesSheet(const Site& site, const v1::Series& series,
-                 const Histories& histories) {
+Html SeriesPageBody(const Site& site, const v1::Series& series,
+                    const Histories& histories) {
   constexpr size_t kMostMarks = 40;
   const Html heading = Heading(
       model::BenchmarkName(series),
@@ -118,7 +118,7 @@ Html SeriesSheet(const Site& site, const v1::Series& series,
                      ? "Commits whose parents are unknown are ordered by time."
                      : ""),
           Section("Changes",
-                  {MarkTable(site, marked), RestRemark(unmarked, "change")}),
+                  {MarkTable(site, marked), OmittedRemark(unmarked, "change")}),
           Section("Before and after", NewestDistributions(series, marked)),
           Section("Newest commits", NewestPoints(site, series))};
 }
@@ -126,31 +126,34 @@ Html SeriesSheet(const Site& site, const v1::Series& series,
 Html SeriesTable(const Site& site,
                  const google::protobuf::RepeatedPtrField<v1::Series>& list) {
   const report::Labeler label(list);
-  Grid grid({.columns = {{"benchmark", report::Column::kFullName},
-                         {"newest", report::Column::kRight},
-                         {"trend"}}});
+  HtmlTable html_table({.columns = {{"benchmark", report::Column::kFullName},
+                                    {"newest", report::Column::kRight},
+                                    {"trend"}}});
   for (const v1::Series& series : list) {
-    grid.rows.push_back({Link(site.AddressOf(series), label(series)),
-                         series.points().empty()
-                             ? report::Text("no data", report::Tone::kFaint)
-                             : report::DescribeOutcome(
-                                   *series.points().rbegin(), series.unit()),
-                         PlotTrend(series, 170)});
+    html_table.rows.push_back(
+        {Link(site.AddressOf(series), label(series)),
+         series.points().empty()
+             ? report::Text("no data", report::Tone::kFaint)
+             : report::DescribeOutcome(*series.points().rbegin(),
+                                       series.unit()),
+         PlotTrend(series, 170)});
   }
-  return grid.Draw();
+  return html_table.Draw();
 }
 
 std::string SeriesPage(const Site& site, const Histories& histories) {
   const auto& list = histories.list.series();
   const std::string& name = list[0].benchmark();
   if (list.size() == 1)
-    return Document(site, name, SeriesSheet(site, list[0], histories));
+    return Document(site, name, SeriesPageBody(site, list[0], histories));
   return Document(site, name,
-                  {Heading(name, "Several series fit this address."),
+                  {Heading(name, "Several series match. Choose one."),
                    SeriesTable(site, list),
                    Remark(histories.list.next_page_token().empty()
                               ? ""
-                              : "These are only the first.")});
+                              : "These are only the first. To narrow them, add "
+                                "param=KEY=VALUE, metric=NAME or "
+                                "environment=NAME to the address.")});
 }
 
 }  // namespace benchwatch::html

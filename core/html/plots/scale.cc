@@ -1,4 +1,4 @@
-#include "core/html/scale.h"
+#include "core/html/plots/scale.h"
 
 #include <algorithm>
 #include <cmath>
@@ -54,8 +54,8 @@ Scale::Scale(const std::vector<double>& values, std::string unit)
   constexpr double kNarrowest = 0.04;
   const auto [lowest, highest] = std::ranges::minmax(values);
   logarithmic_ = lowest > 0 && highest / 20 > lowest;
-  low_ = Stretch(lowest);
-  high_ = Stretch(highest);
+  low_ = Transform(lowest);
+  high_ = Transform(highest);
   const double span = high_ - low_;
   double margin = span * kMargin;
   if (!logarithmic_)
@@ -66,12 +66,12 @@ Scale::Scale(const std::vector<double>& values, std::string unit)
   if (!logarithmic_ && lowest >= 0) low_ = std::max(low_, 0.0);
 }
 
-double Scale::Stretch(double value) const {
+double Scale::Transform(double value) const {
   return logarithmic_ ? std::log(std::max(value, 0.0)) : value / kHeadroom;
 }
 
-double Scale::PlaceOf(double value) const {
-  return (Stretch(value) - low_) / (high_ - low_);
+double Scale::PositionOf(double value) const {
+  return (Transform(value) - low_) / (high_ - low_);
 }
 
 std::vector<double> Scale::RoundValues(int most) const {
@@ -99,9 +99,9 @@ std::vector<double> Scale::RoundValues(int most) const {
 std::vector<Tick> Scale::Ticks(int most) const {
   std::vector<Tick> ticks;
   for (const double value : RoundValues(most)) {
-    const double place = PlaceOf(value);
-    if (place >= 0 && place <= 1 && std::ssize(ticks) < most)
-      ticks.push_back({place, TickLabel(value, unit_)});
+    const double position = PositionOf(value);
+    if (position >= 0 && position <= 1 && std::ssize(ticks) < most)
+      ticks.push_back({position, TickLabel(value, unit_)});
   }
   return ticks;
 }
