@@ -1,1 +1,1 @@
-benchwatch_library(clients_pages services_runtime)
+benchwatch_library(api_pages services_runtime)

@@ -14,8 +14,9 @@ namespace benchwatch::pages {
 absl::Status CheckQueryText(const runtime::HttpRequest& request) {
   for (const auto& [name, value] : request.query) {
     if (!model::IsStorableText(value)) {
-      return absl::InvalidArgumentError(
-          absl::StrCat(model::Quote(name), " is not UTF-8 text"));
+      return absl::InvalidArgumentError(absl::StrCat(
+          "The value of ", model::Quote(name),
+          " is not UTF-8 text. Percent-encode it as UTF-8, with no NUL."));
     }
   }
   return absl::OkStatus();
@@ -35,8 +36,9 @@ absl::StatusOr<int64_t> QueryNumber(const runtime::HttpRequest& request,
       (absl::SimpleAtoi(text, &number) && number > 0 && number <= most)) {
     return number;
   }
-  return absl::InvalidArgumentError(absl::StrCat(
-      name, " is ", model::Quote(text), ", not a number from 1 to ", most));
+  return absl::InvalidArgumentError(
+      absl::StrCat("The value of ", name, " is ", model::Quote(text),
+                   ". Give a whole number from 1 to ", most, "."));
 }
 
 absl::StatusOr<ProjectQuery> ReadProjectQuery(
@@ -49,16 +51,19 @@ absl::StatusOr<ProjectQuery> ReadProjectQuery(
     if (word == listed.word) query.state = listed.state;
   }
   if (word.empty() || query.state != v1::STATE_UNSPECIFIED) return query;
-  return absl::InvalidArgumentError(absl::StrCat(
-      "state is ", model::Quote(word), ", not open, provisional or recovered"));
+  return absl::InvalidArgumentError(
+      absl::StrCat("The state ", model::Quote(word),
+                   " is unknown. Choose open, provisional or recovered."));
 }
 
 absl::StatusOr<v1::Series> ReadSeriesQuery(
     const runtime::HttpRequest& request) {
   v1::Series series;
   series.set_benchmark(QueryText(request, "benchmark"));
-  if (series.benchmark().empty())
-    return absl::InvalidArgumentError("the address names no benchmark");
+  if (series.benchmark().empty()) {
+    return absl::InvalidArgumentError(
+        "Choose a benchmark: add benchmark=NAME to the address.");
+  }
   series.set_suite(QueryText(request, "suite"));
   series.set_metric(QueryText(request, "metric"));
   series.set_unit(QueryText(request, "unit"));
@@ -68,7 +73,8 @@ absl::StatusOr<v1::Series> ReadSeriesQuery(
     const size_t equals = pair.find('=');
     if (equals == std::string::npos) {
       return absl::InvalidArgumentError(
-          absl::StrCat("param is ", model::Quote(pair), ", not KEY=VALUE"));
+          absl::StrCat("The parameter ", model::Quote(pair),
+                       " has no value. Write it as param=KEY=VALUE."));
     }
     (*series.mutable_parameters())[pair.substr(0, equals)] =
         pair.substr(equals + 1);
@@ -86,7 +92,8 @@ absl::StatusOr<v1::CompareRequest> ReadComparisonQuery(
   const std::string head = QueryText(request, "head");
   if ((run > 0) == (pull_request > 0 || !head.empty())) {
     return absl::InvalidArgumentError(
-        "the address must name one of pr, head and run");
+        "Choose one thing to compare: a pull request (pr=NUMBER), a commit "
+        "(head=REV) or a run (run=ID).");
   }
   v1::CompareRequest compare;
   if (run > 0) {

@@ -9,12 +9,12 @@
 #include "absl/status/statusor.h"
 #include "benchwatch/v1/series.pb.h"
 #include "benchwatch/v1/statistics.pb.h"
-#include "clients/pages/gatherer.h"
+#include "core/pages/loader.h"
 #include "services/runtime/http.h"
 
 namespace benchwatch::pages {
 
-// An error unless the API can carry all of the query's text.
+// An error unless all of the query is text that the API can carry.
 absl::Status CheckQueryText(const runtime::HttpRequest& request);
 
 std::string QueryText(const runtime::HttpRequest& request,

@@ -8,71 +8,113 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
-#include "clients/pages/gatherer.h"
+#include "api/pages/api_source.h"
 #include "core/html/layout.h"
 #include "core/html/pages/comparison_page.h"
 #include "core/html/pages/incident_page.h"
 #include "core/html/style.h"
+#include "core/model/reason.h"
 #include "core/model/status_macros.h"
+#include "core/model/text.h"
+#include "core/pages/loader.h"
 #include "services/pages/query.h"
 
 namespace benchwatch::pages {
 namespace {
 
 using runtime::HttpRequest;
+// A page's HTML.
 using Answer = absl::StatusOr<std::string>;
-using PageMaker = Answer (*)(const HttpRequest&, const html::Site&, Gatherer&);
+using PageMaker = Answer (*)(const HttpRequest&, const html::Site&, ApiSource&);
 
 constexpr absl::Duration kTimeForAPage = absl::Seconds(30);
-// For the rate limit, in place of the calls that it makes.
+// What a page counts as for the rate limit, however many calls it makes.
 constexpr int kRequestsForAPage = 10;
 
 Answer AnswerProjects(const HttpRequest& request, const html::Site& /*site*/,
-                      Gatherer& gatherer) {
+                      ApiSource& source) {
   const bool signed_in = !request.token.empty();
   // A browser sends a password only after it was refused without one.
   if (!signed_in && !QueryText(request, "sign_in").empty())
-    return absl::UnauthenticatedError("no token was given");
+    return absl::UnauthenticatedError("No token was given.");
+  v1::ListProjectsRequest page;
+  page.set_page_token(QueryText(request, "page"));
   ASSIGN_OR_RETURN(const auto list,
-                   gatherer.Projects(QueryText(request, "page")));
+                   source.Call<v1::ListProjectsResponse>(page));
   return html::ProjectsPage(list, signed_in);
 }
 
+absl::Status AddBranchesAndRuns(ApiSource& source, html::Overview& overview) {
+  constexpr int kBranches = 12;
+  // Enough to reach back to a few pull requests.
+  constexpr int kRuns = 200;
+  v1::ListBranchesRequest branches;
+  branches.set_page_size(kBranches);
+  ASSIGN_OR_RETURN(overview.branches,
+                   source.Call<v1::ListBranchesResponse>(branches));
+  v1::ListRunsRequest runs;
+  runs.set_page_size(kRuns);
+  ASSIGN_OR_RETURN(overview.runs, source.Call<v1::ListRunsResponse>(runs));
+  return absl::OkStatus();
+}
+
 Answer AnswerProject(const HttpRequest& request, const html::Site& site,
-                     Gatherer& gatherer) {
+                     ApiSource& source) {
   ASSIGN_OR_RETURN(const ProjectQuery query, ReadProjectQuery(request));
-  ASSIGN_OR_RETURN(const html::Overview overview, gatherer.Project(query));
-  return html::ProjectPage(site, overview);
+  absl::StatusOr<html::Overview> overview = LoadProject(source, query);
+  // A project may so far have only pull requests, or other branches.
+  if (site.branch.empty() &&
+      model::ReasonOf(overview.status()) == "BRANCH_NOT_FOUND") {
+    overview = html::Overview{
+        .histories = {.caveat = "The default branch has no runs yet."}};
+  }
+  RETURN_IF_ERROR(overview.status());
+  if (!overview->partial)
+    RETURN_IF_ERROR(AddBranchesAndRuns(source, *overview));
+  return html::ProjectPage(site, *overview);
 }
 
 Answer AnswerIncident(const HttpRequest& request, const html::Site& site,
-                      Gatherer& gatherer) {
+                      ApiSource& source) {
   ASSIGN_OR_RETURN(
       const int64_t id,
       QueryNumber(request, "id", std::numeric_limits<int64_t>::max()));
-  if (id == 0) return absl::InvalidArgumentError("the address names no id");
-  ASSIGN_OR_RETURN(const html::IncidentDetails details, gatherer.Incident(id));
+  if (id == 0) {
+    return absl::InvalidArgumentError(
+        "Choose an incident: add id=NUMBER to the address.");
+  }
+  ASSIGN_OR_RETURN(v1::Incident incident, source.GetIncident(id));
+  ASSIGN_OR_RETURN(const html::IncidentDetails details,
+                   LoadIncident(source, std::move(incident)));
   return html::IncidentPage(site, details);
 }
 
 Answer AnswerSeries(const HttpRequest& request, const html::Site& site,
-                    Gatherer& gatherer) {
+                    ApiSource& source) {
   ASSIGN_OR_RETURN(const v1::Series wanted, ReadSeriesQuery(request));
   ASSIGN_OR_RETURN(const int64_t commits,
                    QueryNumber(request, "commits", html::kMostCommits));
-  ASSIGN_OR_RETURN(
-      const html::Histories histories,
-      gatherer.Series(wanted, commits > 0 ? static_cast<int>(commits)
-                                          : html::kDefaultCommits));
+  v1::ListHistoriesRequest points;
+  points.set_point_limit(commits > 0 ? static_cast<int>(commits)
+                                     : html::kDefaultCommits);
+  ASSIGN_OR_RETURN(auto list, source.FindSeries(wanted, points));
+  if (list.series().empty()) {
+    return absl::NotFoundError(
+        absl::StrCat("There is no such series of the benchmark ",
+                     model::Quote(wanted.benchmark()), "."));
+  }
+  ASSIGN_OR_RETURN(html::Histories histories,
+                   LoadSeries(source, std::move(list)));
+  histories.commits = points.point_limit();
   return html::SeriesPage(site, histories);
 }
 
 Answer AnswerComparison(const HttpRequest& request, const html::Site& site,
-                        Gatherer& gatherer) {
+                        ApiSource& source) {
   constexpr size_t kMostRows = 500;
   ASSIGN_OR_RETURN(v1::CompareRequest question, ReadComparisonQuery(request));
   ASSIGN_OR_RETURN(const v1::Comparison comparison,
-                   gatherer.Comparison(std::move(question)));
+                   source.Compare(std::move(question)));
   return html::ComparisonPage(site, comparison, kMostRows);
 }
 
@@ -85,32 +127,55 @@ Answer MakePage(runtime::Runtime& runtime, const HttpRequest& request,
                                        : QueryText(request, "project"),
                         .branch = QueryText(request, "branch"),
                         .served = true};
-  if (site.project.empty())
-    return absl::InvalidArgumentError("the address names no project");
+  if (site.project.empty()) {
+    return absl::InvalidArgumentError(
+        "Choose a project: add project=NAME to the address.");
+  }
   RETURN_IF_ERROR(
       runtime.authorizer.Admit(request.token, request.origin, kRequestsForAPage)
           .status());
+  // The viewer's token, so that a page shows only what the API would tell them.
   ASSIGN_OR_RETURN(client::Client api,
                    runtime.ClientFor(site.project, request.token));
-  Gatherer gatherer(api, site.branch, kTimeForAPage);
-  return maker(request, site, gatherer);
+  ApiSource source(api, site.branch, kTimeForAPage);
+  return maker(request, site, source);
 }
 
+struct ErrorText {
+  const char* title;
+  const char* remedy;
+};
+
+ErrorText DescribeHttpError(int status) {
+  switch (status) {
+    case 400:
+      return {"The address has a mistake",
+              "Correct it, or follow the links from the list of projects."};
+    case 401:
+      return {"This page needs a token",
+              "Reload the page, and give a token of the project as the "
+              "password, with any user name."};
+    case 403:
+      return {"Your token may not read this page",
+              "Ask the project's admin for a token with read rights."};
+    case 404:
+      return {"Not found",
+              "Check the spelling, or look for it on the project's page."};
+    default:
+      return {"The server cannot show this page now",
+              "Try again in a minute. If it keeps failing, tell the server's "
+              "operator."};
+  }
+}
+
+// Only the message's first line is shown. The API's further lines are advice
+// for the command line.
 std::string ErrorPage(int status, absl::string_view message) {
-  const char* title = status == 400   ? "This address makes no sense"
-                      : status == 401 ? "This needs a token"
-                      : status == 403 ? "This token may not read it"
-                      : status == 404 ? "Not found"
-                                      : "The server cannot show this now";
-  const char* advice =
-      status == 401
-          ? "Reload the page, and give a token of the project as the password, "
-            "with any user name."
-          : "";
+  const ErrorText text = DescribeHttpError(status);
   return html::Document(
-      {.served = true}, title,
-      {html::Heading(title, message.substr(0, message.find('\n'))),
-       html::Box("p", "", advice),
+      {.served = true}, text.title,
+      {html::Heading(text.title, message.substr(0, message.find('\n'))),
+       html::Box("p", "", text.remedy),
        html::Box("p", "", html::Link("./", "All projects"))});
 }
 

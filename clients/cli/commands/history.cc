@@ -218,7 +218,7 @@ class HistoryCommand : public Command {
   // Keeps what the name and the flags ask for; it is an error if that is
   // nothing.
   absl::Status Choose(SeriesList& list) const {
-    const NameMatcher matches(name_, list);
+    const model::NameMatcher matches(name_, list);
     if (std::ranges::none_of(list, matches)) return NoSuchSeries(name_, list);
     model::KeepIf(list, matches);
     const int named = list.size();

@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "api/client/client.h"
+#include "api/pages/api_source.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/files/input.h"
 #include "clients/cli/flags/head_flags.h"
@@ -17,18 +18,15 @@
 #include "clients/cli/flags/selection.h"
 #include "clients/cli/flags/survey_input.h"
 #include "clients/cli/session.h"
-#include "clients/pages/gatherer.h"
-#include "clients/pages/local_overview.h"
 #include "core/html/pages/comparison_page.h"
 #include "core/html/pages/matrix_page.h"
 #include "core/html/pages/results_page.h"
-#include "core/model/keep_if.h"
 #include "core/model/status_macros.h"
+#include "core/pages/file_source.h"
+#include "core/pages/loader.h"
 #include "core/policy/warnings.h"
 #include "core/query/compare_files.h"
-#include "core/query/detect.h"
 #include "core/query/file_store.h"
-#include "core/query/histories.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
 #include "core/survey/under_policy.h"
@@ -201,19 +199,18 @@ class ReportCommand : public Command {
     session.console().ShowProgress("Fetching");
     const html::Site site{.project = server.options().project,
                           .branch = branch_};
-    pages::Gatherer gatherer(server, branch_, absl::Minutes(30));
+    pages::ApiSource source(server, branch_, absl::Minutes(30));
     if (incident_ > 0) {
-      ASSIGN_OR_RETURN(const auto details, gatherer.Incident(incident_));
+      ASSIGN_OR_RETURN(v1::Incident incident, source.GetIncident(incident_));
+      ASSIGN_OR_RETURN(const auto details,
+                       pages::LoadIncident(source, std::move(incident)));
       return html::IncidentPage(site, details);
     }
-    if (head_.CountHeads() == 0) {
-      ASSIGN_OR_RETURN(const auto overview, gatherer.ProjectReport(scope_));
-      return DrawOverview(site, overview);
-    }
+    if (head_.CountHeads() == 0) return DrawOverview(site, source);
     ASSIGN_OR_RETURN(
         const auto comparison,
-        head_.Compare(scope_.environment, [&gatherer](const auto& request) {
-          return gatherer.Comparison(request);
+        head_.Compare(scope_.environment, [&source](const auto& request) {
+          return source.Compare(request);
         }));
     return html::ComparisonPage(site, comparison, kMostComparedRows);
   }
@@ -271,23 +268,13 @@ class ReportCommand : public Command {
                                           Console& console) const {
     query::FileStore store(runs, policy);
     console.ShowProgress("Looking for changes");
-    ASSIGN_OR_RETURN(v1::Detection detection, query::Detect(store, branch_));
-    v1::ListHistoriesRequest request;
-    request.set_branch(branch_);
-    request.set_with_trials(true);
-    v1::ListHistoriesResponse list;
-    RETURN_IF_ERROR(query::ListHistories(store, request, {}, list).status());
-    const NameMatcher matches(scope_.benchmark, list.series());
-    model::KeepIf(*list.mutable_series(), [&](const v1::Series& series) {
-      return matches(series) && !series.points().empty();
-    });
-    return DrawOverview(
-        site, pages::MakeLocalOverview(std::move(list), std::move(detection),
-                                       scope_));
+    ASSIGN_OR_RETURN(auto source, pages::FileSource::Create(store, branch_));
+    return DrawOverview(site, source);
   }
 
-  absl::StatusOr<std::string> DrawOverview(
-      const html::Site& site, const html::Overview& overview) const {
+  absl::StatusOr<std::string> DrawOverview(const html::Site& site,
+                                           pages::Source& source) const {
+    ASSIGN_OR_RETURN(const auto overview, pages::LoadReport(source, scope_));
     const int count = overview.histories.list.series_size();
     if (count == 0) {
       FindingSelection choice{.benchmark = scope_.benchmark,

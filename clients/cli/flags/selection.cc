@@ -70,7 +70,7 @@ void FindingSelection::Apply(v1::Detection& detection) const {
   auto& changes = *detection.mutable_changes();
   const int count = changes.size();
   if (!commit.empty()) KeepCommit(commit, detection);
-  const NameMatcher matches(benchmark, changes);
+  const model::NameMatcher matches(benchmark, changes);
   model::KeepIf(changes, [&](const v1::Finding& finding) {
     return matches(finding) &&
            (environment.empty() || finding.environment() == environment);
@@ -83,7 +83,7 @@ void FindingSelection::Apply(v1::Detection& detection) const {
 
 absl::Status FindingSelection::RequireSeries(
     const google::protobuf::RepeatedPtrField<v1::Series>& series) const {
-  const NameMatcher matches(benchmark, series);
+  const model::NameMatcher matches(benchmark, series);
   if (std::ranges::any_of(series, [&](const v1::Series& one) {
         return matches(one) &&
                (environment.empty() || one.environment() == environment);

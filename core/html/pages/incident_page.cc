@@ -43,25 +43,15 @@ std::string DescribePlace(const v1::Incident& incident,
 Html FindingCard(const Site& site, const v1::Incident& incident,
                  const v1::Finding& finding, const report::Text& name,
                  const v1::Series& whole) {
-  google::protobuf::RepeatedPtrField<v1::Finding> only;
-  *only.Add() = finding;
-  const report::MarkedPoints placed = report::PlaceFindings(whole, only);
-  if (placed.empty()) return {};
-  const int at = placed.begin()->first;
-  const int begin = std::max(0, at - kCommitsAround);
-  v1::Series near = SeriesOf(whole);
-  if (whole.has_budget()) near.set_budget(whole.budget());
-  near.mutable_points()->Add(
-      whole.points().begin() + begin,
-      whole.points().begin() +
-          std::min(whole.points_size(), at + CommitsAfter(finding)));
-  return Card(Link(site.AddressOf(whole), name),
-              report::DescribeChange(finding),
-              {Remark(DescribePlace(incident, finding)),
-               Box("div", "split",
-                   {PlotHistory(near, {{at - begin, &finding}}, 150,
-                                MarkLabels::kChanges),
-                    PlotBeforeAndAfter(whole, finding, at)})});
+  const v1::Series near = PointsAround(whole, finding);
+  const int at = report::PointOfFinding(near, finding);
+  if (at == near.points_size()) return {};
+  return Card(
+      Link(site.AddressOf(whole), name), report::DescribeChange(finding),
+      {Remark(DescribePlace(incident, finding)),
+       Box("div", "split",
+           {PlotHistory(near, {{at, &finding}}, 150, MarkLabels::kChanges),
+            PlotBeforeAndAfter(near, finding, at)})});
 }
 
 Html FindingCards(const Site& site, const v1::Incident& incident, size_t most,
@@ -99,10 +89,17 @@ Html AllFindings(const Site& site, const v1::Incident& incident) {
 
 }  // namespace
 
-int CommitsAfter(const v1::Finding& finding) {
-  return finding.kind() == v1::KIND_DRIFT
-             ? std::max(kCommitsAround, finding.points_after())
-             : kCommitsAround;
+v1::Series PointsAround(const v1::Series& series, const v1::Finding& finding) {
+  const int at = report::PointOfFinding(series, finding);
+  const int after = finding.kind() == v1::KIND_DRIFT
+                        ? std::max(kCommitsAround, finding.points_after())
+                        : kCommitsAround;
+  v1::Series near = SeriesOf(series);
+  if (series.has_budget()) near.set_budget(series.budget());
+  near.mutable_points()->Add(
+      series.points().begin() + std::max(0, at - kCommitsAround),
+      series.points().begin() + std::min(series.points_size(), at + after));
+  return near;
 }
 
 report::FindingList FindingsToDraw(const v1::Incident& incident, size_t most) {

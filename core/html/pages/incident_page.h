@@ -18,8 +18,8 @@ using SeriesList = google::protobuf::RepeatedPtrField<v1::Series>;
 // How many commits on each side of a finding its picture shows.
 inline constexpr int kCommitsAround = 50;
 
-// How many commits after the finding it shows: for a drift, all that drifted.
-int CommitsAfter(const v1::Finding& finding);
+// `series` with only those commits. After a drift, it keeps all that drifted.
+v1::Series PointsAround(const v1::Series& series, const v1::Finding& finding);
 
 // At most `most`, one a series: the largest that still stand come first, and a
 // benchmark's variants after other benchmarks.

@@ -1,0 +1,1 @@
+benchwatch_library(api_client core_pages)

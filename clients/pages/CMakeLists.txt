@@ -1,1 +1,0 @@
-benchwatch_library(api_client core_html)
