@@ -18,7 +18,13 @@ benchwatch_dependency(grpc grpc++)
 benchwatch_dependency(protobuf protobuf)
 benchwatch_dependency(pugixml pugixml)
 benchwatch_dependency(re2 re2)
+benchwatch_dependency(utf8proc libutf8proc)
 benchwatch_dependency(zlib zlib)
+
+# libcsv has no pkg-config module. Its bare name suits static links too.
+find_path(CSV_HEADER csv.h REQUIRED)
+add_library(deps::csv INTERFACE IMPORTED GLOBAL)
+target_link_libraries(deps::csv INTERFACE csv)
 
 if(BENCHWATCH_SERVER)
   benchwatch_dependency(curl libcurl)

@@ -14,6 +14,7 @@
 #include "core/formats/input_limits.h"
 #include "core/model/series.h"
 #include "core/model/text.h"
+#include "core/model/unicode.h"
 #include "core/model/units.h"
 #include "core/model/validate.h"
 #include "core/stats/numerics/parallel.h"
@@ -28,7 +29,7 @@ std::string KeyOf(const Name& name) {
   for (const auto& [parameter, value] : name.parameters) {
     absl::StrAppend(&key, end, parameter, end, value);
   }
-  return key;
+  return model::ToNfc(std::move(key));
 }
 
 // A name that is too long is cut, and a checksum keeps it apart from others.
@@ -271,7 +272,8 @@ void Collector::Fail(int64_t line, absl::string_view message) {
 void Collector::Refuse(int64_t line, absl::string_view what, int64_t limit) {
   if (std::exchange(refused_, true)) return;
   status_ = absl::InvalidArgumentError(
-      AtLine(line, absl::StrCat("past the limit of ", limit, " ", what)));
+      AtLine(line, absl::StrCat("past the limit of ", limit, " ", what,
+                                "; split it into smaller files")));
 }
 
 void Collector::Hint(int64_t line, absl::string_view message, int64_t weight) {
@@ -312,7 +314,7 @@ v1::Trial& Collector::NewTrial(v1::Measurement& measurement) {
 
 bool Collector::Accept(const Name& name, Number number) {
   if (name.benchmark.empty()) {
-    Fail(number.line, "a result has no benchmark's name");
+    Fail(number.line, "a result has no benchmark's name; give it one");
   } else if (!std::isfinite(number.value)) {
     Warn(number.line, "dropped a value that is missing or not finite",
          name.metric.empty() ? name.benchmark

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/model/normal_names.h"
 #include "core/model/normalize.h"
 #include "core/model/status_macros.h"
 #include "core/model/units.h"
@@ -31,6 +32,7 @@ void DescribeBareNumbers(const ReadOptions& options, v1::Run& run) {
 bool Completion::Complete(const ReadOptions& options, v1::Run& run) {
   ++count_;
   DescribeBareNumbers(options, run);
+  model::NormalizeNames(&run);
   std::ranges::move(model::NormalizeRun(&run), std::back_inserter(warnings_));
   if (run.measurements().empty()) return false;
   kept_any_ = true;
@@ -57,9 +59,10 @@ absl::Status Completion::Report(v1::Results& results) const {
   }
   for (const std::string& warning : warnings_) results.add_warnings(warning);
   if (kept_any_) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(
-      "it holds no results",
-      results.warnings().empty() ? "" : ": " + results.warnings(0)));
+  return absl::InvalidArgumentError(
+      absl::StrCat("it holds no results",
+                   results.warnings().empty() ? "" : ": " + results.warnings(0),
+                   "; check that the benchmarks ran"));
 }
 
 }  // namespace benchwatch::formats

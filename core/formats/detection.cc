@@ -10,6 +10,7 @@
 #include "core/formats/hints.h"
 #include "core/formats/pattern.h"
 #include "core/formats/registry.h"
+#include "core/formats/stray_bytes.h"
 #include "core/formats/syntax/json_finder.h"
 #include "core/formats/syntax/table.h"
 #include "core/formats/syntax/xml.h"
@@ -38,7 +39,7 @@ class Detection {
   Detection(const ReadOptions& options, PackedPart* packed)
       : options_(options),
         packed_(packed),
-        recoded_lines_(options),
+        stray_bytes_(options),
         long_lines_(options),
         unread_reports_(options) {}
 
@@ -66,9 +67,7 @@ class Detection {
 
   absl::Status Read(const Line& line) {
     blank_ &= line.trimmed.empty();
-    if (line.recoded) {
-      recoded_lines_.Warn(line.number, "not UTF-8, so read as Windows-1252");
-    }
+    if (line.has_stray_bytes) stray_bytes_.Warn(line.number, "not UTF-8");
     if (line.starts && !line.ends) {
       long_lines_.Warn(line.number, "skipped a line of over 1 MiB");
     }
@@ -83,17 +82,25 @@ class Detection {
   }
 
   absl::StatusOr<v1::Results> Finish() {
+    const std::vector<std::string> stray = stray_bytes_.Warnings();
+    // Packed runs could not be searched for damaged names.
+    return stray.empty()
+               ? FinishReaders(/*pack=*/packed_ != nullptr)
+               : ReportStrayBytes(stray[0], FinishReaders(/*pack=*/false));
+  }
+
+ private:
+  absl::StatusOr<v1::Results> FinishReaders(bool pack) {
     for (const auto& attempt : attempts_) {
+      if (pack && attempt->log_format.empty()) attempt->found.PackRuns();
       attempt->reader->Finish();
       if (attempt->found.refused()) return attempt->found.status();
     }
     if (!TakeResults()) return ExplainNoResults();
     for (const auto& attempt : attempts_) WarnOf(*attempt);
-    TakeWarnings(recoded_lines_);
     return std::move(results_);
   }
 
- private:
   Attempt& NewAttempt(absl::string_view log_format) {
     attempts_.push_back(std::make_unique<Attempt>(options_));
     attempts_.back()->log_format = log_format;
@@ -103,7 +110,6 @@ class Detection {
   void AddFinder(auto make_finder, const auto& formats) {
     if (formats.empty()) return;
     Attempt& attempt = NewAttempt("");
-    if (packed_ != nullptr) attempt.found.PackRuns();
     attempt.reader = make_finder(formats, attempt.found);
   }
 
@@ -156,7 +162,10 @@ class Detection {
   }
 
   absl::Status ExplainNoResults() const {
-    if (blank_) return absl::InvalidArgumentError("it is empty");
+    if (blank_) {
+      return absl::InvalidArgumentError(
+          "it is empty; check that the benchmarks ran and wrote to it");
+    }
     for (const auto& attempt : attempts_) {
       RETURN_IF_ERROR(attempt->found.status());
     }
@@ -171,7 +180,8 @@ class Detection {
       }
       return absl::InvalidArgumentError(absl::StrCat(
           absl::StrJoin(warnings, "; "), warnings.empty() ? "" : "; ",
-          "found no results in the format ", FormatOf(*attempt)));
+          "found no results in the format ", FormatOf(*attempt),
+          "; check that the benchmarks ran"));
     }
     const std::string cause = best->hint().empty()
                                   ? absl::StrJoin(long_lines_.Warnings(), "")
@@ -181,9 +191,13 @@ class Detection {
   }
 
   std::string WhatWasSought() const {
-    if (HasPatterns(options_)) return "no line matches the pattern";
+    if (HasPatterns(options_)) {
+      return "no line matches the pattern; write it for lines without their "
+             "colour codes and CI timestamps";
+    }
     if (!options_.format.empty()) {
-      return "found no results in the format " + options_.format;
+      return absl::StrCat("found no results in the format ", options_.format,
+                          "; leave out --format to have it detected");
     }
     return "found no results in any known format (--pattern reads other logs)";
   }
@@ -192,7 +206,7 @@ class Detection {
   PackedPart* packed_;
   // Those that look for documents come first.
   std::vector<std::unique_ptr<Attempt>> attempts_;
-  Collector recoded_lines_;
+  Collector stray_bytes_;
   Collector long_lines_;
   Collector unread_reports_;
   bool blank_ = true;

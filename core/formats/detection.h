@@ -12,7 +12,8 @@
 namespace benchwatch::formats {
 
 // The runs as their readers left them: not yet normalised or checked.
-// If there is a `packed`, a table's runs go there instead of to the results.
+// If there is a `packed`, a table's runs may go there instead of to the
+// results.
 absl::StatusOr<v1::Results> DetectAndRead(std::istream& input,
                                           const ReadOptions& options,
                                           PackedPart* packed);

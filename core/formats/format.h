@@ -1,5 +1,9 @@
-// The four kinds of format. Each format's file defines one of these, and
-// registry.cc lists them.
+// The four kinds of format: JSON, XML, tables and logs. registry.h says how to
+// add one.
+//
+// A format only turns what it is given into calls of a Collector. By then,
+// syntax/ has dealt with gzip, encodings, line ends, colour codes, CI
+// timestamps and the text around a document. Units are converted afterwards.
 #ifndef CORE_FORMATS_FORMAT_H_
 #define CORE_FORMATS_FORMAT_H_
 
@@ -14,6 +18,10 @@ namespace benchwatch::formats {
 class Json;
 class Table;
 class XmlDocument;
+
+// For a JSON or XML document that is broken.
+inline constexpr absl::string_view kRewriteRemedy =
+    "have the tool write its report again, to a file of its own";
 
 // Is shown every line of an input that may be in any format, and keeps little
 // of it until it recognises its own.
@@ -34,6 +42,10 @@ class Reader {
  private:
   Collector& out_;
 };
+
+// Each kind's `name` is what --format takes. Where several formats match, the
+// first in registry.cc wins, so `matches` should look for what only its tool
+// writes.
 
 struct JsonFormat {
   absl::string_view name;
@@ -59,7 +71,7 @@ struct TableFormat {
   void (*read)(const Table& table, Collector& out);
 };
 
-// Its reader sees only whole lines.
+// Its reader sees only whole lines. `make_reader` is MakeReader<YourReader>.
 struct LogFormat {
   absl::string_view name;
   std::unique_ptr<Reader> (*make_reader)(Collector& out);

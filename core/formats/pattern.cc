@@ -223,12 +223,12 @@ bool HasPatterns(const ReadOptions& options) {
 absl::StatusOr<std::unique_ptr<Reader>> MakePatternReader(Collector& out) {
   const ReadOptions& options = out.options();
   if (!options.format.empty() && options.format != "pattern") {
-    return absl::InvalidArgumentError("give a format or a pattern, not both");
+    return absl::InvalidArgumentError("give --format or a pattern, not both");
   }
   if (options.start_pattern.empty() != options.end_pattern.empty() ||
       options.pattern.empty() == options.start_pattern.empty()) {
     return absl::InvalidArgumentError(
-        "give either one pattern, or both a start and an end pattern");
+        "give either --pattern, or both --start-pattern and --end-pattern");
   }
   if (options.pattern.empty()) {
     ASSIGN_OR_RETURN(auto start, UserPattern::Compile(options.start_pattern));

@@ -1,4 +1,11 @@
-// Every format. To add one, write its file and name it here and in registry.cc.
+// Every format. To add one:
+//  1. Write readers/NAME.cc, which defines a constant of one of the four kinds
+//     in format.h. Good examples are hyperfine.cc (JSON), catch2_xml.cc (XML),
+//     csv_wide.cc (a table) and ninja_log.cc (a log). The build finds the file.
+//  2. Declare the constant below, and list it in FindFormats in registry.cc.
+//  3. Put a small sample in tests/core/formats/samples, named after the format.
+//     samples_test.cc says how to write its golden file.
+//  4. Describe the format in docs/formats.md.
 #ifndef CORE_FORMATS_REGISTRY_H_
 #define CORE_FORMATS_REGISTRY_H_
 

@@ -16,7 +16,8 @@ absl::StatusOr<UserPattern> UserPattern::Compile(std::string pattern) {
   if (!expression->ok()) {
     return absl::InvalidArgumentError(absl::StrCat(
         "the pattern ", quoted,
-        " is not valid: ", model::ToStorableText(expression->error())));
+        " is not valid: ", model::ToStorableText(expression->error()),
+        "; use RE2's syntax, which has no lookaround or backreferences"));
   }
   return UserPattern(std::move(expression));
 }

@@ -1,5 +1,7 @@
 #include "core/model/text.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 
 #include "absl/strings/escaping.h"
@@ -8,24 +10,19 @@
 namespace benchwatch::model {
 namespace {
 
-// The length of the character that `text` starts with; 0 for NUL or bad bytes.
-size_t CharacterLength(absl::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return lead == 0 ? 0 : 1;
-  if (lead < 0xC2 || lead > 0xF4) return 0;
-  const size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  if (text.size() < length) return 0;
-  char32_t code = lead & (0x7F >> length);
-  for (size_t i = 1; i < length; ++i) {
-    const auto next = static_cast<unsigned char>(text[i]);
-    if ((next & 0xC0) != 0x80) return 0;
-    code = code << 6 | (next & 0x3F);
-  }
-  const bool overlong = code < (length == 4   ? 0x10000
-                                : length == 3 ? 0x800
-                                              : 0);
-  const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return overlong || surrogate || code > 0x10FFFF ? 0 : length;
+struct DecodedCharacter {
+  utf8proc_int32_t code = 0;
+  // In bytes. 0 for NUL, and for bytes that are not UTF-8.
+  size_t length = 0;
+};
+
+DecodedCharacter FirstCharacter(absl::string_view text) {
+  utf8proc_int32_t code = 0;
+  const utf8proc_ssize_t length =
+      utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                       text.size(), &code);
+  if (length <= 0 || code == 0) return {};
+  return {code, static_cast<size_t>(length)};
 }
 
 }  // namespace
@@ -34,7 +31,7 @@ bool IsStorableText(absl::string_view text) {
   const auto is_plain = [](char c) { return static_cast<signed char>(c) > 0; };
   if (std::ranges::all_of(text, is_plain)) return true;
   while (!text.empty()) {
-    const size_t length = CharacterLength(text);
+    const size_t length = FirstCharacter(text).length;
     if (length == 0) return false;
     text.remove_prefix(length);
   }
@@ -44,7 +41,7 @@ bool IsStorableText(absl::string_view text) {
 std::string ToStorableText(absl::string_view text, size_t max_bytes) {
   std::string storable;
   while (!text.empty()) {
-    const size_t length = CharacterLength(text);
+    const size_t length = FirstCharacter(text).length;
     const absl::string_view character =
         length == 0 ? "\uFFFD" : text.substr(0, length);
     if (storable.size() + character.size() > max_bytes) break;
@@ -55,19 +52,13 @@ std::string ToStorableText(absl::string_view text, size_t max_bytes) {
 }
 
 absl::string_view TakeCharacter(absl::string_view& text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const size_t length = lead < 0x80 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+  const size_t length = std::max<size_t>(1, FirstCharacter(text).length);
   const absl::string_view bytes = text.substr(0, length);
   text.remove_prefix(bytes.size());
   return bytes;
 }
 
-uint32_t CodeOf(absl::string_view bytes) {
-  uint32_t code = static_cast<unsigned char>(bytes[0]);
-  if (bytes.size() > 1) code &= 0x7FU >> bytes.size();
-  for (const char next : bytes.substr(1)) code = code << 6 | (next & 0x3F);
-  return code;
-}
+uint32_t CodeOf(absl::string_view bytes) { return FirstCharacter(bytes).code; }
 
 std::string Quote(absl::string_view text) {
   constexpr size_t kMaxBytes = 100;

@@ -1,4 +1,5 @@
-// Patterns, in which * stands for any text and ? for one character.
+// Patterns, in which * stands for any text and ? for one character. Pattern and
+// text are compared in Unicode's normal form C.
 #ifndef CORE_POLICY_PATTERN_H_
 #define CORE_POLICY_PATTERN_H_
 

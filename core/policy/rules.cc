@@ -7,6 +7,7 @@
 
 #include "absl/strings/match.h"
 #include "core/model/series.h"
+#include "core/model/unicode.h"
 #include "core/policy/pattern.h"
 
 namespace benchwatch::policy {
@@ -105,8 +106,9 @@ std::optional<v1::Series> OtherVariant(const v1::RatioLimit& ratio,
   for (const auto& entry : ratio.against()) {
     const auto own = series.mutable_parameters()->find(entry.first);
     if (own == series.mutable_parameters()->end()) return std::nullopt;
-    differs |= own->second != entry.second;
-    own->second = entry.second;
+    std::string other = model::ToNfc(entry.second);
+    differs |= own->second != other;
+    own->second = std::move(other);
   }
   return differs ? std::optional(std::move(series)) : std::nullopt;
 }

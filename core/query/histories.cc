@@ -17,6 +17,7 @@
 #include "core/model/series.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
+#include "core/model/unicode.h"
 #include "core/policy/rules.h"
 #include "core/query/lineage.h"
 #include "core/query/series_listing.h"
@@ -62,7 +63,7 @@ class HistoryLister {
                                                  int64_t count) const {
     ASSIGN_OR_RETURN(const model::StringMap parameters,
                      ParseWantedParameters(request_));
-    const std::string& wanted = request_.benchmark();
+    const std::string wanted = model::ToNfc(request_.benchmark());
     const absl::Span<const Name> all = listing_.names();
     const auto exact = std::ranges::equal_range(all, absl::string_view(wanted),
                                                 {}, &Name::benchmark);

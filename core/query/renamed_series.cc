@@ -10,6 +10,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "core/model/metrics.h"
+#include "core/model/normal_names.h"
 #include "core/model/parameter_columns.h"
 #include "core/model/series.h"
 #include "core/policy/rules.h"
@@ -57,7 +58,10 @@ Lifetimes FindLifetimes(absl::Span<const RunEntry> entries,
   const auto firsts = FirstReports(entries, runs.begin(), runs.end());
   const auto lasts = FirstReports(entries, runs.rbegin(), runs.rend());
   Lifetimes lifetimes;
-  if (policy.renames().empty() &&
+  const auto is_nfc = [](const StoredSeries* stored) {
+    return stored == nullptr || stored->is_nfc;
+  };
+  if (policy.renames().empty() && std::ranges::all_of(catalog, is_nfc) &&
       (firsts.size() < 2 || std::ranges::all_of(lasts, [&](const auto& last) {
          return last.first->commit == runs.back().commit &&
                 !last.first->run->imported();
@@ -298,10 +302,11 @@ std::vector<RenamedSeries> FindRenamedSeries(absl::Span<const RunEntry> entries,
 std::map<int64_t, std::string> ListRenamedSeries(const Index& index) {
   const Catalog& catalog = index.catalog();
   std::map<int64_t, std::string> keys;
-  for (int64_t id = 0;
-       id < std::ssize(catalog) && !index.policy().renames().empty(); ++id) {
-    if (catalog[id] != nullptr)
+  const bool has_renames = !index.policy().renames().empty();
+  for (int64_t id = 0; id < std::ssize(catalog); ++id) {
+    if (catalog[id] != nullptr && (has_renames || !catalog[id]->is_nfc)) {
       keys[id] = KeyByPolicy(index.policy(), *catalog[id]);
+    }
   }
   const std::shared_ptr<const BranchHistory> trunk = index.Branch("");
   for (const model::Timeline& timeline : trunk->timelines) {
@@ -317,10 +322,11 @@ std::map<int64_t, std::string> ListRenamedSeries(const Index& index) {
 }
 
 std::string KeyByPolicy(const v1::Policy& policy, const StoredSeries& stored) {
-  if (policy.renames().empty()) return stored.key;
+  if (policy.renames().empty() && stored.is_nfc) return stored.key;
   v1::Series series;
   model::ParseSeriesKey(stored.key, &series);
   series.set_environment(stored.environment);
+  model::NormalizeNames(&series);
   policy::ApplyRenames(policy, &series);
   return model::SeriesKey(series);
 }

@@ -32,7 +32,7 @@ std::vector<RenamedSeries> FindRenamedSeries(absl::Span<const RunEntry> entries,
 // the policy where that never measured it.
 std::map<int64_t, std::string> ListRenamedSeries(const Index& index);
 
-// The key that the policy alone gives the series.
+// The key that the policy alone gives the series, in Unicode's normal form C.
 std::string KeyByPolicy(const v1::Policy& policy, const StoredSeries& stored);
 
 }  // namespace benchwatch::query

@@ -12,6 +12,7 @@
 #include "benchwatch/v1/run.pb.h"
 #include "core/model/history.h"
 #include "core/model/times.h"
+#include "core/model/unicode.h"
 #include "core/query/id_set.h"
 
 namespace benchwatch::query {
@@ -23,6 +24,8 @@ struct StoredSeries {
   std::string key;
   // As first reported. It only sorts lists.
   bool auxiliary = false;
+  // Release 0.1.0 stored names in any normal form.
+  bool is_nfc = model::IsNfc(key);
 };
 
 // By id. Null where an id is unused.

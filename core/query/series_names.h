@@ -27,6 +27,7 @@ struct SeriesObservations {
 
 // Stored runs keep the names that they came with. Along one timeline, a series
 // goes on under another name where
+//  - its name is not in Unicode's normal form C;
 //  - the policy renames it, or a head's own checkout does;
 //  - it ends, and its job goes on with one name that only says more: a suite, a
 //    metric, or one of the parameters that readers add;

@@ -1,1 +1,1 @@
-benchwatch_library(core_model)
+benchwatch_library(core_model deps::csv)

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/model/normalize.h"
+#include "core/model/unicode.h"
 #include "core/report/numbers.h"
 #include "core/stats/numerics/order.h"
 
@@ -69,8 +70,7 @@ class ValueAxis {
 };
 
 std::string Braille(uint8_t dots) {
-  return {'\xE2', static_cast<char>(0xA0 | dots >> 6),
-          static_cast<char>(0x80 | (dots & 0x3F))};
+  return model::EncodeCharacter(0x2800 + dots);
 }
 
 // The plot, then the axis, then the row of marks.

@@ -1,5 +1,7 @@
 #include "core/report/csv.h"
 
+#include <csv.h>
+
 #include <array>
 #include <charconv>
 
@@ -7,7 +9,6 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
 #include "core/report/characters.h"
 
 namespace benchwatch::report {
@@ -19,7 +20,10 @@ std::string CsvText(absl::string_view text) {
     field.insert(0, "'");
   }
   if (field.find_first_of(",;\"") == std::string::npos) return field;
-  return absl::StrCat("\"", absl::StrReplaceAll(field, {{"\"", "\"\""}}), "\"");
+  std::string quoted(2 * field.size() + 2, '\0');
+  quoted.resize(
+      csv_write(quoted.data(), quoted.size(), field.data(), field.size()));
+  return quoted;
 }
 
 std::string CsvNumber(double number) {

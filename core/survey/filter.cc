@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/model/series.h"
+#include "core/model/unicode.h"
 #include "core/policy/pattern.h"
 
 namespace benchwatch::survey {
@@ -44,8 +45,9 @@ Scope ScopeOf(const std::string& metric) {
 
 bool PathFits(const std::string& pattern, const v1::Measurement& measurement) {
   if (pattern.find_first_of("*?") == std::string::npos) {
-    return absl::StrContains(absl::AsciiStrToLower(PathOf(measurement)),
-                             absl::AsciiStrToLower(pattern));
+    return absl::StrContains(
+        absl::AsciiStrToLower(model::ToNfc(PathOf(measurement))),
+        absl::AsciiStrToLower(model::ToNfc(pattern)));
   }
   return policy::Matches(pattern, PathOf(measurement)) ||
          policy::Matches(pattern, measurement.suite()) ||

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/analysis/compare/limits.h"
+#include "core/model/normal_names.h"
 #include "core/model/series.h"
 #include "core/policy/rules.h"
 #include "core/survey/axis.h"
@@ -32,6 +33,8 @@ bool FollowRules(const v1::Policy& policy, const std::string& environment,
 }  // namespace
 
 void FollowPolicy(const v1::Policy& policy, model::Runs& runs) {
+  // Release 0.1.0 stored names in any normal form.
+  for (v1::Run& run : runs) model::NormalizeNames(&run);
   if (policy.rules().empty() && policy.renames().empty()) return;
   for (v1::Run& run : runs) {
     google::protobuf::RepeatedPtrField<v1::Measurement> kept;

@@ -8,6 +8,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "core/model/normal_names.h"
 #include "core/model/normalize.h"
 #include "core/model/reason.h"
 #include "core/model/request_id.h"
@@ -29,6 +30,7 @@ constexpr int64_t kMaxUploadTrials = 2'500'000;
 constexpr size_t kMaxWarningsShown = 20;
 
 absl::Status PrepareRun(v1::Run& run, v1::Receipt& receipt) {
+  model::NormalizeNames(&run);
   RETURN_IF_ERROR(model::ValidateRun(run));
   std::vector<std::string> warnings = model::NormalizeRun(&run);
   RETURN_IF_ERROR(model::ValidateTrialCounts(run));

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/model/reason.h"
 #include "core/model/text.h"
+#include "core/model/unicode.h"
 #include "services/runtime/rpc.h"
 #include "storage/findings/analyses.h"
 #include "storage/findings/findings.h"
@@ -90,10 +91,11 @@ absl::Status ListFindings(storage::Database& database,
   ASSIGN_OR_RETURN(const auto paging, runtime::Paging::Of(request));
   const auto read = [&](storage::Transaction& transaction,
                         const storage::Branch& branch) -> absl::Status {
-    storage::FindingFilter filter{.benchmark = request.benchmark(),
-                                  .environment = request.environment(),
-                                  .from = paging.from(),
-                                  .limit = paging.size()};
+    storage::FindingFilter filter{
+        .benchmark = model::ToNfc(request.benchmark()),
+        .environment = request.environment(),
+        .from = paging.from(),
+        .limit = paging.size()};
     if (request.incident_id() != 0) {
       ASSIGN_OR_RETURN(
           const v1::Incident incident,

@@ -15,6 +15,7 @@
 #include "core/model/keep_if.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
+#include "core/model/unicode.h"
 #include "core/policy/warnings.h"
 #include "core/query/detect.h"
 #include "core/query/file_store.h"
@@ -99,7 +100,7 @@ class HistoryCommand : public Command {
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
-    if (!arguments.empty()) name_ = arguments[0];
+    if (!arguments.empty()) name_ = model::ToNfc(arguments[0]);
     const bool bounded =
         session.output() == Output::kText && !all_ && limit_ == 0;
     // One more tells whether there are older ones.

@@ -6,6 +6,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "core/model/normal_names.h"
 #include "core/model/normalize.h"
 #include "core/model/request_id.h"
 #include "core/model/status_macros.h"
@@ -124,6 +125,7 @@ absl::Status RunFlags::Apply(v1::Run* run) const {
     }
   }
   secrets::MaskRun(masker, *run);
+  model::NormalizeNames(run);
   model::NormalizeRun(run);
   if (has_id && model::ContentDigest(*run) != digest) run->clear_request_id();
   return absl::OkStatus();

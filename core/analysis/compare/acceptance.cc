@@ -13,6 +13,7 @@
 #include "core/analysis/compare/values.h"
 #include "core/analysis/compare/verdict.h"
 #include "core/model/series.h"
+#include "core/model/unicode.h"
 
 namespace benchwatch::analysis {
 namespace {
@@ -86,7 +87,7 @@ bool SuiteCovers(const v1::SuiteRow& old, const v1::SuiteRow& row) {
 
 template <typename Named>
 std::pair<std::string, std::string> CoverKey(const Named& named) {
-  return {named.environment(), model::SeriesKey(named)};
+  return {named.environment(), model::ToNfc(model::SeriesKey(named))};
 }
 
 template <typename Judged>

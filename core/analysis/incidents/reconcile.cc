@@ -9,6 +9,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "core/model/series.h"
+#include "core/model/unicode.h"
 
 namespace benchwatch::analysis {
 namespace {
@@ -60,8 +61,10 @@ std::optional<int> DistanceIfTouching(const std::optional<PositionRange>& a,
 auto MatchingKey(const v1::Finding& finding) {
   const bool rose = finding.effect() == v1::EFFECT_CHANGE &&
                     finding.after() > finding.before();
-  return std::tuple(finding.environment(), model::SeriesKey(finding),
-                    finding.job(), finding.kind(), finding.effect(), rose,
+  // A finding that release 0.1.0 stored may be in another normal form.
+  return std::tuple(finding.environment(),
+                    model::ToNfc(model::SeriesKey(finding)), finding.job(),
+                    finding.kind(), finding.effect(), rose,
                     finding.budget().exceeded());
 }
 

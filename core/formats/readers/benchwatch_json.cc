@@ -16,6 +16,15 @@ namespace {
 using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 
+std::string FieldNames(const Descriptor& type) {
+  std::string names;
+  for (int i = 0; i < type.field_count(); ++i) {
+    absl::StrAppend(&names, i == 0 ? "" : ", ",
+                    std::string(type.field(i)->name()));
+  }
+  return names;
+}
+
 // Protobuf's own errors name no line, so the usual mistakes are looked for
 // here.
 void CheckFields(const Json& object, const Descriptor& type, Collector& out) {
@@ -25,7 +34,8 @@ void CheckFields(const Json& object, const Descriptor& type, Collector& out) {
     if (field == nullptr) {
       return out.Fail(value.line(),
                       absl::StrCat("a ", std::string(type.name()),
-                                   " has no field ", model::Quote(key)));
+                                   " has no field ", model::Quote(key),
+                                   "; its fields are ", FieldNames(type)));
     }
     for (const Json& item :
          value.is_array() ? value.items() : absl::MakeSpan(&value, 1)) {
@@ -48,7 +58,9 @@ void ReadBenchwatchJson(const Json& root, absl::string_view text,
   if (!out.status().ok()) return;
   const absl::Status status = model::FromJson(text, message);
   if (!status.ok()) {
-    return out.Fail(0, model::ToStorableText(status.message(), 300));
+    return out.Fail(
+        0, absl::StrCat(model::ToStorableText(status.message(), 300),
+                        "; `benchwatch parse --output json` shows the form"));
   }
   for (v1::Run& run : *results.mutable_runs()) out.AddRun(std::move(run));
 }

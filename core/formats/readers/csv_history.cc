@@ -73,7 +73,9 @@ void HistoryColumns::StartRun(const Row& row, Collector& out) const {
   if (environment_) run.set_environment(row.cells[*environment_]);
   if (!orders_rows()) return;
   const size_t key = commit_ ? *commit_ : *time_;
-  if (row.cells[key].empty()) table_.FailAt(row, key, "it is empty", out);
+  if (row.cells[key].empty()) {
+    table_.FailAt(row, key, "it is empty; fill it in, or delete the row", out);
+  }
   run.set_commit(CellOrEmpty(row, commit_));
   v1::Commit& commit = *run.add_ancestry();
   if (time_ && !row.cells[*time_].empty()) {

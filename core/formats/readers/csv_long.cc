@@ -78,7 +78,8 @@ void ReadLongCsv(const Table& table, Collector& out) {
   LongColumns columns(table);
   if (!columns.value) {
     return out.Fail(table.header.line,
-                    R"(there is a column "benchmark", but no column "value")");
+                    R"(there is a column "benchmark", but no column "value"; )"
+                    R"(head the column of results "value")");
   }
   // It would put pull requests and excluded runs into the history.
   if (table.Find({"pull_request"}) && table.Find({"excluded"})) {

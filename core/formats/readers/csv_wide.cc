@@ -72,7 +72,8 @@ std::vector<BenchmarkColumn> FindBenchmarkColumns(
       out.Warn(table.header.line, "skipped a column that holds no number",
                heading);
     } else if (!headings.insert(heading).second) {
-      table.FailAt(table.header, i, "an earlier column has the same name", out);
+      table.FailAt(table.header, i,
+                   "an earlier column has the same name; rename one", out);
     } else {
       auto [name, unit] = SplitHeading(heading);
       if (unit.empty() && units != nullptr) unit = units->cells[i];

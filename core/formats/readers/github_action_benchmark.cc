@@ -55,7 +55,10 @@ void StartActionRun(const Json& entry, Collector& out) {
   const Json& described = entry["commit"];
   v1::Run& run = out.StartRun();
   run.set_commit(model::ToStorableText(described["id"].Text()));
-  if (run.commit().empty()) out.Fail(entry.line(), "an entry has no commit id");
+  if (run.commit().empty()) {
+    out.Fail(entry.line(),
+             "an entry has no commit id; add it, or delete the entry");
+  }
   v1::Commit& commit = *run.add_ancestry();
   commit.set_revision(run.commit());
   const std::string message = described["message"].Text();

@@ -56,7 +56,8 @@ void ReadJmh(const Json& root, absl::string_view /*text*/, Collector& out) {
   DistinctNames names;
   for (const Json& row : root.items()) {
     if (!row.Has("primaryMetric")) {
-      return out.Fail(row.line(), R"(a result has no "primaryMetric")");
+      return out.Fail(row.line(), R"(a result has no "primaryMetric"; )"
+                                  "pass the file as JMH's `-rf json` wrote it");
     }
     const Name name = names.Take(NameOfJmhRow(row));
     ReadJmhMetric(row["primaryMetric"], name, out);

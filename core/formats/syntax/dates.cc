@@ -1,15 +1,13 @@
 #include "core/formats/syntax/dates.h"
 
-#include <algorithm>
-#include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
-#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/time/civil_time.h"
 #include "core/formats/syntax/match.h"
 #include "core/model/text.h"
@@ -17,99 +15,88 @@
 namespace benchwatch::formats {
 namespace {
 
-struct DateParts {
-  int year = 0;
-  int month = 0;
-  int day = 0;
-  // True if the text does not say which of the two numbers is the month.
-  bool may_swap = false;
-  // From midnight UTC.
-  absl::Duration clock;
+// The times that a text may mean.
+struct DateReadings {
+  // Set if the text itself shows which number is the month.
+  std::optional<absl::Time> certain;
+  std::optional<absl::Time> day_first;
+  std::optional<absl::Time> month_first;
 };
 
-int DigitsOrZero(absl::string_view digits) {
-  int value = 0;
-  return absl::SimpleAtoi(digits, &value) ? value : 0;
-}
-
-absl::Duration FractionOfSecond(std::string digits) {
-  digits.resize(9, '0');
-  return absl::Nanoseconds(DigitsOrZero(digits));
+// `text` in the first of `formats` that fits it.
+std::optional<absl::Time> ParseAny(
+    absl::string_view text, std::initializer_list<absl::string_view> formats) {
+  absl::Time time;
+  for (const absl::string_view format : formats) {
+    if (absl::ParseTime(format, text, &time, nullptr)) return time;
+  }
+  return std::nullopt;
 }
 
 std::optional<absl::Time> FromEpoch(absl::string_view text) {
   static const LazyRE2 kEpoch = {R"((\d{9,10})(?:[.,](\d+)|((?:\d{3}){0,3})))"};
-  int64_t seconds = 0;
-  std::string decimals;
-  std::string smaller_units;
-  if (!Matches(text, kEpoch, &seconds, &decimals, &smaller_units)) return {};
-  return absl::FromUnixSeconds(seconds) +
-         FractionOfSecond(decimals + smaller_units);
-}
-
-// Removes the zone and the time of day from `text`, which is in lower case.
-std::optional<absl::Duration> TakeClock(std::string& text) {
-  static const LazyRE2 kZone = {
-      R"((.*\d:\d\d.*?) ?(?:z|utc|gmt|(?:utc|gmt)?([-+])(\d\d):?(\d\d)?(?: [a-z]+)?))"};
-  static const LazyRE2 kClock = {
-      R"((.*?)(?:t|,? |_)(\d\d?):([0-5]\d)(?::([0-6]\d)(?:[.,](\d+))?)?)"
-      R"((?:[ \x{202F}]?([ap])m)?(?: utc| gmt)?( \d{4})?)"};
-  std::string rest, sign, hours, minutes, seconds, fraction, half, year;
-  absl::Duration clock;
-  if (Matches(text, kZone, &rest, &sign, &hours, &minutes)) {
-    clock = absl::Minutes(60 * DigitsOrZero(hours) + DigitsOrZero(minutes));
-    if (sign == "+") clock = -clock;
-    text = rest;
-  }
-  if (!Matches(text, kClock, &rest, &hours, &minutes, &seconds, &fraction,
-               &half, &year)) {
-    return clock;
-  }
-  text = rest + year;
-  int hour = DigitsOrZero(hours);
-  if (hour > (half.empty() ? 23 : 12)) return std::nullopt;
-  if (!half.empty()) hour = hour % 12 + (half == "p" ? 12 : 0);
-  return clock + absl::Hours(hour) + absl::Minutes(DigitsOrZero(minutes)) +
-         absl::Seconds(DigitsOrZero(seconds)) + FractionOfSecond(fraction);
-}
-
-int MonthNumber(absl::string_view name) {
-  constexpr absl::string_view kMonths[] = {
-      "january", "february", "march",     "april",   "may",      "june",
-      "july",    "august",   "september", "october", "november", "december"};
-  for (int month = 1; const absl::string_view full : kMonths) {
-    if (absl::StartsWith(full, name)) return month;
-    ++month;
-  }
-  return 0;
-}
-
-std::optional<DateParts> SplitDate(absl::string_view written) {
-  static const LazyRE2 kYearFirst = {R"((\d{4})[-/.](\d\d?)[-/.](\d\d?))"};
-  static const LazyRE2 kCompact = {R"((\d{4})(\d\d)(\d\d))"};
-  static const LazyRE2 kYearLast = {
-      R"((\d\d?)([-/.])(\d\d?)[-/.](\d{4}|\d\d))"};
-  static const LazyRE2 kDayThenName = {
-      R"((?:[a-z]+,? )?(\d\d?)[- ]([a-z]{3,})\.?[- ](\d{4}|\d\d))"};
-  static const LazyRE2 kNameThenDay = {
-      R"((?:[a-z]+,? )?([a-z]{3,})\.? +(\d\d?)(?:st|nd|rd|th)?,? (\d{4}))"};
-  std::string text = absl::AsciiStrToLower(written);
-  const std::optional<absl::Duration> clock = TakeClock(text);
-  if (!clock) return std::nullopt;
-  DateParts date{.clock = *clock};
-  std::string word;
-  if (Matches(text, kYearLast, &date.day, &word, &date.month, &date.year)) {
-    // Where points separate them, the day comes first.
-    date.may_swap = word != ".";
-  } else if (Matches(text, kDayThenName, &date.day, &word, &date.year) ||
-             Matches(text, kNameThenDay, &word, &date.day, &date.year)) {
-    date.month = MonthNumber(word);
-  } else if (!Matches(text, kYearFirst, &date.year, &date.month, &date.day) &&
-             !Matches(text, kCompact, &date.year, &date.month, &date.day)) {
+  std::string seconds, decimals, smaller_units;
+  absl::Duration since;
+  if (!Matches(text, kEpoch, &seconds, &decimals, &smaller_units) ||
+      !absl::ParseDuration(
+          absl::StrCat(seconds, ".", decimals, smaller_units, "s"), &since)) {
     return std::nullopt;
   }
-  if (date.year < 100) date.year += date.year < 70 ? 2000 : 1900;
-  return date;
+  return absl::UnixEpoch() + since;
+}
+
+// Removes the time of day and its zone from `text`, which is in lower case.
+// Returns how long that is after midnight UTC, or nothing if it is no time.
+std::optional<absl::Duration> TakeClock(std::string& text) {
+  static const LazyRE2 kParts = {
+      R"((.*?)(?:t|,? |_)(\d\d?:\d\d)(:\d\d(?:[.,]\d+)?)?(?:[ \x{202F}]?([ap]m))?)"
+      // `date` and git put the year between the time and the offset.
+      R"((?: utc| gmt)?( \d{4})? ?(?:z|utc|gmt)?(?:([-+][\d:]+)(?: [a-z]+)?)?)"};
+  std::string day, minutes, seconds, half, year, offset;
+  if (!Matches(text, kParts, &day, &minutes, &seconds, &half, &year, &offset)) {
+    return absl::ZeroDuration();
+  }
+  text = day + year;
+  absl::StrReplaceAll({{",", "."}}, &seconds);
+  const std::optional<absl::Time> time =
+      ParseAny(absl::StrCat(minutes, seconds.empty() ? ":00" : seconds, half,
+                            offset.empty() ? "Z" : offset),
+               {"%H:%M:%E*S%Ez", "%I:%M:%E*S%p%Ez"});
+  if (!time) return std::nullopt;
+  return *time - absl::UnixEpoch();
+}
+
+// "mon, sept. 1st 2024" as "sep-1-2024", so that few formats are needed.
+std::string SimplifyDay(std::string day) {
+  static const LazyRE2 kWeekday = {"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? "};
+  static const LazyRE2 kGap = {R"((?:(\d)(?:st|nd|rd|th)|(sep)t)?[-/., ]+)"};
+  static const LazyRE2 kCompact = {R"(^(\d{4})(\d\d)(\d\d)$)"};
+  RE2::Replace(&day, *kWeekday, "");
+  RE2::GlobalReplace(&day, *kGap, R"(\1\2-)");
+  RE2::Replace(&day, *kCompact, R"(\1-\2-\3)");
+  return day;
+}
+
+DateReadings ReadDate(absl::string_view written) {
+  std::optional<absl::Time> time = FromEpoch(written);
+  if (!time) time = ParseAny(written, {absl::RFC3339_full});
+  if (time) return {.certain = time};
+  std::string text = absl::AsciiStrToLower(written);
+  const std::optional<absl::Duration> clock = TakeClock(text);
+  if (!clock) return {};
+  const std::string day = SimplifyDay(text);
+  const auto read_as = [&](std::initializer_list<absl::string_view> formats) {
+    std::optional<absl::Time> reading = ParseAny(day, formats);
+    if (reading) *reading += *clock;
+    return reading;
+  };
+  time = read_as({"%E4Y-%m-%d", "%d-%b-%E4Y", "%d-%b-%y", "%b-%d-%E4Y"});
+  if (time) return {.certain = time};
+  time = read_as({"%d-%m-%E4Y", "%d-%m-%y"});
+  // Where points separate them, the day comes first.
+  if (absl::StrContains(text, '.')) return {.certain = time};
+  return {.day_first = time,
+          .month_first = read_as({"%m-%d-%E4Y", "%m-%d-%y"})};
 }
 
 absl::Status BadDate(absl::string_view text, absl::string_view cause) {
@@ -121,30 +108,26 @@ absl::Status BadDate(absl::string_view text, absl::string_view cause) {
 
 void DateStyle::Observe(absl::string_view text) {
   if (text.size() > 4 && text[4] == '-' && absl::ascii_isdigit(text[2])) return;
-  const std::optional<DateParts> date = SplitDate(text);
-  if (!date || !date->may_swap) return;
-  day_first_ |= date->day > 12;
-  month_first_ |= date->month > 12;
+  const DateReadings date = ReadDate(text);
+  day_first_ |= date.day_first && !date.month_first;
+  month_first_ |= date.month_first && !date.day_first;
 }
 
 absl::StatusOr<absl::Time> DateStyle::Parse(absl::string_view text) const {
-  if (const std::optional<absl::Time> time = FromEpoch(text)) return *time;
-  std::optional<DateParts> date = SplitDate(text);
-  if (!date) return BadDate(text, " is not a date");
-  if (date->may_swap && date->day != date->month) {
-    if (day_first_ == month_first_) {
+  const DateReadings date = ReadDate(text);
+  std::optional<absl::Time> time = date.certain;
+  if (!time) {
+    if (date.day_first != date.month_first && day_first_ == month_first_) {
       return BadDate(text, " is ambiguous, as day or month may come first");
     }
-    if (month_first_) std::swap(date->day, date->month);
+    time = month_first_ ? date.month_first : date.day_first;
   }
-  const absl::CivilDay day(date->year, date->month, date->day);
-  const absl::Time time =
-      absl::FromCivil(day, absl::UTCTimeZone()) + date->clock;
-  if (day.month() != date->month || day.day() != date->day ||
-      time < absl::UnixEpoch() || day.year() > 9000) {
+  if (!time) return BadDate(text, " is not a date");
+  if (*time < absl::UnixEpoch() ||
+      absl::ToCivilYear(*time, absl::UTCTimeZone()).year() > 9000) {
     return BadDate(text, " is not a date since 1970");
   }
-  return time;
+  return *time;
 }
 
 }  // namespace benchwatch::formats

@@ -2,9 +2,15 @@
 
 #include <zlib.h>
 
+#include <boost/endian/conversion.hpp>
+#include <boost/locale/encoding_utf.hpp>
 #include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string>
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/formats/input_limits.h"
@@ -15,129 +21,102 @@ namespace {
 
 constexpr size_t kChunkBytes = 64 << 10;
 
-absl::Status RefuseOtherContainers(absl::string_view start) {
-  constexpr std::pair<absl::string_view, absl::string_view> kContainers[] = {
-      {"PK\x03\x04",
-       "a zip archive or a spreadsheet; unpack it or save as CSV"},
-      {"\x28\xB5\x2F\xFD", "compressed with zstd; unpack it first"},
-      {"\xFD\x37zXZ", "compressed with xz; unpack it first"},
-      {"BZh91AY", "compressed with bzip2; unpack it first"},
-      {"\x1F\x8B", "compressed twice; unpack it first"},
-      {{"\xFF\xFE\0\0", 4}, "UTF-32; save it as UTF-8"},
-      {{"\0\0\xFE\xFF", 4}, "UTF-32; save it as UTF-8"},
-  };
-  for (const auto& [magic, what] : kContainers) {
-    if (absl::StartsWith(start, magic)) {
-      return absl::InvalidArgumentError(absl::StrCat("it is ", what));
-    }
-  }
-  return absl::OkStatus();
-}
-
-// Turns UTF-16 into UTF-8, and lets anything else through.
+// Turns text that starts with UTF-16's byte-order mark into UTF-8, and passes
+// on anything else as it is.
 class Transcoder {
  public:
   explicit Transcoder(ChunkConsumer consume) : consume_(consume) {}
 
   absl::Status Push(absl::string_view bytes) {
-    if (encoding_ == Encoding::kBytes) return consume_(bytes);
-    held_.append(bytes.data(), bytes.size());
-    return held_.size() < kSniffedBytes ? absl::OkStatus() : Flush();
+    if (is_utf8_) return consume_(bytes);
+    absl::StrAppend(&held_, bytes);
+    if (held_.size() < 2) return absl::OkStatus();
+    if (!order_) order_ = OrderOfMark(held_);
+    is_utf8_ = !order_;
+    return is_utf8_ ? consume_(std::exchange(held_, {})) : ConvertHeld();
   }
 
-  absl::Status Flush() {
-    if (encoding_ == Encoding::kUnknown) {
-      RETURN_IF_ERROR(RefuseOtherContainers(held_));
-      encoding_ = Sniff(held_);
-    }
-    return consume_(encoding_ == Encoding::kBytes ? std::exchange(held_, {})
-                                                  : TakeUtf16());
+  absl::Status Finish() {
+    return order_ || held_.empty() ? absl::OkStatus() : consume_(held_);
   }
 
  private:
-  enum class Encoding { kUnknown, kBytes, kLittleEndian, kBigEndian };
-  static constexpr size_t kSniffedBytes = 8;
+  using Order = boost::endian::order;
 
-  // Without a mark, UTF-16 shows in the zero halves of ASCII characters.
-  static Encoding Sniff(absl::string_view start) {
-    if (absl::StartsWith(start, "\xFF\xFE")) return Encoding::kLittleEndian;
-    if (absl::StartsWith(start, "\xFE\xFF")) return Encoding::kBigEndian;
-    std::string zeros;
-    for (const char c : start.substr(0, 4)) zeros += c == 0 ? '0' : 'x';
-    if (zeros == "x0x0") return Encoding::kLittleEndian;
-    return zeros == "0x0x" ? Encoding::kBigEndian : Encoding::kBytes;
+  static std::optional<Order> OrderOfMark(absl::string_view start) {
+    if (absl::StartsWith(start, "\xFF\xFE")) return Order::little;
+    if (absl::StartsWith(start, "\xFE\xFF")) return Order::big;
+    return std::nullopt;
   }
 
-  std::string TakeUtf16() {
-    const size_t high = encoding_ == Encoding::kLittleEndian ? 1 : 0;
-    std::string text;
-    size_t at = 0;
-    for (; at + 1 < held_.size(); at += 2) {
-      const char32_t unit = static_cast<uint8_t>(held_[at + high]) << 8 |
-                            static_cast<uint8_t>(held_[at + 1 - high]);
-      const char32_t lead = std::exchange(lead_surrogate_, 0);
-      if (unit < 0xD800 || unit > 0xDFFF) {
-        AppendUtf8(unit, text);
-      } else if (unit < 0xDC00) {
-        lead_surrogate_ = unit;
-      } else if (lead != 0) {
-        AppendUtf8(0x10000 + ((lead & 0x3FF) << 10 | (unit & 0x3FF)), text);
-      }
+  absl::Status ConvertHeld() {
+    namespace conv = boost::locale::conv;
+    std::u16string units(held_.size() / 2, 0);
+    std::memcpy(units.data(), held_.data(), 2 * units.size());
+    for (char16_t& unit : units) {
+      unit = boost::endian::conditional_reverse<uint16_t>(unit, *order_,
+                                                          Order::native);
     }
-    held_.erase(0, at);
-    return text;
+    // The first half of a surrogate pair waits for the next chunk.
+    if (units.back() >= 0xD800 && units.back() < 0xDC00) units.pop_back();
+    held_.erase(0, 2 * units.size());
+    try {
+      return consume_(conv::utf_to_utf<char>(units, conv::stop));
+    } catch (const conv::conversion_error&) {
+      return absl::InvalidArgumentError(
+          "it starts as UTF-16, but is not valid UTF-16; save it as UTF-8");
+    }
   }
 
   ChunkConsumer consume_;
-  Encoding encoding_ = Encoding::kUnknown;
+  bool is_utf8_ = false;
+  std::optional<Order> order_;
   std::string held_;
-  char32_t lead_surrogate_ = 0;
 };
 
-class Gunzipper {
- public:
-  explicit Gunzipper(Transcoder& next) : next_(next) {
-    inflateInit2(&stream_, 16 + MAX_WBITS);
+absl::Status BadGzip(absl::string_view cause) {
+  return absl::InvalidArgumentError(absl::StrCat(
+      "its gzip data is ", cause, "; download or compress the file again"));
+}
+
+// Inflates `chunk`, and what `read` gives until that is empty.
+absl::Status Gunzip(absl::string_view chunk,
+                    absl::FunctionRef<absl::string_view()> read,
+                    Transcoder& out) {
+  z_stream stream{};
+  if (inflateInit2(&stream, 16 + MAX_WBITS) != Z_OK) {
+    return absl::InvalidArgumentError("no memory is left; unpack it first");
   }
-  Gunzipper(const Gunzipper&) = delete;
-  Gunzipper& operator=(const Gunzipper&) = delete;
-  ~Gunzipper() { inflateEnd(&stream_); }
-
-  bool complete() const { return complete_; }
-
-  absl::Status Push(absl::string_view bytes) {
-    stream_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
-    stream_.avail_in = bytes.size();
-    std::string text(kChunkBytes, '\0');
-    while (stream_.avail_in > 0 || (stream_.avail_out == 0 && !complete_)) {
+  const absl::Cleanup end = [&stream] { inflateEnd(&stream); };
+  std::string text(kChunkBytes, '\0');
+  int64_t allowance = kExpansionAllowanceBytes;
+  int code = Z_OK;
+  for (; !chunk.empty(); chunk = read()) {
+    stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(chunk.data()));
+    stream.avail_in = chunk.size();
+    allowance += std::ssize(chunk) * kMaxExpansion;
+    do {
       // Appending to a gzip file gives it several members.
-      if (complete_) inflateReset(&stream_);
-      stream_.next_out = reinterpret_cast<Bytef*>(text.data());
-      stream_.avail_out = text.size();
-      const int64_t available = stream_.avail_in;
-      const int code = inflate(&stream_, Z_NO_FLUSH);
+      if (code == Z_STREAM_END) inflateReset(&stream);
+      stream.next_out = reinterpret_cast<Bytef*>(text.data());
+      stream.avail_out = text.size();
+      code = inflate(&stream, Z_NO_FLUSH);
       if (code != Z_OK && code != Z_STREAM_END && code != Z_BUF_ERROR) {
-        return absl::InvalidArgumentError("its gzip data is damaged");
+        return BadGzip("damaged");
       }
-      complete_ = code == Z_STREAM_END;
-      const int64_t produced = text.size() - stream_.avail_out;
-      allowance_ += (available - stream_.avail_in) * kMaxExpansion - produced;
-      if (allowance_ < 0) {
+      const int64_t produced = text.size() - stream.avail_out;
+      allowance -= produced;
+      if (allowance < stream.avail_in * kMaxExpansion) {
         return absl::InvalidArgumentError(
             absl::StrCat("its gzip data expands past the limit of ",
-                         kMaxExpansion, " times its size"));
+                         kMaxExpansion, " times its size; unpack it first"));
       }
-      RETURN_IF_ERROR(next_.Push(absl::string_view(text).substr(0, produced)));
-    }
-    return absl::OkStatus();
+      RETURN_IF_ERROR(out.Push(absl::string_view(text).substr(0, produced)));
+    } while (stream.avail_in > 0 ||
+             (stream.avail_out == 0 && code != Z_STREAM_END));
   }
-
- private:
-  Transcoder& next_;
-  z_stream stream_{};
-  int64_t allowance_ = kExpansionAllowanceBytes;
-  bool complete_ = false;
-};
+  return code == Z_STREAM_END ? absl::OkStatus() : BadGzip("cut off");
+}
 
 }  // namespace
 
@@ -147,27 +126,19 @@ absl::Status Decode(std::istream& input, ChunkConsumer consume) {
     input.read(buffer.data(), buffer.size());
     return absl::string_view(buffer.data(), input.gcount());
   };
-  absl::string_view chunk = read();
-  const bool zipped = absl::StartsWith(chunk, "\x1F\x8B");
   Transcoder transcoder(consume);
-  Gunzipper gunzipper(transcoder);
-  for (; !chunk.empty(); chunk = read()) {
-    RETURN_IF_ERROR(zipped ? gunzipper.Push(chunk) : transcoder.Push(chunk));
+  if (absl::string_view chunk = read(); absl::StartsWith(chunk, "\x1F\x8B")) {
+    RETURN_IF_ERROR(Gunzip(chunk, read, transcoder));
+  } else {
+    for (; !chunk.empty(); chunk = read()) {
+      RETURN_IF_ERROR(transcoder.Push(chunk));
+    }
   }
-  if (input.bad()) return absl::InvalidArgumentError("it cannot be read");
-  if (zipped && !gunzipper.complete()) {
-    return absl::InvalidArgumentError("its gzip data is cut off");
+  if (input.bad()) {
+    return absl::InvalidArgumentError(
+        "reading it failed; check that it is a readable file");
   }
-  return transcoder.Flush();
-}
-
-void AppendUtf8(char32_t code, std::string& text) {
-  constexpr uint8_t kLeads[] = {0, 0xC0, 0xE0, 0xF0};
-  int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-  text += static_cast<char>(kLeads[more] | code >> (6 * more));
-  while (more-- > 0) {
-    text += static_cast<char>(0x80 | ((code >> (6 * more)) & 0x3F));
-  }
+  return transcoder.Finish();
 }
 
 }  // namespace benchwatch::formats

@@ -1,9 +1,9 @@
-// Undoes how a file was saved: gzip, UTF-16 and byte-order marks.
+// Undoes how a file was saved: gzip, and UTF-16 with its byte-order mark.
+// All else is taken to be UTF-8, and no encoding is guessed.
 #ifndef CORE_FORMATS_SYNTAX_DECODER_H_
 #define CORE_FORMATS_SYNTAX_DECODER_H_
 
 #include <istream>
-#include <string>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
@@ -16,9 +16,6 @@ using ChunkConsumer = absl::FunctionRef<absl::Status(absl::string_view)>;
 // Passes the text of `input` to `consume` in small chunks, which may end inside
 // a character. Stops at the first error, its own or the consumer's.
 absl::Status Decode(std::istream& input, ChunkConsumer consume);
-
-// Appends the character `code` as UTF-8.
-void AppendUtf8(char32_t code, std::string& text);
 
 }  // namespace benchwatch::formats
 

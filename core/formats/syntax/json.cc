@@ -1,16 +1,17 @@
 #include "core/formats/syntax/json.h"
 
-#include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <istream>
-#include <streambuf>
 
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "core/formats/input_limits.h"
 #include "core/formats/syntax/numbers.h"
 #include "core/model/text.h"
-#include "nlohmann/json.hpp"
+#include "rapidjson/error/en.h"
+#include "rapidjson/reader.h"
 
 namespace benchwatch::formats {
 namespace {
@@ -22,66 +23,65 @@ const Json& NullJson() {
 
 }  // namespace
 
-// The parser does not say where a value stands, but its input can.
-class LineCountingBuffer : public std::streambuf {
+// Makes a Json of RapidJSON's events. Returning false stops the parser.
+class Json::Builder
+    : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Builder> {
  public:
-  LineCountingBuffer(absl::string_view text, int64_t first_line)
-      : counted_(const_cast<char*>(text.data())), line_(first_line) {
-    setg(counted_, counted_, counted_ + text.size());
+  Builder(absl::string_view text, int64_t first_line)
+      : text_(text), line_(first_line) {}
+
+  absl::StatusOr<Json> Build() {
+    // RapidJSON's own conversion of numbers is not exact.
+    constexpr unsigned kFlags =
+        rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag;
+    const rapidjson::ParseResult result =
+        rapidjson::Reader().Parse<kFlags>(input_, *this);
+    if (!result.IsError()) return std::move(root_);
+    const absl::string_view cause =
+        refusal_.empty() ? rapidjson::GetParseError_En(result.Code())
+                         : absl::string_view(refusal_);
+    return absl::InvalidArgumentError(
+        absl::StrCat("line ", LineAt(result.Offset()),
+                     ": not valid JSON: ", absl::StripSuffix(cause, ".")));
   }
 
-  // The line of the last character that was read.
-  int64_t Line() {
-    for (; counted_ + 1 < gptr(); ++counted_) line_ += *counted_ == '\n';
+  bool Null() { return Add(std::monostate()); }
+  bool Bool(bool value) { return Add(value); }
+  bool RawNumber(const char* data, rapidjson::SizeType size, bool /*copy*/) {
+    double value = 0;
+    return absl::SimpleAtod({data, size}, &value) && Add(value);
+  }
+  bool String(const char* data, rapidjson::SizeType size, bool /*copy*/) {
+    return AcceptText({data, size}) && Add(std::string(data, size));
+  }
+  bool Key(const char* data, rapidjson::SizeType size, bool /*copy*/) {
+    key_ = {data, size};
+    return AcceptText(key_);
+  }
+  bool StartObject() { return Open(Members()); }
+  bool StartArray() { return Open(Items()); }
+  bool EndObject(rapidjson::SizeType /*size*/) { return Close(); }
+  bool EndArray(rapidjson::SizeType /*size*/) { return Close(); }
+
+ private:
+  // Offsets only grow, so each byte is looked at once.
+  int64_t LineAt(size_t offset) {
+    for (; next_line_feed_ < offset; ++line_) {
+      next_line_feed_ = text_.find('\n', next_line_feed_ + 1);
+    }
     return line_;
   }
 
- private:
-  char* counted_;
-  int64_t line_;
-};
-
-class Json::Builder : public nlohmann::json::json_sax_t {
- public:
-  explicit Builder(LineCountingBuffer& input) : input_(input) {}
-
-  absl::StatusOr<Json> Take() {
-    if (!error_.ok()) return error_;
-    return std::move(root_);
-  }
-
-  bool null() override { return Add(std::monostate()); }
-  bool boolean(bool value) override { return Add(value); }
-  bool number_integer(int64_t value) override { return Add<double>(value); }
-  bool number_unsigned(uint64_t value) override { return Add<double>(value); }
-  bool number_float(double value, const std::string& /*text*/) override {
-    return Add(value);
-  }
-  bool string(std::string& value) override { return Add(value); }
-  bool binary(binary_t& /*value*/) override { return false; }
-  bool start_object(size_t /*size*/) override { return Open(Members()); }
-  bool start_array(size_t /*size*/) override { return Open(Items()); }
-  bool end_object() override { return Close(); }
-  bool end_array() override { return Close(); }
-  bool key(std::string& key) override {
-    key_ = key;
-    return true;
-  }
-
-  bool parse_error(size_t /*position*/, const std::string& /*token*/,
-                   const nlohmann::json::exception& error) override {
-    // The library's message starts with its own idea of the place.
-    absl::string_view cause = error.what();
-    const size_t dash = cause.find(" - ");
-    cause.remove_prefix(dash == cause.npos ? cause.find(']') + 2 : dash + 3);
-    error_ = absl::InvalidArgumentError(
-        absl::StrCat("line ", input_.Line(), ": not valid JSON: ",
-                     model::ToStorableText(
-                         cause.substr(0, cause.find("; last read")), 200)));
+  // RapidJSON lets an escaped lone surrogate through, as bytes that are not
+  // UTF-8.
+  bool AcceptText(absl::string_view text) {
+    if (model::IsStorableText(text) || absl::StrContains(text, '\0')) {
+      return true;
+    }
+    refusal_ = "a string has half of a surrogate pair";
     return false;
   }
 
- private:
   template <typename Value>
   bool Add(Value value) {
     if (open_.empty()) {
@@ -90,11 +90,11 @@ class Json::Builder : public nlohmann::json::json_sax_t {
       last_ = &items->emplace_back();
     } else {
       Member& member = std::get<Members>(open_.back()->value_).emplace_back();
-      member.first = key_;
+      member.first.assign(key_.data(), key_.size());
       last_ = &member.second;
     }
     last_->value_.emplace<Value>(std::move(value));
-    last_->line_ = input_.Line();
+    last_->line_ = LineAt(input_.Tell());
     return true;
   }
 
@@ -102,7 +102,9 @@ class Json::Builder : public nlohmann::json::json_sax_t {
   bool Open(Value value) {
     Add(std::move(value));
     open_.push_back(last_);
-    return true;
+    if (open_.size() <= kMaxNesting) return true;
+    refusal_ = "it is nested too deeply";
+    return false;
   }
 
   bool Close() {
@@ -110,20 +112,21 @@ class Json::Builder : public nlohmann::json::json_sax_t {
     return true;
   }
 
-  LineCountingBuffer& input_;
+  const absl::string_view text_;
+  // Strings are decoded in place, which is quicker even with this copy.
+  std::string copy_{text_};
+  rapidjson::InsituStringStream input_{copy_.data()};
+  int64_t line_;
+  size_t next_line_feed_ = text_.find('\n');
   Json root_;
   Json* last_ = nullptr;
   std::vector<Json*> open_;
-  std::string key_;
-  absl::Status error_;
+  absl::string_view key_;
+  std::string refusal_;
 };
 
 absl::StatusOr<Json> Json::Parse(absl::string_view text, int64_t first_line) {
-  LineCountingBuffer buffer(text, first_line);
-  std::istream input(&buffer);
-  Builder builder(buffer);
-  nlohmann::json::sax_parse(input, &builder);
-  return builder.Take();
+  return Builder(text, first_line).Build();
 }
 
 bool Json::is_true() const {
@@ -169,10 +172,11 @@ Number Json::ToNumber(Collector& out) const {
   if (is_number()) return {std::get<double>(value_), line_};
   double value = NAN;
   if (!is_null() && !absl::SimpleAtod(Text(), &value)) {
-    out.Fail(line_, absl::StrCat(is_array()    ? "an array"
-                                 : is_object() ? "an object"
-                                               : model::Quote(Text()),
-                                 " is not a number"));
+    out.Fail(line_,
+             absl::StrCat(is_array()    ? "an array"
+                          : is_object() ? "an object"
+                                        : model::Quote(Text()),
+                          " is not a number; write one, or null for none"));
     value = NAN;
   }
   return {value, line_};

@@ -235,7 +235,8 @@ class JsonFinder : public Reader {
   void Skip(absl::string_view error) {
     // A few characters further down are more likely a log's own.
     if (open_.first_line == 1 || open_.text.size() > 40) {
-      out().Hint(0, error, open_.text.size());
+      out().Hint(0, absl::StrCat(error, "; ", kRewriteRemedy),
+                 open_.text.size());
     }
     if (open_.has_string && line_ > open_.first_line) {
       out().Warn(open_.first_line, "skipped a broken JSON document", error);

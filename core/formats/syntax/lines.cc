@@ -40,28 +40,19 @@ size_t EscapeLength(absl::string_view text) {
 }
 
 std::string WithoutTerminalCodes(absl::string_view text) {
+  // Terminals pad line ends with NULs, and so does rotating an open log.
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of('\0')));
+  text = text.substr(0, text.find_last_not_of('\0') + 1);
   std::string clean;
   while (!text.empty()) {
     if (text[0] == kEscape) {
       text.remove_prefix(EscapeLength(text));
       continue;
     }
-    if (text[0] != '\0' && text[0] != '\a') clean += text[0];
+    if (text[0] != '\a') clean += text[0];
     text.remove_prefix(1);
   }
   return clean;
-}
-
-std::string FromWindows1252(absl::string_view bytes) {
-  constexpr char16_t kFrom0x80[] =
-      u"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";
-  std::string text;
-  for (const char c : bytes) {
-    const auto byte = static_cast<uint8_t>(c);
-    AppendUtf8(byte >= 0x80 && byte < 0xA0 ? kFrom0x80[byte - 0x80] : byte,
-               text);
-  }
-  return text;
 }
 
 // The length of the prefix with a timestamp that `text` starts with, or 0.
@@ -158,8 +149,8 @@ class LineSplitter {
       if (line.starts) absl::ConsumePrefix(&raw, "\uFEFF");
       line.timestamp = BuildkiteTimestamp(raw);
       clean = WithoutTerminalCodes(raw);
-      line.recoded = !model::IsStorableText(clean);
-      if (line.recoded) clean = FromWindows1252(clean);
+      line.has_stray_bytes = !model::IsStorableText(clean);
+      if (line.has_stray_bytes) clean = model::ToStorableText(clean);
       raw = clean;
     }
     const size_t prefix = line.starts ? PrefixLength(raw) : 0;

@@ -30,8 +30,8 @@ struct Line {
   // A line longer than kMaxLineBytes comes in pieces that share its number.
   bool starts = true;
   bool ends = true;
-  // True if it was not UTF-8, and was read as Windows-1252.
-  bool recoded = false;
+  // True if U+FFFD stands in it for NULs, or for bytes that are not UTF-8.
+  bool has_stray_bytes = false;
 };
 
 // Decodes `input` and passes on each line, whichever way lines end. Memory use

@@ -121,8 +121,8 @@ absl::StatusOr<Quantity> NumberStyle::Parse(absl::string_view text) const {
   }
   auto [with_point, with_comma, unit] = ReadBothWays(text);
   if (std::isnan(with_point) && std::isnan(with_comma)) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(model::Quote(text), " is not a number"));
+    return absl::InvalidArgumentError(absl::StrCat(
+        model::Quote(text), " is not a number; write it like 12.5 or 12.5 ms"));
   }
   if (std::isnan(with_comma)) return Quantity{with_point, unit};
   if (std::isnan(with_point)) return Quantity{with_comma, unit};

@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/formats/input_limits.h"
+#include "core/formats/syntax/csv_row.h"
 #include "core/model/text.h"
 
 namespace benchwatch::formats {
@@ -21,54 +22,6 @@ bool IsColumnName(absl::string_view cell, absl::string_view name) {
                           : absl::ascii_tolower(written));
   });
 }
-
-// Splits one row as RFC 4180 says, from text that may come in parts.
-class CellSplitter {
- public:
-  explicit CellSplitter(char separator) : separator_(separator) {}
-
-  bool in_quotes() const { return state_ == State::kQuoted; }
-  size_t size() const { return cells_.size(); }
-
-  void Push(absl::string_view text) {
-    for (const char c : text) {
-      if (state_ == State::kQuoted) {
-        if (c == '"') {
-          state_ = State::kAfterQuote;
-        } else {
-          cell_ += c;
-        }
-      } else if (c == separator_) {
-        EndCell();
-      } else if (c == '"' && state_ != State::kPlain) {
-        if (state_ == State::kAfterQuote) cell_ += c;
-        state_ = State::kQuoted;
-      } else if (c != ' ' || state_ != State::kStart) {
-        cell_ += c;
-        state_ = State::kPlain;
-      }
-    }
-  }
-
-  std::vector<std::string> TakeCells() {
-    EndCell();
-    return std::exchange(cells_, {});
-  }
-
- private:
-  enum class State { kStart, kPlain, kQuoted, kAfterQuote };
-
-  void EndCell() {
-    cells_.emplace_back(absl::StripAsciiWhitespace(cell_));
-    cell_.clear();
-    state_ = State::kStart;
-  }
-
-  char separator_;
-  State state_ = State::kStart;
-  std::string cell_;
-  std::vector<std::string> cells_;
-};
 
 // How many cells there are up to the last one that is not empty.
 size_t FilledWidth(const std::vector<std::string>& cells) {
@@ -97,7 +50,9 @@ class TableFinder : public Reader {
 
   void Finish() override {
     if (format_ == nullptr) return;
-    if (splitter_.in_quotes()) out().Fail(row_line_, "a quote is not closed");
+    if (row_->in_quotes()) {
+      out().Fail(row_line_, "a quote is not closed; add the closing quote");
+    }
     if (!out().status().ok()) return;
     out().NoteFormat(format_->name);
     for (const int64_t line : lines_above_) {
@@ -106,7 +61,9 @@ class TableFinder : public Reader {
     UnpackRows();
     format_->read(table_, out());
     if (table_.rows.empty() && !out().HasResults()) {
-      out().Fail(table_.header.line, "the header has no rows below it");
+      out().Fail(
+          table_.header.line,
+          "the header has no rows below it; check that the benchmarks ran");
     }
   }
 
@@ -134,10 +91,9 @@ class TableFinder : public Reader {
   bool TryHeader(int64_t line) {
     for (const char separator : {'\t', ';', ','}) {
       if (!absl::StrContains(header_text_, separator)) continue;
-      splitter_ = CellSplitter(separator);
-      splitter_.Push(header_text_);
-      table_ = {.header = {line, splitter_.TakeCells()},
-                .separator = separator};
+      row_.emplace(separator);
+      if (!row_->Push(header_text_) || !row_->EndLine()) continue;
+      table_ = {.header = {line, row_->TakeCells()}, .separator = separator};
       const size_t width = FilledWidth(table_.header.cells);
       if (width < 2) continue;
       table_.header.cells.resize(width);
@@ -157,23 +113,25 @@ class TableFinder : public Reader {
   }
 
   void ReadRow(const Line& line) {
-    const bool new_row = line.starts && !splitter_.in_quotes();
+    const bool new_row = line.starts && !row_->in_quotes();
     if (new_row && IsRemark(line.trimmed)) return;
     if (new_row) row_line_ = line.number;
     // Under a header without a CI's prefix, a leading time is a cell.
     const absl::string_view text = prefixed_ ? line.text : line.with_prefix;
-    splitter_.Push(text);
+    if (!row_->Push(text)) {
+      return out().Fail(
+          line.number,
+          R"(a cell goes on after its closing quote; inside quotes, write a quote as "")");
+    }
     bytes_ += text.size() + 1;
     if (bytes_ > kMaxDocumentBytes) {
       out().Refuse(line.number, "bytes in a table", kMaxDocumentBytes);
     } else if (std::cmp_greater(
-                   splitter_.size() + RowCount() * table_.header.cells.size(),
+                   row_->cell_count() + RowCount() * table_.header.cells.size(),
                    kMaxDocumentValues)) {
       out().Refuse(line.number, "cells in a table", kMaxDocumentValues);
-    } else if (line.ends && splitter_.in_quotes()) {
-      splitter_.Push("\n");
-    } else if (line.ends) {
-      AddRow(splitter_.TakeCells());
+    } else if (line.ends && row_->EndLine()) {
+      AddRow(row_->TakeCells());
     }
   }
 
@@ -192,7 +150,7 @@ class TableFinder : public Reader {
                        filled > width ? filled : cells.size(),
                        filled > width && table_.separator == ','
                            ? "; a cell that holds a comma needs quotes"
-                           : ""));
+                           : "; give each row one cell for each column"));
     }
     cells.resize(width);
     // Files that were joined repeat their header.
@@ -225,7 +183,7 @@ class TableFinder : public Reader {
   std::string header_text_;
   std::vector<int64_t> lines_above_;
   bool prefixed_ = false;
-  CellSplitter splitter_{','};
+  std::optional<CsvRow> row_;
   int64_t row_line_ = 0;
   size_t bytes_ = 0;
 };

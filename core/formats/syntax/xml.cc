@@ -6,13 +6,25 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "core/formats/input_limits.h"
 #include "core/formats/syntax/match.h"
 
 namespace benchwatch::formats {
 namespace {
 
-// Follows tags just far enough to see where the root element ends.
+// Whether `root` has elements more than kMaxNesting levels deep.
+bool IsNestedTooDeeply(pugi::xml_node root) {
+  struct Walker : pugi::xml_tree_walker {
+    bool for_each(pugi::xml_node& node) override {
+      return depth() + 2 <= kMaxNesting || node.type() != pugi::node_element;
+    }
+  } walker;
+  return !root.traverse(walker);
+}
+
+// Holds the text from a known root's start tag to its end tag, and has pugixml
+// parse that.
 class XmlFinder : public Reader {
  public:
   XmlFinder(std::vector<const XmlFormat*> formats, Collector& out)
@@ -20,108 +32,115 @@ class XmlFinder : public Reader {
 
   void Read(const Line& line) override {
     line_ = line.number;
-    for (absl::string_view text = line.text; !text.empty();) {
-      if (open_.format == nullptr && !Open(text)) return;
-      while (open_.format != nullptr && !text.empty()) {
-        Take(text.front());
-        text.remove_prefix(1);
-      }
-    }
-    if (open_.format != nullptr && line.ends) Take('\n');
-    if (open_.text.size() > kMaxDocumentBytes) {
+    if (format_ == nullptr && !Open(line.text)) return;
+    absl::StrAppend(&held_, line.text, line.ends ? "\n" : "");
+    if (held_.size() > kMaxDocumentBytes) {
       out().Refuse(line_, "bytes in an XML document", kMaxDocumentBytes);
-    } else if (open_.elements > kMaxDocumentValues) {
-      out().Refuse(line_, "elements in an XML document", kMaxDocumentValues);
+    } else if (line.ends) {
+      ReadWholeDocuments();
     }
   }
 
+  // The parser knows whether the end is missing, or a tag before it.
   void Finish() override {
-    if (open_.format == nullptr) return;
-    // The parser knows whether the end is missing, or a tag before it.
-    const XmlDocument document(open_.text, open_.first_line, out());
+    ReadWholeDocuments();
+    if (format_ != nullptr) Deliver(held_);
   }
 
  private:
-  struct Document {
-    const XmlFormat* format = nullptr;
-    std::string text;
-    int64_t first_line = 0;
-    int64_t elements = 0;
-    int depth = 0;
-    size_t tag_start = std::string::npos;
-    char quote = 0;
-  };
+  void ReadWholeDocuments() {
+    absl::string_view rest = held_;
+    while (format_ != nullptr && FindEnd(rest)) {
+      Deliver(rest.substr(0, scanned_));
+      rest.remove_prefix(scanned_);
+      if (!Open(rest)) rest = {};
+    }
+    held_.erase(0, held_.size() - rest.size());
+  }
 
-  // Skips to the root element, if `text` starts with one or with its prologue.
-  bool Open(absl::string_view& text) {
+  // Moves `scanned_` to the end of the root element. False if that is not yet
+  // in `text`. Only tags with the root's name count, outside CDATA and
+  // comments.
+  bool FindEnd(absl::string_view text) {
+    for (size_t at = 0; (at = text.find(awaited_, scanned_)) != text.npos;) {
+      scanned_ = at + awaited_.size();
+      const absl::string_view found = std::exchange(awaited_, "<");
+      absl::string_view tag = text.substr(scanned_);
+      if (found == "<" && !absl::StartsWith(tag, "/")) ++elements_;
+      if (found == ">") {
+        depth_ -= text[at - 1] == '/' ? 1 : 0;
+        if (depth_ <= 0) return true;
+      } else if (found != "<") {
+        continue;
+      } else if (absl::StartsWith(tag, "![CDATA[")) {
+        awaited_ = "]]>";
+      } else if (absl::StartsWith(tag, "!--")) {
+        awaited_ = "-->";
+      } else if (const bool closes = absl::ConsumePrefix(&tag, "/");
+                 absl::ConsumePrefix(&tag, root_) &&
+                 tag.substr(0, 1).find_first_of(" \t\n/>") == 0) {
+        depth_ += closes ? -1 : 1;
+        awaited_ = ">";
+      }
+    }
+    scanned_ = text.size();
+    return false;
+  }
+
+  void Deliver(absl::string_view text) {
+    const XmlFormat& format = *std::exchange(format_, nullptr);
+    if (elements_ > kMaxDocumentValues) {
+      return out().Refuse(line_, "elements in an XML document",
+                          kMaxDocumentValues);
+    }
+    const XmlDocument document(text, first_line_, out());
+    out().NoteFormat(format.name);
+    if (IsNestedTooDeeply(document.root())) {
+      out().Refuse(first_line_, "levels of nesting in XML", kMaxNesting);
+    }
+    if (out().status().ok()) format.read(document, out());
+  }
+
+  // True if `text` starts with a known root element, or with its prologue.
+  bool Open(absl::string_view text) {
     static const LazyRE2 kRoot = {
-        R"(^(\s*(?:<\?[^>]*>\s*|<!--[^>]*>\s*)*)<([\w:]+)(?:[\s/>]|$))"};
+        R"(^\s*(?:<\?[^>]*>\s*|<!--[^>]*>\s*)*<([\w:]+)(?:[\s/>]|$))"};
     const size_t start = text.find_first_not_of(' ');
-    std::string prologue;
-    std::string root;
     if (start == text.npos || (text[start] != '<' && text[start] != '\t') ||
-        !Holds(text, kRoot, &prologue, &root)) {
+        !Holds(text, kRoot, &root_)) {
       return false;
     }
     for (const XmlFormat* format : formats_) {
-      if (root != format->roots[0] && root != format->roots[1]) continue;
-      open_ = {.format = format, .first_line = line_};
-      text.remove_prefix(prologue.size());
+      if (root_ != format->roots[0] && root_ != format->roots[1]) continue;
+      format_ = format;
+      first_line_ = line_;
+      scanned_ = 0;
+      depth_ = 0;
+      elements_ = 0;
       return true;
     }
     if (line_ <= 2) {
       out().Hint(line_,
-                 absl::StrCat("XML with the root <", root.substr(0, 100),
+                 absl::StrCat("XML with the root <", root_.substr(0, 100),
                               "> is in no known format"),
                  2);
     }
     return false;
   }
 
-  void Take(char c) {
-    open_.text += c;
-    if (open_.tag_start == std::string::npos) {
-      if (c == '<') open_.tag_start = open_.text.size() - 1;
-      return;
-    }
-    const auto tag = absl::string_view(open_.text).substr(open_.tag_start);
-    if (open_.quote != 0) {
-      if (c == open_.quote) open_.quote = 0;
-    } else if ((c == '"' || c == '\'') && tag[1] != '!') {
-      open_.quote = c;
-    } else if (c == '>' && IsWhole(tag)) {
-      open_.tag_start = std::string::npos;
-      EndTag(tag);
-    }
-  }
-
-  static bool IsWhole(absl::string_view tag) {
-    if (absl::StartsWith(tag, "<![CDATA[")) return absl::EndsWith(tag, "]]>");
-    return !absl::StartsWith(tag, "<!--") || absl::EndsWith(tag, "-->");
-  }
-
-  void EndTag(absl::string_view tag) {
-    if (tag[1] == '/') {
-      --open_.depth;
-    } else {
-      ++open_.elements;
-      open_.depth +=
-          tag[1] != '!' && tag[1] != '?' && !absl::EndsWith(tag, "/>");
-    }
-    if (open_.depth > kMaxNesting) {
-      out().Refuse(line_, "levels of nesting in XML", kMaxNesting);
-      open_ = {};
-    } else if (open_.depth == 0) {
-      const Document whole = std::exchange(open_, {});
-      const XmlDocument document(whole.text, whole.first_line, out());
-      out().NoteFormat(whole.format->name);
-      if (out().status().ok()) whole.format->read(document, out());
-    }
-  }
-
   const std::vector<const XmlFormat*> formats_;
-  Document open_;
   int64_t line_ = 0;
+  // The rest is about the open document. If there is none, this is null.
+  const XmlFormat* format_ = nullptr;
+  std::string root_;
+  int64_t first_line_ = 0;
+  std::string held_;
+  int64_t elements_ = 0;
+  // How far FindEnd has got, what it looks for next, and how many elements with
+  // the root's name are open there.
+  size_t scanned_ = 0;
+  absl::string_view awaited_ = "<";
+  int depth_ = 0;
 };
 
 }  // namespace
@@ -137,10 +156,11 @@ XmlDocument::XmlDocument(absl::string_view text, int64_t first_line,
       text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
   if (result) return;
   const bool at_end = std::cmp_greater_equal(result.offset + 1, text.size());
-  out.Fail(LineAt(result.offset),
-           at_end ? absl::StrCat("the XML document that starts on line ",
-                                 first_line, " is cut off")
-                  : absl::StrCat("not valid XML: ", result.description()));
+  const std::string cause =
+      at_end ? absl::StrCat("the XML document that starts on line ", first_line,
+                            " is cut off")
+             : absl::StrCat("not valid XML: ", result.description());
+  out.Fail(LineAt(result.offset), absl::StrCat(cause, "; ", kRewriteRemedy));
 }
 
 int64_t XmlDocument::LineAt(ptrdiff_t offset) const {

@@ -44,6 +44,10 @@ TEST(CsvTest, ReadsWhatSpreadsheetsSave) {
   }
 }
 
+TEST(CsvTest, KeepsQuotesInAnUnquotedCell) {
+  EXPECT_EQ(Values("benchmark,value\nfind(\"x\"),1\n"), "find(\"x\")=1");
+}
+
 TEST(CsvTest, OtherNumbersSettleWhatASeparatorMeans) {
   EXPECT_EQ(Values("commit;a;b\nc;1,234;0,5\n"), "a=1.234; b=0.5");
   EXPECT_EQ(Values("commit;a;b\nc;1,234;0.5\n"), "a=1234; b=0.5");
@@ -61,7 +65,11 @@ TEST(CsvTest, ReadsOtherSpellingsOfADate) {
         "2024.01.15 8:04:05 -0500", "2024/1/15 13:04:05 UTC",
         "15.01.2024 13:04:05", "1/15/2024 1:04:05 PM", "15/01/24 13:04:05",
         "Mon, 15 Jan 2024 13:04:05 GMT", "January 15, 2024 1:04:05 pm",
-        "Mon Jan 15 14:04:05 2024 +0100", "1705323845", "1705323845000"}) {
+        "Mon Jan 15 14:04:05 2024 +0100", "1705323845", "1705323845000",
+        "20240115 13:04:05", "15-Jan-24 13:04:05,000",
+        "Monday, Jan. 15th, 2024 1:04:05\u202FPM",
+        "Mon Jan 15 13:04:05 UTC 2024", "2024-01-15 14:04:05 GMT+01",
+        "2024-01-15 14:04:05 +0100 CET"}) {
     EXPECT_THAT(Describe("time\tcommit\ta\n" + time + "\tc\t1\n"),
                 HasSubstr("run of c at 2024-01-15T13:04:05Z\n"));
   }
@@ -86,6 +94,9 @@ TEST(CsvTest, ErrorsNameThePlaceAndTheCause) {
       {"commit,a\nc,1,5\n", "line 2: the header on line 1 has 2 cells"},
       {"commit,a,b\nc,1\n", "but this row has 2"},
       {"commit,a\n\"c,1\n", "line 2: a quote is not closed"},
+      {"commit,a\n\"c\" x,1\n\"d\",2\n", "line 2: a cell goes on after"},
+      {"commit,time,a\nc,2024-01-15 10:00 PST,1\n", "is not a date"},
+      {"commit,time,a\nc,2024-01-15 25:00,1\n", "is not a date"},
       {"commit,a\n", "line 1: the header has no rows"},
       {"commit,time,a\nc,2024-02-30,1\n", R"("2024-02-30" is not a date)"},
       {"commit,time\nc,1.5\n", R"(head a column of measurements "time [s]")"},

@@ -72,7 +72,8 @@ TEST(DetectionTest, ErrorsNameThePlaceAndTheCause) {
       {R"({"measurements": []})", "f: it holds no results"},
       {R"({"measurments": []})", R"(the keys "measurments" is in no known)"},
       {"{\"context\": {},\n\"benchmarks\": [", "starts on line 1 is cut off"},
-      {"{\"a\": [1,\n2,]}", "f: line 2: not valid JSON: unexpected ']'"},
+      {"{\"a\": [1,\n2,]}",
+       "f: line 2: not valid JSON: Invalid value; have the tool"},
       {"{a: 1}", "a key needs double quotes"},
       {R"({"context": {}, "benchmarks": []})",
        "no results in the format google-benchmark"},
@@ -80,7 +81,7 @@ TEST(DetectionTest, ErrorsNameThePlaceAndTheCause) {
       {"<testsuite>\n<a></b>\n</testsuite>\n", "f: line 2: not valid XML"},
       {"<html></html>", "XML with the root <html> is in no known format"},
       {"<not counted>,,cycles,0,0.00,,\n", "an event that was not counted"},
-      {"PK\x03\x04 and more", "it is a zip archive"},
+      {"PK\x03\x04\xC1 and more", "unpack it if it is an archive"},
       {Gzip(kOwnJson).substr(0, 30), "its gzip data is cut off"},
       {"\x1F\x8B not deflated", "its gzip data is damaged"},
   };
@@ -93,14 +94,24 @@ TEST(DetectionTest, ErrorsNameThePlaceAndTheCause) {
               HasSubstr(R"(no format "yaml"; the formats are bencher-bmf, )"));
 }
 
-TEST(DetectionTest, KeepsTextInAnyEncoding) {
-  EXPECT_EQ(Values("benchmark,value\ncaf\xE9 \x80,1\n"), "café €=1");
+TEST(DetectionTest, TakesNoBreakSpacesInALogForSpaces) {
   EXPECT_EQ(Values("Finished\u00A0in 2\u00A0seconds\n"), "rspec=2 s");
-  std::string utf16 = "\xFF\xFE";
-  for (const char16_t unit : std::u16string(u"benchmark,value\n🚀,1\n")) {
-    utf16 += {static_cast<char>(unit), static_cast<char>(unit >> 8)};
+}
+
+TEST(DetectionTest, FindsTheEndOfAnXmlDocument) {
+  const std::string test = "<testcase name='t' time='2'/>";
+  for (const std::string& xml : {
+           "<testsuite><![CDATA[\n</testsuite>]]>" + test + "</testsuite>",
+           "<testsuite><!-- <testsuite> -->" + test + "</testsuite\n>",
+           "<testsuite><testsuite/><testsuite></testsuite>" + test +
+               "</testsuite>",
+           "<?xml version='1.0'?><testsuite/><testsuite a='>'>" + test +
+               "</testsuite>",
+           "<testsuite\n/>\n<testsuites><testsuite>" + test +
+               "</testsuite></testsuites>",
+       }) {
+    EXPECT_EQ(Values(xml + " <done\n<a>\n"), "t=2 s; all tests=2 s") << xml;
   }
-  EXPECT_EQ(Values(utf16), "🚀=1");
 }
 
 TEST(LimitsTest, RefusesDeepNesting) {

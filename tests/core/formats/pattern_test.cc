@@ -82,7 +82,7 @@ TEST(PatternTest, SaysWhatIsWrongWithAPattern) {
               HasSubstr("is not valid: missing )"));
   EXPECT_THAT(Values("x", {.pattern = "x"}), HasSubstr("needs a group"));
   EXPECT_THAT(Values("x", {.start_pattern = "x"}),
-              HasSubstr("both a start and"));
+              HasSubstr("both --start-pattern and"));
   EXPECT_THAT(Values("x", {.format = "jmh", .pattern = "x"}),
               HasSubstr("not both"));
   EXPECT_THAT(Values("x", {.pattern = "(?P<value>1)"}),

@@ -91,7 +91,6 @@ TEST_P(SampleTest, ReadsTheSameHoweverItWasSaved) {
       text_.substr(0, text_.size() - 1),
       "\xFF\xFE" + ToUtf16(windows, false),
       "\xFE\xFF" + ToUtf16(text_, true),
-      ToUtf16(text_, false),
       Gzip(text_),
       Gzip(text_.substr(0, half)) + Gzip(text_.substr(half)),
       Gzip("\xFF\xFE" + ToUtf16(text_, false)),
