@@ -43,6 +43,7 @@ void BoundReceivedBytes(grpc::ServerBuilder& builder) {
   // Beyond this, it resets calls until there is room.
   constexpr size_t kReceivedBytes = model::kMaxMessageBytes + (64 << 20);
   builder.SetResourceQuota(grpc::ResourceQuota().Resize(kReceivedBytes));
+  // A compressed request could expand past that limit.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
 }

@@ -23,6 +23,8 @@ grpc::ChannelArguments PeerChannelArguments() {
 }
 
 absl::Status Peers::Prepare(const Config& config) {
+  // Only its hash goes into the database. This process sends the secret with
+  // its calls, and the callee looks the hash up to tell a service from a user.
   ASSIGN_OR_RETURN(secret_, MakeSecret());
   grpc::SslCredentialsOptions tls;
   if (!config.tls_ca.empty()) {

@@ -53,6 +53,7 @@ stats::GateSeries MakeGateSeries(const ScaledPair& entry,
                                  absl::Span<const int> slots,
                                  const Ticks& ticks) {
   const auto& [pair, scale] = entry;
+  // The noise to assume until the history outweighs it. Noisy trials raise it.
   const double expected = IsCounted(*pair->row) ? kCountNoise : kRunNoise;
   stats::GateSeries series{
       .gates = Gates(*pair->row) && !pair->promoted,

@@ -65,6 +65,7 @@ double NoiseScale(absl::Span<const double> values, double least) {
   const double count = static_cast<double>(values.size());
   // Few points often look calmer than they are.
   const double noise = NeighbourNoise(values) * (1 + 3 / count);
+  // A coarse timer looks exact until it flips, so allow for half a tick.
   return std::max({least, noise, noise < least ? TimerTick(values) / 2 : 0});
 }
 
