@@ -40,9 +40,6 @@ size_t EscapeLength(absl::string_view text) {
 }
 
 std::string WithoutTerminalCodes(absl::string_view text) {
-  // Terminals pad line ends with NULs, and so does rotating an open log.
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of('\0')));
-  text = text.substr(0, text.find_last_not_of('\0') + 1);
   std::string clean;
   while (!text.empty()) {
     if (text[0] == kEscape) {
@@ -53,6 +50,16 @@ std::string WithoutTerminalCodes(absl::string_view text) {
     text.remove_prefix(1);
   }
   return clean;
+}
+
+// Terminals, C buffers and rotated logs leave one run of NULs in a line. NULs
+// in several places are not padding, and without them a name would be another.
+void RemovePadding(std::string& text) {
+  const size_t begin = text.find('\0');
+  const size_t end = std::min(text.size(), text.find_first_not_of('\0', begin));
+  if (begin < end && text.find('\0', end) == std::string::npos) {
+    text.erase(begin, end - begin);
+  }
 }
 
 // The length of the prefix with a timestamp that `text` starts with, or 0.
@@ -149,6 +156,7 @@ class LineSplitter {
       if (line.starts) absl::ConsumePrefix(&raw, "\uFEFF");
       line.timestamp = BuildkiteTimestamp(raw);
       clean = WithoutTerminalCodes(raw);
+      RemovePadding(clean);
       line.has_stray_bytes = !model::IsStorableText(clean);
       if (line.has_stray_bytes) clean = model::ToStorableText(clean);
       raw = clean;

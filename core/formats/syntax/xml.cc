@@ -62,29 +62,41 @@ class XmlFinder : public Reader {
   // in `text`. Only tags with the root's name count, outside CDATA and
   // comments.
   bool FindEnd(absl::string_view text) {
-    for (size_t at = 0; (at = text.find(awaited_, scanned_)) != text.npos;) {
+    while (true) {
+      const size_t at = awaited_ == ">" ? text.find_first_of(">\"'", scanned_)
+                                        : text.find(awaited_, scanned_);
+      if (at == text.npos) break;
       scanned_ = at + awaited_.size();
-      const absl::string_view found = std::exchange(awaited_, "<");
-      absl::string_view tag = text.substr(scanned_);
-      if (found == "<" && !absl::StartsWith(tag, "/")) ++elements_;
-      if (found == ">") {
-        depth_ -= text[at - 1] == '/' ? 1 : 0;
+      if (awaited_ == "<") {
+        StartTag(text.substr(scanned_));
+      } else if (awaited_ != ">") {
+        // A quote, CDATA or a comment has ended.
+        awaited_ = awaited_.size() == 1 ? ">" : "<";
+      } else if (text[at] != '>') {
+        awaited_ = text[at] == '"' ? "\"" : "'";
+      } else {
+        awaited_ = "<";
+        if (text[at - 1] == '/') --depth_;
         if (depth_ <= 0) return true;
-      } else if (found != "<") {
-        continue;
-      } else if (absl::StartsWith(tag, "![CDATA[")) {
-        awaited_ = "]]>";
-      } else if (absl::StartsWith(tag, "!--")) {
-        awaited_ = "-->";
-      } else if (const bool closes = absl::ConsumePrefix(&tag, "/");
-                 absl::ConsumePrefix(&tag, root_) &&
-                 tag.substr(0, 1).find_first_of(" \t\n/>") == 0) {
-        depth_ += closes ? -1 : 1;
-        awaited_ = ">";
       }
     }
     scanned_ = text.size();
     return false;
+  }
+
+  // `tag` is what follows a "<".
+  void StartTag(absl::string_view tag) {
+    const bool closes = absl::ConsumePrefix(&tag, "/");
+    if (!closes) ++elements_;
+    if (absl::StartsWith(tag, "![CDATA[")) {
+      awaited_ = "]]>";
+    } else if (absl::StartsWith(tag, "!--")) {
+      awaited_ = "-->";
+    } else if (absl::ConsumePrefix(&tag, root_) &&
+               tag.substr(0, 1).find_first_of(" \t\n/>") == 0) {
+      depth_ += closes ? -1 : 1;
+      awaited_ = ">";
+    }
   }
 
   void Deliver(absl::string_view text) {

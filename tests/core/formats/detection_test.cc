@@ -105,7 +105,7 @@ TEST(DetectionTest, FindsTheEndOfAnXmlDocument) {
            "<testsuite><!-- <testsuite> -->" + test + "</testsuite\n>",
            "<testsuite><testsuite/><testsuite></testsuite>" + test +
                "</testsuite>",
-           "<?xml version='1.0'?><testsuite/><testsuite a='>'>" + test +
+           "<?xml version='1.0'?><testsuite a='>'/><testsuite>" + test +
                "</testsuite>",
            "<testsuite\n/>\n<testsuites><testsuite>" + test +
                "</testsuite></testsuites>",

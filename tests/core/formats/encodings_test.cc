@@ -73,6 +73,11 @@ TEST(EncodingsTest, AStrayByteElsewhereCostsNothing) {
       "größe=1");
 }
 
+TEST(EncodingsTest, DropsPadding) {
+  EXPECT_EQ(Values("benchmark,value\na" + std::string(2, '\0') + ",1\n"),
+            "a=1");
+}
+
 TEST(EncodingsTest, ANameInTwoNormalFormsIsOneSeries) {
   EXPECT_EQ(Describe("benchmark,value\ncafe\u0301,1\ncaf\u00E9,3\n"),
             Describe("benchmark,value\ncaf\u00E9,1\ncaf\u00E9,3\n"));
