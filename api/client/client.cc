@@ -1,6 +1,7 @@
 #include "api/client/client.h"
 
 #include <algorithm>
+#include <iterator>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17,6 +18,9 @@
 #include "core/model/reason.h"
 #include "core/model/status_macros.h"
 #include "core/model/validate.h"
+#include "grpcpp/support/byte_buffer.h"
+#include "grpcpp/support/proto_buffer_reader.h"
+#include "grpcpp/support/slice.h"
 
 namespace benchwatch::client {
 namespace {
@@ -34,14 +38,15 @@ std::string PathOfMethod(const google::protobuf::Descriptor& request) {
 }
 
 absl::StatusOr<v1::UploadRunsResponse> UploadBatch(Connection& connection,
-                                                   RunSpan runs) {
+                                                   RunSpan runs,
+                                                   bool more_follows) {
   v1::UploadRunsResponse response;
   RETURN_IF_ERROR(connection.Call(
       kUploadTimeout, [&](const auto& channel, grpc::ClientContext* context) {
         v1::IngestionService::Stub stub(channel);
         const auto writer = stub.UploadRuns(context, &response);
         ForEachUploadPart(
-            connection.options().project, runs,
+            connection.options().project, runs, more_follows,
             [&writer](const auto& part) { return writer->Write(part); });
         writer->WritesDone();
         return writer->Finish();
@@ -51,6 +56,16 @@ absl::StatusOr<v1::UploadRunsResponse> UploadBatch(Connection& connection,
       absl::InternalError("the server did not confirm every run\nCheck with "
                           "`benchwatch runs` which ones are stored."),
       kCallFailed);
+}
+
+absl::Status MergePart(grpc::ByteBuffer& part, Message& response) {
+  grpc::ProtoBufferReader bytes(&part);
+  if (response.MergeFromBoundedZeroCopyStream(
+          &bytes, static_cast<int>(part.Length()))) {
+    return absl::OkStatus();
+  }
+  return model::WithReason(
+      absl::InternalError("the server's answer is damaged\nTry again."), kCallFailed);
 }
 
 // An incident comes with each page that has one of its findings.
@@ -103,17 +118,26 @@ const Options& Client::options() const { return connection_->options(); }
 absl::Status Client::Invoke(const Message& request, absl::Duration timeout,
                             Message* response) {
   const std::string path = PathOfMethod(*request.GetDescriptor());
+  grpc::Slice serialized(request.SerializeAsString());
+  const grpc::ByteBuffer bytes(&serialized, 1);
+  // Parsed only at the end, so that a call that is repeated adds nothing twice.
+  std::vector<grpc::ByteBuffer> parts;
   const absl::Status status = connection_->Call(
       timeout, [&](const auto& channel, grpc::ClientContext* context) {
-        GenericCall<Message> call(channel, path, *context);
-        call.WriteLast(request);
-        if (call.Read(response)) {
-          const std::unique_ptr<Message> part(response->New());
-          while (call.Read(part.get())) response->MergeFrom(*part);
+        GenericCall<grpc::ByteBuffer> call(channel, path, *context);
+        call.WriteLast(bytes);
+        parts.clear();
+        for (grpc::ByteBuffer part; call.Read(&part);) {
+          parts.emplace_back().Swap(&part);
         }
         return call.Finish();
       });
-  return ExplainUnknownProject(status);
+  if (!status.ok()) return ExplainUnknownProject(status);
+  for (grpc::ByteBuffer& part : parts) {
+    RETURN_IF_ERROR(MergePart(part, *response));
+    part.Clear();
+  }
+  return absl::OkStatus();
 }
 
 absl::Status Client::ExplainUnknownProject(const absl::Status& status) {
@@ -135,7 +159,8 @@ absl::StatusOr<v1::UploadRunsResponse> Client::Upload(
        MakeBatches({runs.data(), static_cast<size_t>(runs.size())})) {
     const int done = stored.receipts_size();
     on_progress(static_cast<double>(done) / runs.size());
-    const auto response = UploadBatch(*connection_, batch);
+    const auto response = UploadBatch(*connection_, batch,
+                                      done + std::ssize(batch) < runs.size());
     if (!response.ok() && done == 0) return response.status();
     if (!response.ok()) {
       return WithAdvice(

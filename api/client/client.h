@@ -61,14 +61,10 @@ class Client {
 
   // Any method that takes one request, chosen by that request's type.
   template <typename Response, typename Request>
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): most get a project.
   absl::StatusOr<Response> Call(Request request,
-                                absl::Duration timeout = absl::Minutes(2)) {
-    if constexpr (requires { request.project(); }) {
-      request.set_project(options().project);
-    }
+                                absl::Duration timeout = kUsualTimeout) {
     Response response;
-    RETURN_IF_ERROR(Invoke(request, timeout, &response));
+    RETURN_IF_ERROR(CallAndMerge(request, timeout, &response));
     return response;
   }
 
@@ -83,9 +79,8 @@ class Client {
           limit == kAll ? kLargestPage
                         : std::min(kLargestPage, limit - (whole.*count)()));
       request.set_page_token(whole.next_page_token());
-      ASSIGN_OR_RETURN(const Response page, Call<Response>(request));
-      whole.MergeFrom(page);
-      whole.set_next_page_token(page.next_page_token());
+      whole.clear_next_page_token();
+      RETURN_IF_ERROR(CallAndMerge(request, kUsualTimeout, &whole));
     } while (!whole.next_page_token().empty() &&
              (limit == kAll || (whole.*count)() < limit));
     return whole;
@@ -95,8 +90,20 @@ class Client {
   absl::Status ExplainUnknownProject(const absl::Status& status);
 
  private:
+  static constexpr absl::Duration kUsualTimeout = absl::Minutes(2);
+
   explicit Client(std::unique_ptr<Connection> connection);
 
+  template <typename Request>
+  absl::Status CallAndMerge(Request& request, absl::Duration timeout,
+                            google::protobuf::Message* response) {
+    if constexpr (requires { request.project(); }) {
+      request.set_project(options().project);
+    }
+    return Invoke(request, timeout, response);
+  }
+
+  // Merges the answer into `response`.
   absl::Status Invoke(const google::protobuf::Message& request,
                       absl::Duration timeout,
                       google::protobuf::Message* response);

@@ -47,11 +47,12 @@ std::vector<RunSpan> MakeBatches(RunSpan runs) {
 }
 
 void ForEachUploadPart(
-    const std::string& project, RunSpan runs,
+    const std::string& project, RunSpan runs, bool more_follows,
     absl::FunctionRef<bool(const v1::UploadRunsRequest&)> send) {
   const google::protobuf::FieldMask header = RunHeaderMask();
   v1::UploadRunsRequest part;
   part.set_project(project);
+  part.set_more_follows(more_follows);
   const auto send_and_clear = [&] {
     const bool sent = send(part);
     part.mutable_measurements()->UnsafeArenaExtractSubrange(

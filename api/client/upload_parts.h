@@ -24,7 +24,7 @@ std::vector<RunSpan> MakeBatches(RunSpan runs);
 // Calls `send` with each part in turn, until it returns false. A part exceeds
 // kUploadPartBytes only by its run's header, or where one measurement does.
 void ForEachUploadPart(
-    const std::string& project, RunSpan runs,
+    const std::string& project, RunSpan runs, bool more_follows,
     absl::FunctionRef<bool(const v1::UploadRunsRequest&)> send);
 
 }  // namespace benchwatch::client

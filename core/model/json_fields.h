@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "benchwatch/v1/run.pb.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/message.h"
 
@@ -51,6 +52,14 @@ struct JsonType {
   // By the names in snake_case and in camelCase.
   absl::flat_hash_map<std::string, const JsonField*> by_name;
 };
+
+// Null for any other message. Reflection keeps a second copy of each map that
+// it touches, so the parameters, which are a measurement's only map and by far
+// the commonest one, are read and written directly.
+template <typename Message>
+auto* AsMeasurement(Message* message) {
+  return google::protobuf::DynamicCastToGenerated<v1::Measurement>(message);
+}
 
 // A Timestamp or a Duration as JSON has it, without quotes. Unset if it is out
 // of range.

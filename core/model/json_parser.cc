@@ -60,7 +60,7 @@ class MessageFiller
     const absl::string_view key(data, size);
     if (in_map_) {
       map_key_.assign(data, size);
-      return IsStorableText(key) && map_keys_.insert(map_key_).second;
+      return IsStorableText(key);
     }
     Object& top = open_.back();
     top.field = FindField(top, key);
@@ -189,7 +189,15 @@ class MessageFiller
     return false;
   }
 
+  // False for a key that comes twice.
   bool StoreMapEntry(absl::string_view value) {
+    if (auto* measurement = AsMeasurement(open_.back().message)) {
+      const auto [entry, added] =
+          measurement->mutable_parameters()->insert({map_key_, ""});
+      entry->second.assign(value.data(), value.size());
+      return added;
+    }
+    if (!map_keys_.insert(map_key_).second) return false;
     Message& entry = NewMessage();
     const auto& type = *entry.GetDescriptor();
     entry.GetReflection()->SetString(&entry, type.map_key(), map_key_);

@@ -104,7 +104,11 @@ class JsonPrinter {
   // In the order of the keys.
   bool PrintMap(const Message& message, const JsonField& field, int size) {
     std::vector<std::pair<std::string, std::string>> entries;
-    for (int i = 0; i < size; ++i) {
+    if (const v1::Measurement* measurement = AsMeasurement(&message)) {
+      entries.assign(measurement->parameters().begin(),
+                     measurement->parameters().end());
+    }
+    for (int i = static_cast<int>(entries.size()); i < size; ++i) {
       const Message& entry = message.GetReflection()->GetRepeatedMessage(
           message, field.descriptor, i);
       const auto& type = *field.descriptor->message_type();

@@ -18,12 +18,17 @@ bool IsLoneValue(const Observation& observation) {
          observation.samples.empty();
 }
 
-// Whether both describe the same series alike, and one without parameters.
-bool IsSamePlainSeries(const v1::Measurement& a, const v1::Measurement& b) {
+// Whether both describe the same series alike.
+bool IsSameColumn(const v1::Measurement& a, const v1::Measurement& b) {
+  const auto is_in_b = [&b](const auto& parameter) {
+    const auto found = b.parameters().find(parameter.first);
+    return found != b.parameters().end() && found->second == parameter.second;
+  };
   return a.benchmark() == b.benchmark() && a.metric() == b.metric() &&
          a.suite() == b.suite() && a.unit() == b.unit() &&
          a.direction() == b.direction() && a.auxiliary() == b.auxiliary() &&
-         a.parameters().empty() && b.parameters().empty();
+         a.parameters().size() == b.parameters().size() &&
+         std::all_of(a.parameters().begin(), a.parameters().end(), is_in_b);
 }
 
 // Whether the ancestry says no more than that the run's commit exists.
@@ -78,7 +83,7 @@ const PackedRuns::Column* PackedRuns::Packer::ShareColumn(
   // Runs mostly list the same series in the same order, which saves a key.
   if (!into_.rows_.empty() && place < into_.rows_.back().cells.size()) {
     const Column* above = into_.rows_.back().cells[place].column;
-    if (IsSamePlainSeries(measurement, above->series) &&
+    if (IsSameColumn(measurement, above->series) &&
         environment == above->environment) {
       return above;
     }

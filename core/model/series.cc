@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_join.h"
+#include "core/model/series_keys.h"
 
 namespace benchwatch::model {
 
@@ -21,22 +22,19 @@ std::string FormatParameters(const StringMap& parameters) {
 }
 
 void ParseSeriesKey(absl::string_view key, v1::Series* series) {
-  const auto next = [&key] {
-    const absl::string_view field = key.substr(0, key.find('\0'));
-    key.remove_prefix(std::min(key.size(), field.size() + 1));
-    return std::string(field);
-  };
+  SeriesKeyFields fields = SplitSeriesKey(key);
   // As in CopySeriesIdentity, an empty text is not allocated.
-  if (std::string suite = next(); suite != series->suite())
-    series->set_suite(std::move(suite));
-  series->set_benchmark(next());
-  if (std::string metric = next(); metric != series->metric())
-    series->set_metric(std::move(metric));
-  series->set_unit(next());
+  if (fields.suite != series->suite())
+    series->set_suite(std::string(fields.suite));
+  series->set_benchmark(std::string(fields.benchmark));
+  if (fields.metric != series->metric())
+    series->set_metric(std::string(fields.metric));
+  series->set_unit(std::string(fields.unit));
   series->clear_parameters();
-  while (!key.empty()) {
-    std::string& value = (*series->mutable_parameters())[next()];
-    value = next();
+  while (!fields.parameters.empty()) {
+    const std::string name(TakeKeyField(fields.parameters));
+    (*series->mutable_parameters())[name] =
+        std::string(TakeKeyField(fields.parameters));
   }
 }
 

@@ -76,22 +76,20 @@ class HistoryLister {
     for (auto name = names.begin();
          name != names.end() && std::ssize(listed) < count;) {
       const Name& first = *name;
-      name = std::find_if(name, names.end(), [&](const Name& other) {
-        return other.key != first.key || other.environment != first.environment;
-      });
+      name = std::ranges::find(name + 1, names.end(), false, &Name::continues);
       if ((!request_.environment().empty() &&
            first.environment != request_.environment()) ||
           (!part.empty() &&
            !absl::StrContains(absl::AsciiStrToLower(first.benchmark), part))) {
         continue;
       }
-      v1::Series series;
-      if (filters || offset == 0) model::ParseSeriesKey(first.key, &series);
-      if (filters && !PassesFilters(series, parameters)) continue;
+      if (filters && !PassesFilters(first.key, parameters)) continue;
       if (offset > 0) {
         --offset;
         continue;
       }
+      v1::Series series;
+      model::ParseSeriesKey(first.key, &series);
       series.set_environment(std::string(first.environment));
       series.set_auxiliary(first.auxiliary);
       policy::ApplySettings(policy::SettingsFor(index_.policy(), series),
@@ -118,8 +116,10 @@ class HistoryLister {
  private:
   using Name = SeriesListing::Name;
 
-  bool PassesFilters(const v1::Series& series,
+  bool PassesFilters(absl::string_view key,
                      const model::StringMap& parameters) const {
+    v1::Series series;
+    model::ParseSeriesKey(key, &series);
     return (request_.suite().empty() || request_.suite() == series.suite()) &&
            (request_.metric().empty() ||
             request_.metric() == series.metric()) &&

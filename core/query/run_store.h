@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "absl/types/span.h"
 #include "benchwatch/v1/comparison.pb.h"
 #include "core/model/status_macros.h"
 #include "core/query/index.h"
@@ -41,15 +40,6 @@ class RunStore {
 
   // The run with its measurements.
   virtual absl::StatusOr<v1::Run> LoadRun(int row) = 0;
-  // The same for several rows, which a store may read together. They must all
-  // differ.
-  virtual absl::StatusOr<model::Runs> LoadRuns(absl::Span<const int> rows) {
-    model::Runs runs;
-    for (const int row : rows) {
-      ASSIGN_OR_RETURN(*runs.Add(), LoadRun(row));
-    }
-    return runs;
-  }
 
   // What the run says of its commit and of that one's ancestors.
   virtual absl::StatusOr<std::vector<v1::Commit>> LoadAncestry(int row) = 0;

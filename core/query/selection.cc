@@ -70,17 +70,24 @@ void NoteMissingShards(v1::SelectRunsResponse& chosen) {
   }
 }
 
-absl::StatusOr<model::Runs> LoadWholeRuns(RunStore& store,
-                                          absl::Span<const int> rows) {
-  ASSIGN_OR_RETURN(model::Runs runs, store.LoadRuns(rows));
-  for (int i = 0; i < runs.size(); ++i) {
-    if (runs[i].commit().empty()) continue;
-    ASSIGN_OR_RETURN(const AncestryWalker walker,
-                     AncestryWalker::For(store, rows[i]));
-    runs[i].clear_ancestry();
-    *runs[i].add_ancestry() = walker.Describe(runs[i].commit());
-  }
-  return runs;
+// Makes the run's own commit its whole ancestry.
+absl::Status DescribeOwnCommit(RunStore& store, int row, v1::Run& run) {
+  if (run.commit().empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const AncestryWalker walker,
+                   AncestryWalker::For(store, row));
+  run.clear_ancestry();
+  *run.add_ancestry() = walker.Describe(run.commit());
+  return absl::OkStatus();
+}
+
+auto LoadOneByOne(RunStore& store) {
+  return [&store](absl::Span<const int> rows) -> absl::StatusOr<model::Runs> {
+    model::Runs runs;
+    for (const int row : rows) {
+      ASSIGN_OR_RETURN(*runs.Add(), store.LoadRun(row));
+    }
+    return runs;
+  };
 }
 
 // Collects runs, and counts those that it passes over.
@@ -116,12 +123,14 @@ class RunPicker {
     });
   }
 
-  absl::StatusOr<v1::SelectRunsResponse> Finish() const {
+  absl::StatusOr<v1::SelectRunsResponse> Finish(RunLoader load) const {
     if (rows_.empty()) return NoRuns(request_);
     v1::SelectRunsResponse chosen;
-    ASSIGN_OR_RETURN(*chosen.mutable_runs(), LoadWholeRuns(store_, rows_));
-    for (v1::Run& run : *chosen.mutable_runs()) {
-      if (request_.scope() != v1::SelectRunsRequest::SCOPE_BRANCHES) break;
+    ASSIGN_OR_RETURN(*chosen.mutable_runs(), load(rows_));
+    for (int i = 0; i < chosen.runs_size(); ++i) {
+      v1::Run& run = *chosen.mutable_runs(i);
+      RETURN_IF_ERROR(DescribeOwnCommit(store_, rows_[i], run));
+      if (request_.scope() != v1::SelectRunsRequest::SCOPE_BRANCHES) continue;
       run.set_branch(index_.BranchOrDefault(run.branch()));
       run.set_default_branch(index_.graph().default_branch());
     }
@@ -286,9 +295,14 @@ class RunPicker {
 
 absl::StatusOr<v1::SelectRunsResponse> SelectRuns(
     RunStore& store, const v1::SelectRunsRequest& request) {
+  return SelectRuns(store, request, LoadOneByOne(store));
+}
+
+absl::StatusOr<v1::SelectRunsResponse> SelectRuns(
+    RunStore& store, const v1::SelectRunsRequest& request, RunLoader load) {
   RunPicker picker(store, request);
   RETURN_IF_ERROR(picker.AddAsRequested());
-  return picker.Finish();
+  return picker.Finish(load);
 }
 
 absl::StatusOr<v1::SelectRunsResponse> SelectAllRuns(
@@ -297,12 +311,13 @@ absl::StatusOr<v1::SelectRunsResponse> SelectAllRuns(
   plain.set_environment(request.environment());
   RunPicker picker(store, std::move(plain));
   picker.AddAll();
-  return picker.Finish();
+  return picker.Finish(LoadOneByOne(store));
 }
 
 absl::StatusOr<v1::Run> LoadWholeRun(RunStore& store, int row) {
-  ASSIGN_OR_RETURN(model::Runs runs, LoadWholeRuns(store, {row}));
-  return std::move(runs[0]);
+  ASSIGN_OR_RETURN(v1::Run run, store.LoadRun(row));
+  RETURN_IF_ERROR(DescribeOwnCommit(store, row, run));
+  return run;
 }
 
 void SeparateLegs(model::Runs& runs) {

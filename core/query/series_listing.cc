@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
+#include "core/model/series_keys.h"
 #include "core/query/renamed_series.h"
 
 namespace benchwatch::query {
@@ -44,15 +45,17 @@ SeriesListing::SeriesListing(const Index& index,
   std::ranges::sort(names_, {}, [](const Name& name) {
     return std::tie(name.benchmark, name.auxiliary, name.key, name.environment);
   });
+  for (size_t i = 1; i < names_.size(); ++i) {
+    names_[i].continues = names_[i].key == names_[i - 1].key &&
+                          names_[i].environment == names_[i - 1].environment;
+  }
 }
 
 void SeriesListing::AddName(const StoredSeries& stored, int64_t id,
                             std::string key) {
   const absl::string_view kept =
       key == stored.key ? stored.key : new_keys_.emplace_back(std::move(key));
-  // It is the key's second field.
-  const absl::string_view benchmark = kept.substr(kept.find('\0') + 1);
-  names_.push_back({benchmark.substr(0, benchmark.find('\0')), stored.auxiliary,
+  names_.push_back({model::SplitSeriesKey(kept).benchmark, stored.auxiliary,
                     kept, stored.environment, id});
 }
 

@@ -32,6 +32,8 @@ class SeriesListing {
     absl::string_view key;
     absl::string_view environment;
     int64_t id;
+    // Whether it is one more id of the series before it.
+    bool continues = false;
   };
 
   // `index` must outlive it. `timelines` are all that a branch measured.

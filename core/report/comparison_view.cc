@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/string_view.h"
 #include "core/model/metrics.h"
 #include "core/report/chart.h"
 #include "core/report/comparison_notes.h"
@@ -149,12 +150,11 @@ class ComparisonTable {
   absl::flat_hash_map<std::string, std::string> marks_;
 };
 
-std::string SuiteLabel(const v1::Comparison& comparison,
-                       const v1::SuiteRow& row) {
+std::string SuiteLabel(
+    const absl::flat_hash_set<absl::string_view>& environments,
+    const v1::SuiteRow& row) {
   const bool other_environments =
-      std::ranges::any_of(comparison.rows(), [&row](const v1::Row& other) {
-        return other.environment() != row.environment();
-      });
+      environments.size() > environments.count(row.environment());
   return absl::StrCat("median of all ", FormatInteger(row.series_count()),
                       row.suite().empty() ? "" : " in ", row.suite(),
                       other_environments ? " on " : "",
@@ -241,18 +241,25 @@ std::string FoldEntries(std::vector<ReportEntry>& entries) {
 }
 
 void FillTables(const v1::Comparison& comparison,
-                const std::vector<ReportEntry>& entries, ComparisonView& view) {
+                const std::vector<ReportEntry>& entries,
+                size_t most_folded_rows, ComparisonView& view) {
+  Labeler label;
+  absl::flat_hash_set<absl::string_view> environments;
+  for (const v1::Row& row : comparison.rows()) {
+    label.Include(row);
+    environments.insert(row.environment());
+  }
   for (const bool folded : {false, true}) {
     ComparisonTable table(folded ? view.folded_rows : view.rows,
                           folded ? view.folded_footnotes : view.footnotes,
                           view.footnotes.size() + 1, NameOfBase(comparison));
-    const Labeler label(comparison.rows());
     for (const ReportEntry& entry : entries) {
       if (entry.folded != folded) continue;
       (folded ? view.folded_sources : view.sources).push_back(entry.row);
+      if (folded && view.folded_sources.size() > most_folded_rows) continue;
       if (entry.suite != nullptr) {
         table.Add(*entry.suite,
-                  {SuiteLabel(comparison, *entry.suite), Tone::kStrong});
+                  {SuiteLabel(environments, *entry.suite), Tone::kStrong});
         continue;
       }
       const v1::Row& row = *entry.row;
@@ -311,12 +318,13 @@ Text DescribeSensitivity(const std::vector<ReportEntry>& entries) {
 
 }  // namespace
 
-ComparisonView ViewComparison(const v1::Comparison& comparison, bool fold) {
+ComparisonView ViewComparison(const v1::Comparison& comparison, bool fold,
+                              size_t most_folded_rows) {
   ComparisonView view{.headline = Headline(comparison),
                       .context = DescribeSides(comparison)};
   std::vector<ReportEntry> entries = OrderEntries(comparison);
   if (fold) view.folded = FoldEntries(entries);
-  FillTables(comparison, entries, view);
+  FillTables(comparison, entries, most_folded_rows, view);
   view.notes = ComparisonNotes(comparison);
   if (Text note = DescribeSensitivity(entries); !note.empty()) {
     view.notes.push_back(std::move(note));
@@ -325,7 +333,8 @@ ComparisonView ViewComparison(const v1::Comparison& comparison, bool fold) {
 }
 
 void RenderComparison(const v1::Comparison& comparison, bool all, Page& page) {
-  const ComparisonView view = ViewComparison(comparison, /*fold=*/!all);
+  const ComparisonView view =
+      ViewComparison(comparison, /*fold=*/!all, /*most_folded_rows=*/0);
   page.AddParagraph(view.headline);
   page.AddParagraph({view.context, Tone::kFaint}, 2);
   page.AddGap();

@@ -2,6 +2,8 @@
 #ifndef CORE_REPORT_COMPARISON_VIEW_H_
 #define CORE_REPORT_COMPARISON_VIEW_H_
 
+#include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -31,8 +33,10 @@ struct ComparisonView {
   std::vector<Text> notes;
 };
 
-// With `fold`, a long report keeps only its first rows of each verdict.
-ComparisonView ViewComparison(const v1::Comparison& comparison, bool fold);
+// With `fold`, a long report keeps only its first rows of each verdict. Of the
+// others, those past `most_folded_rows` are only in `folded_sources`.
+ComparisonView ViewComparison(const v1::Comparison& comparison, bool fold,
+                              size_t most_folded_rows = SIZE_MAX);
 
 // The comparison for a terminal. `all` lists every row.
 void RenderComparison(const v1::Comparison& comparison, bool all, Page& page);

@@ -125,16 +125,17 @@ void RenderHistory(
   AddPointTable(series, marks, all, page);
 }
 
-void RenderSeriesList(
-    const google::protobuf::RepeatedPtrField<v1::Series>& list, bool all,
-    Page& page) {
+void RenderSeriesList(absl::Span<const v1::Series* const> list, bool all,
+                      Page& page) {
   constexpr size_t kListedSeries = 40;
-  const Labeler label(list);
+  Labeler label;
+  for (const v1::Series* series : list) label.Include(*series);
   Table table{.columns = {{"series", Column::kName},
                           {"newest", Column::kRight},
                           {"trend", Column::kLeft, /*optional=*/true}}};
-  for (const v1::Series& series : list) {
+  for (const v1::Series* listed : list) {
     if (!all && table.rows.size() == kListedSeries) break;
+    const v1::Series& series = *listed;
     table.Add({label(series),
                series.points().empty()
                    ? Text("no data", Tone::kFaint)

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "absl/types/span.h"
 #include "benchwatch/v1/finding.pb.h"
 #include "benchwatch/v1/series.pb.h"
 #include "core/report/page.h"
@@ -32,9 +33,8 @@ void RenderHistory(
     Page& page);
 
 // One line a series, with its newest value and its trend.
-void RenderSeriesList(
-    const google::protobuf::RepeatedPtrField<v1::Series>& list, bool all,
-    Page& page);
+void RenderSeriesList(absl::Span<const v1::Series* const> list, bool all,
+                      Page& page);
 
 }  // namespace benchwatch::report
 

@@ -19,6 +19,7 @@ namespace benchwatch::report {
 // tell its entries apart.
 class Labeler {
  public:
+  Labeler() = default;
   // `all` holds Measurement, Series, Finding or Row messages.
   template <typename Range>
   explicit Labeler(const Range& all) {

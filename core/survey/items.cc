@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <string>
 #include <tuple>
 #include <utility>
+#include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
+#include "core/model/name_index.h"
 #include "core/model/normalize.h"
 #include "core/model/series.h"
 #include "core/model/test_total.h"
@@ -38,7 +42,8 @@ struct Tally {
   std::map<int, Shard> shards;
 };
 
-using Tallies = std::map<std::string, Tally>;
+// With their SeriesKeys, and in the order of those.
+using Tallies = std::vector<std::pair<std::string, Tally>>;
 
 Scope FinestScope(const v1::Run& run) {
   Scope finest = kCommandScope;
@@ -61,7 +66,7 @@ void AddToShard(const v1::Measurement& measurement, Tally::Shard& shard) {
 
 // A benchmark that times one operation has its other metrics for one, too.
 void ExplainSums(Tallies& tallies) {
-  std::set<std::string> per_operation;
+  absl::flat_hash_set<std::string> per_operation;
   for (auto& [key, tally] : tallies) {
     tally.why_no_sum = WhyNoSum(*tally.series);
     if (tally.gates && tally.why_no_sum == kPerOperation) {
@@ -78,6 +83,11 @@ void ExplainSums(Tallies& tallies) {
 
 Tallies TallySeries(const model::Runs& runs, const Filter& filter) {
   Tallies tallies;
+  model::NameIndex places;
+  const auto key_at = [&](int place) -> const std::string& {
+    return tallies[place].first;
+  };
+  std::string key;
   for (const v1::Run& run : runs) {
     const Scope finest = FinestScope(run);
     for (const v1::Measurement& measurement : run.measurements()) {
@@ -88,7 +98,12 @@ Tallies TallySeries(const model::Runs& runs, const Filter& filter) {
         continue;
       }
       const Scope scope = ScopeOf(measurement.metric());
-      Tally& tally = tallies[model::SeriesKey(measurement)];
+      key.clear();
+      model::AppendSeriesKey(measurement, &key);
+      const int count = static_cast<int>(tallies.size());
+      const int place = places.Insert(key, count, key_at);
+      if (place == count) tallies.emplace_back(key, Tally());
+      Tally& tally = tallies[place].second;
       tally.series = &measurement;
       tally.gates |= !measurement.auxiliary();
       tally.is_whole |= scope > finest && measurement.unit() == "s";
@@ -104,6 +119,7 @@ Tallies TallySeries(const model::Runs& runs, const Filter& filter) {
              0;
     });
   });
+  std::ranges::sort(tallies, {}, &Tallies::value_type::first);
   ExplainSums(tallies);
   return tallies;
 }

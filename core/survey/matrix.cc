@@ -7,6 +7,8 @@
 #include <tuple>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "core/model/normalize.h"
@@ -41,7 +43,7 @@ std::string NaturalOrderKey(absl::string_view text) {
 struct DraftRow {
   struct Entry {
     v1::Cell cell;
-    std::set<const v1::Run*> runs;
+    std::vector<const v1::Run*> runs;
   };
 
   bool LacksKey() const { return entries.size() == entries.count(""); }
@@ -55,19 +57,30 @@ struct DraftRow {
 std::vector<DraftRow> GatherRows(const model::Runs& runs, const Axis& axis,
                                  const Filter& filter) {
   std::map<std::pair<std::string, std::string>, DraftRow> by_key;
+  const auto find_row = [&](v1::MatrixRow row) {
+    const auto [found, added] = by_key.try_emplace(
+        {NaturalOrderKey(model::SeriesKey(row)), row.environment()});
+    if (added) found->second.row = std::move(row);
+    return &found->second;
+  };
+  // By environment and SeriesKey, so that reruns need not make their rows
+  // again.
+  std::map<std::string, absl::flat_hash_map<std::string, DraftRow*>> known;
+  std::string series_key;
   for (const v1::Run& run : runs) {
+    auto& row_of_series = known[run.environment()];
     for (const v1::Measurement& measurement : run.measurements()) {
       if (!filter.Admits(measurement)) continue;
-      v1::MatrixRow row = axis.RowOf(run, measurement);
-      const auto [found, added] = by_key.try_emplace(
-          {NaturalOrderKey(model::SeriesKey(row)), row.environment()});
-      DraftRow& draft = found->second;
-      if (added) draft.row = std::move(row);
+      series_key.clear();
+      model::AppendSeriesKey(measurement, &series_key);
+      DraftRow*& own = row_of_series[series_key];
+      if (own == nullptr) own = find_row(axis.RowOf(run, measurement));
+      DraftRow& draft = *own;
       if (!measurement.auxiliary()) draft.row.set_auxiliary(false);
       draft.has_failure |= model::IsFailure(measurement.status());
       DraftRow::Entry& entry = draft.entries[axis.ColumnOf(run, measurement)];
       AddTrials(measurement, entry.cell);
-      entry.runs.insert(&run);
+      entry.runs.push_back(&run);
     }
   }
   std::vector<DraftRow> rows;
@@ -85,7 +98,7 @@ absl::Status KeepMetric(const std::string& metric,
     return std::pair(model::BenchmarkName(draft.row), draft.row.environment());
   };
   std::set<std::string> metrics;
-  std::set<std::pair<std::string, std::string>> shown;
+  absl::flat_hash_set<std::pair<std::string, std::string>> shown;
   for (const DraftRow& draft : rows) {
     metrics.insert(draft.row.metric());
     if (metric.empty() ? !draft.row.auxiliary()
@@ -152,7 +165,7 @@ void FillMatrix(const std::vector<std::string>& columns,
     for (size_t i = 0; i < columns.size(); ++i) {
       DraftRow::Entry& entry = draft.entries[columns[i]];
       *row.add_cells() = std::move(entry.cell);
-      runs[i].merge(entry.runs);
+      runs[i].insert(entry.runs.begin(), entry.runs.end());
     }
   }
   std::set<const v1::Run*> all;

@@ -7,11 +7,13 @@
 namespace benchwatch::ingestion {
 
 absl::Status QueueAnalysis(storage::Transaction& transaction,
-                           const storage::Project& project) {
+                           const storage::Project& project,
+                           absl::Duration delay) {
   v1::AnalyzeRunsRequest task;
   task.set_project(project.name);
-  return storage::Enqueue(transaction, project.id, {runtime::kAnalyzeTopic},
-                          project.name, task);
+  return storage::EnqueueAfter(transaction, project.id,
+                               {runtime::kAnalyzeTopic}, project.name, task,
+                               delay);
 }
 
 absl::Status QueueReanalysis(storage::Transaction& transaction,

@@ -9,6 +9,7 @@
 #include "core/model/normalize.h"
 #include "core/model/reason.h"
 #include "core/model/text.h"
+#include "core/model/times.h"
 #include "core/model/validate.h"
 #include "core/policy/validate.h"
 #include "services/ingestion/analysis_task.h"
@@ -118,7 +119,8 @@ absl::Status ArchiveImport::Store(v1::ArchiveRecord& record) {
       if (run_bytes_ >= kRunBytesAtOnce) RETURN_IF_ERROR(FlushRuns());
       run_bytes_ += record.ByteSizeLong();
       runs_.Add()->Swap(record.mutable_run()->mutable_run());
-      arrivals_.push_back(record.run());
+      arrivals_.push_back({model::FromProto(record.run().receive_time()),
+                           record.run().content_digest()});
       return AddAncestry(record.run(), *runs_.rbegin());
     case Record::kMeasurement:
       if (runs_.empty() ||
@@ -224,7 +226,9 @@ absl::Status ArchiveImport::FlushRuns() {
   for (v1::Run& run : runs_) {
     RETURN_IF_ERROR(At(absl::StrCat("run ", run.id()), CheckArchivedRun(run)));
   }
-  RETURN_IF_ERROR(storage::StoreRuns(transaction_, project_, &runs_).status());
+  RETURN_IF_ERROR(storage::StoreRuns(transaction_, project_, &runs_,
+                                     /*warn=*/nullptr, arrivals_)
+                      .status());
   ASSIGN_OR_RETURN(const int64_t series,
                    storage::LastSeriesId(transaction_, project_.id));
   if (series > series_limit_) {
@@ -242,8 +246,6 @@ absl::Status ArchiveImport::FlushRuns() {
     if (run.has_exclusion())
       RETURN_IF_ERROR(storage::SaveExclusion(transaction_, project_.id, run));
   }
-  RETURN_IF_ERROR(
-      storage::RestoreArrivals(transaction_, project_.id, ids, arrivals_));
   counts_.set_run_count(counts_.run_count() + runs_.size());
   runs_ = {};
   arrivals_.clear();

@@ -14,6 +14,7 @@
 #include "core/model/history.h"
 #include "storage/database/database.h"
 #include "storage/projects/projects.h"
+#include "storage/runs/runs.h"
 
 namespace benchwatch::ingestion {
 
@@ -63,7 +64,7 @@ class ArchiveImport {
   std::vector<v1::Commit> commits_;
   model::Runs runs_;
   // One for each of those, without the run.
-  std::vector<v1::ArchivedRun> arrivals_;
+  std::vector<storage::Arrival> arrivals_;
   size_t run_bytes_ = 0;
   std::optional<v1::ArchivedTriage> decision_;
   std::map<std::string, BranchRecords> branches_;

@@ -52,16 +52,6 @@ absl::Status ListRuns(storage::Database& database,
   return runtime::ReadProject(database, request.project(), read);
 }
 
-absl::Status SelectRuns(storage::Database& database,
-                        const v1::SelectRunsRequest& request,
-                        v1::SelectRunsResponse* response) {
-  const auto read = [&](storage::PostgresStore& store) -> absl::Status {
-    ASSIGN_OR_RETURN(*response, query::SelectRuns(store, request));
-    return absl::OkStatus();
-  };
-  return runtime::ReadStore(database, request.project(), read);
-}
-
 absl::Status ListHistories(storage::Database& database,
                            const v1::ListHistoriesRequest& request,
                            v1::ListHistoriesResponse* response) {

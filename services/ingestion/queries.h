@@ -14,9 +14,6 @@ absl::Status GetRun(storage::Database& database,
 absl::Status ListRuns(storage::Database& database,
                       const v1::ListRunsRequest& request,
                       v1::ListRunsResponse* response);
-absl::Status SelectRuns(storage::Database& database,
-                        const v1::SelectRunsRequest& request,
-                        v1::SelectRunsResponse* response);
 absl::Status ListHistories(storage::Database& database,
                            const v1::ListHistoriesRequest& request,
                            v1::ListHistoriesResponse* response);

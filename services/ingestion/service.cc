@@ -1,6 +1,5 @@
 #include "services/ingestion/service.h"
 
-#include <functional>
 #include <future>
 #include <memory>
 #include <utility>
@@ -11,6 +10,7 @@
 #include "benchwatch/v1/statistics.pb.h"
 #include "services/ingestion/projects.h"
 #include "services/ingestion/queries.h"
+#include "services/ingestion/select_runs.h"
 #include "services/ingestion/upload.h"
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
@@ -21,28 +21,6 @@ namespace {
 using ::benchwatch::runtime::Answer;
 
 constexpr int64_t kUploadBudgetBytes = 64 << 20;
-
-// Moves the measurements that exceed about 1 MiB a run to further runs of its
-// id.
-model::Runs SplitLargeRuns(model::Runs runs) {
-  constexpr size_t kFullBytes = 1 << 20;
-  model::Runs parts;
-  for (v1::Run& run : runs) {
-    const int64_t id = run.id();
-    auto measurements = std::move(*run.mutable_measurements());
-    parts.Add(std::move(run));
-    size_t bytes = 0;
-    for (v1::Measurement& measurement : measurements) {
-      if (bytes >= kFullBytes) {
-        parts.Add()->set_id(id);
-        bytes = 0;
-      }
-      bytes += measurement.ByteSizeLong();
-      parts.rbegin()->mutable_measurements()->Add(std::move(measurement));
-    }
-  }
-  return parts;
-}
 
 class IngestionService final : public v1::IngestionService::Service {
  public:
@@ -97,16 +75,11 @@ class IngestionService final : public v1::IngestionService::Service {
   grpc::Status SelectRuns(
       grpc::ServerContext* context, const v1::SelectRunsRequest* request,
       grpc::ServerWriter<v1::SelectRunsResponse>* writer) override {
-    v1::SelectRunsResponse whole;
-    absl::Status status =
-        ingestion::SelectRuns(runtime_.database, *request, &whole);
-    if (status.ok()) {
-      *whole.mutable_runs() = SplitLargeRuns(std::move(*whole.mutable_runs()));
-      status = runtime::WriteInParts(
-          writer, std::move(whole),
-          std::mem_fn<model::Runs*()>(&v1::SelectRunsResponse::mutable_runs));
-    }
-    return Answer(context, status);
+    const auto send = [writer](const auto& part) {
+      return writer->Write(part);
+    };
+    return Answer(context,
+                  ingestion::SelectRuns(runtime_.database, *request, send));
   }
 
   grpc::Status ListHistories(grpc::ServerContext* context,

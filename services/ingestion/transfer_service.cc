@@ -1,14 +1,13 @@
 #include "services/ingestion/transfer_service.h"
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "benchwatch/v1/transfer.grpc.pb.h"
+#include "core/model/wire_format.h"
 #include "core/report/runs_csv.h"
-#include "google/protobuf/io/coded_stream.h"
 #include "services/ingestion/archive_import.h"
 #include "services/ingestion/spool.h"
 #include "services/runtime/topics.h"
@@ -26,14 +25,9 @@ class PartSpooler {
       : context_(context), spool_(spool) {}
 
   absl::Status Add(absl::string_view item) {
-    using google::protobuf::io::CodedOutputStream;
     constexpr size_t kFullPartBytes = 1 << 20;
-    // Field 1, with a length.
-    constexpr uint8_t kTag = 1 << 3 | 2;
     if (part_.size() >= kFullPartBytes) RETURN_IF_ERROR(Flush());
-    std::array<uint8_t, 6> head = {kTag};
-    part_.append(head.data(), CodedOutputStream::WriteVarint32ToArray(
-                                  item.size(), &head[1]));
+    model::AppendFieldHead(/*number=*/1, item.size(), part_);
     part_.append(item.data(), item.size());
     return absl::OkStatus();
   }

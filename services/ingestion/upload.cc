@@ -81,8 +81,8 @@ absl::Status RequireUploadWithin(int64_t count, int64_t limit,
 // Returns for each run whether it was new.
 absl::StatusOr<std::vector<bool>> StoreAndQueue(
     storage::Transaction& transaction, const storage::Project& project,
-    int64_t series_limit, const storage::DisputeSink& warn, model::Runs& runs,
-    int64_t& new_series) {
+    int64_t series_limit, const storage::DisputeSink& warn, bool more_follows,
+    model::Runs& runs, int64_t& new_series) {
   ASSIGN_OR_RETURN(const int64_t before,
                    storage::LastSeriesId(transaction, project.id));
   ASSIGN_OR_RETURN(std::vector<bool> is_new,
@@ -107,7 +107,11 @@ absl::StatusOr<std::vector<bool>> StoreAndQueue(
             "limits.series_per_project")),
         "TOO_MANY_SERIES");
   }
-  RETURN_IF_ERROR(QueueAnalysis(transaction, project));
+  // An analysis after each batch of an import would read the same runs again.
+  constexpr absl::Duration kWaitForNextBatch = absl::Seconds(5);
+  RETURN_IF_ERROR(
+      QueueAnalysis(transaction, project,
+                    more_follows ? kWaitForNextBatch : absl::ZeroDuration()));
   return is_new;
 }
 
@@ -143,7 +147,10 @@ absl::Status Upload::Count(const v1::UploadRunsRequest& part) {
 }
 
 absl::Status Upload::Join(v1::UploadRunsRequest& part) {
-  if (runs_.empty()) project_ = part.project();
+  if (runs_.empty()) {
+    project_ = part.project();
+    more_follows_ = part.more_follows();
+  }
   if (part.has_run()) runs_.Add()->Swap(part.mutable_run());
   if (runs_.empty()) {
     return absl::InvalidArgumentError("the first part must begin a run");
@@ -204,7 +211,7 @@ absl::Status Upload::Store(runtime::Runtime& runtime,
         ASSIGN_OR_RETURN(is_new,
                          StoreAndQueue(transaction, project,
                                        runtime.config.limits.series_per_project,
-                                       warn, runs_, new_series));
+                                       warn, more_follows_, runs_, new_series));
         return absl::OkStatus();
       }));
   runtime.relay.Wake(runtime::kAnalyzeTopic);

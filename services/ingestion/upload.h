@@ -42,6 +42,7 @@ class Upload {
   google::protobuf::Arena arena_;
   model::Runs& runs_;
   std::string project_;
+  bool more_follows_ = false;
   int64_t bytes_ = 0;
   int64_t measurements_ = 0;
   int64_t trials_ = 0;

@@ -7,15 +7,24 @@ namespace benchwatch::storage {
 absl::Status Enqueue(Transaction& transaction, int64_t project_id,
                      const Queue& queue, const std::string& subject,
                      const google::protobuf::MessageLite& payload) {
+  return EnqueueAfter(transaction, project_id, queue, subject, payload,
+                      absl::ZeroDuration());
+}
+
+absl::Status EnqueueAfter(Transaction& transaction, int64_t project_id,
+                          const Queue& queue, const std::string& subject,
+                          const google::protobuf::MessageLite& payload,
+                          absl::Duration delay) {
   return transaction.Execute(
       R"(
-      INSERT INTO outbox (project_id, topic, lane, subject, payload)
-      VALUES ($1, $2, $3, $4, $5)
+      INSERT INTO outbox (project_id, topic, lane, subject, payload, due_time)
+      VALUES ($1, $2, $3, $4, $5, now() + $6::interval)
       ON CONFLICT (project_id, topic, lane, subject) DO UPDATE
       SET payload = excluded.payload, generation = outbox.generation + 1,
           attempts = 0, parked = false,
-          due_time = least(outbox.due_time, now()))",
-      {project_id, queue.topic, queue.lane, subject, payload});
+          due_time = least(excluded.due_time, CASE
+            WHEN outbox.due_time <= clock_timestamp() THEN outbox.due_time END))",
+      {project_id, queue.topic, queue.lane, subject, payload, delay});
 }
 
 absl::StatusOr<std::optional<Claim>> ClaimTask(Transaction& transaction,

@@ -26,6 +26,13 @@ absl::Status Enqueue(Transaction& transaction, int64_t project_id,
                      const Queue& queue, const std::string& subject,
                      const google::protobuf::MessageLite& payload);
 
+// The same for a task that is due only after `delay`. A task that it replaces,
+// and that is due already, stays due.
+absl::Status EnqueueAfter(Transaction& transaction, int64_t project_id,
+                          const Queue& queue, const std::string& subject,
+                          const google::protobuf::MessageLite& payload,
+                          absl::Duration delay);
+
 // The right to work on a task until its lease ends.
 struct Claim {
   int64_t project_id = 0;

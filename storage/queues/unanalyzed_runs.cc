@@ -28,12 +28,15 @@ absl::StatusOr<bool> IsAnalyzed(Transaction& transaction, int64_t project_id,
 
 absl::StatusOr<UnanalyzedRuns> ListUnanalyzedRuns(Transaction& transaction,
                                                   int64_t project_id) {
-  // No join: for a project that is too new to have statistics, the planner
-  // would read all of its runs once for each that waits.
+  // For a project that is too new to have statistics, the planner would compare
+  // each of its runs with each that waits. IS TRUE makes it use a hash table.
   ASSIGN_OR_RETURN(const Rows rows, transaction.Query(R"(
+      WITH waiting AS (SELECT run_id FROM unanalyzed_runs WHERE project_id = $1)
       SELECT id, enters_history, imported FROM runs
-      WHERE project_id = $1 AND id = ANY(ARRAY(
-        SELECT run_id FROM unanalyzed_runs WHERE project_id = $1)))",
+      WHERE project_id = $1
+        AND id BETWEEN (SELECT min(run_id) FROM waiting)
+                   AND (SELECT max(run_id) FROM waiting)
+        AND (id IN (SELECT run_id FROM waiting)) IS TRUE)",
                                                       {project_id}));
   UnanalyzedRuns waiting{.only_imports = !rows.empty()};
   for (int row = 0; row < rows.size(); ++row) {

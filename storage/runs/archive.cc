@@ -167,23 +167,6 @@ absl::Status ReadArchive(Transaction& transaction, const Project& project,
   return ReadArchivedTriage(transaction, project.id, sink);
 }
 
-absl::Status RestoreArrivals(Transaction& transaction, int64_t project_id,
-                             const std::vector<int64_t>& run_ids,
-                             absl::Span<const v1::ArchivedRun> archived) {
-  Batch batch;
-  for (size_t i = 0; i < run_ids.size(); ++i) {
-    batch.Add({run_ids[i], model::FromProto(archived[i].receive_time()),
-               archived[i].content_digest()});
-  }
-  return transaction.Execute(R"(
-      UPDATE runs SET receive_time = archived.time,
-        content_digest = coalesce(nullif(archived.digest, ''), content_digest)
-      FROM unnest($2::bigint[], $3::timestamptz[], $4::text[])
-        AS archived (id, time, digest)
-      WHERE project_id = $1 AND runs.id = archived.id)",
-                             batch.After({project_id}));
-}
-
 absl::Status RestoreIncident(Transaction& transaction, int64_t project_id,
                              const v1::ArchivedIncident& incident) {
   return transaction.Execute(R"(

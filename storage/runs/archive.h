@@ -3,11 +3,9 @@
 #define STORAGE_RUNS_ARCHIVE_H_
 
 #include <cstdint>
-#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "absl/types/span.h"
 #include "benchwatch/v1/archive.pb.h"
 #include "storage/database/database.h"
 #include "storage/projects/projects.h"
@@ -22,11 +20,6 @@ using RecordSink = absl::FunctionRef<absl::Status(v1::ArchiveRecord&)>;
 // a batch of runs or a page of records at a time.
 absl::Status ReadArchive(Transaction& transaction, const Project& project,
                          RecordSink sink);
-
-// Gives each run the receive time and digest at its place in `archived`.
-absl::Status RestoreArrivals(Transaction& transaction, int64_t project_id,
-                             const std::vector<int64_t>& run_ids,
-                             absl::Span<const v1::ArchivedRun> archived);
 
 // The incident that it was merged into must be stored.
 absl::Status RestoreIncident(Transaction& transaction, int64_t project_id,

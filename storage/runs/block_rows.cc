@@ -59,7 +59,8 @@ absl::StatusOr<Rows> SelectBlocks(Transaction& transaction, int64_t project_id,
     }
     highest_slots.back() = SlotOf(id);
   }
-  // The subquery keeps the planner from weighing each run's id. Sending the
+  // OFFSET 0 makes the planner look up each run by itself. For a project that
+  // is too new to have statistics, it would read all of its rows. Sending the
   // arrays is most of the cost, so only what is needed of them is fetched.
   return transaction.Query(
       R"(
@@ -70,11 +71,11 @@ absl::StatusOr<Rows> SelectBlocks(Transaction& transaction, int64_t project_id,
         CASE WHEN $6 AND NOT $7 THEN (
           SELECT body FROM samples s
           WHERE (s.project_id, s.run_id, s.block) = ($1, m.run_id, m.block)) END
-      FROM measurements m, LATERAL (
+      FROM unnest($2::bigint[]) AS wanted (id), LATERAL (
+        SELECT * FROM measurements WHERE project_id = $1 AND run_id = wanted.id
+          AND (cardinality($3::bigint[]) = 0 OR block = ANY($3)) OFFSET 0) m, LATERAL (
         SELECT coalesce(($4::int[])[width_bucket(block, $3::bigint[])], 0) AS low,
-          coalesce(($5::int[])[width_bucket(block, $3::bigint[])], 127) AS high) slots
-      WHERE project_id = $1 AND run_id = ANY((SELECT $2::bigint[])::bigint[])
-        AND (cardinality($3) = 0 OR block = ANY($3)))",
+          coalesce(($5::int[])[width_bucket(block, $3::bigint[])], 127) AS high) slots)",
       {project_id, std::vector(filter.run_ids.begin(), filter.run_ids.end()),
        blocks, lowest_slots, highest_slots, filter.whole,
        filter.without_samples});

@@ -7,10 +7,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/node_hash_map.h"
-#include "core/model/series.h"
 #include "storage/runs/block_rows.h"
 #include "storage/runs/points.h"
-#include "storage/runs/ranked_series.h"
 
 namespace benchwatch::storage {
 namespace {
@@ -151,7 +149,7 @@ class HistoryCollector {
 
 }  // namespace
 
-absl::StatusOr<std::vector<Measurements>> LoadMeasurements(
+absl::StatusOr<std::vector<EncodedMeasurements>> LoadMeasurements(
     Transaction& transaction, int64_t project_id, const query::Index& index,
     absl::Span<const int> rows) {
   constexpr int64_t kBytesAMeasurement = 500;
@@ -159,33 +157,16 @@ absl::StatusOr<std::vector<Measurements>> LoadMeasurements(
   RETURN_IF_ERROR(runs.ExpectMemory(0, kBytesAMeasurement));
   query::IdSet ids;
   for (const int row : rows) ids |= *index.runs()[row].series;
-  const auto names = RankSeries(index.catalog(), ids);
-
-  std::vector<Measurements> loaded(rows.size());
-  std::vector<std::vector<std::pair<int, v1::Measurement*>>> orders(
-      rows.size());
+  MeasurementEncoder encoder(index.catalog(), ids, rows.size());
   absl::Status status;
   const auto add = [&](const StoredPoint& point) {
-    const auto name = names.find(point.series_id);
-    if (name == names.end()) {
-      status = DamagedBlock(index.runs()[rows[point.run]].run->id());
-      return;
-    }
-    v1::Measurement& measurement = *loaded[point.run].Add();
-    measurement.Swap(point.measurement);
-    model::CopySeriesIdentity(name->second.series, &measurement);
-    orders[point.run].emplace_back(name->second.rank, &measurement);
+    if (encoder.Add(point.run, point.series_id, *point.measurement)) return;
+    status = DamagedBlock(index.runs()[rows[point.run]].run->id());
   };
   RETURN_IF_ERROR(
       runs.Read(0, static_cast<int>(rows.size()), {.whole = true}, add));
   RETURN_IF_ERROR(status);
-  for (size_t run = 0; run < rows.size(); ++run) {
-    std::ranges::sort(orders[run]);
-    std::transform(orders[run].begin(), orders[run].end(),
-                   loaded[run].pointer_begin(),
-                   [](const auto& entry) { return entry.second; });
-  }
-  return loaded;
+  return std::move(encoder).Finish();
 }
 
 absl::StatusOr<std::vector<query::SeriesObservations>> LoadObservations(

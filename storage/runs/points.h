@@ -12,6 +12,7 @@
 #include "core/query/index.h"
 #include "core/query/series_names.h"
 #include "storage/database/database.h"
+#include "storage/runs/encoded_measurements.h"
 
 namespace benchwatch::storage {
 
@@ -21,10 +22,8 @@ absl::StatusOr<std::vector<query::IdSet>> InsertPoints(
     Transaction& transaction, int64_t project_id,
     absl::Span<const v1::Run* const> runs);
 
-// The measurements of the index's runs at `rows`, which must all differ. Each
-// run's are sorted by benchmark, the gating metric first.
-using Measurements = google::protobuf::RepeatedPtrField<v1::Measurement>;
-absl::StatusOr<std::vector<Measurements>> LoadMeasurements(
+// The measurements of the index's runs at `rows`, which must all differ.
+absl::StatusOr<std::vector<EncodedMeasurements>> LoadMeasurements(
     Transaction& transaction, int64_t project_id, const query::Index& index,
     absl::Span<const int> rows);
 

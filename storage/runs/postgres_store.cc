@@ -5,6 +5,7 @@
 #include "storage/findings/findings.h"
 #include "storage/findings/incidents.h"
 #include "storage/findings/triage.h"
+#include "storage/runs/blocks.h"
 #include "storage/runs/commit_claims.h"
 #include "storage/runs/index_cache.h"
 #include "storage/runs/points.h"
@@ -39,25 +40,27 @@ absl::StatusOr<model::Runs> PostgresStore::LoadHeaders(
 }
 
 absl::StatusOr<v1::Run> PostgresStore::LoadRun(int row) {
-  ASSIGN_OR_RETURN(model::Runs runs, LoadRuns({row}));
+  std::vector<EncodedMeasurements> measurements;
+  ASSIGN_OR_RETURN(model::Runs runs, LoadEncodedRuns({row}, measurements));
+  for (const std::string& piece : measurements[0]) {
+    if (!runs[0].MergeFromString(piece)) return DamagedBlock(IdOf(row));
+  }
   return std::move(runs[0]);
 }
 
-absl::StatusOr<model::Runs> PostgresStore::LoadRuns(
-    absl::Span<const int> rows) {
+absl::StatusOr<model::Runs> PostgresStore::LoadEncodedRuns(
+    absl::Span<const int> rows,
+    std::vector<EncodedMeasurements>& measurements) {
   model::Timeline outlines;
   for (const int row : rows) {
     outlines.runs.push_back({0, index_->runs()[row].run, row});
   }
   ASSIGN_OR_RETURN(const model::Runs headers, LoadHeaders(outlines));
-  ASSIGN_OR_RETURN(std::vector<Measurements> measurements,
+  ASSIGN_OR_RETURN(measurements,
                    LoadMeasurements(transaction_, project_id_, *index_, rows));
   model::Runs runs;
-  for (size_t i = 0; i < rows.size(); ++i) {
-    v1::Run& run = *runs.Add();
-    run = *outlines.runs[i].run;
-    run.mutable_measurements()->Swap(&measurements[i]);
-  }
+  for (const model::TimelineRun& entry : outlines.runs)
+    *runs.Add() = *entry.run;
   return runs;
 }
 

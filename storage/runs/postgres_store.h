@@ -10,9 +10,11 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "core/query/run_store.h"
 #include "storage/database/database.h"
 #include "storage/projects/projects.h"
+#include "storage/runs/encoded_measurements.h"
 
 namespace benchwatch::storage {
 
@@ -26,7 +28,6 @@ class PostgresStore final : public query::RunStore {
   const query::Index& index() const override { return *index_; }
   absl::StatusOr<model::Runs> LoadHeaders(model::Timeline& timeline) override;
   absl::StatusOr<v1::Run> LoadRun(int row) override;
-  absl::StatusOr<model::Runs> LoadRuns(absl::Span<const int> rows) override;
   absl::StatusOr<std::vector<v1::Commit>> LoadAncestry(int row) override;
   absl::StatusOr<std::vector<query::SeriesObservations>> LoadObservations(
       const model::Timeline& timeline, const query::IdSet& series,
@@ -35,6 +36,11 @@ class PostgresStore final : public query::RunStore {
       std::optional<int> pull_request) override;
   absl::StatusOr<std::vector<v1::Incident>> ListOpenIncidents(
       const std::string& branch) override;
+
+  // The runs at `rows`, which must all differ, with their measurements apart.
+  absl::StatusOr<model::Runs> LoadEncodedRuns(
+      absl::Span<const int> rows,
+      std::vector<EncodedMeasurements>& measurements);
 
  private:
   PostgresStore(Transaction& transaction, int64_t project_id,

@@ -2,31 +2,29 @@
 
 #include <algorithm>
 #include <tuple>
-#include <vector>
 
-#include "core/model/series.h"
+#include "absl/strings/string_view.h"
+#include "core/model/series_keys.h"
 
 namespace benchwatch::storage {
 
-absl::node_hash_map<int64_t, RankedSeries> RankSeries(
-    const query::Catalog& catalog, const query::IdSet& ids) {
-  absl::node_hash_map<int64_t, RankedSeries> ranked;
-  std::vector<std::tuple<absl::string_view, bool, absl::string_view,
-                         decltype(model::SortedEntries({})), absl::string_view,
-                         RankedSeries*>>
-      order;
+RankedSeries::RankedSeries(const query::Catalog& catalog,
+                           const query::IdSet& ids) {
+  using Text = absl::string_view;
+  std::vector<std::tuple<Text, bool, Text, Text, Text, int64_t>> order;
+  order.reserve(ids.size());
   for (const int64_t id : ids.ids()) {
-    RankedSeries& one = ranked[id];
-    model::ParseSeriesKey(catalog[id]->key, &one.series);
-    order.emplace_back(
-        one.series.benchmark(), catalog[id]->auxiliary, one.series.suite(),
-        model::SortedEntries(one.series.parameters()), catalog[id]->key, &one);
+    const query::StoredSeries& stored = *catalog[id];
+    const model::SeriesKeyFields name = model::SplitSeriesKey(stored.key);
+    order.emplace_back(name.benchmark, stored.auxiliary, name.suite,
+                       name.parameters, stored.key, id);
   }
-  std::sort(order.begin(), order.end());
-  for (int rank = 0; auto& entry : order) {
-    std::get<RankedSeries*>(entry)->rank = rank++;
+  std::ranges::sort(order);
+  ranks_.reserve(order.size());
+  for (const auto& entry : order) {
+    ranks_[std::get<int64_t>(entry)] = static_cast<int>(ids_.size());
+    ids_.push_back(std::get<int64_t>(entry));
   }
-  return ranked;
 }
 
 }  // namespace benchwatch::storage

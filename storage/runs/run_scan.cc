@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <deque>
+#include <optional>
 #include <tuple>
+#include <vector>
 
+#include "core/model/series.h"
 #include "storage/runs/block_rows.h"
 #include "storage/runs/index_cache.h"
 #include "storage/runs/ranked_series.h"
@@ -79,10 +82,18 @@ class RunScanner {
   struct Point {
     // A place in the batch.
     int run;
-    int64_t series_id;
-    const RankedSeries* name;
+    int rank;
     v1::Measurement* measurement;
   };
+
+  void NameSeries(const query::IdSet& series) {
+    named_ = series;
+    order_ = RankedSeries(catalog_, series);
+    names_.resize(order_.ids().size());
+    for (size_t rank = 0; rank < names_.size(); ++rank) {
+      model::ParseSeriesKey(catalog_[order_.ids()[rank]]->key, &names_[rank]);
+    }
+  }
 
   absl::Status Load(absl::Span<const ScannedRun> runs) {
     std::vector<int64_t> run_ids;
@@ -91,7 +102,7 @@ class RunScanner {
       run_ids.push_back(scanned.run.id());
       series |= scanned.series;
     }
-    if (series != named_) names_ = RankSeries(catalog_, named_ = series);
+    if (series != named_) NameSeries(series);
     points_.clear();
     absl::Status status;
     const BlockFilter filter{.run_ids = run_ids,
@@ -100,17 +111,15 @@ class RunScanner {
     ASSIGN_OR_RETURN(const Rows blocks,
                      SelectBlocks(transaction_, project_id_, filter));
     RETURN_IF_ERROR(ForEachPoint(blocks, filter, [&](const StoredPoint& point) {
-      const auto name = names_.find(point.series_id);
-      if (name == names_.end())
-        return status.Update(DamagedBlock(run_ids[point.run]));
+      const std::optional<int> rank = order_.RankOf(point.series_id);
+      if (!rank) return status.Update(DamagedBlock(run_ids[point.run]));
       if (points_.size() == measurements_.size()) measurements_.emplace_back();
       v1::Measurement& measurement = measurements_[points_.size()];
       measurement.Swap(point.measurement);
-      points_.push_back(
-          {point.run, point.series_id, &name->second, &measurement});
+      points_.push_back({point.run, *rank, &measurement});
     }));
     std::ranges::sort(points_, {}, [](const Point& point) {
-      return std::pair(point.run, point.name->rank);
+      return std::pair(point.run, point.rank);
     });
     return status;
   }
@@ -120,8 +129,9 @@ class RunScanner {
     for (int run = 0; run < std::ssize(runs); ++run) {
       RETURN_IF_ERROR(visitor_.start(runs[run]));
       for (; point != points_.end() && point->run == run; ++point) {
-        RETURN_IF_ERROR(visitor_.measurement(
-            point->series_id, point->name->series, *point->measurement));
+        RETURN_IF_ERROR(visitor_.measurement(order_.ids()[point->rank],
+                                             names_[point->rank],
+                                             *point->measurement));
       }
     }
     return absl::OkStatus();
@@ -134,7 +144,9 @@ class RunScanner {
   const RunVisitor& visitor_;
   // Most batches have the same series.
   query::IdSet named_;
-  absl::node_hash_map<int64_t, RankedSeries> names_;
+  RankedSeries order_;
+  // By rank.
+  std::vector<v1::Series> names_;
   // Each batch reuses them.
   std::deque<v1::Measurement> measurements_;
   std::vector<Point> points_;

@@ -36,22 +36,29 @@ v1::Run HeaderOf(v1::Run& run) {
 
 // Returns the ids of the runs that were new. They have no digests yet.
 absl::StatusOr<absl::flat_hash_set<int64_t>> InsertHeaders(
-    Transaction& transaction, int64_t project_id, model::Runs& runs) {
+    Transaction& transaction, int64_t project_id, model::Runs& runs,
+    absl::Span<const Arrival> arrivals) {
   Batch batch;
-  for (v1::Run& run : runs) {
+  for (int i = 0; i < runs.size(); ++i) {
+    v1::Run& run = runs[i];
     batch.Add({run.request_id(), run.environment(), run.commit(), run.branch(),
                run.has_pull_request() ? run.pull_request().number() : Value(),
                run.job(), run.imported(), model::EntersHistory(run),
-               model::FromProto(run.start_time()), HeaderOf(run)});
+               model::FromProto(run.start_time()), HeaderOf(run),
+               arrivals.empty() ? Value() : arrivals[i].receive_time});
   }
   ASSIGN_OR_RETURN(const Rows rows,
                    transaction.Query(R"(
       INSERT INTO runs (project_id, content_digest, request_id, environment,
         revision, branch, pull_request, job, imported, enters_history,
-        start_time, body)
-      SELECT $1, '', * FROM unnest($2::text[], $3::text[], $4::text[],
-        $5::text[], $6::integer[], $7::text[], $8::boolean[], $9::boolean[],
-        $10::timestamptz[], $11::bytea[])
+        start_time, body, receive_time)
+      SELECT $1, '', request_id, environment, revision, branch, pull_request, job,
+        imported, enters_history, start_time, body, coalesce(receive_time, now())
+      FROM unnest($2::text[], $3::text[], $4::text[], $5::text[], $6::integer[],
+        $7::text[], $8::boolean[], $9::boolean[], $10::timestamptz[], $11::bytea[],
+        $12::timestamptz[])
+        AS new (request_id, environment, revision, branch, pull_request, job,
+          imported, enters_history, start_time, body, receive_time)
       ON CONFLICT DO NOTHING
       RETURNING id)",
                                      batch.After({project_id})));
@@ -136,12 +143,11 @@ absl::Status CompleteHeaders(Transaction& transaction, int64_t project_id,
 
 }  // namespace
 
-absl::StatusOr<std::vector<bool>> StoreRuns(Transaction& transaction,
-                                            const Project& project,
-                                            model::Runs* runs,
-                                            const DisputeSink& warn) {
+absl::StatusOr<std::vector<bool>> StoreRuns(
+    Transaction& transaction, const Project& project, model::Runs* runs,
+    const DisputeSink& warn, absl::Span<const Arrival> arrivals) {
   ASSIGN_OR_RETURN(absl::flat_hash_set<int64_t> new_ids,
-                   InsertHeaders(transaction, project.id, *runs));
+                   InsertHeaders(transaction, project.id, *runs, arrivals));
   ASSIGN_OR_RETURN(RunDigests stored,
                    FillInRunIds(transaction, project.id, *runs));
   // Meanwhile PostgreSQL takes in the points. Nothing changes the runs any
@@ -167,6 +173,10 @@ absl::StatusOr<std::vector<bool>> StoreRuns(Transaction& transaction,
   }
   RETURN_IF_ERROR(SettleDigests(*runs, digests.get(), stored));
   if (new_runs.empty()) return is_new;
+  for (int i = 0; i < std::ssize(arrivals); ++i) {
+    if (arrivals[i].content_digest.empty()) continue;
+    stored[(*runs)[i].id()] = arrivals[i].content_digest;
+  }
   RETURN_IF_ERROR(MarkUnanalyzed(transaction, project.id, ids));
   RETURN_IF_ERROR(
       CompleteHeaders(transaction, project.id, new_runs, series, stored, warn));

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "absl/types/span.h"
 #include "benchwatch/v1/run.pb.h"
 #include "core/model/history.h"
 #include "storage/database/database.h"
@@ -16,14 +18,20 @@
 
 namespace benchwatch::storage {
 
+// How a run came to the server that exported it.
+struct Arrival {
+  absl::Time receive_time;
+  // May be empty.
+  std::string content_digest;
+};
+
 // Stores valid, normalised runs that have request ids and start times, with
 // their series, points and ancestry, and sets their ids. Returns for each
 // whether it was new, and so awaits analysis. AlreadyExists if a request id is
-// known for other content.
-absl::StatusOr<std::vector<bool>> StoreRuns(Transaction& transaction,
-                                            const Project& project,
-                                            model::Runs* runs,
-                                            const DisputeSink& warn = nullptr);
+// known for other content. An archive gives `arrivals`, one for each run.
+absl::StatusOr<std::vector<bool>> StoreRuns(
+    Transaction& transaction, const Project& project, model::Runs* runs,
+    const DisputeSink& warn = nullptr, absl::Span<const Arrival> arrivals = {});
 
 // What is unset selects everything.
 struct RunFilter {

@@ -262,6 +262,18 @@ def test_files_and_the_server_agree(online):
     assert values(online.json("top", "--commit", "c2")) == [("a", 20), ("b", 11)]
 
 
+def test_runs_that_take_several_messages_arrive_whole(online):
+    def rerun(attempt):
+        tests = [timed(f"{'long' * 100}{i}", i + attempt) for i in range(3000)]
+        return run_of(0, *tests, attempt=attempt) | {"request_id": f"attempt{attempt}"}
+
+    file = save(online, rerun(1), rerun(3))
+    online.run("import", file)
+    ranking = online.json("top")
+    assert ranking["origin"]["run_count"] == 2
+    assert ranking["items"] == online.json("top", file)["items"]
+
+
 def test_names_stay_text(client):
     names = ['=HYPERLINK("x")', " +1", "a,b", "x|y @all \x1b[2J"]
     file = results(client, *(timed(name, 9 - i) for i, name in enumerate(names)))

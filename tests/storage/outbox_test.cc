@@ -58,6 +58,19 @@ TEST_F(OutboxTest, AnExpiredHolderCannotTouchTheNextOnesTask) {
   EXPECT_EQ(Sql("SELECT count(*) FROM outbox"), "1");
 }
 
+TEST_F(OutboxTest, ADelayedTaskWaitsForItsReplacementButDelaysNoDueOne) {
+  const auto add_delayed = [&] {
+    ASSERT_OK(Call(EnqueueAfter, project_.id, queue_, "subject", v1::Commit(),
+                   absl::Hours(1)));
+  };
+  add_delayed();
+  add_delayed();
+  EXPECT_FALSE(Next());
+  Add("subject");
+  add_delayed();
+  EXPECT_TRUE(Next());
+}
+
 TEST_F(OutboxTest, ARenewedLeaseHolds) {
   Add("subject");
   ASSERT_OK(

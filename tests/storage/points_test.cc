@@ -41,7 +41,8 @@ class PointsTest : public test::DatabaseTest {
       model::NormalizeRun(&run);
     }
     model::AssignRequestIds(&runs_);
-    ASSERT_OK(Call(StoreRuns, project_, &runs_, nullptr));
+    ASSERT_OK(Call(StoreRuns, project_, &runs_, nullptr,
+                   absl::Span<const Arrival>()));
   }
 
   int Below(int limit) { return static_cast<int>(random_() % limit); }
@@ -142,11 +143,15 @@ TEST_F(PointsTest, HistoriesEqualThoseFromFilesAndRunsComeBackWhole) {
 }
 
 TEST_F(PointsTest, ManyRunsComeBackInTheOrderAskedFor) {
-  ASSERT_OK_AND_ASSIGN(
-      const model::Runs loaded, Call([&](Transaction& transaction) {
-        return PostgresStore::Open(transaction, project_)->LoadRuns({2, 0, 3});
-      }));
+  std::vector<EncodedMeasurements> measurements;
+  ASSERT_OK_AND_ASSIGN(model::Runs loaded, Call([&](Transaction& transaction) {
+                         return PostgresStore::Open(transaction, project_)
+                             ->LoadEncodedRuns({2, 0, 3}, measurements);
+                       }));
   for (int i = 0; const int row : {2, 0, 3}) {
+    for (const std::string& piece : measurements[i]) {
+      ASSERT_TRUE(loaded[i].MergeFromString(piece));
+    }
     EXPECT_EQ(test::Diff(loaded[i++], ByName(runs_[row])), "");
   }
 }

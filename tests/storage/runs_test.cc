@@ -30,7 +30,8 @@ class RunsTest : public test::DatabaseTest {
   absl::StatusOr<std::vector<bool>> Store(
       const std::vector<std::string>& texts) {
     model::Runs runs = Prepared(texts);
-    return Call(StoreRuns, project_, &runs, nullptr);
+    return Call(StoreRuns, project_, &runs, nullptr,
+                absl::Span<const Arrival>());
   }
 
   static constexpr char kRich[] = R"(
@@ -52,7 +53,8 @@ class RunsTest : public test::DatabaseTest {
 
 TEST_F(RunsTest, ARunComesBackWhole) {
   model::Runs runs = Prepared({kRich});
-  ASSERT_OK(Call(StoreRuns, project_, &runs, nullptr));
+  ASSERT_OK(
+      Call(StoreRuns, project_, &runs, nullptr, absl::Span<const Arrival>()));
   ASSERT_OK_AND_ASSIGN(
       const v1::Run run, Call([&](Transaction& transaction) {
         return PostgresStore::Open(transaction, project_)->LoadRun(0);

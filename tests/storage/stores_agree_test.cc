@@ -207,7 +207,8 @@ class StoresAgreeTest : public test::DatabaseTest,
     for (int begin = 0; begin < runs.size(); begin += 7) {
       model::Runs some(runs.begin() + begin,
                        runs.begin() + std::min(runs.size(), begin + 7));
-      ASSERT_OK(Call(StoreRuns, project_, &some, nullptr));
+      ASSERT_OK(Call(StoreRuns, project_, &some, nullptr,
+                     absl::Span<const Arrival>()));
       std::ranges::copy(some, runs.begin() + begin);
       ASSERT_OK(database_->Read([&](Transaction& transaction) {
         return PostgresStore::Open(transaction, project_).status();

@@ -8,6 +8,7 @@
 #include "clients/cli/files/input.h"
 #include "clients/cli/flags/head_flags.h"
 #include "clients/cli/flags/policy_flag.h"
+#include "clients/cli/keep_until_exit.h"
 #include "clients/cli/session.h"
 #include "clients/cli/submit/gate.h"
 #include "core/model/status_macros.h"
@@ -54,9 +55,9 @@ class CompareCommand : public Command {
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
-    const absl::StatusOr<v1::Comparison> comparison =
+    const auto& comparison = KeepUntilExit<absl::StatusOr<v1::Comparison>>(
         arguments.empty() ? AskServer(session)
-                          : CompareFiles(arguments, session.console());
+                          : CompareFiles(arguments, session.console()));
     if (!comparison.ok()) return gate_.Fail(comparison.status(), session);
     return gate_.Report(*comparison, session);
   }

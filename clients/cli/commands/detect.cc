@@ -8,6 +8,7 @@
 #include "clients/cli/files/input.h"
 #include "clients/cli/flags/policy_flag.h"
 #include "clients/cli/flags/selection.h"
+#include "clients/cli/keep_until_exit.h"
 #include "clients/cli/session.h"
 #include "core/model/packed_runs.h"
 #include "core/model/status_macros.h"
@@ -54,17 +55,15 @@ class DetectCommand : public Command {
     model::PackedRuns history;
     RETURN_IF_ERROR(
         ReadHistory(arguments, input_, session.console(), &history).status());
-    // Never freed: to take a long history apart would only delay the exit.
-    static query::FileStore* store = nullptr;
-    store = new query::FileStore(std::move(history), rules);
-    RETURN_IF_ERROR(store->index().RequireBranch(selection_.branch));
+    auto& store = KeepUntilExit<query::FileStore>(std::move(history), rules);
+    RETURN_IF_ERROR(store.index().RequireBranch(selection_.branch));
     session.console().WarnOfEach(
-        policy::FindUnusedRules(rules, store->index().ReportedSeries()));
+        policy::FindUnusedRules(rules, store.index().ReportedSeries()));
     session.console().ShowProgress("Looking for changes");
     ASSIGN_OR_RETURN(v1::Detection detection,
-                     query::Detect(*store, selection_.branch, options_));
+                     query::Detect(store, selection_.branch, options_));
     selection_.Apply(detection);
-    if (detection.changes().empty()) RETURN_IF_ERROR(RequireChoice(*store));
+    if (detection.changes().empty()) RETURN_IF_ERROR(RequireChoice(store));
     session.Answer(detection, [&](report::Page& page) {
       const std::string scope = report::JoinFacts(
           {selection_.branch,

@@ -5,11 +5,13 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/types/span.h"
 #include "api/client/client.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/files/input.h"
 #include "clients/cli/flags/policy_flag.h"
 #include "clients/cli/flags/selection.h"
+#include "clients/cli/keep_until_exit.h"
 #include "clients/cli/session.h"
 #include "clients/cli/terminal/spelling.h"
 #include "core/model/keep_if.h"
@@ -253,9 +255,9 @@ class HistoryCommand : public Command {
       page.AddGap();
       report::RenderHistory(*series, findings_, all_, page);
     }
-    SeriesList rest;
+    std::vector<const v1::Series*> rest;
     for (const v1::Series& series : histories_.series()) {
-      if (std::ranges::count(drawn, &series) == 0) *rest.Add() = series;
+      if (std::ranges::count(drawn, &series) == 0) rest.push_back(&series);
     }
     if (!rest.empty()) RenderCandidates(rest, !drawn.empty(), page);
     if (has_older_ && !drawn.empty()) {
@@ -274,8 +276,8 @@ class HistoryCommand : public Command {
     }
   }
 
-  void RenderCandidates(const SeriesList& list, bool are_others,
-                        report::Page& page) const {
+  void RenderCandidates(absl::Span<const v1::Series* const> list,
+                        bool are_others, report::Page& page) const {
     page.AddGap();
     page.AddParagraph(
         {absl::StrCat(
@@ -300,7 +302,7 @@ class HistoryCommand : public Command {
   int limit_ = 0;
   bool all_ = false;
 
-  Histories histories_;
+  Histories& histories_ = KeepUntilExit<Histories>();
   bool has_older_ = false;
   Findings findings_;
 };

@@ -12,6 +12,7 @@
 #include "clients/cli/commands.h"
 #include "clients/cli/files/input.h"
 #include "clients/cli/flags/run_flags.h"
+#include "clients/cli/keep_until_exit.h"
 #include "clients/cli/session.h"
 #include "core/model/request_id.h"
 #include "core/model/status_macros.h"
@@ -116,7 +117,8 @@ class ImportCommand : public Command {
     }
     ASSIGN_OR_RETURN(client::Client server, session.Connect(retry_for_));
     input_.name = run_flags_.name;
-    ASSIGN_OR_RETURN(v1::Results history,
+    auto& history = KeepUntilExit<v1::Results>();
+    ASSIGN_OR_RETURN(history,
                      ReadHistory(arguments, input_, session.console()));
     RETURN_IF_ERROR(At(absl::StrJoin(arguments, ", "),
                        Prepare(*history.mutable_runs(), session.console())));

@@ -7,6 +7,7 @@
 #include "absl/time/clock.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/flags/survey_input.h"
+#include "clients/cli/keep_until_exit.h"
 #include "clients/cli/session.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
@@ -76,8 +77,8 @@ class TopCommand : public Command {
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
     RETURN_IF_ERROR(SettleOptions());
-    ASSIGN_OR_RETURN(const v1::SelectRunsResponse chosen,
-                     input_.Choose(arguments, "", session));
+    auto& chosen = KeepUntilExit<v1::SelectRunsResponse>();
+    ASSIGN_OR_RETURN(chosen, input_.Choose(arguments, "", session));
     ASSIGN_OR_RETURN(const v1::SelectRunsResponse earlier,
                      ChooseEarlier(chosen, session));
     ASSIGN_OR_RETURN(v1::Ranking ranking,

@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "clients/cli/files/input.h"
+#include "clients/cli/keep_until_exit.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 #include "core/policy/warnings.h"
@@ -78,8 +79,8 @@ v1::SelectRunsRequest SurveyInput::Request() const {
 
 absl::StatusOr<v1::Matrix> SurveyInput::MakeMatrix(
     const Arguments& paths, survey::MatrixOptions options, Session& session) {
-  ASSIGN_OR_RETURN(const v1::SelectRunsResponse chosen,
-                   Choose(paths, options.key, session));
+  auto& chosen = KeepUntilExit<v1::SelectRunsResponse>();
+  ASSIGN_OR_RETURN(chosen, Choose(paths, options.key, session));
   options.filter = filter_;
   if (options.key == survey::kByFile) {
     options.key = absl::StrCat(survey::kLabelPrefix, survey::kByFile);

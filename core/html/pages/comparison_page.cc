@@ -5,7 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/string_view.h"
 #include "core/html/layout.h"
 #include "core/html/plots/distribution_plot.h"
 #include "core/html/plots/history_plot.h"
@@ -82,19 +84,17 @@ Html Footnotes(const std::vector<std::string>& footnotes) {
   return all;
 }
 
-Html FoldedRows(const Site& site, report::ComparisonView& view, size_t most) {
+Html FoldedRows(const Site& site, const report::ComparisonView& view) {
   if (view.folded.empty()) return {};
-  const size_t count = view.folded_rows.rows.size();
-  view.folded_rows.rows.resize(std::min(count, most));
-  // Each row brings at most one footnote, and they come in the rows' order.
-  view.folded_footnotes.resize(std::min(view.folded_footnotes.size(), most));
-  return Tag("details", {},
-             {Tag("summary", {}, "The other rows: " + view.folded),
-              RowTable(site, view.folded_rows, view.folded_sources),
-              Footnotes(view.folded_footnotes),
-              OmittedRemark(count - view.folded_rows.rows.size(), "row",
-                            {Box("code", "", "benchwatch compare --all"),
-                             " lists every one."})});
+  return Tag(
+      "details", {},
+      {Tag("summary", {}, "The other rows: " + view.folded),
+       RowTable(site, view.folded_rows, view.folded_sources),
+       Footnotes(view.folded_footnotes),
+       OmittedRemark(view.folded_sources.size() - view.folded_rows.rows.size(),
+                     "row",
+                     {Box("code", "", "benchwatch compare --all"),
+                      " lists every one."})});
 }
 
 Distribution DescribeSide(const std::string& name, report::Tone tone,
@@ -147,10 +147,25 @@ RowList RowsToDraw(RowList rows) {
   return rows;
 }
 
+// Most benchmarks have too few rows, and copying their names would be in vain.
+RowList RowsThatMaySweep(const RowList& rows) {
+  std::vector<std::pair<absl::string_view, absl::string_view>> names;
+  absl::flat_hash_map<decltype(names)::value_type, int> counts;
+  for (const v1::Row* row : rows) {
+    ++counts[names.emplace_back(
+        row->suite(), SweptName(row->benchmark(), row->parameters()))];
+  }
+  RowList kept;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (counts[names[i]] >= kLeastSweptValues) kept.push_back(rows[i]);
+  }
+  return kept;
+}
+
 std::vector<SweepPoint> SweepPointsOfSides(const v1::Comparison& comparison) {
   std::vector<SweepPoint> points;
   const std::string base_name = report::NameOfBase(comparison);
-  for (const v1::Row* main : model::MainRows(comparison)) {
+  for (const v1::Row* main : RowsThatMaySweep(model::MainRows(comparison))) {
     const v1::Row& row = *main;
     for (const auto& [name, side] : {std::pair(base_name.c_str(), &row.base()),
                                      std::pair("head", &row.head())}) {
@@ -168,8 +183,8 @@ std::string ComparisonPage(Site site, const v1::Comparison& comparison,
   constexpr size_t kMostSweeps = 8;
   if (comparison.baseline_commit_count() > 0)
     site.branch = comparison.base_branch();
-  report::ComparisonView view =
-      report::ViewComparison(comparison, /*fold=*/true);
+  const report::ComparisonView view =
+      report::ViewComparison(comparison, /*fold=*/true, most_rows);
   const report::Labeler label(comparison.rows());
   Html cards;
   for (const v1::Row* row : RowsToDraw(view.sources)) {
@@ -188,7 +203,7 @@ std::string ComparisonPage(Site site, const v1::Comparison& comparison,
        Remark("~ is no change beyond noise, ? is a change that is not "
               "established, and “detects” is the smallest change that would "
               "have been called a regression."),
-       FoldedRows(site, view, most_rows),
+       FoldedRows(site, view),
        Section("Before and after", Box("div", "cards", cards)),
        SweepSection(SweepPointsOfSides(comparison), kMostSweeps)});
 }

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <map>
 #include <set>
-#include <tuple>
 #include <utility>
 
 #include "absl/strings/numbers.h"
@@ -26,6 +25,7 @@ constexpr size_t kLinesAPlot = 6;
 
 constexpr double kLeastPointGap = 0.002;
 
+using PointGroup = std::vector<const SweepPoint*>;
 using SweepLine = std::map<double, const SweepPoint*>;
 using NamedLines = std::vector<std::pair<std::string, SweepLine>>;
 
@@ -45,25 +45,22 @@ std::optional<double> SweptNumber(absl::string_view text) {
 // Makes a parameter of the number that ends a name.
 void SplitOffArgument(v1::Series& series) {
   const std::string name = series.benchmark();
-  const size_t slash = name.rfind('/');
-  if (slash == std::string::npos || !SweptNumber(name.substr(slash + 1)) ||
-      series.parameters().contains("argument")) {
-    return;
-  }
-  (*series.mutable_parameters())["argument"] = name.substr(slash + 1);
-  series.set_benchmark(name.substr(0, slash));
+  const size_t end = SweptName(name, series.parameters()).size();
+  if (end == name.size()) return;
+  (*series.mutable_parameters())["argument"] = name.substr(end + 1);
+  series.set_benchmark(name.substr(0, end));
 }
 
 // The parameter that takes the most numbers, if one takes three.
-std::string SweptParameter(const std::vector<SweepPoint>& points) {
+std::string SweptParameter(const PointGroup& points) {
   std::map<std::string, std::set<double>> numbers;
-  for (const SweepPoint& point : points) {
-    for (const auto& [name, text] : point.series.parameters()) {
+  for (const SweepPoint* point : points) {
+    for (const auto& [name, text] : point->series.parameters()) {
       if (const auto number = SweptNumber(text)) numbers[name].insert(*number);
     }
   }
   std::string swept;
-  size_t most = 2;
+  size_t most = kLeastSweptValues - 1;
   for (const auto& [name, taken] : numbers) {
     if (taken.size() <= most) continue;
     swept = name;
@@ -72,17 +69,16 @@ std::string SweptParameter(const std::vector<SweepPoint>& points) {
   return swept;
 }
 
-NamedLines TraceLines(const std::vector<SweepPoint>& points,
-                      const std::string& parameter) {
+NamedLines TraceLines(const PointGroup& points, const std::string& parameter) {
   std::map<std::string, SweepLine> lines;
-  for (const SweepPoint& point : points) {
-    model::StringMap others = point.series.parameters();
+  for (const SweepPoint* point : points) {
+    model::StringMap others = point->series.parameters();
     const std::optional<double> x = SweptNumber(others[parameter]);
     if (!x) continue;
     others.erase(parameter);
     lines[report::JoinFacts({model::FormatParameters(others),
-                             point.series.environment(), point.variant})][*x] =
-        &point;
+                             point->series.environment(), point->variant})]
+         [*x] = point;
   }
   return {lines.begin(), lines.end()};
 }
@@ -235,16 +231,26 @@ Html DrawSweep(const Sweep& sweep) {
 
 }  // namespace
 
-Html SweepSection(const std::vector<SweepPoint>& points, size_t most_plots) {
-  using Key =
-      std::tuple<bool, std::string, std::string, std::string, std::string>;
-  std::map<Key, std::vector<SweepPoint>> benchmarks;
-  for (SweepPoint point : points) {
+absl::string_view SweptName(absl::string_view benchmark,
+                            const model::StringMap& parameters) {
+  const size_t slash = benchmark.rfind('/');
+  if (slash == benchmark.npos || !SweptNumber(benchmark.substr(slash + 1)) ||
+      parameters.contains("argument")) {
+    return benchmark;
+  }
+  return benchmark.substr(0, slash);
+}
+
+Html SweepSection(std::vector<SweepPoint> points, size_t most_plots) {
+  std::map<std::pair<bool, std::string>, PointGroup> benchmarks;
+  for (SweepPoint& point : points) {
     SplitOffArgument(point.series);
     const v1::Series& series = point.series;
-    Key key(series.auxiliary(), series.suite(), series.benchmark(),
-            series.metric(), series.unit());
-    benchmarks[std::move(key)].push_back(std::move(point));
+    const absl::string_view end("\0", 1);
+    benchmarks[{series.auxiliary(),
+                absl::StrCat(series.suite(), end, series.benchmark(), end,
+                             series.metric(), end, series.unit())}]
+        .push_back(&point);
   }
   Html plots;
   size_t count = 0;
@@ -256,7 +262,7 @@ Html SweepSection(const std::vector<SweepPoint>& points, size_t most_plots) {
       if (++count > most_plots) continue;
       const size_t end = std::min(lines.size(), first + kLinesAPlot);
       plots +=
-          DrawSweep({&group.front().series, parameter,
+          DrawSweep({&group.front()->series, parameter,
                      NamedLines(lines.begin() + first, lines.begin() + end)});
     }
   }

@@ -7,8 +7,10 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/string_view.h"
 #include "benchwatch/v1/series.pb.h"
 #include "core/html/markup.h"
+#include "core/model/series.h"
 
 namespace benchwatch::html {
 
@@ -31,10 +33,16 @@ SweepPoint ToSweepPoint(v1::Series series, std::string variant,
   return point;
 }
 
+inline constexpr int kLeastSweptValues = 3;
+
+// The name that the results of one sweep share: "BM_sort" of "BM_sort/1024".
+absl::string_view SweptName(absl::string_view benchmark,
+                            const model::StringMap& parameters);
+
 // A section with a plot for each benchmark that ran at three or more values of
 // a numeric parameter, or of a number that ends its name ("BM_sort/1024"). Each
 // combination of its other parameters is a line. Nothing if there is none.
-Html SweepSection(const std::vector<SweepPoint>& points, size_t most_plots);
+Html SweepSection(std::vector<SweepPoint> points, size_t most_plots);
 
 }  // namespace benchwatch::html
 

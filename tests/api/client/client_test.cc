@@ -177,7 +177,10 @@ TEST_F(ClientTest, SendsManyRunsInBatchesAndSaysHowFarItGot) {
   service_.FailNext({grpc::OK, grpc::INTERNAL});
   EXPECT_THAT(Upload({&half, &half, &run_}),
               test::IsError(absl::StatusCode::kInternal, "first 2 of 3 runs"));
-  EXPECT_EQ(service_.uploads().size(), 2U);
+  const auto uploads = service_.uploads();
+  ASSERT_EQ(uploads.size(), 2U);
+  EXPECT_TRUE(uploads[0].parts.at(0).more_follows());
+  EXPECT_FALSE(uploads[1].parts.at(0).more_follows());
 }
 
 TEST_F(ClientTest, SendsTheTokenOnlyIfThereIsOne) {

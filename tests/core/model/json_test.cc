@@ -240,6 +240,7 @@ TEST(JsonTest, AcceptsWhatProtobufAccepts) {
     }
   };
   check(v1::Run());
+  check(v1::Measurement());
   check(v1::Trial());
   check(v1::Commit());
   check(v1::ArchiveRecord());

@@ -126,6 +126,13 @@ TEST(RenderComparisonTest, FoldsManyUnchangedRowsAndSaysWhatTheyAreWorth) {
   EXPECT_THAT(ComparisonText(comparison, /*all=*/true), HasSubstr("quiet99"));
 }
 
+TEST(ViewComparisonTest, LaysOutOnlyTheFoldedRowsThatAreAskedFor) {
+  const v1::Comparison comparison = LongComparison(100);
+  const ComparisonView view = ViewComparison(comparison, /*fold=*/true, 3);
+  EXPECT_EQ(view.folded_rows.rows.size(), 3U);
+  EXPECT_EQ(view.folded_sources.size(), 101U);
+}
+
 TEST(RenderComparisonTest, NamesAWholeSuiteAndPartialFailures) {
   EXPECT_THAT(
       ComparisonText(test::FromText<v1::Comparison>(R"pb(
