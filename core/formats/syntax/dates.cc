@@ -107,10 +107,14 @@ absl::Status BadDate(absl::string_view text, absl::string_view cause) {
 }  // namespace
 
 void DateStyle::Observe(absl::string_view text) {
+  // This sees every row of a table, so it does not read the whole date.
+  static const LazyRE2 kYearLast = {R"(^(\d\d?)[-/](\d\d?)[-/]\d)"};
   if (text.size() > 4 && text[4] == '-' && absl::ascii_isdigit(text[2])) return;
-  const DateReadings date = ReadDate(text);
-  day_first_ |= date.day_first && !date.month_first;
-  month_first_ |= date.month_first && !date.day_first;
+  int first = 0;
+  int second = 0;
+  if (!Holds(text, kYearLast, &first, &second)) return;
+  day_first_ |= first > 12;
+  month_first_ |= second > 12;
 }
 
 absl::StatusOr<absl::Time> DateStyle::Parse(absl::string_view text) const {
