@@ -16,9 +16,9 @@
 #include "benchwatch/v1/transfer.grpc.pb.h"
 #include "core/formats/syntax/decoder.h"
 #include "core/model/json.h"
+#include "core/model/part_arena.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
-#include "google/protobuf/arena.h"
 
 namespace benchwatch::client {
 namespace {
@@ -59,9 +59,9 @@ absl::Status Download(Client& server,
         }
         v1::TransferService::Stub stub(channel);
         const auto reader = (stub.*method)(context, request);
+        model::PartArena arena;
         for (std::string text; written.ok(); text.clear()) {
-          google::protobuf::Arena arena;
-          Part& part = *google::protobuf::Arena::CreateMessage<Part>(&arena);
+          Part& part = arena.Next<Part>();
           if (!reader->Read(&part)) break;
           begun = true;
           written = AppendPart(part, text);
@@ -97,19 +97,14 @@ absl::Status ForEachArchiveLine(std::istream& in, formats::ChunkConsumer take) {
 // has ended the call, whose status then has the cause.
 absl::Status SendRecords(std::istream& in, const std::string& project,
                          grpc::ClientWriter<v1::ImportProjectRequest>& writer) {
-  constexpr size_t kLineBytesInPart = 1 << 20;
-  google::protobuf::Arena arena;
-  const auto new_part = [&arena] {
-    arena.Reset();
-    return google::protobuf::Arena::CreateMessage<v1::ImportProjectRequest>(
-        &arena);
-  };
-  v1::ImportProjectRequest* part = new_part();
+  constexpr size_t kLineBytesInPart = 256 << 10;
+  model::PartArena arena;
+  auto* part = &arena.Next<v1::ImportProjectRequest>();
   part->set_project(project);
   size_t bytes = 0;
   const auto send = [&] {
     if (!writer.Write(*part)) return absl::CancelledError("the call has ended");
-    part = new_part();
+    part = &arena.Next<v1::ImportProjectRequest>();
     bytes = 0;
     return absl::OkStatus();
   };

@@ -1,6 +1,7 @@
 #include "core/report/comparison_notes.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -46,6 +47,8 @@ std::string DescribeFailureCount(const v1::FailureCount& count,
 }
 
 Text DescribeReruns(const v1::Comparison& comparison) {
+  // Next to a regression or a failure, a rerun would decide nothing.
+  if (comparison.verdict() != v1::VERDICT_SUSPECT) return {};
   std::vector<std::string> names;
   for (const v1::SuiteRow& row : comparison.suite_rows()) {
     if (row.verdict() != v1::VERDICT_SUSPECT) continue;
@@ -57,8 +60,7 @@ Text DescribeReruns(const v1::Comparison& comparison) {
     if (row.verdict() != v1::VERDICT_SUSPECT) continue;
     names.push_back(label(row).Render(/*color=*/false));
   }
-  // Next to a regression or a failure, a rerun would decide nothing.
-  if (names.empty() || comparison.verdict() != v1::VERDICT_SUSPECT) return {};
+  if (names.empty()) return {};
   return Text("Rerun to decide:", Tone::kCaution)
       .Add(" ")
       .Add(JoinWords(std::move(names)));
@@ -86,14 +88,15 @@ std::string DescribeRegain(const v1::Regain& regain, const v1::Row& row) {
 void AddRegainNotes(const v1::Comparison& comparison,
                     std::vector<Text>& notes) {
   constexpr int kMostRegains = 8;
-  const Labeler label(comparison.rows());
+  std::optional<Labeler> label;
   int count = 0;
   for (const v1::Row& row : comparison.rows()) {
     for (const v1::Regain& regain : row.regains()) {
       const bool news =
           regain.incident_id() == 0 || row.verdict() == v1::VERDICT_IMPROVEMENT;
       if (!news || row.auxiliary() || ++count > kMostRegains) continue;
-      notes.push_back(label(row).Add(DescribeRegain(regain, row)));
+      if (!label) label.emplace(comparison.rows());
+      notes.push_back((*label)(row).Add(DescribeRegain(regain, row)));
     }
   }
   if (count > kMostRegains) {

@@ -178,11 +178,11 @@ std::vector<ReportEntry> OrderEntries(const v1::Comparison& comparison) {
     entries.push_back({.verdict = suite.verdict(), .suite = &suite});
   }
   const std::vector<const v1::Row*> main_rows = model::MainRows(comparison);
-  const absl::flat_hash_set<const v1::Row*> main(main_rows.begin(),
-                                                 main_rows.end());
+  auto next_main = main_rows.begin();
   for (const v1::Row& row : comparison.rows()) {
-    entries.push_back(
-        {.verdict = row.verdict(), .row = &row, .main = main.contains(&row)});
+    const bool main = next_main != main_rows.end() && *next_main == &row;
+    if (main) ++next_main;
+    entries.push_back({.verdict = row.verdict(), .row = &row, .main = main});
   }
   std::ranges::stable_sort(entries, {}, [](const ReportEntry& entry) {
     return std::pair(entry.verdict == v1::VERDICT_UNCHANGED, entry.verdict);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "benchwatch/v1/transfer.grpc.pb.h"
+#include "core/model/part_arena.h"
 #include "core/model/wire_format.h"
 #include "core/report/runs_csv.h"
 #include "services/ingestion/archive_import.h"
@@ -18,14 +19,14 @@ namespace benchwatch::ingestion {
 namespace {
 
 // Gathers the items of a response's one repeated field, and spools them as
-// serialised parts of about 1 MiB.
+// serialised parts of about 128 KiB.
 class PartSpooler {
  public:
   PartSpooler(const grpc::ServerContext& context, Spool& spool)
       : context_(context), spool_(spool) {}
 
   absl::Status Add(absl::string_view item) {
-    constexpr size_t kFullPartBytes = 1 << 20;
+    constexpr size_t kFullPartBytes = 128 << 10;
     if (part_.size() >= kFullPartBytes) RETURN_IF_ERROR(Flush());
     model::AppendFieldHead(/*number=*/1, item.size(), part_);
     part_.append(item.data(), item.size());
@@ -111,11 +112,9 @@ absl::StatusOr<std::string> ReceiveArchive(
     storage::Database& database,
     grpc::ServerReader<v1::ImportProjectRequest>& reader, Spool& spool) {
   std::optional<std::string> name;
+  model::PartArena arena;
   while (true) {
-    google::protobuf::Arena arena;
-    auto& part =
-        *google::protobuf::Arena::CreateMessage<v1::ImportProjectRequest>(
-            &arena);
+    auto& part = arena.Next<v1::ImportProjectRequest>();
     if (!reader.Read(&part)) break;
     if (!name) {
       name = part.project();

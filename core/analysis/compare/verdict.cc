@@ -5,6 +5,8 @@
 #include <cmath>
 #include <set>
 #include <tuple>
+#include <utility>
+#include <vector>
 
 #include "core/model/metrics.h"
 
@@ -60,10 +62,15 @@ void SortWorstFirst(v1::Comparison& report) {
     return std::tuple(row->verdict(), row->auxiliary(), -UnjudgedGrowth(*row),
                       size(std::abs(row->change())));
   };
-  std::stable_sort(
-      report.mutable_rows()->pointer_begin(),
-      report.mutable_rows()->pointer_end(),
-      [&](const v1::Row* a, const v1::Row* b) { return rank(a) < rank(b); });
+  // Each row is read once, as those of a large report do not fit in the cache.
+  auto& rows = *report.mutable_rows();
+  std::vector<std::pair<decltype(rank(nullptr)), v1::Row*>> ranked;
+  ranked.reserve(rows.size());
+  for (v1::Row& row : rows) ranked.emplace_back(rank(&row), &row);
+  std::ranges::stable_sort(ranked, {},
+                           [](const auto& entry) { return entry.first; });
+  std::transform(ranked.begin(), ranked.end(), rows.pointer_begin(),
+                 [](const auto& entry) { return entry.second; });
   std::stable_sort(report.mutable_suite_rows()->pointer_begin(),
                    report.mutable_suite_rows()->pointer_end(),
                    [](const v1::SuiteRow* a, const v1::SuiteRow* b) {
