@@ -8,6 +8,7 @@ option(BENCHWATCH_WERROR "Treat warnings as errors" "$ENV{BENCHWATCH_WERROR}")
 
 include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Precompiled.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(proto)

@@ -23,7 +23,8 @@ elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
 endif()
 
 find_program(CCACHE ccache)
-if(CCACHE)
+# It declines what uses a precompiled header.
+if(CCACHE AND BENCHWATCH_UNIFIED)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 find_program(MOLD mold)

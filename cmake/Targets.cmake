@@ -40,6 +40,7 @@ function(_benchwatch_configure target)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
   target_compile_options(${target} PRIVATE ${BENCHWATCH_WARNINGS})
   target_link_libraries(${target} PUBLIC ${ARGN})
+  benchwatch_use_precompiled(${target})
   set_property(GLOBAL APPEND PROPERTY BENCHWATCH_TARGETS ${target})
 endfunction()
 

@@ -26,6 +26,8 @@ endforeach()
 add_library(proto_messages STATIC ${messages_sources})
 target_include_directories(proto_messages SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(proto_messages PUBLIC deps::protobuf)
+benchwatch_use_precompiled(proto_messages)
 
 add_library(proto_services STATIC ${services_sources})
 target_link_libraries(proto_services PUBLIC proto_messages deps::grpc)
+benchwatch_use_precompiled(proto_services)

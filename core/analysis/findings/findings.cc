@@ -35,7 +35,8 @@ void AddUnderRule(std::vector<v1::Finding> more,
 }  // namespace
 
 std::string DetectorName(const DetectorOptions& options) {
-  return absl::StrCat("levels/6 min_change=", options.min_change);
+  return absl::StrCat("levels/", DetectorSourcesDigest(),
+                      " min_change=", options.min_change);
 }
 
 std::vector<v1::Finding> FindChanges(const model::History& history,
