@@ -2,16 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <utility>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
 #include "absl/strings/str_cat.h"
+#include "core/model/keep_if.h"
 #include "core/model/name_index.h"
 #include "core/model/series.h"
 #include "core/model/series_keys.h"
 #include "core/model/text.h"
-#include "core/model/units.h"
 #include "core/stats/numerics/order.h"
 
 namespace benchwatch::model {
@@ -80,6 +80,27 @@ void CompleteTrials(v1::Measurement& measurement) {
   CompleteEach(*measurement.mutable_base_trials(), v1::STATUS_OK);
 }
 
+// Derives status and value from the trials.
+void Summarize(v1::Measurement& measurement) {
+  absl::InlinedVector<double, 8> values;
+  bool all_skipped = !measurement.trials().empty();
+  for (const v1::Trial& trial : measurement.trials()) {
+    if (trial.status() == v1::STATUS_OK && trial.has_value()) {
+      values.push_back(trial.value());
+    }
+    if (IsFailure(trial.status()) && !IsFailure(measurement.status())) {
+      measurement.set_status(trial.status());
+    }
+    all_skipped &= trial.status() == v1::STATUS_SKIPPED;
+  }
+  if (measurement.status() == v1::STATUS_UNSPECIFIED) {
+    measurement.set_status(all_skipped ? v1::STATUS_SKIPPED : v1::STATUS_OK);
+  }
+  if (!measurement.has_value() && !values.empty()) {
+    measurement.set_value(stats::Median(values));
+  }
+}
+
 // Moves a summary into a trial, so that it can stand beside other trials.
 void DemoteSummary(v1::Measurement& measurement) {
   if (measurement.trials().empty()) measurement.add_trials();
@@ -107,79 +128,65 @@ void MergeTrials(v1::Measurement& from, v1::Measurement& into) {
   into.mutable_base_trials()->MergeFrom(from.base_trials());
 }
 
-// Moves the trials of each series to its first measurement. Returns for each
-// measurement whether it was emptied.
-std::vector<bool> MergeRepeatedSeries(v1::Run& run) {
+// Moves the trials of each series to its first measurement, and removes the
+// others.
+void MergeRepeatedSeries(v1::Run& run) {
   const SeriesKeys keys(run);
   const auto key_at = [&keys](int index) { return keys[index]; };
   NameIndex firsts;
-  firsts.Reserve(run.measurements_size());
-  std::vector<bool> merged(run.measurements_size());
-  for (int i = 0; i < run.measurements_size(); ++i) {
+  firsts.Reserve(keys.size());
+  auto& measurements = *run.mutable_measurements();
+  const std::vector<v1::Measurement*> all(measurements.pointer_begin(),
+                                          measurements.pointer_end());
+  int kept = 0;
+  for (int i = 0; i < keys.size(); ++i) {
     const int first = firsts.Insert(keys[i], i, key_at);
-    if (first == i) continue;
-    MergeTrials(*run.mutable_measurements(i), *run.mutable_measurements(first));
-    merged[i] = true;
-  }
-  return merged;
-}
-
-// Derives status and value from the trials. False if nothing is left to keep.
-bool Summarize(v1::Measurement& measurement) {
-  absl::InlinedVector<double, 8> values;
-  bool all_skipped = !measurement.trials().empty();
-  for (const v1::Trial& trial : measurement.trials()) {
-    if (trial.status() == v1::STATUS_OK && trial.has_value()) {
-      values.push_back(trial.value());
+    if (first == i) {
+      measurements.SwapElements(kept++, i);
+    } else {
+      MergeTrials(*all[i], *all[first]);
     }
-    if (IsFailure(trial.status()) && !IsFailure(measurement.status())) {
-      measurement.set_status(trial.status());
-    }
-    all_skipped &= trial.status() == v1::STATUS_SKIPPED;
   }
-  if (measurement.status() == v1::STATUS_UNSPECIFIED) {
-    measurement.set_status(all_skipped ? v1::STATUS_SKIPPED : v1::STATUS_OK);
-  }
-  if (!measurement.has_value() && !values.empty()) {
-    measurement.set_value(stats::Median(values));
-  }
-  return measurement.has_value() || measurement.status() != v1::STATUS_OK;
+  if (kept == keys.size()) return;
+  measurements.DeleteSubrange(kept, keys.size() - kept);
+  for (v1::Measurement& measurement : measurements) Summarize(measurement);
 }
 
 }  // namespace
 
+void MeasurementNormalizer::Normalize(v1::Measurement& measurement,
+                                      std::vector<std::string>& warnings) {
+  const auto [unit, unseen] = units_.try_emplace(measurement.unit());
+  if (unseen) unit->second = ParseUnit(measurement.unit());
+  if (measurement.direction() == v1::DIRECTION_UNSPECIFIED) {
+    measurement.set_direction(ImpliedDirection(measurement, unit->second));
+  }
+  measurement.set_unit(unit->second.name);
+  if (const int dropped = ConvertNumbers(unit->second, measurement)) {
+    warnings.push_back(absl::StrCat(
+        Quote(BenchmarkName(measurement)), ": dropped ", dropped,
+        dropped == 1 ? " number that is" : " numbers that are", " not finite"));
+  }
+  CompleteTrials(measurement);
+  Summarize(measurement);
+}
+
 std::vector<std::string> NormalizeRun(v1::Run* run) {
   std::vector<std::string> warnings;
-  absl::flat_hash_map<std::string, Unit> units;
+  MeasurementNormalizer normalizer;
+  bool any_empty = false;
   for (v1::Measurement& measurement : *run->mutable_measurements()) {
-    const auto [unit, unseen] = units.try_emplace(measurement.unit());
-    if (unseen) unit->second = ParseUnit(measurement.unit());
-    if (measurement.direction() == v1::DIRECTION_UNSPECIFIED) {
-      measurement.set_direction(ImpliedDirection(measurement, unit->second));
-    }
-    measurement.set_unit(unit->second.name);
-    if (const int dropped = ConvertNumbers(unit->second, measurement)) {
-      warnings.push_back(
-          absl::StrCat(Quote(BenchmarkName(measurement)), ": dropped ", dropped,
-                       dropped == 1 ? " number that is" : " numbers that are",
-                       " not finite"));
-    }
-    CompleteTrials(measurement);
+    normalizer.Normalize(measurement, warnings);
+    any_empty |= IsEmpty(measurement);
   }
-
-  auto& measurements = *run->mutable_measurements();
-  const std::vector<bool> merged = MergeRepeatedSeries(*run);
-  int kept = 0;
-  for (int i = 0; i < measurements.size(); ++i) {
-    if (merged[i]) continue;
-    if (Summarize(measurements[i])) {
-      measurements.SwapElements(kept++, i);
-    } else {
-      warnings.push_back(absl::StrCat(Quote(BenchmarkName(measurements[i])),
-                                      ": dropped, as it has no value"));
-    }
+  MergeRepeatedSeries(*run);
+  if (!any_empty) return warnings;
+  for (const v1::Measurement& measurement : run->measurements()) {
+    if (!IsEmpty(measurement)) continue;
+    warnings.push_back(absl::StrCat(Quote(BenchmarkName(measurement)),
+                                    ": dropped, as it has no value"));
   }
-  measurements.DeleteSubrange(kept, measurements.size() - kept);
+  KeepIf(*run->mutable_measurements(), std::not_fn(IsEmpty));
   return warnings;
 }
 

@@ -4,11 +4,9 @@
 #include <numeric>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "core/model/digest.h"
 #include "core/model/series.h"
-#include "core/model/series_keys.h"
 
 namespace benchwatch::model {
 namespace {
@@ -27,14 +25,14 @@ void DigestTrial(const v1::Trial& trial, Digest& digest) {
   for (const double sample : trial.samples()) digest.AddReal(sample);
 }
 
-void DigestMeasurements(const v1::Run& run, Digest& digest) {
-  const SeriesKeys keys(run);
-  std::vector<int> order(run.measurements_size());
+void DigestMeasurements(const SeriesKeys& keys, MeasurementAt measurement_at,
+                        Digest& digest) {
+  std::vector<int> order(keys.size());
   std::iota(order.begin(), order.end(), 0);
   // Merging suits names that come in long ascending stretches.
   std::ranges::stable_sort(order, {}, [&](int index) { return keys[index]; });
   for (const int index : order) {
-    const v1::Measurement* measurement = &run.measurements(index);
+    const v1::Measurement* measurement = &measurement_at(index);
     digest.AddText(keys[index])
         .AddInteger(measurement->status())
         .AddInteger(measurement->has_value())
@@ -52,38 +50,48 @@ void DigestMeasurements(const v1::Run& run, Digest& digest) {
 
 }  // namespace
 
-std::string ContentDigest(const v1::Run& run) {
+std::string ContentDigest(const v1::Run& header, const SeriesKeys& keys,
+                          MeasurementAt measurement_at) {
   Digest digest;
-  digest.AddText(run.environment())
-      .AddText(run.commit())
-      .AddInteger(run.dirty())
-      .AddText(run.branch())
-      .AddInteger(run.pull_request().number())
-      .AddText(run.pull_request().target_branch())
-      .AddText(run.pull_request().base_commit())
-      .AddText(run.pull_request().head_commit())
-      .AddText(run.paired_base())
-      .AddText(run.job())
-      .AddText(run.build())
-      .AddInteger(run.attempt())
-      .AddInteger(run.shard())
-      .AddInteger(run.shard_count())
-      .AddInteger(static_cast<int64_t>(run.labels().size()));
-  for (const auto& [key, value] : SortedEntries(run.labels())) {
+  digest.AddText(header.environment())
+      .AddText(header.commit())
+      .AddInteger(header.dirty())
+      .AddText(header.branch())
+      .AddInteger(header.pull_request().number())
+      .AddText(header.pull_request().target_branch())
+      .AddText(header.pull_request().base_commit())
+      .AddText(header.pull_request().head_commit())
+      .AddText(header.paired_base())
+      .AddText(header.job())
+      .AddText(header.build())
+      .AddInteger(header.attempt())
+      .AddInteger(header.shard())
+      .AddInteger(header.shard_count())
+      .AddInteger(static_cast<int64_t>(header.labels().size()));
+  for (const auto& [key, value] : SortedEntries(header.labels())) {
     digest.AddText(key).AddText(value);
   }
-  DigestMeasurements(run, digest);
+  DigestMeasurements(keys, measurement_at, digest);
   return digest.Finish();
 }
 
+std::string ContentDigest(const v1::Run& run) {
+  return ContentDigest(run, SeriesKeys(run), [&](int index) -> const auto& {
+    return run.measurements(index);
+  });
+}
+
+std::string RequestIdMaker::Next(const std::string& content_digest) {
+  const int repeat = seen_[content_digest]++;
+  return repeat == 0 ? content_digest
+                     : absl::StrCat(content_digest, "-", repeat);
+}
+
 void AssignRequestIds(google::protobuf::RepeatedPtrField<v1::Run>* runs) {
-  absl::flat_hash_map<std::string, int> seen;
+  RequestIdMaker ids;
   for (v1::Run& run : *runs) {
-    if (!run.request_id().empty()) continue;
-    const std::string digest = ContentDigest(run);
-    const int repeat = seen[digest]++;
-    run.set_request_id(repeat == 0 ? digest
-                                   : absl::StrCat(digest, "-", repeat));
+    if (run.request_id().empty())
+      run.set_request_id(ids.Next(ContentDigest(run)));
   }
 }
 

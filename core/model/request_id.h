@@ -4,7 +4,10 @@
 
 #include <string>
 
+#include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "benchwatch/v1/run.pb.h"
+#include "core/model/series_keys.h"
 
 namespace benchwatch::model {
 
@@ -14,8 +17,22 @@ namespace benchwatch::model {
 // start time, ancestry, links, hardware and recorded variables.
 std::string ContentDigest(const v1::Run& run);
 
-// Gives each normalised run that has no request id one from its content. Equal
-// rows of one history are reruns, and get different ids.
+// The same for a run whose measurements are kept apart from its `header`.
+using MeasurementAt = absl::FunctionRef<const v1::Measurement&(int index)>;
+std::string ContentDigest(const v1::Run& header, const SeriesKeys& keys,
+                          MeasurementAt measurement_at);
+
+// Makes the request ids of runs that are sent together. Equal rows of one
+// history are reruns, and get different ids.
+class RequestIdMaker {
+ public:
+  std::string Next(const std::string& content_digest);
+
+ private:
+  absl::flat_hash_map<std::string, int> seen_;
+};
+
+// Gives each normalised run that has no request id one from its content.
 void AssignRequestIds(google::protobuf::RepeatedPtrField<v1::Run>* runs);
 
 }  // namespace benchwatch::model

@@ -40,16 +40,20 @@ inline SeriesKeyFields SplitSeriesKey(absl::string_view key) {
 // Those of a run's measurements.
 class SeriesKeys {
  public:
+  SeriesKeys() = default;
   explicit SeriesKeys(const v1::Run& run);
 
-  // Valid for as long as this is.
+  void Add(const v1::Measurement& measurement);
+  int size() const { return static_cast<int>(bounds_.size()) - 1; }
+
+  // Valid until the next Add.
   absl::string_view operator[](size_t index) const {
     return {text_.data() + bounds_[index], bounds_[index + 1] - bounds_[index]};
   }
 
  private:
   std::string text_;
-  std::vector<size_t> bounds_;
+  std::vector<size_t> bounds_ = {0};
 };
 
 }  // namespace benchwatch::model

@@ -191,42 +191,47 @@ absl::Status ValidateCommit(const v1::Commit& commit) {
   return absl::OkStatus();
 }
 
-absl::Status ValidateMeasurements(const v1::Run& run) {
-  RETURN_IF_ERROR(Require(!run.measurements().empty(),
-                          "the run has no measurements; check that the "
-                          "benchmarks ran and wrote results"));
-  RETURN_IF_ERROR(CheckCount("measurements", run.measurements_size(),
-                             kMaxMeasurements, "Split it into several runs"));
-  int64_t samples = 0;
-  for (int i = 0; i < run.measurements_size(); ++i) {
-    const v1::Measurement& measurement = run.measurements(i);
-    if (absl::Status status = CheckMeasurement(measurement); !status.ok()) {
-      return At(absl::StrCat("measurement ", i + 1, " (",
-                             Quote(measurement.benchmark()), ")"),
-                status);
-    }
-    for (const v1::Trial& trial : measurement.trials()) {
-      samples += std::max(1, trial.samples_size());
-    }
-    for (const v1::Trial& trial : measurement.base_trials()) {
-      samples += std::max(1, trial.samples_size());
+absl::Status MeasurementValidator::Check(const v1::Measurement& measurement) {
+  ++count_;
+  if (absl::Status status = CheckMeasurement(measurement); !status.ok()) {
+    return At(absl::StrCat("measurement ", count_, " (",
+                           Quote(measurement.benchmark()), ")"),
+              status);
+  }
+  for (const auto* trials :
+       {&measurement.trials(), &measurement.base_trials()}) {
+    for (const v1::Trial& trial : *trials) {
+      samples_ += std::max(1, trial.samples_size());
     }
   }
-  return CheckCount("samples", samples, kMaxSamples,
+  return absl::OkStatus();
+}
+
+absl::Status MeasurementValidator::Finish() const {
+  RETURN_IF_ERROR(Require(count_ > 0,
+                          "the run has no measurements; check that the "
+                          "benchmarks ran and wrote results"));
+  RETURN_IF_ERROR(CheckCount("measurements", count_, kMaxMeasurements,
+                             "Split it into several runs"));
+  return CheckCount("samples", samples_, kMaxSamples,
                     "Record fewer iterations, or split it into several runs");
 }
 
-absl::Status ValidateTrialCounts(const v1::Run& run) {
+absl::Status ValidateMeasurements(const v1::Run& run) {
+  MeasurementValidator validator;
   for (const v1::Measurement& measurement : run.measurements()) {
-    const int trials =
-        measurement.trials_size() + measurement.base_trials_size();
-    if (trials <= kMaxTrials) continue;
-    return absl::InvalidArgumentError(absl::StrCat(
-        Quote(measurement.benchmark()), " has ", trials,
-        " trials; the limit is ", kMaxTrials,
-        ". Give the iterations of one process as samples of one trial"));
+    RETURN_IF_ERROR(validator.Check(measurement));
   }
-  return absl::OkStatus();
+  return validator.Finish();
+}
+
+absl::Status ValidateTrialCount(const v1::Measurement& measurement) {
+  const int trials = measurement.trials_size() + measurement.base_trials_size();
+  if (trials <= kMaxTrials) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(
+      Quote(measurement.benchmark()), " has ", trials, " trials; the limit is ",
+      kMaxTrials,
+      ". Give the iterations of one process as samples of one trial"));
 }
 
 absl::Status ValidateRenames(const v1::Run& run) {
@@ -242,12 +247,19 @@ absl::Status ValidateRenames(const v1::Run& run) {
   return absl::OkStatus();
 }
 
-absl::Status ValidateRun(const v1::Run& run) {
+absl::Status ValidateRunHeader(const v1::Run& run) {
   RETURN_IF_ERROR(CheckPlaceInHistory(run));
   RETURN_IF_ERROR(CheckOrigin(run));
-  RETURN_IF_ERROR(ValidateRenames(run));
+  return ValidateRenames(run);
+}
+
+absl::Status ValidateRun(const v1::Run& run) {
+  RETURN_IF_ERROR(ValidateRunHeader(run));
   RETURN_IF_ERROR(ValidateMeasurements(run));
-  return ValidateTrialCounts(run);
+  for (const v1::Measurement& measurement : run.measurements()) {
+    RETURN_IF_ERROR(ValidateTrialCount(measurement));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace benchwatch::model

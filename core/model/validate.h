@@ -33,13 +33,28 @@ absl::Status ValidateCommit(const v1::Commit& commit);
 // Checks the measurements alone, which is all that offline commands need.
 absl::Status ValidateMeasurements(const v1::Run& run);
 
+// The same for measurements that come one by one.
+class MeasurementValidator {
+ public:
+  absl::Status Check(const v1::Measurement& measurement);
+  // Checks their number, and that of their samples.
+  absl::Status Finish() const;
+
+ private:
+  int count_ = 0;
+  int64_t samples_ = 0;
+};
+
 // Part of ValidateRun that normalising can break, as it joins trials.
-absl::Status ValidateTrialCounts(const v1::Run& run);
+absl::Status ValidateTrialCount(const v1::Measurement& measurement);
 
 // Part of ValidateRun: the number and the size of the proposed renames.
 absl::Status ValidateRenames(const v1::Run& run);
 
-// Checks everything; a stored run needs a commit and an environment.
+// All but the measurements. A stored run needs a commit and an environment.
+absl::Status ValidateRunHeader(const v1::Run& run);
+
+// Checks everything.
 absl::Status ValidateRun(const v1::Run& run);
 
 }  // namespace benchwatch::model

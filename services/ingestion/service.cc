@@ -1,11 +1,9 @@
 #include "services/ingestion/service.h"
 
-#include <future>
 #include <memory>
 #include <utility>
 
 #include "absl/base/thread_annotations.h"
-#include "absl/synchronization/mutex.h"
 #include "benchwatch/v1/ingestion.grpc.pb.h"
 #include "benchwatch/v1/statistics.pb.h"
 #include "services/ingestion/projects.h"
@@ -107,28 +105,13 @@ class IngestionService final : public v1::IngestionService::Service {
  private:
   absl::Status Ingest(const grpc::ServerContext& context, Upload::ReadPart read,
                       v1::UploadRunsResponse* response) {
-    auto upload = std::make_unique<Upload>(upload_budget_);
-    RETURN_IF_ERROR(upload->Receive(read));
-    RETURN_IF_ERROR(
-        upload->Store(runtime_, runtime::CallerOf(context), response));
-    FreeAfterAnswering(std::move(upload));
-    return absl::OkStatus();
-  }
-
-  // Freeing takes a twentieth of an upload's time, which no client need wait.
-  void FreeAfterAnswering(std::unique_ptr<Upload> upload) {
-    std::future<void> freeing =
-        std::async(std::launch::async,
-                   [upload = std::move(upload)]() mutable { upload.reset(); });
-    const absl::MutexLock lock(&mutex_);
-    std::swap(freeing, newest_freeing_);
+    Upload upload(upload_budget_);
+    RETURN_IF_ERROR(upload.Receive(read));
+    return upload.Store(runtime_, runtime::CallerOf(context), response);
   }
 
   runtime::Runtime& runtime_;
   storage::MemoryBudget upload_budget_{kUploadBudgetBytes};
-  absl::Mutex mutex_;
-  // Whoever destroys it waits for it, so it comes after the budget.
-  std::future<void> newest_freeing_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace

@@ -7,12 +7,8 @@
 #include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
-#include "core/model/normal_names.h"
-#include "core/model/normalize.h"
 #include "core/model/reason.h"
 #include "core/model/request_id.h"
-#include "core/model/times.h"
 #include "core/model/validate.h"
 #include "services/ingestion/analysis_task.h"
 #include "services/ingestion/name_warning.h"
@@ -27,46 +23,6 @@ namespace {
 constexpr int64_t kMaxUploadMebibytes = 256;
 // A trial takes ten times as much in memory as on the wire.
 constexpr int64_t kMaxUploadTrials = 2'500'000;
-constexpr size_t kMaxWarningsShown = 20;
-
-absl::Status PrepareRun(v1::Run& run, v1::Receipt& receipt) {
-  model::NormalizeNames(&run);
-  RETURN_IF_ERROR(model::ValidateRun(run));
-  std::vector<std::string> warnings = model::NormalizeRun(&run);
-  RETURN_IF_ERROR(model::ValidateTrialCounts(run));
-  if (run.measurements().empty()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("no measurement is left: ", warnings.front()));
-  }
-  if (const size_t count = warnings.size(); count > kMaxWarningsShown) {
-    warnings.resize(kMaxWarningsShown);
-    warnings.push_back(absl::StrCat("and ", count - warnings.size(), " more"));
-  }
-  receipt.mutable_warnings()->Assign(warnings.begin(), warnings.end());
-  receipt.set_measurement_count(run.measurements_size());
-  if (!run.has_start_time()) {
-    *run.mutable_start_time() = model::ToProto(absl::Now());
-  }
-  return absl::OkStatus();
-}
-
-absl::Status PrepareRuns(model::Runs& runs, v1::UploadRunsResponse& response) {
-  if (runs.empty()) {
-    return absl::InvalidArgumentError(
-        "the upload has no run; send at least one");
-  }
-  for (v1::Run& run : runs) {
-    const absl::Status status = PrepareRun(run, *response.add_receipts());
-    if (status.ok()) continue;
-    return model::WithReason(
-        runs.size() == 1
-            ? status
-            : At(absl::StrCat("run ", response.receipts_size()), status),
-        "INVALID_RUN");
-  }
-  model::AssignRequestIds(&runs);
-  return absl::OkStatus();
-}
 
 absl::Status RequireUploadWithin(int64_t count, int64_t limit,
                                  const char* what) {
@@ -82,11 +38,11 @@ absl::Status RequireUploadWithin(int64_t count, int64_t limit,
 absl::StatusOr<std::vector<bool>> StoreAndQueue(
     storage::Transaction& transaction, const storage::Project& project,
     int64_t series_limit, const storage::DisputeSink& warn, bool more_follows,
-    model::Runs& runs, int64_t& new_series) {
+    absl::Span<storage::NewRun> runs, int64_t& new_series) {
   ASSIGN_OR_RETURN(const int64_t before,
                    storage::LastSeriesId(transaction, project.id));
   ASSIGN_OR_RETURN(std::vector<bool> is_new,
-                   storage::StoreRuns(transaction, project, &runs, warn));
+                   storage::StoreNewRuns(transaction, project, runs, warn));
   if (!absl::c_linear_search(is_new, true)) return is_new;
   ASSIGN_OR_RETURN(const int64_t after,
                    storage::LastSeriesId(transaction, project.id));
@@ -115,22 +71,12 @@ absl::StatusOr<std::vector<bool>> StoreAndQueue(
   return is_new;
 }
 
-google::protobuf::ArenaOptions UploadArenaOptions() {
-  google::protobuf::ArenaOptions options;
-  options.max_block_size = 64 << 10;
-  return options;
-}
-
 }  // namespace
 
-Upload::Upload(storage::MemoryBudget& budget)
-    : memory_(budget),
-      arena_(UploadArenaOptions()),
-      runs_(*google::protobuf::Arena::CreateMessage<model::Runs>(&arena_)) {}
-
 absl::Status Upload::Count(const v1::UploadRunsRequest& part) {
-  // Even an empty part stays on the arena.
+  // Even empty parts count, or there would be no end to them.
   bytes_ += static_cast<int64_t>(part.ByteSizeLong() + sizeof part);
+  run_count_ += part.has_run();
   for (const auto* list : {&part.run().measurements(), &part.measurements()}) {
     measurements_ += list->size();
     for (const v1::Measurement& measurement : *list) {
@@ -140,25 +86,36 @@ absl::Status Upload::Count(const v1::UploadRunsRequest& part) {
   RETURN_IF_ERROR(RequireUploadWithin(measurements_, model::kMaxMeasurements,
                                       "measurements"));
   RETURN_IF_ERROR(
-      RequireUploadWithin(runs_.size(), model::kMaxMeasurements, "runs"));
+      RequireUploadWithin(run_count_, model::kMaxMeasurements, "runs"));
   RETURN_IF_ERROR(RequireUploadWithin(trials_, kMaxUploadTrials, "trials"));
   return RequireUploadWithin((bytes_ + (1 << 20) - 1) >> 20,
                              kMaxUploadMebibytes, "MiB");
 }
 
+void Upload::CloseRun() {
+  if (open_ && fault_.ok()) {
+    absl::StatusOr<storage::NewRun> run =
+        std::move(*open_).Finish(*receipts_.add_receipts());
+    fault_ = run.status();
+    if (run.ok()) runs_.push_back(*std::move(run));
+  }
+  open_.reset();
+}
+
 absl::Status Upload::Join(v1::UploadRunsRequest& part) {
-  if (runs_.empty()) {
+  if (!open_) {
     project_ = part.project();
     more_follows_ = part.more_follows();
   }
-  if (part.has_run()) runs_.Add()->Swap(part.mutable_run());
-  if (runs_.empty()) {
+  if (part.has_run()) {
+    CloseRun();
+    open_.emplace(std::move(*part.mutable_run()));
+  }
+  if (!open_) {
     return absl::InvalidArgumentError("the first part must begin a run");
   }
-  // The arena owns them, so both lists may point to them.
   for (v1::Measurement& measurement : *part.mutable_measurements()) {
-    runs_.rbegin()->mutable_measurements()->UnsafeArenaAddAllocated(
-        &measurement);
+    open_->Add(measurement);
   }
   return absl::OkStatus();
 }
@@ -168,17 +125,16 @@ absl::Status Upload::Receive(ReadPart read) {
   constexpr int64_t kFirstPartBytes = 8 << 20;
   RETURN_IF_ERROR(memory_.Resize(kFirstPartBytes));
   bool complete = false;
-  while (true) {
-    auto& part =
-        *google::protobuf::Arena::CreateMessage<v1::UploadRunsRequest>(&arena_);
-    if (!read(&part)) break;
+  // Each part reuses the messages of the one before.
+  for (v1::UploadRunsRequest part; read(&part); part.Clear()) {
     RETURN_IF_ERROR(Count(part));
+    // Enough for the runs as messages, as they are if a series comes twice.
+    RETURN_IF_ERROR(memory_.Resize(2 * bytes_ + 2000 * run_count_ +
+                                   400 * measurements_ + 100 * trials_));
     RETURN_IF_ERROR(Join(part));
     complete = part.complete();
-    // Long texts are not on the arena, and storing makes copies.
-    const int64_t held = static_cast<int64_t>(arena_.SpaceAllocated()) + bytes_;
-    RETURN_IF_ERROR(memory_.Resize(held));
   }
+  CloseRun();
   if (complete) return absl::OkStatus();
   return model::WithReason(
       absl::InvalidArgumentError(
@@ -191,10 +147,24 @@ absl::Status Upload::Store(runtime::Runtime& runtime,
                            const runtime::Caller& caller,
                            v1::UploadRunsResponse* response) {
   RETURN_IF_ERROR(model::ValidateProjectName(project_));
-  RETURN_IF_ERROR(PrepareRuns(runs_, *response));
-  for (v1::Run& run : runs_) {
-    RETURN_IF_ERROR(runtime::RequireEnvironment(caller, run.environment()));
-    run.set_restricted(!caller.environment.empty());
+  if (run_count_ == 0) {
+    return absl::InvalidArgumentError(
+        "the upload has no run; send at least one");
+  }
+  if (!fault_.ok()) {
+    return model::WithReason(
+        run_count_ == 1 ? fault_
+                        : At(absl::StrCat("run ", runs_.size() + 1), fault_),
+        "INVALID_RUN");
+  }
+  model::RequestIdMaker request_ids;
+  for (storage::NewRun& run : runs_) {
+    v1::Run& header = run.header();
+    RETURN_IF_ERROR(runtime::RequireEnvironment(caller, header.environment()));
+    header.set_restricted(!caller.environment.empty());
+    if (header.request_id().empty()) {
+      header.set_request_id(request_ids.Next(run.ContentDigest()));
+    }
   }
   std::vector<bool> is_new;
   int64_t new_series = 0;
@@ -208,20 +178,23 @@ absl::Status Upload::Store(runtime::Runtime& runtime,
         disputes.clear();
         ASSIGN_OR_RETURN(const storage::Project project,
                          storage::FindOrCreateProject(transaction, project_));
-        ASSIGN_OR_RETURN(is_new,
-                         StoreAndQueue(transaction, project,
-                                       runtime.config.limits.series_per_project,
-                                       warn, more_follows_, runs_, new_series));
+        ASSIGN_OR_RETURN(
+            is_new,
+            StoreAndQueue(transaction, project,
+                          runtime.config.limits.series_per_project, warn,
+                          more_follows_, absl::MakeSpan(runs_), new_series));
         return absl::OkStatus();
       }));
   runtime.relay.Wake(runtime::kAnalyzeTopic);
 
-  for (int i = 0; i < runs_.size(); ++i) {
+  *response = std::move(receipts_);
+  for (int i = 0; i < std::ssize(runs_); ++i) {
+    const v1::Run& header = runs_[i].header();
     v1::Receipt& receipt = *response->mutable_receipts(i);
-    receipt.set_run_id(runs_[i].id());
-    receipt.set_request_id(runs_[i].request_id());
+    receipt.set_run_id(header.id());
+    receipt.set_request_id(header.request_id());
     receipt.set_duplicate(!is_new[i]);
-    if (const auto found = disputes.find(&runs_[i]); found != disputes.end()) {
+    if (const auto found = disputes.find(&header); found != disputes.end()) {
       receipt.add_warnings(found->second);
     }
     if (is_new[i]) runtime.metrics.CountStoredRun(receipt.measurement_count());
@@ -231,7 +204,7 @@ absl::Status Upload::Store(runtime::Runtime& runtime,
                {{"project", project_},
                 {"new", absl::c_count(is_new, true)},
                 {"known", absl::c_count(is_new, false)},
-                {"first_run", runs_[0].id()}});
+                {"first_run", runs_[0].header().id()}});
   return absl::OkStatus();
 }
 

@@ -3,15 +3,17 @@
 #define SERVICES_INGESTION_UPLOAD_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "benchwatch/v1/ingestion.pb.h"
-#include "core/model/history.h"
-#include "google/protobuf/arena.h"
+#include "services/ingestion/incoming_run.h"
 #include "services/runtime/runtime.h"
 #include "storage/database/memory_budget.h"
+#include "storage/runs/new_run.h"
 
 namespace benchwatch::ingestion {
 
@@ -21,26 +23,31 @@ class Upload {
   // Fills in the next part, or returns false at the end.
   using ReadPart = absl::FunctionRef<bool(v1::UploadRunsRequest*)>;
 
-  explicit Upload(storage::MemoryBudget& budget);
+  explicit Upload(storage::MemoryBudget& budget) : memory_(budget) {}
 
   // Joins the parts, and reads on only while the budget has room. It refuses an
   // upload as soon as it is too large, and one that ends before it is complete.
   absl::Status Receive(ReadPart read);
 
-  // Validates and normalises the runs, and stores all or none, together with
-  // the task of analysing them.
+  // Stores all of the runs or none, together with the task of analysing them.
   absl::Status Store(runtime::Runtime& runtime, const runtime::Caller& caller,
                      v1::UploadRunsResponse* response);
 
  private:
   absl::Status Count(const v1::UploadRunsRequest& part);
-  // Takes over the contents of a part that is on the arena.
   absl::Status Join(v1::UploadRunsRequest& part);
+  // Moves the open run, if there is one, to `runs_`.
+  void CloseRun();
 
-  // Before the arena, so that the memory is free by the time it is given back.
+  // First, so that the memory is free by the time it is given back.
   storage::MemoryBudget::Share memory_;
-  google::protobuf::Arena arena_;
-  model::Runs& runs_;
+  std::optional<IncomingRun> open_;
+  std::vector<storage::NewRun> runs_;
+  // A receipt for each of `runs_`.
+  v1::UploadRunsResponse receipts_;
+  // What is wrong with the run that would follow `runs_`.
+  absl::Status fault_;
+  int64_t run_count_ = 0;
   std::string project_;
   bool more_follows_ = false;
   int64_t bytes_ = 0;

@@ -25,6 +25,12 @@ struct Project {
   int64_t removal_count = 0;
 };
 
+// Rises with any change to a stored run or to the policy, but not with new
+// runs.
+inline int64_t DataVersion(const Project& project) {
+  return project.settings_version + project.removal_count;
+}
+
 // How a transaction holds a project until it ends.
 enum class ProjectLock {
   kNone,

@@ -81,6 +81,16 @@ absl::StatusOr<Rows> SelectBlocks(Transaction& transaction, int64_t project_id,
        filter.without_samples});
 }
 
+absl::flat_hash_map<int64_t, RunBlocks> BlocksByRun(const Rows& rows) {
+  absl::flat_hash_map<int64_t, RunBlocks> runs;
+  for (int row = 0; row < rows.size(); ++row) {
+    auto& [number, block] = runs[rows.at(row, 1).Integer()].emplace_back();
+    number = rows.at(row, 0).Integer();
+    ReadBlockRow(rows, row, block);
+  }
+  return runs;
+}
+
 absl::Status ForEachPoint(const Rows& rows, const BlockFilter& filter,
                           absl::FunctionRef<void(const StoredPoint&)> visit) {
   absl::flat_hash_map<int64_t, int> places;

@@ -6,10 +6,12 @@
 #include <optional>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/types/span.h"
 #include "storage/database/database.h"
+#include "storage/runs/block_cache.h"
 #include "storage/runs/blocks.h"
 
 namespace benchwatch::storage {
@@ -43,6 +45,9 @@ struct StoredPoint {
 
 absl::StatusOr<Rows> SelectBlocks(Transaction& transaction, int64_t project_id,
                                   const BlockFilter& filter);
+
+// What SelectBlocks returned, by run id.
+absl::flat_hash_map<int64_t, RunBlocks> BlocksByRun(const Rows& rows);
 
 // Visits what SelectBlocks returned for `filter`. Each series' points come in
 // the order of the filter's runs.

@@ -76,15 +76,24 @@ bool IsOkTrial(const v1::Trial& trial) {
 
 }  // namespace
 
-void BlockWriter::Add(int slot, const v1::Measurement& measurement) {
+void BlockWriter::Add(int slot, const EncodedPoint& point) {
   if (block_.flags.empty()) {
     block_.first_slot = block_.first_fetched_slot = slot;
   }
-  const int index = slot - block_.first_slot;
-  block_.flags.resize(index);
-  block_.values.resize(index);
-  block_.statuses.resize(index);
+  if (const size_t index = slot - block_.first_slot;
+      index > block_.flags.size()) {
+    block_.flags.resize(index);
+    block_.values.resize(index);
+    block_.statuses.resize(index);
+  }
+  block_.flags.push_back(point.flags);
+  block_.values.push_back(point.value);
+  block_.statuses.emplace_back(point.status);
+  if (!point.trials.empty()) absl::StrAppend(&block_.trials, point.trials);
+  if (!point.details.empty()) absl::StrAppend(&block_.details, point.details);
+}
 
+void BlockWriter::Add(int slot, const v1::Measurement& measurement) {
   const model::Observation seen = model::Observe(measurement, false);
   int flags = AddDetails(measurement, seen) |
               (seen.auxiliary ? kIsAuxiliaryFlag : 0) |
@@ -95,9 +104,7 @@ void BlockWriter::Add(int slot, const v1::Measurement& measurement) {
     AppendPlain(int32_t{seen.failed_trials}, &block_.trials);
     AppendRealList(seen.trials, &block_.trials);
   }
-  block_.flags.push_back(static_cast<char>(flags));
-  block_.values.push_back(seen.value);
-  block_.statuses.emplace_back(seen.status);
+  Add(slot, EncodedPoint{static_cast<char>(flags), seen.value, seen.status});
 }
 
 int BlockWriter::AddDetails(const v1::Measurement& measurement,
@@ -139,6 +146,14 @@ int BlockWriter::AddDetails(const v1::Measurement& measurement,
 }
 
 Block BlockWriter::Finish() { return std::exchange(block_, {}); }
+
+void BlockWriter::Clear() {
+  block_.flags.clear();
+  block_.trials.clear();
+  block_.details.clear();
+  block_.values.clear();
+  block_.statuses.clear();
+}
 
 bool BlockReader::Next() {
   const int64_t count = std::ssize(block_.values);
@@ -237,6 +252,16 @@ void AppendSamples(int slot, const v1::Measurement& measurement,
   }
 }
 
+void AppendSamples(int slot, absl::string_view records, std::string* body) {
+  constexpr size_t kBytesBeforeList = sizeof(uint8_t) + sizeof(uint32_t);
+  body->append(records.data(), records.size());
+  while (!records.empty()) {
+    (*body)[body->size() - records.size()] = static_cast<char>(slot);
+    records.remove_prefix(kBytesBeforeList);
+    TakeRealList(&records);
+  }
+}
+
 bool TakeSamples(int slot, absl::string_view* body,
                  v1::Measurement* measurement) {
   while (!body->empty() && static_cast<uint8_t>(body->front()) <= slot) {
@@ -253,6 +278,10 @@ bool TakeSamples(int slot, absl::string_view* body,
     list->copy(reinterpret_cast<char*>(samples.mutable_data()), list->size());
   }
   return true;
+}
+
+bool IsAuxiliary(const EncodedPoint& point) {
+  return (point.flags & kIsAuxiliaryFlag) != 0;
 }
 
 absl::Status DamagedBlock(int64_t run_id) {

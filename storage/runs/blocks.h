@@ -48,12 +48,26 @@ struct Block {
   std::vector<std::optional<int>> statuses;
 };
 
+// One measurement's part of a block.
+struct EncodedPoint {
+  char flags = 0;
+  std::optional<double> value;
+  int status = 0;
+  absl::string_view trials;
+  absl::string_view details;
+};
+
 class BlockWriter {
  public:
   // Slots must ascend. Stores all but the series' identity and the samples.
   void Add(int slot, const v1::Measurement& measurement);
+  // The same for a point that another writer has encoded.
+  void Add(int slot, const EncodedPoint& point);
+  const Block& block() const { return block_; }
   // Returns the block, and begins the next.
   Block Finish();
+  // Begins the next in the same memory.
+  void Clear();
 
  private:
   // Returns the flags that say how to put the measurement together again.
@@ -101,10 +115,16 @@ class BlockReader {
 void AppendSamples(int slot, const v1::Measurement& measurement,
                    std::string* body);
 
+// Appends the records that AppendSamples wrote for one measurement, under
+// another slot.
+void AppendSamples(int slot, absl::string_view records, std::string* body);
+
 // Takes the records up to those of `slot` off `body`, and gives that slot's
 // samples to the measurement's trials. False if they are damaged.
 bool TakeSamples(int slot, absl::string_view* body,
                  v1::Measurement* measurement);
+
+bool IsAuxiliary(const EncodedPoint& point);
 
 // For a block that one of the above has refused.
 absl::Status DamagedBlock(int64_t run_id);

@@ -29,11 +29,11 @@ namespace benchwatch::storage {
 class IndexCache::Mirror : public std::enable_shared_from_this<Mirror> {
  public:
   explicit Mirror(const Project& project)
-      : project_id_(project.id), version_(VersionOf(project)) {}
+      : project_id_(project.id), version_(DataVersion(project)) {}
 
   int64_t project_id() const { return project_id_; }
   bool IsOf(const Project& project) const {
-    return version_ == VersionOf(project);
+    return version_ == DataVersion(project);
   }
   // How many runs, claims and series it holds.
   int64_t weight() const { return weight_; }
@@ -68,11 +68,6 @@ class IndexCache::Mirror : public std::enable_shared_from_this<Mirror> {
     // How many of `live_claims_` it and the runs before it make.
     size_t claim_count;
   };
-
-  // Both only rise.
-  static int64_t VersionOf(const Project& project) {
-    return project.settings_version + project.removal_count;
-  }
 
   // Returns how many runs the transaction sees. Another may have seen more.
   absl::StatusOr<std::optional<size_t>> CatchUp(Transaction& transaction) {

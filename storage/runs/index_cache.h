@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "core/query/index.h"
+#include "storage/runs/block_cache.h"
 
 namespace benchwatch::storage {
 
@@ -16,7 +17,7 @@ struct Project;
 
 // Thread-safe. An index costs one read of all of a project's runs, and after
 // that only of the runs that are new. Any change to a stored run raises the
-// project's settings_version or removal_count, which starts it afresh.
+// project's DataVersion, which starts it afresh.
 class IndexCache {
  public:
   IndexCache();
@@ -26,11 +27,14 @@ class IndexCache {
   absl::StatusOr<std::shared_ptr<const query::Index>> Load(
       Transaction& transaction, const Project& project);
 
+  BlockCache& blocks() { return blocks_; }
+
  private:
   class Mirror;
 
   std::shared_ptr<Mirror> MirrorOf(const Project& project, bool afresh);
 
+  BlockCache blocks_;
   absl::Mutex mutex_;
   // The last used first.
   std::list<std::shared_ptr<Mirror>> mirrors_ ABSL_GUARDED_BY(mutex_);

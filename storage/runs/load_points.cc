@@ -2,12 +2,16 @@
 #include <algorithm>
 #include <array>
 #include <future>
+#include <memory>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/node_hash_map.h"
+#include "core/stats/numerics/parallel.h"
 #include "storage/runs/block_rows.h"
+#include "storage/runs/index_cache.h"
 #include "storage/runs/points.h"
 
 namespace benchwatch::storage {
@@ -50,8 +54,8 @@ class RunsToRead {
   // result while PostgreSQL makes the next.
   absl::Status Read(int begin, int end, BlockFilter filter,
                     absl::FunctionRef<void(const StoredPoint&)> visit) const {
-    constexpr int kRunsAtOnce = 500;
-    const int64_t points_at_once = filter.whole ? 5'000 : 50'000;
+    const int64_t points_at_once =
+        filter.whole ? kPointsAtOnce / 10 : kPointsAtOnce;
     const int64_t most_a_run =
         filter.series_ids.empty() ? INT64_MAX : std::ssize(filter.series_ids);
     std::future<absl::Status> visited;
@@ -79,7 +83,38 @@ class RunsToRead {
     return visited.valid() ? visited.get() : absl::OkStatus();
   }
 
+  // The blocks of the runs before `end`.
+  absl::StatusOr<std::vector<std::shared_ptr<const RunBlocks>>>
+  ReadThroughCache(int end, int64_t version) const {
+    BlockCache& cache = transaction_.indexes().blocks();
+    std::vector<std::shared_ptr<const RunBlocks>> blocks(end);
+    // All are looked up first, or adding some could drop others.
+    for (int i = 0; i < end; ++i) blocks[i] = cache.Find({ids_[i], version});
+    for (int next = 0; next < end;) {
+      const int begin = next;
+      std::vector<int64_t> missing;
+      for (int64_t points = 0; next < end && points < kPointsAtOnce; ++next) {
+        if (blocks[next] != nullptr) continue;
+        missing.push_back(ids_[next]);
+        points += sizes_[next];
+      }
+      if (missing.empty()) break;
+      ASSIGN_OR_RETURN(const Rows rows,
+                       SelectBlocks(transaction_, project_id_, {missing}));
+      auto by_run = BlocksByRun(rows);
+      for (int i = begin; i < next; ++i) {
+        if (blocks[i] != nullptr) continue;
+        blocks[i] = std::make_shared<RunBlocks>(std::move(by_run[ids_[i]]));
+        cache.Add({ids_[i], version}, blocks[i]);
+      }
+    }
+    return blocks;
+  }
+
  private:
+  static constexpr int kRunsAtOnce = 500;
+  static constexpr int64_t kPointsAtOnce = 50'000;
+
   Transaction& transaction_;
   const int64_t project_id_;
   std::vector<int64_t> ids_;
@@ -99,17 +134,42 @@ class HistoryCollector {
   void Add(const StoredPoint& point) {
     Slot& slot = SlotFor(point.series_id);
     if (!wants_all_ && !slot.wanted) return;
-    // A series that ran twice will most likely run once at each commit.
-    if (slot.observations.size() == 1) {
-      slot.observations.reserve(1 + timeline_.commits.size() -
-                                timeline_.runs[point.run].commit);
-    }
     if (point.measurement == nullptr) {
-      slot.observations.push_back(point.observation);
+      Append(point.observation, point.run, slot);
     } else {
-      slot.observations.push_back(model::Observe(*point.measurement, true));
+      Append(model::Observe(*point.measurement, true), point.run, slot);
     }
-    slot.observations.back().run = point.run;
+  }
+
+  // Adds all series of the timeline's first runs. Returns the place of a run
+  // that is damaged, if there is one.
+  std::optional<int> AddAll(
+      absl::Span<const std::shared_ptr<const RunBlocks>> runs) {
+    // Each block number's blocks, with the places of their runs.
+    using Column = std::vector<std::pair<int, const Block*>>;
+    absl::flat_hash_map<Slots*, Column> by_slots;
+    for (int run = 0; run < std::ssize(runs); ++run) {
+      for (const auto& [number, block] : *runs[run]) {
+        by_slots[&blocks_[number]].emplace_back(run, &block);
+      }
+    }
+    const std::vector<std::pair<Slots*, Column>> columns(by_slots.begin(),
+                                                         by_slots.end());
+    const std::vector<int> damaged = stats::JoinInParallel(
+        columns.size(),
+        stats::ThreadsForSeries(columns.size() * kBlockSeries / 2),
+        [&](size_t i) -> std::vector<int> {
+          for (const auto& [run, block] : columns[i].second) {
+            BlockReader reader(*block);
+            while (reader.Next()) {
+              Append(reader.observation(), run,
+                     (*columns[i].first)[reader.slot()]);
+            }
+            if (reader.damaged()) return {run};
+          }
+          return {};
+        });
+    return damaged.empty() ? std::nullopt : std::optional(damaged.front());
   }
 
   std::vector<query::SeriesObservations> Finish() {
@@ -130,6 +190,16 @@ class HistoryCollector {
     bool wanted = false;
   };
   using Slots = std::array<Slot, kBlockSeries>;
+
+  void Append(model::Observation seen, int run, Slot& slot) const {
+    // A series that ran twice will most likely run once at each commit.
+    if (slot.observations.size() == 1) {
+      slot.observations.reserve(1 + timeline_.commits.size() -
+                                timeline_.runs[run].commit);
+    }
+    seen.run = run;
+    slot.observations.push_back(std::move(seen));
+  }
 
   Slot& SlotFor(int64_t id) {
     if (last_ == nullptr || last_number_ != BlockOf(id)) {
@@ -170,7 +240,7 @@ absl::StatusOr<std::vector<EncodedMeasurements>> LoadMeasurements(
 }
 
 absl::StatusOr<std::vector<query::SeriesObservations>> LoadObservations(
-    Transaction& transaction, int64_t project_id, const query::Index& index,
+    Transaction& transaction, const Project& project, const query::Index& index,
     const model::Timeline& timeline, const query::IdSet& series,
     int sampled_commits) {
   const query::IdSet reported = query::SeriesOf(index.runs(), timeline.runs);
@@ -185,15 +255,23 @@ absl::StatusOr<std::vector<query::SeriesObservations>> LoadObservations(
     rows.push_back(entry.row);
     unsampled += entry.commit + sampled_commits < std::ssize(timeline.commits);
   }
-  const RunsToRead runs(transaction, project_id, index, rows);
+  const RunsToRead runs(transaction, project.id, index, rows);
   // Only comparisons read without a bound, and they ask for samples.
   if (sampled_commits > 0) {
     RETURN_IF_ERROR(
-        runs.ExpectMemory(unsampled, sizeof(model::Observation) + 48));
+        runs.ExpectMemory(unsampled, sizeof(model::Observation) + 56));
   }
   HistoryCollector collector(timeline, ids);
   const auto add = [&](const StoredPoint& point) { collector.Add(point); };
-  RETURN_IF_ERROR(runs.Read(0, unsampled, {.series_ids = ids}, add));
+  if (sampled_commits > 0 && ids.empty()) {
+    ASSIGN_OR_RETURN(const auto blocks,
+                     runs.ReadThroughCache(unsampled, DataVersion(project)));
+    if (const std::optional<int> damaged = collector.AddAll(blocks)) {
+      return DamagedBlock(timeline.runs[*damaged].run->id());
+    }
+  } else {
+    RETURN_IF_ERROR(runs.Read(0, unsampled, {.series_ids = ids}, add));
+  }
   RETURN_IF_ERROR(runs.Read(unsampled, static_cast<int>(rows.size()),
                             {.series_ids = ids, .whole = true}, add));
   return collector.Finish();

@@ -14,26 +14,25 @@ namespace {
 
 // The measurements of one run in one block, in order of series id.
 struct NewBlock {
-  int64_t run_id = 0;
+  const NewRun* run = nullptr;
   int64_t number = 0;
-  std::vector<std::pair<int64_t, const v1::Measurement*>> points;
+  // Series ids, each with the index of its measurement in the run.
+  std::vector<std::pair<int64_t, int>> points;
 };
 
-void AddNewBlocks(const v1::Run& run, const std::vector<int64_t>& series_ids,
+void AddNewBlocks(const NewRun& run, const std::vector<int64_t>& series_ids,
                   std::vector<NewBlock>& blocks) {
   decltype(NewBlock::points) points;
   points.reserve(series_ids.size());
-  for (auto id = series_ids.begin();
-       const v1::Measurement& measurement : run.measurements()) {
-    points.emplace_back(*id++, &measurement);
-  }
+  for (int index = 0; const int64_t id : series_ids)
+    points.emplace_back(id, index++);
   if (!std::ranges::is_sorted(series_ids)) std::ranges::sort(points);
   for (auto begin = points.begin(); begin != points.end();) {
     const int64_t number = BlockOf(begin->first);
     const auto end = std::find_if(begin, points.end(), [&](const auto& point) {
       return BlockOf(point.first) != number;
     });
-    blocks.push_back({run.id(), number, {begin, end}});
+    blocks.push_back({&run, number, {begin, end}});
     begin = end;
   }
 }
@@ -45,14 +44,16 @@ absl::Status InsertSamples(Transaction& transaction, int64_t project_id,
   constexpr size_t kBytesAtOnce = 256 << 10;
   for (auto block = blocks.begin(); block != blocks.end();) {
     std::string bodies;
+    bodies.reserve(kBytesAtOnce + kBytesAtOnce / 8);
     Batch batch;
     for (; block != blocks.end() && bodies.size() < kBytesAtOnce; ++block) {
       const size_t start = bodies.size();
-      for (const auto& [id, measurement] : block->points) {
-        AppendSamples(SlotOf(id), *measurement, &bodies);
+      for (const auto& [id, index] : block->points) {
+        AppendSamples(SlotOf(id), block->run->samples(index), &bodies);
       }
       if (bodies.size() == start) continue;
-      batch.Add({block->run_id, block->number, start, bodies.size() - start});
+      batch.Add({block->run->header().id(), block->number, start,
+                 bodies.size() - start});
     }
     if (batch.empty()) break;
     RETURN_IF_ERROR(transaction.Execute(
@@ -70,7 +71,7 @@ absl::Status InsertSamples(Transaction& transaction, int64_t project_id,
 
 absl::StatusOr<std::vector<query::IdSet>> InsertPoints(
     Transaction& transaction, int64_t project_id,
-    absl::Span<const v1::Run* const> runs) {
+    absl::Span<const NewRun* const> runs) {
   ASSIGN_OR_RETURN(const auto series_ids,
                    ResolveSeries(transaction, project_id, runs));
   std::vector<NewBlock> blocks;
@@ -82,10 +83,11 @@ absl::StatusOr<std::vector<query::IdSet>> InsertPoints(
   RETURN_IF_ERROR(CopyBlocks(transaction, project_id, [&](BlockSink sink) {
     BlockWriter writer;
     for (const NewBlock& block : blocks) {
-      for (const auto& [id, measurement] : block.points) {
-        writer.Add(SlotOf(id), *measurement);
+      writer.Clear();
+      for (const auto& [id, index] : block.points) {
+        writer.Add(SlotOf(id), block.run->point(index));
       }
-      sink(block.run_id, block.number, writer.Finish());
+      sink(block.run->header().id(), block.number, writer.block());
     }
   }));
   RETURN_IF_ERROR(InsertSamples(transaction, project_id, blocks));

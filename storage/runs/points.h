@@ -12,15 +12,17 @@
 #include "core/query/index.h"
 #include "core/query/series_names.h"
 #include "storage/database/database.h"
+#include "storage/projects/projects.h"
 #include "storage/runs/encoded_measurements.h"
+#include "storage/runs/new_run.h"
 
 namespace benchwatch::storage {
 
-// Stores the measurements of normalised runs that have their ids, and returns
+// Stores the measurements of runs that have their ids, and returns
 // the series of each.
 absl::StatusOr<std::vector<query::IdSet>> InsertPoints(
     Transaction& transaction, int64_t project_id,
-    absl::Span<const v1::Run* const> runs);
+    absl::Span<const NewRun* const> runs);
 
 // The measurements of the index's runs at `rows`, which must all differ.
 absl::StatusOr<std::vector<EncodedMeasurements>> LoadMeasurements(
@@ -29,7 +31,7 @@ absl::StatusOr<std::vector<EncodedMeasurements>> LoadMeasurements(
 
 // As RunStore::LoadObservations.
 absl::StatusOr<std::vector<query::SeriesObservations>> LoadObservations(
-    Transaction& transaction, int64_t project_id, const query::Index& index,
+    Transaction& transaction, const Project& project, const query::Index& index,
     const model::Timeline& timeline, const query::IdSet& series,
     int sampled_commits);
 

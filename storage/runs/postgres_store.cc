@@ -17,7 +17,7 @@ absl::StatusOr<PostgresStore> PostgresStore::Open(Transaction& transaction,
                                                   const Project& project) {
   ASSIGN_OR_RETURN(auto index,
                    transaction.indexes().Load(transaction, project));
-  return PostgresStore(transaction, project.id, std::move(index));
+  return PostgresStore(transaction, project, std::move(index));
 }
 
 absl::StatusOr<model::Runs> PostgresStore::LoadHeaders(
@@ -27,7 +27,7 @@ absl::StatusOr<model::Runs> PostgresStore::LoadHeaders(
   ids.reserve(timeline.runs.size());
   for (const model::TimelineRun& entry : timeline.runs)
     ids.push_back(entry.run->id());
-  ASSIGN_OR_RETURN(model::Runs headers, ListRuns(transaction_, project_id_,
+  ASSIGN_OR_RETURN(model::Runs headers, ListRuns(transaction_, project_.id,
                                                  {.ids = std::move(ids)}));
   absl::flat_hash_map<int64_t, const v1::Run*> by_id;
   for (const v1::Run& header : headers) by_id[header.id()] = &header;
@@ -57,7 +57,7 @@ absl::StatusOr<model::Runs> PostgresStore::LoadEncodedRuns(
   }
   ASSIGN_OR_RETURN(const model::Runs headers, LoadHeaders(outlines));
   ASSIGN_OR_RETURN(measurements,
-                   LoadMeasurements(transaction_, project_id_, *index_, rows));
+                   LoadMeasurements(transaction_, project_.id, *index_, rows));
   model::Runs runs;
   for (const model::TimelineRun& entry : outlines.runs)
     *runs.Add() = *entry.run;
@@ -68,9 +68,9 @@ absl::StatusOr<std::vector<v1::Commit>> PostgresStore::LoadAncestry(int row) {
   ASSIGN_OR_RETURN(const Rows rows,
                    transaction_.Query("SELECT claim_ranges FROM runs"
                                       " WHERE project_id = $1 AND id = $2",
-                                      {project_id_, IdOf(row)}));
+                                      {project_.id, IdOf(row)}));
   if (rows.empty()) return query::NoSuchRun(IdOf(row));
-  return LoadClaims(transaction_, project_id_,
+  return LoadClaims(transaction_, project_.id,
                     query::IdSet::FromBounds(rows.at(0, 0).Integers()));
 }
 
@@ -78,18 +78,18 @@ absl::StatusOr<std::vector<query::SeriesObservations>>
 PostgresStore::LoadObservations(const model::Timeline& timeline,
                                 const query::IdSet& series,
                                 int sampled_commits) {
-  return storage::LoadObservations(transaction_, project_id_, *index_, timeline,
+  return storage::LoadObservations(transaction_, project_, *index_, timeline,
                                    series, sampled_commits);
 }
 
 absl::StatusOr<std::vector<query::PullRequestDecision>>
 PostgresStore::ListDecisions(std::optional<int> pull_request) {
-  return ListPullRequestDecisions(transaction_, project_id_, pull_request);
+  return ListPullRequestDecisions(transaction_, project_.id, pull_request);
 }
 
 absl::StatusOr<std::vector<v1::Incident>> PostgresStore::ListOpenIncidents(
     const std::string& branch) {
-  const Branch own{project_id_, branch};
+  const Branch own{project_.id, branch};
   ASSIGN_OR_RETURN(
       auto open,
       ListIncidents(transaction_, own,

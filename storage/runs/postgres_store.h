@@ -43,16 +43,16 @@ class PostgresStore final : public query::RunStore {
       std::vector<EncodedMeasurements>& measurements);
 
  private:
-  PostgresStore(Transaction& transaction, int64_t project_id,
+  PostgresStore(Transaction& transaction, Project project,
                 std::shared_ptr<const query::Index> index)
       : transaction_(transaction),
-        project_id_(project_id),
+        project_(std::move(project)),
         index_(std::move(index)) {}
 
   int64_t IdOf(int row) const { return index_->runs()[row].run->id(); }
 
   Transaction& transaction_;
-  int64_t project_id_;
+  Project project_;
   std::shared_ptr<const query::Index> index_;
 };
 

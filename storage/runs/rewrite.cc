@@ -41,9 +41,12 @@ class RunRewriter {
     std::vector<int64_t> ids;
     for (const v1::Run& run : runs_) ids.push_back(run.id());
     RETURN_IF_ERROR(DeletePoints(transaction_, project_id_, ids));
-    ASSIGN_OR_RETURN(
-        const std::vector<query::IdSet> series,
-        InsertPoints(transaction_, project_id_, {runs_.data(), ids.size()}));
+    const std::vector<NewRun> encoded = EncodeRuns(runs_);
+    std::vector<const NewRun*> all;
+    all.reserve(encoded.size());
+    for (const NewRun& run : encoded) all.push_back(&run);
+    ASSIGN_OR_RETURN(const std::vector<query::IdSet> series,
+                     InsertPoints(transaction_, project_id_, all));
     Batch batch;
     for (int i = 0; i < runs_.size(); ++i) {
       v1::Run& run = runs_[i];

@@ -17,34 +17,26 @@
 namespace benchwatch::storage {
 namespace {
 
-// Copies all but the parts that have tables of their own, and never those.
-v1::Run HeaderOf(v1::Run& run) {
-  // On the run's own arena, or a swap would copy.
-  google::protobuf::RepeatedPtrField<v1::Measurement> measurements(
-      run.GetArena());
-  google::protobuf::RepeatedPtrField<v1::Commit> ancestry(run.GetArena());
-  const auto swap_parts = [&] {
-    measurements.Swap(run.mutable_measurements());
-    ancestry.Swap(run.mutable_ancestry());
-  };
-  swap_parts();
-  v1::Run header = run;
-  swap_parts();
-  header.clear_id();
-  return header;
+// The column `body`, which lacks what has a column or a table of its own.
+v1::Run BodyOf(v1::Run& header) {
+  auto ancestry = std::move(*header.mutable_ancestry());
+  v1::Run body = header;
+  *header.mutable_ancestry() = std::move(ancestry);
+  body.clear_id();
+  return body;
 }
 
 // Returns the ids of the runs that were new. They have no digests yet.
 absl::StatusOr<absl::flat_hash_set<int64_t>> InsertHeaders(
-    Transaction& transaction, int64_t project_id, model::Runs& runs,
+    Transaction& transaction, int64_t project_id, absl::Span<NewRun> runs,
     absl::Span<const Arrival> arrivals) {
   Batch batch;
-  for (int i = 0; i < runs.size(); ++i) {
-    v1::Run& run = runs[i];
+  for (size_t i = 0; i < runs.size(); ++i) {
+    v1::Run& run = runs[i].header();
     batch.Add({run.request_id(), run.environment(), run.commit(), run.branch(),
                run.has_pull_request() ? run.pull_request().number() : Value(),
                run.job(), run.imported(), model::EntersHistory(run),
-               model::FromProto(run.start_time()), HeaderOf(run),
+               model::FromProto(run.start_time()), BodyOf(run),
                arrivals.empty() ? Value() : arrivals[i].receive_time});
   }
   ASSIGN_OR_RETURN(const Rows rows,
@@ -73,9 +65,11 @@ absl::StatusOr<absl::flat_hash_set<int64_t>> InsertHeaders(
 using RunDigests = absl::flat_hash_map<int64_t, std::string>;
 
 absl::StatusOr<RunDigests> FillInRunIds(Transaction& transaction,
-                                        int64_t project_id, model::Runs& runs) {
+                                        int64_t project_id,
+                                        absl::Span<NewRun> runs) {
   std::vector<Value> request_ids;
-  for (const v1::Run& run : runs) request_ids.emplace_back(run.request_id());
+  for (const NewRun& run : runs)
+    request_ids.emplace_back(run.header().request_id());
   ASSIGN_OR_RETURN(const Rows rows,
                    transaction.Query(R"(
       SELECT request_id, id, content_digest FROM runs
@@ -88,21 +82,22 @@ absl::StatusOr<RunDigests> FillInRunIds(Transaction& transaction,
     ids[rows.at(row, 0).Text()] = id;
     digests[id] = rows.at(row, 2).Text();
   }
-  for (v1::Run& run : runs) run.set_id(ids.at(run.request_id()));
+  for (NewRun& run : runs)
+    run.header().set_id(ids.at(run.header().request_id()));
   return digests;
 }
 
 // Gives the new runs their digests in `stored`, and checks those of the others.
-absl::Status SettleDigests(const model::Runs& runs,
+absl::Status SettleDigests(absl::Span<const NewRun> runs,
                            const std::vector<std::string>& digests,
                            RunDigests& stored) {
-  for (int i = 0; i < runs.size(); ++i) {
-    std::string& known = stored[runs[i].id()];
+  for (size_t i = 0; i < runs.size(); ++i) {
+    std::string& known = stored[runs[i].header().id()];
     if (known.empty()) known = digests[i];
     if (known == digests[i]) continue;
     return model::WithReason(
         absl::AlreadyExistsError(absl::StrCat(
-            "the request id ", model::Quote(runs[i].request_id()),
+            "the request id ", model::Quote(runs[i].header().request_id()),
             " belongs to a run with other content; leave it out or change it")),
         "REQUEST_ID_REUSED");
   }
@@ -143,43 +138,56 @@ absl::Status CompleteHeaders(Transaction& transaction, int64_t project_id,
 
 }  // namespace
 
-absl::StatusOr<std::vector<bool>> StoreRuns(
-    Transaction& transaction, const Project& project, model::Runs* runs,
+absl::StatusOr<std::vector<bool>> StoreNewRuns(
+    Transaction& transaction, const Project& project, absl::Span<NewRun> runs,
     const DisputeSink& warn, absl::Span<const Arrival> arrivals) {
   ASSIGN_OR_RETURN(absl::flat_hash_set<int64_t> new_ids,
-                   InsertHeaders(transaction, project.id, *runs, arrivals));
+                   InsertHeaders(transaction, project.id, runs, arrivals));
   ASSIGN_OR_RETURN(RunDigests stored,
-                   FillInRunIds(transaction, project.id, *runs));
+                   FillInRunIds(transaction, project.id, runs));
   // Meanwhile PostgreSQL takes in the points. Nothing changes the runs any
   // more.
   auto digests = std::async(std::launch::async, [runs] {
     std::vector<std::string> all;
-    for (const v1::Run& run : *runs) all.push_back(model::ContentDigest(run));
+    for (const NewRun& run : runs) all.push_back(run.ContentDigest());
     return all;
   });
 
   std::vector<bool> is_new;
-  std::vector<const v1::Run*> new_runs;
+  std::vector<const NewRun*> new_runs;
+  std::vector<const v1::Run*> new_headers;
   std::vector<int64_t> ids;
-  for (const v1::Run& run : *runs) {
-    is_new.push_back(new_ids.erase(run.id()) > 0);
+  for (const NewRun& run : runs) {
+    is_new.push_back(new_ids.erase(run.header().id()) > 0);
     if (!is_new.back()) continue;
     new_runs.push_back(&run);
-    ids.push_back(run.id());
+    new_headers.push_back(&run.header());
+    ids.push_back(run.header().id());
   }
   std::vector<query::IdSet> series;
   if (!new_runs.empty()) {
     ASSIGN_OR_RETURN(series, InsertPoints(transaction, project.id, new_runs));
   }
-  RETURN_IF_ERROR(SettleDigests(*runs, digests.get(), stored));
+  RETURN_IF_ERROR(SettleDigests(runs, digests.get(), stored));
   if (new_runs.empty()) return is_new;
   for (int i = 0; i < std::ssize(arrivals); ++i) {
     if (arrivals[i].content_digest.empty()) continue;
-    stored[(*runs)[i].id()] = arrivals[i].content_digest;
+    stored[runs[i].header().id()] = arrivals[i].content_digest;
   }
   RETURN_IF_ERROR(MarkUnanalyzed(transaction, project.id, ids));
-  RETURN_IF_ERROR(
-      CompleteHeaders(transaction, project.id, new_runs, series, stored, warn));
+  RETURN_IF_ERROR(CompleteHeaders(transaction, project.id, new_headers, series,
+                                  stored, warn));
+  return is_new;
+}
+
+absl::StatusOr<std::vector<bool>> StoreRuns(
+    Transaction& transaction, const Project& project, model::Runs* runs,
+    const DisputeSink& warn, absl::Span<const Arrival> arrivals) {
+  std::vector<NewRun> encoded = EncodeRuns(*runs);
+  auto is_new = StoreNewRuns(transaction, project, absl::MakeSpan(encoded),
+                             warn, arrivals);
+  for (int i = 0; i < runs->size(); ++i)
+    (*runs)[i].set_id(encoded[i].header().id());
   return is_new;
 }
 

@@ -15,6 +15,7 @@
 #include "storage/database/database.h"
 #include "storage/projects/projects.h"
 #include "storage/runs/commit_claims.h"
+#include "storage/runs/new_run.h"
 
 namespace benchwatch::storage {
 
@@ -29,6 +30,11 @@ struct Arrival {
 // their series, points and ancestry, and sets their ids. Returns for each
 // whether it was new, and so awaits analysis. AlreadyExists if a request id is
 // known for other content. An archive gives `arrivals`, one for each run.
+absl::StatusOr<std::vector<bool>> StoreNewRuns(
+    Transaction& transaction, const Project& project, absl::Span<NewRun> runs,
+    const DisputeSink& warn, absl::Span<const Arrival> arrivals = {});
+
+// The same for runs that are not encoded yet.
 absl::StatusOr<std::vector<bool>> StoreRuns(
     Transaction& transaction, const Project& project, model::Runs* runs,
     const DisputeSink& warn = nullptr, absl::Span<const Arrival> arrivals = {});

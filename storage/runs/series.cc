@@ -15,8 +15,9 @@ namespace {
 
 struct WantedSeries {
   std::string digest;
-  const v1::Run* run = nullptr;
-  const v1::Measurement* measurement = nullptr;
+  const NewRun* run = nullptr;
+  // Of its measurement in that run.
+  int index = 0;
   int64_t id = 0;
 };
 
@@ -39,15 +40,10 @@ absl::Status ParseParameters(const std::string& text,
   return absl::OkStatus();
 }
 
-std::string DigestOfSeriesList(const v1::Run& run) {
+std::string DigestOfSeriesList(const NewRun& run) {
   model::Digest digest;
-  digest.AddText(run.environment());
-  std::string key;
-  for (const v1::Measurement& measurement : run.measurements()) {
-    key.clear();
-    model::AppendSeriesKey(measurement, &key);
-    digest.AddText(key);
-  }
+  digest.AddText(run.header().environment());
+  for (int i = 0; i < run.keys().size(); ++i) digest.AddText(run.keys()[i]);
   return digest.Finish();
 }
 
@@ -58,14 +54,13 @@ class SeriesResolver {
       : transaction_(transaction), project_id_(project_id) {}
 
   // Resolve sets `*id`.
-  void Want(const v1::Run& run, const v1::Measurement& measurement,
-            int64_t* id) {
+  void Want(const NewRun& run, int index, int64_t* id) {
     std::string digest = model::Digest()
-                             .AddText(run.environment())
-                             .AddText(model::SeriesKey(measurement))
+                             .AddText(run.header().environment())
+                             .AddText(run.keys()[index])
                              .Finish();
     const auto [entry, added] = by_digest_.try_emplace(digest, wanted_.size());
-    if (added) wanted_.push_back({std::move(digest), &run, &measurement});
+    if (added) wanted_.push_back({std::move(digest), &run, index});
     targets_.emplace_back(entry->second, id);
   }
 
@@ -105,14 +100,16 @@ class SeriesResolver {
   absl::Status Create() {
     ASSIGN_OR_RETURN(int64_t last_id, LastSeriesId(transaction_, project_id_));
     const auto produce = [&](Transaction::RowSink write) {
+      v1::Series name;
       for (WantedSeries& series : wanted_) {
         if (series.id != 0) continue;
         series.id = ++last_id;
-        const v1::Measurement& measurement = *series.measurement;
-        write({project_id_, series.id, series.digest, series.run->environment(),
-               measurement.suite(), measurement.benchmark(),
-               ParametersAsJson(measurement.parameters()), measurement.metric(),
-               measurement.unit(), measurement.auxiliary()});
+        model::ParseSeriesKey(series.run->keys()[series.index], &name);
+        write({project_id_, series.id, series.digest,
+               series.run->header().environment(), name.suite(),
+               name.benchmark(), ParametersAsJson(name.parameters()),
+               name.metric(), name.unit(),
+               IsAuxiliary(series.run->point(series.index))});
       }
     };
     return transaction_.Copy(
@@ -189,10 +186,10 @@ std::string ParametersAsJson(const model::StringMap& parameters) {
 
 absl::StatusOr<std::vector<std::vector<int64_t>>> ResolveSeries(
     Transaction& transaction, int64_t project_id,
-    absl::Span<const v1::Run* const> runs) {
+    absl::Span<const NewRun* const> runs) {
   std::vector<std::string> digests;
   digests.reserve(runs.size());
-  for (const v1::Run* run : runs) digests.push_back(DigestOfSeriesList(*run));
+  for (const NewRun* run : runs) digests.push_back(DigestOfSeriesList(*run));
   ASSIGN_OR_RETURN(SeriesLists lists,
                    FindSeriesLists(transaction, project_id, digests));
 
@@ -201,9 +198,9 @@ absl::StatusOr<std::vector<std::vector<int64_t>>> ResolveSeries(
   for (size_t i = 0; i < runs.size(); ++i) {
     if (lists.contains(digests[i]) || new_lists.contains(digests[i])) continue;
     std::vector<int64_t>& list = new_lists[digests[i]];
-    list.resize(runs[i]->measurements_size());
-    for (int j = 0; j < runs[i]->measurements_size(); ++j) {
-      resolver.Want(*runs[i], runs[i]->measurements(j), &list[j]);
+    list.resize(runs[i]->keys().size());
+    for (int j = 0; j < runs[i]->keys().size(); ++j) {
+      resolver.Want(*runs[i], j, &list[j]);
     }
   }
   if (!new_lists.empty()) {

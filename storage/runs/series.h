@@ -13,6 +13,7 @@
 #include "benchwatch/v1/series.pb.h"
 #include "core/model/series.h"
 #include "storage/database/database.h"
+#include "storage/runs/new_run.h"
 
 namespace benchwatch::storage {
 
@@ -29,7 +30,7 @@ std::string ParametersAsJson(const model::StringMap& parameters);
 // Those who create series in one project take turns.
 absl::StatusOr<std::vector<std::vector<int64_t>>> ResolveSeries(
     Transaction& transaction, int64_t project_id,
-    absl::Span<const v1::Run* const> runs);
+    absl::Span<const NewRun* const> runs);
 
 absl::StatusOr<int64_t> CountSeries(Transaction& transaction,
                                     int64_t project_id);

@@ -156,6 +156,14 @@ TEST_F(PointsTest, ManyRunsComeBackInTheOrderAskedFor) {
   }
 }
 
+TEST_F(PointsTest, EncodingKeepsARunAndItsDigest) {
+  for (v1::Run& run : runs_) {
+    const NewRun encoded(run);
+    EXPECT_EQ(test::Diff(encoded.Decode(), run), "");
+    EXPECT_EQ(encoded.ContentDigest(), model::ContentDigest(run));
+  }
+}
+
 TEST_F(PointsTest, TheViewShowsEachPointOnce) {
   std::vector<std::string> expected;
   for (const v1::Run& run : runs_) {
@@ -213,8 +221,9 @@ TEST_F(PointsTest, DroppingSamplesKeepsAllElse) {
 }
 
 TEST_F(PointsTest, AKnownListOfSeriesGivesTheSameIds) {
-  const std::vector<const v1::Run*> runs(runs_.pointer_begin(),
-                                         runs_.pointer_end());
+  const std::vector<NewRun> encoded = EncodeRuns(runs_);
+  const std::vector<const NewRun*> runs = {encoded.data(), &encoded[1],
+                                           &encoded[2], &encoded[3]};
   ASSERT_OK_AND_ASSIGN(const auto by_list,
                        Call(ResolveSeries, project_.id, runs));
   Sql("DELETE FROM series_lists");

@@ -69,13 +69,13 @@ stats::GateSeries MakeGateSeries(const ScaledPair& entry,
         !series.past.empty() && series.past.back().commit == valued.commit;
     series.past.push_back(
         {rerun ? series.past.back().slot + 1 : slots[valued.commit],
-         valued.commit, valued.machine, scale.To(valued.value())});
+         valued.commit, valued.machine, scale.To(valued.value)});
   }
   for (const ValuedObservation& valued : pair->head) {
     series.head.push_back(
-        {valued.observation->run, 0, valued.machine, scale.To(valued.value())});
+        {valued.observation->run, 0, valued.machine, scale.To(valued.value)});
   }
-  const double newest = pair->base.back().value();
+  const double newest = pair->base.back().value;
   series.min_noise =
       std::abs(scale.To(newest + ticks.Of(*pair)) - scale.To(newest)) / 2;
   return series;
@@ -180,7 +180,7 @@ std::vector<v1::SuiteRow> MakeSuiteRows(const model::Timeline& head,
 bool FirstTickOfTimer(const Pair& pair) {
   return IsTimed(*pair.row) && pair.head.size() == 1 &&
          std::ranges::all_of(pair.base, [](const ValuedObservation& valued) {
-           return valued.value() == 0;
+           return valued.value == 0;
          });
 }
 

@@ -22,6 +22,7 @@
 #include "core/model/series.h"
 #include "core/model/test_total.h"
 #include "core/policy/gating.h"
+#include "core/stats/numerics/parallel.h"
 
 namespace benchwatch::analysis::comparison {
 namespace {
@@ -35,7 +36,7 @@ std::vector<ValuedObservation> WithValues(Observations observations,
     if (!observation.value || observation.status == v1::STATUS_SKIPPED)
       continue;
     side.push_back({&observation, timeline.runs[observation.run].commit,
-                    machines[observation.run]});
+                    machines[observation.run], *observation.value});
   }
   return side;
 }
@@ -44,7 +45,10 @@ std::vector<ValuedObservation> WithValues(Observations observations,
 // side does not say what it ran on, or it cannot matter, all models are one.
 void MatchMachines(Pair& pair) {
   absl::flat_hash_set<int> seen;
-  for (const ValuedObservation& valued : pair.base) seen.insert(valued.machine);
+  for (size_t i = 0; i < pair.base.size(); ++i) {
+    const int machine = pair.base[i].machine;
+    if (i == 0 || machine != pair.base[i - 1].machine) seen.insert(machine);
+  }
   const bool base_unknown =
       seen.size() == 1 && seen.contains(Machines::kUnknown);
   const bool head_unknown = !seen.contains(Machines::kUnknown) &&
@@ -92,11 +96,16 @@ class InputJudge {
  public:
   struct Entry {
     v1::Row* row;
+    // Either may be null.
+    const model::SeriesHistory* base_series;
+    const model::SeriesHistory* head_series;
     Observations base;
     Observations head;
     policy::Settings settings;
     // As in policy::Gating.
     bool promoted = false;
+    // Whether the two sides were matched as a likely rename.
+    bool guessed = false;
   };
 
   InputJudge(const ComparisonInput& input, bool complete,
@@ -130,9 +139,7 @@ class InputJudge {
          FindLikelyRenames(old_names, new_names)) {
       renamed[to] = true;
       Entry& entry = AddSeries(gone[from], added[to]);
-      // The rename is only a guess, so failures under the old name do not
-      // excuse the head's.
-      entry.base = {};
+      entry.guessed = true;
       renamed_.push_back({entry.row, missing[from], close});
     }
     for (size_t i = 0; i < added.size(); ++i) {
@@ -143,7 +150,44 @@ class InputJudge {
   // Either side may be null.
   Entry& AddSeries(const model::SeriesHistory* base,
                    const model::SeriesHistory* head) {
-    Entry entry{report_.add_rows(), ObservationsOf(base), ObservationsOf(head)};
+    Entry entry{report_.add_rows(), base, head, ObservationsOf(base),
+                ObservationsOf(head)};
+    if (base != nullptr && IsKilledStep(*base)) {
+      entry.base =
+          killed_steps_
+              .emplace_back(WithImpliedPasses(*base, input_.baseline.timeline))
+              .observations;
+    }
+    return entries_.emplace_back(entry);
+  }
+
+  void Finish(double share) {
+    for (v1::SuiteRow& row : DescribeAndTest(share)) {
+      *report_.add_suite_rows() = std::move(row);
+    }
+    FailureJudge failures(input_, options_.policy);
+    std::vector<v1::Row*> rows;
+    for (const Entry& entry : entries_) {
+      v1::Row& row = *rows.emplace_back(entry.row);
+      if (entry.promoted) row.set_auxiliary(true);
+      // Where a rename is only a guess, failures under the old name do not
+      // excuse the head's.
+      failures.Judge(entry.guessed ? Observations() : entry.base, entry.head,
+                     row);
+      if (entry.promoted) row.set_auxiliary(row.method() == kByStatus);
+      NameDecidingRule(entry.settings, row);
+    }
+    ExcuseCpuTimes(options_.policy, rows);
+    ExcuseTotalOfOtherTests();
+    ConfirmRenames(renamed_, report_);
+  }
+
+ private:
+  // Fills in what the entry's row says whatever the verdict. Returns the pair
+  // to test, or one without a row if the verdict needs no test.
+  Pair Describe(Entry& entry) const {
+    const model::SeriesHistory* base = entry.base_series;
+    const model::SeriesHistory* head = entry.head_series;
     v1::Row& row = *entry.row;
     model::CopySeriesFields((head != nullptr ? head : base)->series, &row);
     row.set_environment(input_.head.timeline.environment);
@@ -152,10 +196,6 @@ class InputJudge {
     }
     const model::Timeline& before = input_.baseline.timeline;
     const model::Timeline& after = input_.head.timeline;
-    if (base != nullptr && IsKilledStep(*base)) {
-      entry.base = killed_steps_.emplace_back(WithImpliedPasses(*base, before))
-                       .observations;
-    }
     Pair pair{&row, WithValues(entry.base, before, machines_.base),
               WithValues(entry.head, after, machines_.head)};
     DescribeSide(entry.base, before, pair.base, *row.mutable_base());
@@ -177,30 +217,19 @@ class InputJudge {
       entry.promoted = pair.promoted = gating.promoted && row.auxiliary();
       gating.Promote(row);
       pair.min_change = std::max(gating.MinChange(SizeOf(pair)), kLeastChange);
-      AddPair(std::move(pair));
+      if (IsComparable(pair)) return pair;
     }
-    return entries_.emplace_back(entry);
+    return {};
   }
 
-  void Finish(double share) {
-    for (v1::SuiteRow& row : JudgeValues(input_, pairs_, share, options_)) {
-      *report_.add_suite_rows() = std::move(row);
-    }
-    FailureJudge failures(input_, options_.policy);
-    std::vector<v1::Row*> rows;
-    for (const Entry& entry : entries_) {
-      v1::Row& row = *rows.emplace_back(entry.row);
-      if (entry.promoted) row.set_auxiliary(true);
-      failures.Judge(entry.base, entry.head, row);
-      if (entry.promoted) row.set_auxiliary(row.method() == kByStatus);
-      NameDecidingRule(entry.settings, row);
-    }
-    ExcuseCpuTimes(options_.policy, rows);
-    ExcuseTotalOfOtherTests();
-    ConfirmRenames(renamed_, report_);
+  std::vector<v1::SuiteRow> DescribeAndTest(double share) {
+    std::vector<Pair> pairs(entries_.size());
+    stats::RunInParallel(pairs.size(), stats::ThreadsForSeries(pairs.size()),
+                         [&](size_t i) { pairs[i] = Describe(entries_[i]); });
+    std::erase_if(pairs, [](const Pair& pair) { return pair.row == nullptr; });
+    return JudgeValues(input_, pairs, share, options_);
   }
 
- private:
   bool Expects(const model::SeriesHistory& base) const {
     return complete_ && jobs_.Expects(base) && !IsKilledStep(base);
   }
@@ -241,15 +270,14 @@ class InputJudge {
     }
   }
 
-  void AddPair(Pair pair) {
+  // If not, it says so in the pair's row.
+  static bool IsComparable(Pair& pair) {
     MatchMachines(pair);
-    if (!pair.head.empty()) {
-      pairs_.push_back(std::move(pair));
-      return;
-    }
+    if (!pair.head.empty()) return true;
     pair.row->set_verdict(v1::VERDICT_NOT_COMPARABLE);
     AddReason("the baseline never ran on this CPU model", *pair.row);
     WritePlainChange(*pair.row);
+    return false;
   }
 
   const ComparisonInput& input_;
@@ -261,8 +289,7 @@ class InputJudge {
   v1::Comparison& report_;
   // What entries point into, where that is not the input.
   std::deque<model::SeriesHistory> killed_steps_;
-  std::vector<Entry> entries_;
-  std::vector<Pair> pairs_;
+  std::deque<Entry> entries_;
   std::vector<RenamedRow> renamed_;
 };
 

@@ -29,7 +29,7 @@ double SizeOf(const Pair& pair) {
   for (double& size : sizes) size = std::abs(size);
   double largest = std::ranges::max(sizes);
   for (const ValuedObservation& valued : pair.head) {
-    largest = std::max(largest, std::abs(valued.value()));
+    largest = std::max(largest, std::abs(valued.value));
   }
   const double newest = stats::Median(
       absl::MakeConstSpan(sizes).last(std::min(kNewest, sizes.size())));
@@ -51,7 +51,7 @@ bool IsCounted(const v1::Row& row) {
 std::vector<double> ValuesOf(absl::Span<const ValuedObservation> side) {
   std::vector<double> values;
   values.reserve(side.size());
-  for (const ValuedObservation& valued : side) values.push_back(valued.value());
+  for (const ValuedObservation& valued : side) values.push_back(valued.value);
   return values;
 }
 

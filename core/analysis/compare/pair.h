@@ -19,8 +19,8 @@ struct ValuedObservation {
   int commit = 0;
   // Equal for the same CPU model.
   int machine = 0;
-
-  double value() const { return *observation->value; }
+  // A copy of the observation's, which spares most passes a look at that.
+  double value = 0;
 };
 
 struct Pair {
@@ -75,6 +75,7 @@ double SizeOf(const Pair& pair);
 // logarithms where all are positive, else multiples of the base's size.
 class Scale {
  public:
+  Scale() = default;
   explicit Scale(const Pair& pair);
 
   bool logarithmic() const { return size_ == 0; }

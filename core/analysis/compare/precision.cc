@@ -37,7 +37,7 @@ std::vector<double> AllTrials(absl::Span<const ValuedObservation> side) {
 bool MostlyRepeats(absl::Span<const ValuedObservation> side) {
   size_t repeats = 0;
   for (size_t i = 1; i < side.size(); ++i) {
-    repeats += side[i].value() == side[i - 1].value();
+    repeats += side[i].value == side[i - 1].value;
   }
   return 4 * (repeats + 1) >= side.size();
 }
@@ -49,7 +49,7 @@ bool IsMultiple(double value, double tick) {
 
 bool AllMultiples(absl::Span<const ValuedObservation> side, double tick) {
   return std::ranges::all_of(side, [&](const ValuedObservation& valued) {
-    return IsMultiple(valued.value(), tick);
+    return IsMultiple(valued.value, tick);
   });
 }
 

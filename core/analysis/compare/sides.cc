@@ -38,7 +38,7 @@ void ListValuesOfSide(absl::Span<const ValuedObservation> runs,
     const std::vector<double>& inner =
         method == kBySamples ? seen.samples : seen.trials;
     if (method == kByHistory || inner.empty()) {
-      values.push_back(valued.value());
+      values.push_back(valued.value);
     } else {
       values.insert(values.end(), inner.begin(), inner.end());
     }

@@ -9,6 +9,7 @@
 #include "core/analysis/compare/row.h"
 #include "core/analysis/compare/sides.h"
 #include "core/stats/numerics/order.h"
+#include "core/stats/numerics/parallel.h"
 #include "core/stats/significance/two_sample.h"
 
 namespace benchwatch::analysis::comparison {
@@ -110,6 +111,17 @@ struct Planned {
   Method method;
 };
 
+std::vector<Planned> PlanEach(absl::Span<const Pair> pairs) {
+  std::vector<Planned> plans(pairs.size());
+  stats::RunInParallel(
+      pairs.size(), stats::ThreadsForSeries(pairs.size()), [&](size_t i) {
+        const Scale scale(pairs[i]);
+        plans[i] = {&pairs[i], scale,
+                    ChooseMethod(pairs[i], scale, pairs[i].min_change)};
+      });
+  return plans;
+}
+
 void JudgeRepeats(const ComparisonInput& input, const Planned& plan,
                   double share, stats::StudentTable& student) {
   const Pair& pair = *plan.pair;
@@ -142,10 +154,9 @@ std::vector<v1::SuiteRow> JudgeValues(const ComparisonInput& input,
   std::vector<ScaledPair> with_history;
   TestCounts tested;
   TestCounts tested_by_history;
-  for (const Pair& pair : pairs) {
-    const Scale scale(pair);
+  for (const auto& [planned, scale, method] : PlanEach(pairs)) {
+    const Pair& pair = *planned;
     const double min_change = pair.min_change;
-    const Method method = ChooseMethod(pair, scale, min_change);
     if (method == Method::kExact) {
       JudgeExact(pair, scale, min_change, min_change);
     } else if (method == Method::kSingleValues) {

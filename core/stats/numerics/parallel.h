@@ -30,8 +30,13 @@ inline int ThreadsForSeries(size_t count) { return count <= 200 ? 1 : 0; }
 template <typename Task>
 void RunInParallel(size_t count, int threads, const Task& task) {
   std::atomic<size_t> next = 0;
+  // Neighbouring tasks share cache lines, so a thread takes several at a time.
+  const size_t stride = 1 + count / 256;
   const auto work = [&] {
-    for (size_t i = next++; i < count; i = next++) task(i);
+    for (size_t begin = next.fetch_add(stride); begin < count;
+         begin = next.fetch_add(stride)) {
+      for (size_t i = begin; i < std::min(begin + stride, count); ++i) task(i);
+    }
   };
   const size_t workers =
       count > 1 ? std::min<size_t>(count, ThreadCount(threads)) : 1;

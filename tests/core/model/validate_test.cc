@@ -52,9 +52,9 @@ TEST(ValidateTest, NamesASeriesWithTooManyTrials) {
   v1::Measurement& measurement = *run.add_measurements();
   measurement.set_benchmark("ping");
   while (measurement.trials_size() < kMaxTrials) measurement.add_trials();
-  EXPECT_OK(ValidateTrialCounts(run));
+  EXPECT_OK(ValidateTrialCount(run.measurements(0)));
   measurement.add_base_trials();
-  EXPECT_THAT(std::string(ValidateTrialCounts(run).message()),
+  EXPECT_THAT(std::string(ValidateTrialCount(run.measurements(0)).message()),
               testing::HasSubstr(R"("ping" has 250001 trials)"));
 }
 

@@ -26,7 +26,8 @@ class AnalyzeTest : public test::DatabaseTest {
     model::NormalizeRun(&run);
     ASSERT_OK_AND_ASSIGN(const auto project,
                          Call(storage::FindOrCreateProject, name));
-    ASSERT_OK(Call(storage::StoreRuns, project, &runs, nullptr));
+    ASSERT_OK(Call(storage::StoreRuns, project, &runs, nullptr,
+                   absl::Span<const storage::Arrival>()));
   }
 
   absl::Status Analyze(const std::string& project) {
