@@ -28,6 +28,7 @@ target_link_libraries(deps::csv INTERFACE csv)
 
 if(BENCHWATCH_SERVER)
   benchwatch_dependency(curl libcurl)
+  benchwatch_dependency(jwt libjwt)
   benchwatch_dependency(pq libpqxx libpq)
   benchwatch_dependency(prometheus prometheus-cpp-core)
   benchwatch_dependency(ssl openssl)

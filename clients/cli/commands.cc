@@ -25,6 +25,7 @@ Commands MakeCommands() {
   commands.push_back(MakeRenameCommand());
   commands.push_back(MakeTasksCommand());
   commands.push_back(MakeTokenCommand());
+  commands.push_back(MakeBindCommand());
   commands.push_back(MakeCompletionCommand());
   return commands;
 }

@@ -1,6 +1,7 @@
 #include "services/alerting/announce.h"
 
 #include "absl/strings/str_cat.h"
+#include "services/alerting/bound_destination.h"
 #include "services/alerting/own_comment.h"
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
@@ -34,10 +35,10 @@ absl::StatusOr<bool> QueueDelivery(storage::Transaction& transaction,
                                    const storage::Project& project,
                                    const storage::Branch& branch,
                                    const v1::Incident& incident,
-                                   const std::string& destination) {
+                                   const runtime::Destination& destination) {
   ASSIGN_OR_RETURN(
       const v1::State told,
-      LastAnnouncedState(transaction, branch, incident, destination));
+      LastAnnouncedState(transaction, branch, incident, destination.name));
   const std::optional<std::string> event = NextEvent(told, incident);
   if (!event) return false;
   v1::Notification notification;
@@ -47,10 +48,10 @@ absl::StatusOr<bool> QueueDelivery(storage::Transaction& transaction,
   notification.set_event(*event);
   notification.set_project(project.name);
   *notification.mutable_incident() = incident;
-  RETURN_IF_ERROR(
-      storage::RecordAnnouncement(transaction, branch, incident, destination));
+  RETURN_IF_ERROR(storage::RecordAnnouncement(transaction, branch, incident,
+                                              destination.name));
   RETURN_IF_ERROR(storage::Enqueue(
-      transaction, project.id, {runtime::kDeliverTopic, destination},
+      transaction, project.id, {runtime::kDeliverTopic, destination.lane},
       absl::StrCat("incident ", incident.id(), " on ", branch.name),
       notification));
   return true;
@@ -79,11 +80,10 @@ std::optional<std::string> NextEvent(v1::State told,
   return "incident.opened";
 }
 
-absl::Status AnnounceIncident(
-    storage::Database& database,
-    absl::Span<const runtime::Destination> destinations,
-    const v1::AnnounceIncidentRequest& request,
-    v1::AnnounceIncidentResponse* response) {
+absl::Status AnnounceIncident(storage::Database& database,
+                              const runtime::Config& config,
+                              const v1::AnnounceIncidentRequest& request,
+                              v1::AnnounceIncidentResponse* response) {
   const auto announce = [&](storage::Transaction& transaction,
                             const storage::Project& project) -> absl::Status {
     RETURN_IF_ERROR(transaction.Hold(storage::Lock::kAlerts, project.id));
@@ -94,12 +94,13 @@ absl::Status AnnounceIncident(
         v1::Incident incident,
         storage::FindIncident(transaction, branch, request.incident_id()));
     RETURN_IF_ERROR(storage::FillTriage(transaction, project.id, {&incident}));
+    ASSIGN_OR_RETURN(const auto destinations,
+                     ListDestinations(transaction, config, project));
     int count = 0;
     for (const runtime::Destination& destination : destinations) {
-      if (!destination.Follows(project.name)) continue;
-      ASSIGN_OR_RETURN(const bool queued,
-                       QueueDelivery(transaction, project, branch, incident,
-                                     destination.name));
+      ASSIGN_OR_RETURN(
+          const bool queued,
+          QueueDelivery(transaction, project, branch, incident, destination));
       count += queued ? 1 : 0;
     }
     response->set_delivery_count(count);
@@ -108,23 +109,23 @@ absl::Status AnnounceIncident(
   return runtime::WriteProject(database, request.project(), announce);
 }
 
-absl::Status AnnouncePullRequest(
-    storage::Database& database,
-    absl::Span<const runtime::Destination> destinations,
-    const v1::AnnouncePullRequestRequest& request,
-    v1::AnnouncePullRequestResponse* response) {
+absl::Status AnnouncePullRequest(storage::Database& database,
+                                 const runtime::Config& config,
+                                 const v1::AnnouncePullRequestRequest& request,
+                                 v1::AnnouncePullRequestResponse* response) {
   if (request.pull_request() <= 0) {
     return absl::InvalidArgumentError(
         "pull_request must be positive; give the pull request's number");
   }
   const auto announce = [&](storage::Transaction& transaction,
                             const storage::Project& project) -> absl::Status {
+    ASSIGN_OR_RETURN(const auto destinations,
+                     ListDestinations(transaction, config, project));
     int count = 0;
     for (const runtime::Destination& destination : destinations) {
-      if (!destination.IsForge() || !destination.Follows(project.name))
-        continue;
+      if (!destination.IsForge()) continue;
       RETURN_IF_ERROR(storage::Enqueue(
-          transaction, project.id, {runtime::kDeliverTopic, destination.name},
+          transaction, project.id, {runtime::kDeliverTopic, destination.lane},
           absl::StrCat(runtime::kPullRequestSubject, request.pull_request()),
           request));
       ++count;

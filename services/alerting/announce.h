@@ -6,9 +6,8 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "absl/types/span.h"
 #include "benchwatch/v1/alerting.pb.h"
-#include "services/runtime/destinations.h"
+#include "services/runtime/config.h"
 #include "storage/database/database.h"
 
 namespace benchwatch::alerting {
@@ -21,19 +20,17 @@ std::optional<std::string> NextEvent(v1::State told,
 
 // Queues that event for each destination that follows the project. It replaces
 // a delivery about the same incident that has not gone out yet.
-absl::Status AnnounceIncident(
-    storage::Database& database,
-    absl::Span<const runtime::Destination> destinations,
-    const v1::AnnounceIncidentRequest& request,
-    v1::AnnounceIncidentResponse* response);
+absl::Status AnnounceIncident(storage::Database& database,
+                              const runtime::Config& config,
+                              const v1::AnnounceIncidentRequest& request,
+                              v1::AnnounceIncidentResponse* response);
 
 // Queues a delivery for each forge that follows the project. The verdict is
 // read when it goes out.
-absl::Status AnnouncePullRequest(
-    storage::Database& database,
-    absl::Span<const runtime::Destination> destinations,
-    const v1::AnnouncePullRequestRequest& request,
-    v1::AnnouncePullRequestResponse* response);
+absl::Status AnnouncePullRequest(storage::Database& database,
+                                 const runtime::Config& config,
+                                 const v1::AnnouncePullRequestRequest& request,
+                                 v1::AnnouncePullRequestResponse* response);
 
 }  // namespace benchwatch::alerting
 

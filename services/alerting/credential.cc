@@ -1,5 +1,6 @@
 #include "services/alerting/credential.h"
 
+#include "services/alerting/forges/github_app.h"
 #include "services/runtime/secrets.h"
 
 namespace benchwatch::alerting {
@@ -24,7 +25,10 @@ class ConfiguredToken final : public Credential {
 }  // namespace
 
 std::unique_ptr<Credential> MakeCredential(
-    const runtime::Destination& destination) {
+    const runtime::Destination& destination, InstallationTokens& tokens,
+    const std::stop_token& stop) {
+  if (destination.app_id != 0)
+    return MakeAppCredential(destination, tokens, stop);
   return std::make_unique<ConfiguredToken>(destination);
 }
 

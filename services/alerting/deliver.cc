@@ -1,16 +1,19 @@
 #include "services/alerting/deliver.h"
 
-#include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
+#include <utility>
 
 #include "absl/functional/function_ref.h"
+#include "absl/strings/str_cat.h"
+#include "core/model/reason.h"
 #include "core/model/status_macros.h"
 #include "core/report/links.h"
 #include "services/alerting/announce.h"
-#include "services/alerting/credential.h"
+#include "services/alerting/bound_destination.h"
 #include "services/alerting/culprit.h"
-#include "services/alerting/forges/forge.h"
+#include "services/alerting/link.h"
 #include "services/alerting/pull_request.h"
 #include "services/alerting/sender.h"
 #include "services/alerting/webhook.h"
@@ -29,34 +32,32 @@ constexpr runtime::RetryPolicy kDeliveryRetries{
     .outwait_unavailable = false};
 
 absl::Status DeliverToForge(
-    runtime::Runtime& runtime, Sender& sender, const storage::Claim& claim,
+    runtime::Runtime& runtime, Link& link, const storage::Claim& claim,
     const std::string& project,
     absl::FunctionRef<absl::Status(const ForgeDelivery&)> deliver) {
-  const std::unique_ptr<Forge> forge = MakeForge(sender);
   // A queue outlives a change of its destination's kind.
-  if (forge == nullptr) return absl::OkStatus();
+  if (link.forge == nullptr) return absl::OkStatus();
   return deliver({.database = runtime.database,
-                  .forge = *forge,
-                  .destination = {claim.project_id, sender.destination().name},
+                  .forge = *link.forge,
+                  .destination = {claim.project_id, link.destination.name},
                   .project = project,
                   .public_url = runtime.config.public_url});
 }
 
-absl::Status DeliverVerdict(runtime::Runtime& runtime, Sender& sender,
+absl::Status DeliverVerdict(runtime::Runtime& runtime, Link& link,
                             const storage::Claim& claim,
                             const std::stop_token& stop) {
   v1::AnnouncePullRequestRequest task;
   RETURN_IF_ERROR(claim.ParsePayload(&task));
   ASSIGN_OR_RETURN(client::Client api,
                    runtime.ServiceClient(task.project(), stop));
-  return DeliverToForge(runtime, sender, claim, task.project(),
-                        [&](const ForgeDelivery& delivery) {
-                          return ReportOnPullRequest(delivery, api,
-                                                     task.pull_request());
-                        });
+  return DeliverToForge(
+      runtime, link, claim, task.project(), [&](const ForgeDelivery& delivery) {
+        return ReportOnPullRequest(delivery, api, task.pull_request());
+      });
 }
 
-absl::Status DeliverIncident(runtime::Runtime& runtime, Sender& sender,
+absl::Status DeliverIncident(runtime::Runtime& runtime, Link& link,
                              const storage::Claim& claim) {
   v1::Notification notification;
   RETURN_IF_ERROR(claim.ParsePayload(&notification));
@@ -66,61 +67,101 @@ absl::Status DeliverIncident(runtime::Runtime& runtime, Sender& sender,
                                                       incident.branch(),
                                                       incident.id()));
   }
-  switch (sender.destination().kind) {
+  switch (link.destination.kind) {
     case runtime::Destination::kWebhook:
-      return SendToWebhook(sender, notification);
+      return SendToWebhook(link.sender, notification);
     case runtime::Destination::kSlack:
-      return SendToSlack(sender, notification);
+      return SendToSlack(link.sender, notification);
     default:
-      return DeliverToForge(runtime, sender, claim, notification.project(),
+      return DeliverToForge(runtime, link, claim, notification.project(),
                             [&](const ForgeDelivery& delivery) {
                               return CommentOnCulprit(delivery, notification);
                             });
   }
 }
 
-absl::Status DeliverTask(runtime::Runtime& runtime,
-                         const runtime::Destination& destination,
-                         Credential& credential, const storage::Claim& claim,
-                         const std::stop_token& stop) {
-  Sender sender(destination, credential, stop);
-  absl::Status status = claim.subject.starts_with(runtime::kPullRequestSubject)
-                            ? DeliverVerdict(runtime, sender, claim, stop)
-                            : DeliverIncident(runtime, sender, claim);
-  runtime.metrics.CountDelivery(destination.KindName(),
-                                status.ok() ? "delivered" : "failed");
-  if (status.ok()) {
+// Does what follows every try: counts it, and obeys the destination's limits.
+absl::Status FinishDelivery(runtime::Runtime& runtime,
+                            const storage::Queue& queue, const Link& link,
+                            const storage::Claim& claim,
+                            const absl::Status& outcome) {
+  runtime.metrics.CountDelivery(link.destination.KindName(),
+                                outcome.ok() ? "delivered" : "failed");
+  if (outcome.ok()) {
     runtime::Log(
         runtime::Severity::kInfo, "delivered",
-        {{"destination", destination.name}, {"subject", claim.subject}});
+        {{"destination", link.destination.name}, {"subject", claim.subject}});
   }
-  if (sender.limit()) {
+  if (const auto& limit = link.sender.limit()) {
     RETURN_IF_ERROR(
         runtime.database.Write([&](storage::Transaction& transaction) {
-          return storage::PauseQueue(transaction,
-                                     {runtime::kDeliverTopic, destination.name},
-                                     sender.limit()->length);
+          return storage::PauseQueue(transaction, queue, limit->length);
         }));
   }
   // Waiting while we still hold the task keeps writes spaced over all replicas.
-  sender.WaitUntilWritable();
-  return status;
+  link.sender.WaitUntilWritable();
+  if (model::ReasonOf(outcome) != runtime::kNeedsOperator) return outcome;
+  return NeedsOperatorError(
+      absl::StrCat(outcome.message(), ", then run `benchwatch tasks retry`"));
+}
+
+absl::Status DeliverTask(runtime::Runtime& runtime, Link& link,
+                         const storage::Claim& claim,
+                         const std::stop_token& stop) {
+  return claim.subject.starts_with(runtime::kPullRequestSubject)
+             ? DeliverVerdict(runtime, link, claim, stop)
+             : DeliverIncident(runtime, link, claim);
+}
+
+absl::Status DeliverToBoundRepository(runtime::Runtime& runtime,
+                                      InstallationTokens& tokens,
+                                      const storage::Queue& queue,
+                                      const storage::Claim& claim,
+                                      const std::stop_token& stop) {
+  std::optional<storage::Binding> binding;
+  RETURN_IF_ERROR(runtime.database.Read(
+      [&](storage::Transaction& transaction) -> absl::Status {
+        ASSIGN_OR_RETURN(binding, storage::FindBindingOfProject(
+                                      transaction, claim.project_id));
+        return absl::OkStatus();
+      }));
+  if (!binding) return absl::OkStatus();
+  std::optional<Link> link;
+  absl::Status outcome = LinkToBoundRepository(runtime.database, runtime.config,
+                                               *binding, tokens, stop, link);
+  if (outcome.ok()) outcome = DeliverTask(runtime, *link, claim, stop);
+  return link ? FinishDelivery(runtime, queue, *link, claim, outcome) : outcome;
 }
 
 }  // namespace
 
-runtime::Relay::Route DeliveryRoute(runtime::Runtime& runtime,
-                                    const runtime::Destination& destination) {
-  const std::shared_ptr<Credential> credential = MakeCredential(destination);
-  return {.queue = {runtime::kDeliverTopic, destination.name},
-          .handler =
-              [&runtime, &destination, credential](
-                  const storage::Claim& claim, const std::stop_token& stop) {
-                return DeliverTask(runtime, destination, *credential, claim,
-                                   stop);
-              },
-          .retry = kDeliveryRetries,
-          .serial = true};
+void AddDeliveryRoutes(runtime::Runtime& runtime, InstallationTokens& tokens) {
+  const auto add = [&runtime](const storage::Queue& queue,
+                              runtime::Relay::Handler handler) {
+    runtime.relay.AddRoute({.queue = queue,
+                            .handler = std::move(handler),
+                            .retry = kDeliveryRetries,
+                            .serial = true});
+  };
+  for (const runtime::Destination& table : runtime.config.destinations) {
+    const storage::Queue queue = {runtime::kDeliverTopic, table.lane};
+    add(queue, [&runtime, &tokens, &table, queue](const storage::Claim& claim,
+                                                  const std::stop_token& stop) {
+      Link link(table, tokens, stop);
+      return FinishDelivery(runtime, queue, link, claim,
+                            DeliverTask(runtime, link, claim, stop));
+    });
+  }
+  for (const runtime::ForgeAccount& account : runtime.config.forges) {
+    for (const std::string& owner : account.owners) {
+      const storage::Queue queue = {runtime::kDeliverTopic,
+                                    account.LaneOf(owner)};
+      add(queue, [&runtime, &tokens, queue](const storage::Claim& claim,
+                                            const std::stop_token& stop) {
+        return DeliverToBoundRepository(runtime, tokens, queue, claim, stop);
+      });
+    }
+  }
 }
 
 }  // namespace benchwatch::alerting

@@ -1,16 +1,15 @@
-// Sends what waits in a destination's queue.
+// Sends what waits in the destinations' queues.
 #ifndef SERVICES_ALERTING_DELIVER_H_
 #define SERVICES_ALERTING_DELIVER_H_
 
-#include "services/runtime/destinations.h"
-#include "services/runtime/relay.h"
+#include "services/alerting/credential.h"
 #include "services/runtime/runtime.h"
 
 namespace benchwatch::alerting {
 
-// Both arguments must outlive the route.
-runtime::Relay::Route DeliveryRoute(runtime::Runtime& runtime,
-                                    const runtime::Destination& destination);
+// Gives the relay a route for each [[notify]] table, and one for each owner in
+// a [[forge]] table. `tokens` must outlive the relay's work.
+void AddDeliveryRoutes(runtime::Runtime& runtime, InstallationTokens& tokens);
 
 }  // namespace benchwatch::alerting
 

@@ -81,16 +81,18 @@ absl::Status OwnComment::Search() {
       const std::vector<Comment> marked,
       delivery_->forge.ListComments(record_.pull_request, MarkerStart()));
   if (marked.empty()) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const int64_t own_id, delivery_->forge.GetOwnId());
+  ASSIGN_OR_RETURN(const Account own, delivery_->forge.GetOwnAccount());
+  const auto is_ours = [&](const Comment& comment) {
+    if (own.user_id != 0) return comment.author_id == own.user_id;
+    if (!comment.by_app) return false;
+    // Where either app is unknown, ours is the first comment by an app that has
+    // our nonce, which was secret until then.
+    return own.app_id != 0 && comment.app_id != 0
+               ? comment.app_id == own.app_id
+               : absl::StartsWith(comment.body, MarkerStart() + record_.nonce);
+  };
   for (const Comment& comment : marked) {
-    // An app cannot look up its own id. Its comment is the first by an app that
-    // has our nonce, which was secret until then.
-    const bool ours =
-        own_id != 0
-            ? comment.author_id == own_id
-            : comment.by_app &&
-                  absl::StartsWith(comment.body, MarkerStart() + record_.nonce);
-    if (!ours) continue;
+    if (!is_ours(comment)) continue;
     record_.comment_id = comment.id;
     body_ = comment.body;
     return Save();

@@ -78,6 +78,9 @@ absl::string_view RemedyFor(int status,
   if (destination.kind == runtime::Destination::kSlack) {
     return "the webhook may have been revoked; replace the url";
   }
+  if (status == 401 && destination.app_id != 0) {
+    return "check app_id, app_key_file and the server's clock";
+  }
   if (status == 401)
     return "the token is wrong, expired or revoked; replace it";
   if (status == 403) return "the token lacks a permission; grant it";
@@ -90,15 +93,31 @@ absl::string_view RemedyFor(int status,
 
 }  // namespace
 
+absl::Status NeedsOperatorError(absl::string_view message) {
+  return model::WithReason(absl::FailedPreconditionError(message),
+                           runtime::kNeedsOperator);
+}
+
 Sender::Sender(const runtime::Destination& destination, Credential& credential,
                std::stop_token stop)
     : destination_(destination),
       credential_(credential),
       stop_(std::move(stop)) {}
 
-absl::StatusOr<HttpResponse> Sender::Send(HttpRequest request) {
+absl::StatusOr<HttpResponse> Sender::Send(const HttpRequest& request) {
+  absl::StatusOr<HttpResponse> response = SendWithToken(request);
+  // An App's token ends early if the App is suspended or installed again.
+  if (response.ok() && response->status == 401 && credential_.Discard()) {
+    return SendWithToken(request);
+  }
+  return response;
+}
+
+absl::StatusOr<HttpResponse> Sender::SendWithToken(HttpRequest request) {
   constexpr int kMostRedirects = 5;
-  ASSIGN_OR_RETURN(token_, credential_.GetToken());
+  absl::StatusOr<std::string> token = credential_.GetToken();
+  if (!token.ok() && !limit_) limit_ = credential_.limit();
+  ASSIGN_OR_RETURN(token_, std::move(token));
   if (!token_.empty())
     request.headers.push_back("Authorization: Bearer " + token_);
   for (int redirects = 0;; ++redirects) {
@@ -152,10 +171,7 @@ absl::Status Sender::Check(const HttpResponse& response,
   }
   const absl::string_view remedy = RemedyFor(response.status, destination_);
   if (remedy.empty()) return absl::UnavailableError(message);
-  return model::WithReason(
-      absl::FailedPreconditionError(absl::StrCat(
-          message, ": ", remedy, ", then run `benchwatch tasks retry`")),
-      runtime::kNeedsOperator);
+  return NeedsOperatorError(absl::StrCat(message, ": ", remedy));
 }
 
 bool Sender::WaitUntilWritable() const {

@@ -16,11 +16,8 @@
 
 namespace benchwatch::alerting {
 
-// A pause that the destination asked for.
-struct RateLimit {
-  // Unset where it did not say for how long.
-  std::optional<absl::Duration> length;
-};
+// An error that no retry cures. It parks the task.
+absl::Status NeedsOperatorError(absl::string_view message);
 
 // No error holds a secret. Not thread-safe.
 class Sender {
@@ -36,7 +33,7 @@ class Sender {
   // Adds the token, and follows a forge's redirects within its host. A rate
   // limit is an error with the reason kQueuePaused; any other answer is
   // returned.
-  absl::StatusOr<HttpResponse> Send(HttpRequest request);
+  absl::StatusOr<HttpResponse> Send(const HttpRequest& request);
 
   // OK for a 2xx answer. Otherwise the error says that `action`, such as "set
   // the status", failed. It is Unavailable if a retry may succeed, and else has
@@ -49,6 +46,7 @@ class Sender {
   bool WaitUntilWritable() const;
 
  private:
+  absl::StatusOr<HttpResponse> SendWithToken(HttpRequest request);
   absl::StatusOr<HttpResponse> SendOnce(const HttpRequest& request);
 
   const runtime::Destination& destination_;

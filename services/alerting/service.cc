@@ -2,7 +2,10 @@
 
 #include "benchwatch/v1/alerting.grpc.pb.h"
 #include "services/alerting/announce.h"
+#include "services/alerting/bind.h"
+#include "services/alerting/check.h"
 #include "services/alerting/deliver.h"
+#include "services/alerting/forges/github_app.h"
 #include "services/alerting/tasks.h"
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
@@ -14,13 +17,15 @@ using ::benchwatch::runtime::Answer;
 
 class AlertingService final : public v1::AlertingService::Service {
  public:
-  explicit AlertingService(runtime::Runtime& runtime) : runtime_(runtime) {}
+  explicit AlertingService(runtime::Runtime& runtime) : runtime_(runtime) {
+    AddDeliveryRoutes(runtime, tokens_);
+  }
 
   grpc::Status AnnounceIncident(
       grpc::ServerContext* context, const v1::AnnounceIncidentRequest* request,
       v1::AnnounceIncidentResponse* response) override {
     const absl::Status status = alerting::AnnounceIncident(
-        runtime_.database, runtime_.config.destinations, *request, response);
+        runtime_.database, runtime_.config, *request, response);
     runtime_.relay.Wake(runtime::kDeliverTopic);
     return Answer(context, status);
   }
@@ -30,7 +35,7 @@ class AlertingService final : public v1::AlertingService::Service {
       const v1::AnnouncePullRequestRequest* request,
       v1::AnnouncePullRequestResponse* response) override {
     const absl::Status status = alerting::AnnouncePullRequest(
-        runtime_.database, runtime_.config.destinations, *request, response);
+        runtime_.database, runtime_.config, *request, response);
     runtime_.relay.Wake(runtime::kDeliverTopic);
     return Answer(context, status);
   }
@@ -49,16 +54,28 @@ class AlertingService final : public v1::AlertingService::Service {
                   alerting::RetryTasks(runtime_.database, *request, response));
   }
 
+  grpc::Status BindRepository(grpc::ServerContext* context,
+                              const v1::BindRepositoryRequest* request,
+                              v1::BindRepositoryResponse* response) override {
+    return Answer(context, alerting::BindRepository(runtime_, tokens_, *request,
+                                                    response));
+  }
+
+  grpc::Status CheckProject(grpc::ServerContext* context,
+                            const v1::CheckProjectRequest* request,
+                            v1::CheckProjectResponse* response) override {
+    return Answer(
+        context, alerting::CheckProject(runtime_, tokens_, *request, response));
+  }
+
  private:
   runtime::Runtime& runtime_;
+  InstallationTokens tokens_;
 };
 
 }  // namespace
 
 std::unique_ptr<grpc::Service> MakeService(runtime::Runtime& runtime) {
-  for (const runtime::Destination& destination : runtime.config.destinations) {
-    runtime.relay.AddRoute(DeliveryRoute(runtime, destination));
-  }
   return std::make_unique<AlertingService>(runtime);
 }
 

@@ -93,6 +93,13 @@ absl::Status ValidateConfig(const runtime::Config& config) {
                        "; choose from ingestion, statistics and alerting"));
     }
   }
+  for (const runtime::ForgeAccount& forge : config.forges) {
+    if (Runs(config, "alerting") && !forge.access.HasCredential()) {
+      return absl::InvalidArgumentError(
+          "each [[forge]] needs token_file or token_env, or for a GitHub App "
+          "app_id and app_key_file");
+    }
+  }
   if (config.tls_cert.empty() != config.tls_key.empty()) {
     return absl::InvalidArgumentError("give both --tls-cert and --tls-key");
   }

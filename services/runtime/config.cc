@@ -92,6 +92,7 @@ absl::Status ParseConfig(const std::string& text, Config& config) {
                   {"pull_request_days", &config.retention.pull_request_days}}));
   ASSIGN_OR_RETURN(config.destinations,
                    ReadDestinations(root.Children("notify")));
+  ASSIGN_OR_RETURN(config.forges, ReadForgeAccounts(root.Children("forge")));
   return root.Finish();
 }
 

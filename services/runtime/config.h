@@ -10,6 +10,7 @@
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 #include "services/runtime/destinations.h"
+#include "services/runtime/forge_accounts.h"
 
 namespace benchwatch::runtime {
 
@@ -54,6 +55,7 @@ struct Config {
   Limits limits;
   Retention retention;
   std::vector<Destination> destinations;
+  std::vector<ForgeAccount> forges;
 };
 
 // A setting that is text: a key of the file, and a flag with dashes.

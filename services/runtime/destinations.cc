@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -15,6 +16,8 @@
 #include "core/model/status_macros.h"
 #include "core/model/text_file.h"
 #include "core/model/validate.h"
+#include "re2/re2.h"
+#include "services/runtime/jwt.h"
 #include "services/runtime/secrets.h"
 
 namespace benchwatch::runtime {
@@ -56,35 +59,6 @@ absl::Status CheckFollowedProject(const toml::Table& table,
                                         : "; give one, or \"*\" for all"));
 }
 
-bool IsRepositoryPath(const Destination& destination) {
-  const std::vector<std::string> parts =
-      absl::StrSplit(destination.repository, '/');
-  const auto is_name = [](const std::string& part) {
-    return part.find_first_not_of('.') != std::string::npos &&
-           std::ranges::all_of(part, [](char c) {
-             return absl::ascii_isalnum(c) || absl::StrContains("-_.", c);
-           });
-  };
-  return (parts.size() == 2 ||
-          kDestinationKinds[destination.kind].any_repository_depth) &&
-         std::ranges::all_of(parts, is_name);
-}
-
-absl::Status CompleteForge(const toml::Table& table, Destination& forge) {
-  if (!IsRepositoryPath(forge)) {
-    return table.Error("repository", "repository must be like \"owner/name\"");
-  }
-  if (forge.token.empty()) {
-    return table.Error(
-        "token_env",
-        absl::StrCat(forge.KindName(), " needs token_env or token_file"));
-  }
-  while (forge.url.ends_with('/')) forge.url.pop_back();
-  const char* root = kDestinationKinds[forge.kind].api_root;
-  if (!forge.url.ends_with(root)) forge.url += root;
-  return absl::OkStatus();
-}
-
 absl::StatusOr<std::string> ReadSigningKey(toml::Table& table) {
   ASSIGN_OR_RETURN(const std::string secret, ReadNamedSecret(table, "secret"));
   constexpr size_t kShortestKey = 24;
@@ -99,22 +73,22 @@ absl::StatusOr<std::string> ReadSigningKey(toml::Table& table) {
                      "`openssl rand -base64 32`");
 }
 
-// Reads only the keys that the kind has, so that any other is an unknown one.
-absl::Status ReadDestinationKeys(toml::Table& table, Destination& destination) {
-  destination.name = table.Text("name").value_or("");
-  destination.project = table.Text("project").value_or("");
-  destination.url = table.Text("url").value_or("");
-  destination.ca_file = table.Text("ca_file").value_or("");
-  const double interval =
-      table.Number("write_interval_seconds")
-          .value_or(kDestinationKinds[destination.kind].write_interval_seconds);
-  if (!(interval >= 0 && interval <= 60)) {
-    return table.Error("write_interval_seconds",
-                       "write_interval_seconds must be from 0 to 60");
+absl::Status ReadApp(toml::Table& table, Destination& destination) {
+  const std::optional<int64_t> id = table.Integer("app_id");
+  destination.app_key_file = table.Text("app_key_file").value_or("");
+  if (!id && destination.app_key_file.empty()) return absl::OkStatus();
+  destination.app_id = id.value_or(0);
+  if (destination.app_id <= 0 || destination.app_key_file.empty() ||
+      !destination.token.empty()) {
+    return table.Error("app_id",
+                       "a GitHub App needs app_id, which is a number, and "
+                       "app_key_file, and takes no token");
   }
-  destination.write_interval = absl::Seconds(interval);
-  ASSIGN_OR_RETURN(const std::string url, ReadNamedSecret(table, "url"));
-  if (!url.empty()) destination.url = url;
+  const absl::Status usable = SignJwt("{}", destination.app_key_file).status();
+  return usable.ok() ? usable : table.Error("app_key_file", usable.message());
+}
+
+absl::Status ReadSecrets(toml::Table& table, Destination& destination) {
   if (destination.kind != Destination::kSlack) {
     ASSIGN_OR_RETURN(destination.token, ReadNamedSecret(table, "token"));
     destination.token_file = table.Text("token_file").value_or("");
@@ -122,13 +96,81 @@ absl::Status ReadDestinationKeys(toml::Table& table, Destination& destination) {
   if (destination.kind == Destination::kWebhook) {
     ASSIGN_OR_RETURN(destination.signing_key, ReadSigningKey(table));
   }
-  if (destination.IsForge()) {
-    destination.repository = table.Text("repository").value_or("");
+  return destination.kind == Destination::kGitHub ? ReadApp(table, destination)
+                                                  : absl::OkStatus();
+}
+
+absl::Status ReadAddress(toml::Table& table, Destination& destination) {
+  std::string& url = destination.url;
+  url = table.Text("url").value_or("");
+  ASSIGN_OR_RETURN(const std::string secret_url, ReadNamedSecret(table, "url"));
+  if (!secret_url.empty()) url = secret_url;
+  if (!url.starts_with("https://") && !url.starts_with("http://")) {
+    return table.Error("url", "url must start with https:// or http://");
   }
-  return table.Finish();
+  if (destination.IsForge()) {
+    while (url.ends_with('/')) url.pop_back();
+    const char* root = kDestinationKinds[destination.kind].api_root;
+    if (!url.ends_with(root)) url += root;
+  }
+  destination.ca_file = table.Text("ca_file").value_or("");
+  if (destination.ca_file.empty()) return absl::OkStatus();
+  const absl::Status readable =
+      model::ReadTextFile(destination.ca_file).status();
+  return readable.ok() ? readable : table.Error("ca_file", readable.message());
 }
 
 absl::StatusOr<Destination> ReadDestination(toml::Table& table) {
+  ASSIGN_OR_RETURN(Destination destination, ReadAccess(table));
+  destination.project = table.Text("project").value_or("");
+  if (destination.IsForge()) {
+    destination.repository = table.Text("repository").value_or("");
+  }
+  RETURN_IF_ERROR(table.Finish());
+  RETURN_IF_ERROR(CheckFollowedProject(table, destination));
+  if (destination.IsForge()) {
+    if (!IsRepositoryPath(destination.kind, destination.repository)) {
+      return table.Error("repository",
+                         "repository must be like \"owner/name\"");
+    }
+    if (!destination.HasCredential()) {
+      return table.Error("token_env",
+                         absl::StrCat(destination.KindName(),
+                                      " needs token_env or token_file"));
+    }
+  }
+  if (destination.name.empty()) {
+    const std::string digest = model::Digest()
+                                   .AddText(destination.project)
+                                   .AddText(destination.url)
+                                   .AddText(destination.repository)
+                                   .Finish();
+    destination.name =
+        absl::StrCat(destination.KindName(), "-", digest.substr(0, 8));
+  }
+  destination.lane = destination.name;
+  return destination;
+}
+
+}  // namespace
+
+const char* Destination::KindName() const {
+  return kDestinationKinds[kind].name;
+}
+
+bool Destination::SharesForgeWith(const Destination& other) const {
+  return kind == other.kind && absl::EqualsIgnoreCase(url, other.url);
+}
+
+std::string Destination::Host() const {
+  std::string host;
+  RE2::PartialMatch(url, "://(?:[^/]*@)?([^/]*)", &host);
+  absl::AsciiStrToLower(&host);
+  const bool has_api_host = kind == kGitHub && !url.ends_with("/api/v3");
+  return has_api_host ? std::string(absl::StripPrefix(host, "api.")) : host;
+}
+
+absl::StatusOr<Destination> ReadAccess(toml::Table& table) {
   const std::string kind = table.Text("kind").value_or("");
   const auto* const known =
       std::ranges::find(kDestinationKinds, kind, &KindSettings::name);
@@ -140,35 +182,31 @@ absl::StatusOr<Destination> ReadDestination(toml::Table& table) {
                                                    *out += each.name;
                                                  }));
   }
-  Destination destination{.kind = static_cast<Destination::Kind>(
+  Destination destination{.name = table.Text("name").value_or(""),
+                          .kind = static_cast<Destination::Kind>(
                               known - kDestinationKinds.begin())};
-  RETURN_IF_ERROR(ReadDestinationKeys(table, destination));
-  RETURN_IF_ERROR(CheckFollowedProject(table, destination));
-  if (!destination.url.starts_with("https://") &&
-      !destination.url.starts_with("http://")) {
-    return table.Error("url", "url must start with https:// or http://");
+  const double interval = table.Number("write_interval_seconds")
+                              .value_or(known->write_interval_seconds);
+  if (!(interval >= 0 && interval <= 60)) {
+    return table.Error("write_interval_seconds",
+                       "write_interval_seconds must be from 0 to 60");
   }
-  if (!destination.ca_file.empty()) {
-    const absl::Status readable =
-        model::ReadTextFile(destination.ca_file).status();
-    if (!readable.ok()) return table.Error("ca_file", readable.message());
-  }
-  if (destination.IsForge()) RETURN_IF_ERROR(CompleteForge(table, destination));
-  if (destination.name.empty()) {
-    const std::string digest = model::Digest()
-                                   .AddText(destination.project)
-                                   .AddText(destination.url)
-                                   .AddText(destination.repository)
-                                   .Finish();
-    destination.name = absl::StrCat(kind, "-", digest.substr(0, 8));
-  }
+  destination.write_interval = absl::Seconds(interval);
+  RETURN_IF_ERROR(ReadSecrets(table, destination));
+  RETURN_IF_ERROR(ReadAddress(table, destination));
   return destination;
 }
 
-}  // namespace
-
-const char* Destination::KindName() const {
-  return kDestinationKinds[kind].name;
+bool IsRepositoryPath(Destination::Kind kind, absl::string_view path) {
+  const std::vector<std::string> parts = absl::StrSplit(path, '/');
+  const auto is_name = [](const std::string& part) {
+    return part.find_first_not_of('.') != std::string::npos &&
+           std::ranges::all_of(part, [](char c) {
+             return absl::ascii_isalnum(c) || absl::StrContains("-_.", c);
+           });
+  };
+  return (parts.size() == 2 || kDestinationKinds[kind].any_repository_depth) &&
+         std::ranges::all_of(parts, is_name);
 }
 
 absl::StatusOr<std::vector<Destination>> ReadDestinations(

@@ -169,6 +169,13 @@ absl::StatusOr<int> RetryTasks(Transaction& transaction, int64_t project_id,
   return rows.size();
 }
 
+absl::Status DropTasks(Transaction& transaction, int64_t project_id,
+                       const std::string& prefix) {
+  return transaction.Execute(
+      "DELETE FROM outbox WHERE project_id = $1 AND starts_with(lane, $2)",
+      {project_id, prefix});
+}
+
 absl::StatusOr<std::vector<Backlog>> MeasureBacklog(Transaction& transaction) {
   ASSIGN_OR_RETURN(const Rows rows, transaction.Query(R"(
       SELECT topic, count(*) FILTER (WHERE NOT parked),

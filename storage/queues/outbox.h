@@ -100,6 +100,10 @@ absl::StatusOr<std::vector<TaskState>> ListTasks(Transaction& transaction,
 absl::StatusOr<int> RetryTasks(Transaction& transaction, int64_t project_id,
                                std::optional<int64_t> id);
 
+// Drops the project's tasks in all lanes whose names begin with `prefix`.
+absl::Status DropTasks(Transaction& transaction, int64_t project_id,
+                       const std::string& prefix);
+
 struct Backlog {
   std::string topic;
   int64_t waiting = 0;

@@ -9,24 +9,17 @@ namespace {
 constexpr const char* kPointTables[] = {"samples", "measurements"};
 // All others that have a project's rows, but `tokens`. Each comes before those
 // that it refers to.
-constexpr const char* kProjectTables[] = {"outbox",
-                                          "announcements",
-                                          "forge_comments",
-                                          "forge_verdicts",
-                                          "reviewed_settings",
-                                          "triage",
-                                          "findings",
-                                          "incident_states",
-                                          "incidents",
-                                          "analyzed_windows",
-                                          "analyzed_branches",
-                                          "unanalyzed_runs",
-                                          "runs",
-                                          "commit_claims",
-                                          "renamed_series",
-                                          "series_lists",
-                                          "series",
-                                          "policies"};
+constexpr const char* kProjectTables[] = {
+    "outbox",           "announcements",
+    "bindings",         "forge_comments",
+    "forge_verdicts",   "reviewed_settings",
+    "triage",           "findings",
+    "incident_states",  "incidents",
+    "analyzed_windows", "analyzed_branches",
+    "unanalyzed_runs",  "runs",
+    "commit_claims",    "renamed_series",
+    "series_lists",     "series",
+    "policies"};
 
 }  // namespace
 

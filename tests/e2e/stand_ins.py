@@ -6,12 +6,13 @@ import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, unquote
 
 from loopback import Background
 
 TOKEN = "sesame-3f9a"
 US, SOMEONE = 11, 12
+NO_COMMIT = "0" * 40
 
 
 @dataclass
@@ -92,9 +93,12 @@ class StandIn(Background):
         return [request for request in self.requests if request.method != "GET"]
 
     def notify_table(self, project="demo", **keys):
-        keys = {"project": project, "kind": self.kind, "url": self.url} | keys
+        return self._table("notify", {"project": project} | keys)
+
+    def _table(self, name, keys):
+        keys = {"kind": self.kind, "url": self.url} | keys
         lines = [f"{key} = {json.dumps(value)}\n" for key, value in keys.items() if value != ""]
-        return "[[notify]]\n" + "".join(lines)
+        return f"[[{name}]]\n" + "".join(lines)
 
 
 class Webhook(StandIn):
@@ -128,12 +132,18 @@ class Forge(StandIn):
 
     def __init__(self):
         self.token, self.heads, self.closed, self.merged = TOKEN, {}, set(), {}
+        # The repositories that it can describe, by every name that leads to them.
+        self.known = {self.repository: {"id": 3, "name": self.repository}}
         self.comments, self.statuses, self._ids = {}, [], count(2**32)
         super().__init__()
 
     def notify_table(self, **keys):
         usual = {"name": "forge", "repository": self.repository, "token_env": "FORGE_TOKEN"}
         return super().notify_table(**usual | {"write_interval_seconds": 0} | keys)
+
+    def forge_table(self, **keys):
+        usual = {"owners": ["team"], "token_env": "FORGE_TOKEN", "write_interval_seconds": 0}
+        return self._table("forge", usual | keys)
 
     def add_comment(self, body, author=SOMEONE, number=7):
         key = next(self._ids)
@@ -162,6 +172,11 @@ class Forge(StandIn):
     def get_user(self, _):
         return 200, {"id": US}
 
+    def get_repository(self, _, name):
+        found = self.known[unquote(name).lower()]
+        names = dict.fromkeys(("full_name", "path_with_namespace"), found["name"])
+        return 200, {"default_branch": "main"} | found | names
+
     def list_comments(self, request, number):
         size = min(int(request.query.get("per_page", 20)), 100)
         page = int(request.query.get("page", 1))
@@ -173,6 +188,8 @@ class Forge(StandIn):
         return 200, comments[(page - 1) * size : page * size], headers
 
     def post_comment(self, request, number):
+        if not request.json["body"]:
+            return 422, {"message": "Body cannot be blank"}
         if len(request.json["body"]) > 65536:
             return 422, {"message": "Body is too long"}
         return 201, self.shown(self.add_comment(request.json["body"], US, number))
@@ -190,6 +207,7 @@ class GitHub(Forge):
     kind, root, repository, failure = "github", "/api/v3", "team/engine", "failure"
     routes = {
         "GET /user": "get_user",
+        "GET /repos/([^/]+/[^/]+)": "get_repository",
         r"GET /repos/team/engine/pulls/(\d+)": "get_pull",
         r"GET /repos/team/engine/commits/(\w+)/pulls": "list_pulls",
         r"POST /repos/team/engine/statuses/(\w+)": "post_status",
@@ -221,7 +239,7 @@ class GitHub(Forge):
         return 200, [unmerged, merged]
 
     def post_status(self, request, sha):
-        if len(request.json["description"]) > 140:
+        if sha == NO_COMMIT or len(request.json["description"]) > 140:
             return 422, {"message": "Validation Failed"}
         self.statuses.append(request.json | {"sha": sha})
         return 201, {}
@@ -232,6 +250,7 @@ class GitLab(Forge):
     _project = "/projects/team%2Fcore%2Fengine"
     routes = {
         "GET /user": "get_user",
+        "GET /projects/([^/]+)": "get_repository",
         rf"GET {_project}/merge_requests/(\d+)": "get_pull",
         rf"GET {_project}/repository/commits/(\w+)/merge_requests": "list_pulls",
         rf"POST {_project}/statuses/(\w+)": "post_status",

@@ -176,3 +176,49 @@ def test_a_pull_request_goes_from_red_to_green_with_one_comment(site, gitea):
 
     unescaped = gitea.call("POST", f"{REPOSITORY}/issues/1/comments", body=HOSTILE_NAMES[0])
     assert len(gitea.rendered(unescaped).findall(".//a")) == 2
+
+
+def test_repositories_are_bound_with_no_change_to_the_server(site, gitea):
+    table = f'[[forge]]\nkind = "gitea"\nurl = "{gitea.url}"\nowners = ["Developer"]\n'
+    site.start(table + 'token_env = "BOT"', BOT=gitea.bot_token)
+    client = site.client
+
+    def check():
+        (found,) = client.json("bind")["repositories"]
+        return found
+
+    def open_pull_request(branch):
+        head = gitea.commit(branch, new_branch=branch)
+        gitea.call("POST", f"{REPOSITORY}/pulls", title=branch, head=branch, base="main")
+        return head
+
+    gitea.call("POST", "/user/repos", name="engine", auto_init=True, private=True)
+    assert "the token can see it" in client.run("bind", "developer/engine", status=3).stderr
+    gitea.call("PUT", f"{REPOSITORY}/collaborators/benchwatch", permission="read")
+    client.run("bind", "DEVELOPER/Engine")
+    assert check()["repository"]["name"] == "developer/engine"
+    assert "a collaborator who may write" in check()["problem"]
+    gitea.call("PUT", f"{REPOSITORY}/collaborators/benchwatch", permission="write")
+    assert check()["writable"]
+
+    slow, later = open_pull_request("slow"), open_pull_request("later")
+    site.settle(*levels((20, 100)), pull_run(slow, 200, number=1))
+    (comment,) = gitea.comments()
+    assert "### ✗ Regression" in comment["body"]
+    assert gitea.status(slow) == ("benchwatch/demo", "failure")
+
+    # The binding follows a rename, and the old name is then free for a second repository.
+    gitea.call("PATCH", REPOSITORY, name="motor")
+    for name in ("developer/engine", "developer/motor"):
+        assert "another project" in client.run("bind", name, "--project", "b", status=2).stderr
+    site.settle(pull_run(later, 200, number=2))
+    assert len(gitea.call("GET", "/repos/developer/motor/issues/2/comments")) == 1
+    gitea.call("POST", "/user/repos", name="engine", auto_init=True)
+    gitea.call("PUT", f"{REPOSITORY}/collaborators/benchwatch", permission="write")
+    assert check()["repository"]["name"] == "developer/motor"
+    site.client = site.server.client(site.folder, "second")
+    site.client.run("bind", "developer/engine")
+    head = open_pull_request("topic")
+    site.settle(*levels((20, 100)), pull_run(head, 100, number=1))
+    assert len(gitea.comments()) == 1
+    assert gitea.status(head) == ("benchwatch/second", "success")

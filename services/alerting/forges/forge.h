@@ -20,6 +20,21 @@
 
 namespace benchwatch::alerting {
 
+struct Repository {
+  int64_t id = 0;
+  // "owner/name", as it is called now.
+  std::string name;
+  std::string default_branch;
+};
+
+// Who writes our comments. Both ids are 0 for an app's token that the operator
+// supplies, which cannot look up its app.
+struct Account {
+  int64_t user_id = 0;
+  int64_t app_id = 0;
+  std::string name;
+};
+
 // What a status is attached to. GitLab also wants a pipeline, or else a branch
 // for which it then creates one.
 struct StatusTarget {
@@ -43,6 +58,8 @@ struct Comment {
   int64_t author_id = 0;
   // Whether an app wrote it, rather than a user's account.
   bool by_app = false;
+  // That app, if the forge says.
+  int64_t app_id = 0;
 };
 
 struct CommitStatus {
@@ -62,6 +79,11 @@ class Forge {
  public:
   virtual ~Forge() = default;
 
+  // Also finds it under an earlier name, unless another has taken that.
+  virtual absl::StatusOr<Repository> GetRepository() = 0;
+  // Whether we may comment and set statuses. It changes nothing.
+  virtual absl::Status CheckWritable() = 0;
+
   virtual absl::StatusOr<PullRequest> GetPullRequest(int number) = 0;
   // The pull request whose merge brought `commit` to `branch`. 0 if there is
   // none, or if the forge does not know the commit.
@@ -71,8 +93,7 @@ class Forge {
   virtual absl::Status SetStatus(const StatusTarget& target,
                                  const CommitStatus& status) = 0;
 
-  // The id of the token's account, or 0 for an app, which has none.
-  virtual absl::StatusOr<int64_t> GetOwnId() = 0;
+  virtual absl::StatusOr<Account> GetOwnAccount() = 0;
   // All comments that begin with `prefix`, oldest first.
   virtual absl::StatusOr<std::vector<Comment>> ListComments(
       int number, absl::string_view prefix) = 0;

@@ -12,6 +12,7 @@ class Gitea final : public GitHub {
 
  private:
   const char* PullRequestsOfCommit() const override { return "/pull"; }
+  bool HidesRefusedWrites() const override { return false; }
   // Gitea has no apps: a 403 means that the token lacks the scope read:user.
   bool IsRefusedAsApp(const HttpResponse& /*response*/) const override {
     return false;

@@ -18,14 +18,25 @@ Comment ParseIssueComment(const nlohmann::json& json) {
   return {.id = IntegerAt(json, "/id"),
           .body = TextAt(json, "/body"),
           .author_id = IntegerAt(json, "/user/id"),
-          .by_app = TextAt(json, "/user/type") == "Bot"};
+          .by_app = TextAt(json, "/user/type") == "Bot",
+          .app_id = IntegerAt(json, "/performed_via_github_app/id")};
 }
 
 }  // namespace
 
 GitHub::GitHub(Sender& sender, const char* media_type)
     : api_(sender, media_type),
-      repository_path_("/repos/" + sender.destination().repository) {}
+      repository_path_("/repos/" + sender.destination().repository),
+      app_id_(sender.destination().app_id) {}
+
+absl::StatusOr<Repository> GitHub::GetRepository() {
+  return api_.GetRepository(repository_path_, "/full_name");
+}
+
+absl::Status GitHub::CheckWritable() {
+  return api_.CheckWritable(repository_path_ + "/statuses/", CommentsPath(0),
+                            HidesRefusedWrites());
+}
 
 absl::StatusOr<PullRequest> GitHub::GetPullRequest(int number) {
   return api_.GetPullRequest(absl::StrCat(repository_path_, "/pulls/", number),
@@ -61,10 +72,11 @@ absl::Status GitHub::SetStatus(const StatusTarget& target,
   return api_.Parse(response, "set the status").status();
 }
 
-absl::StatusOr<int64_t> GitHub::GetOwnId() {
+absl::StatusOr<Account> GitHub::GetOwnAccount() {
+  if (app_id_ != 0) return Account{.app_id = app_id_};
   ASSIGN_OR_RETURN(const HttpResponse response, api_.Send("GET", "/user"));
-  if (IsRefusedAsApp(response)) return 0;
-  return api_.ParseUserId(response);
+  if (IsRefusedAsApp(response)) return Account{.name = "an app"};
+  return api_.ParseAccount(response, "/login");
 }
 
 absl::StatusOr<std::vector<Comment>> GitHub::ListComments(

@@ -12,19 +12,22 @@
 
 namespace benchwatch::alerting {
 
+inline constexpr char kGitHubMediaType[] = "application/vnd.github+json";
+
 class GitHub : public Forge {
  public:
   // Requests name no version of the API, as Enterprise releases differ in the
   // versions that they have.
-  explicit GitHub(Sender& sender)
-      : GitHub(sender, "application/vnd.github+json") {}
+  explicit GitHub(Sender& sender) : GitHub(sender, kGitHubMediaType) {}
 
+  absl::StatusOr<Repository> GetRepository() override;
+  absl::Status CheckWritable() override;
   absl::StatusOr<PullRequest> GetPullRequest(int number) override;
   absl::StatusOr<int> FindMergedPullRequest(const std::string& commit,
                                             const std::string& branch) override;
   absl::Status SetStatus(const StatusTarget& target,
                          const CommitStatus& status) override;
-  absl::StatusOr<int64_t> GetOwnId() override;
+  absl::StatusOr<Account> GetOwnAccount() override;
   absl::StatusOr<std::vector<Comment>> ListComments(
       int number, absl::string_view prefix) override;
   absl::StatusOr<std::optional<Comment>> GetComment(int number,
@@ -40,6 +43,8 @@ class GitHub : public Forge {
 
   // Below a commit's path: where its pull requests are listed.
   virtual const char* PullRequestsOfCommit() const { return "/pulls"; }
+  // Whether it answers 404 to a write that the account may not make.
+  virtual bool HidesRefusedWrites() const { return true; }
   // Whether this answer to GET /user means that the token is an app's.
   virtual bool IsRefusedAsApp(const HttpResponse& response) const {
     return response.status == 403;
@@ -51,6 +56,7 @@ class GitHub : public Forge {
 
   RestApi api_;
   const std::string repository_path_;
+  const int64_t app_id_;
 };
 
 }  // namespace benchwatch::alerting

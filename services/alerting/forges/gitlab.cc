@@ -45,6 +45,16 @@ GitLab::GitLab(Sender& sender)
       project_path_("/projects/" +
                     report::EscapeUrlPart(sender.destination().repository)) {}
 
+absl::StatusOr<Repository> GitLab::GetRepository() {
+  return api_.GetRepository(project_path_, "/path_with_namespace");
+}
+
+absl::Status GitLab::CheckWritable() {
+  return api_.CheckWritable(project_path_ + "/statuses/",
+                            MergeRequestPath(0) + "/notes",
+                            /*hides_refusals=*/false);
+}
+
 absl::StatusOr<PullRequest> GitLab::GetPullRequest(int number) {
   return api_.GetPullRequest(MergeRequestPath(number), ParseMergeRequest);
 }
@@ -89,9 +99,9 @@ absl::Status GitLab::SetStatus(const StatusTarget& target,
   return api_.Parse(response, "set the status").status();
 }
 
-absl::StatusOr<int64_t> GitLab::GetOwnId() {
+absl::StatusOr<Account> GitLab::GetOwnAccount() {
   ASSIGN_OR_RETURN(const HttpResponse response, api_.Send("GET", "/user"));
-  return api_.ParseUserId(response);
+  return api_.ParseAccount(response, "/username");
 }
 
 absl::StatusOr<std::vector<Comment>> GitLab::ListComments(

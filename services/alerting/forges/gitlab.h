@@ -16,12 +16,14 @@ class GitLab final : public Forge {
  public:
   explicit GitLab(Sender& sender);
 
+  absl::StatusOr<Repository> GetRepository() override;
+  absl::Status CheckWritable() override;
   absl::StatusOr<PullRequest> GetPullRequest(int number) override;
   absl::StatusOr<int> FindMergedPullRequest(const std::string& commit,
                                             const std::string& branch) override;
   absl::Status SetStatus(const StatusTarget& target,
                          const CommitStatus& status) override;
-  absl::StatusOr<int64_t> GetOwnId() override;
+  absl::StatusOr<Account> GetOwnAccount() override;
   absl::StatusOr<std::vector<Comment>> ListComments(
       int number, absl::string_view prefix) override;
   absl::StatusOr<std::optional<Comment>> GetComment(int number,

@@ -15,14 +15,14 @@ nlohmann::json ValueAt(const nlohmann::json& json, const char* pointer) {
   return json.contains(path) ? json.at(path) : nlohmann::json();
 }
 
+}  // namespace
+
 absl::Status UnexpectedAnswerError(absl::string_view action) {
   return absl::UnavailableError(
       absl::StrCat("could not ", action,
                    ": the answer is not what the forge's API sends; check the "
                    "destination's url and kind"));
 }
-
-}  // namespace
 
 std::string TextAt(const nlohmann::json& json, const char* pointer) {
   const nlohmann::json value = ValueAt(json, pointer);
@@ -64,9 +64,47 @@ absl::StatusOr<int64_t> RestApi::ParseId(const HttpResponse& response,
   return id;
 }
 
-absl::StatusOr<int64_t> RestApi::ParseUserId(
-    const HttpResponse& response) const {
-  return ParseId(response, "read the token's user");
+absl::StatusOr<Account> RestApi::ParseAccount(const HttpResponse& response,
+                                              const char* name_at) const {
+  constexpr char kAction[] = "read the token's user";
+  ASSIGN_OR_RETURN(const nlohmann::json json, Parse(response, kAction));
+  Account account = {.user_id = IntegerAt(json, "/id"),
+                     .name = TextAt(json, name_at)};
+  if (account.user_id == 0) return UnexpectedAnswerError(kAction);
+  return account;
+}
+
+absl::StatusOr<Repository> RestApi::GetRepository(const std::string& path,
+                                                  const char* name_at) {
+  constexpr char kAction[] = "read the repository";
+  ASSIGN_OR_RETURN(const HttpResponse response, Send("GET", path));
+  ASSIGN_OR_RETURN(const nlohmann::json json, Parse(response, kAction));
+  Repository repository = {.id = IntegerAt(json, "/id"),
+                           .name = TextAt(json, name_at),
+                           .default_branch = TextAt(json, "/default_branch")};
+  if (repository.id == 0 || repository.name.empty())
+    return UnexpectedAnswerError(kAction);
+  return repository;
+}
+
+// A repository's description has the account's role, but not the token's
+// scopes. So this tries two writes that cannot succeed: a forge checks the
+// rights before it looks for the commit or the pull request.
+absl::Status RestApi::CheckWritable(const std::string& statuses_path,
+                                    const std::string& comments_path,
+                                    bool hides_refusals) {
+  const auto is_refusal = [](const HttpResponse& response) {
+    return response.status == 401 || response.status == 403;
+  };
+  const std::string no_commit(40, '0');
+  ASSIGN_OR_RETURN(
+      HttpResponse response,
+      Send("POST", statuses_path + no_commit, {{"state", "pending"}}));
+  if (hides_refusals && response.status == 404) response.status = 403;
+  if (is_refusal(response)) return Parse(response, "set a status").status();
+  ASSIGN_OR_RETURN(response, Send("POST", comments_path, {{"body", ""}}));
+  if (is_refusal(response)) return Parse(response, "post a comment").status();
+  return absl::OkStatus();
 }
 
 absl::StatusOr<PullRequest> RestApi::GetPullRequest(const std::string& path,

@@ -20,6 +20,9 @@ namespace benchwatch::alerting {
 std::string TextAt(const nlohmann::json& json, const char* pointer);
 int64_t IntegerAt(const nlohmann::json& json, const char* pointer);
 
+// For a 2xx answer that lacks what the API promises.
+absl::Status UnexpectedAnswerError(absl::string_view action);
+
 // Paths start at the API's root. An `action`, such as "set the status",
 // completes "could not ..." in an error.
 class RestApi {
@@ -37,10 +40,21 @@ class RestApi {
   // The JSON of a 2xx answer. Any other answer is an error.
   absl::StatusOr<nlohmann::json> Parse(const HttpResponse& response,
                                        absl::string_view action) const;
-  // The id of the account, from an answer to GET /user.
-  absl::StatusOr<int64_t> ParseUserId(const HttpResponse& response) const;
+  // The same for an answer of which only the id matters.
+  absl::StatusOr<int64_t> ParseId(const HttpResponse& response,
+                                  absl::string_view action) const;
+  // From an answer to GET /user. `name_at` is a JSON pointer.
+  absl::StatusOr<Account> ParseAccount(const HttpResponse& response,
+                                       const char* name_at) const;
 
   // These do the work of Forge's methods, given the forge's own path.
+  absl::StatusOr<Repository> GetRepository(const std::string& path,
+                                           const char* name_at);
+  // `statuses_path` lacks only the commit, and `comments_path` is of a pull
+  // request that does not exist. With `hides_refusals`, 404 means 403.
+  absl::Status CheckWritable(const std::string& statuses_path,
+                             const std::string& comments_path,
+                             bool hides_refusals);
   absl::StatusOr<PullRequest> GetPullRequest(const std::string& path,
                                              PullRequestParser parse);
   // An array, which is empty if the forge does not know the commit.
@@ -58,9 +72,6 @@ class RestApi {
                            const std::string& body);
 
  private:
-  absl::StatusOr<int64_t> ParseId(const HttpResponse& response,
-                                  absl::string_view action) const;
-
   Sender& sender_;
   const char* media_type_;
 };

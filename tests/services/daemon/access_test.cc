@@ -52,6 +52,8 @@ const std::map<std::string, v1::Right>& IntendedRights() {
       {"RenameProject", v1::RIGHT_ADMIN},
       {"RestoreRun", v1::RIGHT_ADMIN},
       {"RetryTasks", v1::RIGHT_ADMIN},
+      {"BindRepository", v1::RIGHT_ADMIN},
+      {"CheckProject", v1::RIGHT_WRITE},
       {"RevokeToken", v1::RIGHT_ADMIN},
       {"SetVisibility", v1::RIGHT_ADMIN},
       {"AnalyzeRuns", v1::RIGHT_SERVICE},

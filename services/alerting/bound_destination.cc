@@ -1,0 +1,84 @@
+#include "services/alerting/bound_destination.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/model/status_macros.h"
+#include "core/model/text.h"
+
+namespace benchwatch::alerting {
+
+absl::StatusOr<runtime::Destination> DestinationOf(
+    const runtime::Config& config, const storage::Binding& binding) {
+  ASSIGN_OR_RETURN(const runtime::AllowedOwner owner,
+                   runtime::RequireAllowedOwner(config.forges, binding));
+  runtime::Destination destination = owner.account->access;
+  // What was sent is recorded under this name, so a rename must not change it.
+  destination.name = absl::StrCat(binding.forge, "#", binding.repository_id);
+  destination.lane = owner.account->LaneOf(owner.name);
+  destination.project = binding.project;
+  destination.repository = binding.repository;
+  return destination;
+}
+
+const runtime::Destination* FindOwnTable(const runtime::Config& config,
+                                         const std::string& project,
+                                         const runtime::Destination& forge) {
+  for (const runtime::Destination& table : config.destinations) {
+    if (table.project == project && table.SharesForgeWith(forge)) return &table;
+  }
+  return nullptr;
+}
+
+absl::StatusOr<std::vector<runtime::Destination>> ListDestinations(
+    storage::Transaction& transaction, const runtime::Config& config,
+    const storage::Project& project) {
+  std::vector<runtime::Destination> destinations;
+  for (const runtime::Destination& table : config.destinations) {
+    if (table.Follows(project.name)) destinations.push_back(table);
+  }
+  ASSIGN_OR_RETURN(const auto binding,
+                   storage::FindBindingOfProject(transaction, project.id));
+  if (!binding) return destinations;
+  absl::StatusOr<runtime::Destination> bound = DestinationOf(config, *binding);
+  if (bound.ok() && FindOwnTable(config, project.name, *bound) == nullptr) {
+    destinations.push_back(*std::move(bound));
+  }
+  return destinations;
+}
+
+absl::Status LinkToBoundRepository(storage::Database& database,
+                                   const runtime::Config& config,
+                                   storage::Binding binding,
+                                   InstallationTokens& tokens,
+                                   const std::stop_token& stop,
+                                   std::optional<Link>& link) {
+  const auto connect = [&] {
+    absl::StatusOr<runtime::Destination> destination =
+        DestinationOf(config, binding);
+    if (!destination.ok())
+      return NeedsOperatorError(destination.status().message());
+    link.emplace(*std::move(destination), tokens, stop);
+    return absl::OkStatus();
+  };
+  RETURN_IF_ERROR(connect());
+  ASSIGN_OR_RETURN(const Repository present, link->forge->GetRepository());
+  if (present.id != binding.repository_id) {
+    return NeedsOperatorError(
+        absl::StrCat("another repository has taken the name ",
+                     model::Quote(binding.repository),
+                     "; give the right one to `benchwatch bind`"));
+  }
+  if (present.name == binding.repository &&
+      present.default_branch == binding.default_branch) {
+    return absl::OkStatus();
+  }
+  binding.repository = present.name;
+  binding.default_branch = present.default_branch;
+  RETURN_IF_ERROR(database.Write([&](storage::Transaction& transaction) {
+    return storage::RefreshBinding(transaction, binding);
+  }));
+  return connect();
+}
+
+}  // namespace benchwatch::alerting
