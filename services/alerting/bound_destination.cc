@@ -5,8 +5,22 @@
 #include "absl/strings/str_cat.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
+#include "services/runtime/rpc.h"
 
 namespace benchwatch::alerting {
+
+absl::StatusOr<std::optional<storage::Binding>> LoadBinding(
+    storage::Database& database, const std::string& project) {
+  std::optional<storage::Binding> binding;
+  const auto read = [&](storage::Transaction& transaction,
+                        const storage::Project& found) -> absl::Status {
+    ASSIGN_OR_RETURN(binding,
+                     storage::FindBindingOfProject(transaction, found.id));
+    return absl::OkStatus();
+  };
+  RETURN_IF_ERROR(runtime::ReadProject(database, project, read));
+  return binding;
+}
 
 absl::StatusOr<runtime::Destination> DestinationOf(
     const runtime::Config& config, const storage::Binding& binding) {

@@ -16,6 +16,10 @@
 
 namespace benchwatch::alerting {
 
+// Nothing if the project has none.
+absl::StatusOr<std::optional<storage::Binding>> LoadBinding(
+    storage::Database& database, const std::string& project);
+
 // FailedPrecondition if the settings no longer allow the repository.
 absl::StatusOr<runtime::Destination> DestinationOf(
     const runtime::Config& config, const storage::Binding& binding);

@@ -95,15 +95,8 @@ absl::Status CheckProject(runtime::Runtime& runtime, InstallationTokens& tokens,
                           const v1::CheckProjectRequest& request,
                           v1::CheckProjectResponse* response) {
   const runtime::Config& config = runtime.config;
-  std::optional<storage::Binding> binding;
-  const auto read = [&](storage::Transaction& transaction,
-                        const storage::Project& project) -> absl::Status {
-    ASSIGN_OR_RETURN(binding,
-                     storage::FindBindingOfProject(transaction, project.id));
-    return absl::OkStatus();
-  };
-  RETURN_IF_ERROR(
-      runtime::ReadProject(runtime.database, request.project(), read));
+  ASSIGN_OR_RETURN(const auto binding,
+                   LoadBinding(runtime.database, request.project()));
   if (binding)
     *response->add_repositories() = CheckBinding(runtime, *binding, tokens);
   for (const runtime::Destination& table : config.destinations) {

@@ -6,6 +6,7 @@
 #include "services/alerting/check.h"
 #include "services/alerting/deliver.h"
 #include "services/alerting/forges/github_app.h"
+#include "services/alerting/pull_request_source.h"
 #include "services/alerting/tasks.h"
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
@@ -66,6 +67,14 @@ class AlertingService final : public v1::AlertingService::Service {
                             v1::CheckProjectResponse* response) override {
     return Answer(
         context, alerting::CheckProject(runtime_, tokens_, *request, response));
+  }
+
+  grpc::Status GetPullRequestSource(
+      grpc::ServerContext* context,
+      const v1::GetPullRequestSourceRequest* request,
+      v1::GetPullRequestSourceResponse* response) override {
+    return Answer(context, alerting::GetPullRequestSource(runtime_, tokens_,
+                                                          *request, response));
   }
 
  private:

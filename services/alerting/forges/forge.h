@@ -47,6 +47,9 @@ struct PullRequest {
   // The hash of its newest commit.
   std::string head;
   bool open = false;
+  // Where that commit was pushed. The repository may be a fork.
+  int64_t source_repository_id = 0;
+  std::string source_branch;
   // Where the head's status goes, if anywhere. For a merged-results pipeline of
   // GitLab's, the commit is a merge, which may be of an earlier head.
   std::optional<StatusTarget> status_target;

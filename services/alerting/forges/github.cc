@@ -11,6 +11,8 @@ PullRequest ParsePullRequest(const nlohmann::json& json) {
   const std::string head = TextAt(json, "/head/sha");
   return {.head = head,
           .open = TextAt(json, "/state") == "open",
+          .source_repository_id = IntegerAt(json, "/head/repo/id"),
+          .source_branch = TextAt(json, "/head/ref"),
           .status_target = StatusTarget{.commit = head}};
 }
 

@@ -29,6 +29,8 @@ std::optional<StatusTarget> ChooseStatusTarget(const nlohmann::json& json) {
 PullRequest ParseMergeRequest(const nlohmann::json& json) {
   return {.head = TextAt(json, "/sha"),
           .open = TextAt(json, "/state") == "opened",
+          .source_repository_id = IntegerAt(json, "/source_project_id"),
+          .source_branch = TextAt(json, "/source_branch"),
           .status_target = ChooseStatusTarget(json)};
 }
 

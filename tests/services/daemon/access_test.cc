@@ -57,6 +57,7 @@ const std::map<std::string, v1::Right>& IntendedRights() {
       {"RevokeToken", v1::RIGHT_ADMIN},
       {"SetVisibility", v1::RIGHT_ADMIN},
       {"AnalyzeRuns", v1::RIGHT_SERVICE},
+      {"GetPullRequestSource", v1::RIGHT_SERVICE},
       {"AnnounceIncident", v1::RIGHT_SERVICE},
       {"AnnouncePullRequest", v1::RIGHT_SERVICE},
   };
