@@ -40,11 +40,6 @@ std::string SavedFileName(const v1::Run& run) {
       ".json");
 }
 
-bool IsReadyToSend(const v1::Run& run) {
-  return !run.request_id().empty() && !run.commit().empty() &&
-         !run.environment().empty();
-}
-
 absl::StatusOr<std::string> SaveRun(const v1::Run& run,
                                     const std::string& folder) {
   namespace fs = std::filesystem;

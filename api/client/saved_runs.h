@@ -9,12 +9,9 @@
 
 namespace benchwatch::client {
 
-// True for a run that has all that a server needs, as a saved one has.
-bool IsReadyToSend(const v1::Run& run);
-
-// Writes such a run into `folder`, which is created, and returns the file's
-// path. The file appears whole or not at all. Its name follows from the request
-// id, so saving a run twice leaves one file.
+// Writes a run that is ready to send into `folder`, which is created, and
+// returns the file's path. The file appears whole or not at all. Its name
+// follows from the request id, so saving a run twice leaves one file.
 absl::StatusOr<std::string> SaveRun(const v1::Run& run,
                                     const std::string& folder);
 

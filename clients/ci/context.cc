@@ -6,15 +6,16 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "clients/ci/git.h"
 #include "clients/ci/placement.h"
 #include "clients/ci/providers.h"
 #include "clients/ci/renames.h"
+#include "core/model/hardware.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 #include "core/model/validate.h"
+#include "core/report/runs.h"
 
 namespace benchwatch::ci {
 namespace {
@@ -114,14 +115,18 @@ void RecordMachine(const Overrides& overrides, const Variables& variables,
                             Either({overrides.environment, "--environment"},
                                    {DefaultEnvironment(), "this machine"}),
                             context));
-  const v1::Hardware& hardware = *run.mutable_hardware() = ObserveHardware();
+  const v1::Hardware own = ObserveHardware();
+  // This machine's account of itself is fuller than a report's, and is spelled
+  // as in earlier runs. But a machine that only relays results is not recorded.
+  const bool here = !overrides.measured_elsewhere &&
+                    model::CouldDescribe(overrides.hardware, own) &&
+                    (overrides.measures_checkout ||
+                     !model::NamesOtherPlatform(overrides.environment, own));
+  const v1::Hardware& hardware = here ? own : overrides.hardware;
+  if (hardware.ByteSizeLong() > 0) *run.mutable_hardware() = hardware;
   Noted("hardware",
-        {absl::StrFormat(
-             "%s, %d cores, %.1f GiB, %s",
-             Either({hardware.cpu_model()}, {hardware.architecture()}).value,
-             hardware.cores(), hardware.memory_bytes() / double{1 << 30},
-             hardware.kernel()),
-         "this machine"},
+        {report::DescribeHardware(hardware),
+         here ? "this machine" : "the results and flags"},
         context);
   for (const auto& [name, value] :
        SelectVariables(variables, overrides.record_env, &context.warnings)) {

@@ -3,7 +3,6 @@
 #ifndef CLIENTS_CI_CONTEXT_H_
 #define CLIENTS_CI_CONTEXT_H_
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,27 +10,11 @@
 #include "benchwatch/v1/run.pb.h"
 #include "clients/ci/hardware.h"
 #include "clients/ci/variables.h"
+#include "core/submit/overrides.h"
 
 namespace benchwatch::ci {
 
-// The user's flags, which win over the CI and git. Empty means not given.
-struct Overrides {
-  std::string commit;
-  std::string parent;
-  std::string branch;
-  // 0 says that this is no pull request, whatever the CI says.
-  std::optional<int> pull_request;
-  std::string base_commit;
-  std::string target_branch;
-  std::string environment;
-  std::string job;
-  // The checkout of the measured code; by default the working directory.
-  std::string repo;
-  // Names of variables to record, with the shell's wildcards.
-  std::vector<std::string> record_env;
-  // True if the results are made here and now, and not read from a file.
-  bool measures_checkout = false;
-};
+using Overrides = submit::Overrides;
 
 // One fact for people, such as {"branch", "main", "GITHUB_REF_NAME"}.
 struct Note {

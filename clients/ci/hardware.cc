@@ -13,6 +13,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/string_view.h"
+#include "core/model/hardware.h"
 #include "core/model/text.h"
 #include "core/model/validate.h"
 
@@ -49,22 +50,20 @@ std::string ArmCoreName(absl::string_view implementer, absl::string_view part) {
   return absl::StrCat("Arm implementer ", implementer, " part ", part);
 }
 
-utsname System() {
+// The kernel and the architecture.
+v1::Hardware ObservePlatform() {
   utsname system = {};
   uname(&system);
-  return system;
-}
-
-std::string Architecture() {
-  const std::string machine = System().machine;
-  return machine == "aarch64" ? "arm64" : machine;
+  v1::Hardware hardware;
+  hardware.set_architecture(model::NormalArchitecture(system.machine));
+  hardware.set_kernel(absl::StrCat(system.sysname, " ", system.release));
+  return hardware;
 }
 
 }  // namespace
 
 std::string DefaultEnvironment() {
-  return absl::StrCat(absl::AsciiStrToLower(System().sysname), "-",
-                      Architecture());
+  return model::EnvironmentOf(ObservePlatform());
 }
 
 std::string ReadCpuModel(std::istream& cpuinfo) {
@@ -88,13 +87,10 @@ std::string ReadCpuModel(std::istream& cpuinfo) {
 }
 
 v1::Hardware ObserveHardware() {
-  v1::Hardware hardware;
+  v1::Hardware hardware = ObservePlatform();
   std::ifstream cpuinfo("/proc/cpuinfo");
   hardware.set_cpu_model(ReadCpuModel(cpuinfo));
   hardware.set_cores(static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN)));
-  hardware.set_architecture(Architecture());
-  const utsname system = System();
-  hardware.set_kernel(absl::StrCat(system.sysname, " ", system.release));
   hardware.set_memory_bytes(int64_t{sysconf(_SC_PHYS_PAGES)} *
                             sysconf(_SC_PAGESIZE));
   return hardware;

@@ -9,8 +9,8 @@
 #include "absl/time/time.h"
 #include "api/client/options.h"
 #include "clients/cli/command.h"
-#include "clients/cli/flags/flags.h"
 #include "clients/cli/terminal/console.h"
+#include "core/flags/flags.h"
 #include "core/report/page.h"
 
 namespace google::protobuf {

@@ -114,6 +114,8 @@ class Collector {
   void Hint(int64_t line, absl::string_view message, int64_t weight);
   // Records that `format` is among those read.
   void NoteFormat(absl::string_view format);
+  // For what the report says of its machine, in the tool's own spelling.
+  v1::Hardware& hardware() { return hardware_; }
 
   const absl::Status& status() const { return status_; }
   bool refused() const { return refused_; }
@@ -166,6 +168,7 @@ class Collector {
   std::string hint_;
   int64_t hint_weight_ = 0;
   std::vector<std::string> formats_;
+  v1::Hardware hardware_;
 };
 
 }  // namespace benchwatch::formats

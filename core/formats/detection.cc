@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/formats/hints.h"
@@ -14,8 +16,11 @@
 #include "core/formats/syntax/json_finder.h"
 #include "core/formats/syntax/table.h"
 #include "core/formats/syntax/xml.h"
+#include "core/model/hardware.h"
+#include "core/model/history.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
+#include "core/model/validate.h"
 
 namespace benchwatch::formats {
 namespace {
@@ -31,6 +36,24 @@ struct Attempt {
   absl::string_view log_format;
   bool taken = false;
 };
+
+// A report's account of its machine must never make a run invalid.
+void AddHardware(v1::Hardware named, model::Runs& runs) {
+  for (std::string* text : {named.mutable_cpu_model(), named.mutable_kernel(),
+                            named.mutable_architecture()}) {
+    *text = model::ToStorableText(*text, model::kMaxNameBytes);
+    absl::RemoveExtraAsciiWhitespace(text);
+  }
+  // Tools that cannot tell write "Unknown" or "Unknown processor".
+  if (absl::StartsWithIgnoreCase(named.cpu_model(), "unknown")) {
+    named.clear_cpu_model();
+  }
+  named.set_architecture(model::KnownArchitecture(named.architecture()));
+  if (named.ByteSizeLong() == 0) return;
+  for (v1::Run& run : runs) {
+    if (!run.has_hardware()) *run.mutable_hardware() = named;
+  }
+}
 
 // Shows each line to the readers of all formats, and then sees who found what.
 // Results can start anywhere in a log, so no prefix of it would do to sniff.
@@ -121,6 +144,7 @@ class Detection {
       if (!attempt->Succeeded()) continue;
       attempt->taken = true;
       auto& runs = attempt->found.runs();
+      if (options_.reads_hardware) AddHardware(attempt->found.hardware(), runs);
       if (formats.empty()) {
         results_.mutable_runs()->Swap(&runs);
         if (attempt->found.packed() != nullptr) {

@@ -28,6 +28,8 @@ struct ReadOptions {
   std::string end_pattern;
   // Its writer was killed: keep the whole entries of a cut-off JSON document.
   bool interrupted = false;
+  // Gives the runs the hardware that a tool's report names.
+  bool reads_hardware = false;
 };
 
 std::vector<std::string> FormatNames();

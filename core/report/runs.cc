@@ -132,15 +132,6 @@ std::string DescribeShard(const v1::Run& run) {
              : absl::StrCat(run.shard(), "/", run.shard_count());
 }
 
-std::string DescribeHardware(const v1::Hardware& hardware) {
-  return JoinFacts(
-      {hardware.cpu_model(), hardware.architecture(),
-       hardware.cores() > 0 ? FormatCount(hardware.cores(), "core") : "",
-       hardware.memory_bytes() > 0 ? FormatValue(hardware.memory_bytes(), "B")
-                                   : "",
-       hardware.kernel()});
-}
-
 std::string DescribeExclusion(const v1::Run& run) {
   if (!run.has_exclusion()) return "";
   const v1::Exclusion& exclusion = run.exclusion();
@@ -154,6 +145,15 @@ std::string Prefixed(absl::string_view prefix, const std::string& value) {
 }
 
 }  // namespace
+
+std::string DescribeHardware(const v1::Hardware& hardware) {
+  return JoinFacts(
+      {hardware.cpu_model(), hardware.architecture(),
+       hardware.cores() > 0 ? FormatCount(hardware.cores(), "core") : "",
+       hardware.memory_bytes() > 0 ? FormatValue(hardware.memory_bytes(), "B")
+                                   : "",
+       hardware.kernel()});
+}
 
 std::string DescribeRun(const v1::Run& run) {
   return JoinFacts({Prefixed("commit ", ShortRevision(run.commit())),

@@ -29,6 +29,9 @@ void RenderRun(const v1::Run& run, bool all, Page& page);
 // One line a run.
 Table MakeRunTable(const model::Runs& runs);
 
+// What is known of a machine, on one line.
+std::string DescribeHardware(const v1::Hardware& hardware);
+
 }  // namespace benchwatch::report
 
 #endif  // CORE_REPORT_RUNS_H_

@@ -11,7 +11,6 @@
 #include "clients/ci/git.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/files/input.h"
-#include "clients/cli/flags/run_flags.h"
 #include "clients/cli/keep_until_exit.h"
 #include "clients/cli/session.h"
 #include "core/model/request_id.h"
@@ -20,6 +19,7 @@
 #include "core/model/validate.h"
 #include "core/report/numbers.h"
 #include "core/report/runs.h"
+#include "core/submit/run_flags.h"
 
 namespace benchwatch::cli {
 namespace {
@@ -194,7 +194,7 @@ class ImportCommand : public Command {
   }
 
   formats::ReadOptions input_;
-  RunFlags run_flags_;
+  submit::RunFlags run_flags_;
   bool no_wait_ = false;
   bool dry_run_ = false;
   absl::Duration retry_for_ = client::Options().retry_for;

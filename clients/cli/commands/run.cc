@@ -90,12 +90,14 @@ class RunCommand : public Command {
   }
 
   absl::StatusOr<ExitStatus> MeasureAndPrint(Session& session) {
-    const RunFlags& flags = submitter_.run_flags();
+    const submit::RunFlags& flags = submitter_.run_flags();
     // Nothing is stored, so an event that hides its pull request does no harm.
     ci::Variables variables = ci::ProcessVariables();
     variables.erase("GITHUB_EVENT_NAME");
+    ci::Overrides overrides = flags.overrides;
+    overrides.measures_checkout = true;
     ASSIGN_OR_RETURN(const ci::Context context,
-                     ci::FindContext(flags.overrides, variables));
+                     ci::FindContext(overrides, variables));
     ASSIGN_OR_RETURN(v1::Results results, Measure(session.console()));
     // Like any harness's file, this leaves its place in history to `submit`.
     v1::Run& run = *results.mutable_runs(0);

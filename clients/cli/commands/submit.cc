@@ -1,31 +1,16 @@
-#include <set>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "api/client/saved_runs.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/files/input.h"
 #include "clients/cli/session.h"
 #include "clients/cli/submit/submitter.h"
-#include "core/model/normalize.h"
-#include "core/model/series.h"
 #include "core/model/status_macros.h"
-#include "core/model/times.h"
+#include "core/submit/stamp.h"
+#include "core/submit/step_flags.h"
 
 namespace benchwatch::cli {
 namespace {
-
-absl::Status RefuseHistory(const model::Runs& runs) {
-  std::set<std::string> commits;
-  for (const v1::Run& run : runs) {
-    if (!client::IsReadyToSend(run) && !run.commit().empty())
-      commits.insert(run.commit());
-  }
-  if (commits.size() <= 1) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      absl::StrCat("these results are a history of ", commits.size(),
-                   " commits\nStore a history with `benchwatch import`."));
-}
 
 class SubmitCommand : public Command {
  public:
@@ -50,30 +35,17 @@ class SubmitCommand : public Command {
   void AddFlags(Flags& flags) override {
     submitter_.AddFlags(flags);
     submitter_.AddPolicyFlag(flags);
-    flags.StartGroup("A step that did not finish");
-    flags.AddChoice<v1::Status>(
-        "--status STATUS",
-        "failed or timed_out: record that under --name or the job's name, with "
-        "whatever results the files hold. ok adds nothing.",
-        {{"ok", v1::STATUS_OK},
-         {"failed", v1::STATUS_FAILED},
-         {"timed_out", v1::STATUS_TIMED_OUT}},
-        &status_);
-    flags.AddDuration("--limit TIME", "The time limit that ended it.", &limit_);
+    step_.AddFlags(flags);
   }
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
-    if (limit_ > absl::ZeroDuration() && status_ == v1::STATUS_UNSPECIFIED) {
-      return absl::InvalidArgumentError(
-          "--limit needs --status timed_out, as it is the time limit that was "
-          "hit");
-    }
-    if (status_ != v1::STATUS_UNSPECIFIED) submitter_.keep_names();
-    ASSIGN_OR_RETURN(model::Runs runs, model::IsFailure(status_)
+    RETURN_IF_ERROR(step_.Check());
+    if (step_.given()) submitter_.keep_names();
+    ASSIGN_OR_RETURN(model::Runs runs, step_.unfinished()
                                            ? ReadUnfinished(arguments, session)
                                            : ReadFinished(arguments, session));
-    RETURN_IF_ERROR(RefuseHistory(runs));
+    RETURN_IF_ERROR(submit::RefuseHistory(runs));
     return submitter_.Report(submitter_.Send(std::move(runs), session),
                              session);
   }
@@ -82,17 +54,16 @@ class SubmitCommand : public Command {
   absl::StatusOr<model::Runs> ReadFinished(const Arguments& files,
                                            Session& session) const {
     formats::ReadOptions options = submitter_.read_options();
-    options.interrupted = model::IsFailure(status_);
+    options.interrupted = step_.unfinished();
+    options.reads_hardware = true;
     ASSIGN_OR_RETURN(v1::Results results,
                      ReadInputs(files, options, session.console()));
     return std::move(*results.mutable_runs());
   }
 
-  // A step that was killed may have left a file empty, cut off or unwritten,
-  // which must not keep its end from being recorded.
   absl::StatusOr<model::Runs> ReadUnfinished(const Arguments& files,
                                              Session& session) {
-    v1::Run run;
+    model::Runs left;
     for (const std::string& file : files) {
       const absl::StatusOr<model::Runs> read = ReadFinished({file}, session);
       if (!read.ok()) {
@@ -100,36 +71,17 @@ class SubmitCommand : public Command {
             absl::StrCat("left out ", read.status().message()));
         continue;
       }
-      RETURN_IF_ERROR(RefuseHistory(*read));
-      for (const v1::Run& part : *read) run.MergeFrom(part);
+      RETURN_IF_ERROR(submit::RefuseHistory(*read));
+      left.MergeFrom(*read);
     }
-    run.clear_request_id();
     RETURN_IF_ERROR(submitter_.FindContext(session));
-    *run.add_measurements() = DescribeStep();
-    model::Runs runs;
-    runs.Add(std::move(run));
-    return runs;
-  }
-
-  // In the series that `benchwatch run` would give the step.
-  v1::Measurement DescribeStep() const {
-    std::string name = submitter_.run_flags().name;
-    if (name.empty()) name = submitter_.context().job();
-    v1::Measurement step;
-    step.set_benchmark(name.empty() ? "step" : name);
-    step.set_metric(model::kWallTime);
-    step.set_unit("s");
-    v1::Trial& trial = *step.add_trials();
-    trial.set_status(status_);
-    if (status_ == v1::STATUS_TIMED_OUT && limit_ > absl::ZeroDuration()) {
-      *trial.mutable_limit() = model::ToProto(limit_);
-    }
-    return step;
+    const std::string& name = submitter_.run_flags().name;
+    return step_.WithItsEnd(left,
+                            name.empty() ? submitter_.context().job() : name);
   }
 
   Submitter submitter_;
-  v1::Status status_ = v1::STATUS_UNSPECIFIED;
-  absl::Duration limit_;
+  submit::StepFlags step_;
 };
 
 }  // namespace

@@ -7,16 +7,16 @@
 
 #include "absl/status/statusor.h"
 #include "benchwatch/v1/run.pb.h"
-#include "clients/cli/flags/flags.h"
 #include "clients/cli/terminal/console.h"
+#include "core/flags/flags.h"
 #include "core/formats/read.h"
 #include "core/model/history.h"
 #include "core/model/packed_runs.h"
+#include "core/submit/input_flags.h"
 
 namespace benchwatch::cli {
 
-// --format, --unit, --better, --pattern, --start-pattern and --end-pattern.
-void AddInputFlags(Flags& flags, formats::ReadOptions* options);
+using submit::AddInputFlags;
 
 // --name, for a command that does not take the flags of a run.
 void AddNameFlag(Flags& flags, formats::ReadOptions* options);

@@ -3,11 +3,11 @@
 #define CLIENTS_CLI_FLAGS_AB_RUNNER_FLAGS_H_
 
 #include "absl/status/statusor.h"
-#include "clients/cli/flags/flags.h"
 #include "clients/cli/terminal/console.h"
 #include "clients/measure/trial.h"
 #include "clients/trials/ab_runner.h"
 #include "core/analysis/compare/compare.h"
+#include "core/flags/flags.h"
 
 namespace benchwatch::cli {
 

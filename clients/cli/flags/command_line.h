@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "clients/cli/flags/flags.h"
+#include "core/flags/flags.h"
 
 namespace benchwatch::cli {
 

@@ -8,7 +8,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "benchwatch/v1/statistics.pb.h"
-#include "clients/cli/flags/flags.h"
+#include "core/flags/flags.h"
 
 namespace benchwatch::cli {
 

@@ -6,7 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "benchwatch/v1/policy.pb.h"
-#include "clients/cli/flags/flags.h"
+#include "core/flags/flags.h"
 
 namespace benchwatch::cli {
 

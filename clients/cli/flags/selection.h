@@ -8,7 +8,7 @@
 #include "absl/status/status.h"
 #include "benchwatch/v1/finding.pb.h"
 #include "benchwatch/v1/series.pb.h"
-#include "clients/cli/flags/flags.h"
+#include "core/flags/flags.h"
 #include "core/model/name_matcher.h"
 #include "core/report/findings.h"
 

@@ -8,9 +8,9 @@
 #include "absl/strings/string_view.h"
 #include "benchwatch/v1/run.pb.h"
 #include "clients/cli/command.h"
-#include "clients/cli/flags/flags.h"
 #include "clients/cli/terminal/console.h"
 #include "clients/measure/trial.h"
+#include "core/flags/flags.h"
 
 namespace benchwatch::cli {
 

@@ -12,25 +12,6 @@
 namespace benchwatch::cli {
 namespace {
 
-bool FailsGate(const v1::Comparison& comparison) {
-  return comparison.verdict() == v1::VERDICT_FAILED ||
-         comparison.verdict() == v1::VERDICT_REGRESSION;
-}
-
-// Why --strict fails a comparison that is not red; empty if it does not.
-std::string StrictFailureReason(const v1::Comparison& comparison) {
-  if (comparison.verdict() == v1::VERDICT_SUSPECT) return "a suspect";
-  if (comparison.verdict() == v1::VERDICT_INCONCLUSIVE ||
-      comparison.verdict() == v1::VERDICT_NOT_COMPARABLE) {
-    return "what could not be judged";
-  }
-  const bool missing =
-      std::ranges::any_of(comparison.rows(), [](const auto& row) {
-        return row.verdict() == v1::VERDICT_MISSING && !row.auxiliary();
-      });
-  return missing ? "a missing benchmark" : "";
-}
-
 void AppendStepSummary(const v1::Comparison& comparison, Console& console) {
   // GitHub drops a step's whole summary if it is any larger.
   constexpr uintmax_t kMaxSummaryBytes = 1 << 20;
@@ -55,30 +36,16 @@ void AppendStepSummary(const v1::Comparison& comparison, Console& console) {
 
 }  // namespace
 
-void Gate::AddFlags(Flags& flags) {
-  flags.StartGroup("The verdict");
-  flags.AddSwitch("--strict",
-                  "Also exit 1 on a suspect or missing benchmark, and when "
-                  "nothing could be judged.",
-                  &strict);
-  flags.AddSwitch("--advisory",
-                  "Report the same, but exit 0 on a regression or an outage.",
-                  &advisory);
-  flags.AddSwitch("--all", "List every row.", &all_rows);
-}
-
 ExitStatus Gate::Report(const v1::Comparison& comparison,
                         Session& session) const {
   session.Answer(comparison, [&](report::Page& page) {
     report::RenderComparison(comparison, all_rows, page);
   });
   AppendStepSummary(comparison, session.console());
-  if (advisory) return kExitOk;
-  if (FailsGate(comparison)) return kExitRegression;
-  const std::string objection = strict ? StrictFailureReason(comparison) : "";
-  if (objection.empty()) return kExitOk;
-  session.console().Note("--strict fails " + objection + ".");
-  return kExitRegression;
+  if (const std::string note = StrictNote(comparison); !note.empty()) {
+    session.console().Note(note);
+  }
+  return Passes(comparison) ? kExitOk : kExitRegression;
 }
 
 absl::StatusOr<ExitStatus> Gate::Fail(const absl::Status& failure,

@@ -13,22 +13,22 @@
 #include "clients/cli/files/folder_index.h"
 #include "clients/cli/files/input.h"
 #include "clients/cli/files/saved_names.h"
-#include "clients/cli/submit/stamp.h"
 #include "clients/cli/submit/verdict.h"
 #include "core/model/reason.h"
 #include "core/model/request_id.h"
 #include "core/model/status_macros.h"
-#include "core/model/validate.h"
-#include "core/report/numbers.h"
 #include "core/report/runs.h"
+#include "core/submit/receipts.h"
+#include "core/submit/stamp.h"
 
 namespace benchwatch::cli {
 namespace {
 
 // The overrides that a result file can fill in.
 auto FileFacts(const ci::Overrides& o) {
-  return std::tie(o.commit, o.branch, o.environment, o.job, o.pull_request,
-                  o.base_commit, o.target_branch);
+  return std::tuple(o.commit, o.branch, o.environment, o.job, o.pull_request,
+                    o.base_commit, o.target_branch,
+                    o.hardware.SerializeAsString());
 }
 
 // Returns the file, or the folder if there are several.
@@ -39,28 +39,6 @@ absl::StatusOr<std::string> SaveRuns(const model::Runs& runs,
     ASSIGN_OR_RETURN(path, client::SaveRun(run, folder));
   }
   return runs.size() == 1 ? path : folder;
-}
-
-std::string Summarize(const model::Runs& runs) {
-  if (runs.size() > 1) return report::FormatCount(runs.size(), "run");
-  return absl::StrCat(
-      report::FormatCount(runs[0].measurements_size(), "series", "series"),
-      " · ", report::DescribeRun(runs[0]));
-}
-
-std::string DescribeReceipts(const v1::UploadRunsResponse& response,
-                             const model::Runs& runs,
-                             const std::string& project) {
-  const auto known =
-      std::ranges::count(response.receipts(), true, &v1::Receipt::duplicate);
-  if (runs.size() > 1) {
-    return absl::StrCat(
-        "Stored ", report::FormatCount(runs.size() - known, "run"),
-        " in project ", project, "; ", known, " already known.");
-  }
-  return absl::StrCat(known > 0 ? "Already stored as run " : "Stored run ",
-                      response.receipts(0).run_id(), " in project ", project,
-                      ": ", Summarize(runs));
 }
 
 }  // namespace
@@ -110,11 +88,11 @@ absl::Status Submitter::FindContext(Session& session) {
   RETURN_IF_ERROR(CheckPolicy(session));
   if (save_folder_.empty()) RETURN_IF_ERROR(session.Connect().status());
   run_flags_.overrides.measures_checkout = true;
-  return FindContextFor(v1::Run(), session);
+  return FindContextFor(submit::WithFactsOf({}, run_flags_.overrides), session);
 }
 
-absl::Status Submitter::FindContextFor(const v1::Run& run, Session& session) {
-  const ci::Overrides overrides = WithFactsOf(run, run_flags_.overrides);
+absl::Status Submitter::FindContextFor(const ci::Overrides& overrides,
+                                       Session& session) {
   if (context_ && FileFacts(overrides) == FileFacts(context_overrides_)) {
     return absl::OkStatus();
   }
@@ -133,15 +111,13 @@ absl::Status Submitter::FindContextFor(const v1::Run& run, Session& session) {
 }
 
 absl::Status Submitter::Complete(v1::Run& run, Session& session) {
-  if (client::IsReadyToSend(run)) {
-    RETURN_IF_ERROR(Restamp(run_flags_.overrides, &run));
-  } else {
-    RETURN_IF_ERROR(FindContextFor(run, session));
-    Stamp(context_->run, &run);
-  }
-  RETURN_IF_ERROR(run_flags_.Apply(&run));
-  return run.commit().empty() ? model::ValidateMeasurements(run)
-                              : model::ValidateRun(run);
+  const auto find_context =
+      [&](const ci::Overrides& overrides) -> absl::StatusOr<v1::Run> {
+    RETURN_IF_ERROR(FindContextFor(overrides, session));
+    return context_->run;
+  };
+  return submit::CompleteRun(run_flags_, secrets::Masker::OfEnvironment(),
+                             find_context, run);
 }
 
 absl::StatusOr<Delivery> Submitter::Send(model::Runs runs, Session& session) {
@@ -151,7 +127,7 @@ absl::StatusOr<Delivery> Submitter::Send(model::Runs runs, Session& session) {
         "a file.");
   }
   RETURN_IF_ERROR(CheckPolicy(session));
-  const bool were_saved = std::ranges::all_of(runs, client::IsReadyToSend);
+  const bool were_saved = std::ranges::all_of(runs, submit::IsReadyToSend);
   for (v1::Run& run : runs) RETURN_IF_ERROR(Complete(run, session));
   model::AssignRequestIds(&runs);
 
@@ -167,7 +143,7 @@ absl::StatusOr<Delivery> Submitter::Send(model::Runs runs, Session& session) {
 absl::Status Submitter::Save(Delivery& delivery, Session& session) const {
   const model::Runs& runs = delivery.results.runs();
   ASSIGN_OR_RETURN(const std::string path, SaveRuns(runs, save_folder_));
-  session.Say(absl::StrCat("Saved ", path, ": ", Summarize(runs)));
+  session.Say(absl::StrCat("Saved ", path, ": ", submit::SummarizeRuns(runs)));
   WarnOfChangingNames(*runs.rbegin(), save_folder_, session.console());
   if (!waits()) {
     RefreshFolderIndex(save_folder_, session.console());
@@ -198,12 +174,14 @@ absl::Status Submitter::Upload(Delivery& delivery, bool were_saved,
   for (const v1::Receipt& receipt : stored->receipts()) {
     session.console().WarnOfEach(receipt.warnings());
   }
-  session.Say(DescribeReceipts(*stored, runs, server.options().project));
+  session.Say(
+      submit::DescribeReceipts(*stored, runs, server.options().project));
   delivery.receipts = *std::move(stored);
   if (!waits()) return absl::OkStatus();
   session.console().ShowProgress("Waiting for the analysis");
-  ASSIGN_OR_RETURN(delivery.comparison, JudgeOnServer(runs, *delivery.receipts,
-                                                      wait_timeout_, server));
+  ASSIGN_OR_RETURN(
+      delivery.comparison,
+      client::JudgeOnServer(runs, *delivery.receipts, wait_timeout_, server));
   return absl::OkStatus();
 }
 

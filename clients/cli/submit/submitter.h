@@ -8,16 +8,17 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "api/client/verdict.h"
 #include "benchwatch/v1/comparison.pb.h"
 #include "benchwatch/v1/ingestion.pb.h"
 #include "clients/ci/context.h"
 #include "clients/cli/command.h"
 #include "clients/cli/flags/policy_flag.h"
-#include "clients/cli/flags/run_flags.h"
 #include "clients/cli/session.h"
 #include "clients/cli/submit/gate.h"
 #include "core/formats/read.h"
 #include "core/model/history.h"
+#include "core/submit/run_flags.h"
 
 namespace benchwatch::cli {
 
@@ -39,7 +40,7 @@ class Submitter {
   // --policy, by which --save --wait judges.
   void AddPolicyFlag(Flags& flags) { policy_.AddTo(flags); }
 
-  const RunFlags& run_flags() const { return run_flags_; }
+  const submit::RunFlags& run_flags() const { return run_flags_; }
   const Gate& gate() const { return gate_; }
   const PolicyFlag& policy() const { return policy_; }
   // The input flags, with --name.
@@ -74,7 +75,7 @@ class Submitter {
  private:
   bool waits() const { return wait_ || gate_.strict; }
   absl::Status CheckPolicy(const Session& session) const;
-  absl::Status FindContextFor(const v1::Run& run, Session& session);
+  absl::Status FindContextFor(const ci::Overrides& overrides, Session& session);
   absl::Status Complete(v1::Run& run, Session& session);
   absl::Status Save(Delivery& delivery, Session& session) const;
   absl::Status Upload(Delivery& delivery, bool were_saved,
@@ -84,7 +85,7 @@ class Submitter {
                                 const Session& session) const;
   void RenderDryRun(const v1::Results& results, report::Page& page) const;
 
-  RunFlags run_flags_;
+  submit::RunFlags run_flags_;
   formats::ReadOptions read_options_;
   PolicyFlag policy_;
   Gate gate_;
@@ -93,7 +94,7 @@ class Submitter {
   std::string save_folder_;
   std::string unsent_folder_ = "benchwatch-unsent";
   absl::Duration retry_for_ = client::Options().retry_for;
-  absl::Duration wait_timeout_ = absl::Minutes(10);
+  absl::Duration wait_timeout_ = client::kUsualWaitForVerdict;
 
   // The last context that was found, and the overrides that led to it.
   std::optional<ci::Context> context_;

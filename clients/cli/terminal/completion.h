@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "clients/cli/flags/flags.h"
+#include "core/flags/flags.h"
 
 namespace benchwatch::cli {
 

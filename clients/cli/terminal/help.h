@@ -5,7 +5,7 @@
 #include <string>
 
 #include "clients/cli/commands.h"
-#include "clients/cli/flags/flags.h"
+#include "core/flags/flags.h"
 #include "core/report/page.h"
 
 namespace benchwatch::cli {

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "core/model/hardware.h"
 #include "core/model/series.h"
 
 namespace benchwatch::analysis::comparison {
@@ -110,12 +111,18 @@ bool HeadJobs::Expects(const model::SeriesHistory& series) const {
 }
 
 Machines::Machines(const ComparisonInput& input) {
-  absl::flat_hash_map<absl::string_view, int> numbers = {{"", kUnknown}};
+  absl::flat_hash_map<std::string, int> numbers = {{"", kUnknown}};
+  absl::flat_hash_map<absl::string_view, int> by_spelling;
   const auto number = [&](const model::TimelineRun& entry) {
-    return numbers
-        .try_emplace(entry.run->hardware().cpu_model(),
-                     static_cast<int>(numbers.size()))
-        .first->second;
+    const std::string& spelling = entry.run->hardware().cpu_model();
+    const auto [known, is_new] = by_spelling.try_emplace(spelling);
+    if (is_new) {
+      known->second = numbers
+                          .try_emplace(model::CpuModelKey(spelling),
+                                       static_cast<int>(numbers.size()))
+                          .first->second;
+    }
+    return known->second;
   };
   std::ranges::transform(input.baseline.timeline.runs, std::back_inserter(base),
                          number);

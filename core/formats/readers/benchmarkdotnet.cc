@@ -1,6 +1,7 @@
 // BenchmarkDotNet's JSON exporters, full and brief.
 #include <string>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/formats/registry.h"
 #include "core/formats/syntax/json.h"
@@ -52,8 +53,23 @@ void ReadDotNetRow(const Json& row, const Name& name, Collector& out) {
   }
 }
 
+void ReadDotNetHost(const Json& host, v1::Hardware& hardware) {
+  hardware.set_cpu_model(host["ProcessorName"].Text());
+  hardware.set_cores(host["LogicalCoreCount"].Count());
+  hardware.set_architecture(host["Architecture"].Text());
+  // On Linux this is often just the distribution's name.
+  const std::string system = host["OsVersion"].Text();
+  if (absl::StrContains(system, "Windows")) hardware.set_kernel("Windows");
+  if (absl::StartsWith(system, "macOS")) hardware.set_kernel("Darwin");
+  if (absl::StrContains(system, "Linux") ||
+      absl::StartsWith(system, "Ubuntu")) {
+    hardware.set_kernel("Linux");
+  }
+}
+
 void ReadBenchmarkDotNet(const Json& root, absl::string_view /*text*/,
                          Collector& out) {
+  ReadDotNetHost(root["HostEnvironmentInfo"], out.hardware());
   DistinctNames names;
   for (const Json& row : root["Benchmarks"].items()) {
     Name name{.benchmark = DotNetName(row), .metric = "time", .unit = "ns"};

@@ -71,6 +71,8 @@ class GoBenchReader : public Reader {
       ReadFailedPackage(text);
     } else if (text == "PASS" || absl::StartsWith(text, "ok  ")) {
       EndPackage();
+    } else {
+      ReadMachine(text);
     }
   }
 
@@ -113,6 +115,20 @@ class GoBenchReader : public Reader {
     endings_.insert(running_.substr(time.benchmark.size()));
     crash_.clear();
     running_.clear();
+  }
+
+  void ReadMachine(absl::string_view text) {
+    v1::Hardware& hardware = out().hardware();
+    if (absl::ConsumePrefix(&text, "goos: ")) {
+      std::string system(text);
+      system[0] = absl::ascii_toupper(system[0]);
+      hardware.set_kernel(system);
+    } else if (absl::ConsumePrefix(&text, "goarch: ")) {
+      hardware.set_architecture(std::string(text));
+    } else if (!hardware.kernel().empty() && hardware.cpu_model().empty() &&
+               absl::ConsumePrefix(&text, "cpu: ")) {
+      hardware.set_cpu_model(std::string(text));
+    }
   }
 
   bool ReadOutcome(absl::string_view text) {

@@ -128,6 +128,7 @@ void ReadGoogleRow(const Json& row, const GoogleRow& identity, Collector& out) {
 
 void ReadGoogleBenchmark(const Json& root, absl::string_view /*text*/,
                          Collector& out) {
+  out.hardware().set_cores(root["context"]["num_cpus"].Count());
   const absl::Span<const Json> rows = root["benchmarks"].items();
   const std::vector<GoogleRow> identities = IdentifyGoogleRows(rows);
   absl::flat_hash_set<std::string> with_repetitions;

@@ -7,8 +7,21 @@
 namespace benchwatch::formats {
 namespace {
 
+void ReadPytestMachine(const Json& machine, v1::Hardware& hardware) {
+  const Json& cpu = machine["cpu"];
+  hardware.set_cpu_model(
+      cpu[cpu.Has("brand_raw") ? "brand_raw" : "brand"].Text());
+  hardware.set_cores(cpu["count"].Count());
+  hardware.set_architecture(machine["machine"].Text());
+  if (machine.Has("system")) {
+    hardware.set_kernel(machine["system"].Text() + " " +
+                        machine["release"].Text());
+  }
+}
+
 void ReadPytestBenchmark(const Json& root, absl::string_view /*text*/,
                          Collector& out) {
+  ReadPytestMachine(root["machine_info"], out.hardware());
   DistinctNames names;
   for (const Json& row : root["benchmarks"].items()) {
     Name name{

@@ -154,6 +154,13 @@ const Json& Json::first() const {
   return items().empty() ? NullJson() : items().front();
 }
 
+int Json::Count() const {
+  const double* number = std::get_if<double>(&value_);
+  return number != nullptr && *number >= 1 && *number <= 1e6
+             ? static_cast<int>(*number)
+             : 0;
+}
+
 std::string Json::Text() const {
   if (const auto* text = std::get_if<std::string>(&value_)) return *text;
   if (const auto* flag = std::get_if<bool>(&value_)) {

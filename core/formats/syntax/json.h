@@ -40,6 +40,8 @@ class Json {
 
   // A string, a number or a Boolean as text.
   std::string Text() const;
+  // A whole number from 1 to a million, or else 0.
+  int Count() const;
 
   // This value as a number, which may stand in a string. Null is NaN, and
   // anything else makes `out` fail.

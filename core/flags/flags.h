@@ -1,7 +1,7 @@
-// A command's flags as data, from which both the parser and the help are made.
-// This keeps the parser's heavy header in one file.
-#ifndef CLIENTS_CLI_FLAGS_FLAGS_H_
-#define CLIENTS_CLI_FLAGS_FLAGS_H_
+// A command's flags as data. The command line's parser and help are made from
+// them, and so are the parameters of the HTTP API's routes.
+#ifndef CORE_FLAGS_FLAGS_H_
+#define CORE_FLAGS_FLAGS_H_
 
 #include <cstdint>
 #include <functional>
@@ -13,7 +13,7 @@
 #include "absl/status/status.h"
 #include "absl/time/time.h"
 
-namespace benchwatch::cli {
+namespace benchwatch {
 
 struct Flag {
   // With its dashes: "--unit".
@@ -94,6 +94,6 @@ class Flags {
 // A whole number above 0, or nothing.
 std::optional<int64_t> ParseId(const std::string& text);
 
-}  // namespace benchwatch::cli
+}  // namespace benchwatch
 
-#endif  // CLIENTS_CLI_FLAGS_FLAGS_H_
+#endif  // CORE_FLAGS_FLAGS_H_

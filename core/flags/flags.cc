@@ -1,4 +1,4 @@
-#include "clients/cli/flags/flags.h"
+#include "core/flags/flags.h"
 
 #include <cmath>
 
@@ -7,7 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 
-namespace benchwatch::cli {
+namespace benchwatch {
 namespace {
 
 absl::Status Expect(bool holds, absl::string_view what) {
@@ -120,4 +120,4 @@ void Flags::AddPercentage(const std::string& usage, std::string help,
   });
 }
 
-}  // namespace benchwatch::cli
+}  // namespace benchwatch

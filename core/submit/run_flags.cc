@@ -1,4 +1,4 @@
-#include "clients/cli/flags/run_flags.h"
+#include "core/submit/run_flags.h"
 
 #include <set>
 #include <utility>
@@ -6,13 +6,14 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "core/model/hardware.h"
 #include "core/model/normal_names.h"
 #include "core/model/normalize.h"
 #include "core/model/request_id.h"
 #include "core/model/status_macros.h"
 #include "core/secrets/runs.h"
 
-namespace benchwatch::cli {
+namespace benchwatch::submit {
 namespace {
 
 constexpr char kPlaceHeading[] = "What was measured (else from the CI and git)";
@@ -43,6 +44,36 @@ absl::Status RenameBenchmark(const std::string& name,
   return absl::OkStatus();
 }
 
+// Whoever names the hardware does not mean that of the machine which sends.
+void AddHardwareFlags(Flags& flags, Overrides& overrides) {
+  v1::Hardware& hardware = overrides.hardware;
+  flags.AddText("--cpu-model NAME",
+                "The processor of the machine that measured.",
+                hardware.mutable_cpu_model());
+  flags.AddCustom("--cores N", "Its number of logical processors.",
+                  [&hardware](const std::string& text) {
+                    int cores = 0;
+                    if (!absl::SimpleAtoi(text, &cores) || cores < 1) {
+                      return absl::InvalidArgumentError(
+                          "expected a whole number of at least 1");
+                    }
+                    hardware.set_cores(cores);
+                    return absl::OkStatus();
+                  });
+  flags.AddCustom("--architecture NAME",
+                  "Its architecture, as from `uname -m`.",
+                  [&hardware](const std::string& text) {
+                    hardware.set_architecture(model::NormalArchitecture(text));
+                    return absl::OkStatus();
+                  });
+  flags.AddText("--kernel NAME", "Its kernel, as from `uname -sr`.",
+                hardware.mutable_kernel());
+  for (const char* name :
+       {"--cpu-model", "--cores", "--architecture", "--kernel"}) {
+    flags.AlsoSet(name, &overrides.measured_elsewhere);
+  }
+}
+
 }  // namespace
 
 void RunFlags::AddCommitFlags(Flags& flags) {
@@ -63,16 +94,18 @@ void RunFlags::AddCommitFlags(Flags& flags) {
                 &overrides.target_branch);
 }
 
-void RunFlags::AddFlags(Flags& flags) {
+void RunFlags::AddFlags(Flags& flags, bool on_users_machine) {
   flags.StartGroup(kPlaceHeading);
   flags.AddText("--branch NAME", "The branch.", &overrides.branch);
-  flags.AddText("--repo DIR", "The checkout of the measured code.",
-                &overrides.repo);
+  if (on_users_machine) {
+    flags.AddText("--repo DIR", "The checkout of the measured code.",
+                  &overrides.repo);
+  }
 
   flags.StartGroup("Where it ran");
   flags.AddText(
       "--environment NAME",
-      "The kind of machine; by default " + ci::DefaultEnvironment() + ".",
+      "The kind of machine; by default its platform, such as linux-x86_64.",
       &overrides.environment);
   flags.AddText("--job NAME", "The CI job.", &overrides.job);
   flags.AddCustom(
@@ -88,9 +121,16 @@ void RunFlags::AddFlags(Flags& flags) {
                            "expected I/N with I from 1 to N, such as 1/4");
       });
   flags.AddPairs("--label KEY=VALUE", "Describe the run. Repeatable.", &labels);
-  flags.AddList("--record-env PATTERN",
-                "Record the variables that match, such as 'OMP_*'. Repeatable.",
-                &overrides.record_env);
+  AddHardwareFlags(flags, overrides);
+  if (on_users_machine) {
+    flags.AddSwitch("--measured-elsewhere",
+                    "Record none of this machine's hardware.",
+                    &overrides.measured_elsewhere);
+    flags.AddList(
+        "--record-env PATTERN",
+        "Record the variables that match, such as 'OMP_*'. Repeatable.",
+        &overrides.record_env);
+  }
 
   flags.StartGroup("Naming the series");
   flags.AddText("--suite NAME", "Put the benchmarks into this suite.", &suite);
@@ -102,7 +142,8 @@ void RunFlags::AddFlags(Flags& flags) {
                  &parameters);
 }
 
-absl::Status RunFlags::Apply(v1::Run* run) const {
+absl::Status RunFlags::Apply(v1::Run* run,
+                             const secrets::Masker& masker) const {
   const bool has_id = !run->request_id().empty();
   const std::string digest = has_id ? model::ContentDigest(*run) : "";
   if (!overrides.environment.empty())
@@ -113,8 +154,10 @@ absl::Status RunFlags::Apply(v1::Run* run) const {
     run->set_shard_count(shard_count);
   }
   for (const auto& [key, value] : labels) (*run->mutable_labels())[key] = value;
+  if (overrides.hardware.ByteSizeLong() > 0) {
+    run->mutable_hardware()->MergeFrom(overrides.hardware);
+  }
 
-  const secrets::Masker& masker = secrets::Masker::OfEnvironment();
   if (renames && !name.empty())
     RETURN_IF_ERROR(RenameBenchmark(name, masker, *run));
   for (v1::Measurement& measurement : *run->mutable_measurements()) {
@@ -131,4 +174,4 @@ absl::Status RunFlags::Apply(v1::Run* run) const {
   return absl::OkStatus();
 }
 
-}  // namespace benchwatch::cli
+}  // namespace benchwatch::submit
