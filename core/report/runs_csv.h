@@ -1,4 +1,4 @@
-// Runs for a spreadsheet: a line for each measurement.
+// Runs and histories for a spreadsheet: a line for each measurement or point.
 #ifndef CORE_REPORT_RUNS_CSV_H_
 #define CORE_REPORT_RUNS_CSV_H_
 
@@ -29,6 +29,11 @@ class RunCsv {
   absl::flat_hash_map<int64_t, std::string> series_fields_;
   absl::flat_hash_map<int, std::string> status_fields_;
 };
+
+std::string HistoryCsvHeading();
+
+// A line for each point of the series.
+std::string HistoryCsvLines(const v1::Series& series);
 
 }  // namespace benchwatch::report
 

@@ -1,3 +1,4 @@
-benchwatch_library(services_ingestion services_statistics services_alerting services_pages)
+benchwatch_library(services_ingestion services_statistics services_alerting services_http_api
+  services_pages)
 benchwatch_program(benchwatchd services_daemon)
 target_compile_definitions(benchwatchd PRIVATE BENCHWATCH_VERSION="${PROJECT_VERSION}")

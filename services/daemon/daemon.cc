@@ -16,6 +16,7 @@
 #include "benchwatch/v1/triage.grpc.pb.h"
 #include "core/model/text.h"
 #include "services/alerting/service.h"
+#include "services/http_api/api.h"
 #include "services/ingestion/access_service.h"
 #include "services/ingestion/curation_service.h"
 #include "services/ingestion/retention.h"
@@ -203,7 +204,11 @@ absl::Status Daemon::ServeGrpc() {
 }
 
 absl::Status Daemon::ServeHttp() {
+  std::vector<std::string> services;
+  for (const ServiceEntry& entry : kServices)
+    services.emplace_back(entry.full_name);
   routes_ = pages::MakeRoutes(runtime_);
+  routes_.push_back(http_api::MakeApiRoute(runtime_, services));
   std::ranges::move(runtime::MakeMonitoringRoutes(runtime_),
                     std::back_inserter(routes_));
   const auto start = [this] {

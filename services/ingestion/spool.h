@@ -12,8 +12,7 @@
 
 namespace benchwatch::ingestion {
 
-// A list of byte strings in a file without a name: in $TMPDIR or /tmp, or in
-// memory where that cannot be written.
+// A list of byte strings in a temporary file.
 class Spool {
  public:
   static absl::StatusOr<Spool> Create();

@@ -5,13 +5,13 @@
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "api/client/generic_call.h"
-#include "benchwatch/v1/method_options.pb.h"
 #include "core/model/reason.h"
 #include "core/model/validate.h"
 #include "grpcpp/client_context.h"
 #include "grpcpp/support/byte_buffer.h"
 #include "services/runtime/handler_threads.h"
 #include "services/runtime/log.h"
+#include "services/runtime/method_rules.h"
 #include "services/runtime/rate_limiter.h"
 #include "services/runtime/raw_request.h"
 #include "services/runtime/rpc.h"
@@ -20,27 +20,6 @@ namespace benchwatch::runtime {
 namespace {
 
 constexpr char kForwardedKey[] = "benchwatch-forwarded";
-
-// What a method's options in the .proto file demand of its calls.
-struct MethodRules {
-  v1::Right needs;
-  absl::Duration time_limit;
-  RequestLimit request_limit;
-  bool takes_stream;
-};
-
-MethodRules RulesOf(const google::protobuf::MethodDescriptor& method) {
-  const google::protobuf::MethodOptions& options = method.options();
-  const auto option_or = [&options](const auto& option, int fallback) {
-    return options.HasExtension(option) ? options.GetExtension(option)
-                                        : fallback;
-  };
-  return {.needs = options.GetExtension(v1::needs),
-          .time_limit = absl::Minutes(option_or(v1::time_limit_minutes, 2)),
-          .request_limit = {method.input_type(),
-                            option_or(v1::request_limit_mebibytes, 1)},
-          .takes_stream = method.client_streaming()};
-}
 
 std::string SecretOfCall(const grpc::ServerContext& context) {
   const std::string header = MetadataOf(context, "authorization").value_or("");

@@ -17,8 +17,10 @@ absl::StatusOr<client::Client> ConnectToSelf(Peers& peers,
 }  // namespace
 
 absl::StatusOr<client::Client> Runtime::ClientFor(const std::string& project,
-                                                  const std::string& token) {
-  return ConnectToSelf(peers, {.project = project, .token = token});
+                                                  const std::string& token,
+                                                  const std::stop_token& stop) {
+  return ConnectToSelf(peers,
+                       {.project = project, .token = token, .stop = stop});
 }
 
 absl::StatusOr<client::Client> Runtime::ServiceClient(

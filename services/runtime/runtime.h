@@ -23,9 +23,11 @@ struct Runtime {
   explicit Runtime(Config settings) : config(std::move(settings)) {}
 
   // The API as the holder of `token` may use it, wherever its services run.
+  // A stop request ends its calls.
   absl::StatusOr<client::Client> ClientFor(const std::string& project,
-                                           const std::string& token);
-  // The same with a service's rights. A stop request ends its calls.
+                                           const std::string& token,
+                                           const std::stop_token& stop = {});
+  // The same with a service's rights.
   absl::StatusOr<client::Client> ServiceClient(const std::string& project,
                                                const std::stop_token& stop);
 

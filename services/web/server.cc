@@ -1,10 +1,12 @@
 // The only file that includes Boost.Beast and Asio, which are slow to compile.
 //
 // One thread does all reading and writing without blocking, and owns the state
-// of the listener and its connections. Workers only run handlers.
+// of the listener and its connections. Workers only run handlers, and have that
+// thread do a stream's reads and writes.
 #include "services/web/server.h"
 
 #include <curl/curl.h>
+#include <poll.h>
 
 #include <atomic>
 #include <boost/asio/executor_work_guard.hpp>
@@ -15,18 +17,23 @@
 #include <boost/asio/ssl.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/thread_pool.hpp>
+#include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http.hpp>
 #include <exception>
+#include <limits>
 #include <list>
 #include <optional>
+#include <sstream>
 #include <thread>
 #include <tuple>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "absl/synchronization/notification.h"
 
 namespace benchwatch::web {
 namespace {
@@ -35,6 +42,7 @@ namespace asio = ::boost::asio;
 namespace http = ::boost::beast::http;
 using ErrorCode = ::boost::system::error_code;
 using Tcp = asio::ip::tcp;
+using Message = http::request<http::buffer_body>;
 using TextPair = std::pair<std::string, std::string>;
 
 // How long a connection that is to be closed may take to finish.
@@ -52,15 +60,18 @@ std::string DecodeQueryPart(const std::string& part) {
   return decoded ? std::string(decoded.get(), size) : "";
 }
 
-Request ReadRequest(const http::fields& fields, const std::string& query) {
-  Request request;
+Request ReadRequest(const Message& message) {
+  const auto [path, query] = TextPair(
+      absl::StrSplit(std::string(message.target()), absl::MaxSplits('?', 1)));
+  Request request = {.method = std::string(message.method_string()),
+                     .path = path};
   for (const absl::string_view item :
        absl::StrSplit(query, '&', absl::SkipEmpty())) {
     const TextPair pair = absl::StrSplit(item, absl::MaxSplits('=', 1));
     request.query.emplace(DecodeQueryPart(pair.first),
                           DecodeQueryPart(pair.second));
   }
-  for (const auto& field : fields) {
+  for (const auto& field : message) {
     std::string& value =
         request
             .headers[absl::AsciiStrToLower(std::string(field.name_string()))];
@@ -70,10 +81,19 @@ Request ReadRequest(const http::fields& fields, const std::string& query) {
   return request;
 }
 
+// Sets all of a response's head but what tells the body's length.
+void SetHead(const Response& response, http::response_header<>& head) {
+  head.result(response.status);
+  head.set(http::field::content_type, response.content_type);
+  head.set("X-Content-Type-Options", "nosniff");
+  for (const auto& [name, value] : response.headers) head.set(name, value);
+}
+
 struct Workers {
-  explicit Workers(size_t count) : threads(count) {}
+  Workers(size_t count, size_t most) : threads(count), most_pending(most) {}
 
   asio::thread_pool threads;
+  const size_t most_pending;
   size_t pending = 0;
 };
 
@@ -81,8 +101,7 @@ class Connection;
 
 // What the listener shares with its connections.
 struct ServerState {
-  explicit ServerState(ServerOptions given)
-      : options(std::move(given)), workers(options.limits.workers) {}
+  explicit ServerState(ServerOptions given) : options(std::move(given)) {}
 
   const ServerOptions options;
   std::optional<asio::ssl::context> tls;
@@ -90,12 +109,14 @@ struct ServerState {
   std::list<Connection*> connections;
   std::atomic<bool> stopping = false;
   asio::io_context io{1};
-  Workers workers;
-  Workers urgent_workers{2};
+  Workers workers{options.limits.workers, options.limits.pending_requests};
+  Workers urgent_workers{2, options.limits.pending_requests};
+  Workers stream_workers{options.limits.streams, options.limits.streams};
 };
 
 // Lives for as long as one of its operations is under way.
-class Connection : public std::enable_shared_from_this<Connection> {
+class Connection final : public Stream,
+                         public std::enable_shared_from_this<Connection> {
  public:
   Connection(ServerState& server, Tcp::socket socket)
       : server_(server),
@@ -104,7 +125,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
         deadline_(server.io),
         buffer_(2 * limits_.header_bytes),
         place_(server.connections.insert(server.connections.end(), this)) {}
-  ~Connection() { Close(); }
+  ~Connection() override { Close(); }
 
   void Start() {
     ErrorCode ignored;
@@ -128,9 +149,116 @@ class Connection : public std::enable_shared_from_this<Connection> {
     server_.connections.erase(place_);
     ErrorCode ignored;
     std::ignore = socket_.close(ignored);
+    stop_.request_stop();
   }
 
+  absl::StatusOr<absl::string_view> Read() override {
+    constexpr size_t kPieceBytes = 64 << 10;
+    if (parser_->is_done()) return absl::string_view();
+    if (body_piece_.empty()) {
+      body_piece_.resize(kPieceBytes);
+      // Beast reads no more at a time than the buffer has room for.
+      buffer_.reserve(buffer_.max_size());
+      const std::string expect(parser_->get()[http::field::expect]);
+      if (absl::EqualsIgnoreCase(expect, "100-continue") && IsHttp11()) {
+        WriteBytes("HTTP/1.1 100 Continue\r\n\r\n");
+      }
+    }
+    http::buffer_body::value_type& room = parser_->get().body();
+    room.data = body_piece_.data();
+    room.size = body_piece_.size();
+    const ErrorCode error =
+        Await(limits_.body_time, [this](auto& stream, auto done) {
+          http::async_read(stream, buffer_, *parser_, std::move(done));
+        });
+    if (error && error != http::error::need_buffer) {
+      return absl::InvalidArgumentError(
+          "the body was cut off, malformed or too slow; send it again");
+    }
+    return absl::string_view(body_piece_.data(),
+                             body_piece_.size() - room.size);
+  }
+
+  bool Write(const Response& piece) override {
+    std::string bytes;
+    if (!std::exchange(answering_, true)) {
+      keep_alive_ = keep_alive_ && IsHttp11() && parser_->is_done();
+      http::response<http::empty_body> head;
+      SetHead(piece, head);
+      head.keep_alive(keep_alive_);
+      head.chunked(IsHttp11());
+      std::ostringstream text;
+      text << head.base();
+      bytes = text.str();
+    }
+    if (!IsHttp11()) {
+      bytes += piece.body;
+    } else if (!piece.body.empty()) {
+      absl::StrAppend(&bytes, absl::Hex(piece.body.size()), "\r\n", piece.body,
+                      "\r\n");
+    }
+    return WriteBytes(bytes);
+  }
+
+  std::stop_token stop_token() const override { return stop_.get_token(); }
+
  private:
+  bool IsHttp11() const { return parser_->get().version() >= 11; }
+
+  // For a worker: has the I/O thread start an operation, and waits for its end.
+  template <typename Operation>
+  ErrorCode Await(std::chrono::milliseconds time, Operation start) {
+    absl::Notification ended;
+    ErrorCode result;
+    const auto done = [&](ErrorCode error, size_t) {
+      result = error;
+      AwaitHandler();
+      ended.Notify();
+    };
+    asio::post(server_.io, [&] {
+      if (server_.stopping) Close();
+      handling_ = false;
+      AwaitClient(time);
+      if (tls_) {
+        start(*tls_, done);
+      } else {
+        start(socket_, done);
+      }
+    });
+    ended.WaitForNotification();
+    return result;
+  }
+
+  bool WriteBytes(const std::string& bytes) {
+    return !Await(limits_.write_time, [&bytes](auto& stream, auto done) {
+      asio::async_write(stream, asio::buffer(bytes), std::move(done));
+    });
+  }
+
+  // Ends an answer that Write began.
+  void WriteLast(const Response& last) {
+    const bool whole = Write(last) && last.status == 200 &&
+                       (!IsHttp11() || WriteBytes("0\r\n\r\n"));
+    keep_alive_ = keep_alive_ && whole;
+  }
+
+  // While a handler works, looks every second for a reason to stop it.
+  void AwaitHandler() {
+    handling_ = true;
+    deadline_.expires_after(std::chrono::seconds(1));
+    deadline_.async_wait([weak = weak_from_this()](ErrorCode cancelled) {
+      const std::shared_ptr<Connection> self = weak.lock();
+      if (cancelled || !self || !self->handling_) return;
+      pollfd hangup = {.fd = self->socket_.native_handle(),
+                       .events = POLLRDHUP};
+      if (self->server_.stopping || poll(&hangup, 1, 0) > 0) {
+        self->stop_.request_stop();
+      } else {
+        self->AwaitHandler();
+      }
+    });
+  }
+
   // Closes the connection unless the next step begins within `time`.
   void AwaitClient(std::chrono::milliseconds time) {
     if (!socket_.is_open()) return;
@@ -153,6 +281,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
     AwaitClient(limits_.read_time);
     parser_.emplace();
     parser_->header_limit(limits_.header_bytes);
+    // Only a stream handler reads a body, and it knows how much to take.
+    parser_->body_limit(std::numeric_limits<uint64_t>::max());
     auto next = [self = shared_from_this()](ErrorCode error, size_t) {
       self->OnHeader(error);
     };
@@ -164,31 +294,37 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void OnHeader(ErrorCode error) {
-    const http::request<http::empty_body>& message = parser_->get();
+    const Message& message = parser_->get();
     keep_alive_ = false;
     if (error == http::error::header_limit ||
         error == http::error::buffer_overflow) {
       return Send(Refusal(http::status::request_header_fields_too_large,
                           "the address or the headers are too long"));
     }
-    if (error == http::error::body_limit ||
-        (!error && (!parser_->is_done() ||
-                    message.count(http::field::transfer_encoding) > 0))) {
-      return Send(Refusal(http::status::payload_too_large,
-                          "no address here takes a body"));
-    }
     if (error == http::error::end_of_stream || !parser_->got_some()) return;
-    if (error) {
+    if (error || (message.count(http::field::transfer_encoding) > 0 &&
+                  !parser_->chunked())) {
       return Send(Refusal(http::status::bad_request, "this is not HTTP/1.1"));
     }
     keep_alive_ = message.keep_alive();
     Dispatch(message);
   }
 
-  void Dispatch(const http::request<http::empty_body>& message) {
-    const TextPair target =
-        absl::StrSplit(std::string(message.target()), absl::MaxSplits('?', 1));
-    const auto found = server_.options.routes.find(target.first);
+  void Dispatch(const Message& message) {
+    Request request = ReadRequest(message);
+    request.peer = peer_;
+    for (const auto& entry : server_.options.stream_handlers) {
+      if (!request.path.starts_with(entry.first)) continue;
+      return HandOver(server_.stream_workers,
+                      [this, &entry, request = std::move(request)] {
+                        return entry.second(request, *this);
+                      });
+    }
+    if (!parser_->is_done()) {
+      return Send(Refusal(http::status::payload_too_large,
+                          "this address takes no body"));
+    }
+    const auto found = server_.options.routes.find(request.path);
     if (found == server_.options.routes.end()) {
       return Send(Refusal(http::status::not_found, "there is no such page"));
     }
@@ -199,43 +335,53 @@ class Connection : public std::enable_shared_from_this<Connection> {
       refusal.headers = {{"Allow", "GET, HEAD"}};
       return Send(std::move(refusal));
     }
-    Request request = ReadRequest(message, target.second);
-    request.peer = peer_;
-    HandOver(found->second, std::move(request));
+    const Route& route = found->second;
+    HandOver(route.urgent ? server_.urgent_workers : server_.workers,
+             [&route, request = std::move(request)] {
+               return route.handler(request);
+             });
   }
 
-  void HandOver(const Route& route, Request request) {
-    Workers& workers = route.urgent ? server_.urgent_workers : server_.workers;
-    if (workers.pending >= limits_.pending_requests) {
+  void HandOver(Workers& workers, std::function<Response()> handler) {
+    if (workers.pending >= workers.most_pending) {
       return Send(Refusal(http::status::service_unavailable,
                           "too many requests are waiting; try again later"));
     }
     ++workers.pending;
-    handling_ = true;
+    stop_ = {};
+    AwaitHandler();
     // The worker gives its reference back, so that the connection is never
     // destroyed on its thread.
-    asio::post(workers.threads,
-               [self = shared_from_this(), &route, &workers,
-                request = std::move(request),
-                work = asio::make_work_guard(server_.io)]() mutable {
-                 Response response = self->RunHandler(route, request);
-                 asio::post(work.get_executor(),
-                            [self = std::move(self), &workers,
-                             response = std::move(response)]() mutable {
-                              --workers.pending;
-                              self->handling_ = false;
-                              self->Send(std::move(response));
-                            });
-               });
+    asio::post(
+        workers.threads,
+        [self = shared_from_this(), &workers, handler = std::move(handler),
+         work = asio::make_work_guard(server_.io)]() mutable {
+          Response response = self->RunHandler(handler);
+          if (self->answering_) self->WriteLast(response);
+          asio::post(work.get_executor(),
+                     [self = std::move(self), &workers,
+                      response = std::move(response)]() mutable {
+                       --workers.pending;
+                       self->OnHandled(std::move(response));
+                     });
+        });
   }
 
-  Response RunHandler(const Route& route, const Request& request) const {
+  void OnHandled(Response response) {
+    handling_ = false;
+    body_piece_ = std::vector<char>();
+    if (!std::exchange(answering_, false)) return Send(std::move(response));
+    keep_alive_ = keep_alive_ && !server_.stopping;
+    OnSent();
+  }
+
+  Response RunHandler(const std::function<Response()>& handler) const {
     if (server_.stopping) {
       return Refusal(http::status::service_unavailable,
                      "the server is stopping; try again in a moment");
     }
     try {
-      return route.handler(request);
+      return handler();
     } catch (const std::exception&) {
       return Refusal(http::status::internal_server_error,
                      "the server failed to make this page; its operator can "
@@ -244,14 +390,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void Send(Response response) {
-    keep_alive_ = keep_alive_ && !server_.stopping;
+    keep_alive_ = keep_alive_ && !server_.stopping && parser_->is_done();
     response_ = {};
-    response_.result(response.status);
-    response_.set(http::field::content_type, response.content_type);
-    response_.set("X-Content-Type-Options", "nosniff");
-    for (const auto& [name, value] : response.headers) {
-      response_.set(name, value);
-    }
+    SetHead(response, response_);
     response_.keep_alive(keep_alive_);
     response_.content_length(response.body.size());
     if (parser_->get().method() != http::verb::head) {
@@ -271,20 +412,26 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void OnSent() {
     response_ = {};
     if (keep_alive_) return ReadHeader();
-    AwaitClient(kClosingTime);
+    AwaitClient(parser_->is_done() ? kClosingTime : limits_.read_time);
     if (!tls_) return Linger();
     tls_->async_shutdown(
         [self = shared_from_this()](ErrorCode) { self->Linger(); });
   }
 
   // Closing a socket with unread input resets it, and the client may then lose
-  // the response. So one buffer of input is read and dropped first.
+  // the response. So input is read and dropped until the time is up.
   void Linger() {
     ErrorCode ignored;
     std::ignore = socket_.shutdown(Tcp::socket::shutdown_send, ignored);
+    DropInput();
+  }
+
+  void DropInput() {
     buffer_.clear();
     asio::async_read(socket_, buffer_.prepare(buffer_.max_size()),
-                     [self = shared_from_this()](ErrorCode, size_t) {});
+                     [self = shared_from_this()](ErrorCode error, size_t) {
+                       if (!error) self->DropInput();
+                     });
   }
 
   ServerState& server_;
@@ -296,10 +443,15 @@ class Connection : public std::enable_shared_from_this<Connection> {
   // In the server's list, while the socket is open.
   const std::list<Connection*>::iterator place_;
   std::string peer_;
-  std::optional<http::request_parser<http::empty_body>> parser_;
+  std::optional<http::request_parser<http::buffer_body>> parser_;
   http::response<http::string_body> response_;
   bool keep_alive_ = false;
   bool handling_ = false;
+  // For the request that is being handled.
+  std::stop_source stop_;
+  std::vector<char> body_piece_;
+  // True once Write has begun the answer.
+  bool answering_ = false;
 };
 
 class Listener : public Server {

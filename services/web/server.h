@@ -8,11 +8,13 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <stop_token>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
 
 namespace benchwatch::web {
 
@@ -23,6 +25,9 @@ struct Request {
   std::map<std::string, std::string> headers;
   // The client's IP address.
   std::string peer;
+  std::string method;
+  // Without the query, and not decoded.
+  std::string path;
 };
 
 struct Response {
@@ -31,6 +36,28 @@ struct Response {
   std::string body;
   std::vector<std::pair<std::string, std::string>> headers;
 };
+
+// The connection of one request, for a handler that reads a body or answers
+// piece by piece. Its calls block, each for a limited time.
+class Stream {
+ public:
+  virtual ~Stream() = default;
+
+  // The next bytes of the body, which stay valid until the next call. Empty at
+  // its end. Until the first call, a client that asks for permission to send
+  // the body does not get it.
+  virtual absl::StatusOr<absl::string_view> Read() = 0;
+
+  // Sends the body of `piece`; the first time, also its status and headers.
+  // False if the client is gone. The handler's own response is then the last
+  // piece, and unless its status is 200 the answer is visibly cut off after it.
+  virtual bool Write(const Response& piece) = 0;
+
+  // A stop is requested when the client hangs up, or the server stops.
+  virtual std::stop_token stop_token() const = 0;
+};
+
+using StreamHandler = std::function<Response(const Request&, Stream&)>;
 
 // Answers GET and HEAD. A request with a body is refused by its header.
 struct Route {
@@ -45,14 +72,19 @@ struct Limits {
   uint32_t header_bytes = 32 << 10;
   // For the TLS handshake, and for each request's header to arrive in full.
   std::chrono::milliseconds read_time = std::chrono::seconds(10);
-  // For the client to take a whole response.
+  // For the client to take a whole response, or one piece of it.
   std::chrono::milliseconds write_time = std::chrono::seconds(60);
   // One more closes the connection that has waited longest for its client.
   size_t connections = 512;
   size_t workers = 8;
   // Requests that run or wait for a worker. One more gets status 503. Urgent
-  // routes count apart, and both counts together stay below `connections`.
+  // routes count apart, and all counts together stay below `connections`.
   size_t pending_requests = 128;
+  // Requests to stream handlers, each of which has a thread. They count apart
+  // too.
+  size_t streams = 192;
+  // For each 64 KiB of a request's body.
+  std::chrono::milliseconds body_time = std::chrono::seconds(30);
 };
 
 struct ServerOptions {
@@ -65,6 +97,8 @@ struct ServerOptions {
   std::string tls_key;
   // By path.
   std::map<std::string, Route> routes;
+  // By the start of the path. They get requests of any method.
+  std::map<std::string, StreamHandler> stream_handlers;
   Limits limits;
 };
 

@@ -1,8 +1,12 @@
 // Walks every method and route, so that one added without a check fails here.
+#include <curl/curl.h>
+
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <nlohmann/json.hpp>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -154,6 +158,35 @@ class AccessTest : public testing::Test {
     return code != grpc::UNAUTHENTICATED && code != grpc::PERMISSION_DENIED;
   }
 
+  // The status and the body of the answer. With a `body`, it is a POST.
+  std::pair<int, std::string> Http(const std::string& target,
+                                   const std::string& secret,
+                                   const char* body = nullptr) {
+    const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(),
+                                                      curl_easy_cleanup);
+    const std::string url =
+        "http://" + front_->http_address().ToString() + target;
+    curl_easy_setopt(curl.get(), CURLOPT_URL, url.c_str());
+    curl_easy_setopt(curl.get(), CURLOPT_PROXY, "");
+    if (!secret.empty()) {
+      curl_easy_setopt(curl.get(), CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+      curl_easy_setopt(curl.get(), CURLOPT_XOAUTH2_BEARER, secret.c_str());
+    }
+    if (body != nullptr) curl_easy_setopt(curl.get(), CURLOPT_POSTFIELDS, body);
+    std::string answer;
+    curl_easy_setopt(curl.get(), CURLOPT_WRITEDATA, &answer);
+    curl_easy_setopt(
+        curl.get(), CURLOPT_WRITEFUNCTION,
+        +[](char* data, size_t, size_t size, void* text) {
+          static_cast<std::string*>(text)->append(data, size);
+          return size;
+        });
+    EXPECT_EQ(curl_easy_perform(curl.get()), CURLE_OK) << url;
+    long status = 0;
+    curl_easy_getinfo(curl.get(), CURLINFO_RESPONSE_CODE, &status);
+    return {static_cast<int>(status), answer};
+  }
+
   static std::string Naming(const std::string& project) {
     v1::GetRunRequest request;
     request.set_project(project);
@@ -193,6 +226,61 @@ TEST_F(AccessTest, EveryMethodAdmitsJustThoseWithItsRightInItsProject) {
     }
     EXPECT_EQ(IsAdmitted(*method, kOperatorSecret, Naming("theirs")),
               needs != v1::RIGHT_SERVICE);
+  }
+}
+
+TEST_F(AccessTest, EveryHttpAddressAdmitsJustThoseWithItsRightInItsProject) {
+  const std::map<v1::Right, std::string> secrets = {
+      {v1::RIGHT_NONE, ""},
+      {v1::RIGHT_READ, NewSecret("mine", v1::RIGHT_READ)},
+      {v1::RIGHT_WRITE, NewSecret("mine", v1::RIGHT_WRITE)},
+      {v1::RIGHT_ADMIN, NewSecret("mine", v1::RIGHT_ADMIN)}};
+  std::map<std::string, v1::Right> intended = {
+      {"/api/v1/history.csv", v1::RIGHT_READ},
+      {"/api/v1/results", v1::RIGHT_WRITE},
+      {"/api/v1/runs.csv", v1::RIGHT_READ}};
+  for (const MethodDescriptor* method : EveryMethod()) {
+    const std::string path = absl::StrCat(
+        "/api/", method->service()->full_name(), "/", method->name());
+    if (const v1::Right needs = IntendedRights().at(method->name());
+        needs != v1::RIGHT_SERVICE) {
+      intended[path] = needs;
+    } else {
+      EXPECT_EQ(Http(path, kOperatorSecret, "{}").first, 404) << path;
+    }
+  }
+  // The description is made from the list that requests are routed by.
+  const nlohmann::json served =
+      nlohmann::json::parse(Http("/api/openapi.json", "").second)["paths"];
+  EXPECT_EQ(served.size(), intended.size());
+  for (const auto& entry : intended) {
+    const std::string& path = entry.first;
+    const v1::Right needs = entry.second;
+    SCOPED_TRACE(path);
+    ASSERT_TRUE(served.contains(path));
+    const auto is_admitted = [&](const std::string& secret,
+                                 const std::string& project) {
+      const std::string body =
+          absl::StrCat(R"({"project": ")", project, R"("})");
+      const int status =
+          Http(path.starts_with("/api/v1/")
+                   ? absl::StrCat(path, "?project=", project)
+                   : path,
+               secret, served[path].contains("post") ? body.c_str() : nullptr)
+              .first;
+      EXPECT_THAT(status, testing::AnyOf(200, 400, 401, 403, 404, 409));
+      return status != 401 && status != 403;
+    };
+    EXPECT_FALSE(is_admitted("bw_made_up", "open"));
+    if (needs == v1::RIGHT_NONE) continue;
+    for (const auto& [right, secret] : secrets) {
+      SCOPED_TRACE(v1::Right_Name(right));
+      EXPECT_EQ(is_admitted(secret, "mine"), right >= needs);
+      EXPECT_FALSE(is_admitted(secret, "theirs"));
+      EXPECT_FALSE(is_admitted(secret, "absent"));
+      EXPECT_EQ(is_admitted(secret, "open"), needs == v1::RIGHT_READ);
+    }
+    EXPECT_TRUE(is_admitted(kOperatorSecret, "theirs"));
   }
 }
 
@@ -240,6 +328,8 @@ TEST_F(AccessTest, NoRouteShowsAPrivateProjectToOthers) {
   const std::string member = NewSecret("theirs", v1::RIGHT_READ);
   for (const runtime::HttpRoute& route : front_->routes()) {
     SCOPED_TRACE(route.path);
+    // The tests above walk what is under it.
+    if (route.path == "/api/") continue;
     const auto get = [&](const std::string& project,
                          const std::string& secret) {
       return route.handler({{{"project", project},
