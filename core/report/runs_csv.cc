@@ -51,6 +51,8 @@ void RunCsv::StartRun(const v1::Run& run) {
 
 absl::string_view RunCsv::Line(int64_t series_id, const v1::Series& series,
                                const v1::Measurement& measured) {
+  if (series_id >= std::ssize(series_fields_))
+    series_fields_.resize(series_id + 1);
   std::string& names = series_fields_[series_id];
   if (names.empty()) names = CsvSeriesFields(series);
   std::string& status = status_fields_[measured.status()];

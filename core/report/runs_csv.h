@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/string_view.h"
@@ -26,7 +27,8 @@ class RunCsv {
   // It starts with the run's fields, which take `run_bytes_`.
   std::string line_;
   size_t run_bytes_ = 0;
-  absl::flat_hash_map<int64_t, std::string> series_fields_;
+  // By id, as a project numbers its series without large gaps.
+  std::vector<std::string> series_fields_;
   absl::flat_hash_map<int, std::string> status_fields_;
 };
 

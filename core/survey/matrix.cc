@@ -97,26 +97,25 @@ absl::Status KeepMetric(const std::string& metric,
   const auto benchmark = [](const DraftRow& draft) {
     return std::pair(model::BenchmarkName(draft.row), draft.row.environment());
   };
-  std::set<std::string> metrics;
-  absl::flat_hash_set<std::pair<std::string, std::string>> shown;
-  for (const DraftRow& draft : rows) {
-    metrics.insert(draft.row.metric());
-    if (metric.empty() ? !draft.row.auxiliary()
-                       : draft.row.metric() == metric) {
-      shown.insert(benchmark(draft));
-    }
-  }
-  if (shown.empty()) {
+  const auto is_shown = [&](const DraftRow& draft) {
+    return metric.empty() ? !draft.row.auxiliary()
+                          : draft.row.metric() == metric;
+  };
+  if (std::ranges::none_of(rows, is_shown)) {
+    std::set<std::string> metrics;
+    for (const DraftRow& draft : rows) metrics.insert(draft.row.metric());
     return absl::InvalidArgumentError(absl::StrCat(
         metric.empty() ? "there are only auxiliary series"
                        : "no series has the metric " + model::Quote(metric),
         "\nChoose one with --metric: ", ListNames(metrics)));
   }
+  absl::flat_hash_set<std::pair<std::string, std::string>> shown;
+  for (const DraftRow& draft : rows) {
+    if (!metric.empty() && is_shown(draft)) shown.insert(benchmark(draft));
+  }
   std::erase_if(rows, [&](const DraftRow& draft) {
-    if (metric.empty()) return draft.row.auxiliary();
-    return draft.row.metric() != metric &&
-           (draft.row.auxiliary() || !draft.has_failure ||
-            shown.contains(benchmark(draft)));
+    return !is_shown(draft) && (draft.row.auxiliary() || !draft.has_failure ||
+                                shown.contains(benchmark(draft)));
   });
   return absl::OkStatus();
 }

@@ -10,6 +10,7 @@ namespace benchwatch::storage {
 
 RankedSeries::RankedSeries(const query::Catalog& catalog,
                            const query::IdSet& ids) {
+  if (ids.empty()) return;
   using Text = absl::string_view;
   std::vector<std::tuple<Text, bool, Text, Text, Text, int64_t>> order;
   order.reserve(ids.size());
@@ -20,9 +21,11 @@ RankedSeries::RankedSeries(const query::Catalog& catalog,
                        name.parameters, stored.key, id);
   }
   std::ranges::sort(order);
-  ranks_.reserve(order.size());
+  first_id_ = ids.bounds().front();
+  ranks_.assign(ids.bounds().back() - first_id_, kNoRank);
   for (const auto& entry : order) {
-    ranks_[std::get<int64_t>(entry)] = static_cast<int>(ids_.size());
+    ranks_[std::get<int64_t>(entry) - first_id_] =
+        static_cast<int>(ids_.size());
     ids_.push_back(std::get<int64_t>(entry));
   }
 }

@@ -3,10 +3,10 @@
 #define STORAGE_RUNS_RANKED_SERIES_H_
 
 #include <cstdint>
+#include <iterator>
 #include <optional>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "core/query/run_entry.h"
 
 namespace benchwatch::storage {
@@ -21,14 +21,20 @@ class RankedSeries {
   const std::vector<int64_t>& ids() const { return ids_; }
 
   std::optional<int> RankOf(int64_t id) const {
-    const auto found = ranks_.find(id);
-    if (found == ranks_.end()) return std::nullopt;
-    return found->second;
+    const int64_t place = id - first_id_;
+    if (place < 0 || place >= std::ssize(ranks_) || ranks_[place] == kNoRank) {
+      return std::nullopt;
+    }
+    return ranks_[place];
   }
 
  private:
+  static constexpr int kNoRank = -1;
+
   std::vector<int64_t> ids_;
-  absl::flat_hash_map<int64_t, int> ranks_;
+  // By id, from `first_id_` on. Points come in the order of their ids.
+  int64_t first_id_ = 0;
+  std::vector<int> ranks_;
 };
 
 }  // namespace benchwatch::storage

@@ -6,6 +6,7 @@
 #include "absl/time/clock.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/flags/survey_input.h"
+#include "clients/cli/keep_until_exit.h"
 #include "clients/cli/session.h"
 #include "clients/cli/submit/gate.h"
 #include "core/report/survey_csv.h"
@@ -54,8 +55,8 @@ class MatrixCommand : public Command {
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
-    const absl::StatusOr<v1::Matrix> made =
-        input_.MakeMatrix(arguments, options_, session);
+    const auto& made = KeepUntilExit<absl::StatusOr<v1::Matrix>>(
+        input_.MakeMatrix(arguments, options_, session));
     if (!made.ok()) return gate_.Fail(made.status(), session);
     const v1::Matrix& matrix = *made;
     const report::SurveyView view = report::ViewMatrix(matrix, Style(session));
