@@ -19,7 +19,6 @@
 #include "storage/findings/reviews.h"
 #include "storage/findings/triage.h"
 #include "storage/projects/policies.h"
-#include "storage/queues/unanalyzed_runs.h"
 #include "storage/runs/archive.h"
 #include "storage/runs/commit_claims.h"
 #include "storage/runs/exclusions.h"
@@ -116,21 +115,22 @@ absl::Status ArchiveImport::Store(v1::ArchiveRecord& record) {
       claims_.push_back(std::move(*record.mutable_claim()));
       return absl::OkStatus();
     case Record::kRun:
+      RETURN_IF_ERROR(EndRun());
       if (run_bytes_ >= kRunBytesAtOnce) RETURN_IF_ERROR(FlushRuns());
       run_bytes_ += record.ByteSizeLong();
-      runs_.Add()->Swap(record.mutable_run()->mutable_run());
+      open_run_.emplace().Swap(record.mutable_run()->mutable_run());
       arrivals_.push_back({model::FromProto(record.run().receive_time()),
                            record.run().content_digest()});
-      return AddAncestry(record.run(), *runs_.rbegin());
+      return AddAncestry(record.run(), *open_run_);
     case Record::kMeasurement:
-      if (runs_.empty() ||
-          runs_.rbegin()->measurements_size() >= model::kMaxMeasurements) {
+      if (!open_run_ ||
+          open_run_->measurements_size() >= model::kMaxMeasurements) {
         return BadArchive(
             "a measurement has no run, or a run has too many; export the "
             "project again");
       }
       run_bytes_ += record.ByteSizeLong();
-      runs_.rbegin()->mutable_measurements()->AddAllocated(
+      open_run_->mutable_measurements()->AddAllocated(
           record.release_measurement());
       return absl::OkStatus();
     case Record::kIncident:
@@ -220,14 +220,22 @@ absl::Status ArchiveImport::FlushCommits() {
                                           std::exchange(commits_, {}));
 }
 
+absl::Status ArchiveImport::EndRun() {
+  if (!open_run_) return absl::OkStatus();
+  RETURN_IF_ERROR(
+      At(absl::StrCat("run ", open_run_->id()), CheckArchivedRun(*open_run_)));
+  runs_.emplace_back(*open_run_);
+  open_run_.reset();
+  return absl::OkStatus();
+}
+
 absl::Status ArchiveImport::FlushRuns() {
   RETURN_IF_ERROR(FlushCommits());
+  RETURN_IF_ERROR(EndRun());
   if (runs_.empty()) return absl::OkStatus();
-  for (v1::Run& run : runs_) {
-    RETURN_IF_ERROR(At(absl::StrCat("run ", run.id()), CheckArchivedRun(run)));
-  }
-  RETURN_IF_ERROR(storage::StoreRuns(transaction_, project_, &runs_,
-                                     /*warn=*/nullptr, arrivals_)
+  RETURN_IF_ERROR(storage::StoreNewRuns(transaction_, project_,
+                                        absl::MakeSpan(runs_),
+                                        /*warn=*/nullptr, arrivals_)
                       .status());
   ASSIGN_OR_RETURN(const int64_t series,
                    storage::LastSeriesId(transaction_, project_.id));
@@ -238,20 +246,17 @@ absl::Status ArchiveImport::FlushRuns() {
                                  "limits.series_per_project")),
                              "TOO_MANY_SERIES");
   }
-  std::vector<int64_t> ids;
-  for (v1::Run& run : runs_) {
-    ids.push_back(run.id());
-    run.clear_measurements();
+  for (storage::NewRun& stored : runs_) {
+    v1::Run& run = stored.header();
+    if (!run.has_exclusion()) continue;
     run.clear_ancestry();
-    if (run.has_exclusion())
-      RETURN_IF_ERROR(storage::SaveExclusion(transaction_, project_.id, run));
+    RETURN_IF_ERROR(storage::SaveExclusion(transaction_, project_.id, run));
   }
-  counts_.set_run_count(counts_.run_count() + runs_.size());
-  runs_ = {};
+  counts_.set_run_count(counts_.run_count() + std::ssize(runs_));
+  runs_.clear();
   arrivals_.clear();
   run_bytes_ = 0;
-  // Or their pull requests would be commented on again.
-  return storage::MarkAnalyzed(transaction_, project_.id, ids);
+  return absl::OkStatus();
 }
 
 absl::Status ArchiveImport::StoreFindings() {

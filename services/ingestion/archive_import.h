@@ -10,10 +10,11 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "benchwatch/v1/run.pb.h"
 #include "benchwatch/v1/transfer.pb.h"
-#include "core/model/history.h"
 #include "storage/database/database.h"
 #include "storage/projects/projects.h"
+#include "storage/runs/new_run.h"
 #include "storage/runs/runs.h"
 
 namespace benchwatch::ingestion {
@@ -49,6 +50,8 @@ class ArchiveImport {
   absl::Status AddAncestry(const v1::ArchivedRun& archived, v1::Run& run);
   absl::Status FlushDecision();
   absl::Status FlushCommits();
+  // Checks and encodes the open run, which no more measurements will join.
+  absl::Status EndRun();
   absl::Status FlushRuns();
   absl::Status StoreFindings();
 
@@ -62,8 +65,9 @@ class ArchiveImport {
   v1::ImportProjectResponse counts_;
   // What waits to be written together.
   std::vector<v1::Commit> commits_;
-  model::Runs runs_;
-  // One for each of those, without the run.
+  std::vector<storage::NewRun> runs_;
+  std::optional<v1::Run> open_run_;
+  // One for each of those, and for the open run.
   std::vector<storage::Arrival> arrivals_;
   size_t run_bytes_ = 0;
   std::optional<v1::ArchivedTriage> decision_;

@@ -147,9 +147,14 @@ absl::StatusOr<std::vector<bool>> StoreNewRuns(
                    FillInRunIds(transaction, project.id, runs));
   // Meanwhile PostgreSQL takes in the points. Nothing changes the runs any
   // more.
-  auto digests = std::async(std::launch::async, [runs] {
+  auto digests = std::async(std::launch::async, [runs, arrivals] {
     std::vector<std::string> all;
-    for (const NewRun& run : runs) all.push_back(run.ContentDigest());
+    for (size_t i = 0; i < runs.size(); ++i) {
+      const bool given =
+          !arrivals.empty() && !arrivals[i].content_digest.empty();
+      all.push_back(given ? arrivals[i].content_digest
+                          : runs[i].ContentDigest());
+    }
     return all;
   });
 
@@ -170,11 +175,10 @@ absl::StatusOr<std::vector<bool>> StoreNewRuns(
   }
   RETURN_IF_ERROR(SettleDigests(runs, digests.get(), stored));
   if (new_runs.empty()) return is_new;
-  for (int i = 0; i < std::ssize(arrivals); ++i) {
-    if (arrivals[i].content_digest.empty()) continue;
-    stored[runs[i].header().id()] = arrivals[i].content_digest;
+  // An archive's pull requests must not be commented on again.
+  if (arrivals.empty()) {
+    RETURN_IF_ERROR(MarkUnanalyzed(transaction, project.id, ids));
   }
-  RETURN_IF_ERROR(MarkUnanalyzed(transaction, project.id, ids));
   RETURN_IF_ERROR(CompleteHeaders(transaction, project.id, new_headers, series,
                                   stored, warn));
   return is_new;

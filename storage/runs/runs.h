@@ -29,7 +29,8 @@ struct Arrival {
 // Stores valid, normalised runs that have request ids and start times, with
 // their series, points and ancestry, and sets their ids. Returns for each
 // whether it was new, and so awaits analysis. AlreadyExists if a request id is
-// known for other content. An archive gives `arrivals`, one for each run.
+// known for other content. An archive gives `arrivals`, one for each run,
+// and its runs count as analysed.
 absl::StatusOr<std::vector<bool>> StoreNewRuns(
     Transaction& transaction, const Project& project, absl::Span<NewRun> runs,
     const DisputeSink& warn, absl::Span<const Arrival> arrivals = {});
