@@ -18,9 +18,14 @@ absl::Status Call::Require(v1::Right right, absl::string_view project) {
 }
 
 absl::Status Call::CountTowards(const std::string& project) {
+  account_ = caller().project.value_or(project);
   // No project's name has a space.
-  account_ = project.empty() ? "host " + request_.origin : project;
-  return place_.emplace(resources_.places, account_).TryResize(1);
+  if (account_.empty()) account_ = "host " + request_.origin;
+  const bool anonymous = identity_.right == v1::RIGHT_NONE;
+  return place_
+      .emplace(anonymous ? resources_.anonymous_places : resources_.places,
+               account_)
+      .TryResize(1);
 }
 
 absl::StatusOr<client::Client> Call::Connect(const std::string& project) {

@@ -24,9 +24,14 @@ inline constexpr char kJsonLines[] = "application/x-ndjson";
 
 // What the requests of one process share, fairly between projects.
 struct Resources {
-  // Fewer than the HTTP server has threads for, so that it can still refuse.
+  // Together fewer than the HTTP server has threads for, so that it can still
+  // refuse. Callers without a token count apart, by host, so that the readers
+  // of a public project cannot keep its jobs from reporting.
   storage::FairPool places{
-      {.capacity = 160, .busy_message = "too many HTTP calls are under way"}};
+      {.capacity = 128, .busy_message = "too many HTTP calls are under way"}};
+  storage::FairPool anonymous_places{
+      {.capacity = 48,
+       .busy_message = "too many calls without a token are under way"}};
   // Bodies wait in temporary files, so that a slow sender holds no memory.
   storage::FairPool disk{{.capacity = int64_t{2} << 30,
                           .busy_message = "too many uploads are arriving"}};
@@ -59,8 +64,8 @@ class Call {
   // Only refuses early what the authorizing proxy would refuse later.
   absl::Status Require(v1::Right right, absl::string_view project);
 
-  // From now on, this call counts towards the share of `project`, or if that is
-  // empty towards that of the caller's host.
+  // From now on, this call counts towards the share of its token's project. For
+  // the operator that is `project`, which may be empty if it is not known yet.
   absl::Status CountTowards(const std::string& project);
   // The name of that share.
   const std::string& account() const { return account_; }

@@ -79,7 +79,7 @@ class JsonRpc {
       return absl::InvalidArgumentError(
           "this address takes no parameters; put them into the JSON body");
     }
-    RETURN_IF_ERROR(call_.CountTowards(call_.own_project()));
+    RETURN_IF_ERROR(call_.CountTowards(""));
     RETURN_IF_ERROR(ReceiveRequests());
     // The requests name the project; a client just has to have one.
     ASSIGN_OR_RETURN(client::Client api, call_.Connect("any"));

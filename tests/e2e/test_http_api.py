@@ -162,17 +162,29 @@ def test_a_body_is_authorized_and_measured_before_it_is_asked_for(postgres, tmp_
 def test_one_projects_stalled_uploads_hold_up_no_one_else_nor_a_stop(postgres, tmp_path):
     with ExitStack() as stack, Server(tmp_path, "--database", postgres.new_database()) as server:
         statuses = []
-        for _ in range(90):
+        for _ in range(70):
             path = "v1/results?project=slow&commit=c"
             slow = stack.enter_context(begin_post(server, path, "Content-Length: 60000000"))
             statuses.append(next_status(slow))
-        assert statuses == [100] * 80 + [503] * 10
+        assert statuses == [100] * 64 + [503] * 6
         assert server.get("/healthz") == "ok\n"
         assert (
             post_results(server, go_log(*range(1, 2000)), project="other", commit="c", wait=1)[0]
             == 200
         )
         assert "other" in server.get("/")
+
+
+def test_callers_without_a_token_have_places_of_their_own(postgres, tmp_path):
+    flags, env = ("--database", postgres.new_database()), {"BENCHWATCH_OPERATOR_TOKEN": OPERATOR}
+    with ExitStack() as stack, Server(tmp_path, *flags, env=env) as server:
+        path = "benchwatch.v1.IngestionService/ListRuns"
+        slow = (
+            stack.enter_context(begin_post(server, path, "Content-Length: 9")) for _ in range(200)
+        )
+        assert list(map(next_status, slow)).count(100) == 24
+        assert post_results(server, go_log(1), OPERATOR, commit="c")[0] == 200
+        assert call(server, "IngestionService/ListRuns", OPERATOR, project="default")[0] == 200
 
 
 def test_a_wait_ends_with_its_connection_its_time_or_the_server(postgres, tmp_path):
