@@ -183,6 +183,17 @@ def test_the_main_job_and_its_pages_at_one_address(stack, operator):
     assert "permission denied" in psql(stack.grafana, "-c", "TABLE tokens").stderr
 
 
+def test_a_large_result_file_is_posted_and_read_back_as_csv(stack):
+    api, log = (
+        f"https://{stack.address}/api/v1",
+        "".join(f"BenchmarkSum/n={n} 1 5 ns/op\n" for n in range(5000)),
+    )
+    posted = f"{api}/results?project=posted&commit=c&wait=true"
+    for token, status in ((None, 401), (stack.operator, 200)):
+        assert answer_of(posted, bearer(token), stack.certificate, data=log.encode())[0] == status
+    assert get(stack, f"{api}/history.csv?project=posted", stack.operator)[1].count("\n") == 5001
+
+
 def test_a_client_needs_tls_trust_and_a_token(stack, operator):
     https = {"BENCHWATCH_SERVER": f"https://{stack.address}", "BENCHWATCH_CA_FILE": ""}
     assert "certificate" in operator.run("runs", env=https, status=3).stderr
