@@ -209,9 +209,14 @@ absl::Status Connection::TryOnce(absl::Duration timeout, Attempt attempt) {
   }
   grpc::ClientContext context;
   context.set_deadline(absl::ToChronoTime(absl::Now() + timeout));
-  if (!options_.token.empty()) {
-    context.AddMetadata("authorization", "Bearer " + options_.token);
+  absl::StatusOr<std::string> token = options_.token;
+  if (token->empty() && options_.token_source) token = options_.token_source();
+  if (!token.ok()) {
+    return model::WithReason(token.status(), absl::IsUnavailable(token.status())
+                                                 ? kUnreachable
+                                                 : kCallFailed);
   }
+  if (!token->empty()) context.AddMetadata("authorization", "Bearer " + *token);
   const std::stop_callback cancel(options_.stop, [&] { context.TryCancel(); });
   const grpc::Status status = attempt(channel_, &context);
   if (status.ok()) return absl::OkStatus();

@@ -7,6 +7,7 @@
 #include <stop_token>
 #include <string>
 
+#include "absl/status/statusor.h"
 #include "absl/time/time.h"
 
 namespace grpc {
@@ -24,6 +25,8 @@ struct Options {
   std::string project;
   // Sent as a bearer token unless empty.
   std::string token;
+  // Where `token` is empty: if set, it gives one before each try of a call.
+  std::function<absl::StatusOr<std::string>()> token_source;
   // The authorities to trust instead of the system's. It implies TLS.
   std::string ca_file;
   // For the server's own use: a channel in place of `server` and `ca_file`.

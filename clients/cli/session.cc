@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "api/client/client.h"
+#include "clients/ci/oidc_token.h"
 #include "core/model/json.h"
 
 namespace benchwatch::cli {
@@ -76,6 +77,7 @@ absl::StatusOr<client::Client> Session::Connect(absl::Duration retry_for) {
            FlagOrVariable(server_, "BENCHWATCH_SERVER", client::kDefaultServer),
        .project = FlagOrVariable(project_, "BENCHWATCH_PROJECT", "default"),
        .token = GetVariable("BENCHWATCH_TOKEN"),
+       .token_source = ci::OidcTokenSource(ci::ProcessVariables()),
        .ca_file = FlagOrVariable(ca_file_, "BENCHWATCH_CA_FILE", ""),
        .retry_for = retry_for,
        .on_retry = [this] {

@@ -20,6 +20,10 @@ inputs:
     default: ${{ github.repository }}
   token:
     description: The server's token. A fork has none, and leaves its run as an artifact.
+  audience:
+    description: >-
+      In place of a token, the server's public URL. The job then authenticates
+      with OIDC, and needs the permission `id-token: write`.
   name:
     description: Tells this step from others in the same job that use the action.
 
@@ -65,6 +69,7 @@ runs:
         BENCHWATCH_SERVER: ${{ inputs.server }}
         BENCHWATCH_PROJECT: ${{ inputs.project }}
         BENCHWATCH_TOKEN: ${{ inputs.token }}
+        BENCHWATCH_AUDIENCE: ${{ inputs.audience }}
         BENCHWATCH_JOB: ${{ steps.job.outputs.name }}
         BENCHWATCH_FORK: >-
           ${{ github.event_name == 'pull_request' && (github.actor == 'dependabot[bot]' ||

@@ -1,1 +1,1 @@
-benchwatch_library(services_runtime core_report deps::crypto deps::curl)
+benchwatch_library(services_runtime core_report deps::crypto)

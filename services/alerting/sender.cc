@@ -125,7 +125,7 @@ absl::StatusOr<HttpResponse> Sender::SendWithToken(HttpRequest request) {
     // A 303 would have us repeat a write that has been made.
     if (!destination_.IsForge() || redirects == kMostRedirects ||
         response.status == 303 ||
-        !HaveSameOrigin(response.location, destination_.url)) {
+        !outbound::HaveSameOrigin(response.location, destination_.url)) {
       return response;
     }
     request.url = response.location;
@@ -142,7 +142,7 @@ absl::StatusOr<HttpResponse> Sender::SendOnce(const HttpRequest& request) {
         "the server is stopping; the delivery stays queued");
   }
   absl::StatusOr<HttpResponse> response =
-      Exchange(request, destination_.ca_file);
+      outbound::Exchange(request, destination_.ca_file);
   if (writes) next_write_ = absl::Now() + destination_.write_interval;
   if (!response.ok()) return response;
   const std::optional<RateLimit> refusing = RefusingLimitOf(*response);

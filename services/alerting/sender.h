@@ -11,10 +11,13 @@
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 #include "services/alerting/credential.h"
-#include "services/alerting/http.h"
+#include "services/outbound/http.h"
 #include "services/runtime/destinations.h"
 
 namespace benchwatch::alerting {
+
+using ::benchwatch::outbound::HttpRequest;
+using ::benchwatch::outbound::HttpResponse;
 
 // An error that no retry cures. It parks the task.
 absl::Status NeedsOperatorError(absl::string_view message);

@@ -11,6 +11,7 @@
 #include "core/model/request_id.h"
 #include "core/model/validate.h"
 #include "services/ingestion/analysis_task.h"
+#include "services/ingestion/job_guard.h"
 #include "services/ingestion/name_warning.h"
 #include "services/runtime/log.h"
 #include "services/runtime/topics.h"
@@ -158,10 +159,12 @@ absl::Status Upload::Store(runtime::Runtime& runtime,
         "INVALID_RUN");
   }
   model::RequestIdMaker request_ids;
+  JobGuard job_guard(runtime, caller);
   for (storage::NewRun& run : runs_) {
     v1::Run& header = run.header();
     RETURN_IF_ERROR(runtime::RequireEnvironment(caller, header.environment()));
     header.set_restricted(!caller.environment.empty());
+    RETURN_IF_ERROR(job_guard.Admit(header));
     if (header.request_id().empty()) {
       header.set_request_id(request_ids.Next(run.ContentDigest()));
     }

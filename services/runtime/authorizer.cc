@@ -118,6 +118,8 @@ absl::StatusOr<Identity> Authorizer::Identify(const std::string& secret) {
   if (holder.is_replica) return Identity{.right = v1::RIGHT_SERVICE};
   if (!checks) return Identity{.right = v1::RIGHT_ADMIN};
   if (secret.empty()) return Identity{{.project = ""}};
+  ASSIGN_OR_RETURN(const std::optional<Caller> job, jobs_.Identify(secret));
+  if (job) return Identity{*job, v1::RIGHT_WRITE};
   return model::WithReason(
       absl::UnauthenticatedError(
           "the token is unknown or revoked; check BENCHWATCH_TOKEN, or ask an "
@@ -154,9 +156,10 @@ absl::StatusOr<Identity> Authorizer::Admit(const std::string& secret,
   }
   absl::StatusOr<Identity> identity = Identify(secret);
   // A revoked token keeps its own rate, so a job that still sends it holds up
-  // no new token.
-  if (identity.ok() && (identity->right == v1::RIGHT_SERVICE ||
-                        !identity->caller.token_name.empty())) {
+  // no new token. OIDC tokens are too many to remember.
+  if (identity.ok() && !identity->caller.job &&
+      (identity->right == v1::RIGHT_SERVICE ||
+       !identity->caller.token_name.empty())) {
     const std::string hash = HashSecret(secret);
     const absl::MutexLock lock(&mutex_);
     valid_secrets_[hash] = identity->right;

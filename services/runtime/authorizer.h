@@ -13,6 +13,7 @@
 #include "benchwatch/v1/right.pb.h"
 #include "services/runtime/caller.h"
 #include "services/runtime/config.h"
+#include "services/runtime/oidc/job_verifier.h"
 #include "services/runtime/peers.h"
 #include "services/runtime/rate_limiter.h"
 #include "storage/database/database.h"
@@ -34,6 +35,7 @@ class Authorizer {
       : config_(config),
         database_(database),
         peers_(peers),
+        jobs_(config, database),
         limiter_(static_cast<double>(config.limits.requests_per_second)) {}
 
   // True if there is an operator's token, or a project has ever had a token.
@@ -69,6 +71,7 @@ class Authorizer {
   const Config& config_;
   storage::Database& database_;
   const Peers& peers_;
+  JobVerifier jobs_;
   RateLimiter limiter_;
   absl::Mutex mutex_;
   // By hash, the secrets that have been found valid. They only choose the

@@ -9,6 +9,7 @@
 #include "absl/strings/string_view.h"
 #include "grpcpp/client_context.h"
 #include "grpcpp/server_context.h"
+#include "services/runtime/oidc/job_scope.h"
 
 namespace benchwatch::runtime {
 
@@ -19,6 +20,8 @@ struct Caller {
   std::optional<std::string> project;
   // If not empty, the only environment in which it may add runs.
   std::string environment;
+  // Set for a CI job with an OIDC token, which may add only these runs.
+  std::optional<JobScope> job;
 };
 
 // The caller of a handler. Its right to call has been checked by then.

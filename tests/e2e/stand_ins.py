@@ -229,7 +229,8 @@ class GitHub(Forge):
 
     def get_pull(self, _, number):
         state = "closed" if int(number) in self.closed else "open"
-        return 200, {"state": state, "head": {"sha": self.heads[int(number)]}}
+        head = {"sha": self.heads[int(number)], "ref": "topic", "repo": {"id": 3}}
+        return 200, {"state": state, "head": head}
 
     def list_pulls(self, _, sha):
         if sha not in self.merged:

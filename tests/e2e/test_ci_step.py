@@ -113,6 +113,13 @@ def test_the_client_must_have_the_expected_checksum(job, address):
         FORK,
         {"CHANGE_FORK": "someone"},
         {"CI_MERGE_REQUEST_SOURCE_PROJECT_ID": "2", "CI_MERGE_REQUEST_PROJECT_ID": "1"},
+        FORK | {"BENCHWATCH_AUDIENCE": "https://bench.example"},
+        {
+            "CI_MERGE_REQUEST_SOURCE_PROJECT_ID": "2",
+            "CI_MERGE_REQUEST_PROJECT_ID": "1",
+            "CI_PROJECT_ID": "2",
+            "BENCHWATCH_TOKEN": "the.forks.token",
+        },
     ],
 )
 def test_a_fork_saves_its_run_without_trying_the_server(job, dead_server, fork):
@@ -123,6 +130,11 @@ def test_a_fork_saves_its_run_without_trying_the_server(job, dead_server, fork):
 def test_a_forks_run_is_not_judged_without_a_baseline(job, dead_server):
     done = job.run(server=dead_server, env=FORK, flags="--commit c --strict --confirm 2")
     assert "Not judged" not in done.stdout and len(job.saved("unsent")) == 1
+
+
+def test_a_job_that_can_get_no_oidc_token_fails_before_it_measures(job, dead_server):
+    done = job.run(server=dead_server, audience="https://bench.example", status=2)
+    assert "id-token: write" in done.stderr
 
 
 def test_an_outage_leaves_the_run_where_the_artifact_is_taken(job, dead_server):

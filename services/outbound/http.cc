@@ -1,4 +1,4 @@
-#include "services/alerting/http.h"
+#include "services/outbound/http.h"
 
 #include <curl/curl.h>
 
@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 
-namespace benchwatch::alerting {
+namespace benchwatch::outbound {
 namespace {
 
 size_t KeepBody(char* data, size_t, size_t size, void* response) {
@@ -51,13 +51,11 @@ std::string OriginOf(const std::string& address) {
 }
 
 absl::StatusOr<HttpResponse> PerformExchange(CURL* curl) {
-  constexpr long kTimeoutSeconds = 20;
   HttpResponse response;
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, KeepBody);
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &response);
   curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, KeepHeader);
   curl_easy_setopt(curl, CURLOPT_HEADERDATA, &response);
-  curl_easy_setopt(curl, CURLOPT_TIMEOUT, kTimeoutSeconds);
   curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
   if (const CURLcode code = curl_easy_perform(curl); code != CURLE_OK) {
     return absl::UnavailableError(
@@ -114,6 +112,8 @@ absl::StatusOr<HttpResponse> Exchange(const HttpRequest& request,
   curl_easy_setopt(curl.get(), CURLOPT_CUSTOMREQUEST, request.method.c_str());
   curl_easy_setopt(curl.get(), CURLOPT_USERAGENT, "benchwatch");
   curl_easy_setopt(curl.get(), CURLOPT_HTTPHEADER, headers);
+  curl_easy_setopt(curl.get(), CURLOPT_TIMEOUT,
+                   static_cast<long>(absl::ToInt64Seconds(request.timeout)));
   return PerformExchange(curl.get());
 }
 
@@ -122,4 +122,4 @@ bool HaveSameOrigin(const std::string& first, const std::string& second) {
   return !origin.empty() && origin == OriginOf(second);
 }
 
-}  // namespace benchwatch::alerting
+}  // namespace benchwatch::outbound

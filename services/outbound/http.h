@@ -1,6 +1,7 @@
-// One HTTP exchange. No error holds the URL, which can be a secret.
-#ifndef SERVICES_ALERTING_HTTP_H_
-#define SERVICES_ALERTING_HTTP_H_
+// One HTTP request to another server. No error holds the URL, which can be a
+// secret.
+#ifndef SERVICES_OUTBOUND_HTTP_H_
+#define SERVICES_OUTBOUND_HTTP_H_
 
 #include <map>
 #include <optional>
@@ -10,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 
-namespace benchwatch::alerting {
+namespace benchwatch::outbound {
 
 struct HttpRequest {
   std::string method;
@@ -19,6 +20,7 @@ struct HttpRequest {
   std::vector<std::string> headers;
   // JSON, or empty.
   std::string body;
+  absl::Duration timeout = absl::Seconds(20);
 };
 
 struct HttpResponse {
@@ -43,6 +45,6 @@ absl::StatusOr<HttpResponse> Exchange(const HttpRequest& request,
 // Whether both are URLs, with the same scheme, host and port.
 bool HaveSameOrigin(const std::string& first, const std::string& second);
 
-}  // namespace benchwatch::alerting
+}  // namespace benchwatch::outbound
 
-#endif  // SERVICES_ALERTING_HTTP_H_
+#endif  // SERVICES_OUTBOUND_HTTP_H_

@@ -1,0 +1,1 @@
+benchwatch_library(deps::absl deps::curl)
