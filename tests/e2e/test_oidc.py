@@ -119,6 +119,17 @@ def test_jobs_report_with_no_stored_secret(site, forge, issuer):
     assert token not in site.server.log_path.read_text()
 
 
+def test_http_takes_the_same_token_with_the_same_scope(site, github, issuer):
+    start_bound(site, github, issuer)
+
+    def send(query):
+        url = f"http://{site.server.http}/api/v1/results?project=demo&commit={HEAD}{query}"
+        headers = bearer(issuer.token(**PULL_REQUEST))
+        return answer_of(url, headers, data=b"benchmark,value,unit\nparse,1,s\n")[0]
+
+    assert [send(query) for query in ("", "&pr=8", "&pr=7&wait=true")] == [403, 403, 200]
+
+
 def test_a_token_must_pass_every_check(site, github, issuer, keys):
     start_bound(site, github, issuer)
     first, second, short = keys
