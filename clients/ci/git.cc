@@ -71,7 +71,9 @@ std::optional<v1::Commit> ParseCommitLine(absl::string_view line) {
 Git::Git(std::string directory, Variables variables)
     : directory_(std::move(directory)), variables_(std::move(variables)) {
   // Git may start the repository's own hooks and filters.
-  variables_.erase(secrets::kTokenVariable);
+  for (const std::string& name : secrets::CredentialVariables()) {
+    variables_.erase(name);
+  }
   variables_["LC_ALL"] = "C";
   variables_["GIT_OPTIONAL_LOCKS"] = "0";
   variables_["GIT_NO_LAZY_FETCH"] = "1";

@@ -237,7 +237,9 @@ absl::StatusOr<TrialOutcome> RunTrial(Launcher& launcher, const TrialPlan& plan,
     if (listener.on_output) listener.on_output(stream, text);
   };
   Process process = plan.process;
-  process.variables.emplace_back(secrets::kTokenVariable);
+  for (const std::string& name : secrets::CredentialVariables()) {
+    process.variables.push_back(name);
+  }
   process.variables.push_back(absl::StrCat("BENCHWATCH_SEED=", seed));
 
   TrialOutcome outcome;

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -134,6 +135,13 @@ std::string ReplaceMarked(absl::string_view text,
 }
 
 }  // namespace
+
+std::vector<std::string> CredentialVariables() {
+  // Unless the client uses OIDC, the job has this for some other purpose.
+  const char* audience = std::getenv("BENCHWATCH_AUDIENCE");
+  if (audience == nullptr || *audience == '\0') return {kTokenVariable};
+  return {kTokenVariable, "ACTIONS_ID_TOKEN_REQUEST_TOKEN"};
+}
 
 bool MayNameSecret(const std::string& name) {
   static const LazyRE2 kName = {

@@ -11,8 +11,12 @@
 
 namespace benchwatch::secrets {
 
-// The client's own token, which no program that it starts may inherit.
+// The client's own token.
 inline constexpr char kTokenVariable[] = "BENCHWATCH_TOKEN";
+
+// The variables that would let a program act as the client. No measured program
+// or git hook may inherit them.
+std::vector<std::string> CredentialVariables();
 
 // True if a variable of this name might hold a secret, as CACHE_KEY might.
 bool MayNameSecret(const std::string& name);

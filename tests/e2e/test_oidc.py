@@ -327,7 +327,9 @@ def test_the_client_gets_its_token_after_the_benchmarks(site, github, issuer):
         return issuer.serve(request)
 
     issuer.once("/token", hand_out)
-    site.client.run("run", "--commit", "c0", "--wait", "--", "touch", marker, env=job)
+    command = ("sh", "-c", 'echo "$ACTIONS_ID_TOKEN_REQUEST_TOKEN" >measured')
+    site.client.run("run", "--commit", "c0", "--wait", "--", *command, env=job)
+    assert marker.read_text() == "\n"
     assert measured_first == [True]
     assert len(site.client.json("runs")["runs"]) == 1
 
