@@ -100,26 +100,6 @@ absl::Status ReadSecrets(toml::Table& table, Destination& destination) {
                                                   : absl::OkStatus();
 }
 
-absl::Status ReadAddress(toml::Table& table, Destination& destination) {
-  std::string& url = destination.url;
-  url = table.Text("url").value_or("");
-  ASSIGN_OR_RETURN(const std::string secret_url, ReadNamedSecret(table, "url"));
-  if (!secret_url.empty()) url = secret_url;
-  if (!url.starts_with("https://") && !url.starts_with("http://")) {
-    return table.Error("url", "url must start with https:// or http://");
-  }
-  if (destination.IsForge()) {
-    while (url.ends_with('/')) url.pop_back();
-    const char* root = kDestinationKinds[destination.kind].api_root;
-    if (!url.ends_with(root)) url += root;
-  }
-  destination.ca_file = table.Text("ca_file").value_or("");
-  if (destination.ca_file.empty()) return absl::OkStatus();
-  const absl::Status readable =
-      model::ReadTextFile(destination.ca_file).status();
-  return readable.ok() ? readable : table.Error("ca_file", readable.message());
-}
-
 absl::StatusOr<Destination> ReadDestination(toml::Table& table) {
   ASSIGN_OR_RETURN(Destination destination, ReadAccess(table));
   destination.project = table.Text("project").value_or("");
@@ -128,6 +108,7 @@ absl::StatusOr<Destination> ReadDestination(toml::Table& table) {
   }
   RETURN_IF_ERROR(table.Finish());
   RETURN_IF_ERROR(CheckFollowedProject(table, destination));
+  RETURN_IF_ERROR(CompleteAddress(table, destination));
   if (destination.IsForge()) {
     if (!IsRepositoryPath(destination.kind, destination.repository)) {
       return table.Error("repository",
@@ -193,8 +174,28 @@ absl::StatusOr<Destination> ReadAccess(toml::Table& table) {
   }
   destination.write_interval = absl::Seconds(interval);
   RETURN_IF_ERROR(ReadSecrets(table, destination));
-  RETURN_IF_ERROR(ReadAddress(table, destination));
+  destination.url = table.Text("url").value_or("");
+  ASSIGN_OR_RETURN(const std::string secret_url, ReadNamedSecret(table, "url"));
+  if (!secret_url.empty()) destination.url = secret_url;
+  destination.ca_file = table.Text("ca_file").value_or("");
   return destination;
+}
+
+absl::Status CompleteAddress(const toml::Table& table,
+                             Destination& destination) {
+  std::string& url = destination.url;
+  if (!url.starts_with("https://") && !url.starts_with("http://")) {
+    return table.Error("url", "url must start with https:// or http://");
+  }
+  if (destination.IsForge()) {
+    while (url.ends_with('/')) url.pop_back();
+    const char* root = kDestinationKinds[destination.kind].api_root;
+    if (!url.ends_with(root)) url += root;
+  }
+  if (destination.ca_file.empty()) return absl::OkStatus();
+  const absl::Status readable =
+      model::ReadTextFile(destination.ca_file).status();
+  return readable.ok() ? readable : table.Error("ca_file", readable.message());
 }
 
 bool IsRepositoryPath(Destination::Kind kind, absl::string_view path) {

@@ -60,6 +60,11 @@ struct Destination {
 // and credential. A key that the kind does not have is left unread.
 absl::StatusOr<Destination> ReadAccess(toml::Table& table);
 
+// Checks the url and ca_file, and adds the root of a forge's API. Call it after
+// Table::Finish, so that a misspelt key is reported as such.
+absl::Status CompleteAddress(const toml::Table& table,
+                             Destination& destination);
+
 // Whether `path` can name a repository on that kind of forge.
 bool IsRepositoryPath(Destination::Kind kind, absl::string_view path);
 

@@ -36,8 +36,10 @@ absl::StatusOr<ForgeAccount> ReadForgeAccount(toml::Table& table) {
   if (!access.IsForge())
     return table.Error("kind", "kind must be github, gitlab or gitea");
   account.owners = table.Texts("owners");
-  account.oidc_issuer = table.Text("oidc_issuer").value_or(UsualIssuer(access));
+  const std::optional<std::string> given_issuer = table.Text("oidc_issuer");
   RETURN_IF_ERROR(table.Finish());
+  RETURN_IF_ERROR(CompleteAddress(table, access));
+  account.oidc_issuer = given_issuer.value_or(UsualIssuer(access));
   const auto is_owner = [&](const std::string& owner) {
     return IsRepositoryPath(access.kind, owner + "/name");
   };

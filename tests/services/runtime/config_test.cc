@@ -37,6 +37,32 @@ TEST(ConfigTest, ReadsSettingsDestinationsAndSecrets) {
   EXPECT_TRUE(config.destinations[0].Follows("any"));
 }
 
+TEST(ConfigTest, AForgesHostAndIssuerFollowFromItsUrl) {
+  const struct {
+    const char* keys;
+    const char* host;
+    const char* issuer;
+  } cases[] = {
+      {"kind = 'github'\nurl = 'https://api.github.com/'", "github.com",
+       "https://token.actions.githubusercontent.com"},
+      {"kind = 'github'\nurl = 'https://api.acme.ghe.com'", "acme.ghe.com",
+       "https://token.actions.acme.ghe.com"},
+      {"kind = 'github'\nurl = 'https://api.example/api/v3'", "api.example",
+       "https://api.example/_services/token"},
+      {"kind = 'gitlab'\nurl = 'https://git.example:8443/lab'",
+       "git.example:8443", "https://git.example:8443/lab"},
+      {"kind = 'gitlab'\nurl = 'https://git.example'\noidc_issuer = ''",
+       "git.example", ""},
+      {"kind = 'gitea'\nurl = 'https://Git.example'", "git.example", ""}};
+  for (const auto& [keys, host, issuer] : cases) {
+    ASSERT_OK_AND_ASSIGN(
+        const Config config,
+        ReadConfigText(absl::StrCat("[[forge]]\nowners = ['acme']\n", keys)));
+    EXPECT_EQ(config.forges.at(0).access.Host(), host);
+    EXPECT_EQ(config.forges.at(0).oidc_issuer, issuer);
+  }
+}
+
 TEST(ConfigTest, ErrorsNameTheLineAndTheCause) {
   setenv("TWO_HEADERS", "a\r\nX-Other: b", 1);
   const std::string hook =
