@@ -81,8 +81,9 @@ Observation Observe(const v1::Measurement& measurement, bool with_samples) {
         first_ok = &trial;
         continue;
       }
-      if (observation.trials.empty()) observation.trials = {first_ok->value()};
-      observation.trials.push_back(trial.value());
+      if (observation.trials.empty())
+        observation.trials.Edit() = {first_ok->value()};
+      observation.trials.Edit().push_back(trial.value());
     }
   }
   if (IsFailure(measurement.status())) {
@@ -93,8 +94,8 @@ Observation Observe(const v1::Measurement& measurement, bool with_samples) {
   } else if (first_ok != nullptr) {
     observation.value = first_ok->value();
     if (with_samples && first_ok->samples_size() > 1) {
-      observation.samples.assign(first_ok->samples().begin(),
-                                 first_ok->samples().end());
+      observation.samples.Edit().assign(first_ok->samples().begin(),
+                                        first_ok->samples().end());
     }
   } else if (measurement.status() == v1::STATUS_OK && measurement.has_value()) {
     observation.value = measurement.value();

@@ -11,6 +11,7 @@
 #include "benchwatch/v1/run.pb.h"
 #include "benchwatch/v1/series.pb.h"
 #include "core/model/commit_graph.h"
+#include "core/model/rare_list.h"
 
 namespace benchwatch::model {
 
@@ -68,10 +69,10 @@ struct Observation {
   // The median of the OK trials, else an OK summary. A failure can have one.
   std::optional<double> value;
   // The OK trials' values, where there are two or more.
-  std::vector<double> trials;
+  RareList trials;
   // The samples of the only OK trial, where they were asked for and there are
   // two or more.
-  std::vector<double> samples;
+  RareList samples;
 };
 
 // Reduces a normalised measurement.

@@ -25,7 +25,7 @@ constexpr int kListedMeasurements = 40;
 std::string DescribeScatter(const v1::Measurement& measurement) {
   const model::Observation seen =
       model::Observe(measurement, /*with_samples=*/true);
-  const std::vector<double>& values =
+  const absl::Span<const double> values =
       seen.trials.empty() ? seen.samples : seen.trials;
   if (values.size() < 3 || stats::Median(values) == 0) return "";
   return "±" + FormatShare(stats::RelativeScatter(values));

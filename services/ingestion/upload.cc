@@ -1,6 +1,8 @@
 #include "services/ingestion/upload.h"
 
 #include <algorithm>
+#include <array>
+#include <future>
 #include <utility>
 #include <vector>
 
@@ -103,7 +105,7 @@ void Upload::CloseRun() {
   open_.reset();
 }
 
-absl::Status Upload::Join(v1::UploadRunsRequest& part) {
+void Upload::Join(v1::UploadRunsRequest& part) {
   if (!open_) {
     project_ = part.project();
     more_follows_ = part.more_follows();
@@ -112,13 +114,9 @@ absl::Status Upload::Join(v1::UploadRunsRequest& part) {
     CloseRun();
     open_.emplace(std::move(*part.mutable_run()));
   }
-  if (!open_) {
-    return absl::InvalidArgumentError("the first part must begin a run");
-  }
   for (v1::Measurement& measurement : *part.mutable_measurements()) {
     open_->Add(measurement);
   }
-  return absl::OkStatus();
 }
 
 absl::Status Upload::Receive(ReadPart read) {
@@ -126,15 +124,29 @@ absl::Status Upload::Receive(ReadPart read) {
   constexpr int64_t kFirstPartBytes = 8 << 20;
   RETURN_IF_ERROR(memory_.Resize(kFirstPartBytes));
   bool complete = false;
-  // Each part reuses the messages of the one before.
-  for (v1::UploadRunsRequest part; read(&part); part.Clear()) {
+  // One part is joined on another thread while the next is read. Each reuses
+  // the messages of an earlier one.
+  std::array<v1::UploadRunsRequest, 2> parts;
+  std::future<void> joined;
+  for (size_t turn = 0;; turn = 1 - turn) {
+    v1::UploadRunsRequest& part = parts[turn];
+    part.Clear();
+    if (!read(&part)) break;
     RETURN_IF_ERROR(Count(part));
+    if (run_count_ == 0) {
+      return absl::InvalidArgumentError("the first part must begin a run");
+    }
     // Enough for the runs as messages, as they are if a series comes twice.
     RETURN_IF_ERROR(memory_.Resize(2 * bytes_ + 2000 * run_count_ +
                                    400 * measurements_ + 100 * trials_));
-    RETURN_IF_ERROR(Join(part));
     complete = part.complete();
+    if (joined.valid()) joined.get();
+    // A thread costs more than joining a few measurements.
+    joined = std::async(part.measurements_size() > 200 ? std::launch::async
+                                                       : std::launch::deferred,
+                        [this, &part] { Join(part); });
   }
+  if (joined.valid()) joined.get();
   CloseRun();
   if (complete) return absl::OkStatus();
   return model::WithReason(

@@ -35,7 +35,7 @@ class Upload {
 
  private:
   absl::Status Count(const v1::UploadRunsRequest& part);
-  absl::Status Join(v1::UploadRunsRequest& part);
+  void Join(v1::UploadRunsRequest& part);
   // Moves the open run, if there is one, to `runs_`.
   void CloseRun();
 

@@ -201,8 +201,9 @@ bool BlockReader::TakeRecords() {
   }
   const std::optional<absl::string_view> list = TakeRealList(&trials_);
   if (!list) return false;
-  seen_.trials.resize(list->size() / sizeof(double));
-  list->copy(reinterpret_cast<char*>(seen_.trials.data()), list->size());
+  std::vector<double>& trials = seen_.trials.Edit();
+  trials.resize(list->size() / sizeof(double));
+  list->copy(reinterpret_cast<char*>(trials.data()), list->size());
   return true;
 }
 

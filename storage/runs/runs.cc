@@ -26,10 +26,10 @@ v1::Run BodyOf(v1::Run& header) {
   return body;
 }
 
-// Returns the ids of the runs that were new. They have no digests yet.
-absl::StatusOr<absl::flat_hash_set<int64_t>> InsertHeaders(
-    Transaction& transaction, int64_t project_id, absl::Span<NewRun> runs,
-    absl::Span<const Arrival> arrivals) {
+// Returns the request id, id and empty digest of each run that was new.
+absl::StatusOr<Rows> InsertHeaders(Transaction& transaction, int64_t project_id,
+                                   absl::Span<NewRun> runs,
+                                   absl::Span<const Arrival> arrivals) {
   Batch batch;
   for (size_t i = 0; i < runs.size(); ++i) {
     v1::Run& run = runs[i].header();
@@ -39,8 +39,7 @@ absl::StatusOr<absl::flat_hash_set<int64_t>> InsertHeaders(
                model::FromProto(run.start_time()), BodyOf(run),
                arrivals.empty() ? Value() : arrivals[i].receive_time});
   }
-  ASSIGN_OR_RETURN(const Rows rows,
-                   transaction.Query(R"(
+  return transaction.Query(R"(
       INSERT INTO runs (project_id, content_digest, request_id, environment,
         revision, branch, pull_request, job, imported, enters_history,
         start_time, body, receive_time)
@@ -52,29 +51,26 @@ absl::StatusOr<absl::flat_hash_set<int64_t>> InsertHeaders(
         AS new (request_id, environment, revision, branch, pull_request, job,
           imported, enters_history, start_time, body, receive_time)
       ON CONFLICT DO NOTHING
-      RETURNING id)",
-                                     batch.After({project_id})));
-  absl::flat_hash_set<int64_t> ids;
-  for (int row = 0; row < rows.size(); ++row) {
-    ids.insert(rows.at(row, 0).Integer());
-  }
-  return ids;
+      RETURNING request_id, id, content_digest)",
+                           batch.After({project_id}));
+}
+
+// The same columns for all of the runs.
+absl::StatusOr<Rows> FindHeaders(Transaction& transaction, int64_t project_id,
+                                 absl::Span<const NewRun> runs) {
+  std::vector<Value> request_ids;
+  for (const NewRun& run : runs)
+    request_ids.emplace_back(run.header().request_id());
+  return transaction.Query(R"(
+      SELECT request_id, id, content_digest FROM runs
+      WHERE project_id = $1 AND request_id = ANY($2::text[]))",
+                           {project_id, request_ids});
 }
 
 // By run id. Empty for a run that has only just been inserted.
 using RunDigests = absl::flat_hash_map<int64_t, std::string>;
 
-absl::StatusOr<RunDigests> FillInRunIds(Transaction& transaction,
-                                        int64_t project_id,
-                                        absl::Span<NewRun> runs) {
-  std::vector<Value> request_ids;
-  for (const NewRun& run : runs)
-    request_ids.emplace_back(run.header().request_id());
-  ASSIGN_OR_RETURN(const Rows rows,
-                   transaction.Query(R"(
-      SELECT request_id, id, content_digest FROM runs
-      WHERE project_id = $1 AND request_id = ANY($2::text[]))",
-                                     {project_id, request_ids}));
+RunDigests FillInRunIds(const Rows& rows, absl::Span<NewRun> runs) {
   absl::flat_hash_map<std::string, int64_t> ids;
   RunDigests digests;
   for (int row = 0; row < rows.size(); ++row) {
@@ -141,10 +137,16 @@ absl::Status CompleteHeaders(Transaction& transaction, int64_t project_id,
 absl::StatusOr<std::vector<bool>> StoreNewRuns(
     Transaction& transaction, const Project& project, absl::Span<NewRun> runs,
     const DisputeSink& warn, absl::Span<const Arrival> arrivals) {
-  ASSIGN_OR_RETURN(absl::flat_hash_set<int64_t> new_ids,
+  ASSIGN_OR_RETURN(Rows headers,
                    InsertHeaders(transaction, project.id, runs, arrivals));
-  ASSIGN_OR_RETURN(RunDigests stored,
-                   FillInRunIds(transaction, project.id, runs));
+  absl::flat_hash_set<int64_t> new_ids;
+  for (int row = 0; row < headers.size(); ++row) {
+    new_ids.insert(headers.at(row, 1).Integer());
+  }
+  if (new_ids.size() < runs.size()) {
+    ASSIGN_OR_RETURN(headers, FindHeaders(transaction, project.id, runs));
+  }
+  RunDigests stored = FillInRunIds(headers, runs);
   // Meanwhile PostgreSQL takes in the points. Nothing changes the runs any
   // more.
   auto digests = std::async(std::launch::async, [runs, arrivals] {

@@ -84,10 +84,10 @@ class PointsTest : public test::DatabaseTest {
     for (const auto& [id, observations] : found) {
       std::string& line = lines.emplace_back(index.catalog()[id]->key);
       for (const model::Observation& seen : observations) {
-        line += testing::PrintToString(
-            std::tuple(seen.run, seen.status, seen.failure_code,
-                       seen.failed_trials, seen.direction, seen.auxiliary,
-                       seen.value, seen.trials, seen.samples));
+        line += testing::PrintToString(std::tuple(
+            seen.run, seen.status, seen.failure_code, seen.failed_trials,
+            seen.direction, seen.auxiliary, seen.value, seen.trials.ToVector(),
+            seen.samples.ToVector()));
       }
     }
     std::ranges::sort(lines);

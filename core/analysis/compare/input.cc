@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -97,11 +99,8 @@ class InputJudge {
   struct Entry {
     v1::Row* row;
     // Either may be null.
-    const model::SeriesHistory* base_series;
-    const model::SeriesHistory* head_series;
-    Observations base;
-    Observations head;
-    policy::Settings settings;
+    const model::SeriesHistory* base;
+    const model::SeriesHistory* head;
     // As in policy::Gating.
     bool promoted = false;
     // Whether the two sides were matched as a likely rename.
@@ -150,15 +149,10 @@ class InputJudge {
   // Either side may be null.
   Entry& AddSeries(const model::SeriesHistory* base,
                    const model::SeriesHistory* head) {
-    Entry entry{report_.add_rows(), base, head, ObservationsOf(base),
-                ObservationsOf(head)};
     if (base != nullptr && IsKilledStep(*base)) {
-      entry.base =
-          killed_steps_
-              .emplace_back(WithImpliedPasses(*base, input_.baseline.timeline))
-              .observations;
+      killed_steps_[base] = WithImpliedPasses(*base, input_.baseline.timeline);
     }
-    return entries_.emplace_back(entry);
+    return entries_.emplace_back(Entry{report_.add_rows(), base, head});
   }
 
   void Finish(double share) {
@@ -170,12 +164,9 @@ class InputJudge {
     for (const Entry& entry : entries_) {
       v1::Row& row = *rows.emplace_back(entry.row);
       if (entry.promoted) row.set_auxiliary(true);
-      // Where a rename is only a guess, failures under the old name do not
-      // excuse the head's.
-      failures.Judge(entry.guessed ? Observations() : entry.base, entry.head,
-                     row);
+      failures.Judge(CertainBaseOf(entry), ObservationsOf(entry.head), row);
       if (entry.promoted) row.set_auxiliary(row.method() == kByStatus);
-      NameDecidingRule(entry.settings, row);
+      NameDecidingRule(SettingsOfRow(options_.policy, row), row);
     }
     ExcuseCpuTimes(options_.policy, rows);
     ExcuseTotalOfOtherTests();
@@ -184,10 +175,10 @@ class InputJudge {
 
  private:
   // Fills in what the entry's row says whatever the verdict. Returns the pair
-  // to test, or one without a row if the verdict needs no test.
-  Pair Describe(Entry& entry) const {
-    const model::SeriesHistory* base = entry.base_series;
-    const model::SeriesHistory* head = entry.head_series;
+  // to test, unless the verdict needs no test.
+  std::optional<Pair> Describe(Entry& entry) const {
+    const model::SeriesHistory* base = entry.base;
+    const model::SeriesHistory* head = entry.head;
     v1::Row& row = *entry.row;
     model::CopySeriesFields((head != nullptr ? head : base)->series, &row);
     row.set_environment(input_.head.timeline.environment);
@@ -196,13 +187,13 @@ class InputJudge {
     }
     const model::Timeline& before = input_.baseline.timeline;
     const model::Timeline& after = input_.head.timeline;
-    Pair pair{&row, WithValues(entry.base, before, machines_.base),
-              WithValues(entry.head, after, machines_.head)};
-    DescribeSide(entry.base, before, pair.base, *row.mutable_base());
-    DescribeSide(entry.head, after, pair.head, *row.mutable_head());
+    Pair pair{&row, WithValues(BaseOf(entry), before, machines_.base),
+              WithValues(ObservationsOf(head), after, machines_.head)};
+    DescribeSide(BaseOf(entry), before, pair.base, *row.mutable_base());
+    DescribeSide(ObservationsOf(head), after, pair.head, *row.mutable_head());
     WriteTrend(pair.base, row);
-    entry.settings = SettingsOfRow(options_.policy, row);
-    pair.threshold = entry.settings.threshold;
+    const policy::Settings settings = SettingsOfRow(options_.policy, row);
+    pair.threshold = settings.threshold;
     pair.with_values = options_.with_values;
     // A test, if one is made, overwrites these.
     WriteValues(pair, NewestCommit(pair.base));
@@ -213,20 +204,24 @@ class InputJudge {
     } else if (pair.base.empty()) {
       JudgeWithoutBase(row);
     } else {
-      const policy::Gating gating = gating_.For(entry.settings, head->series);
+      const policy::Gating gating = gating_.For(settings, head->series);
       entry.promoted = pair.promoted = gating.promoted && row.auxiliary();
       gating.Promote(row);
       pair.min_change = std::max(gating.MinChange(SizeOf(pair)), kLeastChange);
-      if (IsComparable(pair)) return pair;
+      if (IsComparable(pair) && !JudgeIfSingleValues(pair)) return pair;
     }
-    return {};
+    return std::nullopt;
   }
 
   std::vector<v1::SuiteRow> DescribeAndTest(double share) {
-    std::vector<Pair> pairs(entries_.size());
-    stats::RunInParallel(pairs.size(), stats::ThreadsForSeries(pairs.size()),
-                         [&](size_t i) { pairs[i] = Describe(entries_[i]); });
-    std::erase_if(pairs, [](const Pair& pair) { return pair.row == nullptr; });
+    const std::vector<Pair> pairs = stats::JoinInParallel(
+        entries_.size(), stats::ThreadsForSeries(entries_.size()),
+        [&](size_t i) {
+          std::vector<Pair> own;
+          if (auto pair = Describe(entries_[i]))
+            own.push_back(*std::move(pair));
+          return own;
+        });
     return JudgeValues(input_, pairs, share, options_);
   }
 
@@ -241,7 +236,7 @@ class InputJudge {
       return !side.empty() && side.back().status != v1::STATUS_SKIPPED;
     };
     if (std::ranges::all_of(entries_, [&](const Entry& entry) {
-          return ran(entry.base) == ran(entry.head) ||
+          return ran(CertainBaseOf(entry)) == ran(ObservationsOf(entry.head)) ||
                  !entry.row->renamed_from().empty();
         })) {
       return;
@@ -259,6 +254,18 @@ class InputJudge {
 
   static Observations ObservationsOf(const model::SeriesHistory* series) {
     return series == nullptr ? Observations() : series->observations;
+  }
+
+  Observations BaseOf(const Entry& entry) const {
+    const auto killed = killed_steps_.find(entry.base);
+    return ObservationsOf(killed == killed_steps_.end() ? entry.base
+                                                        : &killed->second);
+  }
+
+  // Where a rename is only a guess, failures under the old name do not excuse
+  // the head's.
+  Observations CertainBaseOf(const Entry& entry) const {
+    return entry.guessed ? Observations() : BaseOf(entry);
   }
 
   void JudgeWithoutBase(v1::Row& row) const {
@@ -287,8 +294,8 @@ class InputJudge {
   const HeadJobs jobs_;
   policy::GatingRules gating_;
   v1::Comparison& report_;
-  // What entries point into, where that is not the input.
-  std::deque<model::SeriesHistory> killed_steps_;
+  // What stands in for the baseline's series that are killed steps.
+  std::map<const model::SeriesHistory*, model::SeriesHistory> killed_steps_;
   std::deque<Entry> entries_;
   std::vector<RenamedRow> renamed_;
 };

@@ -26,7 +26,7 @@ bool Flickers(absl::Span<const double> values, double size) {
 std::vector<double> AllTrials(absl::Span<const ValuedObservation> side) {
   std::vector<double> values;
   for (const ValuedObservation& valued : side) {
-    const std::vector<double>& samples = valued.observation->samples;
+    const absl::Span<const double> samples = valued.observation->samples;
     const absl::Span<const double> own =
         samples.empty() ? TrialsOf(valued) : samples;
     values.insert(values.end(), own.begin(), own.end());

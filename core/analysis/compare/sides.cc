@@ -15,8 +15,8 @@ namespace {
 std::optional<double> RelativeNoise(absl::Span<const ValuedObservation> side,
                                     double level) {
   std::vector<double> values = ValuesOf(side);
-  if (values.size() == 1) values = side.front().observation->trials;
-  if (values.empty()) values = side.front().observation->samples;
+  if (values.size() == 1) values = side.front().observation->trials.ToVector();
+  if (values.empty()) values = side.front().observation->samples.ToVector();
   if (values.empty()) return std::nullopt;
   // Across commits the estimate must ignore steps. Within one commit it must
   // not depend on the order of the runs.
@@ -35,7 +35,7 @@ void ListValuesOfSide(absl::Span<const ValuedObservation> runs,
   std::vector<double> values;
   for (const ValuedObservation& valued : runs) {
     const model::Observation& seen = *valued.observation;
-    const std::vector<double>& inner =
+    const model::RareList& inner =
         method == kBySamples ? seen.samples : seen.trials;
     if (method == kByHistory || inner.empty()) {
       values.push_back(valued.value);

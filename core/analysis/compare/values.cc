@@ -146,6 +146,15 @@ void JudgeRepeats(const ComparisonInput& input, const Planned& plan,
 
 }  // namespace
 
+bool JudgeIfSingleValues(const Pair& pair) {
+  if (pair.base.size() > 1 || pair.head.size() > 1) return false;
+  const Scale scale(pair);
+  if (ChooseMethod(pair, scale, pair.min_change) != Method::kSingleValues)
+    return false;
+  JudgeSingleValues(pair, scale, pair.min_change);
+  return true;
+}
+
 std::vector<v1::SuiteRow> JudgeValues(const ComparisonInput& input,
                                       absl::Span<const Pair> pairs,
                                       double share,
@@ -159,8 +168,6 @@ std::vector<v1::SuiteRow> JudgeValues(const ComparisonInput& input,
     const double min_change = pair.min_change;
     if (method == Method::kExact) {
       JudgeExact(pair, scale, min_change, min_change);
-    } else if (method == Method::kSingleValues) {
-      JudgeSingleValues(pair, scale, min_change);
     } else if (method == Method::kHistory) {
       with_history.push_back({&pair, scale});
       tested.Add(*pair.row, pair.promoted);

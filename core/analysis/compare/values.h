@@ -19,8 +19,12 @@ inline constexpr char kBySamples[] = "samples";
 inline constexpr char kByExactValue[] = "exact";
 inline constexpr char kByStatus[] = "status";
 
-// Fills in the pairs' rows, and returns the comparison's suite rows. `share` is
-// the comparison's part of the report's false-alarm limit.
+// If each side has just one number, which allows no test, fills in the row and
+// returns true.
+bool JudgeIfSingleValues(const Pair& pair);
+
+// Fills in the other pairs' rows, and returns the comparison's suite rows.
+// `share` is the comparison's part of the report's false-alarm limit.
 std::vector<v1::SuiteRow> JudgeValues(const ComparisonInput& input,
                                       absl::Span<const Pair> pairs,
                                       double share,

@@ -51,7 +51,7 @@ std::vector<double> TrialScores(const RunValues& run_values, size_t begin,
                                 size_t end, const ScoreScale& scale) {
   std::vector<double> scores;
   for (size_t i = begin; i < end; ++i) {
-    const std::vector<double>& trials = run_values.observations[i]->trials;
+    const model::RareList& trials = run_values.observations[i]->trials;
     if (trials.empty()) scores.push_back(run_values.scores[i]);
     const double offset =
         run_values.offsets.empty() ? 0 : run_values.offsets[i];

@@ -18,14 +18,15 @@ namespace {
 
 // Nothing unless it has several trials, or several samples of its only one.
 Html PlotMeasurement(const v1::Measurement& measurement) {
-  model::Observation seen = model::Observe(measurement, /*with_samples=*/true);
+  const model::Observation seen =
+      model::Observe(measurement, /*with_samples=*/true);
   const bool has_trials = !seen.trials.empty();
   if (measurement.auxiliary() || (!has_trials && seen.samples.empty()))
     return {};
   return PlotDistributions(
       {{.name = has_trials ? "trials" : "samples",
         .color = NthColor(0),
-        .values = std::move(has_trials ? seen.trials : seen.samples),
+        .values = (has_trials ? seen.trials : seen.samples).ToVector(),
         .remark = report::DescribeStatus(measurement.status())}},
       measurement.unit());
 }
