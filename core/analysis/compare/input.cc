@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
-#include <optional>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -176,7 +176,7 @@ class InputJudge {
  private:
   // Fills in what the entry's row says whatever the verdict. Returns the pair
   // to test, unless the verdict needs no test.
-  std::optional<Pair> Describe(Entry& entry) const {
+  std::unique_ptr<Pair> Describe(Entry& entry) const {
     const model::SeriesHistory* base = entry.base;
     const model::SeriesHistory* head = entry.head;
     v1::Row& row = *entry.row;
@@ -208,20 +208,22 @@ class InputJudge {
       entry.promoted = pair.promoted = gating.promoted && row.auxiliary();
       gating.Promote(row);
       pair.min_change = std::max(gating.MinChange(SizeOf(pair)), kLeastChange);
-      if (IsComparable(pair) && !JudgeIfSingleValues(pair)) return pair;
+      if (IsComparable(pair) && !JudgeIfSingleValues(pair)) {
+        return std::make_unique<Pair>(std::move(pair));
+      }
     }
-    return std::nullopt;
+    return nullptr;
   }
 
   std::vector<v1::SuiteRow> DescribeAndTest(double share) {
-    const std::vector<Pair> pairs = stats::JoinInParallel(
-        entries_.size(), stats::ThreadsForSeries(entries_.size()),
-        [&](size_t i) {
-          std::vector<Pair> own;
-          if (auto pair = Describe(entries_[i]))
-            own.push_back(*std::move(pair));
-          return own;
-        });
+    std::vector<std::unique_ptr<Pair>> described(entries_.size());
+    stats::RunInParallel(
+        described.size(), stats::ThreadsForSeries(described.size()),
+        [&](size_t i) { described[i] = Describe(entries_[i]); });
+    std::vector<Pair> pairs;
+    for (std::unique_ptr<Pair>& pair : described) {
+      if (pair) pairs.push_back(std::move(*std::exchange(pair, nullptr)));
+    }
     return JudgeValues(input_, pairs, share, options_);
   }
 
