@@ -6,7 +6,8 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from harness import Client
+from gitea_server import Gitea
+from harness import Client, wait_for
 from servers import Postgres, Server
 from stores import Store
 
@@ -56,3 +57,16 @@ def store(request):
     if request.param == "server":
         return Store(request.getfixturevalue("online"))
     return Store(request.getfixturevalue("client"), "saved")
+
+
+@pytest.fixture
+def gitea():
+    # Not under tmp_path, which is closed to Gitea's user when the tests run as root.
+    with tempfile.TemporaryDirectory(prefix="benchwatch-") as folder:
+        running = Gitea(Path(folder))
+        try:
+            wait_for(running.is_up, "Gitea to start")
+            yield running
+        finally:
+            running.process.kill()
+            running.process.wait()

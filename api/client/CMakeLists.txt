@@ -1,1 +1,1 @@
-benchwatch_library(core_formats core_submit proto_services)
+benchwatch_library(core_formats core_submit core_tls proto_services)

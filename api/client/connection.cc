@@ -10,14 +10,12 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
+#include "api/client/channel.h"
 #include "api/client/errors.h"
-#include "core/model/hosts.h"
 #include "core/model/reason.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 #include "core/model/text_file.h"
-#include "core/model/validate.h"
-#include "grpcpp/create_channel.h"
 #include "grpcpp/security/credentials.h"
 
 namespace benchwatch::client {
@@ -51,14 +49,10 @@ absl::StatusOr<std::string> CompleteAddress(const std::string& address) {
                    " is not HOST:PORT, such as ", kDefaultServer));
 }
 
-bool IsThisMachine(const std::string& address) {
-  return model::IsLoopbackHost(address.substr(0, address.rfind(':')));
-}
-
 absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> MakeCredentials(
-    bool tls, const std::string& ca_file) {
+    bool tls, const std::string& ca_file, const std::string& ca_pem) {
   if (!tls) return grpc::InsecureChannelCredentials();
-  grpc::SslCredentialsOptions options;
+  grpc::SslCredentialsOptions options = {.pem_root_certs = ca_pem};
   if (!ca_file.empty()) {
     ASSIGN_OR_RETURN(options.pem_root_certs, model::ReadTextFile(ca_file));
     if (!absl::StrContains(options.pem_root_certs, "BEGIN CERTIFICATE")) {
@@ -71,36 +65,11 @@ absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> MakeCredentials(
   return grpc::SslCredentials(options);
 }
 
-Connection::Channel OpenChannel(
-    const std::string& address,
-    const std::shared_ptr<grpc::ChannelCredentials>& credentials) {
-  grpc::ChannelArguments arguments;
-  arguments.SetMaxReceiveMessageSize(model::kMaxMessageBytes);
-  // Despite its name, this is how long a connection may take to open.
-  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, 8000);
-  // A new channel must not inherit an earlier one's wait after a failure.
-  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
-  // gRPC would send even this machine's own addresses to $https_proxy.
-  if (IsThisMachine(address)) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  return grpc::CreateCustomChannel("dns:///" + address, credentials, arguments);
-}
-
 std::string ReasonInTrailer(const grpc::ClientContext& context) {
   const auto& trailers = context.GetServerTrailingMetadata();
   const auto found = trailers.find(model::kReasonKey);
   if (found == trailers.end()) return "";
   return {found->second.data(), found->second.size()};
-}
-
-// The last part of gRPC's chain of causes: "Connection refused".
-absl::string_view RootCause(absl::string_view message) {
-  const size_t colon = message.rfind(": ");
-  return colon == absl::string_view::npos ? message : message.substr(colon + 2);
-}
-
-bool IsHandshakeFailure(absl::string_view message) {
-  return absl::StrContains(message, "andshake") ||
-         absl::StrContains(message, "peer certificate");
 }
 
 // A port that is open and will not talk most often differs in its use of TLS.
@@ -189,9 +158,11 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::Create(
   const bool wants_plain =
       !wants_tls && absl::ConsumePrefix(&address, "http://");
   ASSIGN_OR_RETURN(options.server, CompleteAddress(std::string(address)));
-  const bool tls = !wants_plain && (wants_tls || !options.ca_file.empty() ||
-                                    !IsThisMachine(options.server));
-  ASSIGN_OR_RETURN(auto credentials, MakeCredentials(tls, options.ca_file));
+  const bool tls = !wants_plain &&
+                   (wants_tls || !options.ca_file.empty() ||
+                    !options.ca_pem.empty() || !IsThisMachine(options.server));
+  ASSIGN_OR_RETURN(auto credentials,
+                   MakeCredentials(tls, options.ca_file, options.ca_pem));
   absl::StripAsciiWhitespace(&options.token);
   if (!std::ranges::all_of(options.token, absl::ascii_isgraph)) {
     return absl::InvalidArgumentError(

@@ -31,7 +31,9 @@ class Connection {
         credentials_(std::move(credentials)),
         tls_(tls) {}
 
+  // Its `server` is HOST:PORT.
   const Options& options() const { return options_; }
+  bool uses_tls() const { return tls_; }
 
   // Tries for as long as the server is unavailable or asks for a pause, until
   // the time for retries is over. Each try may take `timeout`.

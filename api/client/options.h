@@ -29,6 +29,8 @@ struct Options {
   std::function<absl::StatusOr<std::string>()> token_source;
   // The authorities to trust instead of the system's. It implies TLS.
   std::string ca_file;
+  // The same, as the text of such a file.
+  std::string ca_pem;
   // For the server's own use: a channel in place of `server` and `ca_file`.
   std::shared_ptr<grpc::Channel> channel;
   // Cancels the call that is under way.

@@ -23,6 +23,8 @@ Commands MakeCommands() {
   commands.push_back(MakeRunsCommand());
   commands.push_back(MakeDeleteCommand());
   commands.push_back(MakeRenameCommand());
+  commands.push_back(MakeInitCommand());
+  commands.push_back(MakeDoctorCommand());
   commands.push_back(MakeTasksCommand());
   commands.push_back(MakeTokenCommand());
   commands.push_back(MakeBindCommand());

@@ -1,11 +1,6 @@
 #include "clients/cli/session.h"
 
-#include <algorithm>
-
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "api/client/client.h"
 #include "clients/ci/oidc_token.h"
 #include "core/model/json.h"
@@ -66,23 +61,29 @@ void Session::Say(const report::Text& sentence) {
   console_.Print(page.text());
 }
 
+bool Session::NamesProject() const {
+  return !FlagOrVariable(project_, "BENCHWATCH_PROJECT", "").empty();
+}
+
 bool Session::NamesServer() const {
   return !FlagOrVariable(server_, "BENCHWATCH_SERVER", "").empty() ||
-         !FlagOrVariable(project_, "BENCHWATCH_PROJECT", "").empty();
+         NamesProject();
+}
+
+client::Options Session::ClientOptions(absl::Duration retry_for) {
+  return {
+      .server =
+          FlagOrVariable(server_, "BENCHWATCH_SERVER", client::kDefaultServer),
+      .project = FlagOrVariable(project_, "BENCHWATCH_PROJECT", "default"),
+      .token = GetVariable("BENCHWATCH_TOKEN"),
+          .token_source = ci::OidcTokenSource(ci::ProcessVariables()),
+      .ca_file = FlagOrVariable(ca_file_, "BENCHWATCH_CA_FILE", ""),
+      .retry_for = retry_for,
+      .on_retry = [this] { console_.ShowProgress("Waiting for the server"); }};
 }
 
 absl::StatusOr<client::Client> Session::Connect(absl::Duration retry_for) {
-  return client::Client::Create(
-      {.server =
-           FlagOrVariable(server_, "BENCHWATCH_SERVER", client::kDefaultServer),
-       .project = FlagOrVariable(project_, "BENCHWATCH_PROJECT", "default"),
-       .token = GetVariable("BENCHWATCH_TOKEN"),
-       .token_source = ci::OidcTokenSource(ci::ProcessVariables()),
-       .ca_file = FlagOrVariable(ca_file_, "BENCHWATCH_CA_FILE", ""),
-       .retry_for = retry_for,
-       .on_retry = [this] {
-         console_.ShowProgress("Waiting for the server");
-       }});
+  return client::Client::Create(ClientOptions(retry_for));
 }
 
 std::string Session::ServerFlags() const {
@@ -90,14 +91,6 @@ std::string Session::ServerFlags() const {
       server_.empty() ? "" : " --server " + ShellWord(server_),
       project_.empty() ? "" : " --project " + ShellWord(project_),
       ca_file_.empty() ? "" : " --ca-file " + ShellWord(ca_file_));
-}
-
-std::string ShellWord(const std::string& word) {
-  const bool plain = !word.empty() && std::ranges::all_of(word, [](char c) {
-    return absl::ascii_isalnum(c) || absl::StrContains("_-./:=,+@", c);
-  });
-  if (plain) return word;
-  return absl::StrCat("'", absl::StrReplaceAll(word, {{"'", "'\\''"}}), "'");
 }
 
 }  // namespace benchwatch::cli

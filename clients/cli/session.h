@@ -11,6 +11,7 @@
 #include "clients/cli/command.h"
 #include "clients/cli/terminal/console.h"
 #include "core/flags/flags.h"
+#include "core/model/shell_word.h"
 #include "core/report/page.h"
 
 namespace google::protobuf {
@@ -40,11 +41,16 @@ class Session {
   // Says what was done: in the answer if that is text, else on standard error.
   void Say(const report::Text& sentence);
 
+  // True if a flag or a variable names a project.
+  bool NamesProject() const;
   // True if a flag or a variable names a server or a project.
   bool NamesServer() const;
 
   // For a command whose arguments name the project. It overrides --project.
   void SetProject(const std::string& project) { project_ = project; }
+
+  // What the flags and the variables say.
+  client::Options ClientOptions(absl::Duration retry_for = kQueryRetries);
 
   // A client for the server and the project. It connects at its first call.
   absl::StatusOr<client::Client> Connect(
@@ -61,8 +67,7 @@ class Session {
   std::string ca_file_;
 };
 
-// `word` as a shell would need it, for commands that people copy.
-std::string ShellWord(const std::string& word);
+using model::ShellWord;
 
 }  // namespace benchwatch::cli
 

@@ -3,7 +3,7 @@ description: Measures a command or reads result files, and fails on a regression
 
 inputs:
   client:
-    description: The address or folder of the files that deploy/build-clients made.
+    description: Where the static clients are, such as https://bench.example.org:7461/client.
     required: true
   sha256:
     description: The checksums to accept for the client. By default, those in SHA256SUMS beside it.

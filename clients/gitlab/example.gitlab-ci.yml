@@ -11,7 +11,7 @@ benchmarks:
       - RUNNER: [saas-linux-small-amd64, saas-linux-small-arm64]
   tags: [$RUNNER]
   variables:
-    BENCHWATCH_CLIENT: https://files.example.com/benchwatch
+    BENCHWATCH_CLIENT: https://benchwatch.example.com:7461/client
     BENCHWATCH_SERVER: benchwatch.example.com:7460
     BENCHWATCH_COMMAND: ./bench --benchmark_format=json
     BENCHWATCH_FLAGS: --confirm 2 --timeout 30m

@@ -6,6 +6,7 @@ RUN tools/install-packages build package
 COPY . .
 RUN cmake --preset release -DBENCHWATCH_TESTS=OFF \
     && cmake --build --preset release \
+    && deploy/build-clients \
     && deploy/debian/build-package
 
 FROM debian:12-slim

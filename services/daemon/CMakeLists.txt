@@ -1,4 +1,4 @@
 benchwatch_library(services_ingestion services_statistics services_alerting services_http_api
-  services_pages)
+  services_pages services_setup)
 benchwatch_program(benchwatchd services_daemon)
 target_compile_definitions(benchwatchd PRIVATE BENCHWATCH_VERSION="${PROJECT_VERSION}")

@@ -11,6 +11,7 @@
 #include "benchwatch/v1/alerting.grpc.pb.h"
 #include "benchwatch/v1/curation.grpc.pb.h"
 #include "benchwatch/v1/ingestion.grpc.pb.h"
+#include "benchwatch/v1/setup.grpc.pb.h"
 #include "benchwatch/v1/statistics.grpc.pb.h"
 #include "benchwatch/v1/transfer.grpc.pb.h"
 #include "benchwatch/v1/triage.grpc.pb.h"
@@ -27,6 +28,8 @@
 #include "services/runtime/log.h"
 #include "services/runtime/monitoring.h"
 #include "services/runtime/own_hosts.h"
+#include "services/setup/service.h"
+#include "services/setup/static_clients.h"
 #include "services/statistics/service.h"
 #include "services/statistics/triage_service.h"
 #include "storage/findings/reporting.h"
@@ -63,6 +66,7 @@ constexpr ServiceEntry kServices[] = {
     Entry<v1::AccessService>("ingestion", ingestion::MakeAccessService),
     Entry<v1::CurationService>("ingestion", ingestion::MakeCurationService),
     Entry<v1::TransferService>("ingestion", ingestion::MakeTransferService),
+    Entry<v1::SetupService>("ingestion", setup::MakeService),
     Entry<v1::TriageService>("statistics", statistics::MakeTriageService),
     Entry<v1::StatisticsService>("statistics", statistics::MakeService),
     Entry<v1::AlertingService>("alerting", alerting::MakeService),
@@ -122,6 +126,11 @@ absl::StatusOr<std::unique_ptr<Daemon>> Daemon::Start(
   ASSIGN_OR_RETURN(daemon->grpc_address_,
                    AddressOr(config.listen, kDefaultListen));
   ASSIGN_OR_RETURN(daemon->http_address_, AddressOr(config.http, kDefaultHttp));
+  if (!config.tls_cert.empty()) {
+    ASSIGN_OR_RETURN(
+        daemon->certificate_,
+        web::ServerCertificate::Load(config.tls_cert, config.tls_key));
+  }
   RETURN_IF_ERROR(daemon->runtime_.peers.Prepare(config));
   RETURN_IF_ERROR(
       storage::Migrate(daemon->runtime_.database, [](int64_t runs_left) {
@@ -131,6 +140,7 @@ absl::StatusOr<std::unique_ptr<Daemon>> Daemon::Start(
   RETURN_IF_ERROR(daemon->RefuseOpenAccess());
   RETURN_IF_ERROR(
       storage::SavePublicUrl(daemon->runtime_.database, config.public_url));
+  setup::KeepClients(config);
   RETURN_IF_ERROR(daemon->ServeHttp());
   RETURN_IF_ERROR(daemon->ServeGrpc());
   daemon->Heartbeat();
@@ -193,8 +203,9 @@ absl::Status Daemon::ServeGrpc() {
   const auto serve = [this](runtime::IncomingCall& call) {
     proxy_.Serve(call);
   };
-  ASSIGN_OR_RETURN(grpc_, runtime::GrpcServer::Start(serve, std::move(listed),
-                                                     config, &grpc_address_));
+  ASSIGN_OR_RETURN(
+      grpc_, runtime::GrpcServer::Start(serve, std::move(listed),
+                                        certificate_.get(), &grpc_address_));
   runtime_.peers.Join(
       config.advertise.empty() ? ReachableAddress(grpc_address_)
                                : config.advertise,
@@ -211,9 +222,12 @@ absl::Status Daemon::ServeHttp() {
   routes_.push_back(http_api::MakeApiRoute(runtime_, services));
   std::ranges::move(runtime::MakeMonitoringRoutes(runtime_),
                     std::back_inserter(routes_));
+  std::ranges::move(setup::MakeClientRoutes(runtime_.config),
+                    std::back_inserter(routes_));
   const auto start = [this] {
     return runtime::StartHttpServer(routes_, runtime_.config,
-                                    runtime_.authorizer, &http_address_);
+                                    runtime_.authorizer, certificate_.get(),
+                                    &http_address_);
   };
   auto started = start();
   // Several processes on one machine need no port that nobody asked for.
@@ -225,7 +239,19 @@ absl::Status Daemon::ServeHttp() {
   return absl::OkStatus();
 }
 
+void Daemon::ReloadCertificate() {
+  const absl::StatusOr<bool> renewed = certificate_->Reload();
+  if (renewed.value_or(false)) {
+    Log(Severity::kInfo, "serving a renewed certificate");
+  } else if (!renewed.ok() && renewed.status() != certificate_status_) {
+    Log(Severity::kWarning, "still serving the previous certificate",
+        {{"error", renewed.status().message()}});
+  }
+  certificate_status_ = renewed.status();
+}
+
 void Daemon::Heartbeat() {
+  if (certificate_) ReloadCertificate();
   const absl::Status status = runtime_.peers.Heartbeat();
   if (database_up_ && !status.ok()) {
     Log(Severity::kError, "the database fails", {{"error", status.message()}});

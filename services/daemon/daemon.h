@@ -14,6 +14,7 @@
 #include "services/runtime/grpc_server.h"
 #include "services/runtime/http_server.h"
 #include "services/runtime/runtime.h"
+#include "services/web/server_certificate.h"
 
 namespace benchwatch::daemon {
 
@@ -34,7 +35,8 @@ class Daemon {
   const std::vector<runtime::HttpRoute>& routes() const { return routes_; }
 
   // Call about once a second: tells the other processes that this one lives,
-  // and health checks whether the database does.
+  // and health checks whether the database does. Takes up a renewed
+  // certificate.
   void Heartbeat();
 
  private:
@@ -43,9 +45,14 @@ class Daemon {
   absl::Status RefuseOpenAccess();
   absl::Status ServeGrpc();
   absl::Status ServeHttp();
+  void ReloadCertificate();
   void SetHealth(bool serving);
 
   runtime::Runtime runtime_;
+  // Null without TLS.
+  std::unique_ptr<web::ServerCertificate> certificate_;
+  // Of the last reload, so that the log has each error once.
+  absl::Status certificate_status_;
   runtime::Services services_;
   runtime::AuthorizingProxy proxy_{runtime_};
   // The full names of those that are not forwarded.

@@ -4,18 +4,24 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
+#include <iostream>
 #include <memory>
+#include <optional>
 #include <string>
+#include <system_error>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "grpc/support/log.h"
 #include "services/daemon/daemon.h"
 #include "services/runtime/config.h"
 #include "services/runtime/log.h"
 #include "services/runtime/secrets.h"
+#include "services/setup/init/init.h"
 #include "storage/embedded/embedded_postgres.h"
 
 namespace benchwatch::daemon {
@@ -59,17 +65,19 @@ void DefineFlags(CLI::App& app, Config& flags, std::string& config_path,
       ->type_name("FILE");
   app.set_version_flag("--version", "benchwatchd " BENCHWATCH_VERSION);
   app.footer(
+      "To open a server to a network and a forge, see `benchwatchd init "
+      "--help`.\n\n"
       "Examples:\n"
       "  benchwatchd --data-dir ./benchwatch-data\n"
       "  benchwatchd --services ingestion --database "
       "postgresql://db/benchwatch");
 }
 
-// Repeats only a flag's name: any other word may be part of a database URL.
-std::string DescribeExtras(const std::vector<std::string>& words) {
+// Repeats only a flag's name: any other word may be part of a secret.
+std::string DescribeExtras(const std::vector<std::string>& words,
+                           const char* advice) {
   if (words.empty() || !words[0].starts_with("--")) {
-    return "An argument belongs to no flag. Give the database as --database "
-           "URL, in quotes if it has spaces.";
+    return absl::StrCat("An argument belongs to no flag. ", advice);
   }
   return "There is no flag " +
          words[0].substr(0, words[0].find_first_of("=: "));
@@ -86,6 +94,21 @@ std::string DefaultDataDir() {
   const std::string data_home = Variable("XDG_DATA_HOME");
   return (data_home.empty() ? Variable("HOME") + "/.local/share" : data_home) +
          "/benchwatchd";
+}
+
+// The folder that has bin/benchwatchd.
+std::filesystem::path InstallPrefix() {
+  std::error_code ignored;
+  return std::filesystem::read_symlink("/proc/self/exe", ignored)
+      .parent_path()
+      .parent_path();
+}
+
+// As is usual, /usr has its settings in /etc, and another prefix in its own.
+std::string DefaultConfigPath() {
+  std::filesystem::path root = InstallPrefix();
+  if (root.filename() == "usr") root = root.parent_path();
+  return root / "etc/benchwatch/benchwatchd.toml";
 }
 
 // Empty if neither the file nor the variable is given.
@@ -139,6 +162,9 @@ absl::StatusOr<Config> ResolveConfig(Config flags,
       config.metrics_token,
       ReadOwnToken(config.metrics_token_file, "BENCHWATCH_METRICS_TOKEN"));
   if (config.data_dir.empty()) config.data_dir = DefaultDataDir();
+  if (config.client_dir.empty()) {
+    config.client_dir = InstallPrefix() / "share/benchwatch/client";
+  }
   RETURN_IF_ERROR(ValidateConfig(config));
   return config;
 }
@@ -189,7 +215,73 @@ absl::Status Serve(Config config, bool database_only) {
   return absl::OkStatus();
 }
 
+void DefineInitFlags(CLI::App& app, setup::InitFlags& flags) {
+  const auto add = [&app](const char* name, const char* value_name,
+                          auto& target, const std::string& help) {
+    return app.add_option(name, target, help)->type_name(value_name);
+  };
+  setup::ForgeFlags& forge = flags.forge;
+  add("--host", "NAME", flags.host, "How CI jobs and people reach this machine")
+      ->required();
+  add("--owner", "NAME", forge.owners,
+      "A user or organisation whose repositories may get comments")
+      ->allow_extra_args(false);
+  add("--forge", "KIND", forge.kind, "github, gitlab or gitea [github]");
+  add("--forge-url", "URL", forge.url,
+      "Its address [https://github.com or https://gitlab.com]");
+  add("--forge-ca-file", "FILE", forge.ca_file,
+      "Who signed its certificate [the system's list]");
+  add("--forge-token-file", "FILE", forge.token_file,
+      "Holds the token of benchwatch's account there [asked for, or\nread from "
+      "standard input]");
+  CLI::Option* key =
+      add("--app-key-file", "FILE", forge.app_key_file,
+          "The private key of a GitHub App, in place of a token");
+  CLI::Option* id = add("--app-id", "NUMBER", forge.app_id, "That app's id");
+  id->needs(key)->excludes("--forge-token-file");
+  key->needs(id);
+  add("--config", "FILE", flags.config_path,
+      "The settings to complete [" + flags.config_path + "]");
+}
+
+// The exit status, unless the program is to go on.
+std::optional<int> ParseFlags(CLI::App& app, int argc, char** argv,
+                              const char* stray_word_advice) {
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ExtrasError&) {
+    app.exit(CLI::ExtrasError(
+        DescribeExtras(app.remaining(), stray_word_advice), kBadUsage));
+    return kBadUsage;
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kBadUsage;
+  }
+  return std::nullopt;
+}
+
+int Init(int argc, char** argv) {
+  CLI::App app(
+      "Completes the server's settings, makes its certificate and the "
+      "operator's token,\nchecks the forge's credential, and restarts the "
+      "service. It is safe to repeat.",
+      "benchwatchd init");
+  setup::InitFlags flags = {.config_path = DefaultConfigPath()};
+  DefineInitFlags(app, flags);
+  if (const auto status = ParseFlags(
+          app, argc, argv, "A token is asked for, and is never an argument.")) {
+    return *status;
+  }
+  gpr_set_log_function([](gpr_log_func_args*) {});
+  const absl::Status status = setup::InitServer(flags, std::cout);
+  if (status.ok()) return 0;
+  std::cerr << "error: " << status.message() << "\n";
+  return absl::IsInvalidArgument(status) ? kBadUsage : kFailure;
+}
+
 int Main(int argc, char** argv) {
+  if (argc > 1 && argv[1] == absl::string_view("init")) {
+    return Init(argc - 1, argv + 1);
+  }
   CLI::App app(
       "The benchwatch server: stores results, finds regressions, and "
       "tells people.",
@@ -198,13 +290,10 @@ int Main(int argc, char** argv) {
   std::string config_path;
   bool database_only = false;
   DefineFlags(app, flags, config_path, database_only);
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::ExtrasError&) {
-    app.exit(CLI::ExtrasError(DescribeExtras(app.remaining()), kBadUsage));
-    return kBadUsage;
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : kBadUsage;
+  if (const auto status = ParseFlags(
+          app, argc, argv,
+          "Give the database as --database URL, in quotes if it has spaces.")) {
+    return *status;
   }
   runtime::CaptureLibraryLogs();
   absl::StatusOr<Config> config = ResolveConfig(std::move(flags), config_path);

@@ -33,6 +33,9 @@ constexpr TextSetting kTextSettings[] = {
     {"client_address_header", &Config::client_address_header, "NAME",
      "The header in which a proxy names each caller, such as\nX-Real-IP, for "
      "the rate limit [none]"},
+    {"client_dir", &Config::client_dir, "DIR",
+     "The static clients to hand out under /client/\n[share/benchwatch/client "
+     "of this installation]"},
     {"tls_cert", &Config::tls_cert, "FILE",
      "The certificate chain for both ports, in PEM [no TLS]"},
     {"tls_key", &Config::tls_key, "FILE", "Its private key"},

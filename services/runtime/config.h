@@ -42,6 +42,7 @@ struct Config {
   // Ends in "/", unless it is empty.
   std::string public_url;
   std::string client_address_header;
+  std::string client_dir;
   std::string tls_cert;
   std::string tls_key;
   std::string tls_ca;

@@ -9,7 +9,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/model/status_macros.h"
-#include "core/model/text_file.h"
 #include "core/model/validate.h"
 #include "grpcpp/health_check_service_interface.h"
 #include "grpcpp/resource_quota.h"
@@ -18,22 +17,13 @@
 #include "services/runtime/handler_threads.h"
 #include "services/runtime/log.h"
 #include "services/runtime/secrets.h"
+#include "services/runtime/tls_credentials.h"
 
 namespace benchwatch::runtime {
 namespace {
 
 // The proxy checks each method's own limit, and names it in its refusal.
 constexpr int kAnyMessageSize = -1;
-
-absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> ReadCredentials(
-    const Config& config) {
-  if (config.tls_cert.empty()) return grpc::InsecureServerCredentials();
-  grpc::SslServerCredentialsOptions options;
-  auto& pair = options.pem_key_cert_pairs.emplace_back();
-  ASSIGN_OR_RETURN(pair.cert_chain, model::ReadTextFile(config.tls_cert));
-  ASSIGN_OR_RETURN(pair.private_key, model::ReadTextFile(config.tls_key));
-  return grpc::SslServerCredentials(options);
-}
 
 // gRPC takes in a whole message, and inflates it, before it looks at its size.
 void BoundReceivedBytes(grpc::ServerBuilder& builder) {
@@ -59,12 +49,15 @@ std::unique_ptr<grpc::Server> StartHandlers(const Services& services) {
 }
 
 absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(
-    Handler handler, Services listed, const Config& config, Address* address) {
+    Handler handler, Services listed, web::ServerCertificate* certificate,
+    Address* address) {
   grpc::EnableDefaultHealthCheckService(true);
   grpc::ServerBuilder builder;
   int port = 0;
-  ASSIGN_OR_RETURN(const auto credentials, ReadCredentials(config));
-  builder.AddListeningPort(address->ToString(), credentials, &port);
+  builder.AddListeningPort(address->ToString(),
+                           certificate ? MakeTlsCredentials(*certificate)
+                                       : grpc::InsecureServerCredentials(),
+                           &port);
   // Or a second server would silently take half of the calls.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   // Frees what the calls of a vanished machine hold.

@@ -13,6 +13,7 @@
 #include "grpcpp/server.h"
 #include "services/runtime/config.h"
 #include "services/runtime/incoming_call.h"
+#include "services/web/server_certificate.h"
 
 namespace benchwatch::runtime {
 
@@ -28,11 +29,11 @@ class GrpcServer {
   using Handler = std::function<void(IncomingCall&)>;
 
   // Reflection lists the services of `listed`, which are never called. Replaces
-  // a port of 0 in `address` by the one that was chosen.
-  static absl::StatusOr<std::unique_ptr<GrpcServer>> Start(Handler handler,
-                                                           Services listed,
-                                                           const Config& config,
-                                                           Address* address);
+  // a port of 0 in `address` by the one that was chosen. `certificate` is null
+  // for no TLS.
+  static absl::StatusOr<std::unique_ptr<GrpcServer>> Start(
+      Handler handler, Services listed, web::ServerCertificate* certificate,
+      Address* address);
 
   // Waits for the open calls. To limit that, call server().Shutdown first.
   ~GrpcServer();

@@ -113,13 +113,13 @@ class PageScheduler {
 
 absl::StatusOr<std::unique_ptr<web::Server>> StartHttpServer(
     const std::vector<HttpRoute>& routes, const Config& config,
-    Authorizer& authorizer, Address* address) {
+    Authorizer& authorizer, web::ServerCertificate* certificate,
+    Address* address) {
   web::ServerOptions options = {
       .host = std::string(
           absl::StripSuffix(absl::StripPrefix(address->host, "["), "]")),
       .port = address->port,
-      .tls_cert = config.tls_cert,
-      .tls_key = config.tls_key};
+      .certificate = certificate};
   // Requests wait for their turn on their workers, so each has one.
   options.limits.workers = options.limits.pending_requests;
   const auto turns = std::make_shared<PageScheduler>(options.limits.workers);

@@ -17,7 +17,8 @@ namespace benchwatch::runtime {
 // `authorizer` must outlive the server.
 absl::StatusOr<std::unique_ptr<web::Server>> StartHttpServer(
     const std::vector<HttpRoute>& routes, const Config& config,
-    Authorizer& authorizer, Address* address);
+    Authorizer& authorizer, web::ServerCertificate* certificate,
+    Address* address);
 
 }  // namespace benchwatch::runtime
 

@@ -16,7 +16,6 @@
 #include "core/model/text_file.h"
 
 namespace benchwatch::runtime {
-namespace {
 
 absl::StatusOr<std::string> CheckSecret(std::string secret,
                                         const std::string& source) {
@@ -32,8 +31,6 @@ absl::StatusOr<std::string> CheckSecret(std::string secret,
   }
   return secret;
 }
-
-}  // namespace
 
 absl::StatusOr<std::string> MakeSecret() {
   constexpr int kBytes = 32;

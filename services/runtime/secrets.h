@@ -17,7 +17,10 @@ absl::StatusOr<std::string> MakeSecret();
 // need a salt or a slow hash.
 std::string HashSecret(absl::string_view secret);
 
-// The secret is one word of ASCII; space around it is dropped.
+// The secret is one word of ASCII; space around it is dropped. `source` names
+// it in an error.
+absl::StatusOr<std::string> CheckSecret(std::string secret,
+                                        const std::string& source);
 absl::StatusOr<std::string> ReadSecretFile(const std::string& path);
 absl::StatusOr<std::string> ReadSecretVariable(const std::string& name);
 

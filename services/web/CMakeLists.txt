@@ -1,1 +1,1 @@
-benchwatch_library(deps::absl deps::curl deps::ssl Threads::Threads)
+benchwatch_library(core_tls deps::absl deps::curl deps::ssl Threads::Threads)

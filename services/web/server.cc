@@ -394,9 +394,13 @@ class Connection final : public Stream,
     response_ = {};
     SetHead(response, response_);
     response_.keep_alive(keep_alive_);
-    response_.content_length(response.body.size());
+    response_body_ =
+        response.shared_body
+            ? response.shared_body
+            : std::make_shared<const std::string>(std::move(response.body));
+    response_.content_length(response_body_->size());
     if (parser_->get().method() != http::verb::head) {
-      response_.body() = std::move(response.body);
+      response_.body() = {response_body_->data(), response_body_->size()};
     }
     AwaitClient(limits_.write_time);
     auto next = [self = shared_from_this()](ErrorCode error, size_t) {
@@ -411,6 +415,7 @@ class Connection final : public Stream,
 
   void OnSent() {
     response_ = {};
+    response_body_.reset();
     if (keep_alive_) return ReadHeader();
     AwaitClient(parser_->is_done() ? kClosingTime : limits_.read_time);
     if (!tls_) return Linger();
@@ -444,7 +449,8 @@ class Connection final : public Stream,
   const std::list<Connection*>::iterator place_;
   std::string peer_;
   std::optional<http::request_parser<http::buffer_body>> parser_;
-  http::response<http::string_body> response_;
+  http::response<http::span_body<const char>> response_;
+  std::shared_ptr<const std::string> response_body_;
   bool keep_alive_ = false;
   bool handling_ = false;
   // For the request that is being handled.
@@ -473,22 +479,12 @@ class Listener : public Server {
 
   int port() const override { return port_; }
 
-  absl::Status LoadCertificate() {
-    const ServerOptions& options = state_.options;
-    if (options.tls_cert.empty()) return absl::OkStatus();
+  void PrepareTls() {
+    if (state_.options.certificate == nullptr) return;
     SSL_CTX* tls =
         state_.tls.emplace(asio::ssl::context::tls_server).native_handle();
     SSL_CTX_set_min_proto_version(tls, TLS1_2_VERSION);
-    if (SSL_CTX_use_certificate_chain_file(tls, options.tls_cert.c_str()) ==
-            1 &&
-        SSL_CTX_use_PrivateKey_file(tls, options.tls_key.c_str(),
-                                    SSL_FILETYPE_PEM) == 1 &&
-        SSL_CTX_check_private_key(tls) == 1) {
-      return absl::OkStatus();
-    }
-    return absl::InvalidArgumentError(absl::StrCat(
-        options.tls_cert, " and ", options.tls_key,
-        " cannot be read, or are not a PEM certificate and its key"));
+    state_.options.certificate->AttachTo(tls);
   }
 
   // On the first of the host's addresses that can be had.
@@ -552,9 +548,8 @@ class Listener : public Server {
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(ServerOptions options) {
   auto listener = std::make_unique<Listener>(std::move(options));
-  absl::Status status = listener->LoadCertificate();
-  if (status.ok()) status = listener->Listen();
-  if (!status.ok()) return status;
+  listener->PrepareTls();
+  if (absl::Status status = listener->Listen(); !status.ok()) return status;
   return listener;
 }
 

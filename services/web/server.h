@@ -15,6 +15,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "services/web/server_certificate.h"
 
 namespace benchwatch::web {
 
@@ -35,6 +36,8 @@ struct Response {
   std::string content_type;
   std::string body;
   std::vector<std::pair<std::string, std::string>> headers;
+  // In place of `body`, for a large one that many responses have in common.
+  std::shared_ptr<const std::string> shared_body;
 };
 
 // The connection of one request, for a handler that reads a body or answers
@@ -92,9 +95,8 @@ struct ServerOptions {
   std::string host;
   // 0 asks for any free one.
   int port = 0;
-  // PEM files. Empty for no TLS.
-  std::string tls_cert;
-  std::string tls_key;
+  // Null for no TLS. It must outlive the server.
+  ServerCertificate* certificate = nullptr;
   // By path.
   std::map<std::string, Route> routes;
   // By the start of the path. They get requests of any method.
@@ -105,8 +107,7 @@ struct ServerOptions {
 // Serves until it is destroyed, which lets running handlers finish.
 class Server {
  public:
-  // InvalidArgument for a bad certificate or key, and FailedPrecondition if it
-  // cannot listen.
+  // FailedPrecondition if it cannot listen.
   static absl::StatusOr<std::unique_ptr<Server>> Start(ServerOptions options);
   virtual ~Server() = default;
 

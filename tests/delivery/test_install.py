@@ -109,6 +109,11 @@ def test_the_package_depends_on_its_libraries_and_a_database(package):
         assert re.match(r".rw.r-.r-. root/root", line), line
 
 
+def test_no_package_is_made_without_the_static_clients(tmp_path):
+    words = (ROOT / "deploy/debian/build-package", BUILD, tmp_path, tmp_path)
+    assert "deploy/build-clients" in output_of(*words, status=2)
+
+
 def test_the_packages_maintainer_is_its_builder(package):
     assert output_of("dpkg-deb", "--field", package, "Maintainer") == "R&D <deb@example.invalid>\n"
 

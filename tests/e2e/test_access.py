@@ -77,7 +77,7 @@ def test_an_open_server_does_not_listen_beyond_loopback(postgres, tmp_path):
     assert "at least 20 characters" in refusal(*database, env=short, status=2)
     assert "both --tls-cert and --tls-key" in refusal(*database, "--tls-key", "key", status=2)
     absent = ("--tls-cert", tmp_path / "absent", "--tls-key", tmp_path / "absent")
-    assert "cannot be read" in refusal(*database, *absent, status=2)
+    assert "absent: No such file" in refusal(*database, *absent, status=2)
 
 
 def test_clients_pages_and_services_talk_through_tls_with_tokens(postgres, tmp_path):

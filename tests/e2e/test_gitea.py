@@ -1,25 +1,16 @@
 """A pull request on a real Gitea."""
 
-import base64
 import json
-import os
-import re
-import shutil
-import subprocess
-import tempfile
-from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
-from harness import need, wait_for
-from loopback import bearer, free_port, open_url, read_url
+from gitea_server import REPOSITORY
+from harness import wait_for
 from posting import levels
 from pulls import named, pull_run
 
 pytest_plugins = ["alerting_fixtures"]
 pytestmark = pytest.mark.outside
 
-REPOSITORY = "/repos/developer/engine"
 HOSTILE_NAMES = [
     "@bystander and #1",
     "a|b \\| c",
@@ -27,105 +18,6 @@ HOSTILE_NAMES = [
     "</td></table><img src=x> <!--",
     "/close :+1: $x$ **bold** http://127.0.0.1/",
 ]
-SETTINGS = """
-[server]
-HTTP_ADDR = 127.0.0.1
-HTTP_PORT = {port}
-ROOT_URL = http://127.0.0.1:{port}/
-DISABLE_SSH = true
-OFFLINE_MODE = true
-[database]
-DB_TYPE = sqlite3
-SQLITE_JOURNAL_MODE = WAL
-[security]
-INSTALL_LOCK = true
-PASSWORD_HASH_ALGO = pbkdf2_v1
-[cron.update_checker]
-ENABLED = false
-"""
-
-
-class Gitea:
-    def __init__(self, folder):
-        port = free_port()
-        self.url = f"http://127.0.0.1:{port}"
-        (folder / "app.ini").write_text(SETTINGS.format(port=port))
-        # A copy, as the checkout may be closed to the user that it runs as.
-        program = shutil.copy(need("gitea"), folder / "program")
-        self._program = [program, "--work-path", folder, "--config", folder / "app.ini"]
-        self._options = {"cwd": folder, "env": {"PATH": os.environ["PATH"], "HOME": str(folder)}}
-        if os.geteuid() == 0:
-            subprocess.run(["chown", "-R", "nobody", folder], check=True)
-            self._options["user"] = "nobody"
-        self._run("migrate")
-        self.token = self._add_user("developer", "all")
-        self.bot_token = self._add_user("benchwatch", "write:issue,write:repository,read:user")
-        self._add_user("bystander", "read:user")
-        self._log = folder / "web.log"
-        with self._log.open("w") as log:
-            self.process = subprocess.Popen([*self._program, "web"], stdout=log, **self._options)
-
-    def _run(self, *words):
-        done = subprocess.run(
-            [*self._program, *words], capture_output=True, text=True, **self._options
-        )
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
-
-    def _add_user(self, name, scopes):
-        account = f"--username {name} --email {name}@example.invalid --random-password"
-        token = f"--must-change-password=false --access-token --access-token-scopes {scopes}"
-        return self._run("admin", "user", "create", *account.split(), *token.split()).split()[-1]
-
-    def is_up(self):
-        assert self.process.poll() is None, self._log.read_text()
-        return "Starting new Web server" in self._log.read_text() and self.attempt(
-            "GET", "/version"
-        )
-
-    def call(self, method, path, **body):
-        headers = bearer(self.token) | {"Content-Type": "application/json"}
-        data = json.dumps(body).encode() if body else None
-        with open_url(f"{self.url}/api/v1{path}", headers, data=data, method=method) as response:
-            text = response.read().decode()
-            return json.loads(text) if "json" in response.headers.get("Content-Type", "") else text
-
-    def attempt(self, *words, **body):
-        try:
-            return self.call(*words, **body) or True
-        except OSError:
-            return False
-
-    def commit(self, name, **where):
-        content = base64.b64encode(name.encode()).decode()
-        made = self.call("POST", f"{REPOSITORY}/contents/{name}", content=content, **where)
-        return made["commit"]["sha"]
-
-    def comments(self):
-        return self.call("GET", f"{REPOSITORY}/issues/1/comments")
-
-    def status(self, sha):
-        (status,) = self.call("GET", f"{REPOSITORY}/commits/{sha}/status")["statuses"]
-        return status["context"], status["status"]
-
-    def rendered(self, comment):
-        """The comment as the pull request's page shows it."""
-        page = read_url(f"{self.url}/developer/engine/pulls/1")
-        pattern = rf'id="issuecomment-{comment["id"]}".*?(<div class="render-content.*?</div>)'
-        return ElementTree.fromstring(re.search(pattern, page, re.S)[1].replace("<br>", "<br/>"))
-
-
-@pytest.fixture
-def gitea():
-    # Not under tmp_path, which is closed to Gitea's user when the tests run as root.
-    with tempfile.TemporaryDirectory(prefix="benchwatch-") as folder:
-        running = Gitea(Path(folder))
-        try:
-            wait_for(running.is_up, "Gitea to start")
-            yield running
-        finally:
-            running.process.kill()
-            running.process.wait()
 
 
 def assert_names_stay_text(gitea, comment):

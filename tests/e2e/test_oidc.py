@@ -13,7 +13,7 @@ from pulls import pull_run
 from signing import Key, encode
 from stand_ins import StandIn
 
-pytest_plugins = ["alerting_fixtures"]
+pytest_plugins = ["alerting_fixtures", "installation"]
 
 AUDIENCE = "https://bench.example"
 OPERATOR = "an-operator's-long-secret"
@@ -339,3 +339,14 @@ def test_the_client_gets_its_token_after_the_benchmarks(site, github, issuer):
     )
     assert "could not get the job's OIDC token" in done.stderr
     assert list((site.folder / "benchwatch-unsent").iterdir())
+
+
+def test_the_workflow_that_init_writes_needs_no_secret(install, issuer):
+    made = install(issuer=issuer.url)
+    runner = made.runner(made.init().stdout)
+    job = {
+        "ACTIONS_ID_TOKEN_REQUEST_URL": f"{issuer.url}/token?version=2",
+        "ACTIONS_ID_TOKEN_REQUEST_TOKEN": "runner",
+    }
+    assert runner.run(".github/workflows/benchwatch.yml", env=job), runner.log
+    assert not runner.secrets and made.measured()

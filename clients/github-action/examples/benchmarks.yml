@@ -23,7 +23,7 @@ jobs:
       - uses: ./.github/actions/benchwatch
         with:
           # Written out, as a fork's workflow gets no secrets.
-          client: https://files.example.com/benchwatch
+          client: https://benchwatch.example.com:7461/client
           server: benchwatch.example.com:7460
           token: ${{ secrets.BENCHWATCH_TOKEN }}
           command: ./bench --benchmark_format=json

@@ -20,7 +20,7 @@ jobs:
       - id: benchwatch
         uses: ./.github/actions/benchwatch
         with:
-          client: https://files.example.com/benchwatch
+          client: https://benchwatch.example.com:7461/client
           server: benchwatch.example.com:7460
           token: ${{ secrets.BENCHWATCH_TOKEN }}
           command: ./bench --benchmark_format=json

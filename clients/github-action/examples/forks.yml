@@ -42,7 +42,7 @@ jobs:
       - if: steps.pull.outputs.number != ''
         uses: ./.github/actions/benchwatch
         with:
-          client: https://files.example.com/benchwatch
+          client: https://benchwatch.example.com:7461/client
           server: benchwatch.example.com:7460
           token: ${{ secrets.BENCHWATCH_TOKEN }}
           results: ${{ runner.temp }}/runs/*

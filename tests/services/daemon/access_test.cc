@@ -30,6 +30,7 @@ const std::map<std::string, v1::Right>& IntendedRights() {
   static const auto* const rights = new std::map<std::string, v1::Right>{
       {"ListProjects", v1::RIGHT_NONE},
       {"Compare", v1::RIGHT_READ},
+      {"DescribeServer", v1::RIGHT_READ},
       {"ExportCsv", v1::RIGHT_READ},
       {"GetIncident", v1::RIGHT_READ},
       {"GetPolicy", v1::RIGHT_READ},
@@ -338,7 +339,8 @@ TEST_F(AccessTest, NoRouteShowsAPrivateProjectToOthers) {
                              {"benchmark", project + "-benchmark"}},
                             secret});
     };
-    if (route.path == "/healthz" || route.path == "/") {
+    if (route.path == "/healthz" || route.path == "/" ||
+        route.path.starts_with("/client/")) {
       EXPECT_THAT(get("mine", stranger).body,
                   testing::Not(testing::HasSubstr("theirs")));
       continue;
