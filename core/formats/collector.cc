@@ -287,13 +287,13 @@ void Collector::NoteFormat(absl::string_view format) {
 }
 
 Collector::Slot& Collector::FindSlot(const Name& name) {
-  if (run_ == nullptr) StartRun();
+  v1::Run& run = CurrentRun();
   Slot& slot = by_name_[KeyOf(name)];
   if (slot.measurement == nullptr) {
-    slot.measurement = run_->add_measurements();
+    slot.measurement = run.add_measurements();
     SetName(name, *slot.measurement);
     CountEntries(1);
-    if (run_->measurements_size() > model::kMaxMeasurements) {
+    if (run.measurements_size() > model::kMaxMeasurements) {
       Refuse(0, "measurements in a run", model::kMaxMeasurements);
     }
   }

@@ -2,6 +2,7 @@
 #ifndef CORE_FORMATS_COLLECTOR_H_
 #define CORE_FORMATS_COLLECTOR_H_
 
+#include <any>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -65,6 +66,8 @@ class Collector {
 
   // Later numbers go to a new run. Without a call, there is one run.
   v1::Run& StartRun();
+  // The run that numbers go to now.
+  v1::Run& CurrentRun() { return run_ == nullptr ? StartRun() : *run_; }
   // Adds a run that is complete.
   void AddRun(v1::Run run);
 
@@ -116,6 +119,9 @@ class Collector {
   void NoteFormat(absl::string_view format);
   // For what the report says of its machine, in the tool's own spelling.
   v1::Hardware& hardware() { return hardware_; }
+
+  // What a format's reader keeps from one document of the input to the next.
+  std::any& reader_state() { return reader_state_; }
 
   const absl::Status& status() const { return status_; }
   bool refused() const { return refused_; }
@@ -169,6 +175,7 @@ class Collector {
   int64_t hint_weight_ = 0;
   std::vector<std::string> formats_;
   v1::Hardware hardware_;
+  std::any reader_state_;
 };
 
 }  // namespace benchwatch::formats

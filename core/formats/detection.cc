@@ -94,11 +94,14 @@ class Detection {
     if (line.starts && !line.ends) {
       long_lines_.Warn(line.number, "skipped a line of over 1 MiB");
     }
-    if (!HasPatterns(options_)) HintAtToolFlag(line, unread_reports_);
+    if (!has_results_ && !HasPatterns(options_)) {
+      HintAtToolFlag(line, unread_reports_);
+    }
     for (const auto& attempt : attempts_) {
       if (!(line.starts && line.ends) && !attempt->log_format.empty()) break;
       attempt->reader->Read(line);
       if (attempt->found.refused()) return attempt->found.status();
+      has_results_ |= attempt->found.HasResults();
       if (attempt->reader->OwnsLine()) break;
     }
     return absl::OkStatus();
@@ -234,6 +237,7 @@ class Detection {
   Collector long_lines_;
   Collector unread_reports_;
   bool blank_ = true;
+  bool has_results_ = false;
   v1::Results results_;
 };
 

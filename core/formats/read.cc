@@ -48,7 +48,7 @@ absl::StatusOr<v1::Results> ReadUnnamed(std::istream& input,
   model::Runs& runs = *results.mutable_runs();
   CompleteRuns(options, runs, early.completion);
   RETURN_IF_ERROR(early.completion.Report(results));
-  if (results.format() == kJunit.name) model::AddTestTotal(runs[0]);
+  if (IsTestReport(results.format())) model::AddTestTotal(runs[0]);
   // Saved runs say what is known of their order themselves.
   if (results.format() != kBenchwatchJson.name) {
     model::InferParentsFromRows(&runs);
@@ -71,6 +71,11 @@ std::vector<std::string> FormatNames() {
   }
   std::ranges::sort(names);
   return names;
+}
+
+bool IsTestReport(absl::string_view format) {
+  return format == kJunit.name || format == kTrx.name ||
+         format == kGoTests.name;
 }
 
 absl::StatusOr<v1::Results> ReadResults(std::istream& input,

@@ -3,6 +3,7 @@
 #define CORE_FORMATS_READ_H_
 
 #include <istream>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@
 #include "core/model/packed_runs.h"
 
 namespace benchwatch::formats {
+
+struct AsvCatalog;
 
 struct ReadOptions {
   // One of FormatNames(); empty to detect the format from the content.
@@ -30,9 +33,17 @@ struct ReadOptions {
   bool interrupted = false;
   // Gives the runs the hardware that a tool's report names.
   bool reads_hardware = false;
+  // The file is part of a history, and not a job's fresh result. Only then does
+  // the commit that pytest-benchmark found count, as the job knows it better.
+  bool in_history = false;
+  // What the benchmarks.json of asv's result folder says. May be null.
+  std::shared_ptr<const AsvCatalog> asv_catalog;
 };
 
 std::vector<std::string> FormatNames();
+
+// True for the formats of test reports, whose results get a total.
+bool IsTestReport(absl::string_view format);
 
 // Reads `input`, which need not be seekable, into at least one normalised run
 // with valid measurements. The runs of a history have commits, and an ancestry

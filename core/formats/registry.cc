@@ -27,13 +27,18 @@ std::vector<absl::string_view> Formats::Names() const {
 Formats FindFormats(absl::string_view name) {
   Formats formats{
       .json = {&kBenchwatchJson, &kPytestBenchmark, &kGoogleBenchmark, &kJmh,
-               &kHyperfine, &kBenchmarkDotNet, &kRspecJson, &kActionHistory,
+               &kHyperfine, &kBenchmarkDotNet, &kRspecJson, &kAsv, &kPyperf,
+               &kVitest, &kJulia, &kBenchmarkIpsJson, &kActionHistory,
                &kActionCustomJson, &kBencher},
-      .xml = {&kJunit, &kCatch2Xml},
+      .xml = {&kJunit, &kCatch2Xml, &kTrx},
       .tables = {&kLuaJitCsv, &kLongCsv, &kWideCsv},
-      .logs = {&kGoBench, &kLibtest, &kCriterion, &kCatch2Console, &kOsu,
-               &kRspecText, &kNinjaLog, &kMonoAot, &kCpuSampler, &kPerfStat,
-               &kGnuTime, &kJmhText},
+      .logs =
+          {&kGoBench,      &kLibtest,     &kCriterion,     &kCatch2Console,
+           &kOsu,          &kRspecText,   &kNinjaLog,      &kMonoAot,
+           &kCpuSampler,   &kPerfStat,    &kGnuTime,       &kJmhText,
+           &kGoJson,       &kGoTests,     &kGoogleConsole, &kDivan,
+           &kIaiCallgrind, &kBenchmarkJs, &kRubyBenchmark, &kBenchmarkIpsText,
+           &kDart},
   };
   if (name.empty()) return formats;
   ForEachKind(formats, [&](auto& kind) {

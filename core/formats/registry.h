@@ -18,24 +18,38 @@ namespace benchwatch::formats {
 
 extern const JsonFormat kActionCustomJson;
 extern const JsonFormat kActionHistory;
+extern const JsonFormat kAsv;
 extern const JsonFormat kBencher;
 extern const JsonFormat kBenchmarkDotNet;
+extern const JsonFormat kBenchmarkIpsJson;
 extern const JsonFormat kBenchwatchJson;
 extern const JsonFormat kGoogleBenchmark;
 extern const JsonFormat kHyperfine;
 extern const JsonFormat kJmh;
+extern const JsonFormat kJulia;
+extern const JsonFormat kPyperf;
 extern const JsonFormat kPytestBenchmark;
 extern const JsonFormat kRspecJson;
+extern const JsonFormat kVitest;
 extern const XmlFormat kCatch2Xml;
 extern const XmlFormat kJunit;
+extern const XmlFormat kTrx;
 extern const TableFormat kLongCsv;
 extern const TableFormat kLuaJitCsv;
 extern const TableFormat kWideCsv;
+extern const LogFormat kBenchmarkIpsText;
+extern const LogFormat kBenchmarkJs;
 extern const LogFormat kCatch2Console;
 extern const LogFormat kCpuSampler;
 extern const LogFormat kCriterion;
+extern const LogFormat kDart;
+extern const LogFormat kDivan;
 extern const LogFormat kGnuTime;
 extern const LogFormat kGoBench;
+extern const LogFormat kGoJson;
+extern const LogFormat kGoTests;
+extern const LogFormat kGoogleConsole;
+extern const LogFormat kIaiCallgrind;
 extern const LogFormat kJmhText;
 extern const LogFormat kLibtest;
 extern const LogFormat kMonoAot;
@@ -43,6 +57,7 @@ extern const LogFormat kNinjaLog;
 extern const LogFormat kOsu;
 extern const LogFormat kPerfStat;
 extern const LogFormat kRspecText;
+extern const LogFormat kRubyBenchmark;
 
 // Within a kind, in the order in which they are tried.
 struct Formats {

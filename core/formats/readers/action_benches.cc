@@ -138,8 +138,10 @@ void ReadActionBenches(absl::string_view tool, const Json& benches,
     } else if (tool == "jmh") {
       RestoreJmh(bench, name);
     } else if (tool == "cargo" || tool == "catch2" ||
-               tool == "benchmarkdotnet") {
+               tool == "benchmarkdotnet" || tool == "julia") {
       name.metric = "time";
+    } else if (tool == "benchmarkjs") {
+      name.metric = "throughput";
     }
     out.AddSummary(names.Take(name), number);
   }

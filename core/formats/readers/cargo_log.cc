@@ -7,7 +7,7 @@
 
 namespace benchwatch::formats {
 
-std::optional<Name> CargoLog::Read(absl::string_view text) {
+bool CargoLog::Read(absl::string_view text) {
   static const LazyRE2 kRunning = {
       R"(Running .*[/\\]([\w-]+)-([0-9a-f]{16})(?:\.exe)?\b.*)"};
   static const LazyRE2 kBuildFailed = {
@@ -17,15 +17,32 @@ std::optional<Name> CargoLog::Read(absl::string_view text) {
   if (absl::StartsWith(text, "Running ")) {
     if (Matches(text, kRunning, &name, &hash)) StartTarget(name, hash);
   } else if (absl::StartsWith(text, "Benchmarking ")) {
-    runs_criterion_ = true;
-  } else if (absl::StartsWith(text, "error: bench failed")) {
-    if (std::exchange(failure_noted_, false)) return std::nullopt;
-    return Name{.suite = target_, .benchmark = "cargo bench", .metric = "time"};
+    running_ = &kCriterion;
+  } else if (IsDivanHeading(text)) {
+    running_ = &kDivan;
+  } else if (IsCallgrindRunnerError(text) ||
+             absl::StartsWith(text, "Instructions:  ")) {
+    running_ = &kIaiCallgrind;
+  } else if (IsCargoBenchFailure(text)) {
+    if (!std::exchange(failure_noted_, false)) {
+      Fail(target_, "cargo bench", text);
+    }
+    return true;
   } else if (absl::StartsWith(text, "error: ") &&
              Matches(text, kBuildFailed, &name)) {
-    return Name{.suite = name, .benchmark = "cargo build", .metric = "time"};
+    Fail(name, "cargo build", text);
+    return true;
   }
-  return std::nullopt;
+  return false;
+}
+
+void CargoLog::Fail(const std::string& suite, const char* step,
+                    absl::string_view output) {
+  // With --format, no other reader is there to do it.
+  if (running_ != &own_ && out_.options().format.empty()) return;
+  out_.AddOutcome(
+      {.suite = suite, .benchmark = step, .metric = "time", .unit = "s"},
+      v1::STATUS_FAILED, output);
 }
 
 Name CargoLog::TakeName(const std::string& benchmark) {
@@ -40,7 +57,8 @@ void CargoLog::StartTarget(const std::string& target, const std::string& hash) {
     names_ = {};
   }
   target_ = target;
-  failure_noted_ = runs_criterion_ = false;
+  failure_noted_ = false;
+  running_ = &kLibtest;
 }
 
 }  // namespace benchwatch::formats

@@ -1,38 +1,62 @@
-// What cargo prints around the output of libtest and Criterion.
+// What cargo prints around the output of Rust's benchmark harnesses.
 #ifndef CORE_FORMATS_READERS_CARGO_LOG_H_
 #define CORE_FORMATS_READERS_CARGO_LOG_H_
 
-#include <optional>
 #include <string>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
 #include "absl/strings/string_view.h"
 #include "core/formats/collector.h"
+#include "core/formats/registry.h"
 
 namespace benchwatch::formats {
 
+// Each harness's reader has one. So that a failure is recorded once, it goes to
+// the reader of the harness that the target uses, and by default to libtest's.
 class CargoLog {
  public:
-  // Takes in the next line. If that says that a build or a target failed, and
-  // no benchmark is known to be the cause, returns the name for the failure.
-  std::optional<Name> Read(absl::string_view text);
+  CargoLog(const LogFormat& own, Collector& out) : own_(own), out_(out) {}
+
+  // Takes in the next line. Returns true if that says that a build or a target
+  // failed, and records the failure unless a benchmark is known to be the
+  // cause.
+  bool Read(absl::string_view text);
 
   // The series of the current target's next benchmark, without a unit.
   Name TakeName(const std::string& benchmark);
+  // The same for a harness that prints its target's name itself.
+  Name TakeName(const Name& name) { return names_.Take(name); }
   // One of the current target's benchmarks has been recorded as failed.
   void NoteFailure() { failure_noted_ = true; }
-  // True if the current target printed Criterion's own text.
-  bool runs_criterion() const { return runs_criterion_; }
 
  private:
   void StartTarget(const std::string& target, const std::string& hash);
+  void Fail(const std::string& suite, const char* step,
+            absl::string_view output);
 
+  const LogFormat& own_;
+  Collector& out_;
+  // The one that the current target uses.
+  const LogFormat* running_ = &kLibtest;
   std::string target_;
   absl::flat_hash_set<std::string> programs_;
   DistinctNames names_;
   bool failure_noted_ = false;
-  bool runs_criterion_ = false;
 };
+
+inline bool IsCargoBenchFailure(absl::string_view text) {
+  return absl::StartsWith(text, "error: bench failed");
+}
+
+inline bool IsDivanHeading(absl::string_view text) {
+  return absl::EndsWith(text, "│ iters");
+}
+
+inline bool IsCallgrindRunnerError(absl::string_view text) {
+  return absl::StartsWith(text, "iai_callgrind_runner: Error") ||
+         absl::StartsWith(text, "gungraun_runner: Error");
+}
 
 }  // namespace benchwatch::formats
 

@@ -1,5 +1,4 @@
 // Criterion.rs's text. Of "[low estimate high]", the estimate is the result.
-#include <optional>
 #include <string>
 #include <utility>
 
@@ -27,16 +26,10 @@ class CriterionReader : public Reader {
     absl::string_view text = line.trimmed;
     if (text.empty() || (text.back() == ']' && ReadEstimate(line))) return;
     if (!running_.empty() && (absl::StrContains(text, " panicked at ") ||
-                              absl::StartsWith(text, "error: bench failed"))) {
+                              IsCargoBenchFailure(text))) {
       FailRunning(text);
     }
-    // Other failures are left to libtest's reader, if that is tried too.
-    if (std::optional<Name> failed = cargo_.Read(text);
-        failed &&
-        (cargo_.runs_criterion() || !out().options().format.empty())) {
-      failed->unit = "s";
-      out().AddOutcome(*failed, v1::STATUS_FAILED, text);
-    }
+    cargo_.Read(text);
     if (absl::ConsumePrefix(&text, "Benchmarking ")) {
       const size_t end = text.rfind(": Warming up for ");
       if (end != text.npos) running_ = std::string(text.substr(0, end));
@@ -94,17 +87,14 @@ class CriterionReader : public Reader {
     // The prefix changes with the value, which must not split the series.
     const bool bits = absl::ConsumeSuffix(&unit, "b/s");
     if (bits || absl::ConsumeSuffix(&unit, "elem/s")) {
-      rate.value *= unit == "K"   ? 1e3
-                    : unit == "M" ? 1e6
-                    : unit == "G" ? 1e9
-                                  : 1;
+      rate.value *= PrefixFactor(unit);
       if (bits) rate.value /= 8;
       unit = bits ? "B/s" : "1/s";
     }
     out().AddSummary(last_.Auxiliary("throughput", unit), rate);
   }
 
-  CargoLog cargo_;
+  CargoLog cargo_{kCriterion, out()};
   std::string previous_;
   std::string running_;
   Name last_;

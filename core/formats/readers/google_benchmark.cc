@@ -6,21 +6,15 @@
 #include <vector>
 
 #include "absl/algorithm/container.h"
-#include "absl/container/flat_hash_set.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "core/formats/readers/google_rows.h"
 #include "core/formats/registry.h"
 #include "core/formats/syntax/json.h"
 #include "core/formats/syntax/match.h"
 
 namespace benchwatch::formats {
 namespace {
-
-struct GoogleRow {
-  std::string benchmark;
-  // "mean", "stddev", "BigO" and so on; empty for a repetition.
-  std::string aggregate;
-};
 
 GoogleRow IdentifyGoogleRow(const Json& row) {
   static const LazyRE2 kAggregate = {"(.+)_(mean|median|stddev|cv|BigO|RMS)"};
@@ -85,43 +79,20 @@ std::vector<GoogleRow> IdentifyGoogleRows(absl::Span<const Json> rows) {
   return identities;
 }
 
-Name GoogleCounter(const Name& time, absl::string_view counter) {
-  if (counter == "bytes_per_second") return time.Auxiliary(counter, "B/s");
-  if (counter == "items_per_second") return time.Auxiliary(counter, "1/s");
-  if (counter == "max_bytes_used") return time.Auxiliary("peak_memory", "B");
-  if (counter == "allocs_per_iter")
-    return time.Auxiliary("allocations", "count");
-  const bool bytes =
-      counter == "total_allocated_bytes" || counter == "net_heap_growth";
-  return time.Auxiliary(counter, bytes ? "B" : "");
-}
-
-Name GoogleTime(const Json& row, const GoogleRow& identity) {
-  return {.benchmark = identity.benchmark,
-          .metric = "real_time",
-          .unit = row.Has("time_unit") ? row["time_unit"].Text() : "ns"};
-}
-
-void ReadGoogleRow(const Json& row, const GoogleRow& identity, Collector& out) {
-  const Name name = GoogleTime(row, identity);
-  if (row["error_occurred"].is_true()) {
-    out.AddOutcome(name, v1::STATUS_FAILED, row["error_message"].Text());
-    return;
+void ReadGoogleRow(const Json& json, GoogleRow& row, Collector& out) {
+  row.line = json.line();
+  if (json.Has("time_unit")) row.unit = json["time_unit"].Text();
+  if (json["error_occurred"].is_true()) {
+    row.status = v1::STATUS_FAILED;
+    row.message = json["error_message"].Text();
+  } else if (json["skipped"].is_true()) {
+    row.status = v1::STATUS_SKIPPED;
+    row.message = json["skip_message"].Text();
   }
-  if (row["skipped"].is_true()) {
-    out.AddOutcome(name, v1::STATUS_SKIPPED, row["skip_message"].Text());
-    return;
-  }
-  const auto add = [&](const Name& series, Number number) {
-    identity.aggregate.empty() ? out.AddSample(series, number)
-                               : out.AddSummary(series, number);
-  };
-  add(name, row.NumberAt("real_time", out));
-  for (const auto& [key, value] : row.members()) {
-    if (key == "cpu_time") {
-      add(name.Auxiliary(key, name.unit), value.ToNumber(out));
-    } else if (IsGoogleCounter(key, value)) {
-      add(GoogleCounter(name, key), value.ToNumber(out));
+  row.real_time = json.NumberAt("real_time", out);
+  for (const auto& [key, value] : json.members()) {
+    if (key == "cpu_time" || IsGoogleCounter(key, value)) {
+      row.others.emplace_back(key, value.ToNumber(out));
     }
   }
 }
@@ -129,29 +100,11 @@ void ReadGoogleRow(const Json& row, const GoogleRow& identity, Collector& out) {
 void ReadGoogleBenchmark(const Json& root, absl::string_view /*text*/,
                          Collector& out) {
   out.hardware().set_cores(root["context"]["num_cpus"].Count());
-  const absl::Span<const Json> rows = root["benchmarks"].items();
-  const std::vector<GoogleRow> identities = IdentifyGoogleRows(rows);
-  absl::flat_hash_set<std::string> with_repetitions;
-  absl::flat_hash_set<std::string> with_median;
-  for (const auto& [benchmark, aggregate] : identities) {
-    if (aggregate.empty()) with_repetitions.insert(benchmark);
-    if (aggregate == "median") with_median.insert(benchmark);
-  }
-  for (size_t i = 0; i < rows.size(); ++i) {
-    const auto& [benchmark, aggregate] = identities[i];
-    if (aggregate == "BigO") {
-      out.Warn(rows[i].line(), "skipped a fit of complexity", benchmark);
-    }
-    if (!aggregate.empty() && with_repetitions.contains(benchmark)) continue;
-    if (aggregate == "mean" && with_median.contains(benchmark)) {
-      const Name time = GoogleTime(rows[i], identities[i]);
-      out.AddSummary(time.Auxiliary("mean_time", time.unit),
-                     rows[i].NumberAt("real_time", out));
-    } else if (aggregate.empty() || aggregate == "median" ||
-               aggregate == "mean") {
-      ReadGoogleRow(rows[i], identities[i], out);
-    }
-  }
+  const absl::Span<const Json> items = root["benchmarks"].items();
+  std::vector<GoogleRow> rows = IdentifyGoogleRows(items);
+  for (size_t i = 0; i < rows.size(); ++i)
+    ReadGoogleRow(items[i], rows[i], out);
+  AddGoogleRows(rows, out);
 }
 
 bool IsGoogleBenchmark(const Json& root) {

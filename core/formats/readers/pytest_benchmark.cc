@@ -1,6 +1,7 @@
 // pytest-benchmark's --benchmark-json and --benchmark-save.
 #include <string>
 
+#include "core/formats/readers/named_commit.h"
 #include "core/formats/registry.h"
 #include "core/formats/syntax/json.h"
 
@@ -19,9 +20,19 @@ void ReadPytestMachine(const Json& machine, v1::Hardware& hardware) {
   }
 }
 
+void ReadPytestCommit(const Json& commit, Collector& out) {
+  if (NoteCommit(commit["id"].Text(), commit["time"].Text(), out) &&
+      commit["dirty"].is_true()) {
+    out.CurrentRun().set_dirty(true);
+    out.Warn(commit.line(),
+             "measured with uncommitted changes, so it enters no history");
+  }
+}
+
 void ReadPytestBenchmark(const Json& root, absl::string_view /*text*/,
                          Collector& out) {
   ReadPytestMachine(root["machine_info"], out.hardware());
+  if (out.options().in_history) ReadPytestCommit(root["commit_info"], out);
   DistinctNames names;
   for (const Json& row : root["benchmarks"].items()) {
     Name name{
@@ -46,7 +57,8 @@ void ReadPytestBenchmark(const Json& root, absl::string_view /*text*/,
 
 bool IsPytestBenchmark(const Json& root) {
   const Json& rows = root["benchmarks"];
-  return rows.is_array() &&
+  // CodSpeed's reports have "stats" too, and an "instrument".
+  return rows.is_array() && !root.Has("instrument") &&
          (root.Has("machine_info") || rows.first()["stats"].is_object());
 }
 

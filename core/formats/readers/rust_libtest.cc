@@ -1,5 +1,4 @@
 // Rust's cargo bench with #[bench], and Criterion's --output-format bencher.
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,16 +19,13 @@ class LibtestReader : public Reader {
   void Read(const Line& line) override {
     static const LazyRE2 kTest = {R"(test (.+?) +\.\.\.(?: +(.*))?)"};
     const absl::string_view text = line.trimmed;
-    if (absl::StartsWith(text, "error: bench failed")) {
+    if (IsCargoBenchFailure(text)) {
       runs_benchmarks_ = true;
       if (!running_.empty()) FailRunning();
     }
     std::string rest;
-    if (std::optional<Name> failed = cargo_.Read(text)) {
-      if (cargo_.runs_criterion() && out().options().format.empty()) return;
-      failed->unit = "ns";
-      out().AddOutcome(*failed, v1::STATUS_FAILED, text);
-    } else if (absl::StartsWith(text, "test result: ")) {
+    if (cargo_.Read(text)) return;
+    if (absl::StartsWith(text, "test result: ")) {
       running_.clear();
     } else if (absl::StartsWith(text, "test ") &&
                Matches(text, kTest, &running_, &rest)) {
@@ -87,7 +83,7 @@ class LibtestReader : public Reader {
     running_.clear();
   }
 
-  CargoLog cargo_;
+  CargoLog cargo_{kLibtest, out()};
   std::string running_;
   std::vector<Name> failures_;
   bool has_passed_test_ = false;

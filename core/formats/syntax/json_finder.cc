@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "core/formats/hints.h"
 #include "core/formats/input_limits.h"
 #include "core/formats/syntax/json.h"
 #include "core/model/text.h"
@@ -263,6 +264,7 @@ class JsonFinder : public Reader {
       NoteRead(*format);
       return format->read(*root, open_.text, out());
     }
+    HintAtToolFlag(*root, out());
     if (std::cmp_less_equal(open_.text.size(), out().hint_weight())) return;
     out().Hint(open_.first_line,
                absl::StrCat("JSON with the keys ", DescribeKeys(*root), " is ",

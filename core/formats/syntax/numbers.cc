@@ -92,6 +92,18 @@ double ClockToSeconds(absl::string_view text) {
          ToDouble(absl::StrReplaceAll(seconds, {{",", "."}}));
 }
 
+double PrefixFactor(absl::string_view prefix) {
+  constexpr absl::string_view kLarge = "KMGTPEZY";
+  constexpr absl::string_view kSmall = "munpfazy";
+  if (prefix.empty()) return 1;
+  const double step = absl::ConsumeSuffix(&prefix, "i") ? 1024 : 1000;
+  if (prefix.size() != 1) return NAN;
+  const size_t large = kLarge.find(prefix == "k" ? 'K' : prefix[0]);
+  if (large != kLarge.npos) return std::pow(step, large + 1);
+  const size_t small = kSmall.find(prefix[0]);
+  return small == kSmall.npos ? NAN : 1 / std::pow(step, small + 1);
+}
+
 bool MeansNoNumber(absl::string_view text) {
   constexpr absl::string_view kWords[] = {
       "nan",          "-nan", "inf", "+inf", "-inf", "infinity",

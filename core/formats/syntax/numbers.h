@@ -18,6 +18,10 @@ double GroupedToDouble(absl::string_view text);
 // Seconds from "1:02:03" or "2:03.50", or NaN.
 double ClockToSeconds(absl::string_view text);
 
+// What "k" or "K", "M", "Gi", "m", "u" and so on multiply by: 1 for no prefix,
+// and NaN for an unknown one.
+double PrefixFactor(absl::string_view prefix);
+
 // True for "NaN", "n/a", "-", "<not counted>" and the like.
 bool MeansNoNumber(absl::string_view text);
 

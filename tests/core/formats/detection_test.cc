@@ -91,7 +91,18 @@ TEST(DetectionTest, ErrorsNameThePlaceAndTheCause) {
   EXPECT_THAT(Values(kOwnJson, {.format = "jmh"}),
               HasSubstr("no results in the format jmh"));
   EXPECT_THAT(Values(kOwnJson, {.format = "yaml"}),
-              HasSubstr(R"(no format "yaml"; the formats are bencher-bmf, )"));
+              HasSubstr(R"(no format "yaml"; the formats are asv, )"));
+}
+
+TEST(DetectionTest, LeavesAloneWhatOnlyResemblesAReport) {
+  for (const char* text :
+       {"std::vector\n  size: 5\n", "app::config\n  Retries: 3 (at most)\n",
+        "├─ src  \n╰─ tests\n", "Calculating ------\n", "note: \nerror: \n",
+        "BM_A  1.00 ns  1.00 ns  9\n", "Segmentation fault\n",
+        "b.rb:1:in 'f': no (E)\n\tfrom lib/benchmark.rb:3:in 'measure'\n",
+        R"({"Action":"login","Package":"p"})"}) {
+    EXPECT_THAT(Values(text), HasSubstr("in any known format")) << text;
+  }
 }
 
 TEST(DetectionTest, TakesNoBreakSpacesInALogForSpaces) {

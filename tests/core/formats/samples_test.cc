@@ -2,6 +2,7 @@
 // Names are stored data: a change to one in a .golden splits users' histories.
 // BENCHWATCH_UPDATE_GOLDEN=1 writes them anew.
 #include <algorithm>
+#include <cstdint>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -13,6 +14,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "core/model/text.h"
 #include "core/model/validate.h"
 #include "google/protobuf/util/json_util.h"
 #include "tests/core/formats/reading.h"
@@ -51,12 +53,11 @@ std::string AroundLines(const std::string& before, const std::string& text,
   return changed;
 }
 
-// The samples hold no character above U+07FF.
+// The samples hold no character above U+FFFF.
 std::string ToUtf16(const std::string& text, bool big_endian) {
   std::string bytes;
-  for (size_t i = 0; i < text.size(); ++i) {
-    int code = static_cast<unsigned char>(text[i]);
-    if (code >= 0x80) code = (code & 0x1F) << 6 | (text[++i] & 0x3F);
+  for (absl::string_view rest = text; !rest.empty();) {
+    const uint32_t code = model::CodeOf(model::TakeCharacter(rest));
     bytes += static_cast<char>(big_endian ? code >> 8 : code);
     bytes += static_cast<char>(big_endian ? code : code >> 8);
   }
