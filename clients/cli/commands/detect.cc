@@ -32,7 +32,7 @@ class DetectCommand : public Command {
         .usages = {"FILE..."},
         .description =
             "It needs no server, and finds what a server would. A folder of "
-            "saved runs is a history too.",
+            "saved runs, or of a report for each commit, is a history too.",
         .examples = {{"A CSV with a commit column and one column a benchmark",
                       "detect history.csv --unit s"},
                      {"All that changed at one commit",
@@ -47,6 +47,7 @@ class DetectCommand : public Command {
     selection_.AddFlags(flags);
     AddInputFlags(flags, &input_);
     AddNameFlag(flags, &input_);
+    AddRepoFlag(flags, &repo_);
   }
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
@@ -54,7 +55,8 @@ class DetectCommand : public Command {
     ASSIGN_OR_RETURN(const v1::Policy rules, policy_.Read());
     model::PackedRuns history;
     RETURN_IF_ERROR(
-        ReadHistory(arguments, input_, session.console(), &history).status());
+        ReadHistory(arguments, input_, session.console(), repo_, &history)
+            .status());
     auto& store = KeepUntilExit<query::FileStore>(std::move(history), rules);
     RETURN_IF_ERROR(store.index().RequireBranch(selection_.branch));
     session.console().WarnOfEach(
@@ -96,6 +98,7 @@ class DetectCommand : public Command {
   }
 
   formats::ReadOptions input_;
+  std::string repo_;
   query::DetectOptions options_;
   PolicyFlag policy_;
   FindingSelection selection_;

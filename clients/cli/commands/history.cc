@@ -97,6 +97,7 @@ class HistoryCommand : public Command {
                     1, &limit_);
     flags.AddSwitch("--all", "Draw every commit, and list every row.", &all_);
     AddInputFlags(flags, &input_);
+    AddRepoFlag(flags, &repo_);
     policy_.AddTo(flags);
   }
 
@@ -120,7 +121,7 @@ class HistoryCommand : public Command {
   absl::Status ReadFiles(const Arguments& files, Session& session) {
     ASSIGN_OR_RETURN(const v1::Policy rules, policy_.Read());
     ASSIGN_OR_RETURN(const v1::Results history,
-                     ReadHistory(files, input_, session.console()));
+                     ReadHistory(files, input_, session.console(), repo_));
     session.console().WarnOfEach(
         policy::FindUnusedRules(rules, {&history.runs()}));
     query::FileStore store(history.runs(), rules);
@@ -292,6 +293,7 @@ class HistoryCommand : public Command {
   }
 
   formats::ReadOptions input_;
+  std::string repo_;
   PolicyFlag policy_;
   std::string name_;
   std::string branch_;

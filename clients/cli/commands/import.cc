@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <optional>
 #include <utility>
 #include <vector>
 
@@ -8,11 +7,11 @@
 #include "api/client/archive.h"
 #include "api/client/client.h"
 #include "api/client/errors.h"
-#include "clients/ci/git.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/files/input.h"
 #include "clients/cli/keep_until_exit.h"
 #include "clients/cli/session.h"
+#include "core/model/hardware.h"
 #include "core/model/request_id.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
@@ -23,23 +22,6 @@
 
 namespace benchwatch::cli {
 namespace {
-
-// Gives the runs whose commits the checkout has their full hashes, and the
-// commits between them. Returns how many runs those are.
-int AddAncestry(const ci::Git& git, model::Runs& runs) {
-  constexpr int kAncestors = 50;
-  int known = 0;
-  for (v1::Run& run : runs) {
-    const std::optional<std::string> hash = git.Resolve(run.commit());
-    if (!hash) continue;
-    const std::vector<v1::Commit> ancestry = git.Ancestry(*hash, kAncestors);
-    run.mutable_ancestry()->Assign(ancestry.begin(), ancestry.end());
-    if (run.commit() != *hash) run.clear_request_id();
-    run.set_commit(*hash);
-    ++known;
-  }
-  return known;
-}
 
 absl::StatusOr<ExitStatus> ImportArchiveFile(const std::string& path,
                                              Session& session) {
@@ -85,6 +67,9 @@ class ImportCommand : public Command {
             "where it runs; --repo adds the commits' parents and subjects.",
         .examples = {{"A CSV with a commit column and one column a benchmark",
                       "import history.csv --unit s --environment linux-arm64"},
+                     {"A folder with a report for each commit, named after it",
+                      "import old-reports/ --repo ."},
+                     {"asv's results", "import .asv/results"},
                      {"What `benchwatch export` wrote; the flags do not apply",
                       "import demo.jsonl.gz"}}};
   }
@@ -118,8 +103,8 @@ class ImportCommand : public Command {
     ASSIGN_OR_RETURN(client::Client server, session.Connect(retry_for_));
     input_.name = run_flags_.name;
     auto& history = KeepUntilExit<v1::Results>();
-    ASSIGN_OR_RETURN(history,
-                     ReadHistory(arguments, input_, session.console()));
+    ASSIGN_OR_RETURN(history, ReadHistory(arguments, input_, session.console(),
+                                          run_flags_.overrides.repo));
     RETURN_IF_ERROR(At(absl::StrJoin(arguments, ", "),
                        Prepare(*history.mutable_runs(), session.console())));
     if (dry_run_) {
@@ -155,13 +140,6 @@ class ImportCommand : public Command {
   absl::Status Prepare(model::Runs& runs, Console& console) const {
     const ci::Overrides& flags = run_flags_.overrides;
     console.ShowProgress("Checking the history");
-    if (!flags.repo.empty() &&
-        AddAncestry(ci::Git(flags.repo, ci::ProcessVariables()), runs) == 0) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "--repo ", model::Quote(flags.repo),
-          " has none of its commits\nName the checkout that this history was "
-          "measured in, and fetch all of it if it is shallow."));
-    }
     std::vector<std::string> warnings;
     const ci::Variables variables = ci::SelectVariables(
         ci::ProcessVariables(), flags.record_env, &warnings);
@@ -169,6 +147,9 @@ class ImportCommand : public Command {
     const std::string environment = ci::DefaultEnvironment();
     for (v1::Run& run : runs) {
       run.set_imported(true);
+      if (run.environment().empty()) {
+        run.set_environment(model::EnvironmentOf(run.hardware()));
+      }
       if (run.environment().empty()) run.set_environment(environment);
       if (run.branch().empty() && !flags.branch.empty()) {
         run.set_branch(flags.branch);

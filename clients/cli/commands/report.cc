@@ -140,6 +140,7 @@ class ReportCommand : public Command {
     flags.AddId("--incident ID", "Show this incident.", &incident_);
     AddInputFlags(flags, &input_);
     AddNameFlag(flags, &input_);
+    AddRepoFlag(flags, &repo_);
   }
 
   absl::Status CheckUsage(const Arguments& files, Session& session) const {
@@ -219,8 +220,8 @@ class ReportCommand : public Command {
                                         Console& console) const {
     ASSIGN_OR_RETURN(const v1::Policy policy, policy_.Read());
     const html::Site site{.project = NameFiles(files), .branch = branch_};
-    ASSIGN_OR_RETURN(model::Runs runs,
-                     ReadRunsOf(files[0], scope_.environment, input_, console));
+    ASSIGN_OR_RETURN(model::Runs runs, ReadRunsOf(files[0], scope_.environment,
+                                                  input_, console, repo_));
     model::Runs head;
     if (files.size() == 2) {
       ASSIGN_OR_RETURN(
@@ -288,6 +289,7 @@ class ReportCommand : public Command {
   }
 
   formats::ReadOptions input_;
+  std::string repo_;
   PolicyFlag policy_;
   SurveyInput survey_;
   survey::MatrixOptions matrix_;

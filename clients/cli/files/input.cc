@@ -9,18 +9,20 @@
 #include <filesystem>
 #include <istream>
 #include <memory>
+#include <optional>
 #include <streambuf>
 #include <utility>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
-#include "core/formats/registry.h"
+#include "clients/cli/files/asv_folders.h"
+#include "clients/cli/files/checkout.h"
+#include "clients/cli/files/old_reports.h"
+#include "clients/cli/files/report_names.h"
+#include "clients/cli/files/results_joiner.h"
 #include "core/model/keep_if.h"
-#include "core/model/normalize.h"
 #include "core/model/status_macros.h"
-#include "core/model/test_total.h"
 #include "core/model/text.h"
-#include "core/model/validate.h"
 
 namespace benchwatch::cli {
 namespace {
@@ -99,6 +101,11 @@ absl::StatusOr<v1::Results> ReadOneFile(const std::string& path,
                     packed);
 }
 
+bool IsFolder(const std::string& path) {
+  std::error_code ignored;
+  return path != "-" && fs::is_directory(path, ignored);
+}
+
 absl::StatusOr<std::vector<std::string>> ExpandFolders(
     const std::vector<std::string>& paths) {
   if (paths.empty()) {
@@ -107,8 +114,7 @@ absl::StatusOr<std::vector<std::string>> ExpandFolders(
   }
   std::vector<std::string> files;
   for (const std::string& path : paths) {
-    if (std::error_code ignored;
-        path != "-" && fs::is_directory(path, ignored)) {
+    if (IsFolder(path)) {
       ASSIGN_OR_RETURN(const auto listed, ListFolder(path));
       files.insert(files.end(), listed.begin(), listed.end());
     } else {
@@ -118,115 +124,42 @@ absl::StatusOr<std::vector<std::string>> ExpandFolders(
   return files;
 }
 
-// The results of several files as one.
-class ResultsJoiner {
- public:
-  void Add(v1::Results part) {
-    if (std::ranges::count(formats_, part.format()) == 0) {
-      formats_.push_back(part.format());
-    }
-    all_.mutable_warnings()->MergeFrom(part.warnings());
-    if (part.format() == formats::kJunit.name) {
-      return AddTests(*part.mutable_runs(0));
-    }
-    std::vector<v1::Run*> runs(part.runs_size());
-    part.mutable_runs()->ExtractSubrange(0, part.runs_size(), runs.data());
-    for (v1::Run* run : runs) AddRun(std::unique_ptr<v1::Run>(run));
-  }
-
-  absl::StatusOr<v1::Results> Finish() && {
-    all_.set_format(absl::StrJoin(formats_, ","));
-    if (tests_ != nullptr) {
-      model::NormalizeRun(tests_.get());
-      model::AddTestTotal(*tests_);
-      RETURN_IF_ERROR(
-          At("the files together", model::ValidateMeasurements(*tests_)));
-      AddRun(std::move(tests_));
-    }
-    for (const auto& [run, joined] : unnamed_) {
-      if (!joined) continue;
-      for (std::string& warning : model::NormalizeRun(run)) {
-        all_.add_warnings(std::move(warning));
-      }
-      RETURN_IF_ERROR(
-          At("the files together", model::ValidateMeasurements(*run)));
-    }
-    return std::move(all_);
-  }
-
- private:
-  struct UnnamedRun {
-    v1::Run* run;
-    bool joined = false;
-  };
-
-  // A report may come as a file for each class, and has one total for them all.
-  void AddTests(v1::Run& report) {
-    if (tests_ == nullptr) tests_ = std::make_unique<v1::Run>();
-    for (v1::Measurement& test : *report.mutable_measurements()) {
-      if (!model::IsTestTotal(test))
-        *tests_->add_measurements() = std::move(test);
-    }
-  }
-
-  void AddRun(std::unique_ptr<v1::Run> run) {
-    if (run->commit().empty()) {
-      for (auto& [earlier, joined] : unnamed_) {
-        if (earlier->environment() != run->environment()) continue;
-        for (v1::Measurement& measurement : *run->mutable_measurements()) {
-          *earlier->add_measurements() = std::move(measurement);
-        }
-        earlier->clear_request_id();
-        joined = true;
-        return;
-      }
-      unnamed_.push_back({run.get()});
-    }
-    all_.mutable_runs()->AddAllocated(run.release());
-  }
-
-  v1::Results all_;
-  std::vector<std::string> formats_;
-  std::unique_ptr<v1::Run> tests_;
-  // The runs without a commit: one for each environment.
-  std::vector<UnnamedRun> unnamed_;
-};
-
 bool NamesAllCommits(const model::Runs& runs, const model::PackedRuns& packed) {
   return std::ranges::count(runs, "", &v1::Run::commit) == 0 &&
          std::ranges::count(packed.rows(), "",
                             &model::PackedRuns::Row::commit) == 0;
 }
 
-absl::StatusOr<v1::Results> ReadAllFiles(const std::vector<std::string>& paths,
-                                         const formats::ReadOptions& options,
-                                         bool need_commits, Console& console,
-                                         model::PackedRuns* packed) {
+// Calls `read` for each file that holds results, with the options for it.
+absl::Status ForEachResultFile(
+    const std::vector<std::string>& paths, formats::ReadOptions options,
+    Console& console,
+    absl::FunctionRef<absl::Status(const std::string&,
+                                   const formats::ReadOptions&)>
+        read) {
   constexpr size_t kManyFiles = 20;
-  ASSIGN_OR_RETURN(const std::vector<std::string> files, ExpandFolders(paths));
-  ResultsJoiner joiner;
+  ASSIGN_OR_RETURN(std::vector<std::string> files, ExpandFolders(paths));
+  // If there is nothing else, reading them says that they hold no results.
+  if (!std::ranges::all_of(files, IsAsvMetadataFile)) {
+    std::erase_if(files, IsAsvMetadataFile);
+  }
+  AsvCatalogs catalogs;
   for (size_t i = 0; i < files.size(); ++i) {
     if (files.size() >= kManyFiles) {
       console.ShowProgress("Reading files",
                            static_cast<double>(i) / files.size());
     }
-    model::PackedRuns packed_part;
-    ASSIGN_OR_RETURN(v1::Results part,
-                     ReadOneFile(files[i], options, console,
-                                 packed == nullptr ? nullptr : &packed_part));
-    if (need_commits && !NamesAllCommits(part.runs(), packed_part)) {
-      return BadPath(
-          files[i],
-          "not a history, as its results name no commit\n"
-          "A history is a CSV with a commit column, or a folder that "
-          "`benchwatch submit --save DIR` has filled.");
-    }
-    joiner.Add(std::move(part));
-    if (packed != nullptr) packed->Append(std::move(packed_part));
+    options.asv_catalog = catalogs.For(files[i]);
+    RETURN_IF_ERROR(read(files[i], options));
   }
-  ASSIGN_OR_RETURN(v1::Results results, std::move(joiner).Finish());
-  console.WarnOfEach(results.warnings());
-  return results;
+  return absl::OkStatus();
+}
+
+// True if the names of the files in `folder` give hashes, and their order.
+// Other folders may hold the parts or the trials of one run.
+bool HoldsReportsOfCommits(const std::string& folder) {
+  absl::StatusOr<std::vector<std::string>> files = ListFolder(folder);
+  return files.ok() && NamesHashesInOrder(NamesBelow({folder}, *files));
 }
 
 }  // namespace
@@ -252,6 +185,12 @@ absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& folder) {
   return files;
 }
 
+void AddRepoFlag(Flags& flags, std::string* repo) {
+  flags.AddText("--repo DIR",
+                "A checkout that gives the order of a history's commits.",
+                repo);
+}
+
 void AddNameFlag(Flags& flags, formats::ReadOptions* options) {
   flags.AddText("--name NAME", "The benchmark's name, where a file gives none.",
                 &options->name);
@@ -260,14 +199,31 @@ void AddNameFlag(Flags& flags, formats::ReadOptions* options) {
 absl::StatusOr<v1::Results> ReadInputs(const std::vector<std::string>& paths,
                                        const formats::ReadOptions& options,
                                        Console& console) {
-  return ReadAllFiles(paths, options, /*need_commits=*/false, console, nullptr);
+  ResultsJoiner joiner;
+  RETURN_IF_ERROR(ForEachResultFile(
+      paths, options, console,
+      [&](const std::string& file,
+          const formats::ReadOptions& its_options) -> absl::Status {
+        ASSIGN_OR_RETURN(v1::Results part,
+                         ReadOneFile(file, its_options, console, nullptr));
+        joiner.Add(std::move(part));
+        return absl::OkStatus();
+      }));
+  ASSIGN_OR_RETURN(v1::Results results, std::move(joiner).Finish());
+  console.WarnOfEach(results.warnings());
+  return results;
 }
 
 absl::StatusOr<model::Runs> ReadRunsOf(const std::string& path,
                                        const std::string& environment,
                                        const formats::ReadOptions& options,
-                                       Console& console) {
-  ASSIGN_OR_RETURN(v1::Results results, ReadInputs({path}, options, console));
+                                       Console& console,
+                                       const std::string& repo) {
+  ASSIGN_OR_RETURN(
+      v1::Results results,
+      !repo.empty() || (IsFolder(path) && HoldsReportsOfCommits(path))
+          ? ReadHistory({path}, options, console, repo)
+          : ReadInputs({path}, options, console));
   model::Runs& runs = *results.mutable_runs();
   model::KeepIf(runs, [&environment](const v1::Run& run) {
     return environment.empty() || run.environment().empty() ||
@@ -282,11 +238,67 @@ absl::StatusOr<model::Runs> ReadRunsOf(const std::string& path,
 absl::StatusOr<v1::Results> ReadHistory(const std::vector<std::string>& paths,
                                         const formats::ReadOptions& options,
                                         Console& console,
+                                        const std::string& repo,
                                         model::PackedRuns* packed) {
   // Else each reading thread's heap grows by one system call for every page.
   constexpr int kHeapStepBytes = 64 << 20;
   mallopt(M_TOP_PAD, kHeapStepBytes);
-  return ReadAllFiles(paths, options, /*need_commits=*/true, console, packed);
+  formats::ReadOptions history_options = options;
+  history_options.in_history = history_options.reads_hardware = true;
+  ResultsJoiner joiner;
+  std::vector<OldReport> reports;
+  bool others_name_commits = false;
+  const auto read =
+      [&](const std::string& file,
+          const formats::ReadOptions& its_options) -> absl::Status {
+    // Packed runs cannot be changed, as a checkout or a file's name would.
+    const bool packs = packed != nullptr && repo.empty() && reports.empty();
+    model::PackedRuns rows;
+    ASSIGN_OR_RETURN(v1::Results part, ReadOneFile(file, its_options, console,
+                                                   packs ? &rows : nullptr));
+    if (NamesAllCommits(part.runs(), rows)) {
+      others_name_commits = true;
+      joiner.Add(std::move(part));
+      if (packs) packed->Append(std::move(rows));
+      return absl::OkStatus();
+    }
+    if (file == "-" || (paths.size() == 1 && file == paths[0]) ||
+        part.runs_size() + rows.rows().size() > 1) {
+      return BadPath(file,
+                     "not a history, as its results name no commit\n"
+                     "A history is a CSV with a commit column, a folder with a "
+                     "report for each commit, or a folder that `benchwatch "
+                     "submit --save DIR` has filled.");
+    }
+    if (packs) {
+      ASSIGN_OR_RETURN(part, ReadOneFile(file, its_options, console, nullptr));
+    }
+    reports.push_back({file, std::move(part)});
+    return absl::OkStatus();
+  };
+  RETURN_IF_ERROR(ForEachResultFile(paths, history_options, console, read));
+
+  std::optional<Checkout> checkout;
+  if (!repo.empty()) checkout.emplace(repo);
+  if (!reports.empty()) {
+    ASSIGN_OR_RETURN(
+        v1::Results history,
+        JoinOldReports(paths, std::move(reports),
+                       checkout ? &*checkout : nullptr, others_name_commits));
+    joiner.AddHistory(std::move(history));
+  }
+  ASSIGN_OR_RETURN(v1::Results results, std::move(joiner).Finish());
+  console.WarnOfEach(results.warnings());
+  if (checkout) {
+    console.ShowProgress("Looking up the commits");
+    RETURN_IF_ERROR(checkout->AddAncestry(*results.mutable_runs()));
+  }
+  if (packed != nullptr) {
+    model::PackedRuns::Packer packer(*packed);
+    for (v1::Run& run : *results.mutable_runs()) packer.Add(run);
+    results.clear_runs();
+  }
+  return results;
 }
 
 }  // namespace benchwatch::cli

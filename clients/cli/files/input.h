@@ -21,6 +21,9 @@ using submit::AddInputFlags;
 // --name, for a command that does not take the flags of a run.
 void AddNameFlag(Flags& flags, formats::ReadOptions* options);
 
+// --repo, for a command that reads a history without the flags of a run.
+void AddRepoFlag(Flags& flags, std::string* repo);
+
 // The files in and below `folder` that are not hidden, by name.
 absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& folder);
 
@@ -32,17 +35,23 @@ absl::StatusOr<v1::Results> ReadInputs(const std::vector<std::string>& paths,
                                        Console& console);
 
 // The runs of one such input that are of `environment` or name none, or all if
-// `environment` is empty. It is an error if none is left.
+// `environment` is empty. It is an error if none is left. The input is read as
+// a history if there is a `repo`, or if its files' names are hashes in an
+// order.
 absl::StatusOr<model::Runs> ReadRunsOf(const std::string& path,
                                        const std::string& environment,
                                        const formats::ReadOptions& options,
-                                       Console& console);
+                                       Console& console,
+                                       const std::string& repo = "");
 
-// As ReadInputs, but it is an error unless every run names its commit. If there
-// is a `packed`, the runs are added to it instead of to the results.
+// As ReadInputs, but every run gets a commit: the one that its file names, or
+// else the one in the file's name (see old_reports.h). A checkout at `repo`
+// adds full hashes, parents and subjects. If there is a `packed`, the runs are
+// added to it instead of to the results.
 absl::StatusOr<v1::Results> ReadHistory(const std::vector<std::string>& paths,
                                         const formats::ReadOptions& options,
                                         Console& console,
+                                        const std::string& repo = "",
                                         model::PackedRuns* packed = nullptr);
 
 }  // namespace benchwatch::cli

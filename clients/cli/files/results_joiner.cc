@@ -1,0 +1,80 @@
+#include "clients/cli/files/results_joiner.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_join.h"
+#include "core/formats/read.h"
+#include "core/model/normalize.h"
+#include "core/model/status_macros.h"
+#include "core/model/test_total.h"
+#include "core/model/validate.h"
+
+namespace benchwatch::cli {
+
+void ResultsJoiner::Note(const v1::Results& part) {
+  if (std::ranges::count(formats_, part.format()) == 0) {
+    formats_.push_back(part.format());
+  }
+  all_.mutable_warnings()->MergeFrom(part.warnings());
+}
+
+void ResultsJoiner::Add(v1::Results part) {
+  if (!formats::IsTestReport(part.format())) return AddHistory(std::move(part));
+  Note(part);
+  AddTests(*part.mutable_runs(0));
+}
+
+void ResultsJoiner::AddHistory(v1::Results part) {
+  Note(part);
+  std::vector<v1::Run*> runs(part.runs_size());
+  part.mutable_runs()->ExtractSubrange(0, part.runs_size(), runs.data());
+  for (v1::Run* run : runs) AddRun(std::unique_ptr<v1::Run>(run));
+}
+
+absl::StatusOr<v1::Results> ResultsJoiner::Finish() && {
+  all_.set_format(absl::StrJoin(formats_, ","));
+  if (tests_ != nullptr) {
+    model::NormalizeRun(tests_.get());
+    model::AddTestTotal(*tests_);
+    RETURN_IF_ERROR(
+        At("the files together", model::ValidateMeasurements(*tests_)));
+    AddRun(std::move(tests_));
+  }
+  for (const auto& [run, joined] : unnamed_) {
+    if (!joined) continue;
+    for (std::string& warning : model::NormalizeRun(run)) {
+      all_.add_warnings(std::move(warning));
+    }
+    RETURN_IF_ERROR(
+        At("the files together", model::ValidateMeasurements(*run)));
+  }
+  return std::move(all_);
+}
+
+// A report may come as a file for each class, and has one total for them all.
+void ResultsJoiner::AddTests(v1::Run& report) {
+  if (tests_ == nullptr) tests_ = std::make_unique<v1::Run>();
+  for (v1::Measurement& test : *report.mutable_measurements()) {
+    if (!model::IsTestTotal(test))
+      *tests_->add_measurements() = std::move(test);
+  }
+}
+
+void ResultsJoiner::AddRun(std::unique_ptr<v1::Run> run) {
+  if (run->commit().empty()) {
+    for (auto& [earlier, joined] : unnamed_) {
+      if (earlier->environment() != run->environment()) continue;
+      for (v1::Measurement& measurement : *run->mutable_measurements()) {
+        *earlier->add_measurements() = std::move(measurement);
+      }
+      earlier->clear_request_id();
+      joined = true;
+      return;
+    }
+    unnamed_.push_back({run.get()});
+  }
+  all_.mutable_runs()->AddAllocated(run.release());
+}
+
+}  // namespace benchwatch::cli
