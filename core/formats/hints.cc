@@ -1,23 +1,25 @@
 #include "core/formats/hints.h"
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
 #include <limits>
+#include <string>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "core/formats/syntax/match.h"
-#include "re2/set.h"
 
 namespace benchwatch::formats {
 namespace {
 
 struct UnreadReport {
   absl::string_view tool;
-  // How a typical line of its text starts, as a regular expression.
+  // How a typical line of its text starts, as a regular expression without
+  // capturing groups. Every line of
+  // a log is tried, so it should fail within the first word or two.
   absl::string_view line;
   // The keys that its JSON document has, or the first item of that.
   absl::string_view keys;
@@ -45,7 +47,7 @@ constexpr UnreadReport kUnreadReports[] = {
      "run it with `--exporters json`"},
     {"perf stat", "Performance counter stats for ", "counter-value event",
      "run it with `-x,`"},
-    {"pyperf", R"((?:\S.{0,200}: )?Mean \+- std dev: )", "",
+    {"pyperf", R"((?:\S+: )?Mean \+- std dev: )", "",
      "run it with `-o FILE.json`"},
     {"asv", R"(\S+ Running \d+ total benchmarks|\[ *[\d.]+%\] ··· )", "",
      "submit the file that it writes to its results folder; with "
@@ -113,22 +115,18 @@ constexpr UnreadReport kUnreadReports[] = {
      "run it with `-bench .` for benchmarks, or `-json` for the tests' times"},
     {"the shell's time", R"(real\s+\d+m[\d.,]+s$)", "",
      "use `/usr/bin/time -v`"},
-    {"console.time", R"([^:]{1,100}: \d+\.\d{1,3}ms$)", "",
+    {"console.time", R"(\w+(?: \w+)?: \d+\.\d{1,3}ms$)", "",
      R"(pass `--pattern '^(?P<name>.+): (?P<value>[\d.]+m?s)$'`)"},
 };
 
-// Each pattern has the index of its report.
-const RE2::Set& UnreadLines() {
-  static const RE2::Set& patterns = *[] {
-    auto* set = new RE2::Set(RE2::DefaultOptions, RE2::ANCHOR_START);
-    for (const UnreadReport& report : kUnreadReports) {
-      // No line that is looked at is empty.
-      set->Add(Piece(report.line.empty() ? "$" : report.line), nullptr);
-    }
-    set->Compile();
-    return set;
-  }();
-  return patterns;
+// Each alternative is a group, whose number is its report's index plus one.
+const RE2& UnreadLines() {
+  static const RE2& pattern = *new RE2(absl::StrJoin(
+      kUnreadReports, "|", [](std::string* all, const UnreadReport& report) {
+        // No line that is looked at is empty.
+        absl::StrAppend(all, "(", report.line.empty() ? "$" : report.line, ")");
+      }));
+  return pattern;
 }
 
 void HintAtReport(size_t index, int64_t line, Collector& out) {
@@ -142,12 +140,17 @@ void HintAtReport(size_t index, int64_t line, Collector& out) {
 }  // namespace
 
 void HintAtToolFlag(const Line& line, Collector& out) {
-  constexpr size_t kBytesLookedAt = 300;
-  std::vector<int> matches;
-  if (!line.trimmed.empty() &&
-      UnreadLines().Match(Piece(line.trimmed.substr(0, kBytesLookedAt)),
-                          &matches)) {
-    HintAtReport(std::ranges::min(matches), line.number, out);
+  const re2::StringPiece text = Piece(line.trimmed);
+  const auto match = [text](re2::StringPiece* groups, int count) {
+    return UnreadLines().Match(text, 0, text.size(), RE2::ANCHOR_START, groups,
+                               count);
+  };
+  // Matching is much quicker without groups.
+  if (text.empty() || !match(nullptr, 0)) return;
+  std::vector<re2::StringPiece> groups(std::size(kUnreadReports) + 1);
+  match(groups.data(), static_cast<int>(groups.size()));
+  for (size_t i = 1; i < groups.size(); ++i) {
+    if (!groups[i].empty()) return HintAtReport(i - 1, line.number, out);
   }
 }
 

@@ -11,6 +11,7 @@
 #include "core/formats/readers/crash_watch.h"
 #include "core/formats/readers/ruby_exception.h"
 #include "core/formats/registry.h"
+#include "core/formats/syntax/affixes.h"
 #include "core/formats/syntax/json.h"
 #include "core/formats/syntax/match.h"
 #include "core/formats/syntax/numbers.h"
@@ -43,10 +44,10 @@ class IpsTextReader : public Reader {
   void Read(const Line& line) override {
     const absl::string_view text = line.trimmed;
     exception_.Read(text);
-    if (absl::StartsWith(text, "Warming up ---")) {
+    if (HasPrefix(text, "Warming up ---")) {
       EndJob();
       phase_ = Phase::kWarming;
-    } else if (absl::StartsWith(text, "Calculating ---")) {
+    } else if (HasPrefix(text, "Calculating ---")) {
       if (phase_ != Phase::kWarming) EndJob();
       phase_ = Phase::kMeasuring;
     } else if (phase_ == Phase::kNone) {
@@ -54,7 +55,7 @@ class IpsTextReader : public Reader {
     } else if (!ReadRow(line)) {
       if (crash_.Sees(line)) crash_message_ = std::string(text);
       // With `hold!`, each process measures only one benchmark.
-      if (absl::StartsWith(text, "Pausing here")) paused_ = true;
+      if (HasPrefix(text, "Pausing here")) paused_ = true;
       previous_ = std::string(text);
       return;
     }

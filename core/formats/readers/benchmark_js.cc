@@ -7,6 +7,7 @@
 #include "absl/strings/match.h"
 #include "core/formats/readers/crash_watch.h"
 #include "core/formats/registry.h"
+#include "core/formats/syntax/affixes.h"
 #include "core/formats/syntax/match.h"
 #include "core/formats/syntax/numbers.h"
 
@@ -18,7 +19,7 @@ class BenchmarkJsReader : public Reader {
   using Reader::Reader;
 
   void Read(const Line& line) override {
-    if (absl::EndsWith(line.trimmed, " sampled)") && ReadResult(line)) return;
+    if (HasSuffix(line.trimmed, " sampled)") && ReadResult(line)) return;
     if (crash_.Sees(line)) {
       Fail(out().NameOr("node"), line.trimmed);
     } else if (!ReadError(line)) {
@@ -75,7 +76,7 @@ class BenchmarkJsReader : public Reader {
     constexpr size_t kMostEarlyErrors = 1000;
     const bool follows = line.number == last_result_line_ + 1;
     std::string benchmark;
-    if (!(follows || absl::EndsWith(line.text, ": ")) ||
+    if (!(follows || HasSuffix(line.text, ": ")) ||
         !Matches(line.text, kError, &benchmark)) {
       return false;
     }

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "absl/strings/match.h"
+#include "core/formats/syntax/affixes.h"
 #include "core/formats/syntax/match.h"
 
 namespace benchwatch::formats {
@@ -14,22 +14,21 @@ bool CargoLog::Read(absl::string_view text) {
       R"(error: (?:[Cc]ould not compile|failed to run custom build command for) `([\w-]+).*)"};
   std::string name;
   std::string hash;
-  if (absl::StartsWith(text, "Running ")) {
+  if (HasPrefix(text, "Running ")) {
     if (Matches(text, kRunning, &name, &hash)) StartTarget(name, hash);
-  } else if (absl::StartsWith(text, "Benchmarking ")) {
+  } else if (HasPrefix(text, "Benchmarking ")) {
     running_ = &kCriterion;
   } else if (IsDivanHeading(text)) {
     running_ = &kDivan;
   } else if (IsCallgrindRunnerError(text) ||
-             absl::StartsWith(text, "Instructions:  ")) {
+             HasPrefix(text, "Instructions:  ")) {
     running_ = &kIaiCallgrind;
   } else if (IsCargoBenchFailure(text)) {
     if (!std::exchange(failure_noted_, false)) {
       Fail(target_, "cargo bench", text);
     }
     return true;
-  } else if (absl::StartsWith(text, "error: ") &&
-             Matches(text, kBuildFailed, &name)) {
+  } else if (HasPrefix(text, "error: ") && Matches(text, kBuildFailed, &name)) {
     Fail(name, "cargo build", text);
     return true;
   }

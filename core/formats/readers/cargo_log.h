@@ -5,10 +5,10 @@
 #include <string>
 
 #include "absl/container/flat_hash_set.h"
-#include "absl/strings/match.h"
 #include "absl/strings/string_view.h"
 #include "core/formats/collector.h"
 #include "core/formats/registry.h"
+#include "core/formats/syntax/affixes.h"
 
 namespace benchwatch::formats {
 
@@ -46,16 +46,16 @@ class CargoLog {
 };
 
 inline bool IsCargoBenchFailure(absl::string_view text) {
-  return absl::StartsWith(text, "error: bench failed");
+  return HasPrefix(text, "error: bench failed");
 }
 
 inline bool IsDivanHeading(absl::string_view text) {
-  return absl::EndsWith(text, "│ iters");
+  return HasSuffix(text, "│ iters");
 }
 
 inline bool IsCallgrindRunnerError(absl::string_view text) {
-  return absl::StartsWith(text, "iai_callgrind_runner: Error") ||
-         absl::StartsWith(text, "gungraun_runner: Error");
+  return HasPrefix(text, "iai_callgrind_runner: Error") ||
+         HasPrefix(text, "gungraun_runner: Error");
 }
 
 }  // namespace benchwatch::formats

@@ -1,9 +1,9 @@
 // Dart's benchmark_harness, which prints "Name(RunTime): 12.3 us.".
 #include <string>
 
-#include "absl/strings/match.h"
 #include "core/formats/readers/crash_watch.h"
 #include "core/formats/registry.h"
+#include "core/formats/syntax/affixes.h"
 #include "core/formats/syntax/match.h"
 #include "core/formats/syntax/numbers.h"
 
@@ -21,7 +21,7 @@ class DartReader : public Reader {
         R"(\(RunTime\): (\S+) us\.?)"};
     const absl::string_view text = line.trimmed;
     std::string benchmark, value;
-    if ((absl::EndsWith(text, " us.") || absl::EndsWith(text, " us")) &&
+    if ((HasSuffix(text, " us.") || HasSuffix(text, " us")) &&
         Matches(text, kScore, &benchmark, &value)) {
       // Nothing says whether a repeat is of another process.
       out().AddSample(Time(benchmark), {ToDouble(value), line.number});

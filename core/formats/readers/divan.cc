@@ -12,6 +12,7 @@
 #include "core/formats/input_limits.h"
 #include "core/formats/readers/cargo_log.h"
 #include "core/formats/registry.h"
+#include "core/formats/syntax/affixes.h"
 #include "core/formats/syntax/match.h"
 #include "core/formats/syntax/numbers.h"
 
@@ -84,7 +85,7 @@ class DivanReader : public Reader {
     path_.push_back(rest.substr(0, rest.find("  ")));
     const std::optional<DivanCells> cells =
         has_cells ? SplitDivanRow(rest) : std::nullopt;
-    const bool ignored = cells && absl::EndsWith(cells->first, "(ignored)");
+    const bool ignored = cells && HasSuffix(cells->first, "(ignored)");
     const bool is_group = cells && cells->median.empty() && !ignored;
     expects_more_ = is_group || fork == "├" || absl::StrContains(bars, "│");
     last_ = {};
@@ -149,9 +150,9 @@ class DivanReader : public Reader {
       add("chars_per_second", "1/s");
     } else if (unit == "Hz") {
       add("cycles_per_second", "1/s");
-    } else if (absl::EndsWith(section_, "max alloc:")) {
+    } else if (HasSuffix(section_, "max alloc:")) {
       if (unit == "B") add("peak_memory", unit);
-    } else if (section_ == "alloc:" || absl::EndsWith(section_, " alloc:")) {
+    } else if (section_ == "alloc:" || HasSuffix(section_, " alloc:")) {
       unit == "B" ? add("allocated_bytes", unit) : add("allocations", "count");
     }
   }

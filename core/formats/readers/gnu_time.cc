@@ -2,9 +2,9 @@
 #include <optional>
 #include <string>
 
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "core/formats/registry.h"
+#include "core/formats/syntax/affixes.h"
 #include "core/formats/syntax/match.h"
 #include "core/formats/syntax/numbers.h"
 #include "core/model/series.h"
@@ -37,7 +37,7 @@ class GnuTimeReader : public Reader {
       ReadCommand(text.substr(start + kStart.size()));
     } else if (report_.command) {
       ReadField(text, line.number);
-    } else if (absl::EndsWith(text, "maxresident)k")) {
+    } else if (HasSuffix(text, "maxresident)k")) {
       ReadShortReport(line);
     }
   }
@@ -85,15 +85,15 @@ class GnuTimeReader : public Reader {
 
   void ReadField(absl::string_view text, int64_t line) {
     const absl::string_view value = text.substr(text.rfind(' ') + 1);
-    if (absl::StartsWith(text, "User time (seconds):")) {
+    if (HasPrefix(text, "User time (seconds):")) {
       report_.user = {ToDouble(value), line};
-    } else if (absl::StartsWith(text, "System time (seconds):")) {
+    } else if (HasPrefix(text, "System time (seconds):")) {
       report_.system = {ToDouble(value), line};
-    } else if (absl::StartsWith(text, "Elapsed (wall clock) time")) {
+    } else if (HasPrefix(text, "Elapsed (wall clock) time")) {
       report_.wall = {ElapsedSeconds(text), line};
-    } else if (absl::StartsWith(text, "Maximum resident set size (kbytes):")) {
+    } else if (HasPrefix(text, "Maximum resident set size (kbytes):")) {
       report_.memory = {ToDouble(value), line};
-    } else if (absl::StartsWith(text, "Exit status:") &&
+    } else if (HasPrefix(text, "Exit status:") &&
                absl::SimpleAtoi(value, &report_.exit_code)) {
       Finish();
     }

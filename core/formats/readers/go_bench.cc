@@ -12,6 +12,7 @@
 #include "absl/strings/strip.h"
 #include "core/formats/readers/go_names.h"
 #include "core/formats/registry.h"
+#include "core/formats/syntax/affixes.h"
 #include "core/formats/syntax/match.h"
 #include "core/formats/syntax/numbers.h"
 #include "core/model/validate.h"
@@ -43,7 +44,7 @@ std::optional<size_t> FindGoPairs(const std::vector<absl::string_view>& words) {
 bool StartsWithGoName(absl::string_view text) {
   static const LazyRE2 kName = {
       R"(^Benchmark(?:[A-Z\d_\x{80}-\x{10FFFF}][\w\x{80}-\x{10FFFF}]*(?:[-/\s]|$)|/|-\d))"};
-  return absl::StartsWith(text, "Benchmark") && Holds(text, kName);
+  return HasPrefix(text, "Benchmark") && Holds(text, kName);
 }
 
 class GoBenchReader : public Reader {
@@ -58,7 +59,7 @@ class GoBenchReader : public Reader {
       // Go prints the name first, so that a panic lands on the same line.
       text = absl::StripLeadingAsciiWhitespace(text.substr(running_.size()));
     }
-    if ((named || absl::StartsWith(text, "--- ")) && ReadOutcome(text)) return;
+    if ((named || HasPrefix(text, "--- ")) && ReadOutcome(text)) return;
     if (ReadCrash(text)) return;
     if (named || (!running_.empty() && absl::StrContains(text, " ns/op"))) {
       ReadNumbers(line, named);
@@ -67,9 +68,9 @@ class GoBenchReader : public Reader {
       package_ = std::string(text);
       in_package_ = true;
       out().EndTrials();
-    } else if (absl::StartsWith(text, "FAIL")) {
+    } else if (HasPrefix(text, "FAIL")) {
       ReadFailedPackage(text);
-    } else if (text == "PASS" || absl::StartsWith(text, "ok  ")) {
+    } else if (text == "PASS" || HasPrefix(text, "ok  ")) {
       EndPackage();
     } else {
       ReadMachine(text);
@@ -148,23 +149,22 @@ class GoBenchReader : public Reader {
     // As Go's runtime and the shell tell of a signal.
     static const LazyRE2 kSignal = {
         R"(SIG[A-Z]+: .*|(?:Killed|Aborted|Segmentation fault|Terminated)(?: \(core dumped\))?)"};
-    if (!absl::StartsWith(text, "panic: ") &&
-        !absl::StartsWith(text, "fatal error: ") &&
-        !absl::StartsWith(text, "signal: ") && !Matches(text, kSignal) &&
-        !absl::StartsWith(text, "exit status ") &&
-        !absl::StartsWith(text, "*** Test killed")) {
+    if (!HasPrefix(text, "panic: ") && !HasPrefix(text, "fatal error: ") &&
+        !HasPrefix(text, "signal: ") && !Matches(text, kSignal) &&
+        !HasPrefix(text, "exit status ") &&
+        !HasPrefix(text, "*** Test killed")) {
       return false;
     }
     if (crash_.empty()) crash_ = std::string(text);
     // Anything but a panic may be the benchmark's own output, until Go agrees.
-    if (!running_.empty() && absl::StartsWith(text, "panic: ")) {
+    if (!running_.empty() && HasPrefix(text, "panic: ")) {
       AddOutcome(running_, StatusOfCrash(), crash_);
     }
     return true;
   }
 
   v1::Status StatusOfCrash() const {
-    const bool late = absl::StartsWith(crash_, "panic: test timed out") ||
+    const bool late = HasPrefix(crash_, "panic: test timed out") ||
                       absl::StrContains(crash_, "ran too long");
     return late ? v1::STATUS_TIMED_OUT : v1::STATUS_FAILED;
   }

@@ -16,6 +16,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/formats/input_limits.h"
 #include "core/formats/registry.h"
+#include "core/formats/syntax/affixes.h"
 #include "core/formats/syntax/json.h"
 #include "core/formats/syntax/match.h"
 #include "core/model/validate.h"
@@ -29,8 +30,8 @@ struct GoEvent {
   }
   // Go prints "goos:" before a package's first benchmark.
   bool ShowsBenchmarks() const {
-    return absl::StartsWith(test, "Benchmark") ||
-           (test.empty() && (absl::StartsWith(output, "goos: ") ||
+    return HasPrefix(test, "Benchmark") ||
+           (test.empty() && (HasPrefix(output, "goos: ") ||
                              absl::StrContains(output, " ns/op")));
   }
 
@@ -42,7 +43,7 @@ struct GoEvent {
 };
 
 std::optional<GoEvent> ParseGoEvent(const Line& line, Collector& out) {
-  if (!absl::StartsWith(line.trimmed, "{\"") ||
+  if (!HasPrefix(line.trimmed, "{\"") ||
       !absl::StrContains(line.trimmed, "\"Action\":")) {
     return std::nullopt;
   }
@@ -108,7 +109,7 @@ class GoJsonReader : public Reader {
       text_reader_->Read({.number = line_,
                           .text = text,
                           .trimmed = absl::StripAsciiWhitespace(text)});
-    } else if (absl::StartsWith(text, "FAIL\t") &&
+    } else if (HasPrefix(text, "FAIL\t") &&
                early_failures_.size() < model::kMaxMeasurements) {
       early_failures_.emplace_back(text);
     }
@@ -140,7 +141,7 @@ class GoTestsReader : public Reader {
     } else if (event->EndsTestOrPackage()) {
       EndPackage(event->package, event->action == "fail");
     } else if (Package& package = packages_[event->package];
-               absl::StartsWith(event->output, "FAIL\t")) {
+               HasPrefix(event->output, "FAIL\t")) {
       package.verdict = std::string(absl::StripAsciiWhitespace(event->output));
     }
   }
@@ -178,7 +179,7 @@ class GoTestsReader : public Reader {
     std::string unknown;
     std::string& output =
         test == package.running.end() ? unknown : test->second;
-    if (!absl::StartsWith(event.output, "=== ") &&
+    if (!HasPrefix(event.output, "=== ") &&
         output.size() < model::kMaxOutputBytes) {
       output += event.output;
     }

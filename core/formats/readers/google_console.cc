@@ -14,6 +14,7 @@
 #include "core/formats/readers/crash_watch.h"
 #include "core/formats/readers/google_rows.h"
 #include "core/formats/registry.h"
+#include "core/formats/syntax/affixes.h"
 #include "core/formats/syntax/match.h"
 #include "core/formats/syntax/numbers.h"
 
@@ -103,11 +104,10 @@ class GoogleConsoleReader : public Reader {
     cut_row_.clear();
     int cores = 0;
     std::string found;
-    if (absl::StartsWith(text, "Run on (") &&
-        Matches(text, kProcessors, &cores)) {
+    if (HasPrefix(text, "Run on (") && Matches(text, kProcessors, &cores)) {
       EndProcess();
       out().hardware().set_cores(cores);
-    } else if (absl::StartsWith(text, "Benchmark ") &&
+    } else if (HasPrefix(text, "Benchmark ") &&
                Matches(text, kHeading, &found)) {
       ReadHeading(found);
     } else if (!in_table_ || !Holds(text, kLikeRow) ||

@@ -13,6 +13,7 @@
 #include "absl/strings/strip.h"
 #include "core/formats/readers/cargo_log.h"
 #include "core/formats/registry.h"
+#include "core/formats/syntax/affixes.h"
 #include "core/formats/syntax/match.h"
 #include "core/formats/syntax/numbers.h"
 
@@ -27,6 +28,8 @@ std::string CallgrindMetric(absl::string_view label) {
   RE2::GlobalReplace(&metric, *kGap, "_");
   return metric == "l2_hits" ? "ll_hits" : metric;
 }
+
+bool IsInRustName(char c) { return absl::ascii_isalnum(c) || c == '_'; }
 
 class IaiCallgrindReader : public Reader {
  public:
@@ -72,21 +75,18 @@ class IaiCallgrindReader : public Reader {
     const absl::string_view text = line.trimmed;
     last_line_ = line.number;
     std::string target, path, id;
-    if (absl::StrContains(text, "::") &&
+    const size_t word_end =
+        absl::c_find_if_not(text, IsInRustName) - text.begin();
+    if (HasPrefix(text.substr(word_end), "::") &&
         Matches(text, kPath, &target, &path, &id)) {
       Start({.suite = target, .benchmark = path + id}, line);
-    } else if ((heading_.suite.empty() || name_) && IsRustName(text)) {
+    } else if ((heading_.suite.empty() || name_) && word_end == text.size()) {
       // iai prints only the function's name.
       Start({.benchmark = std::string(text)}, line);
-    } else if (absl::StartsWith(text, "Running ") ||
+    } else if (HasPrefix(text, "Running ") ||
                (in_use_ && absl::StrContains(text, " result: "))) {
       Start({}, line);
     }
-  }
-
-  static bool IsRustName(absl::string_view text) {
-    return absl::c_all_of(
-        text, [](char c) { return absl::ascii_isalnum(c) || c == '_'; });
   }
 
   void Start(Name heading, const Line& line) {
@@ -106,14 +106,14 @@ class IaiCallgrindReader : public Reader {
     if (absl::ConsumePrefix(&text, "|")) {
       text = absl::StripLeadingAsciiWhitespace(absl::StripPrefix(text, "-"));
     }
-    if (absl::StartsWith(text, "Running ")) {
+    if (HasPrefix(text, "Running ")) {
       Start({}, line);
-    } else if (absl::StartsWith(text, "Comparison with ")) {
+    } else if (HasPrefix(text, "Comparison with ")) {
       skips_rest_ = true;
-    } else if (absl::StartsWith(text, "## ")) {
+    } else if (HasPrefix(text, "## ")) {
       // Each thread and process may be listed before their total.
       skips_part_ = text != "## Total";
-    } else if (absl::StartsWith(text, "==") && Matches(text, kTool, &tool_)) {
+    } else if (HasPrefix(text, "==") && Matches(text, kTool, &tool_)) {
       absl::AsciiStrToLower(&tool_);
       if (tool_ == "callgrind") tool_.clear();
       skips_part_ = false;
@@ -126,16 +126,16 @@ class IaiCallgrindReader : public Reader {
     static const LazyRE2 kRow = {
         R"(([A-Za-z][^:\[]*?)(?: \[(\w+)\])?: +(\d[\d.]*)(\|\S+ +\(.*| +\(.*\))?)"};
     // Early versions print no old value, which makes a row look like any text.
-    const bool may_be_plain = plain_line_ + 1 == line.number ||
-                              (heading_line_ + 1 == line.number &&
-                               absl::StartsWith(text, "Instructions:"));
+    const bool may_be_plain =
+        plain_line_ + 1 == line.number ||
+        (heading_line_ + 1 == line.number && HasPrefix(text, "Instructions:"));
     std::string label, unit, digits, rest;
     if (!(may_be_plain || absl::StrContains(text, '|')) ||
         !Matches(text, kRow, &label, &unit, &digits, &rest) ||
         label == "Baselines") {
       return;
     }
-    if (!absl::StartsWith(rest, "|")) {
+    if (!HasPrefix(rest, "|")) {
       if (!may_be_plain) return;
       plain_line_ = line.number;
     } else if (heading_.suite.empty()) {
@@ -148,15 +148,15 @@ class IaiCallgrindReader : public Reader {
                  Number number) {
     in_use_ = true;
     if (!name_) name_ = cargo_.TakeName(heading_);
-    const bool is_share = absl::EndsWith(metric, "_rate");
+    const bool is_share = HasSuffix(metric, "_rate");
     Name name = name_->Auxiliary(
         tool_.empty() ? metric : absl::StrCat(tool_, "_", metric),
-        !unit.empty()                     ? unit
-        : is_share                        ? "%"
-        : absl::EndsWith(metric, "bytes") ? "B"
-                                          : "count",
-        absl::EndsWith(metric, "hit_rate") ? v1::DIRECTION_HIGHER_IS_BETTER
-                                           : v1::DIRECTION_LOWER_IS_BETTER);
+        !unit.empty()                ? unit
+        : is_share                   ? "%"
+        : HasSuffix(metric, "bytes") ? "B"
+                                     : "count",
+        HasSuffix(metric, "hit_rate") ? v1::DIRECTION_HIGHER_IS_BETTER
+                                      : v1::DIRECTION_LOWER_IS_BETTER);
     name.auxiliary =
         name.metric != "instructions" && name.metric != "estimated_cycles";
     if (name.metric == "instructions" && number.value == 0) {

@@ -10,6 +10,7 @@
 #include "absl/strings/strip.h"
 #include "core/formats/readers/jmh.h"
 #include "core/formats/registry.h"
+#include "core/formats/syntax/affixes.h"
 #include "core/formats/syntax/match.h"
 #include "core/formats/syntax/numbers.h"
 
@@ -17,9 +18,9 @@ namespace benchwatch::formats {
 namespace {
 
 std::string JmhMode(absl::string_view description) {
-  if (absl::StartsWith(description, "Throughput")) return "thrpt";
-  if (absl::StartsWith(description, "Average")) return "avgt";
-  return absl::StartsWith(description, "Sampling") ? "sample" : "ss";
+  if (HasPrefix(description, "Throughput")) return "thrpt";
+  if (HasPrefix(description, "Average")) return "avgt";
+  return HasPrefix(description, "Sampling") ? "sample" : "ss";
 }
 
 // JMH writes its locale's decimal mark, and groups no digits.
@@ -35,13 +36,13 @@ class JmhTextReader : public Reader {
     absl::string_view text = line.trimmed;
     if (absl::ConsumePrefix(&text, "# ")) return ReadHeading(text);
     if (name_.benchmark.empty()) return;
-    if (text == "<failure>" || absl::StartsWith(text, "<forked VM failed") ||
-        absl::StartsWith(text, "<failed to invoke the VM") ||
-        absl::EndsWith(text, ": <failure>")) {
+    if (text == "<failure>" || HasPrefix(text, "<forked VM failed") ||
+        HasPrefix(text, "<failed to invoke the VM") ||
+        HasSuffix(text, ": <failure>")) {
       Fail(text);
-    } else if (absl::StartsWith(text, "Result ")) {
+    } else if (HasPrefix(text, "Result ")) {
       running_ = measuring_ = false;
-    } else if (absl::StartsWith(text, "Iteration ") || awaits_score_) {
+    } else if (HasPrefix(text, "Iteration ") || awaits_score_) {
       ReadScore(line);
     } else if (measuring_ && absl::StrContains(text, kJmhAllocation)) {
       ReadAllocation(line);
@@ -66,12 +67,12 @@ class JmhTextReader : public Reader {
       running_ = failed_ = false;
     } else if (absl::ConsumePrefix(&text, "Parameters: (")) {
       ReadParameters(absl::StripSuffix(text, ")"));
-    } else if (absl::StartsWith(text, "Fork: ") && !name_.benchmark.empty()) {
+    } else if (HasPrefix(text, "Fork: ") && !name_.benchmark.empty()) {
       StartFork();
-    } else if (absl::StartsWith(text, "Warmup Iteration")) {
+    } else if (HasPrefix(text, "Warmup Iteration")) {
       measuring_ = awaits_score_ = false;
-      if (running_ && absl::EndsWith(text, "<failure>")) Fail("<failure>");
-    } else if (absl::StartsWith(text, "Run complete")) {
+      if (running_ && HasSuffix(text, "<failure>")) Fail("<failure>");
+    } else if (HasPrefix(text, "Run complete")) {
       Finish();
       name_ = {};
     }

@@ -8,6 +8,7 @@
 #include "absl/strings/match.h"
 #include "core/formats/readers/rspec.h"
 #include "core/formats/registry.h"
+#include "core/formats/syntax/affixes.h"
 #include "core/formats/syntax/match.h"
 #include "core/formats/syntax/numbers.h"
 #include "core/model/validate.h"
@@ -80,14 +81,14 @@ class RspecTextReader : public Reader {
     if (text[0] != 'P' && text[0] != 'T' && text[0] != 'F') return false;
     std::string total;
     std::string load;
-    if (absl::StartsWith(text, "Pending: (Failures listed")) {
+    if (HasPrefix(text, "Pending: (Failures listed")) {
       StartPart(Part::kPending);
-    } else if (absl::StartsWith(text, "Top ")) {
+    } else if (HasPrefix(text, "Top ")) {
       if (!absl::StrContains(text, " slowest example")) return false;
       StartPart(Matches(text, kProfile) ? Part::kProfile : Part::kOther);
     } else if (text == "Failures:") {
       part_ = Part::kOther;
-    } else if (absl::StartsWith(text, "Finished in ") &&
+    } else if (HasPrefix(text, "Finished in ") &&
                Matches(text, kFinished, &total, &load)) {
       StartPart(Part::kSummary);
       total_ = {RspecSeconds(total), line.number};
@@ -131,9 +132,9 @@ class RspecTextReader : public Reader {
     static const LazyRE2 kFailed = {
         R"(rspec ['"]?(.+?)(?::\d+|\[[\d:,]+\])['"]? # (.+))"};
     std::string file;
-    if (absl::EndsWith(line.trimmed, " occurred outside of examples")) {
+    if (HasSuffix(line.trimmed, " occurred outside of examples")) {
       broken_ = true;
-    } else if (absl::StartsWith(line.trimmed, "rspec ") &&
+    } else if (HasPrefix(line.trimmed, "rspec ") &&
                Matches(line.trimmed, kFailed, &file, &description_)) {
       Add(file, v1::STATUS_FAILED, {NAN, line.number});
     }

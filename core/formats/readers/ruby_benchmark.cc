@@ -2,11 +2,11 @@
 #include <cstdint>
 #include <string>
 
-#include "absl/strings/match.h"
 #include "absl/strings/strip.h"
 #include "core/formats/readers/crash_watch.h"
 #include "core/formats/readers/ruby_exception.h"
 #include "core/formats/registry.h"
+#include "core/formats/syntax/affixes.h"
 #include "core/formats/syntax/match.h"
 #include "core/formats/syntax/numbers.h"
 #include "core/model/series.h"
@@ -23,14 +23,14 @@ class RubyBenchmarkReader : public Reader {
     const absl::string_view text = line.trimmed;
     exception_.Read(text);
     running_.clear();
-    if (absl::StartsWith(text, "Rehearsal ---")) {
+    if (HasPrefix(text, "Rehearsal ---")) {
       rehearsing_ = true;
-    } else if (absl::StartsWith(text, "user ") && Matches(text, kHeading)) {
+    } else if (HasPrefix(text, "user ") && Matches(text, kHeading)) {
       rehearsing_ = false;
-    } else if (!absl::EndsWith(text, ")") || !ReadRow(line)) {
+    } else if (!ReadRow(line)) {
       if (crash_.Sees(line)) crash_message_ = std::string(text);
       // A label is padded, and printed before its benchmark runs.
-      if (line.number == last_line_ + 1 && absl::EndsWith(line.text, " ")) {
+      if (line.number == last_line_ + 1 && HasSuffix(line.text, " ")) {
         running_ = std::string(absl::StripSuffix(text, ":"));
       }
       return;
@@ -55,8 +55,15 @@ class RubyBenchmarkReader : public Reader {
   bool ReadRow(const Line& line) {
     static const LazyRE2 kRow = {
         R"((?:(.*?):? +)??(\d+\.\d{6}) +(\d+\.\d{6}) +\d+\.\d{6} \( *(\d+\.\d{6})\))"};
+    // The pattern is slow, and many lines end in a bracket.
+    constexpr absl::string_view kEnd = ".000000)";
+    const absl::string_view text = line.trimmed;
+    if (text.size() < kEnd.size() || text.back() != kEnd.back() ||
+        text[text.size() - kEnd.size()] != kEnd.front()) {
+      return false;
+    }
     std::string label, user, system, real;
-    if (!Matches(line.trimmed, kRow, &label, &user, &system, &real)) {
+    if (!Matches(text, kRow, &label, &user, &system, &real)) {
       return false;
     }
     if (rehearsing_) return true;

@@ -6,6 +6,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/string_view.h"
+#include "core/formats/syntax/affixes.h"
 
 namespace benchwatch::formats {
 
@@ -18,9 +19,9 @@ class RubyException {
 
   void Read(absl::string_view text) {
     if (in_library_) return;
-    if (absl::StartsWith(text, "from ")) {
+    if (HasPrefix(text, "from ")) {
       in_library_ = absl::StrContains(text, library_);
-    } else if (absl::EndsWith(text, ")") && absl::StrContains(text, ":in ")) {
+    } else if (HasSuffix(text, ")") && absl::StrContains(text, ":in ")) {
       message_ = std::string(text);
     }
   }

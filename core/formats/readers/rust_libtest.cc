@@ -5,6 +5,7 @@
 #include "absl/strings/match.h"
 #include "core/formats/readers/cargo_log.h"
 #include "core/formats/registry.h"
+#include "core/formats/syntax/affixes.h"
 #include "core/formats/syntax/match.h"
 #include "core/formats/syntax/numbers.h"
 #include "core/model/validate.h"
@@ -25,9 +26,9 @@ class LibtestReader : public Reader {
     }
     std::string rest;
     if (cargo_.Read(text)) return;
-    if (absl::StartsWith(text, "test result: ")) {
+    if (HasPrefix(text, "test result: ")) {
       running_.clear();
-    } else if (absl::StartsWith(text, "test ") &&
+    } else if (HasPrefix(text, "test ") &&
                Matches(text, kTest, &running_, &rest)) {
       ReadResult(rest, line.number);
     } else if (!running_.empty()) {
@@ -51,11 +52,11 @@ class LibtestReader : public Reader {
     std::string time;
     std::string unit;
     std::string rate;
-    if (text == "ok" || absl::StartsWith(text, "ok <")) {
+    if (text == "ok" || HasPrefix(text, "ok <")) {
       has_passed_test_ = true;
     } else if (text == "FAILED") {
       FailRunning();
-    } else if (text == "ignored" || absl::StartsWith(text, "ignored, ")) {
+    } else if (text == "ignored" || HasPrefix(text, "ignored, ")) {
       // cargo bench lists every ordinary test so.
     } else if (!absl::StrContains(text, "bench: ")) {
       return;

@@ -1,5 +1,6 @@
 #include "core/formats/syntax/json_finder.h"
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 #include <string>
@@ -31,6 +32,14 @@ std::optional<absl::string_view> StandardWord(absl::string_view word) {
 
 char CloserOf(char bracket) { return bracket == '{' ? '}' : ']'; }
 
+// Most of a log has none. This leaves the last character of `rest`.
+void SkipToBracket(absl::string_view& rest) {
+  const auto bracket = std::find_if(rest.begin(), rest.end() - 1, [](char c) {
+    return c == '{' || c == '[';
+  });
+  rest.remove_prefix(bracket - rest.begin());
+}
+
 std::string DescribeKeys(const Json& root) {
   std::string keys;
   for (const auto& [key, value] :
@@ -56,6 +65,7 @@ class JsonFinder : public Reader {
     for (absl::string_view rest = line.text; !rest.empty();
          rest.remove_prefix(1)) {
       if (broken_indent_) return;
+      if (open_.depth == 0) SkipToBracket(rest);
       TakeStretch(rest);
       const char c = rest.front();
       if (open_.depth > 0) {
