@@ -4,7 +4,9 @@
 //  1. Implement Forge in a file of this folder, as gitlab.cc does.
 //  2. Add its kind to services/runtime/destinations.{h,cc}, and to MakeForge.
 //  3. Give it a stand-in in tests/e2e/stand_ins.py, and a row in
-//  docs/alerts.md.
+//     docs/alerts.md.
+// That is enough for comments. "Where new things go" in docs/architecture.md
+// lists the rest: OIDC, the forge's CI, and the two `init` commands.
 #ifndef SERVICES_ALERTING_FORGES_FORGE_H_
 #define SERVICES_ALERTING_FORGES_FORGE_H_
 
