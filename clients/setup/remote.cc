@@ -1,5 +1,8 @@
 #include "clients/setup/remote.h"
 
+#include <array>
+
+#include "absl/strings/str_cat.h"
 #include "re2/re2.h"
 
 namespace benchwatch::setup {
@@ -9,10 +12,11 @@ absl::StatusOr<Remote> FindRemote(const ci::Git& git) {
   const std::string user = "(?:[^/]*@)?";
   const std::string host = R"((?:[\w.-]+|\[[\w:.]+\]))";
   const std::string path = R"(([\w.-]+(?:/[\w.-]+?)+?)(?:\.git)?/*)";
-  for (const std::string& start :
-       {"https?://" + user + "(" + host + R"((?::\d+)?)/)",
-        "(?:ssh|git)://" + user + "(" + host + R"()(?::\d+)?/)",
-        user + "(" + host + "):/?"}) {
+  const std::array starts = {
+      absl::StrCat("https?://", user, "(", host, R"((?::\d+)?)/)"),
+      absl::StrCat("(?:ssh|git)://", user, "(", host, R"()(?::\d+)?/)"),
+      absl::StrCat(user, "(", host, "):/?")};
+  for (const std::string& start : starts) {
     if (Remote remote;
         RE2::FullMatch(url, start + path, &remote.host, &remote.path)) {
       return remote;

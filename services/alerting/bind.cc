@@ -171,9 +171,10 @@ absl::Status BindRepository(runtime::Runtime& runtime,
     return absl::InvalidArgumentError(
         "give either a repository as OWNER/NAME, or `remove`");
   }
-  if (request.remove())
+  if (request.remove()) {
     return runtime::WriteProject(runtime.database, request.project(),
                                  RemoveBinding);
+  }
 
   const runtime::Config& config = runtime.config;
   ASSIGN_OR_RETURN(runtime::Destination forge, ChooseForge(config, request));

@@ -57,9 +57,10 @@ v1::RepositoryCheck CheckBinding(runtime::Runtime& runtime,
   v1::RepositoryCheck check;
   check.set_bound(true);
   check.mutable_repository()->set_name(binding.repository);
-  if (link)
+  if (link) {
     *check.mutable_repository() =
         DescribeRepository(link->destination, binding.repository_id);
+  }
   check.set_problem(std::string(found.message()));
   if (found.ok()) CheckWriting(*link, check);
   return check;
@@ -68,9 +69,10 @@ v1::RepositoryCheck CheckBinding(runtime::Runtime& runtime,
 // Empty if the project's jobs can use OIDC.
 std::string WhyNoOidc(const runtime::Config& config,
                       const std::optional<storage::Binding>& binding) {
-  if (!binding)
+  if (!binding) {
     return "the project is bound to no repository; run `benchwatch bind "
            "OWNER/NAME`";
+  }
   const auto owner = runtime::RequireAllowedOwner(config.forges, *binding);
   if (!owner.ok()) return std::string(owner.status().message());
   if (owner->account->oidc_issuer.empty())

@@ -13,9 +13,10 @@ absl::Status GetPullRequestSource(
     v1::GetPullRequestSourceResponse* response) {
   ASSIGN_OR_RETURN(const auto binding,
                    LoadBinding(runtime.database, request.project()));
-  if (!binding)
+  if (!binding) {
     return absl::FailedPreconditionError(
         "the project is bound to no repository");
+  }
   std::optional<Link> link;
   RETURN_IF_ERROR(LinkToBoundRepository(runtime.database, runtime.config,
                                         *binding, tokens, {}, link));

@@ -5,6 +5,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "benchwatch/v1/curation.pb.h"
 #include "clients/cli/files/input.h"
 #include "clients/cli/keep_until_exit.h"
 #include "core/model/status_macros.h"

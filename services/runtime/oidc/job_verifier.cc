@@ -31,9 +31,10 @@ absl::StatusOr<nlohmann::json> ReadSignedClaims(const std::string& token,
     return InvalidJobToken("must be signed with RS256");
   ASSIGN_OR_RETURN(const std::optional<std::string> key,
                    keys.Find(hints.key_id));
-  if (!key)
+  if (!key) {
     return InvalidJobToken(
         "names a key that its issuer does not have; get a new token");
+  }
   std::optional<nlohmann::json> claims = VerifyJwt(token, *key);
   if (!claims || TextMember(*claims, "iss") != hints.issuer) {
     return InvalidJobToken(

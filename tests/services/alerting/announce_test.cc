@@ -27,10 +27,10 @@ class AnnounceTest : public test::DatabaseTest {
     request.set_project("demo");
     request.set_incident_id(id);
     v1::AnnounceIncidentResponse response;
-    EXPECT_OK(AnnounceIncident(*database_,
-                               {{.name = "ours", .project = "demo"},
-                                {.name = "theirs", .project = "other"}},
-                               request, &response));
+    runtime::Config config;
+    config.destinations = {{.name = "ours", .project = "demo"},
+                           {.name = "theirs", .project = "other"}};
+    EXPECT_OK(AnnounceIncident(*database_, config, request, &response));
     const auto claim =
         Call(storage::ClaimTask, storage::Queue{runtime::kDeliverTopic, "ours"},
              absl::Hours(1))

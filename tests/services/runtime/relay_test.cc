@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/time/clock.h"
+#include "benchwatch/v1/run.pb.h"
 #include "tests/database/fixture.h"
 
 namespace benchwatch::runtime {
