@@ -28,8 +28,9 @@ class AnnounceTest : public test::DatabaseTest {
     request.set_incident_id(id);
     v1::AnnounceIncidentResponse response;
     runtime::Config config;
-    config.destinations = {{.name = "ours", .project = "demo"},
-                           {.name = "theirs", .project = "other"}};
+    config.destinations = {
+        {.name = "ours", .lane = "ours", .project = "demo"},
+        {.name = "theirs", .lane = "theirs", .project = "other"}};
     EXPECT_OK(AnnounceIncident(*database_, config, request, &response));
     const auto claim =
         Call(storage::ClaimTask, storage::Queue{runtime::kDeliverTopic, "ours"},
