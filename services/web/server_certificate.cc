@@ -14,14 +14,16 @@
 namespace benchwatch::web {
 namespace {
 
-void FreeChain(STACK_OF(X509) * chain) { sk_X509_pop_free(chain, X509_free); }
-
 // Or OpenSSL would ask for an encrypted key's password on the terminal.
 int NoPassword(char*, int, int, void*) { return -1; }
 
 }  // namespace
 
 struct ServerCertificate::Pair {
+  static void FreeChain(STACK_OF(X509) * chain) {
+    sk_X509_pop_free(chain, X509_free);
+  }
+
   // Parses `pem`. False if a part is missing, cut short or of another pair.
   bool Parse() {
     ERR_clear_error();
