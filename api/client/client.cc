@@ -65,7 +65,8 @@ absl::Status MergePart(grpc::ByteBuffer& part, Message& response) {
     return absl::OkStatus();
   }
   return model::WithReason(
-      absl::InternalError("the server's answer is damaged\nTry again."), kCallFailed);
+      absl::InternalError("the server's answer is damaged\nTry again."),
+      kCallFailed);
 }
 
 // An incident comes with each page that has one of its findings.

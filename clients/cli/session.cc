@@ -76,7 +76,7 @@ client::Options Session::ClientOptions(absl::Duration retry_for) {
           FlagOrVariable(server_, "BENCHWATCH_SERVER", client::kDefaultServer),
       .project = FlagOrVariable(project_, "BENCHWATCH_PROJECT", "default"),
       .token = GetVariable("BENCHWATCH_TOKEN"),
-          .token_source = ci::OidcTokenSource(ci::ProcessVariables()),
+      .token_source = ci::OidcTokenSource(ci::ProcessVariables()),
       .ca_file = FlagOrVariable(ca_file_, "BENCHWATCH_CA_FILE", ""),
       .retry_for = retry_for,
       .on_retry = [this] { console_.ShowProgress("Waiting for the server"); }};
