@@ -245,7 +245,8 @@ def test_every_service_is_reached_with_no_forwarding(stack):
     services = re.findall(r"^service (\w+) \{(.*?)^\}", protos, re.M | re.S)
     assert len(services) >= 6
     for service, body in services:
-        method = re.findall(r"rpc (\w+)", body)[-1]
+        for_users = [rpc for rpc in body.split("  rpc ")[1:] if "RIGHT_SERVICE" not in rpc]
+        method = for_users[-1].partition("(")[0]
         before = counts(method)
         answer = grpcurl(f"benchwatch.v1.{service}/{method}")
         assert answer.startswith("{") or "Code: InvalidArgument" in answer, answer
