@@ -4,7 +4,6 @@
 #include <openssl/hmac.h>
 
 #include <string>
-#include <utility>
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
@@ -51,8 +50,7 @@ absl::Status SendToWebhook(Sender& sender,
                      absl::StrCat(id, ".", now, ".", request.body)));
     request.headers.push_back("Webhook-Signature: v1," + signature);
   }
-  ASSIGN_OR_RETURN(const HttpResponse response,
-                   sender.Send(std::move(request)));
+  ASSIGN_OR_RETURN(const HttpResponse response, sender.Send(request));
   return sender.Check(response, "call the webhook");
 }
 
