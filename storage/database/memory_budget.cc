@@ -9,6 +9,7 @@ namespace {
 
 // By default glibc keeps what a thread has freed for that thread's arena, of
 // which there are eight for each core, and each would grow to a whole budget.
+// docs/performance.md has what this saves.
 void LetThreadsReuseMemory() {
 #ifdef __GLIBC__
   mallopt(M_ARENA_MAX, 2);

@@ -1,7 +1,5 @@
 #include "clients/cli/files/input.h"
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
@@ -240,9 +238,6 @@ absl::StatusOr<v1::Results> ReadHistory(const std::vector<std::string>& paths,
                                         Console& console,
                                         const std::string& repo,
                                         model::PackedRuns* packed) {
-  // Else each reading thread's heap grows by one system call for every page.
-  constexpr int kHeapStepBytes = 64 << 20;
-  mallopt(M_TOP_PAD, kHeapStepBytes);
   formats::ReadOptions history_options = options;
   history_options.in_history = history_options.reads_hardware = true;
   ResultsJoiner joiner;
