@@ -205,6 +205,16 @@ class Connection final : public Stream,
  private:
   bool IsHttp11() const { return parser_->get().version() >= 11; }
 
+  // Calls `use` with the TLS stream, or with the plain socket if there is none.
+  template <typename Use>
+  void WithStream(Use use) {
+    if (tls_) {
+      use(*tls_);
+    } else {
+      use(socket_);
+    }
+  }
+
   // For a worker: has the I/O thread start an operation, and waits for its end.
   template <typename Operation>
   ErrorCode Await(std::chrono::milliseconds time, Operation start) {
@@ -219,11 +229,7 @@ class Connection final : public Stream,
       if (server_.stopping) Close();
       handling_ = false;
       AwaitClient(time);
-      if (tls_) {
-        start(*tls_, done);
-      } else {
-        start(socket_, done);
-      }
+      WithStream([&](auto& stream) { start(stream, done); });
     });
     ended.WaitForNotification();
     return result;
@@ -286,11 +292,9 @@ class Connection final : public Stream,
     auto next = [self = shared_from_this()](ErrorCode error, size_t) {
       self->OnHeader(error);
     };
-    if (tls_) {
-      http::async_read_header(*tls_, buffer_, *parser_, std::move(next));
-    } else {
-      http::async_read_header(socket_, buffer_, *parser_, std::move(next));
-    }
+    WithStream([&](auto& stream) {
+      http::async_read_header(stream, buffer_, *parser_, std::move(next));
+    });
   }
 
   void OnHeader(ErrorCode error) {
@@ -406,11 +410,9 @@ class Connection final : public Stream,
     auto next = [self = shared_from_this()](ErrorCode error, size_t) {
       if (!error) self->OnSent();
     };
-    if (tls_) {
-      http::async_write(*tls_, response_, std::move(next));
-    } else {
-      http::async_write(socket_, response_, std::move(next));
-    }
+    WithStream([&](auto& stream) {
+      http::async_write(stream, response_, std::move(next));
+    });
   }
 
   void OnSent() {
