@@ -30,6 +30,8 @@ const std::map<std::string, v1::Right>& IntendedRights() {
   static const auto* const rights = new std::map<std::string, v1::Right>{
       {"ListProjects", v1::RIGHT_NONE},
       {"Compare", v1::RIGHT_READ},
+      {"DescribeCommits", v1::RIGHT_READ},
+      {"LocateRepository", v1::RIGHT_READ},
       {"DescribeServer", v1::RIGHT_READ},
       {"ExportCsv", v1::RIGHT_READ},
       {"GetIncident", v1::RIGHT_READ},
