@@ -28,9 +28,10 @@ absl::Status ValidateToken(const v1::Token& token, bool is_first) {
                      "each be text of at most ",
                      model::kMaxNameBytes, " bytes"));
   }
-  if (token.right() < v1::RIGHT_READ || token.right() > v1::RIGHT_ADMIN) {
+  if (token.right() != v1::RIGHT_READ && token.right() != v1::RIGHT_WRITE &&
+      token.right() != v1::RIGHT_TRIAGE && token.right() != v1::RIGHT_ADMIN) {
     return absl::InvalidArgumentError(
-        "a token's right must be read, write or admin");
+        "a token's right must be read, write, triage or admin");
   }
   if (!token.environment().empty() && token.right() != v1::RIGHT_WRITE) {
     return absl::InvalidArgumentError(

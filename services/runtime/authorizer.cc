@@ -77,8 +77,26 @@ const char* NameOfRight(v1::Right right) {
       return "read";
     case v1::RIGHT_WRITE:
       return "write";
+    case v1::RIGHT_TRIAGE:
+      return "triage";
     default:
       return "admin";
+  }
+}
+
+// Whether the holder of the right `held` may do what needs the right `needed`.
+bool IncludesRight(v1::Right held, v1::Right needed) {
+  switch (held) {
+    case v1::RIGHT_SERVICE:
+      return true;
+    case v1::RIGHT_ADMIN:
+      return needed != v1::RIGHT_SERVICE;
+    case v1::RIGHT_READ:
+    case v1::RIGHT_WRITE:
+    case v1::RIGHT_TRIAGE:
+      return needed == held || needed == v1::RIGHT_READ;
+    default:
+      return false;
   }
 }
 
@@ -189,7 +207,8 @@ absl::Status Authorizer::Require(const Identity& identity, v1::Right right,
   }
   const bool in_project =
       !identity.caller.project || *identity.caller.project == project;
-  if (right == v1::RIGHT_NONE || (in_project && identity.right >= right)) {
+  if (right == v1::RIGHT_NONE ||
+      (in_project && IncludesRight(identity.right, right))) {
     return absl::OkStatus();
   }
   if (right == v1::RIGHT_READ) {

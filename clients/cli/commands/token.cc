@@ -96,6 +96,7 @@ class TokenCommand : public Command {
             "read without one. All of this needs admin rights.",
         .examples = {
             {"For the CI jobs", "token create ci --rights write"},
+            {"For whoever is on duty", "token create ada --rights triage"},
             {"For a guest", "token create guest --rights read --expires 30d"},
             {"For a volunteer's machine",
              "token create pi --rights write --environment raspberry-pi-5"},
@@ -105,10 +106,12 @@ class TokenCommand : public Command {
   void AddFlags(Flags& flags) override {
     flags.AddChoice<v1::Right>(
         "--rights RIGHTS",
-        "read; write, which also adds runs; or admin, which also triages, "
-        "applies policy and manages tokens.",
+        "read; write, which also adds runs; triage, which reads, decides and "
+        "excludes runs; or admin, which does all that, applies policy and "
+        "manages tokens.",
         {{"read", v1::RIGHT_READ},
          {"write", v1::RIGHT_WRITE},
+         {"triage", v1::RIGHT_TRIAGE},
          {"admin", v1::RIGHT_ADMIN}},
         &right_);
     flags.AddText("--environment NAME",
@@ -152,7 +155,8 @@ class TokenCommand : public Command {
   absl::Status Create(const std::string& name, client::Client& server,
                       Session& session) const {
     if (right_ == v1::RIGHT_UNSPECIFIED) {
-      return absl::InvalidArgumentError("give --rights read, write or admin");
+      return absl::InvalidArgumentError(
+          "give --rights read, write, triage or admin");
     }
     v1::CreateTokenRequest request;
     request.mutable_token()->set_name(name);

@@ -47,17 +47,17 @@ const std::map<std::string, v1::Right>& IntendedRights() {
       {"ListTasks", v1::RIGHT_WRITE},
       {"SubmitRun", v1::RIGHT_WRITE},
       {"UploadRuns", v1::RIGHT_WRITE},
-      {"AddTriage", v1::RIGHT_ADMIN},
+      {"AddTriage", v1::RIGHT_TRIAGE},
       {"ApplyPolicy", v1::RIGHT_ADMIN},
       {"CreateToken", v1::RIGHT_ADMIN},
       {"DeleteData", v1::RIGHT_ADMIN},
-      {"ExcludeRun", v1::RIGHT_ADMIN},
+      {"ExcludeRun", v1::RIGHT_TRIAGE},
       {"ExportProject", v1::RIGHT_ADMIN},
       {"ImportProject", v1::RIGHT_ADMIN},
       {"ListTokens", v1::RIGHT_ADMIN},
       {"RenameEnvironment", v1::RIGHT_ADMIN},
       {"RenameProject", v1::RIGHT_ADMIN},
-      {"RestoreRun", v1::RIGHT_ADMIN},
+      {"RestoreRun", v1::RIGHT_TRIAGE},
       {"RetryTasks", v1::RIGHT_ADMIN},
       {"BindRepository", v1::RIGHT_ADMIN},
       {"CheckProject", v1::RIGHT_WRITE},
@@ -69,6 +69,11 @@ const std::map<std::string, v1::Right>& IntendedRights() {
       {"AnnouncePullRequest", v1::RIGHT_SERVICE},
   };
   return *rights;
+}
+
+bool IsMeantToPass(v1::Right held, v1::Right needs) {
+  if (held == v1::RIGHT_NONE || needs == v1::RIGHT_SERVICE) return false;
+  return held == needs || held == v1::RIGHT_ADMIN || needs == v1::RIGHT_READ;
 }
 
 std::vector<const MethodDescriptor*> EveryMethod() {
@@ -206,6 +211,7 @@ TEST_F(AccessTest, EveryMethodAdmitsJustThoseWithItsRightInItsProject) {
       {v1::RIGHT_NONE, ""},
       {v1::RIGHT_READ, NewSecret("mine", v1::RIGHT_READ)},
       {v1::RIGHT_WRITE, NewSecret("mine", v1::RIGHT_WRITE)},
+      {v1::RIGHT_TRIAGE, NewSecret("mine", v1::RIGHT_TRIAGE)},
       {v1::RIGHT_ADMIN, NewSecret("mine", v1::RIGHT_ADMIN)}};
   const std::vector<const MethodDescriptor*> methods = EveryMethod();
   EXPECT_EQ(methods.size(), IntendedRights().size());
@@ -219,7 +225,8 @@ TEST_F(AccessTest, EveryMethodAdmitsJustThoseWithItsRightInItsProject) {
     ASSERT_EQ(method->input_type()->FindFieldByNumber(1)->name(), "project");
     for (const auto& [right, secret] : secrets) {
       SCOPED_TRACE(v1::Right_Name(right));
-      EXPECT_EQ(IsAdmitted(*method, secret, Naming("mine")), right >= needs);
+      EXPECT_EQ(IsAdmitted(*method, secret, Naming("mine")),
+                IsMeantToPass(right, needs));
       EXPECT_FALSE(IsAdmitted(*method, secret, Naming("theirs")));
       EXPECT_FALSE(IsAdmitted(*method, secret, Naming("absent")));
       EXPECT_FALSE(
@@ -237,6 +244,7 @@ TEST_F(AccessTest, EveryHttpAddressAdmitsJustThoseWithItsRightInItsProject) {
       {v1::RIGHT_NONE, ""},
       {v1::RIGHT_READ, NewSecret("mine", v1::RIGHT_READ)},
       {v1::RIGHT_WRITE, NewSecret("mine", v1::RIGHT_WRITE)},
+      {v1::RIGHT_TRIAGE, NewSecret("mine", v1::RIGHT_TRIAGE)},
       {v1::RIGHT_ADMIN, NewSecret("mine", v1::RIGHT_ADMIN)}};
   std::map<std::string, v1::Right> intended = {
       {"/api/v1/history.csv", v1::RIGHT_READ},
@@ -278,7 +286,7 @@ TEST_F(AccessTest, EveryHttpAddressAdmitsJustThoseWithItsRightInItsProject) {
     if (needs == v1::RIGHT_NONE) continue;
     for (const auto& [right, secret] : secrets) {
       SCOPED_TRACE(v1::Right_Name(right));
-      EXPECT_EQ(is_admitted(secret, "mine"), right >= needs);
+      EXPECT_EQ(is_admitted(secret, "mine"), IsMeantToPass(right, needs));
       EXPECT_FALSE(is_admitted(secret, "theirs"));
       EXPECT_FALSE(is_admitted(secret, "absent"));
       EXPECT_EQ(is_admitted(secret, "open"), needs == v1::RIGHT_READ);
