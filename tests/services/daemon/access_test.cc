@@ -30,6 +30,7 @@ const std::map<std::string, v1::Right>& IntendedRights() {
   static const auto* const rights = new std::map<std::string, v1::Right>{
       {"ListProjects", v1::RIGHT_NONE},
       {"Compare", v1::RIGHT_READ},
+      {"CompareRuns", v1::RIGHT_READ},
       {"DescribeCommits", v1::RIGHT_READ},
       {"LocateRepository", v1::RIGHT_READ},
       {"DescribeServer", v1::RIGHT_READ},
@@ -61,6 +62,9 @@ const std::map<std::string, v1::Right>& IntendedRights() {
       {"RetryTasks", v1::RIGHT_ADMIN},
       {"BindRepository", v1::RIGHT_ADMIN},
       {"CheckProject", v1::RIGHT_WRITE},
+      {"GetStatusDelivery", v1::RIGHT_WRITE},
+      {"SetUpWebhook", v1::RIGHT_ADMIN},
+      {"ResolveRevision", v1::RIGHT_SERVICE},
       {"RevokeToken", v1::RIGHT_ADMIN},
       {"SetVisibility", v1::RIGHT_ADMIN},
       {"AnalyzeRuns", v1::RIGHT_SERVICE},
