@@ -29,11 +29,13 @@ constexpr absl::Duration kUploadTimeout = absl::Minutes(10);
 
 using Message = google::protobuf::Message;
 
-// Each method of the API has a request type of its own, in its own file.
+// Each method of the API has a request type of its own, in the file of its
+// service. A file with no service holds more requests of IngestionService.
 std::string PathOfMethod(const google::protobuf::Descriptor& request) {
-  const google::protobuf::ServiceDescriptor& service =
-      *request.file()->service(0);
-  return absl::StrCat("/", service.full_name(), "/",
+  const std::string service = request.file()->service_count() > 0
+                                  ? request.file()->service(0)->full_name()
+                                  : v1::IngestionService::service_full_name();
+  return absl::StrCat("/", service, "/",
                       absl::StripSuffix(request.name(), "Request"));
 }
 

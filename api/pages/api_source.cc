@@ -129,6 +129,18 @@ absl::StatusOr<html::SeriesList> ApiSource::HistoryAround(
   return list.series();
 }
 
+absl::StatusOr<v1::DescribeCommitsResponse> ApiSource::DescribeCommits(
+    const v1::DescribeCommitsRequest& request) {
+  return Call<v1::DescribeCommitsResponse>(request);
+}
+
+report::ForgeLinks ApiSource::LocateRepository() {
+  const auto found =
+      Call<v1::LocateRepositoryResponse>(v1::LocateRepositoryRequest());
+  return found.ok() ? report::ForgeLinks(found->forge(), found->url())
+                    : report::ForgeLinks();
+}
+
 absl::StatusOr<v1::Incident> ApiSource::GetIncident(int64_t id) {
   v1::GetIncidentRequest request;
   request.set_incident_id(id);

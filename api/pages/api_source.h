@@ -11,6 +11,7 @@
 #include "absl/time/time.h"
 #include "api/client/client.h"
 #include "core/pages/source.h"
+#include "core/report/forge_links.h"
 
 namespace benchwatch::pages {
 
@@ -32,12 +33,18 @@ class ApiSource final : public Source {
       const v1::ListIncidentsRequest& request, int limit) override;
   absl::StatusOr<html::SeriesList> HistoryAround(
       const v1::Finding& finding) override;
+  absl::StatusOr<v1::DescribeCommitsResponse> DescribeCommits(
+      const v1::DescribeCommitsRequest& request) override;
 
   // The series that is exactly `wanted`, whatever its unit. If there is none,
   // those of its benchmark that match the fields which it sets. May be empty.
   // `request` says which points they come with.
   absl::StatusOr<v1::ListHistoriesResponse> FindSeries(
       const v1::Series& wanted, v1::ListHistoriesRequest request);
+
+  // Empty if it is not known, or cannot be asked: a page is still of use then,
+  // and its own calls report what is wrong.
+  report::ForgeLinks LocateRepository();
 
   absl::StatusOr<v1::Incident> GetIncident(int64_t id);
 

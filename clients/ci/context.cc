@@ -15,6 +15,7 @@
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 #include "core/model/validate.h"
+#include "core/report/forge_links.h"
 #include "core/report/runs.h"
 
 namespace benchwatch::ci {
@@ -108,6 +109,15 @@ void RecordJob(const Overrides& overrides, const Job& job, Context& context) {
   }
 }
 
+// A job's address tells the repository on some services, and is the surer sign.
+void RecordRepository(const Git& git, Context& context) {
+  if (!report::ForgeLinks::OfRun(context.run).empty()) return;
+  const std::string address = report::AddressOfRemote(git.Remote());
+  if (address.empty()) return;
+  (*context.run.mutable_links())["repository"] =
+      Noted("repository", Shortened({address, "git"}), context);
+}
+
 void RecordMachine(const Overrides& overrides, const Variables& variables,
                    Context& context) {
   v1::Run& run = context.run;
@@ -157,6 +167,7 @@ absl::StatusOr<Context> FindContext(const Overrides& overrides,
   RecordPullRequest(place, context);
   RecordRenames(git, context);
   RecordJob(overrides, job, context);
+  RecordRepository(git, context);
   RecordMachine(overrides, variables, context);
   return context;
 }

@@ -40,11 +40,11 @@ std::string RootInWorkspace(const std::string& directory,
   return "";
 }
 
-// Reads "hash NUL parents NUL time NUL references NUL subject".
+// Reads "hash NUL parents NUL time NUL references NUL subject NUL author".
 std::optional<v1::Commit> ParseCommitLine(absl::string_view line) {
   constexpr size_t kMaxSubjectBytes = 200;
   const std::vector<absl::string_view> fields = absl::StrSplit(line, '\0');
-  if (fields.size() != 5) return std::nullopt;
+  if (fields.size() != 6) return std::nullopt;
   v1::Commit commit;
   commit.set_revision(std::string(fields[0]));
   for (const absl::string_view parent :
@@ -63,6 +63,7 @@ std::optional<v1::Commit> ParseCommitLine(absl::string_view line) {
     }
   }
   commit.set_subject(model::ToStorableText(fields[4], kMaxSubjectBytes));
+  commit.set_author(model::ToStorableText(fields[5], kMaxSubjectBytes));
   return commit;
 }
 
@@ -124,7 +125,7 @@ std::vector<v1::Commit> Git::Ancestry(const std::string& commit,
                                       int limit) const {
   const std::string log =
       Answer({"rev-list", "--first-parent", absl::StrCat("--max-count=", limit),
-              "--encoding=UTF-8", "--format=%H%x00%P%x00%ct%x00%D%x00%s",
+              "--encoding=UTF-8", "--format=%H%x00%P%x00%ct%x00%D%x00%s%x00%aN",
               commit, "--"});
   std::vector<v1::Commit> commits;
   for (const absl::string_view line : absl::StrSplit(log, '\n')) {
@@ -168,6 +169,10 @@ bool Git::IsDirty() const {
 std::string Git::CurrentBranch() const {
   return std::string(absl::StripPrefix(
       Answer({"symbolic-ref", "--quiet", "HEAD"}), kLocalRefs));
+}
+
+std::string Git::Remote() const {
+  return Answer({"config", "--get", "remote.origin.url"});
 }
 
 std::string Git::DefaultBranch() const {

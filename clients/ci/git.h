@@ -41,6 +41,8 @@ class Git {
 
   // Empty on a detached HEAD.
   std::string CurrentBranch() const;
+  // The remote's address as it was configured. It may hold a password.
+  std::string Remote() const;
   // What origin/HEAD names, else "main" or "master" if there is one.
   std::string DefaultBranch() const;
   // The remote's and the local tip of `branch`, as far as they exist.

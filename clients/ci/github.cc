@@ -152,12 +152,17 @@ Job GitHubActions(const Lookup& get) {
   trigger =
       FollowEvent(get("GITHUB_EVENT_NAME").value, event, trigger, own_branch);
   trigger.default_branch = event("/repository/default_branch");
-  if (job.build && get("GITHUB_REPOSITORY")) {
+  // Gitea's pages number the runs of each repository from 1.
+  const Fact page = get("GITEA_ACTIONS", "FORGEJO_ACTIONS")
+                        ? get("GITHUB_RUN_NUMBER")
+                        : job.build;
+  if (page && get("GITHUB_REPOSITORY")) {
     job.link = {absl::StrCat(get("GITHUB_SERVER_URL").value, "/",
                              get("GITHUB_REPOSITORY").value, "/actions/runs/",
-                             job.build.value),
-                job.build.source};
-    if (job.attempt && job.attempt.value != "1") {
+                             page.value),
+                page.source};
+    if (page.source == job.build.source && job.attempt &&
+        job.attempt.value != "1") {
       absl::StrAppend(&job.link.value, "/attempts/", job.attempt.value);
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/html/style.h"
+#include "core/report/characters.h"
 #include "core/report/links.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
@@ -59,6 +60,11 @@ HtmlTable::HtmlTable(const report::Table& table) : columns(table.columns) {
 void HtmlTable::LinkName(size_t row, const std::string& address) {
   Html& name = rows[row][LeadColumn(columns)];
   name = Link(address, name);
+}
+
+Html& HtmlTable::Cell(size_t row, const std::string& heading) {
+  return rows[row].at(std::ranges::find(columns, heading, &Column::heading) -
+                      columns.begin());
 }
 
 Html HtmlTable::Draw() const {
@@ -130,6 +136,37 @@ Html OmittedRemark(size_t rest, const std::string& noun, const Html& advice) {
 Html Chip(const std::string& address, const Html& label, bool current) {
   return Tag("a", {{"href", address}, {"aria-current", current ? "true" : ""}},
              label);
+}
+
+Html JoinHtmlFacts(const std::vector<Html>& facts) {
+  Html joined;
+  for (const Html& fact : facts) {
+    if (!fact.empty()) joined += {joined.empty() ? "" : " · ", fact};
+  }
+  return joined;
+}
+
+Html HiddenInputs(const FormFields& fields) {
+  Html inputs;
+  for (const auto& [name, value] : fields) {
+    if (value.empty()) continue;
+    inputs += EmptyTag("input",
+                       {{"type", "hidden"}, {"name", name}, {"value", value}});
+  }
+  return inputs;
+}
+
+Html SearchForm(const std::string& action, const FormFields& hidden,
+                const std::string& find) {
+  constexpr char kPrompt[] = "Words of a benchmark's name";
+  return Tag("form", {{"action", action}, {"role", "search"}},
+             {HiddenInputs(hidden),
+              EmptyTag("input", {{"type", "search"},
+                                 {"name", "find"},
+                                 {"value", report::Printable(find)},
+                                 {"placeholder", kPrompt},
+                                 {"aria-label", kPrompt}}),
+              Tag("button", {}, "Find")});
 }
 
 std::string Document(const Site& site, const std::string& title,

@@ -3,6 +3,7 @@
 #define CORE_HTML_LAYOUT_H_
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/html/markup.h"
@@ -17,6 +18,9 @@ struct HtmlTable {
 
   // Links the cell that names the row, such as its benchmark.
   void LinkName(size_t row, const std::string& address);
+
+  // `heading` must be that of a column.
+  Html& Cell(size_t row, const std::string& heading);
 
   // Nothing if there are no rows. A column of empty cells is left out. On a
   // phone, each row wraps, with its headings before its numbers.
@@ -50,6 +54,18 @@ Html OmittedRemark(size_t rest, const std::string& noun,
 
 // A link drawn as a button, one of a row of choices.
 Html Chip(const std::string& address, const Html& label, bool current);
+
+// As report::JoinFacts.
+Html JoinHtmlFacts(const std::vector<Html>& facts);
+
+using FormFields = std::vector<std::pair<std::string, std::string>>;
+
+// Inputs that a form sends along unseen. Empty values are left out.
+Html HiddenInputs(const FormFields& fields);
+
+// Asks the page `action` for the names with some words, as its `find`.
+Html SearchForm(const std::string& action, const FormFields& hidden,
+                const std::string& find);
 
 // A whole HTML document, which loads no other file. `title` may be empty.
 std::string Document(const Site& site, const std::string& title,

@@ -38,4 +38,14 @@ std::string Site::AddressOfIncident(int64_t id) const {
                 : AddressInFile(*this, AnchorOfIncident(id));
 }
 
+std::string Site::AddressOfRun(int64_t id) const {
+  return served && id > 0 ? report::RunPageLink(project, id) : "";
+}
+
+const v1::Commit& Site::CommitOf(const std::string& revision) const {
+  const auto found = commits.find(revision);
+  return found == commits.end() ? v1::Commit::default_instance()
+                                : found->second;
+}
+
 }  // namespace benchwatch::html

@@ -3,11 +3,15 @@
 #define CORE_HTML_SITE_H_
 
 #include <cstdint>
+#include <map>
 #include <set>
 #include <string>
+#include <utility>
 
+#include "benchwatch/v1/repository.pb.h"
 #include "benchwatch/v1/series.pb.h"
 #include "core/model/series.h"
+#include "core/report/forge_links.h"
 
 namespace benchwatch::html {
 
@@ -29,11 +33,18 @@ bool IsSameSeries(const A& a, const B& b) {
 std::string AnchorOf(const v1::Series& series);
 std::string AnchorOfIncident(int64_t id);
 
+// How many commits the page of a range lists.
+inline constexpr int kMostListedCommits = 1000;
+
 // Makes the links of a served page (URLs) or of a report file (anchors).
 struct Site {
   // These are empty where a file does not hold what is asked for.
   std::string AddressOf(const v1::Series& series) const;
   std::string AddressOfIncident(int64_t id) const;
+  std::string AddressOfRun(int64_t id) const;
+
+  // Empty unless `commits` has it.
+  const v1::Commit& CommitOf(const std::string& revision) const;
 
   // For a report on local files, this holds their names.
   std::string project;
@@ -43,6 +54,12 @@ struct Site {
   bool served = false;
   // The anchors that a file has.
   std::set<std::string> anchors;
+  // The project's repository. May be empty.
+  report::ForgeLinks forge;
+  // What is known of the commits that the page names, and of its ranges by
+  // their base and head. pages::CommitLoader fills them.
+  std::map<std::string, v1::Commit> commits;
+  std::map<std::pair<std::string, std::string>, v1::CommitRange> ranges;
 };
 
 }  // namespace benchwatch::html

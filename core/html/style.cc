@@ -95,6 +95,10 @@ input, button {
 input { flex: 1; min-width: 0; }
 button { cursor: pointer; flex: none; }
 
+dl { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: .25rem 1.2rem; }
+dt { color: var(--faint); }
+dd { margin: 0; }
+
 .card.rows { padding: 0; overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; font-size: .9rem; }
 th { color: var(--faint); font-weight: 500; font-size: .8rem; text-align: left; }

@@ -60,6 +60,10 @@ bool MergeCommit(const v1::Commit& update, v1::Commit* known) {
     known->set_subject(update.subject());
     changed = true;
   }
+  if (update.author() > known->author()) {
+    known->set_author(update.author());
+    changed = true;
+  }
   auto& tags = *known->mutable_tags();
   for (const std::string& tag : update.tags()) {
     if (std::ranges::find(tags, tag) != tags.end()) continue;

@@ -36,7 +36,7 @@ bool HasBareAncestry(const v1::Run& run) {
   return std::ranges::all_of(run.ancestry(), [&](const v1::Commit& commit) {
     return commit.revision() == run.commit() && commit.parents().empty() &&
            !commit.has_time() && commit.subject().empty() &&
-           commit.tags().empty();
+           commit.author().empty() && commit.tags().empty();
   });
 }
 

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "absl/strings/ascii.h"
+#include "core/model/text.h"
+
 namespace benchwatch::model {
 namespace {
 
@@ -30,6 +33,16 @@ std::string ToNfc(std::string text) {
 
 bool IsNfc(absl::string_view text) {
   return IsBelowCombiningMarks(text) || ToNfc(std::string(text)) == text;
+}
+
+std::string FoldCase(absl::string_view text) {
+  if (std::ranges::all_of(text, absl::ascii_isascii))
+    return absl::AsciiStrToLower(text);
+  const std::string valid = ToStorableText(text);
+  std::string folded;
+  for (absl::string_view rest = valid; !rest.empty();)
+    folded += EncodeCharacter(utf8proc_tolower(CodeOf(TakeCharacter(rest))));
+  return folded;
 }
 
 int ColumnsOfCode(uint32_t code) { return utf8proc_charwidth(code); }

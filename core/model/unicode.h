@@ -16,6 +16,9 @@ std::string ToNfc(std::string text);
 // Quick for ASCII and Latin text.
 bool IsNfc(absl::string_view text);
 
+// `text` in lower case, for comparing it whatever its case.
+std::string FoldCase(absl::string_view text);
+
 // The columns that a terminal gives the code point: 0, 1 or 2.
 int ColumnsOfCode(uint32_t code);
 

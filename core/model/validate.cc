@@ -172,7 +172,8 @@ absl::Status ValidateProjectName(absl::string_view name) {
 absl::Status ValidateCommit(const v1::Commit& commit) {
   RETURN_IF_ERROR(Require(!commit.revision().empty(),
                           "revision is empty; give the hash of the commit"));
-  RETURN_IF_ERROR(CheckNames({{"revision", commit.revision()}}));
+  RETURN_IF_ERROR(CheckNames(
+      {{"revision", commit.revision()}, {"author", commit.author()}}));
   RETURN_IF_ERROR(CheckText("subject", commit.subject(), kMaxTextBytes));
   RETURN_IF_ERROR(CheckTime("time", commit.time()));
   RETURN_IF_ERROR(CheckCount("parents", commit.parents_size(), kMaxMapEntries));

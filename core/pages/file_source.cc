@@ -7,6 +7,7 @@
 #include "core/model/name_matcher.h"
 #include "core/model/series.h"
 #include "core/model/status_macros.h"
+#include "core/query/commits.h"
 #include "core/query/detect.h"
 #include "core/query/histories.h"
 #include "core/report/findings.h"
@@ -39,7 +40,7 @@ void NumberIncidents(v1::Detection& detection) {
 
 absl::StatusOr<FileSource> FileSource::Create(query::RunStore& store,
                                               const std::string& branch) {
-  FileSource source;
+  FileSource source(store);
   ASSIGN_OR_RETURN(source.detection_, query::Detect(store, branch));
   NumberIncidents(source.detection_);
   v1::ListHistoriesRequest request;
@@ -106,6 +107,13 @@ absl::StatusOr<html::SeriesList> FileSource::HistoryAround(
   if (found != indices_.end())
     *list.Add() = html::PointsAround(all_.series(found->second), finding);
   return list;
+}
+
+absl::StatusOr<v1::DescribeCommitsResponse> FileSource::DescribeCommits(
+    const v1::DescribeCommitsRequest& request) {
+  v1::DescribeCommitsRequest on_branch = request;
+  on_branch.set_branch(all_.branch());
+  return query::DescribeCommits(*store_, on_branch);
 }
 
 }  // namespace benchwatch::pages

@@ -16,7 +16,7 @@ namespace benchwatch::pages {
 class FileSource final : public Source {
  public:
   // Runs the detector, and numbers the incidents from the oldest. An empty
-  // `branch` means the default one.
+  // `branch` means the default one. `store` must outlive it.
   static absl::StatusOr<FileSource> Create(query::RunStore& store,
                                            const std::string& branch);
 
@@ -29,10 +29,13 @@ class FileSource final : public Source {
       const v1::ListIncidentsRequest& request, int limit) override;
   absl::StatusOr<html::SeriesList> HistoryAround(
       const v1::Finding& finding) override;
+  absl::StatusOr<v1::DescribeCommitsResponse> DescribeCommits(
+      const v1::DescribeCommitsRequest& request) override;
 
  private:
-  FileSource() = default;
+  explicit FileSource(query::RunStore& store) : store_(&store) {}
 
+  query::RunStore* store_;
   v1::Detection detection_;
   v1::ListHistoriesResponse all_;
   // Each series' index in `all_`, by its environment and its SeriesKey.

@@ -88,7 +88,7 @@ absl::StatusOr<html::Overview> LoadProject(Source& source,
   overview.partial = !query.find.empty() || !query.page_token.empty();
   if (!overview.partial) RETURN_IF_ERROR(AddNewestIncidents(source, overview));
   v1::ListHistoriesRequest request;
-  request.set_benchmark(query.find);
+  request.set_search(query.find);
   request.set_point_limit(html::kTrendLength);
   request.set_page_token(query.page_token);
   ASSIGN_OR_RETURN(

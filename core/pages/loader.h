@@ -14,7 +14,7 @@ namespace benchwatch::pages {
 
 // What a project's page is to show. With nothing set, the start of each list.
 struct ProjectQuery {
-  // Only the benchmarks whose names contain this.
+  // Only the benchmarks whose names have these words.
   std::string find;
   // Only the incidents in this state.
   v1::State state = v1::STATE_UNSPECIFIED;

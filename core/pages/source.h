@@ -5,20 +5,28 @@
 #include "absl/status/statusor.h"
 #include "benchwatch/v1/finding.pb.h"
 #include "benchwatch/v1/ingestion.pb.h"
+#include "benchwatch/v1/repository.pb.h"
 #include "benchwatch/v1/statistics.pb.h"
 #include "core/html/pages/incident_page.h"
 
 namespace benchwatch::pages {
+
+// Knows a project's commits. Requests need no project or branch.
+class CommitSource {
+ public:
+  virtual ~CommitSource() = default;
+
+  virtual absl::StatusOr<v1::DescribeCommitsResponse> DescribeCommits(
+      const v1::DescribeCommitsRequest& request) = 0;
+};
 
 // One branch of one project. FileSource reads result files, and ApiSource (in
 // api/pages) asks a server, with the rights of one token.
 //
 // Requests need no project, branch or page size. Where `limit` cuts a list
 // short, its next_page_token is not empty. Not thread-safe.
-class Source {
+class Source : public CommitSource {
  public:
-  virtual ~Source() = default;
-
   // Each series may have more points than the request asks for.
   virtual absl::StatusOr<v1::ListHistoriesResponse> ListSeries(
       const v1::ListHistoriesRequest& request, int limit) = 0;

@@ -14,10 +14,12 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
+#include "core/model/natural_order.h"
 #include "core/model/series.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 #include "core/model/unicode.h"
+#include "core/model/word_search.h"
 #include "core/policy/rules.h"
 #include "core/query/lineage.h"
 #include "core/query/series_listing.h"
@@ -56,7 +58,8 @@ class HistoryLister {
       : store_(store),
         index_(store.index()),
         request_(request),
-        listing_(listing) {}
+        listing_(listing),
+        search_(request.search()) {}
 
   // Up to `count` of the series that the request names, from `offset` on.
   absl::StatusOr<std::vector<ListedSeries>> List(int64_t offset,
@@ -65,13 +68,15 @@ class HistoryLister {
                      ParseWantedParameters(request_));
     const std::string wanted = model::ToNfc(request_.benchmark());
     const absl::Span<const Name> all = listing_.names();
-    const auto exact = std::ranges::equal_range(all, absl::string_view(wanted),
-                                                {}, &Name::benchmark);
+    const auto exact =
+        std::ranges::equal_range(all, absl::string_view(wanted),
+                                 model::NaturallyBefore, &Name::benchmark);
     const absl::Span<const Name> names =
         exact.empty() ? all : absl::MakeConstSpan(exact.begin(), exact.end());
     const std::string part = exact.empty() ? absl::AsciiStrToLower(wanted) : "";
     const bool filters = !request_.suite().empty() ||
-                         !request_.metric().empty() || !parameters.empty();
+                         !request_.metric().empty() || !parameters.empty() ||
+                         !search_.empty();
     std::vector<ListedSeries> listed;
     for (auto name = names.begin();
          name != names.end() && std::ssize(listed) < count;) {
@@ -83,7 +88,7 @@ class HistoryLister {
            !absl::StrContains(absl::AsciiStrToLower(first.benchmark), part))) {
         continue;
       }
-      if (filters && !PassesFilters(first.key, parameters)) continue;
+      if (filters && !PassesFilters(first, parameters)) continue;
       if (offset > 0) {
         --offset;
         continue;
@@ -116,11 +121,12 @@ class HistoryLister {
  private:
   using Name = SeriesListing::Name;
 
-  bool PassesFilters(absl::string_view key,
+  bool PassesFilters(const Name& name,
                      const model::StringMap& parameters) const {
     v1::Series series;
-    model::ParseSeriesKey(key, &series);
-    return (request_.suite().empty() || request_.suite() == series.suite()) &&
+    model::ParseSeriesKey(name.key, &series);
+    return search_.FindsSeries(series, name.environment) &&
+           (request_.suite().empty() || request_.suite() == series.suite()) &&
            (request_.metric().empty() ||
             request_.metric() == series.metric()) &&
            std::ranges::all_of(parameters, [&](const auto& wanted) {
@@ -177,6 +183,7 @@ class HistoryLister {
   const Index& index_;
   const v1::ListHistoriesRequest& request_;
   const SeriesListing& listing_;
+  const model::WordSearch search_;
 };
 
 }  // namespace

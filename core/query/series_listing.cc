@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <iterator>
-#include <tuple>
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
+#include "core/model/natural_order.h"
 #include "core/model/series_keys.h"
 #include "core/query/renamed_series.h"
 
@@ -42,8 +42,12 @@ SeriesListing::SeriesListing(const Index& index,
     }
     for (Name& name : names_) name.auxiliary = !gating.contains(name.key);
   }
-  std::ranges::sort(names_, {}, [](const Name& name) {
-    return std::tie(name.benchmark, name.auxiliary, name.key, name.environment);
+  std::ranges::sort(names_, [](const Name& a, const Name& b) {
+    if (a.benchmark != b.benchmark)
+      return model::NaturallyBefore(a.benchmark, b.benchmark);
+    if (a.auxiliary != b.auxiliary) return b.auxiliary;
+    return a.key != b.key ? model::NaturallyBefore(a.key, b.key)
+                          : a.environment < b.environment;
   });
   for (size_t i = 1; i < names_.size(); ++i) {
     names_[i].continues = names_[i].key == names_[i - 1].key &&

@@ -45,8 +45,8 @@ class SeriesListing {
     return environments_;
   }
 
-  // By benchmark, the gating metric first. The ids of one series are
-  // neighbours.
+  // By benchmark in natural order, the gating metric first. The ids of one
+  // series are neighbours.
   absl::Span<const Name> names() const { return names_; }
 
  private:

@@ -1,1 +1,1 @@
-benchwatch_library(core_model deps::csv)
+benchwatch_library(core_model deps::csv deps::re2)

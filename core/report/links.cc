@@ -64,4 +64,14 @@ std::string RunLink(absl::string_view project, int64_t run_id) {
   return absl::StrCat(PageLink("comparison", project), "&run=", run_id);
 }
 
+std::string RunPageLink(absl::string_view project, int64_t run_id) {
+  return absl::StrCat(PageLink("run", project), "&id=", run_id);
+}
+
+std::string CommitsLink(absl::string_view project, absl::string_view branch,
+                        absl::string_view base, absl::string_view head) {
+  return absl::StrCat(PageLink("commits", project), QueryPart("base", base),
+                      QueryPart("head", head), QueryPart("branch", branch));
+}
+
 }  // namespace benchwatch::report

@@ -28,6 +28,11 @@ std::string PullRequestLink(absl::string_view project, int number,
                             absl::string_view head);
 // A run against its baseline.
 std::string RunLink(absl::string_view project, int64_t run_id);
+// A run by itself.
+std::string RunPageLink(absl::string_view project, int64_t run_id);
+// The commits after `base` up to `head`; with no `base`, just `head`.
+std::string CommitsLink(absl::string_view project, absl::string_view branch,
+                        absl::string_view base, absl::string_view head);
 
 }  // namespace benchwatch::report
 

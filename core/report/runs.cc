@@ -132,6 +132,12 @@ std::string DescribeShard(const v1::Run& run) {
              : absl::StrCat(run.shard(), "/", run.shard_count());
 }
 
+std::string Prefixed(absl::string_view prefix, const std::string& value) {
+  return value.empty() ? "" : absl::StrCat(prefix, value);
+}
+
+}  // namespace
+
 std::string DescribeExclusion(const v1::Run& run) {
   if (!run.has_exclusion()) return "";
   const v1::Exclusion& exclusion = run.exclusion();
@@ -139,12 +145,6 @@ std::string DescribeExclusion(const v1::Run& run) {
                       FormatDate(exclusion.create_time()), ": ",
                       exclusion.reason());
 }
-
-std::string Prefixed(absl::string_view prefix, const std::string& value) {
-  return value.empty() ? "" : absl::StrCat(prefix, value);
-}
-
-}  // namespace
 
 std::string DescribeHardware(const v1::Hardware& hardware) {
   return JoinFacts(
@@ -206,10 +206,10 @@ void RenderResults(const v1::Results& results, bool all, Page& page) {
   RenderMeasurements(run, all, page);
 }
 
-void RenderRun(const v1::Run& run, bool all, Page& page) {
-  Table facts{.columns = {{}, {.layout = Column::kProse}}};
-  const auto add = [&facts](absl::string_view name, const std::string& value) {
-    if (!value.empty()) facts.Add({{name, Tone::kFaint}, value});
+std::vector<RunFact> ListRunFacts(const v1::Run& run) {
+  std::vector<RunFact> facts;
+  const auto add = [&facts](const char* name, const std::string& value) {
+    if (!value.empty()) facts.push_back({name, value});
   };
   const v1::PullRequest& pull = run.pull_request();
   add("run", run.id() > 0 ? absl::StrCat(run.id()) : "");
@@ -217,6 +217,7 @@ void RenderRun(const v1::Run& run, bool all, Page& page) {
   add("request id", run.request_id());
   add("commit",
       run.commit() + (run.dirty() ? ", with uncommitted changes" : ""));
+  add("paired with", run.paired_base());
   add("branch", run.branch());
   add("pull request",
       JoinFacts({pull.number() > 0 ? absl::StrCat(pull.number()) : "",
@@ -239,6 +240,13 @@ void RenderRun(const v1::Run& run, bool all, Page& page) {
       add(kind, absl::StrCat(key, "=", value));
     }
   }
+  return facts;
+}
+
+void RenderRun(const v1::Run& run, bool all, Page& page) {
+  Table facts{.columns = {{}, {.layout = Column::kProse}}};
+  for (const auto& [name, value] : ListRunFacts(run))
+    facts.Add({{name, Tone::kFaint}, value});
   page.AddTable(facts);
   page.AddGap();
   RenderMeasurements(run, all, page);

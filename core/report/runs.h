@@ -3,6 +3,7 @@
 #define CORE_REPORT_RUNS_H_
 
 #include <string>
+#include <vector>
 
 #include "benchwatch/v1/run.pb.h"
 #include "core/model/history.h"
@@ -23,7 +24,18 @@ void RenderMeasurements(const v1::Run& run, bool all, Page& page);
 // What was understood of files: one run's measurements, or a history's series.
 void RenderResults(const v1::Results& results, bool all, Page& page);
 
-// All that a run says of itself, and its measurements.
+// "by ada on 2024-03-01: a noisy neighbour". Empty unless it is excluded.
+std::string DescribeExclusion(const v1::Run& run);
+
+struct RunFact {
+  std::string name;
+  std::string value;
+};
+
+// All that a run says of itself.
+std::vector<RunFact> ListRunFacts(const v1::Run& run);
+
+// Those facts, and its measurements.
 void RenderRun(const v1::Run& run, bool all, Page& page);
 
 // One line a run.

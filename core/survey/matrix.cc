@@ -9,8 +9,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "core/model/natural_order.h"
 #include "core/model/normalize.h"
 #include "core/model/series.h"
 #include "core/model/status_macros.h"
@@ -23,21 +23,15 @@
 namespace benchwatch::survey {
 namespace {
 
-// Sorts as `text` does, but with each number by its size: 2 before 16.
-std::string NaturalOrderKey(absl::string_view text) {
-  std::string key;
-  while (!text.empty()) {
-    const size_t digits =
-        std::ranges::find_if_not(text, absl::ascii_isdigit) - text.begin();
-    if (digits > 0) {
-      key += {'0', static_cast<char>(std::min<size_t>(digits, 127))};
-    }
-    const size_t length = std::max<size_t>(digits, 1);
-    absl::StrAppend(&key, text.substr(0, length));
-    text.remove_prefix(length);
+// A SeriesKey and an environment.
+using RowName = std::pair<std::string, std::string>;
+
+struct RowNameOrder {
+  bool operator()(const RowName& a, const RowName& b) const {
+    const int order = model::CompareNaturally(a.first, b.first);
+    return order != 0 ? order < 0 : a.second < b.second;
   }
-  return key;
-}
+};
 
 // A row while its trials are gathered.
 struct DraftRow {
@@ -56,10 +50,10 @@ struct DraftRow {
 
 std::vector<DraftRow> GatherRows(const model::Runs& runs, const Axis& axis,
                                  const Filter& filter) {
-  std::map<std::pair<std::string, std::string>, DraftRow> by_key;
+  std::map<RowName, DraftRow, RowNameOrder> by_key;
   const auto find_row = [&](v1::MatrixRow row) {
-    const auto [found, added] = by_key.try_emplace(
-        {NaturalOrderKey(model::SeriesKey(row)), row.environment()});
+    const auto [found, added] =
+        by_key.try_emplace({model::SeriesKey(row), row.environment()});
     if (added) found->second.row = std::move(row);
     return &found->second;
   };
@@ -140,11 +134,11 @@ absl::StatusOr<std::vector<std::string>> OrderColumns(
   const std::string& baseline =
       options.baseline.empty() ? usual_baseline : options.baseline;
   std::vector<std::string> ordered(names.begin(), names.end());
-  std::ranges::sort(ordered, {}, [&](const std::string& name) {
+  std::ranges::sort(ordered, model::NaturallyBefore);
+  std::ranges::stable_sort(ordered, {}, [&](const std::string& name) {
     return std::tuple(
         baseline.empty() || name != baseline,
-        std::ranges::find(options.order, name) - options.order.begin(),
-        NaturalOrderKey(name));
+        std::ranges::find(options.order, name) - options.order.begin());
   });
   // A baseline that only failed would leave no ratio among the others.
   const auto usable = std::ranges::find_if(

@@ -4,8 +4,10 @@
 
 #include "core/model/status_macros.h"
 #include "core/query/branches.h"
+#include "core/query/commits.h"
 #include "core/query/histories.h"
 #include "core/query/selection.h"
+#include "services/runtime/repository.h"
 #include "services/runtime/rpc.h"
 #include "storage/runs/postgres_store.h"
 #include "storage/runs/runs.h"
@@ -90,6 +92,36 @@ absl::Status ListBranches(storage::Database& database,
       response->set_next_page_token(
           paging.Token({{.id = paging.from_id() + paging.size()}}));
     }
+    return absl::OkStatus();
+  };
+  return runtime::ReadStore(database, request.project(), read);
+}
+
+absl::Status LocateRepository(storage::Database& database,
+                              const runtime::Config& config,
+                              const v1::LocateRepositoryRequest& request,
+                              v1::LocateRepositoryResponse* response) {
+  const auto read = [&](storage::Transaction& transaction,
+                        const storage::Project& project) -> absl::Status {
+    ASSIGN_OR_RETURN(const report::ForgeLinks links,
+                     runtime::LocateRepository(transaction, config, project));
+    response->set_forge(links.forge());
+    response->set_url(links.url());
+    return absl::OkStatus();
+  };
+  return runtime::ReadProject(database, request.project(), read);
+}
+
+absl::Status DescribeCommits(storage::Database& database,
+                             const v1::DescribeCommitsRequest& request,
+                             v1::DescribeCommitsResponse* response) {
+  if (request.revisions_size() > 1000 || request.ranges_size() > 100) {
+    return absl::InvalidArgumentError(
+        "too many commits are asked for; give at most 1000 revisions and 100 "
+        "ranges in one call");
+  }
+  const auto read = [&](storage::PostgresStore& store) -> absl::Status {
+    ASSIGN_OR_RETURN(*response, query::DescribeCommits(store, request));
     return absl::OkStatus();
   };
   return runtime::ReadStore(database, request.project(), read);

@@ -4,6 +4,7 @@
 
 #include "absl/status/status.h"
 #include "benchwatch/v1/ingestion.pb.h"
+#include "services/runtime/config.h"
 #include "storage/database/database.h"
 
 namespace benchwatch::ingestion {
@@ -20,6 +21,13 @@ absl::Status ListHistories(storage::Database& database,
 absl::Status ListBranches(storage::Database& database,
                           const v1::ListBranchesRequest& request,
                           v1::ListBranchesResponse* response);
+absl::Status LocateRepository(storage::Database& database,
+                              const runtime::Config& config,
+                              const v1::LocateRepositoryRequest& request,
+                              v1::LocateRepositoryResponse* response);
+absl::Status DescribeCommits(storage::Database& database,
+                             const v1::DescribeCommitsRequest& request,
+                             v1::DescribeCommitsResponse* response);
 
 }  // namespace benchwatch::ingestion
 

@@ -94,6 +94,21 @@ class IngestionService final : public v1::IngestionService::Service {
                                                    response));
   }
 
+  grpc::Status LocateRepository(
+      grpc::ServerContext* context, const v1::LocateRepositoryRequest* request,
+      v1::LocateRepositoryResponse* response) override {
+    return Answer(
+        context, ingestion::LocateRepository(runtime_.database, runtime_.config,
+                                             *request, response));
+  }
+
+  grpc::Status DescribeCommits(grpc::ServerContext* context,
+                               const v1::DescribeCommitsRequest* request,
+                               v1::DescribeCommitsResponse* response) override {
+    return Answer(context, ingestion::DescribeCommits(runtime_.database,
+                                                      *request, response));
+  }
+
   grpc::Status ListProjects(grpc::ServerContext* context,
                             const v1::ListProjectsRequest* request,
                             v1::ListProjectsResponse* response) override {

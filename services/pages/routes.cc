@@ -18,6 +18,7 @@
 #include "core/model/text.h"
 #include "core/pages/loader.h"
 #include "services/pages/query.h"
+#include "services/pages/run_pages.h"
 
 namespace benchwatch::pages {
 namespace {
@@ -122,11 +123,11 @@ Answer MakePage(runtime::Runtime& runtime, const HttpRequest& request,
                 PageMaker maker) {
   RETURN_IF_ERROR(CheckQueryText(request));
   // A client needs a project, even for the one call that has none.
-  const html::Site site{.project = maker == AnswerProjects
-                                       ? "any"
-                                       : QueryText(request, "project"),
-                        .branch = QueryText(request, "branch"),
-                        .served = true};
+  html::Site site{.project = maker == AnswerProjects
+                                 ? "any"
+                                 : QueryText(request, "project"),
+                  .branch = QueryText(request, "branch"),
+                  .served = true};
   if (site.project.empty()) {
     return absl::InvalidArgumentError(
         "Choose a project: add project=NAME to the address.");
@@ -138,6 +139,7 @@ Answer MakePage(runtime::Runtime& runtime, const HttpRequest& request,
   ASSIGN_OR_RETURN(client::Client api,
                    runtime.ClientFor(site.project, request.token));
   ApiSource source(api, site.branch, kTimeForAPage);
+  if (maker != AnswerProjects) site.forge = source.LocateRepository();
   return maker(request, site, source);
 }
 
@@ -216,6 +218,8 @@ std::vector<runtime::HttpRoute> MakeRoutes(runtime::Runtime& runtime) {
           MakeRoute(runtime, "/project", AnswerProject),
           MakeRoute(runtime, "/incident", AnswerIncident),
           MakeRoute(runtime, "/series", AnswerSeries),
+          MakeRoute(runtime, "/run", AnswerRun),
+          MakeRoute(runtime, "/commits", AnswerCommits),
           MakeRoute(runtime, "/comparison", AnswerComparison)};
 }
 

@@ -151,6 +151,13 @@ std::string Destination::Host() const {
   return has_api_host ? std::string(absl::StripPrefix(host, "api.")) : host;
 }
 
+std::string Destination::WebRoot() const {
+  std::string scheme;
+  std::string path;
+  RE2::FullMatch(url, R"((https?://)[^/]*(.*?)(?:/api/v\d)?)", &scheme, &path);
+  return scheme + Host() + path;
+}
+
 absl::StatusOr<Destination> ReadAccess(toml::Table& table) {
   const std::string kind = table.Text("kind").value_or("");
   const auto* const known =

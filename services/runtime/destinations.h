@@ -50,6 +50,8 @@ struct Destination {
   bool SharesForgeWith(const Destination& other) const;
   // The forge's host as its users know it, with any port: "github.com".
   std::string Host() const;
+  // Where the forge's pages begin: "https://github.com".
+  std::string WebRoot() const;
 
   bool Follows(absl::string_view project_name) const {
     return project == "*" || project == project_name;

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/model/text.h"
+#include "core/report/forge_links.h"
 
 namespace benchwatch::cli {
 
@@ -15,6 +16,7 @@ absl::Status Checkout::Require(const std::string& revision) const {
 
 absl::Status Checkout::AddAncestry(model::Runs& runs) const {
   constexpr int kAncestors = 50;
+  const std::string repository = report::AddressOfRemote(git_.Remote());
   bool has_any = false;
   for (v1::Run& run : runs) {
     const std::optional<std::string> hash = git_.Resolve(run.commit());
@@ -23,6 +25,8 @@ absl::Status Checkout::AddAncestry(model::Runs& runs) const {
     run.mutable_ancestry()->Assign(ancestry.begin(), ancestry.end());
     if (run.commit() != *hash) run.clear_request_id();
     run.set_commit(*hash);
+    if (!repository.empty())
+      run.mutable_links()->insert({"repository", repository});
     has_any = true;
   }
   return has_any ? absl::OkStatus() : Lacks("none of its commits");

@@ -111,22 +111,6 @@ Html RecentRunTable(const Site& site, const model::Runs& runs) {
   return html_table.Draw();
 }
 
-Html SearchForm(const Site& site, const std::string& find) {
-  const auto hidden = [](const char* name, const std::string& value) {
-    if (value.empty()) return Html();
-    return EmptyTag("input",
-                    {{"type", "hidden"}, {"name", name}, {"value", value}});
-  };
-  return Tag("form", {{"action", "project"}, {"role", "search"}},
-             {hidden("project", site.project), hidden("branch", site.branch),
-              EmptyTag("input", {{"type", "search"},
-                                 {"name", "find"},
-                                 {"value", find},
-                                 {"placeholder", "Part of a benchmark's name"},
-                                 {"aria-label", "Part of a benchmark's name"}}),
-              Tag("button", {}, "Find")});
-}
-
 Html BenchmarkSection(const Site& site, const Overview& overview) {
   if (!overview.lists_series) return {};
   const v1::ListHistoriesResponse& list = overview.histories.list;
@@ -146,7 +130,11 @@ Html ProjectPageBody(const Site& site, const Overview& overview) {
               {Box("div", "",
                    Heading(site.project,
                            has_chips ? "" : overview.histories.list.branch())),
-               site.served ? SearchForm(site, overview.find) : Html()}),
+               site.served ? SearchForm("project",
+                                        {{"project", site.project},
+                                         {"branch", site.branch}},
+                                        overview.find)
+                           : Html()}),
           BranchChips(site, overview.branches),
           StatusBanner(overview),
           IncidentSections(site, overview, /*recovered=*/false),

@@ -8,7 +8,9 @@
 #include "core/html/layout.h"
 #include "core/html/plots/distribution_plot.h"
 #include "core/html/plots/sweep_plot.h"
+#include "core/html/references.h"
 #include "core/model/normalize.h"
+#include "core/report/forge_links.h"
 #include "core/report/numbers.h"
 #include "core/report/runs.h"
 #include "core/report/words.h"
@@ -31,27 +33,42 @@ Html PlotMeasurement(const v1::Measurement& measurement) {
       measurement.unit());
 }
 
-// `room` is how many more plots may be drawn. Each plot takes one off.
-Html RunSections(const v1::Run& run, size_t& room) {
+v1::Series SeriesIn(const v1::Run& run, const v1::Measurement& measurement) {
+  v1::Series series = SeriesOf(measurement);
+  series.set_environment(run.environment());
+  return series;
+}
+
+// `room` is how many more plots may be drawn. Each plot takes one off. On the
+// server a name leads to its history, and in a file to its plot.
+Html RunSections(const Site& site, const v1::Run& run, size_t& room) {
   const report::Labeler label(run.measurements());
   HtmlTable html_table(report::MakeMeasurementTable(run));
   Html cards;
-  for (int i = 0; i < run.measurements_size() && room > 0; ++i) {
+  for (int i = 0; i < run.measurements_size(); ++i) {
     const v1::Measurement& measurement = run.measurements(i);
-    const Html plot = PlotMeasurement(measurement);
+    if (site.served)
+      html_table.LinkName(i, site.AddressOf(SeriesIn(run, measurement)));
+    const Html plot = room > 0 ? PlotMeasurement(measurement) : Html();
     if (plot.empty()) continue;
-    --room;
-    const std::string anchor = absl::StrCat("distribution-", room);
-    html_table.LinkName(i, "#" + anchor);
+    const std::string anchor = absl::StrCat("distribution-", --room);
+    if (!site.served) html_table.LinkName(i, "#" + anchor);
     cards += Card(label(measurement), {}, plot, anchor);
   }
-  return {Section(report::JoinFacts({"Measurements", report::DescribeRun(run)}),
-                  html_table.Draw()),
+  // A run's own page has these facts at its top.
+  const Html origin =
+      site.served
+          ? Html()
+          : JoinHtmlFacts(
+                {LinkMentions(site, report::DescribeRun(run)),
+                 Link(report::JobAddress(run),
+                      report::JobAddress(run).empty() ? "" : "CI job")});
+  const char* advice = site.served ? "The search above finds any others."
+                                   : "A higher --limit draws any others.";
+  return {Section(JoinHtmlFacts({"Measurements", origin}), html_table.Draw()),
           Section("Distributions",
                   {Box("div", "cards", cards),
-                   Remark(room == 0 && !cards.empty()
-                              ? "A higher --limit draws any others."
-                              : "")})};
+                   Remark(room == 0 && !cards.empty() ? advice : "")})};
 }
 
 Html FailureBanner(const std::vector<SweepPoint>& points) {
@@ -69,23 +86,28 @@ Html FailureBanner(const std::vector<SweepPoint>& points) {
 
 }  // namespace
 
-std::string ResultsPage(const Site& site, const model::Runs& runs,
-                        size_t most) {
+Html ResultSections(const Site& site, const model::Runs& runs, size_t most) {
   std::vector<SweepPoint> points;
   Html sections;
   size_t room = most;
   for (const v1::Run& run : runs) {
-    sections += RunSections(run, room);
+    sections += RunSections(site, run, room);
     for (const v1::Measurement& measurement : run.measurements()) {
-      v1::Series series = SeriesOf(measurement);
-      series.set_environment(run.environment());
-      points.push_back(ToSweepPoint(std::move(series), "", measurement));
+      points.push_back(
+          ToSweepPoint(SeriesIn(run, measurement), "", measurement));
     }
   }
+  return {FailureBanner(points), SweepSection(points, most), sections};
+}
+
+std::string ResultsPage(const Site& site, const model::Runs& runs,
+                        size_t most) {
+  int count = 0;
+  for (const v1::Run& run : runs) count += run.measurements_size();
   return Document(
       site, "Results",
-      {Heading("Results", report::FormatCount(points.size(), "measurement")),
-       FailureBanner(points), SweepSection(points, most), sections});
+      {Heading("Results", report::FormatCount(count, "measurement")),
+       ResultSections(site, runs, most)});
 }
 
 }  // namespace benchwatch::html

@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "core/html/markup.h"
 #include "core/html/site.h"
 #include "core/model/history.h"
 
@@ -11,6 +12,9 @@ namespace benchwatch::html {
 
 // The runs' sweeps, measurements and distributions. It draws at most `most` of
 // each kind of picture. `runs` must be normalised.
+Html ResultSections(const Site& site, const model::Runs& runs, size_t most);
+
+// The same as a document.
 std::string ResultsPage(const Site& site, const model::Runs& runs, size_t most);
 
 }  // namespace benchwatch::html

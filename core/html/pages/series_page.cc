@@ -76,12 +76,11 @@ Html NewestDistributions(const v1::Series& series,
 }
 
 Html NewestPoints(const Site& site, const v1::Series& series) {
-  constexpr int kListed = 10;
   HtmlTable html_table(
       {.columns = {
            {"commit"}, {"time (UTC)"}, {"value", report::Column::kRight}}});
   const int end = series.points_size();
-  for (int i = end - 1; i >= std::max(0, end - kListed); --i) {
+  for (int i = end - 1; i >= std::max(0, end - kListedPoints); --i) {
     const v1::Point& point = series.points(i);
     const bool linked = site.served && !point.run_ids().empty();
     html_table.rows.push_back(

@@ -16,6 +16,9 @@ namespace benchwatch::html {
 inline constexpr int kDefaultCommits = 1000;
 inline constexpr int kMostCommits = 10'000;
 
+// How many of the newest points its table lists.
+inline constexpr int kListedPoints = 10;
+
 struct Histories {
   v1::ListHistoriesResponse list;
   // May include those of other series.
