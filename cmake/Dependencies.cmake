@@ -14,6 +14,7 @@ benchwatch_dependency(absl absl_cleanup absl_flat_hash_map absl_flat_hash_set
   absl_random_random absl_status absl_statusor absl_str_format absl_strings
   absl_synchronization absl_time)
 benchwatch_dependency(crypto libcrypto)
+benchwatch_dependency(demangle absl_demangle_internal)
 benchwatch_dependency(grpc grpc++)
 benchwatch_dependency(protobuf protobuf)
 benchwatch_dependency(pugixml pugixml)

@@ -1,1 +1,1 @@
-benchwatch_library(core_model deps::csv deps::pugixml deps::re2 deps::zlib)
+benchwatch_library(core_profile deps::csv deps::pugixml deps::re2 deps::zlib)

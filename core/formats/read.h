@@ -36,11 +36,17 @@ struct ReadOptions {
   // The file is part of a history, and not a job's fresh result. Only then does
   // the commit that pytest-benchmark found count, as the job knows it better.
   bool in_history = false;
+  // A profiler's file is then no error. It gives a run that has no measurements
+  // and one profile, for ResultsJoiner to attach.
+  bool takes_profiles = false;
   // What the benchmarks.json of asv's result folder says. May be null.
   std::shared_ptr<const AsvCatalog> asv_catalog;
 };
 
 std::vector<std::string> FormatNames();
+
+// For a profile that came without results.
+absl::Status LoneProfileError();
 
 // True for the formats of test reports, whose results get a total.
 bool IsTestReport(absl::string_view format);

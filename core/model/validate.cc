@@ -155,7 +155,68 @@ absl::Status CheckOrigin(const v1::Run& run) {
   return absl::OkStatus();
 }
 
+absl::Status CheckCallTree(const v1::Profile& profile) {
+  const int nodes = profile.node_costs_size();
+  RETURN_IF_ERROR(CheckCount("nodes", std::max(nodes, profile.functions_size()),
+                             kMaxProfileNodes,
+                             "Submit the profiler's own file, which is cut to "
+                             "fit"));
+  RETURN_IF_ERROR(Require(profile.node_functions_size() == nodes &&
+                              profile.node_depths_size() == nodes,
+                          "its node lists differ in length; give each node a "
+                          "function, a depth and a cost"));
+  uint32_t deepest_allowed = 0;
+  for (int i = 0; i < nodes; ++i) {
+    const uint32_t depth = profile.node_depths(i);
+    RETURN_IF_ERROR(Require(
+        std::cmp_less(profile.node_functions(i), profile.functions_size()) &&
+            depth <= deepest_allowed && depth < kMaxProfileDepth,
+        "a node has no function or no caller; list the nodes depth-first, at "
+        "most ",
+        kMaxProfileDepth, " deep"));
+    deepest_allowed = depth + 1;
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckProfiles(const v1::Run& run) {
+  RETURN_IF_ERROR(CheckCount("profiles", run.profiles_size(), kMaxProfiles));
+  for (int i = 0; i < run.profiles_size(); ++i) {
+    RETURN_IF_ERROR(
+        At(absl::StrCat("profile ", i + 1), ValidateProfile(run.profiles(i))));
+  }
+  return CheckCount("bytes of profiles", ProfileBytes(run), kMaxProfileBytes);
+}
+
 }  // namespace
+
+absl::Status ValidateProfile(const v1::Profile& profile) {
+  RETURN_IF_ERROR(CheckText("suite", profile.suite(), kMaxTextBytes));
+  RETURN_IF_ERROR(CheckText("benchmark", profile.benchmark(), kMaxTextBytes));
+  RETURN_IF_ERROR(CheckMap("parameters", profile.parameters()));
+  RETURN_IF_ERROR(CheckNames({{"unit", profile.unit()}}));
+  for (const std::string& name : profile.functions()) {
+    RETURN_IF_ERROR(CheckNames({{"a function's name", name}}));
+  }
+  // Sums and ratios of these stay finite.
+  const auto is_amount = [](double amount) {
+    return amount == 0 || (amount >= 1e-30 && amount <= 1e30);
+  };
+  RETURN_IF_ERROR(Require(
+      is_amount(profile.period()) && is_amount(profile.operations()) &&
+          std::ranges::all_of(profile.node_costs(), is_amount),
+      "a cost, its period or its operations are out of range; give 0, or a "
+      "number between 1e-30 and 1e30"));
+  return CheckCallTree(profile);
+}
+
+size_t ProfileBytes(const v1::Run& run) {
+  size_t bytes = 0;
+  for (const v1::Profile& profile : run.profiles()) {
+    bytes += profile.ByteSizeLong();
+  }
+  return bytes;
+}
 
 absl::Status ValidateProjectName(absl::string_view name) {
   constexpr size_t kMaxProjectBytes = 100;
@@ -223,7 +284,8 @@ absl::Status ValidateMeasurements(const v1::Run& run) {
   for (const v1::Measurement& measurement : run.measurements()) {
     RETURN_IF_ERROR(validator.Check(measurement));
   }
-  return validator.Finish();
+  RETURN_IF_ERROR(validator.Finish());
+  return CheckProfiles(run);
 }
 
 absl::Status ValidateTrialCount(const v1::Measurement& measurement) {
@@ -251,6 +313,7 @@ absl::Status ValidateRenames(const v1::Run& run) {
 absl::Status ValidateRunHeader(const v1::Run& run) {
   RETURN_IF_ERROR(CheckPlaceInHistory(run));
   RETURN_IF_ERROR(CheckOrigin(run));
+  RETURN_IF_ERROR(CheckProfiles(run));
   return ValidateRenames(run);
 }
 

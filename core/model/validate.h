@@ -22,6 +22,12 @@ inline constexpr size_t kMaxTextBytes = 4096;
 // For all other names: revisions, branches, environments, jobs, keys, units.
 inline constexpr size_t kMaxNameBytes = 255;
 inline constexpr size_t kMaxOutputBytes = 16'384;
+// A run's profiles, and their bytes together.
+inline constexpr int kMaxProfiles = 2000;
+inline constexpr size_t kMaxProfileBytes = size_t{8} << 20;
+// Of one profile's call tree.
+inline constexpr int kMaxProfileNodes = 10'000;
+inline constexpr int kMaxProfileDepth = 128;
 // The largest gRPC message: one measurement with kMaxSamples fits.
 inline constexpr int kMaxMessageBytes = 192 << 20;
 
@@ -30,7 +36,13 @@ absl::Status ValidateProjectName(absl::string_view name);
 
 absl::Status ValidateCommit(const v1::Commit& commit);
 
-// Checks the measurements alone, which is all that offline commands need.
+absl::Status ValidateProfile(const v1::Profile& profile);
+
+// What kMaxProfileBytes limits.
+size_t ProfileBytes(const v1::Run& run);
+
+// Checks the measurements and profiles, which is all that offline commands
+// need.
 absl::Status ValidateMeasurements(const v1::Run& run);
 
 // The same for measurements that come one by one.

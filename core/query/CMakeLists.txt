@@ -1,1 +1,1 @@
-benchwatch_library(core_analysis)
+benchwatch_library(core_analysis core_profile)

@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/string_view.h"
 #include "core/model/metrics.h"
+#include "core/report/attribution.h"
 #include "core/report/chart.h"
 #include "core/report/comparison_notes.h"
 #include "core/report/headline.h"
@@ -347,6 +348,7 @@ void RenderComparison(const v1::Comparison& comparison, bool all, Page& page) {
   page.AddGap();
   for (const std::string& footnote : view.footnotes)
     page.AddParagraph(footnote);
+  RenderAttributions(comparison, page);
   page.AddGap();
   for (const Text& note : view.notes) page.AddParagraph(note);
 }

@@ -32,12 +32,17 @@ void MaskRun(const Masker& masker, v1::Run& run) {
   for (auto& [key, value] : *run.mutable_labels()) mask_name(value);
   for (auto& [key, value] : *run.mutable_variables()) mask_name(value);
   for (auto& [key, link] : *run.mutable_links()) mask_name(link);
+  const auto mask_benchmark = [&mask_name](auto& named) {
+    if (!named.suite().empty()) mask_name(*named.mutable_suite());
+    mask_name(*named.mutable_benchmark());
+    for (auto& [key, value] : *named.mutable_parameters()) mask_name(value);
+  };
+  for (v1::Profile& profile : *run.mutable_profiles()) {
+    mask_benchmark(profile);
+    for (std::string& name : *profile.mutable_functions()) mask_name(name);
+  }
   for (v1::Measurement& measurement : *run.mutable_measurements()) {
-    if (!measurement.suite().empty()) mask_name(*measurement.mutable_suite());
-    mask_name(*measurement.mutable_benchmark());
-    for (auto& [key, value] : *measurement.mutable_parameters()) {
-      mask_name(value);
-    }
+    mask_benchmark(measurement);
     for (v1::Trial& trial : *measurement.mutable_trials()) {
       MaskTrial(masker, trial);
     }

@@ -1,1 +1,1 @@
-benchwatch_library(core_flags core_formats core_report core_secrets)
+benchwatch_library(core_flags core_formats core_profile core_report core_secrets)

@@ -2,6 +2,7 @@
 
 #include <set>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
@@ -11,6 +12,7 @@
 #include "core/model/normalize.h"
 #include "core/model/request_id.h"
 #include "core/model/status_macros.h"
+#include "core/profile/combine.h"
 #include "core/secrets/runs.h"
 
 namespace benchwatch::submit {
@@ -158,6 +160,7 @@ absl::Status RunFlags::Apply(v1::Run* run,
     run->mutable_hardware()->MergeFrom(overrides.hardware);
   }
 
+  const std::vector<int> profiled = profile::FindProfiled(*run);
   if (renames && !name.empty())
     RETURN_IF_ERROR(RenameBenchmark(name, masker, *run));
   for (v1::Measurement& measurement : *run->mutable_measurements()) {
@@ -169,6 +172,8 @@ absl::Status RunFlags::Apply(v1::Run* run,
   }
   secrets::MaskRun(masker, *run);
   model::NormalizeNames(run);
+  profile::FollowRenames(profiled, *run);
+  profile::FitProfiles(*run);
   model::NormalizeRun(run);
   if (has_id && model::ContentDigest(*run) != digest) run->clear_request_id();
   return absl::OkStatus();

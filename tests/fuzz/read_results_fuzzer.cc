@@ -33,7 +33,9 @@ ReadOptions OptionsFor(const std::string& bytes) {
   if (bytes.starts_with("=")) {
     return {.pattern = R"((?P<name>\w*)=(?P<value>\S*) ?(?P<unit>\w*))"};
   }
-  if (!bytes.starts_with(">")) return {.interrupted = bytes.size() % 2 == 1};
+  if (!bytes.starts_with(">")) {
+    return {.interrupted = bytes.size() % 2 == 1, .takes_profiles = true};
+  }
   return {.start_pattern = R"(>(?P<name>\w*)(?:@(?P<time>\S+))?)",
           .end_pattern = R"(<(?P<name>\w*)(?:@(?P<time>\S+))?)"};
 }

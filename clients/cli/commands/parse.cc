@@ -31,6 +31,7 @@ class ParseCommand : public Command {
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
+    input_.takes_profiles = true;
     ASSIGN_OR_RETURN(const v1::Results results,
                      ReadInputs(arguments, input_, session.console()));
     session.Answer(results, [&](report::Page& page) {

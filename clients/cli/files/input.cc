@@ -17,7 +17,7 @@
 #include "clients/cli/files/checkout.h"
 #include "clients/cli/files/old_reports.h"
 #include "clients/cli/files/report_names.h"
-#include "clients/cli/files/results_joiner.h"
+#include "core/formats/results_joiner.h"
 #include "core/model/keep_if.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
@@ -197,9 +197,11 @@ void AddNameFlag(Flags& flags, formats::ReadOptions* options) {
 absl::StatusOr<v1::Results> ReadInputs(const std::vector<std::string>& paths,
                                        const formats::ReadOptions& options,
                                        Console& console) {
-  ResultsJoiner joiner;
+  formats::ReadOptions with_profiles = options;
+  with_profiles.takes_profiles = true;
+  formats::ResultsJoiner joiner;
   RETURN_IF_ERROR(ForEachResultFile(
-      paths, options, console,
+      paths, with_profiles, console,
       [&](const std::string& file,
           const formats::ReadOptions& its_options) -> absl::Status {
         ASSIGN_OR_RETURN(v1::Results part,
@@ -208,6 +210,9 @@ absl::StatusOr<v1::Results> ReadInputs(const std::vector<std::string>& paths,
         return absl::OkStatus();
       }));
   ASSIGN_OR_RETURN(v1::Results results, std::move(joiner).Finish());
+  if (!options.takes_profiles && results.runs(0).measurements().empty()) {
+    return At(paths[0], formats::LoneProfileError());
+  }
   console.WarnOfEach(results.warnings());
   return results;
 }
@@ -240,7 +245,7 @@ absl::StatusOr<v1::Results> ReadHistory(const std::vector<std::string>& paths,
                                         model::PackedRuns* packed) {
   formats::ReadOptions history_options = options;
   history_options.in_history = history_options.reads_hardware = true;
-  ResultsJoiner joiner;
+  formats::ResultsJoiner joiner;
   std::vector<OldReport> reports;
   bool others_name_commits = false;
   const auto read =

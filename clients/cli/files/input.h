@@ -29,7 +29,9 @@ absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& folder);
 
 // Reads files, "-" for standard input, and folders with all that is in them
 // and not hidden. Runs that name no commit are joined into one, so files that
-// repeat a series become its trials. Warnings are printed as well as returned.
+// repeat a series become its trials. Profiles go to the run, and may come
+// without one only if the options take them. Warnings are printed as well as
+// returned.
 absl::StatusOr<v1::Results> ReadInputs(const std::vector<std::string>& paths,
                                        const formats::ReadOptions& options,
                                        Console& console);

@@ -8,7 +8,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "clients/cli/files/report_names.h"
-#include "clients/cli/files/results_joiner.h"
+#include "core/formats/results_joiner.h"
 #include "core/model/ancestry.h"
 #include "core/model/series.h"
 #include "core/model/status_macros.h"
@@ -79,10 +79,10 @@ absl::StatusOr<v1::Results> JoinOldReports(
   ASSIGN_OR_RETURN(std::vector<NamedCommit> commits, FindCommitsInNames(names));
   RETURN_IF_ERROR(PutInOrder(commits, checkout, among_others));
 
-  ResultsJoiner history;
+  formats::ResultsJoiner history;
   for (const NamedCommit& commit : commits) {
     RETURN_IF_ERROR(CheckRepeatsAreReruns(commit, reports, names));
-    ResultsJoiner joiner;
+    formats::ResultsJoiner joiner;
     for (const size_t report : commit.reports) {
       joiner.Add(std::move(reports[report].results));
     }

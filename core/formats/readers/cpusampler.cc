@@ -1,5 +1,6 @@
 // The histogram of GraalVM's --cpusampler, in all three layouts.
 #include <algorithm>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "core/formats/syntax/match.h"
 #include "core/formats/syntax/numbers.h"
 #include "core/model/validate.h"
+#include "core/profile/call_tree.h"
 
 namespace benchwatch::formats {
 namespace {
@@ -31,11 +33,13 @@ class CpuSamplerReader : public Reader {
     const absl::string_view text = line.trimmed;
     std::string thread;
     if (absl::StartsWith(text, "Sampling Histogram.")) {
-      Finish();
+      EndTable();
       thread_.clear();
+      static const LazyRE2 kPeriod = {R"(with period (\d{1,6})ms)"};
+      Holds(text, kPeriod, &period_milliseconds_);
     } else if (absl::StartsWith(text, "Thread") &&
                Matches(text, kThread, &thread)) {
-      Finish();
+      EndTable();
       thread_ = thread == "main" ? "" : thread;
     } else if (absl::StartsWith(text, "Name ") &&
                absl::StrContains(text, "Total Time") &&
@@ -46,18 +50,13 @@ class CpuSamplerReader : public Reader {
     }
   }
 
-  // Blocks of one name in one file are numbered by their place, not their time.
   void Finish() override {
-    std::ranges::sort(methods_, {}, [](const Method& method) {
-      return std::pair(method.source_line, method.self.line);
-    });
-    DistinctNames names;
-    for (const Method& method : methods_) {
-      const Name name = names.Take(method.name);
-      out().AddSummary(name, method.self);
-      out().AddSummary(name.Auxiliary("total_time", "ms"), method.total);
-    }
-    methods_.clear();
+    EndTable();
+    if (tree_ == nullptr || !out().HasResults()) return;
+    v1::Profile& all = *out().CurrentRun().add_profiles();
+    tree_->WriteTo(all);
+    all.set_unit("s");
+    all.set_period(std::max(1, period_milliseconds_) / 1000.0);
   }
 
  private:
@@ -67,6 +66,29 @@ class CpuSamplerReader : public Reader {
     Number total;
     Number self;
   };
+
+  // Blocks of one name in one file are numbered by their place, not their time.
+  void EndTable() {
+    std::ranges::sort(methods_, {}, [](const Method& method) {
+      return std::pair(method.source_line, method.self.line);
+    });
+    DistinctNames names;
+    for (const Method& method : methods_) {
+      const Name name = names.Take(method.name);
+      out().AddSummary(name, method.self);
+      out().AddSummary(name.Auxiliary("total_time", "ms"), method.total);
+      if (out().options().takes_profiles) AddToProfile(method);
+    }
+    methods_.clear();
+  }
+
+  // The table has no callers, so each method is a stack of its own.
+  void AddToProfile(const Method& method) {
+    constexpr double kLongest = 1e15;
+    if (tree_ == nullptr) tree_ = std::make_unique<profile::CallTree>();
+    tree_->Add({tree_->Symbol(method.name.benchmark)},
+               std::min(method.self.value, kLongest) / 1000);
+  }
 
   void ReadRow(const Line& line) {
     static const LazyRE2 kRow = {
@@ -93,8 +115,11 @@ class CpuSamplerReader : public Reader {
   }
 
   bool in_table_ = false;
+  int period_milliseconds_ = 10;
   std::string thread_;
   std::vector<Method> methods_;
+  // Of all threads.
+  std::unique_ptr<profile::CallTree> tree_;
 };
 
 }  // namespace

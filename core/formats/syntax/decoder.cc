@@ -120,6 +120,12 @@ absl::Status Gunzip(absl::string_view chunk,
 
 }  // namespace
 
+absl::Status CheckReadable(const std::istream& input) {
+  if (!input.bad()) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "reading it failed; check that it is a readable file");
+}
+
 absl::Status Decode(std::istream& input, ChunkConsumer consume) {
   std::string buffer(kChunkBytes, '\0');
   const auto read = [&] {
@@ -134,10 +140,7 @@ absl::Status Decode(std::istream& input, ChunkConsumer consume) {
       RETURN_IF_ERROR(transcoder.Push(chunk));
     }
   }
-  if (input.bad()) {
-    return absl::InvalidArgumentError(
-        "reading it failed; check that it is a readable file");
-  }
+  RETURN_IF_ERROR(CheckReadable(input));
   return transcoder.Finish();
 }
 

@@ -13,6 +13,9 @@ namespace benchwatch::formats {
 
 using ChunkConsumer = absl::FunctionRef<absl::Status(absl::string_view)>;
 
+// An error if reading from `input` has failed.
+absl::Status CheckReadable(const std::istream& input);
+
 // Passes the text of `input` to `consume` in small chunks, which may end inside
 // a character. Stops at the first error, its own or the consumer's.
 absl::Status Decode(std::istream& input, ChunkConsumer consume);

@@ -10,6 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "core/model/series.h"
 #include "core/model/times.h"
+#include "tests/support/profiles.h"
 
 namespace benchwatch::formats {
 namespace {
@@ -65,6 +66,13 @@ std::string DescribeRun(const v1::Run& run) {
   for (const v1::Measurement& measurement : run.measurements()) {
     text += DescribeMeasurement(measurement);
   }
+  for (const v1::Profile& profile : run.profiles()) {
+    absl::StrAppend(&text, "  profile in ", profile.unit(), ", period ",
+                    Digits(profile.period()), "\n");
+    for (const auto& [stack, cost] : test::StacksOf(profile)) {
+      absl::StrAppend(&text, "    ", stack, " ", Digits(cost), "\n");
+    }
+  }
   return text;
 }
 
@@ -76,7 +84,8 @@ absl::StatusOr<v1::Results> ReadBytes(const std::string& bytes,
   return ReadResults(input, "f", options);
 }
 
-std::string Describe(const std::string& bytes, const ReadOptions& options) {
+std::string Describe(const std::string& bytes, ReadOptions options) {
+  options.takes_profiles = true;
   const absl::StatusOr<v1::Results> results = ReadBytes(bytes, options);
   if (!results.ok()) return absl::StrCat("error: ", results.status().message());
   std::string text = absl::StrCat("format ", results->format(), "\n");

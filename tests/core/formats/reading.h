@@ -14,7 +14,7 @@ absl::StatusOr<v1::Results> ReadBytes(const std::string& bytes,
                                       const ReadOptions& options = {});
 
 // All that was read, a line a fact; or "error: " and the message.
-std::string Describe(const std::string& bytes, const ReadOptions& options = {});
+std::string Describe(const std::string& bytes, ReadOptions options = {});
 
 // Only "benchmark=value unit" of each measurement, joined by "; "; or the
 // error.

@@ -82,6 +82,10 @@ TEST_P(SampleTest, GivesItsGoldenFile) {
 }
 
 TEST_P(SampleTest, ReadsTheSameHoweverItWasSaved) {
+  if (FormatOfSample(GetParam()) == "pprof") {
+    EXPECT_EQ(Describe(Gzip(text_)), clean_);
+    return;
+  }
   const std::string windows = absl::StrReplaceAll(text_, {{"\n", "\r\n"}});
   const size_t half = text_.size() / 2;
   const std::string ways[] = {
@@ -110,7 +114,10 @@ TEST_P(SampleTest, ReadsTheSameHoweverItWasSaved) {
 }
 
 TEST_P(SampleTest, SurvivesBeingSavedAsBenchwatchJson) {
-  ASSERT_OK_AND_ASSIGN(v1::Results results, ReadBytes(text_));
+  ASSERT_OK_AND_ASSIGN(v1::Results results,
+                       ReadBytes(text_, {.takes_profiles = true}));
+  // A profile is only ever saved with results.
+  if (results.runs(0).measurements().empty()) return;
   results.mutable_runs(0)->set_request_id("kept");
   std::string json;
   ASSERT_TRUE(google::protobuf::util::MessageToJsonString(results, &json).ok());
@@ -126,8 +133,11 @@ TEST_P(SampleTest, GivesValidRunsOrAnErrorWhenDamaged) {
     std::string damaged = text_;
     damaged[random() % damaged.size()] = static_cast<char>(random());
     damaged.erase(random() % damaged.size(), random() % 40);
-    const absl::StatusOr<v1::Results> results = ReadBytes(damaged);
-    if (results.ok()) {
+    const absl::StatusOr<v1::Results> results =
+        ReadBytes(damaged, {.takes_profiles = true});
+    if (results.ok() && results->runs(0).measurements().empty()) {
+      EXPECT_OK(model::ValidateProfile(results->runs(0).profiles().at(0)));
+    } else if (results.ok()) {
       EXPECT_OK(model::ValidateMeasurements(results->runs(0)));
     } else {
       EXPECT_THAT(results.status(),

@@ -1,6 +1,6 @@
 // The results of several files as one.
-#ifndef CLIENTS_CLI_FILES_RESULTS_JOINER_H_
-#define CLIENTS_CLI_FILES_RESULTS_JOINER_H_
+#ifndef CORE_FORMATS_RESULTS_JOINER_H_
+#define CORE_FORMATS_RESULTS_JOINER_H_
 
 #include <memory>
 #include <string>
@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "benchwatch/v1/run.pb.h"
 
-namespace benchwatch::cli {
+namespace benchwatch::formats {
 
 // Runs that name no commit become one run for each environment.
 class ResultsJoiner {
@@ -27,15 +27,19 @@ class ResultsJoiner {
 
   void Note(const v1::Results& part);
   void AddTests(v1::Run& report);
+  absl::Status AttachProfiles();
+  void FitProfiles(v1::Run& run);
   void AddRun(std::unique_ptr<v1::Run> run);
 
   v1::Results all_;
+  // Those that came in files of their own.
+  std::vector<v1::Profile> profiles_;
   std::vector<std::string> formats_;
   std::unique_ptr<v1::Run> tests_;
   // The runs without a commit: one for each environment.
   std::vector<UnnamedRun> unnamed_;
 };
 
-}  // namespace benchwatch::cli
+}  // namespace benchwatch::formats
 
-#endif  // CLIENTS_CLI_FILES_RESULTS_JOINER_H_
+#endif  // CORE_FORMATS_RESULTS_JOINER_H_
