@@ -19,6 +19,7 @@ Commands MakeCommands() {
   commands.push_back(MakeImportCommand());
   commands.push_back(MakeExportCommand());
   commands.push_back(MakeDetectCommand());
+  commands.push_back(MakeBacktestCommand());
   commands.push_back(MakeParseCommand());
   commands.push_back(MakeRunsCommand());
   commands.push_back(MakeDeleteCommand());

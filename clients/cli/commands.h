@@ -16,6 +16,7 @@ Commands MakeCommands();
 
 std::unique_ptr<Command> MakeAbCommand();
 std::unique_ptr<Command> MakeApplyCommand();
+std::unique_ptr<Command> MakeBacktestCommand();
 std::unique_ptr<Command> MakeBindCommand();
 std::unique_ptr<Command> MakeBisectCommand();
 std::unique_ptr<Command> MakeCompareCommand();

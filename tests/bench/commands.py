@@ -205,6 +205,9 @@ class Bench:
             "import": lambda: run("import", self.history, project=f"new{next(self.serial)}"),
             "export and import": self.copy,
         }
+        if axis == "commits":
+            actions["backtest"] = lambda: run("backtest")
+            actions["backtest FILE"] = lambda: run("backtest", self.history)
         if self.shape.new_names:
             del actions["page /incident"]
         (self.folder / "benchwatch.toml").write_text('[[rule]]\nbenchmark = "op1*"\ngate = false\n')

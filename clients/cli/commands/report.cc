@@ -13,11 +13,13 @@
 #include "api/pages/api_source.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/files/input.h"
+#include "clients/cli/flags/backtest_input.h"
 #include "clients/cli/flags/head_flags.h"
 #include "clients/cli/flags/policy_flag.h"
 #include "clients/cli/flags/selection.h"
 #include "clients/cli/flags/survey_input.h"
 #include "clients/cli/session.h"
+#include "core/html/pages/backtest_page.h"
 #include "core/html/pages/comparison_page.h"
 #include "core/html/pages/matrix_page.h"
 #include "core/html/pages/results_page.h"
@@ -51,7 +53,7 @@ class ReportCommand : public Command {
         .name = "report",
         .summary = "Write a report with plots as one HTML file",
         .usages = {"FILE", "BASE HEAD", "--by KEY [FILE...]",
-                   "[--benchmark NAME | --incident ID]",
+                   "--backtest [FILE...]", "[--benchmark NAME | --incident ID]",
                    "--pr NUMBER | --head REV | --run ID [--base REV]"},
         .description =
             "With files or folders it needs no server: FILE is one result or a "
@@ -81,6 +83,13 @@ class ReportCommand : public Command {
       AddFlagWithEcho(flag, twin == matrix.list().end() ? nullptr : twin->store,
                       flags);
     }
+    flags.StartGroup("With --backtest");
+    Flags replay;
+    AddBacktestFlags(replay, &backtest_options_);
+    for (const Flag& flag : replay.list()) {
+      flags.Add(flag);
+      flags.AlsoSet(flag.name, &has_backtest_flag_);
+    }
     flags.StartGroup("With --by");
     for (const Flag& flag : matrix.list()) {
       if (std::ranges::count(own.list(), flag.name, &Flag::name) > 0) continue;
@@ -98,8 +107,9 @@ class ReportCommand : public Command {
                                  Session& session) override {
     RETURN_IF_ERROR(CheckUsage(files, session));
     ASSIGN_OR_RETURN(const std::string document,
-                     !matrix_.key.empty() ? DrawMatrix(files, session)
-                     : files.empty()      ? FromServer(session)
+                     backtest_              ? DrawBacktest(files, session)
+                     : !matrix_.key.empty() ? DrawMatrix(files, session)
+                     : files.empty()        ? FromServer(session)
                                      : FromFiles(files, session.console()));
     if (path_ == "-") {
       session.console().Print(document);
@@ -120,6 +130,9 @@ class ReportCommand : public Command {
     flags.AddText("--by KEY",
                   "Lay variants side by side, as `benchwatch matrix` does.",
                   &matrix_.key);
+    flags.AddSwitch("--backtest",
+                    "Replay a history, as `benchwatch backtest` does.",
+                    &backtest_);
     flags.AddText("--out FILE",
                   "Where to write it (benchwatch-report.html); - for standard "
                   "output.",
@@ -161,6 +174,17 @@ class ReportCommand : public Command {
                       "; choose another name");
       }
     }
+    if (backtest_) {
+      if (on_server == 0 && head_.base.empty() && matrix_.key.empty() &&
+          matrix_flag_.empty() && scope_.benchmark.empty()) {
+        return absl::OkStatus();
+      }
+      return misuse(
+          "--backtest replays a whole history; choose it with files, --branch "
+          "and --environment only");
+    }
+    if (has_backtest_flag_)
+      return misuse("--commits and --threshold need --backtest");
     if (!matrix_.key.empty()) {
       if (head_.head.empty() && head_.base.empty() && head_.run_id == 0 &&
           incident_ == 0) {
@@ -180,6 +204,18 @@ class ReportCommand : public Command {
     if (files.size() > 2)
       return misuse("name one file or folder, or two: BASE and HEAD");
     return absl::OkStatus();
+  }
+
+  absl::StatusOr<std::string> DrawBacktest(const Arguments& files,
+                                           Session& session) {
+    backtest_options_.branch = branch_;
+    backtest_options_.environment = scope_.environment;
+    ASSIGN_OR_RETURN(const v1::Backtest answer,
+                     RunBacktest(files, {input_, repo_, policy_},
+                                 backtest_options_, session));
+    const html::Site site{.project = files.empty() ? answer.histories(0).name()
+                                                   : NameFiles(files)};
+    return html::BacktestPage(site, answer, scope_.limit);
   }
 
   absl::StatusOr<std::string> DrawMatrix(const Arguments& files,
@@ -249,16 +285,11 @@ class ReportCommand : public Command {
     return html::ComparisonPage(site, comparison, kMostComparedRows);
   }
 
-  // Without their folders, which are no business of the report's readers.
   static std::string NameFiles(const Arguments& files) {
     std::vector<std::string> names;
+    names.reserve(files.size());
     for (const std::string& file : files) {
-      const std::filesystem::path path(file);
-      names.push_back(file == "-"
-                          ? "standard input"
-                          : (path.has_filename() ? path : path.parent_path())
-                                .filename()
-                                .string());
+      names.push_back(NameWithoutFolders(file));
     }
     return report::JoinWords(std::move(names));
   }
@@ -295,6 +326,9 @@ class ReportCommand : public Command {
   survey::MatrixOptions matrix_;
   // One that was given and applies only to a matrix.
   std::string matrix_flag_;
+  bool backtest_ = false;
+  backtest::Options backtest_options_;
+  bool has_backtest_flag_ = false;
   pages::ReportScope scope_;
   std::string path_ = "benchwatch-report.html";
   std::string branch_;

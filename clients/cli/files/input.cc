@@ -238,6 +238,12 @@ absl::StatusOr<model::Runs> ReadRunsOf(const std::string& path,
                            "\nCheck --environment, or leave it out.");
 }
 
+std::string NameWithoutFolders(const std::string& input) {
+  if (input == "-") return "standard input";
+  const std::filesystem::path path(input);
+  return (path.has_filename() ? path : path.parent_path()).filename().string();
+}
+
 absl::StatusOr<v1::Results> ReadHistory(const std::vector<std::string>& paths,
                                         const formats::ReadOptions& options,
                                         Console& console,

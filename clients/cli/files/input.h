@@ -24,6 +24,9 @@ void AddNameFlag(Flags& flags, formats::ReadOptions* options);
 // --repo, for a command that reads a history without the flags of a run.
 void AddRepoFlag(Flags& flags, std::string* repo);
 
+// What a report calls an input. Its folders are no business of the readers.
+std::string NameWithoutFolders(const std::string& input);
+
 // The files in and below `folder` that are not hidden, by name.
 absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& folder);
 

@@ -85,8 +85,6 @@ double RelativeScatter(absl::Span<const double> values) {
 }
 
 double NeighbourNoise(absl::Span<const double> values) {
-  // The median of |a - b| for two standard normal values.
-  constexpr double kMedianDifference = 0.954;
   if (values.size() < 2) return 0;
   std::vector<double> differences(values.size() - 1);
   for (size_t i = 0; i < differences.size(); ++i) {

@@ -18,6 +18,9 @@ double Median(absl::Span<const double> values);
 // share of the median, which must not be 0.
 double RelativeScatter(absl::Span<const double> values);
 
+// The median of |a - b| for two standard normal values.
+inline constexpr double kMedianDifference = 0.954;
+
 // A standard deviation estimated from the median absolute difference between
 // successive values. Steps and spikes hardly move it. 0 for a single value.
 double NeighbourNoise(absl::Span<const double> values);

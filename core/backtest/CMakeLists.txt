@@ -1,0 +1,1 @@
+benchwatch_library(core_query)

@@ -1,0 +1,1 @@
+benchwatch_test(core_backtest)
