@@ -144,6 +144,7 @@ report::ForgeLinks ApiSource::LocateRepository() {
 absl::StatusOr<v1::Incident> ApiSource::GetIncident(int64_t id) {
   v1::GetIncidentRequest request;
   request.set_incident_id(id);
+  request.set_with_profiles(true);
   ASSIGN_OR_RETURN(auto response, Call<v1::GetIncidentResponse>(request));
   return std::move(*response.mutable_incident());
 }

@@ -144,6 +144,15 @@ circle.solid + text { fill: var(--card); }
 .wash { fill: currentColor; opacity: .14; }
 .hover { fill: currentColor; opacity: 0; }
 .hover:hover { opacity: .14; }
+.flame, .flame svg { overflow: hidden; }
+.flame g { outline: 0; }
+.flame rect { fill: var(--faint); fill-opacity: .16; stroke: var(--card); stroke-width: 2; }
+.flame [class^=up] rect { fill: var(--bad); }
+.flame [class^=down] rect { fill: var(--accent); }
+.flame :is(.up2, .down2) rect { fill-opacity: .29; }
+.flame :is(.up3, .down3) rect { fill-opacity: .44; }
+.flame g:is(:hover, :focus) rect { stroke: var(--text); }
+.flame g:not(:focus) > text { display: none; }
 @container (max-width: 34rem) { .minor { display: none; } }
 
 @media (max-width: 46rem) {

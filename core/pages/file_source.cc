@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <set>
 #include <utility>
+#include <algorithm>
 
 #include "core/model/name_matcher.h"
 #include "core/model/series.h"
@@ -11,6 +12,7 @@
 #include "core/query/detect.h"
 #include "core/query/histories.h"
 #include "core/report/findings.h"
+#include "core/query/attribution.h"
 
 namespace benchwatch::pages {
 namespace {
@@ -43,6 +45,13 @@ absl::StatusOr<FileSource> FileSource::Create(query::RunStore& store,
   FileSource source(store);
   ASSIGN_OR_RETURN(source.detection_, query::Detect(store, branch));
   NumberIncidents(source.detection_);
+  if (std::ranges::any_of(store.index().runs(), [](const auto& entry) {
+        return !entry.run->profiles().empty();
+      })) {
+    for (v1::Incident& incident : *source.detection_.mutable_incidents()) {
+      RETURN_IF_ERROR(query::AttributeFindings(store, incident));
+    }
+  }
   v1::ListHistoriesRequest request;
   request.set_branch(branch);
   request.set_with_trials(true);

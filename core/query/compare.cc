@@ -18,6 +18,7 @@
 #include "core/query/base.h"
 #include "core/query/comparison_loader.h"
 #include "core/query/decisions.h"
+#include "core/query/attribution.h"
 
 namespace benchwatch::query {
 namespace {
@@ -91,6 +92,7 @@ class HeadComparison {
     for (size_t i = 0; i < inputs.size(); ++i) {
       if (bases[i] != nullptr) NameStandIns(inputs[i], *bases[i], report);
     }
+    RETURN_IF_ERROR(AttributeRows(store_, inputs, options_.with_values, report));
     if (inputs.empty()) report.add_notes("All of its runs are excluded.");
     if (head_.pull_request > 0 && !bases_.empty() && base_revision.empty()) {
       RETURN_IF_ERROR(AddRegains(bases_.front(), report));

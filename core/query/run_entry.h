@@ -34,7 +34,7 @@ using Catalog = std::vector<const StoredSeries*>;
 // A run without its numbers. Its store owns all that this points to.
 struct RunEntry {
   // It may lack its commit, ancestry, measurements, hardware, labels, links,
-  // variables and renames.
+  // variables, renames and profiles.
   const v1::Run* run = nullptr;
   absl::string_view commit;
   // The series that it reports. Neighbouring runs mostly share one set.

@@ -21,6 +21,8 @@ struct PullRequestDecision {
   v1::Comparison covered;
 };
 
+using RunProfiles = google::protobuf::RepeatedPtrField<v1::Profile>;
+
 // A store only fetches. Every choice among runs is made by this folder, so that
 // files and a server give the same answers. The default methods suit files,
 // whose index already has whole headers, and which hold no decisions or
@@ -40,6 +42,11 @@ class RunStore {
 
   // The run with its measurements.
   virtual absl::StatusOr<v1::Run> LoadRun(int row) = 0;
+
+  // LoadRun may leave these out.
+  virtual absl::StatusOr<RunProfiles> LoadProfiles(int row) {
+    return index().runs()[row].run->profiles();
+  }
 
   // What the run says of its commit and of that one's ancestors.
   virtual absl::StatusOr<std::vector<v1::Commit>> LoadAncestry(int row) = 0;

@@ -316,6 +316,7 @@ absl::StatusOr<v1::SelectRunsResponse> SelectAllRuns(
 
 absl::StatusOr<v1::Run> LoadWholeRun(RunStore& store, int row) {
   ASSIGN_OR_RETURN(v1::Run run, store.LoadRun(row));
+  ASSIGN_OR_RETURN(*run.mutable_profiles(), store.LoadProfiles(row));
   RETURN_IF_ERROR(DescribeOwnCommit(store, row, run));
   return run;
 }

@@ -7,6 +7,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "core/report/attribution.h"
 #include "core/report/characters.h"
 #include "core/report/comparison_view.h"
 #include "core/report/numbers.h"
@@ -99,6 +100,35 @@ size_t AddMarkdownTable(const Table& table, BoundedMarkdown& markdown) {
   return table.rows.size() - added;
 }
 
+// Outside a table, a bar needs no escape.
+std::string CodeSpan(const std::string& code) {
+  std::string fence = "`";
+  while (absl::StrContains(code, fence)) fence += '`';
+  const absl::string_view padding = fence.size() > 1 ? " " : "";
+  return absl::StrCat(fence, padding, code, padding, fence);
+}
+
+void AddAttributions(const v1::Comparison& comparison,
+                     BoundedMarkdown& markdown) {
+  constexpr size_t kRowsShown = 5;
+  const std::vector<const v1::Row*> rows =
+      AttributedRows(comparison, kRowsShown);
+  const Labeler label = LabelerOf(rows);
+  for (const v1::Row* row : rows) {
+    std::string part =
+        absl::StrCat("\nWhere the time went in ",
+                     CodeSpan(label(*row).Render(/*color=*/false)), ":\n\n");
+    for (const Text& sentence : DescribeAttribution(row->attribution())) {
+      part += "- ";
+      for (const Text::Span& span : sentence.spans()) {
+        part += span.tone == kNameTone ? CodeSpan(span.text) : span.text;
+      }
+      part += "\n";
+    }
+    markdown.Add(part);
+  }
+}
+
 size_t AddFoldedRows(const ComparisonView& view, BoundedMarkdown& markdown) {
   if (view.folded.empty() ||
       !markdown.Add(absl::StrCat("\n<details><summary>Also ", view.folded,
@@ -138,13 +168,9 @@ std::string MarkdownText(absl::string_view text) {
 std::string MarkdownCode(absl::string_view text) {
   if (text.empty()) return "";
   // A backslash of the name must not undo the escape of a bar after it.
-  const std::string code = absl::StrReplaceAll(
+  return CodeSpan(absl::StrReplaceAll(
       Printable(text),
-      {{"\\|", absl::StrCat("\\", kWordJoiner, "\\|")}, {"|", "\\|"}});
-  std::string fence = "`";
-  while (absl::StrContains(code, fence)) fence += '`';
-  const absl::string_view padding = fence.size() > 1 ? " " : "";
-  return absl::StrCat(fence, padding, code, padding, fence);
+      {{"\\|", absl::StrCat("\\", kWordJoiner, "\\|")}, {"|", "\\|"}}));
 }
 
 std::string MarkdownHeading(const Text& text) {
@@ -173,6 +199,7 @@ std::string ComparisonMarkdown(const v1::Comparison& comparison,
   for (const std::string& footnote : view.footnotes) {
     markdown.Add(MarkdownParagraph(footnote));
   }
+  AddAttributions(comparison, markdown);
   for (const Text& note : view.notes) markdown.Add(MarkdownParagraph(note));
   left_out += AddFoldedRows(view, markdown);
   if (left_out > 0) {

@@ -14,6 +14,7 @@
 #include "core/report/numbers.h"
 #include "core/report/words.h"
 #include "core/stats/numerics/order.h"
+#include "core/report/attribution.h"
 
 namespace benchwatch::report {
 namespace {
@@ -189,6 +190,7 @@ void RenderMeasurements(const v1::Run& run, bool all, Page& page) {
   }
   page.AddTable(table);
   AddRestNotice(run.measurements_size() - table.rows.size(), page);
+  RenderProfiles(run, all, page);
 }
 
 void RenderResults(const v1::Results& results, bool all, Page& page) {

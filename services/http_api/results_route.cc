@@ -4,6 +4,8 @@
 #include <string>
 #include <utility>
 #include <vector>
+#include <sstream>
+#include <algorithm>
 
 #include "absl/strings/str_cat.h"
 #include "api/client/verdict.h"
@@ -27,6 +29,8 @@
 #include "core/submit/step_flags.h"
 #include "services/http_api/body.h"
 #include "services/http_api/parameters.h"
+#include "services/http_api/multipart.h"
+#include "core/formats/results_joiner.h"
 
 namespace benchwatch::http_api {
 namespace {
@@ -109,18 +113,39 @@ absl::StatusOr<v1::Run> ContextFrom(const submit::Overrides& said) {
   return run;
 }
 
-// The size of the text, which is what parsing takes memory for. A file that
+// `size` plus the size of the text, which is what parsing takes memory for. A file that
 // cannot be decoded is left for the reader to refuse.
-absl::StatusOr<int64_t> UnpackedSize(Body& body) {
-  int64_t size = 0;
+absl::StatusOr<int64_t> UnpackedSize(std::istream& file, int64_t size = 0) {
   absl::Status fits;
-  formats::Decode(body.Rewind(), [&](absl::string_view text) {
+  formats::Decode(file, [&](absl::string_view text) {
     size += std::ssize(text);
     return fits =
                RequireAtMost(size, kResultFileMebibytes, "the unpacked file");
   }).IgnoreError();
   RETURN_IF_ERROR(fits);
   return size;
+}
+
+// Reads the files of a form as `submit` reads its arguments.
+absl::StatusOr<v1::Results> ReadForm(Body& body, const std::string& boundary,
+                                     const formats::ReadOptions& options) {
+  std::string bytes(body.size(), '\0');
+  body.Rewind().read(bytes.data(), body.size());
+  ASSIGN_OR_RETURN(const auto files, SplitForm(bytes, boundary));
+  int64_t size = 0;
+  for (const FormFile& file : files) {
+    std::istringstream input{std::string(file.content)};
+    ASSIGN_OR_RETURN(size, UnpackedSize(input, size));
+  }
+  RETURN_IF_ERROR(body.ReserveMemory(std::max(size, body.size())));
+  formats::ResultsJoiner joiner;
+  for (const FormFile& file : files) {
+    std::istringstream input{std::string(file.content)};
+    ASSIGN_OR_RETURN(v1::Results part,
+                     formats::ReadResults(input, file.name, options));
+    joiner.Add(std::move(part));
+  }
+  return std::move(joiner).Finish();
 }
 
 class PostedResults {
@@ -148,6 +173,7 @@ class PostedResults {
       // The body's share of memory ends here, before what may be a long wait.
       for (v1::Run& run : runs) {
         run.mutable_measurements()->DeleteSubrange(0, run.measurements_size());
+        run.mutable_profiles()->DeleteSubrange(0, run.profiles_size());
       }
     }
     *answer_.mutable_receipts() = stored.receipts();
@@ -167,18 +193,31 @@ class PostedResults {
  private:
   absl::StatusOr<model::Runs> Read(Body& body) {
     RETURN_IF_ERROR(body.Receive(kResultFileMebibytes));
-    ASSIGN_OR_RETURN(const int64_t size, UnpackedSize(body));
+    ASSIGN_OR_RETURN(const int64_t size, UnpackedSize(body.Rewind()));
     RETURN_IF_ERROR(body.ReserveMemory(size));
     formats::ReadOptions options = given_.read;
     options.name = given_.run.name;
     options.interrupted = given_.step.unfinished();
     options.reads_hardware = true;
+    options.takes_profiles = true;
+    const std::string boundary =
+        BoundaryOf(call_.request().Header("Content-Type"));
     absl::StatusOr<v1::Results> read =
-        formats::ReadResults(body.Rewind(), "the file", options);
+        boundary.empty()
+            ? formats::ReadResults(body.Rewind(), "the file", options)
+            : ReadForm(body, boundary, options);
+    if (read.ok() && read->runs(0).measurements().empty()) {
+      read = absl::InvalidArgumentError(
+          "a profile holds no results of its own; send both files, as with "
+          "`curl -F file=@results.json -F file=@profile.folded`");
+    }
     model::Runs runs;
     if (read.ok()) {
       runs = std::move(*read->mutable_runs());
       *answer_.mutable_warnings() = read->warnings();
+    } else if (!absl::IsInvalidArgument(read.status()) ||
+               !model::ReasonOf(read.status()).empty()) {
+      return read.status();
     } else if (!given_.step.unfinished()) {
       return model::WithReason(read.status(), "INVALID_RESULTS");
     } else if (size > 0) {
@@ -285,7 +324,8 @@ Route ResultsRoute() {
       .name = "PostResults",
       .description =
           "Stores a result file in any format, which may be compressed with "
-          "gzip, and can wait for its verdict. The parameters are the flags "
+          "gzip, and can wait for its verdict. A multipart form may hold "
+          "several files, and profiles. The parameters are the flags "
           "of `benchwatch submit`. Needs write rights.",
       .parameters = DescribeParameters<ResultsParameters>(),
       .answer = v1::PostResultsResponse::descriptor()};

@@ -47,6 +47,7 @@ void RemoveFromDecision(const DeletionPlan& plan, v1::Comparison& covered) {
   for (v1::Row& row : *covered.mutable_rows()) {
     row.clear_reason();
     row.clear_failures();
+    row.clear_attribution();
     row.clear_renamed_from();
   }
 }

@@ -42,6 +42,10 @@ std::jthread StartRetention(runtime::Runtime& runtime) {
                  keep.pull_request_days, "pull requests", stop);
       DropAllOld(runtime.database, storage::DropOldSamples, keep.sample_days,
                  "samples", stop);
+      // Profiles are raw data too, unless they have a setting of their own.
+      DropAllOld(runtime.database, storage::DropOldProfiles,
+                 keep.profile_days > 0 ? keep.profile_days : keep.sample_days,
+                 "profiles", stop);
     } while (runtime::Pause(absl::Hours(1), stop));
   });
 }

@@ -92,6 +92,7 @@ absl::Status ParseConfig(const std::string& text, Config& config) {
   RETURN_IF_ERROR(
       ReadCounts(root.Child("retention"), 0, 36'500,
                  {{"sample_days", &config.retention.sample_days},
+{"profile_days", &config.retention.profile_days},
                   {"pull_request_days", &config.retention.pull_request_days}}));
   ASSIGN_OR_RETURN(config.destinations,
                    ReadDestinations(root.Children("notify")));

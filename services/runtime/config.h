@@ -26,6 +26,8 @@ struct Limits {
 // 0 keeps them for ever.
 struct Retention {
   int64_t sample_days = 0;
+  // 0 keeps them as long as samples.
+  int64_t profile_days = 0;
   int64_t pull_request_days = 0;
 };
 

@@ -15,6 +15,7 @@
 #include "storage/findings/triage.h"
 #include "storage/queues/unanalyzed_runs.h"
 #include "storage/runs/postgres_store.h"
+#include "core/query/attribution.h"
 
 namespace benchwatch::statistics {
 namespace {
@@ -156,7 +157,12 @@ absl::Status GetIncident(storage::Database& database,
     return storage::FillTriage(transaction, branch.project_id,
                                {response->mutable_incident()});
   };
-  return ReadTrackedBranch(database, request, read);
+  RETURN_IF_ERROR(ReadTrackedBranch(database, request, read));
+  if (!request.with_profiles()) return absl::OkStatus();
+  return runtime::ReadStore(
+      database, request.project(), [&](storage::PostgresStore& store) {
+        return query::AttributeFindings(store, *response->mutable_incident());
+      });
 }
 
 }  // namespace benchwatch::statistics

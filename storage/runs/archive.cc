@@ -9,6 +9,7 @@
 #include "core/model/times.h"
 #include "storage/projects/policies.h"
 #include "storage/runs/run_scan.h"
+#include "storage/runs/profiles.h"
 
 namespace benchwatch::storage {
 namespace {
@@ -56,10 +57,16 @@ absl::Status ReadArchivedRuns(Transaction& transaction, const Project& project,
       SELECT body, id FROM commit_claims WHERE project_id = $1 AND attributed
       ORDER BY id)",
                           fill_claim, sink));
-  const auto start = [&](const ScannedRun& scanned) {
+  ASSIGN_OR_RETURN(const std::vector<int64_t> profiled,
+                   ListProfiledRuns(transaction, project.id));
+  const auto start = [&](const ScannedRun& scanned) -> absl::Status {
     v1::ArchiveRecord record;
     v1::ArchivedRun& archived = *record.mutable_run();
     *archived.mutable_run() = scanned.run;
+    if (std::ranges::binary_search(profiled, scanned.run.id())) {
+      ASSIGN_OR_RETURN(*archived.mutable_run()->mutable_profiles(),
+                       LoadProfiles(transaction, project.id, scanned.run.id()));
+    }
     *archived.mutable_receive_time() = model::ToProto(scanned.receive_time);
     archived.set_content_digest(scanned.content_digest);
     for (const int64_t bound : scanned.claims.bounds()) {

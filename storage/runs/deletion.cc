@@ -7,7 +7,8 @@ namespace benchwatch::storage {
 namespace {
 
 constexpr const char* kPointTables[] = {"samples", "measurements"};
-// All others that have a project's rows, but `tokens`. Each comes before those
+// All others that have a project's rows, but `tokens`, and `profiles`,
+// which go with their runs. Each comes before those
 // that it refers to.
 constexpr const char* kProjectTables[] = {
     "outbox",           "announcements",

@@ -10,6 +10,7 @@
 #include "storage/runs/index_cache.h"
 #include "storage/runs/points.h"
 #include "storage/runs/runs.h"
+#include "storage/runs/profiles.h"
 
 namespace benchwatch::storage {
 
@@ -46,6 +47,10 @@ absl::StatusOr<v1::Run> PostgresStore::LoadRun(int row) {
     if (!runs[0].MergeFromString(piece)) return DamagedBlock(IdOf(row));
   }
   return std::move(runs[0]);
+}
+
+absl::StatusOr<query::RunProfiles> PostgresStore::LoadProfiles(int row) {
+  return storage::LoadProfiles(transaction_, project_.id, IdOf(row));
 }
 
 absl::StatusOr<model::Runs> PostgresStore::LoadEncodedRuns(

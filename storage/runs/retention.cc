@@ -18,6 +18,19 @@ absl::StatusOr<int> DropOldSamples(Transaction& transaction,
   return static_cast<int>(rows.at(0, 0).Integer());
 }
 
+absl::StatusOr<int> DropOldProfiles(Transaction& transaction,
+                                    absl::Duration age) {
+  ASSIGN_OR_RETURN(const Rows rows, transaction.Query(R"(
+      DELETE FROM profiles WHERE (project_id, run_id) IN (
+        SELECT p.project_id, run_id
+        FROM profiles p JOIN runs r ON (r.project_id, r.id) = (p.project_id, run_id)
+        WHERE receive_time < now() - $1::interval
+        LIMIT 100 FOR UPDATE OF p SKIP LOCKED)
+      RETURNING run_id)",
+                                                      {age}));
+  return rows.size();
+}
+
 absl::StatusOr<int> DropOldPullRequestRuns(Transaction& transaction,
                                            absl::Duration age) {
   ASSIGN_OR_RETURN(const Rows rows, transaction.Query(R"(

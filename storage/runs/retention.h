@@ -13,6 +13,10 @@ namespace benchwatch::storage {
 absl::StatusOr<int> DropOldSamples(Transaction& transaction,
                                    absl::Duration age);
 
+// Likewise. Those runs' verdicts stay the same, and name no function any more.
+absl::StatusOr<int> DropOldProfiles(Transaction& transaction,
+                                    absl::Duration age);
+
 // The runs of pull requests that have had no new one for `age`.
 absl::StatusOr<int> DropOldPullRequestRuns(Transaction& transaction,
                                            absl::Duration age);

@@ -1,6 +1,7 @@
 #include "storage/runs/rewrite.h"
 
 #include <utility>
+#include <algorithm>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
@@ -9,6 +10,7 @@
 #include "storage/runs/deletion.h"
 #include "storage/runs/points.h"
 #include "storage/runs/run_scan.h"
+#include "storage/runs/profiles.h"
 
 namespace benchwatch::storage {
 namespace {
@@ -18,8 +20,11 @@ class RunRewriter {
  public:
   using Edit = absl::FunctionRef<void(v1::Run&, std::string&)>;
 
-  RunRewriter(Transaction& transaction, int64_t project_id, Edit edit)
-      : transaction_(transaction), project_id_(project_id), edit_(edit) {}
+  // `profiled` is what ListProfiledRuns gives.
+  RunRewriter(Transaction& transaction, int64_t project_id, Edit edit,
+              std::vector<int64_t> profiled)
+      : transaction_(transaction), project_id_(project_id), edit_(edit),
+        profiled_(std::move(profiled)) {}
 
   absl::Status Start(const ScannedRun& scanned) {
     constexpr size_t kBytesAtOnce = 2 << 20;
@@ -39,7 +44,11 @@ class RunRewriter {
     if (runs_.empty()) return absl::OkStatus();
     RETURN_IF_ERROR(EditRuns());
     std::vector<int64_t> ids;
-    for (const v1::Run& run : runs_) ids.push_back(run.id());
+    for (const v1::Run& run : runs_) {
+      ids.push_back(run.id());
+      if (!std::ranges::binary_search(profiled_, run.id())) continue;
+      RETURN_IF_ERROR(DropOrphanedProfiles(transaction_, project_id_, run));
+    }
     RETURN_IF_ERROR(DeletePoints(transaction_, project_id_, ids));
     const std::vector<NewRun> encoded = EncodeRuns(runs_);
     std::vector<const NewRun*> all;
@@ -94,6 +103,7 @@ class RunRewriter {
   Transaction& transaction_;
   const int64_t project_id_;
   const Edit edit_;
+  const std::vector<int64_t> profiled_;
   model::Runs runs_;
   std::vector<std::string> digests_;
   size_t bytes_ = 0;
@@ -162,7 +172,9 @@ absl::Status RewriteRuns(
     Transaction& transaction, const Project& project,
     std::vector<int64_t> run_ids, const query::IdSet& dropped,
     absl::FunctionRef<void(v1::Run&, std::string& content_digest)> edit) {
-  RunRewriter rewriter(transaction, project.id, edit);
+  ASSIGN_OR_RETURN(std::vector<int64_t> profiled,
+                   ListProfiledRuns(transaction, project.id));
+  RunRewriter rewriter(transaction, project.id, edit, std::move(profiled));
   RETURN_IF_ERROR(ScanRuns(
       transaction, project, {.run_ids = std::move(run_ids)},
       {.start = [&](const ScannedRun& run) { return rewriter.Start(run); },

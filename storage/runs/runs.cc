@@ -13,6 +13,7 @@
 #include "core/query/index.h"
 #include "storage/queues/unanalyzed_runs.h"
 #include "storage/runs/points.h"
+#include "storage/runs/profiles.h"
 
 namespace benchwatch::storage {
 namespace {
@@ -20,7 +21,9 @@ namespace {
 // The column `body`, which lacks what has a column or a table of its own.
 v1::Run BodyOf(v1::Run& header) {
   auto ancestry = std::move(*header.mutable_ancestry());
+  auto profiles = std::move(*header.mutable_profiles());
   v1::Run body = header;
+  *header.mutable_profiles() = std::move(profiles);
   *header.mutable_ancestry() = std::move(ancestry);
   body.clear_id();
   return body;
@@ -176,6 +179,9 @@ absl::StatusOr<std::vector<bool>> StoreNewRuns(
     ASSIGN_OR_RETURN(series, InsertPoints(transaction, project.id, new_runs));
   }
   RETURN_IF_ERROR(SettleDigests(runs, digests.get(), stored));
+  for (const NewRun& run : runs) {
+    RETURN_IF_ERROR(StoreProfiles(transaction, project.id, run.header()));
+  }
   if (new_runs.empty()) return is_new;
   // An archive's pull requests must not be commented on again.
   if (arrivals.empty()) {

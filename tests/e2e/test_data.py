@@ -121,7 +121,7 @@ def test_retention_is_off_until_set_and_keeps_the_history(source, postgres, tmp_
 
     (tmp_path / "keep.toml").write_text("[retention]\nsample_days = 30\npull_request_days = 30\n")
     with Server(tmp_path, "--database", url, "--config", tmp_path / "keep.toml") as server:
-        wait_for(lambda: len(server.logged("retention applied")) == 2, "retention")
+        wait_for(lambda: len(server.logged("retention applied")) == 3, "retention")
         client = server.client(tmp_path)
         assert (samples(client), pull_requests(client)) == (3, [9, 9])
         assert (client.json("history", ""), client.json("findings")) == before

@@ -6,6 +6,7 @@ import pytest
 from gitea_server import REPOSITORY
 from harness import wait_for
 from posting import levels
+from profiles import profiled
 from pulls import named, pull_run
 
 pytest_plugins = ["alerting_fixtures"]
@@ -38,13 +39,17 @@ def test_a_pull_request_goes_from_red_to_green_with_one_comment(site, gitea):
     gitea.call("POST", f"{REPOSITORY}/pulls", title="Rewrite the parser", head="topic", base="main")
     table = f'[[notify]]\nproject = "demo"\nkind = "gitea"\nurl = "{gitea.url}"\n'
     site.start(table + 'repository = "developer/engine"\ntoken_env = "BOT"', BOT=gitea.bot_token)
-    site.settle(*(named(run, HOSTILE_NAMES) for run in levels((20, 100))))
 
-    site.settle(named(pull_run(slow, 200, number=1), HOSTILE_NAMES))
+    def hostile(run, level):
+        return profiled(named(run, HOSTILE_NAMES), level, " ".join(HOSTILE_NAMES), HOSTILE_NAMES[0])
+
+    site.settle(*(hostile(run, 100) for run in levels((20, 100))))
+    site.settle(hostile(pull_run(slow, 200, number=1), 200))
     (red,) = gitea.comments()
     assert "### ✗ Regression" in red["body"]
     assert gitea.status(slow) == ("benchwatch/demo", "failure")
     assert_names_stay_text(gitea, red)
+    assert gitea.rendered(red).find(".//li/code").text == " ".join(HOSTILE_NAMES)
 
     # With no record of its comment, the server finds it again.
     site.sql("DELETE FROM forge_comments")

@@ -5,6 +5,7 @@ from browser import Browser
 from harness import wait_for
 from pages import HOSTILE, fetch, fill, history, osu_log
 from posting import levels, post, write_runs
+from profiles import profiled_history, profiled_pull
 from servers import Server
 
 pytestmark = pytest.mark.outside
@@ -23,7 +24,9 @@ def addresses(server, tmp_path_factory):
     client = server.client(folder, "browsed")
     fill(client)
     home = fetch(server, "project?project=browsed")
+    post(server.client(folder, "profiled"), [*profiled_history(), profiled_pull()])
     served = {
+        "flame graph": "comparison?project=profiled&pr=7",
         "projects": "",
         "project": "project?project=browsed",
         "incident": home.links("incident")[0],
@@ -50,7 +53,17 @@ def follow(browser, selector, words):
 
 @pytest.mark.parametrize(
     "name",
-    ["projects", "project", "incident", "series", "comparison", "history", "sweep", "matrix"],
+    [
+        "projects",
+        "project",
+        "incident",
+        "series",
+        "comparison",
+        "history",
+        "sweep",
+        "matrix",
+        "flame graph",
+    ],
 )
 def test_a_page_stands_alone_fits_a_phone_and_has_contrast(browser, addresses, name):
     browser.requested()

@@ -122,6 +122,7 @@ class FolderIndexer {
     v1::Run header = run;
     header.clear_measurements();
     header.clear_ancestry();
+    header.clear_profiles();
     // A copy, as clearing a field keeps its memory.
     *indexed.mutable_run() = header;
   }

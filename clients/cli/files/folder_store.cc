@@ -105,6 +105,11 @@ absl::StatusOr<v1::Run> FolderStore::LoadRun(int row) {
   return *run;
 }
 
+absl::StatusOr<query::RunProfiles> FolderStore::LoadProfiles(int row) {
+  ASSIGN_OR_RETURN(const v1::Run* run, ReadRun(row));
+  return run->profiles();
+}
+
 absl::StatusOr<std::vector<v1::Commit>> FolderStore::LoadAncestry(int row) {
   std::vector<v1::Commit> ancestry;
   for (const int64_t id : ClaimsOf(row).ids()) {

@@ -27,6 +27,7 @@ class FolderStore final : public query::RunStore {
 
   const query::Index& index() const override { return *index_; }
   absl::StatusOr<v1::Run> LoadRun(int row) override;
+  absl::StatusOr<query::RunProfiles> LoadProfiles(int row) override;
   absl::StatusOr<std::vector<v1::Commit>> LoadAncestry(int row) override;
   absl::StatusOr<std::vector<query::SeriesObservations>> LoadObservations(
       const model::Timeline& timeline, const query::IdSet& series,

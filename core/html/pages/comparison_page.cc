@@ -10,6 +10,7 @@
 #include "absl/strings/string_view.h"
 #include "core/html/layout.h"
 #include "core/html/plots/distribution_plot.h"
+#include "core/html/plots/flame_graph.h"
 #include "core/html/plots/history_plot.h"
 #include "core/html/plots/svg.h"
 #include "core/html/plots/sweep_plot.h"
@@ -203,7 +204,7 @@ std::string ComparisonPage(Site site, const v1::Comparison& comparison,
        Remark("~ is no change beyond noise, ? is a change that is not "
               "established, and “detects” is the smallest change that would "
               "have been called a regression."),
-       FoldedRows(site, view),
+       FoldedRows(site, view), AttributionSection(comparison),
        Section("Before and after", Box("div", "cards", cards)),
        SweepSection(SweepPointsOfSides(comparison), kMostSweeps)});
 }

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/html/layout.h"
 #include "core/html/pages/finding_parts.h"
+#include "core/html/plots/flame_graph.h"
 #include "core/html/plots/history_plot.h"
 #include "core/html/plots/svg.h"
 #include "core/report/history.h"
@@ -136,6 +137,7 @@ Html IncidentPageBody(const Site& site, const v1::Incident& incident,
              {Box("p", "", report::BlamedSubject(incident)),
               Paragraphs(report::DescribeCircumstances(incident))}),
       FindingCards(site, incident, most, histories),
+      AttributionSection(incident),
       Section("All findings", AllFindings(site, incident))};
 }
 

@@ -48,11 +48,10 @@ class AttributionTest : public testing::Test {
   std::string Explain(const v1::Profile& base, const v1::Profile& head) const {
     const auto attribution = Attribute(row_, {&base}, {&head}, options_);
     if (!attribution) return "none";
-    return absl::StrJoin(
-        report::DescribeAttribution(
-            *attribution,
-            [](absl::string_view name) { return std::string(name); }),
-        " ");
+    return absl::StrJoin(report::DescribeAttribution(*attribution), " ",
+                         [](std::string* all, const report::Text& sentence) {
+                           *all += sentence.Render(/*color=*/false);
+                         });
   }
 
   std::string Explain(const Stacks& head) const {
@@ -111,8 +110,8 @@ TEST_F(AttributionTest, DoesNotChargeAFunctionForWaiting) {
 
 TEST_F(AttributionTest, DoesNotBlameTheOthersWhenOneGotFaster) {
   EXPECT_EQ(Explain(With({{"main;Hash", -30'000}, {"main;Parse", 42'000}})),
-            "42.00 ms more went to Parse, called from main; other code won "
-            "some of that back.");
+            "42.00 ms more went to Parse, called from main, against 12.00 ms "
+            "added in all.");
 }
 
 TEST_F(AttributionTest, FollowsInliningAndRenaming) {
