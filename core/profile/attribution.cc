@@ -147,6 +147,16 @@ Scaling ScaleToRow(Difference& difference, const v1::Row& row, double slowdown,
   const double measured = base.total * (1 + slowdown) / head.total;
   difference.FollowMovedCode(measured);
   Growth growth = FindGrowth(base, head);
+  // No machine changes these, so a function that is nearly all of the profile
+  // needs no others to be held against.
+  if (growth.functions.empty() && IsInUnit(row, unit) &&
+      (unit == "B" || unit == "instructions")) {
+    constexpr double kNearlyAll = 0.9;
+    const auto top = std::ranges::max_element(head.of_function);
+    if (*top >= kNearlyAll * head.total) {
+      growth = {{static_cast<int>(top - head.of_function.begin())}, measured};
+    }
+  }
   // The measured scale overstates a function where some of the added time is
   // waiting. The other functions' scale does where one of them got faster.
   Scaling scaling{.candidates = std::move(growth.functions),

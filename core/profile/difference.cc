@@ -72,7 +72,9 @@ void Difference::AddUp(Costs& costs) const {
 
 bool Difference::FocusOn(absl::string_view benchmark) {
   const absl::string_view wanted = FunctionOfBenchmark(benchmark);
-  if (wanted.empty()) return false;
+  const bool has_stacks = std::ranges::any_of(
+      tree_.nodes(), [](const CallTree::Node& node) { return node.parent >= 0; });
+  if (wanted.empty() || !has_stacks) return false;
   const std::string in_go = absl::StrCat("Benchmark", wanted);
   std::vector<char> inside(tree_.nodes().size());
   Costs base = base_;
@@ -87,13 +89,7 @@ bool Difference::FocusOn(absl::string_view benchmark) {
   }
   AddUp(base);
   AddUp(head);
-  // A function that stands alone has nothing to be measured against, as in a
-  // profile without stacks.
-  const auto shows_several = [](const Costs& costs) {
-    return std::ranges::count_if(costs.of_function,
-                                 [](double cost) { return cost > 0; }) > 1;
-  };
-  if (base.total == 0 || !shows_several(head)) return false;
+  if (base.total == 0 || head.total == 0) return false;
   base.operations = head.operations = 0;
   base_ = std::move(base);
   head_ = std::move(head);

@@ -216,7 +216,7 @@ class PostedResults {
       runs = std::move(*read->mutable_runs());
       *answer_.mutable_warnings() = read->warnings();
     } else if (!absl::IsInvalidArgument(read.status()) ||
-               !model::ReasonOf(read.status()).empty()) {
+               model::ReasonOf(read.status()) == "REQUEST_TOO_LARGE") {
       return read.status();
     } else if (!given_.step.unfinished()) {
       return model::WithReason(read.status(), "INVALID_RESULTS");

@@ -142,8 +142,10 @@ TEST_F(AttributionTest, ComparesCountsOfKnownWorkAsTheyAre) {
   // The totals show that these are of the work that was measured.
   EXPECT_EQ(Explain(Counted({{"f", 1000}}, 0), Counted({{"f", 1010}}, 0)),
             "All of the added 10 instructions is in f.");
-  EXPECT_EQ(Explain(Counted({{"f", 7000}}, 0), Counted({{"f", 9000}}, 0)),
-            kNobody);
+  // These are not, but no other function could have added the instructions.
+  EXPECT_EQ(Explain(Counted({{"f", 7000}}, 0), Counted({{"f", 3500}}, 0)),
+            "All of the added 10 instructions is in f.");
+  EXPECT_EQ(Explain(Counted(usual_, 0), Counted(Times(2, usual_), 0)), kNobody);
 }
 
 TEST_F(AttributionTest, AFewInstructionsDoNotExplainMuchTime) {
