@@ -144,7 +144,7 @@ TEST_F(AttributionTest, ComparesCountsOfKnownWorkAsTheyAre) {
             "All of the added 10 instructions is in f.");
   // These are not, but no other function could have added the instructions.
   EXPECT_EQ(Explain(Counted({{"f", 7000}}, 0), Counted({{"f", 3500}}, 0)),
-            "All of the added 10 instructions is in f.");
+            "All of the added 10.00 instructions is in f.");
   EXPECT_EQ(Explain(Counted(usual_, 0), Counted(Times(2, usual_), 0)), kNobody);
 }
 
