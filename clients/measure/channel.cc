@@ -18,6 +18,8 @@ struct RequestHeader {
   absl::Duration timeout;
   size_t word_count = 0;
   size_t text_bytes = 0;
+  std::optional<PerfEvent> event;
+  bool hindered = false;
 };
 
 // One byte that carries two descriptors to the other process.
@@ -85,7 +87,7 @@ bool SendRequest(int socket, const Request& request) {
   texts.insert(texts.end(), process.variables.begin(), process.variables.end());
   const std::string text = absl::StrJoin(texts, absl::string_view("\0", 1));
   const RequestHeader header = {process.timeout, process.words.size(),
-                                text.size()};
+                                text.size(), process.event, process.hindered};
   return SendDescriptors(socket, request) &&
          SendBytes(socket, &header, sizeof header) &&
          SendBytes(socket, text.data(), text.size());
@@ -105,7 +107,9 @@ std::optional<Request> ReceiveRequest(int socket) {
   request.process = {.words = {texts.begin() + 1, words_end},
                      .directory = texts.front(),
                      .variables = {words_end, texts.end()},
-                     .timeout = header.timeout};
+                     .timeout = header.timeout,
+                     .event = header.event,
+                     .hindered = header.hindered};
   return request;
 }
 

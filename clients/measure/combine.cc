@@ -1,5 +1,6 @@
 #include "clients/measure/combine.h"
 
+#include <functional>
 #include <iterator>
 #include <utility>
 
@@ -113,7 +114,9 @@ v1::Results CombineTrials(const std::string& name,
   v1::Results results;
   results.set_format(kTimedFormat);
   v1::Run& run = *results.add_runs();
-  AddProcessMetrics(name, trials, run);
+  if (absl::c_all_of(trials, std::mem_fn(&TrialOutcome::has_process_metrics))) {
+    AddProcessMetrics(name, trials, run);
+  }
   std::vector<std::string> warnings = TrialWarnings(trials);
   for (TrialOutcome& trial : trials) {
     if (!HasReported(trial)) continue;

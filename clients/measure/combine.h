@@ -20,6 +20,7 @@ inline constexpr char kTimedFormat[] = "command";
 // One normalised run: the three metrics of the benchmark `name`, then all that
 // was reported. Wall time gates if nothing was reported, or to show a failure:
 // a harness that runs for a fixed time takes no longer when its code is slower.
+// The three are left out unless every trial `has_process_metrics`.
 v1::Results CombineTrials(const std::string& name,
                           std::vector<TrialOutcome> trials);
 

@@ -3,12 +3,19 @@
 #define CLIENTS_MEASURE_PROCESS_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/time/time.h"
 
 namespace benchwatch::measure {
+
+// An event of perf_event_open(2).
+struct PerfEvent {
+  uint32_t type = 0;
+  uint64_t config = 0;
+};
 
 struct Process {
   // The program, looked up in PATH, and its arguments. No shell reads them.
@@ -17,6 +24,10 @@ struct Process {
   // "NAME=VALUE", beside the variables that it inherits. "NAME" removes one.
   std::vector<std::string> variables;
   absl::Duration timeout = absl::InfiniteDuration();
+  // An event to count in it and in its descendants.
+  std::optional<PerfEvent> event;
+  // Stops it for half of the time, which shows whether its work is fixed.
+  bool hindered = false;
 };
 
 struct ProcessResult {
@@ -33,6 +44,8 @@ struct ProcessResult {
   absl::Duration cpu_time;
   // The largest resident set of any one of those processes.
   int64_t peak_bytes = 0;
+  // How often the process's `event` occurred, if it could be counted.
+  std::optional<uint64_t> events;
 };
 
 }  // namespace benchwatch::measure

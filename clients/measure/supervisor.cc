@@ -17,7 +17,9 @@
 #include <optional>
 #include <vector>
 
+#include "absl/time/clock.h"
 #include "clients/measure/channel.h"
+#include "clients/measure/event_counter.h"
 
 namespace benchwatch::measure {
 namespace {
@@ -71,6 +73,8 @@ class ProcessMonitor {
       : socket_(socket), child_signals_(child_signals) {}
 
   ProcessResult Run(Request request, Start& start) && {
+    std::optional<EventCounter> counter;
+    if (request.process.event) counter.emplace(*request.process.event);
     start = {.time = SteadyNow()};
     const absl::Duration deadline = start.time + request.process.timeout;
     leader_ = fork();
@@ -79,12 +83,14 @@ class ProcessMonitor {
 
     bool abandoned = false;
     while (!end_time_ && !abandoned && SteadyNow() < deadline) {
-      abandoned = Sleep(deadline, socket_);
+      abandoned =
+          request.process.hindered ? Hinder() : Sleep(deadline, socket_);
     }
     ending_.timed_out = !end_time_ && !abandoned;
     const absl::Duration end = end_time_.value_or(SteadyNow());
     ending_.left_processes = end_time_ && !AwaitGroup(kLinger);
     EndGroup();
+    if (counter) ending_.events = counter->Read();
     ending_.start_error = start.error;
     ending_.wall_time = end - start.time;
     return ending_;
@@ -99,6 +105,21 @@ class ProcessMonitor {
     ppoll(events, 2, &timeout, nullptr);
     Reap(SteadyNow());
     return events[1].revents != 0;
+  }
+
+  // Lets the group run for a moment, and then stops it for as long. True if the
+  // client has gone.
+  bool Hinder() {
+    constexpr absl::Duration kMoment = absl::Milliseconds(2);
+    const absl::Duration pause_at = SteadyNow() + kMoment;
+    while (!end_time_ && SteadyNow() < pause_at) {
+      if (Sleep(pause_at, socket_)) return true;
+    }
+    if (end_time_) return false;
+    kill(-leader_, SIGSTOP);
+    absl::SleepFor(kMoment);
+    kill(-leader_, SIGCONT);
+    return false;
   }
 
   void Reap(absl::Duration now) {

@@ -207,14 +207,20 @@ bool TrialPlan::RequiresResults() const {
          !read.end_pattern.empty();
 }
 
+std::vector<std::filesystem::path> TrialPlan::ResultPaths() const {
+  std::vector<std::filesystem::path> paths;
+  for (const std::string& source : ResultSources(*this)) {
+    if (source != kPrinted) paths.push_back(ResultPath(*this, source));
+  }
+  return paths;
+}
+
 absl::StatusOr<TrialOutcome> RunTrial(Launcher& launcher, const TrialPlan& plan,
                                       uint64_t seed, const Listener& listener) {
   const std::vector<std::string> sources = ResultSources(plan);
   std::vector<std::unique_ptr<FreshFile>> fresh;
-  for (const std::string& source : sources) {
-    if (source == kPrinted) continue;
-    ASSIGN_OR_RETURN(fresh.emplace_back(),
-                     FreshFile::Expect(ResultPath(plan, source)));
+  for (const std::filesystem::path& path : plan.ResultPaths()) {
+    ASSIGN_OR_RETURN(fresh.emplace_back(), FreshFile::Expect(path));
   }
   if (!plan.checksum_file.empty()) {
     ASSIGN_OR_RETURN(fresh.emplace_back(),
@@ -237,6 +243,9 @@ absl::StatusOr<TrialOutcome> RunTrial(Launcher& launcher, const TrialPlan& plan,
     if (listener.on_output) listener.on_output(stream, text);
   };
   Process process = plan.process;
+  ApplyFilter(plan.filter, process);
+  process.words.insert(process.words.begin(), plan.wrapper.begin(),
+                       plan.wrapper.end());
   for (const std::string& name : secrets::CredentialVariables()) {
     process.variables.push_back(name);
   }
@@ -252,7 +261,14 @@ absl::StatusOr<TrialOutcome> RunTrial(Launcher& launcher, const TrialPlan& plan,
     FailReported(outcome.process, outcome.reported);
   outcome.process.set_seed(seed);
   MaskOutcome(process, outcome);
+  outcome.has_process_metrics = !LacksAnyDropped(plan.filter, outcome.reported);
   return outcome;
+}
+
+bool IsSpoiltByFilter(const BenchmarkFilter& filter,
+                      const TrialOutcome& trial) {
+  return !filter.empty() && (trial.process.status() != v1::STATUS_OK ||
+                             !HasAllKept(filter, trial.reported));
 }
 
 int RandomSeed() {

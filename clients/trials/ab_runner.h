@@ -13,10 +13,13 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "benchwatch/v1/comparison.pb.h"
 #include "benchwatch/v1/run.pb.h"
-#include "clients/measure/launcher.h"
 #include "clients/measure/trial.h"
+#include "clients/measure/trial_runner.h"
+#include "clients/trials/pair_filter.h"
 #include "clients/trials/repository.h"
+#include "core/analysis/compare/open_benchmarks.h"
 
 namespace benchwatch::trials {
 
@@ -30,6 +33,9 @@ struct AbRunnerOptions {
   int warmups = 1;
   // The first pair's seed, from which the order within all pairs follows too.
   int seed = measure::RandomSeed();
+  measure::TrialMethod method;
+  // Do not profile a regression unasked.
+  bool no_profile = false;
 };
 
 // How the runner reports to the user. All must be set.
@@ -62,7 +68,7 @@ std::vector<std::string> ShellCommand(const std::string& command);
 // Once measure::Interrupted() is true, its methods return Cancelled.
 class AbRunner {
  public:
-  // Call this early, as measure::Launcher::Start.
+  // Call this early, as measure::TrialRunner::Start.
   static absl::StatusOr<AbRunner> Start(AbRunnerOptions options,
                                         ProgressCallbacks callbacks);
 
@@ -72,13 +78,21 @@ class AbRunner {
                                     AbSide side);
 
   // Runs pairs, each in random order and with one seed for both sides, until
-  // `enough` returns true for the run so far, or the budget is spent. Returns
+  // `judge` finds nothing open in the run so far, or the budget is spent. Only
+  // open benchmarks run again, as PairFilter chooses. Returns
   // the run, normalised; see PairedRun. A side that cannot be started has
   // failed, but it is an error if neither starts, or if neither reports the
   // required results.
   absl::StatusOr<v1::Run> RunInterleaved(
       const std::string& name, const AbSide& base, const AbSide& head,
-      absl::FunctionRef<bool(const v1::Run&)> enough);
+      absl::FunctionRef<analysis::OpenBenchmarks(const v1::Run&)> judge);
+
+  // Adds both sides' profiles to the `run` that gave `comparison`: those of all
+  // benchmarks if the user asked for that, and else those of the worst
+  // regressions if there is a profiler.
+  absl::Status AddProfiles(const std::string& name, const AbSide& base,
+                           const AbSide& head, const v1::Comparison& comparison,
+                           v1::Run& run);
 
  private:
   struct Pair {
@@ -87,16 +101,28 @@ class AbRunner {
   };
 
   AbRunner(AbRunnerOptions options, ProgressCallbacks callbacks,
-           std::unique_ptr<measure::Launcher> launcher);
+           std::unique_ptr<measure::TrialRunner> runner);
 
-  absl::StatusOr<measure::TrialOutcome> Attempt(const measure::TrialPlan& plan);
-  absl::StatusOr<Pair> RunPair(const AbSide& base, const AbSide& head,
-                               const std::string& activity, double share);
+  using TrialFunction = absl::FunctionRef<absl::StatusOr<measure::TrialOutcome>(
+      const measure::TrialPlan&)>;
+
+  uint64_t seed() const { return runner_->SeedOf(options_.seed, pairs_run_); }
+  // Makes a failed trial of a command that cannot be started.
+  absl::StatusOr<measure::TrialOutcome> OrFailure(
+      absl::StatusOr<measure::TrialOutcome> trial) const;
+  absl::StatusOr<Pair> RunPair(const measure::TrialPlan& base,
+                               const measure::TrialPlan& head,
+                               TrialFunction run);
+  absl::Status WarmUp(const AbSide& base, const AbSide& head);
+  // Nothing if a filter may have spoilt the pair.
+  absl::StatusOr<std::optional<Pair>> MeasurePair(
+      const std::string& name, const AbSide& base, const AbSide& head,
+      const PairFilter::Filters& filters);
 
   AbRunnerOptions options_;
   ProgressCallbacks callbacks_;
-  std::unique_ptr<measure::Launcher> launcher_;
-  uint64_t next_seed_;
+  std::unique_ptr<measure::TrialRunner> runner_;
+  uint64_t pairs_run_ = 0;
   std::mt19937 coin_;
   bool has_warned_ = false;
 };

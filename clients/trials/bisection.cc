@@ -16,6 +16,7 @@
 #include "core/model/series.h"
 #include "core/model/status_macros.h"
 #include "core/policy/rules.h"
+#include "core/profile/attribution.h"
 #include "core/report/numbers.h"
 
 namespace benchwatch::trials {
@@ -54,6 +55,17 @@ void WeighCulprit(const v1::Comparison& ends, v1::Culprit& culprit) {
 bool IsWholeAnswer(const v1::Culprit& culprit) {
   return culprit.candidates_size() == 1 && culprit.confirmed() &&
          !culprit.partial();
+}
+
+analysis::OpenBenchmarks FindOpenTargets(
+    const std::vector<BisectTarget*>& targets, const v1::Run& run) {
+  analysis::OpenBenchmarks open;
+  for (const BisectTarget* target : targets) {
+    if (!target->Classify(run).settled) {
+      open.all.insert(target->at_ends().benchmark());
+    }
+  }
+  return open;
 }
 
 class Bisector {
@@ -112,16 +124,17 @@ class Bisector {
     return task_.select(run);
   }
 
-  // Returns the run, and shows it to `enough`, as Prepare leaves it.
-  absl::StatusOr<v1::Run> Measure(int base, int head,
-                                  absl::FunctionRef<bool(v1::Run&)> enough) {
-    ASSIGN_OR_RETURN(
-        v1::Run run,
-        runner_.RunInterleaved(task_.name, built_[base].side, built_[head].side,
-                               [&](v1::Run so_far) {
-                                 return !Prepare(base, head, so_far).ok() ||
-                                        enough(so_far);
-                               }));
+  // Returns the run, and shows it to `judge`, as Prepare leaves it.
+  absl::StatusOr<v1::Run> Measure(
+      int base, int head,
+      absl::FunctionRef<analysis::OpenBenchmarks(v1::Run&)> judge) {
+    ASSIGN_OR_RETURN(v1::Run run, runner_.RunInterleaved(
+                                      task_.name, built_[base].side,
+                                      built_[head].side, [&](v1::Run so_far) {
+                                        return Prepare(base, head, so_far).ok()
+                                                   ? judge(so_far)
+                                                   : analysis::OpenBenchmarks();
+                                      }));
     RETURN_IF_ERROR(Prepare(base, head, run));
     return run;
   }
@@ -136,10 +149,9 @@ class Bisector {
                        ", does not build\nBoth ends must build. Check --build, "
                        "or choose another commit for this end."));
     }
-    ASSIGN_OR_RETURN(
-        const v1::Run run, Measure(0, last_, [&](v1::Run& so_far) {
-          return analysis::ComparePaired({&so_far}, options_).settled;
-        }));
+    ASSIGN_OR_RETURN(const v1::Run run, Measure(0, last_, [&](v1::Run& so_far) {
+                       return analysis::ComparePaired({&so_far}, options_).open;
+                     }));
     *answer_.mutable_ends() =
         analysis::ComparePaired({&run}, options_).comparison;
     std::vector<const v1::Row*> red;
@@ -166,10 +178,7 @@ class Bisector {
     v1::Run run;
     if (builds) {
       ASSIGN_OR_RETURN(run, Measure(0, commit, [&](v1::Run& so_far) {
-                         return std::ranges::all_of(
-                             asking, [&](const BisectTarget* target) {
-                               return target->Classify(so_far).settled;
-                             });
+                         return FindOpenTargets(asking, so_far);
                        }));
     }
     v1::BisectionStep& step = *answer_.add_steps();
@@ -225,8 +234,7 @@ class Bisector {
       keys.insert(model::SeriesKey(*row));
       if (row->verdict() != v1::VERDICT_REGRESSION || !row->has_change())
         continue;
-      options.min_change =
-          std::min(options.min_change, std::abs(row->change()) / 2);
+      options.LowerThresholdsTo(std::abs(row->change()) / 2);
     }
     const auto judge = [&](v1::Run& run) {
       model::KeepIf(*run.mutable_measurements(),
@@ -236,9 +244,16 @@ class Bisector {
       return analysis::ComparePaired({&run}, options);
     };
     ASSIGN_OR_RETURN(v1::Run run, Measure(good, bad, [&](v1::Run& so_far) {
-                       return judge(so_far).settled;
+                       // Each of them must be confirmed, not just one.
+                       analysis::OpenBenchmarks open = judge(so_far).open;
+                       open.urgent = open.all;
+                       return open;
                      }));
     *culprit.mutable_comparison() = judge(run).comparison;
+    RETURN_IF_ERROR(runner_.AddProfiles(task_.name, built_[good].side,
+                                        built_[bad].side, culprit.comparison(),
+                                        run));
+    profile::AttributePaired(run, *culprit.mutable_comparison());
     culprit.set_confirmed(std::ranges::count_if(culprit.comparison().rows(),
                                                 IsRedRow) == std::ssize(rows));
     if (culprit.confirmed()) WeighCulprit(answer_.ends(), culprit);

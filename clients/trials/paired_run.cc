@@ -32,7 +32,10 @@ void PadWithSkipped(int pairs, v1::Measurement& measurement) {
 
 std::vector<std::string> PairedRun::Add(measure::TrialOutcome base,
                                         measure::TrialOutcome head) {
-  const auto measured = [this](measure::TrialOutcome trial) {
+  const bool has_process_metrics =
+      base.has_process_metrics && head.has_process_metrics;
+  const auto measured = [&](measure::TrialOutcome trial) {
+    trial.has_process_metrics = has_process_metrics;
     any_reported_ |= !trial.reported.runs().empty();
     any_failed_ |= trial.process.status() != v1::STATUS_OK;
     return measure::CombineTrials(name_, {std::move(trial)});
@@ -50,7 +53,10 @@ std::vector<std::string> PairedRun::Add(measure::TrialOutcome base,
     *Find(seen).mutable_base_trials(pair) = AsOneTrial(seen);
   }
   // The wall time comes first, and gates as it would for all trials combined.
-  run_.mutable_measurements(0)->set_auxiliary(any_reported_ && !any_failed_);
+  if (has_process_metrics) {
+    Find(on_head.runs(0).measurements(0))
+        .set_auxiliary(any_reported_ && !any_failed_);
+  }
   return {on_head.warnings().begin(), on_head.warnings().end()};
 }
 

@@ -36,6 +36,10 @@ absl::string_view WithoutModifiers(absl::string_view metric) {
 
 }  // namespace
 
+bool IsInstructionCount(absl::string_view metric) {
+  return metric == kHardwareInstructions || metric == kValgrindInstructions;
+}
+
 Resource ResourceOf(absl::string_view metric, absl::string_view unit) {
   for (const KnownResource& known : kKnownResources) {
     if (absl::StartsWith(metric, known.metric) &&

@@ -18,6 +18,15 @@ namespace benchwatch::model {
 // What a benchmark uses up besides the time that it takes.
 enum class Resource { kNone, kAllocations, kPeakMemory, kCpuTime };
 
+// The metrics of `--count`. The two instruments count differently.
+inline constexpr char kHardwareInstructions[] = "instructions:hardware";
+inline constexpr char kValgrindInstructions[] = "instructions:valgrind";
+bool IsInstructionCount(absl::string_view metric);
+
+inline constexpr char kLimitsOfCounts[] =
+    "A count of instructions does not see waiting, cache misses, contention or "
+    "the kernel's work.";
+
 // `unit` is a normalised one.
 Resource ResourceOf(absl::string_view metric, absl::string_view unit);
 

@@ -48,8 +48,9 @@ double Gating::MinChange(double size) const {
 }
 
 double ThresholdOf(const Settings& settings, const v1::Series& series,
-                   double usual) {
+                   double usual, double of_counts) {
   if (settings.threshold != nullptr) return settings.threshold->threshold();
+  if (model::IsInstructionCount(series.metric())) return of_counts;
   const Resource resource = model::ResourceOf(series);
   const bool coarse = resource == Resource::kCpuTime
                           ? series.metric() == "system_time"
@@ -74,7 +75,8 @@ void GatingRules::Add(const model::History& history) {
 
 Gating GatingRules::For(const Settings& settings,
                         const v1::Series& series) const {
-  Gating gating{.threshold = ThresholdOf(settings, series, usual_threshold_)};
+  Gating gating{.threshold = ThresholdOf(settings, series, usual_threshold_,
+                                         count_threshold_)};
   if (model::ResourceOf(series) == Resource::kNone) return gating;
   const auto command = is_harness_.find(model::BenchmarkKey(series));
   const bool is_command = command != is_harness_.end();

@@ -36,9 +36,13 @@ struct Gating {
   double min_difference = 0;
 };
 
-// The rule's threshold, else 10% for memory and system time, else `usual`.
+// The default threshold for counts of instructions.
+inline constexpr double kCountThreshold = 0.005;
+
+// The rule's threshold, else 10% for memory and system time, else `of_counts`
+// for counts of instructions, else `usual`.
 double ThresholdOf(const Settings& settings, const v1::Series& series,
-                   double usual);
+                   double usual, double of_counts = kCountThreshold);
 
 // Whether a worse value is excused where the benchmark's wall time improved,
 // as it does when work is spread over more cores.
@@ -49,8 +53,11 @@ bool YieldsToWallTime(const Settings& settings, const v1::Series& series);
 class GatingRules {
  public:
   // `policy` must outlive this. The series have had it applied.
-  GatingRules(const v1::Policy& policy, double usual_threshold)
-      : policy_(policy), usual_threshold_(usual_threshold) {}
+  GatingRules(const v1::Policy& policy, double usual_threshold,
+              double count_threshold = kCountThreshold)
+      : policy_(policy),
+        usual_threshold_(usual_threshold),
+        count_threshold_(count_threshold) {}
 
   void Add(const v1::Series& series);
   void Add(const model::History& history);
@@ -60,6 +67,7 @@ class GatingRules {
  private:
   const v1::Policy& policy_;
   double usual_threshold_;
+  double count_threshold_;
   // The benchmarks that are whole commands, and whether each is a harness: a
   // command that prints results of its own, and uses more with each one added.
   absl::flat_hash_map<std::string, bool> is_harness_;

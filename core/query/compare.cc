@@ -207,7 +207,8 @@ absl::StatusOr<v1::Comparison> CompareHead(RunStore& store, const Head& head,
   HeadComparison comparison(store, head, base_rows,
                             {.min_change = options.min_change,
                              .policy = store.index().policy(),
-                             .with_values = request.with_values()});
+                             .with_values = request.with_values(),
+                             .min_count_change = options.min_count_change});
   ASSIGN_OR_RETURN(v1::Comparison report,
                    comparison.Judge(request.base_revision()));
   if (head.pull_request > 0 && !request.base_revision().empty()) {

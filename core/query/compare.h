@@ -16,6 +16,8 @@ struct CompareOptions {
   double min_change = analysis::CompareOptions().min_change;
   // Whether people's decisions count.
   bool with_decisions = true;
+  // In place of `min_change`, for counts of instructions.
+  double min_count_change = analysis::CompareOptions().min_count_change;
 };
 
 // Judges the head that the request names against its baseline. No verdict is

@@ -134,7 +134,8 @@ absl::StatusOr<v1::Comparison> CompareFiles(
   request.set_with_values(options.with_values);
   ASSIGN_OR_RETURN(v1::Comparison report,
                    CompareHead(store, chosen, base_rows, request,
-                               {.min_change = options.min_change}));
+                               {.min_change = options.min_change,
+                                .min_count_change = options.min_count_change}));
   report.MergeFrom(remarks);
   return report;
 }

@@ -14,6 +14,7 @@
 #include "clients/cli/submit/submitter.h"
 #include "clients/measure/interrupts.h"
 #include "clients/trials/ab_runner.h"
+#include "clients/trials/pair_filter.h"
 #include "clients/trials/repository.h"
 #include "core/analysis/compare/compare.h"
 #include "core/analysis/compare/paired.h"
@@ -118,11 +119,7 @@ class AbCommand : public Command {
     ASSIGN_OR_RETURN(const ExitStatus status,
                      submit_ ? Submit(std::move(run), own, session)
                              : submitter_.gate().Report(own, session));
-    if (has_measured_ && !IsSettled(named[0])) {
-      session.console().Note(
-          "Stopped before everything was decided; --budget and --max-pairs "
-          "allow more.");
-    }
+    if (has_measured_) ExplainStop(Judge(named[0]).open, session.console());
     return HeadNeverRan(own) && !submitter_.gate().advisory ? kExitRegression
                                                             : status;
   }
@@ -147,6 +144,8 @@ class AbCommand : public Command {
     bench_.plan.process.words = arguments;
     bench_.plan.read = submitter_.read_options();
     name_ = bench_.plan.read.name;
+    // Counts of a harness have no benchmark for --name to name.
+    if (bench_.options.method.count) submitter_.keep_names();
     if (name_.empty()) {
       name_ = base_.empty() ? "command" : NameOfCommand(arguments);
     }
@@ -217,10 +216,16 @@ class AbCommand : public Command {
                                          const trials::AbSide& head,
                                          trials::AbRunner& runner) {
     has_measured_ = true;
-    return runner.RunInterleaved(name_, base, head, [this](const v1::Run& run) {
-      const absl::StatusOr<v1::Run> named = AsStored(run);
-      return !named.ok() || IsSettled(*named);
-    });
+    const auto find_open = [this](const v1::Run& so_far) {
+      const absl::StatusOr<v1::Run> named = AsStored(so_far);
+      return named.ok() ? Judge(*named).open : analysis::OpenBenchmarks();
+    };
+    ASSIGN_OR_RETURN(v1::Run run,
+                     runner.RunInterleaved(name_, base, head, find_open));
+    ASSIGN_OR_RETURN(const v1::Run named, AsStored(run));
+    RETURN_IF_ERROR(
+        runner.AddProfiles(name_, base, head, Judge(named).comparison, run));
+    return run;
   }
 
   // With the names that policy selects by.
@@ -232,8 +237,19 @@ class AbCommand : public Command {
     return run;
   }
 
-  bool IsSettled(const v1::Run& run) const {
-    return analysis::ComparePaired({&run}, bench_.judging).settled;
+  analysis::PairedReport Judge(const v1::Run& run) const {
+    return analysis::ComparePaired({&run}, bench_.judging);
+  }
+
+  void ExplainStop(const analysis::OpenBenchmarks& open,
+                   Console& console) const {
+    if (open.all.empty()) return;
+    console.Note(
+        trials::CanStopEarly(open) && !bench_.options.method.no_filter
+            ? "Stopped once a regression was proven and nothing else seemed to "
+              "have changed; --no-filter goes on."
+            : "Stopped before everything was decided; --budget and --max-pairs "
+              "allow more.");
   }
 
   absl::StatusOr<ExitStatus> Submit(v1::Run run, const v1::Comparison& own,

@@ -159,13 +159,14 @@ class BisectCommand : public Command {
   void Follow(const v1::Finding& finding) {
     findings_.push_back(finding);
     // The command may be written otherwise here than in the job that timed it.
-    if (finding.metric() == model::kWallTime && bench_.plan.read.name.empty() &&
+    const bool may_be_command = finding.metric() == model::kWallTime ||
+                                model::IsInstructionCount(finding.metric());
+    if (may_be_command && bench_.plan.read.name.empty() &&
         findings_.size() == 1) {
       name_ = finding.benchmark();
     }
     if (finding.kind() == v1::KIND_STEP && finding.change() != 0) {
-      bench_.judging.min_change =
-          std::min(bench_.judging.min_change, std::abs(finding.change()) / 2);
+      bench_.judging.LowerThresholdsTo(std::abs(finding.change()) / 2);
     }
   }
 

@@ -7,6 +7,7 @@
 #include "clients/cli/commands.h"
 #include "clients/cli/files/input.h"
 #include "clients/cli/flags/head_flags.h"
+#include "clients/cli/flags/min_change_flag.h"
 #include "clients/cli/flags/policy_flag.h"
 #include "clients/cli/keep_until_exit.h"
 #include "clients/cli/session.h"
@@ -45,9 +46,7 @@ class CompareCommand : public Command {
     flags.AddText("--environment NAME", "Only this environment.",
                   &environment_);
     gate_.AddFlags(flags);
-    flags.AddPercentage("--min-change PERCENT",
-                        "For files: the smallest change of interest (2%).",
-                        &options_.min_change);
+    AddMinChangeFlag(flags, &options_);
     policy_.AddTo(flags);
     AddInputFlags(flags, &input_);
     AddNameFlag(flags, &input_);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -12,9 +13,12 @@
 #include "clients/cli/session.h"
 #include "clients/cli/submit/submitter.h"
 #include "clients/measure/combine.h"
+#include "clients/measure/filter.h"
 #include "clients/measure/interrupts.h"
 #include "clients/measure/launcher.h"
 #include "clients/measure/trial.h"
+#include "clients/measure/trial_runner.h"
+#include "core/model/metrics.h"
 #include "core/model/status_macros.h"
 #include "core/model/times.h"
 #include "core/report/numbers.h"
@@ -22,6 +26,22 @@
 
 namespace benchwatch::cli {
 namespace {
+
+// The benchmarks that a rerun must decide. Empty if that takes all of them.
+measure::BenchmarkNames SuspectBenchmarks(const v1::Comparison& comparison) {
+  if (std::ranges::count(comparison.suite_rows(), v1::VERDICT_SUSPECT,
+                         &v1::SuiteRow::verdict) > 0) {
+    return {};
+  }
+  measure::BenchmarkNames names;
+  for (const v1::Row& row : comparison.rows()) {
+    if (row.verdict() == v1::VERDICT_SUSPECT) names.insert(row.benchmark());
+  }
+  return names;
+}
+
+// Counts that vary get up to this many trials, to tell their noise.
+constexpr int kTrialsOfVaryingCounts = 5;
 
 class RunCommand : public Command {
  public:
@@ -48,11 +68,14 @@ class RunCommand : public Command {
 
   void AddFlags(Flags& flags) override {
     flags.StartGroup("Measuring");
-    flags.AddNumber("--trials N", "How many processes to measure (1).", 1,
-                    &trials_);
+    flags.AddNumber(
+        "--trials N",
+        "How many processes to measure (1, and at least 2 with --count).", 1,
+        &trials_);
     flags.AddNumber("--warmup N", "How many to run first and not record (0).",
                     0, &warmups_);
     AddTrialFlags(flags, &plan_);
+    AddMethodFlags(flags, &method_);
     flags.AddSwitch("--show-output",
                     "Copy the command's output to standard error.",
                     &show_output_);
@@ -60,10 +83,12 @@ class RunCommand : public Command {
                     "The first trial's BENCHWATCH_SEED (random). Each further "
                     "trial gets the next number.",
                     0, &first_seed_);
-    flags.AddNumber("--confirm N",
-                    "While the verdict is suspect, measure again, at most N "
-                    "times. Implies --wait.",
-                    0, &confirmations_);
+    flags.AlsoSet("--seed", &seed_given_);
+    flags.AddNumber(
+        "--confirm N",
+        "While the verdict is suspect, measure the suspects again, at most N "
+        "times. Implies --wait.",
+        0, &confirmations_);
     submitter_.AddPolicyFlag(flags);
     submitter_.AddFlags(flags);
   }
@@ -71,7 +96,7 @@ class RunCommand : public Command {
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
     RETURN_IF_ERROR(Prepare(arguments));
-    ASSIGN_OR_RETURN(launcher_, measure::Launcher::Start());
+    ASSIGN_OR_RETURN(runner_, measure::TrialRunner::Start(method_));
     ASSIGN_OR_RETURN(const ExitStatus status, submitter_.HasDestination(session)
                                                   ? MeasureAndSend(session)
                                                   : MeasureAndPrint(session));
@@ -85,7 +110,15 @@ class RunCommand : public Command {
     plan_.read = submitter_.read_options();
     name_ =
         plan_.read.name.empty() ? NameOfCommand(arguments) : plan_.read.name;
+    // --name is for the command's own metrics, which counts and filtered reruns
+    // of a harness lack.
+    submitter_.keep_names();
     if (confirmations_ > 0) submitter_.set_wait();
+    if (method_.count) {
+      // Two counts show their noise.
+      trials_ = std::max(trials_, 2);
+      if (!seed_given_) first_seed_ = measure::kSeedOfCounts;
+    }
     return CheckTrialPlan(plan_, "run");
   }
 
@@ -127,7 +160,17 @@ class RunCommand : public Command {
       }
       session.Say(absl::StrCat("The verdict is suspect; measuring again (",
                                rerun + 1, " of ", confirmations_, ")."));
+      KeepOnly(SuspectBenchmarks(*delivery->comparison));
     }
+  }
+
+  void KeepOnly(const measure::BenchmarkNames& names) {
+    const measure::BenchmarkList& reported = runner_->ReportedBy(plan_);
+    // The command's own metrics, and names that the policy gave, need all.
+    const bool can_filter = !method_.no_filter && failures_ == 0 &&
+                            std::ranges::includes(reported.names(), names);
+    plan_.filter =
+        can_filter ? reported.Only(names) : measure::BenchmarkFilter();
   }
 
   // One run of all warm-ups and trials.
@@ -137,15 +180,43 @@ class RunCommand : public Command {
     std::vector<measure::TrialOutcome> trials;
     for (int index = -warmups_; index < trials_; ++index) {
       ASSIGN_OR_RETURN(measure::TrialOutcome trial, RunOne(index, console));
+      if (measure::IsSpoiltByFilter(plan_.filter, trial)) {
+        console.Warn(measure::kFilterGivenUp);
+        method_.no_filter = true;
+        plan_.filter = {};
+        return Measure(console);
+      }
       if (index >= 0) trials.push_back(std::move(trial));
+      if (method_.count && index == trials_ - 1 &&
+          trials_ < kTrialsOfVaryingCounts && measure::CountsVary(trials)) {
+        ++trials_;
+      }
     }
     console.ClearProgress();
     v1::Results results = measure::CombineTrials(name_, std::move(trials));
     console.WarnOfEach(results.warnings());
     v1::Run& run = *results.mutable_runs(0);
     *run.mutable_start_time() = model::ToProto(start);
+    // Reruns need no more profiles.
+    if (std::exchange(method_.profile, false))
+      RETURN_IF_ERROR(AddProfiles(run, console));
     RETURN_IF_ERROR(submitter_.run_flags().Apply(&run));
     return results;
+  }
+
+  absl::Status AddProfiles(v1::Run& run, Console& console) {
+    const measure::ProfileTask task = {
+        .name = name_,
+        .plan = plan_,
+        .seed = static_cast<uint64_t>(first_seed_),
+        .listener = Follow("the profiler", -1, console)};
+    ASSIGN_OR_RETURN(measure::Recording recording, runner_->Profile(task));
+    console.ClearProgress();
+    console.WarnOfEach(recording.warnings);
+    for (v1::Profile& recorded : recording.profiles) {
+      *run.add_profiles() = std::move(recorded);
+    }
+    return absl::OkStatus();
   }
 
   // Trials count from 0, and warm-ups come before them.
@@ -156,13 +227,16 @@ class RunCommand : public Command {
             ? absl::StrCat("warm-up ", warmups_ + index + 1, " of ", warmups_)
             : absl::StrCat("trial ", index + 1, " of ", trials_);
     const double share = (1.0 * warmups_ + index) / (1.0 * warmups_ + trials_);
-    const uint64_t seed = first_seed_ + trials_run_;
-    absl::StatusOr<measure::TrialOutcome> trial = measure::RunTrial(
-        *launcher_, plan_, seed, Follow(label, share, console));
+    const uint64_t seed = runner_->SeedOf(first_seed_, trials_run_);
+    const measure::Listener listener = Follow(label, share, console);
+    absl::StatusOr<measure::TrialOutcome> trial =
+        warmup ? runner_->Run(plan_, seed, listener)
+               : runner_->Measure(name_, plan_, seed, listener);
     if (!trial.ok()) {
       console.ClearProgress();
       return trial;
     }
+    if (measure::IsSpoiltByFilter(plan_.filter, *trial)) return trial;
     const bool exited_well =
         trial->process.has_exit_code() && trial->process.exit_code() == 0;
     // At the first attempt, a lack of results is a mistake in the flags.
@@ -205,6 +279,9 @@ class RunCommand : public Command {
   void RenderTrials(const v1::Results& results, report::Page& page) const {
     report::RenderMeasurements(results.runs(0), submitter_.gate().all_rows,
                                page);
+    if (method_.count) {
+      page.AddParagraph({model::kLimitsOfCounts, report::Tone::kFaint});
+    }
     if (trials_ == 1 && results.format() == measure::kTimedFormat &&
         failures_ == 0) {
       page.AddParagraph({"One trial shows no spread; --trials N repeats it.",
@@ -213,15 +290,17 @@ class RunCommand : public Command {
   }
 
   measure::TrialPlan plan_;
+  measure::TrialMethod method_;
   int trials_ = 1;
   int warmups_ = 0;
   int confirmations_ = 0;
   int first_seed_ = measure::RandomSeed();
+  bool seed_given_ = false;
   bool show_output_ = false;
   Submitter submitter_;
 
   std::string name_;
-  std::unique_ptr<measure::Launcher> launcher_;
+  std::unique_ptr<measure::TrialRunner> runner_;
   // Over all reruns.
   uint64_t trials_run_ = 0;
   int failures_ = 0;

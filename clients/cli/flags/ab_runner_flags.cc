@@ -3,6 +3,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "clients/cli/flags/min_change_flag.h"
 #include "clients/cli/flags/trial_flags.h"
 
 namespace benchwatch::cli {
@@ -16,15 +17,17 @@ void AbRunnerFlags::AddFlags(Flags& flags) {
                   "How often to run each side first, unrecorded (1).", 0,
                   &options.warmups);
   AddTrialFlags(flags, &plan);
+  AddMethodFlags(flags, &options.method);
+  flags.AddSwitch("--no-profile", "Do not profile both sides of a regression.",
+                  &options.no_profile);
   flags.AddNumber("--seed N",
                   "The first pair's BENCHWATCH_SEED (random). Each further "
                   "pair gets the next number.",
                   0, &options.seed);
+  flags.AlsoSet("--seed", &seed_given);
 
   flags.StartGroup("When to stop");
-  flags.AddPercentage("--min-change PERCENT",
-                      "The smallest change of interest (2%).",
-                      &judging.min_change);
+  AddMinChangeFlag(flags, &judging);
   flags.AddDuration("--budget TIME",
                     "Stop a comparison after this long, builds apart (5m).",
                     &options.budget);
@@ -37,8 +40,13 @@ absl::StatusOr<trials::AbRunner> AbRunnerFlags::Start(Console& console) const {
     return absl::InvalidArgumentError(
         "--budget must be above 0, such as --budget 10m");
   }
+  if (options.no_profile && options.method.profile) {
+    return absl::InvalidArgumentError("pass either --profile or --no-profile");
+  }
+  trials::AbRunnerOptions chosen = options;
+  if (options.method.count && !seed_given) chosen.seed = measure::kSeedOfCounts;
   return trials::AbRunner::Start(
-      options,
+      chosen,
       {.on_progress =
            [&console](const std::string& activity, double share) {
              console.ShowProgress(activity, share);

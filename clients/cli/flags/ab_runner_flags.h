@@ -21,6 +21,7 @@ struct AbRunnerFlags {
   trials::AbRunnerOptions options;
   measure::TrialPlan plan;
   analysis::CompareOptions judging;
+  bool seed_given = false;
 };
 
 }  // namespace benchwatch::cli

@@ -43,6 +43,29 @@ void AddTrialFlags(Flags& flags, measure::TrialPlan* plan) {
                 &plan->checksum_file);
 }
 
+void AddMethodFlags(Flags& flags, measure::TrialMethod* method) {
+  flags.AddSwitch("--count",
+                  "Count instructions instead of timing. A busy machine does "
+                  "not disturb that.",
+                  &method->count);
+  flags.AddChoice<measure::CounterKind>(
+      "--counter NAME",
+      "Count with hardware or valgrind (hardware if the machine has counters). "
+      "Implies --count.",
+      {{"hardware", measure::CounterKind::kHardware},
+       {"valgrind", measure::CounterKind::kValgrind}},
+      &method->counter);
+  flags.AlsoSet("--counter", &method->count);
+  flags.AddSwitch("--profile",
+                  "Record where the time goes, in one more trial of each "
+                  "benchmark: with perf, or with valgrind for --count.",
+                  &method->profile);
+  flags.AddSwitch("--no-filter",
+                  "Keep running all of a harness's benchmarks, not just the "
+                  "undecided ones.",
+                  &method->no_filter);
+}
+
 absl::Status CheckTrialPlan(const measure::TrialPlan& plan,
                             absl::string_view usage) {
   if (plan.process.words.empty()) {

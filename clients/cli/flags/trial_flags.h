@@ -10,12 +10,16 @@
 #include "clients/cli/command.h"
 #include "clients/cli/terminal/console.h"
 #include "clients/measure/trial.h"
+#include "clients/measure/trial_runner.h"
 #include "core/flags/flags.h"
 
 namespace benchwatch::cli {
 
 // --timeout, --results, --time-only, --checksum and --checksum-of.
 void AddTrialFlags(Flags& flags, measure::TrialPlan* plan);
+
+// --count, --counter, --profile and --no-filter.
+void AddMethodFlags(Flags& flags, measure::TrialMethod* method);
 
 // Refuses flags that contradict each other, and a plan with no command. The
 // advice shows the command after `usage`, such as "run".

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "clients/trials/bisection.h"
 #include "core/model/series.h"
+#include "core/report/attribution.h"
 #include "core/report/comparison_view.h"
 #include "core/report/numbers.h"
 #include "core/report/verdicts.h"
@@ -134,6 +135,7 @@ void RenderCulprit(const v1::Culprit& culprit, const v1::Bisection& bisection,
   }
   page.AddGap();
   page.AddTable(TableOfEffects(culprit, bisection.ends()), /*indent=*/2);
+  report::RenderAttributions(culprit.comparison(), page);
   page.AddGap();
   const v1::Commit& bad = *culprit.candidates().rbegin();
   const std::string name = report::ShortRevision(bad.revision());

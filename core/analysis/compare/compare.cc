@@ -9,6 +9,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "core/analysis/compare/context.h"
+#include "core/analysis/compare/counts.h"
 #include "core/analysis/compare/input.h"
 #include "core/analysis/compare/limits.h"
 #include "core/analysis/compare/paired.h"
@@ -155,6 +156,7 @@ v1::Comparison Compare(absl::Span<const ComparisonInput> inputs,
     comparison::AddContext(input, inputs.size() > 1, first_row, report);
   }
   comparison::ApplyLimits(inputs, options.policy, report);
+  comparison::NoteLimitsOfCounts(report);
   comparison::SetOverallVerdict(report);
   return report;
 }

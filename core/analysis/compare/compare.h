@@ -9,7 +9,8 @@
 //  3. Choose a test that suits the row's data (ChooseMethod in values.cc), and
 //     run it: a plain difference for exact values, Yuen's test for trials and
 //     samples (core/stats/significance/two_sample.cc), or the gate where there
-//     is a history (history.cc, core/stats/gate/).
+//     is a history (history.cc, core/stats/gate/). Counts of instructions have
+//     a test of their own (counts.cc).
 //  4. Turn the test's result into the row's verdict and reason (row.cc).
 //  5. Revise rows for what their values do not show (InputJudge::Finish in
 //     input.cc): failures (failures.cc), CPU time that bought a better wall
@@ -33,6 +34,7 @@
 #ifndef CORE_ANALYSIS_COMPARE_COMPARE_H_
 #define CORE_ANALYSIS_COMPARE_COMPARE_H_
 
+#include <algorithm>
 #include <set>
 #include <string>
 
@@ -40,6 +42,7 @@
 #include "benchwatch/v1/comparison.pb.h"
 #include "benchwatch/v1/policy.pb.h"
 #include "core/model/history.h"
+#include "core/policy/gating.h"
 
 namespace benchwatch::analysis {
 
@@ -47,11 +50,18 @@ namespace benchwatch::analysis {
 inline constexpr int kSampledCommits = 4;
 
 struct CompareOptions {
+  void LowerThresholdsTo(double change) {
+    min_change = std::min(min_change, change);
+    min_count_change = std::min(min_count_change, change);
+  }
+
   // The smallest relative change of interest.
   double min_change = 0.02;
   v1::Policy policy;
   // Whether the rows' sides come with the values that were compared.
   bool with_values = false;
+  // In place of `min_change`, for counts of instructions.
+  double min_count_change = policy::kCountThreshold;
 };
 
 // One environment's part of a report.

@@ -21,6 +21,7 @@
 #include "core/analysis/compare/row.h"
 #include "core/analysis/compare/sides.h"
 #include "core/analysis/compare/values.h"
+#include "core/model/metrics.h"
 #include "core/model/series.h"
 #include "core/model/test_total.h"
 #include "core/policy/gating.h"
@@ -58,7 +59,9 @@ void MatchMachines(Pair& pair) {
                                                &ValuedObservation::machine) > 0;
   const bool is_size = IsCounted(*pair.row) && !pair.row->auxiliary() &&
                        (pair.row->unit() == "B" || pair.promoted);
-  if (base_unknown || head_unknown || is_size) {
+  // Valgrind shows programs a processor of its own.
+  const bool is_emulated = pair.row->metric() == model::kValgrindInstructions;
+  if (base_unknown || head_unknown || is_size || is_emulated) {
     for (ValuedObservation& valued : pair.base)
       valued.machine = Machines::kUnknown;
     for (ValuedObservation& valued : pair.head)
@@ -114,7 +117,7 @@ class InputJudge {
         complete_(complete),
         machines_(input),
         jobs_(input),
-        gating_(options.policy, options.min_change),
+        gating_(options.policy, options.min_change, options.min_count_change),
         report_(report) {
     gating_.Add(input.baseline);
     gating_.Add(input.head);

@@ -11,6 +11,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "benchwatch/v1/series.pb.h"
+#include "core/analysis/compare/counts.h"
 #include "core/analysis/compare/likely_renames.h"
 #include "core/analysis/compare/paired_row.h"
 #include "core/analysis/compare/renames.h"
@@ -98,7 +99,8 @@ struct PairedTask {
 std::vector<PairedTask> AddPairedRows(const std::vector<PairedSeries>& all,
                                       const CompareOptions& options,
                                       v1::Comparison& report) {
-  policy::GatingRules rules(options.policy, options.min_change);
+  policy::GatingRules rules(options.policy, options.min_change,
+                            options.min_count_change);
   for (const PairedSeries& entry : all) rules.Add(entry.series);
   std::vector<PairedTask> tasks;
   for (const PairedSeries& entry : all) {
@@ -159,21 +161,17 @@ double MinChangeOfPairs(const PairedTask& task) {
              : task.gating.MinChange(base);
 }
 
-// Whether a row holds up the end of measuring. Memory and CPU time do only
-// while they look worse, as ruling out a small change in them can take for
-// ever.
-bool NeedsMorePairs(const PairedTask& task,
-                    const stats::SequentialLimits& limits) {
-  if (!task.gating.promoted) return !task.row->auxiliary();
+// Whether an undecided row that gates holds up the end of measuring. Memory and
+// CPU time do only while they look worse, as ruling out a small change in them
+// can take for ever.
+bool NeedsMorePairs(const PairedTask& task, double threshold) {
+  if (!task.gating.promoted) return true;
   const v1::Row& row = *task.row;
-  return !row.auxiliary() &&
-         (row.has_change() ? row.change() >= limits.threshold
-                           : row.head().value() > 0);
+  return row.has_change() ? row.change() >= threshold : row.head().value() > 0;
 }
 
-// True if no row that gates needs more pairs.
-bool JudgePairedTasks(std::vector<PairedTask>& tasks, double error,
-                      const CompareOptions& options) {
+OpenBenchmarks JudgePairedTasks(std::vector<PairedTask>& tasks, double error,
+                                const CompareOptions& options) {
   comparison::TestCounts tested;
   int auxiliary = 0;
   for (auto& [row, entry, pairs, gating] : tasks) {
@@ -185,15 +183,15 @@ bool JudgePairedTasks(std::vector<PairedTask>& tasks, double error,
                          : tested.main);
   }
   std::vector<v1::Row*> rows;
-  std::vector<std::pair<const PairedTask*, stats::SequentialLimits>> unsettled;
+  std::vector<RowProgress> progress;
   for (const PairedTask& task : tasks) {
     const auto& [row, entry, pairs, gating] = task;
     const stats::SequentialLimits limits = {
         MinChangeOfPairs(task),
         error * (row->auxiliary() ? 1.0 / auxiliary
                                   : tested.ShareOfOne(gating.promoted))};
-    if (!JudgeTrialPairs(pairs, limits, *row))
-      unsettled.emplace_back(&task, limits);
+    progress.push_back(
+        {row, limits.threshold, JudgeTrialPairs(pairs, limits, *row)});
     if (gating.promoted && row->method() == comparison::kByStatus) {
       row->set_auxiliary(true);
       row->set_verdict(v1::VERDICT_INCONCLUSIVE);
@@ -202,9 +200,14 @@ bool JudgePairedTasks(std::vector<PairedTask>& tasks, double error,
     rows.push_back(row);
   }
   comparison::ExcuseCpuTimes(options.policy, rows);
-  return std::ranges::none_of(unsettled, [&](const auto& open) {
-    return tested.main == 0 || NeedsMorePairs(*open.first, open.second);
-  });
+  std::vector<RowProgress> deciding;
+  for (size_t i = 0; i < tasks.size(); ++i) {
+    if (tested.main > 0 && tasks[i].row->auxiliary()) continue;
+    RowProgress& added = deciding.emplace_back(progress[i]);
+    added.settled |=
+        tested.main > 0 && !NeedsMorePairs(tasks[i], added.threshold);
+  }
+  return FindOpenBenchmarks(deciding);
 }
 
 void DescribePairedRuns(PairedRuns runs, const std::vector<PairedSeries>& all,
@@ -234,12 +237,14 @@ PairedReport ComparePaired(absl::Span<const v1::Run* const> runs,
   const auto all = paired::GatherPairs(runs, options.policy);
   auto tasks = paired::AddPairedRows(all, options, report);
   const auto renamed = paired::PairLikelyRenames(tasks);
-  result.settled = paired::JudgePairedTasks(
+  result.open = paired::JudgePairedTasks(
       tasks, kPairedFalseAlarms * paired::CountPairedShards(runs, report),
       options);
+  result.settled = result.open.all.empty();
   comparison::ConfirmRenames(renamed, report);
   comparison::SetOverallVerdict(report);
   paired::DescribePairedRuns(runs, all, report);
+  comparison::NoteLimitsOfCounts(report);
   return result;
 }
 

@@ -7,6 +7,7 @@
 #include "benchwatch/v1/comparison.pb.h"
 #include "benchwatch/v1/run.pb.h"
 #include "core/analysis/compare/compare.h"
+#include "core/analysis/compare/open_benchmarks.h"
 
 namespace benchwatch::analysis {
 
@@ -22,6 +23,7 @@ struct PairedReport {
   v1::Comparison comparison;
   // True if no row that gates needs more pairs.
   bool settled = false;
+  OpenBenchmarks open;
 };
 
 // `runs` are normalised, of one commit, and oldest first. They may be of

@@ -9,10 +9,12 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "core/analysis/compare/counts.h"
 #include "core/analysis/compare/pair.h"
 #include "core/analysis/compare/paired.h"
 #include "core/analysis/compare/row.h"
 #include "core/analysis/compare/values.h"
+#include "core/model/metrics.h"
 #include "core/model/normalize.h"
 #include "core/stats/numerics/order.h"
 
@@ -110,6 +112,18 @@ void JudgeOneSided(v1::Row& row) {
   }
 }
 
+// A side's counts, times `sign`.
+std::vector<double> CountsOfSide(const std::vector<TrialPair>& pairs,
+                                 const v1::Trial* TrialPair::* side,
+                                 double sign) {
+  std::vector<double> counts;
+  for (const TrialPair& pair : pairs) {
+    const v1::Trial& trial = *(pair.*side);
+    if (HasCountingValue(trial)) counts.push_back(sign * trial.value());
+  }
+  return counts;
+}
+
 // Returns true if more pairs are not needed.
 bool JudgePairedValues(const std::vector<TrialPair>& pairs,
                        const stats::SequentialLimits& limits, v1::Row& row) {
@@ -122,15 +136,19 @@ bool JudgePairedValues(const std::vector<TrialPair>& pairs,
     return std::ssize(pairs) >= kPairsWithoutValue &&
            !(row.base().has_value() && row.head().has_value());
   }
+  const bool counted = model::IsInstructionCount(row.metric());
   const stats::SequentialResult test_result =
-      stats::JudgeDifferences(std::move(differences), limits);
-  row.set_method(kByPairs);
+      counted ? comparison::JudgePairedCounts(
+                    CountsOfSide(pairs, &TrialPair::base, sign),
+                    CountsOfSide(pairs, &TrialPair::head, sign), limits)
+              : stats::JudgeDifferences(std::move(differences), limits);
+  row.set_method(counted ? comparison::kByCounts : kByPairs);
   row.set_verdict(VerdictOfPairs(test_result, row));
   WritePairedChange(test_result, sign, row);
   if (row.verdict() == v1::VERDICT_INCONCLUSIVE) {
     const int fewest = stats::FewestPairs(limits.error);
     row.set_reason(
-        count < fewest
+        count < fewest && !counted
             ? absl::StrCat("needs at least ", fewest, " pairs")
             : absl::StrFormat("more pairs are needed to show or rule out a "
                               "change of %g%%",

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/analysis/compare/counts.h"
 #include "core/analysis/compare/history.h"
 #include "core/analysis/compare/precision.h"
 #include "core/analysis/compare/resources.h"
 #include "core/analysis/compare/row.h"
 #include "core/analysis/compare/sides.h"
+#include "core/model/metrics.h"
 #include "core/stats/numerics/order.h"
 #include "core/stats/numerics/parallel.h"
 #include "core/stats/significance/two_sample.h"
@@ -20,7 +22,14 @@ constexpr double kLargeChange = 0.1;
 // The prior estimate of the relative noise between timed trials.
 constexpr double kTrialNoise = 0.025;
 
-enum class Method { kExact, kSingleValues, kSamples, kTrials, kHistory };
+enum class Method {
+  kCounts,
+  kExact,
+  kSingleValues,
+  kSamples,
+  kTrials,
+  kHistory
+};
 
 size_t CountTrials(absl::Span<const ValuedObservation> side) {
   size_t count = 0;
@@ -35,6 +44,7 @@ bool HasSamples(absl::Span<const ValuedObservation> side) {
 }
 
 Method ChooseMethod(const Pair& pair, const Scale& scale, double min_change) {
+  if (model::IsInstructionCount(pair.row->metric())) return Method::kCounts;
   if (IsExact(pair, scale, min_change)) return Method::kExact;
   if (pair.base.front().commit != pair.base.back().commit ||
       (pair.base.size() > 1 && pair.head.size() == 1)) {
@@ -183,7 +193,11 @@ std::vector<v1::SuiteRow> JudgeValues(const ComparisonInput& input,
     const double own = Gates(*plan.pair->row)
                            ? share * tested.ShareOfOne(plan.pair->promoted)
                            : share / static_cast<double>(pairs.size());
-    JudgeRepeats(input, plan, own, student);
+    if (plan.method == Method::kCounts) {
+      JudgeCounts(*plan.pair, plan.scale, own, student);
+    } else {
+      JudgeRepeats(input, plan, own, student);
+    }
   }
   return JudgeByHistory(
       input, with_history, Ticks(pairs),
