@@ -22,6 +22,26 @@ const std::string& VoteOf(const v1::Run& run) {
 
 using RunList = std::vector<const v1::Run*>;
 
+// Greater for a newer run.
+auto RecencyOf(const v1::Run* run) {
+  return std::tuple(run->start_time().seconds(), run->start_time().nanos(),
+                    absl::string_view(run->request_id()));
+}
+
+// Leaves the newest first, and equals in their order, without sorting them all.
+void KeepNewest(size_t count, RunList& runs) {
+  RunList newest;
+  for (const v1::Run* run : runs) {
+    if (newest.size() == count && RecencyOf(run) <= RecencyOf(newest.back()))
+      continue;
+    newest.insert(std::ranges::upper_bound(newest, RecencyOf(run),
+                                           std::greater(), RecencyOf),
+                  run);
+    newest.resize(std::min(newest.size(), count));
+  }
+  runs = std::move(newest);
+}
+
 // Keeps only the runs that are `preferred`, if there are at least `enough`.
 template <typename Preferred>
 void Prefer(Preferred preferred, int enough, RunList& runs) {
@@ -50,12 +70,6 @@ DefaultBranch::DefaultBranch(std::vector<const v1::Run*> runs,
                              Continues continues) {
   constexpr size_t kVoters = 5;
   // Files may have neither times nor request ids. Their later rows are newer.
-  const auto age = [](const v1::Run* run) {
-    return std::tuple(run->start_time().seconds(), run->start_time().nanos(),
-                      absl::string_view(run->request_id()));
-  };
-  if (!std::ranges::is_sorted(runs, {}, age))
-    std::ranges::stable_sort(runs, {}, age);
   std::ranges::reverse(runs);
   RunList voters = runs;
   std::erase_if(voters,
@@ -63,7 +77,7 @@ DefaultBranch::DefaultBranch(std::vector<const v1::Run*> runs,
   Prefer([](const v1::Run* run) { return !run->restricted(); }, 1, voters);
   Prefer([](const v1::Run* run) { return !run->default_branch().empty(); },
          kVoters / 2 + 1, voters);
-  voters.resize(std::min(voters.size(), kVoters));
+  KeepNewest(kVoters, voters);
   if (!voters.empty()) {
     name_ = MostFrequent(voters, VoteOf);
     const std::string& newest = VoteOf(*voters.front());
@@ -72,11 +86,13 @@ DefaultBranch::DefaultBranch(std::vector<const v1::Run*> runs,
       name_ = newest;
     }
   } else if (std::ranges::count(runs, "", &v1::Run::branch) == 0) {
+    std::ranges::stable_sort(runs, std::greater(), RecencyOf);
     name_ = MostFrequent(runs, std::mem_fn(&v1::Run::branch));
   }
   if (name_.empty()) name_ = "main";
   for (const v1::Run* run : runs) {
-    if (run->branch() == name_) since_ = FromProto(run->start_time());
+    if (run->branch() != name_) continue;
+    since_ = std::min(since_, FromProto(run->start_time()));
   }
 }
 

@@ -14,10 +14,15 @@
 namespace benchwatch::model {
 namespace {
 
+// Cold, so that the checks around it stay small enough to be inlined.
+template <typename... Parts>
+[[gnu::cold, gnu::noinline]] absl::Status Refuse(const Parts&... message) {
+  return absl::InvalidArgumentError(absl::StrCat(message...));
+}
+
 template <typename... Parts>
 absl::Status Require(bool holds, const Parts&... message) {
-  return holds ? absl::OkStatus()
-               : absl::InvalidArgumentError(absl::StrCat(message...));
+  return holds ? absl::OkStatus() : Refuse(message...);
 }
 
 absl::Status CheckText(absl::string_view field, absl::string_view text,

@@ -1,8 +1,6 @@
 #include "services/ingestion/upload.h"
 
 #include <algorithm>
-#include <array>
-#include <future>
 #include <utility>
 #include <vector>
 
@@ -124,14 +122,9 @@ absl::Status Upload::Receive(ReadPart read) {
   constexpr int64_t kFirstPartBytes = 8 << 20;
   RETURN_IF_ERROR(memory_.Resize(kFirstPartBytes));
   bool complete = false;
-  // One part is joined on another thread while the next is read. Each reuses
-  // the messages of an earlier one.
-  std::array<v1::UploadRunsRequest, 2> parts;
-  std::future<void> joined;
-  for (size_t turn = 0;; turn = 1 - turn) {
-    v1::UploadRunsRequest& part = parts[turn];
-    part.Clear();
-    if (!read(&part)) break;
+  // Each part reuses the messages of the last. A second thread would gain
+  // nothing: fetching them from another core's cache costs as much as joining.
+  for (v1::UploadRunsRequest part; read(&part); part.Clear()) {
     RETURN_IF_ERROR(Count(part));
     if (run_count_ == 0) {
       return absl::InvalidArgumentError("the first part must begin a run");
@@ -140,13 +133,8 @@ absl::Status Upload::Receive(ReadPart read) {
     RETURN_IF_ERROR(memory_.Resize(2 * bytes_ + 2000 * run_count_ +
                                    400 * measurements_ + 100 * trials_));
     complete = part.complete();
-    if (joined.valid()) joined.get();
-    // A thread costs more than joining a few measurements.
-    joined = std::async(part.measurements_size() > 200 ? std::launch::async
-                                                       : std::launch::deferred,
-                        [this, &part] { Join(part); });
+    Join(part);
   }
-  if (joined.valid()) joined.get();
   CloseRun();
   if (complete) return absl::OkStatus();
   return model::WithReason(

@@ -99,7 +99,7 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> Peers::ChannelTo(
   return model::WithReason(absl::UnavailableError(absl::StrCat(
                                "no benchwatchd that can be reached runs ",
                                service, "; start one on the same database")),
-                           "SERVICE_NOT_RUNNING");
+                           kServiceNotRunning);
 }
 
 }  // namespace benchwatch::runtime

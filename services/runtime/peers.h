@@ -19,6 +19,9 @@
 
 namespace benchwatch::runtime {
 
+// The reason (core/model/reason.h) why ChannelTo found no process.
+inline constexpr char kServiceNotRunning[] = "SERVICE_NOT_RUNNING";
+
 // For calls between services: large messages, quick reconnection, no proxy.
 grpc::ChannelArguments PeerChannelArguments();
 

@@ -9,6 +9,7 @@
 #include "core/model/reason.h"
 #include "services/runtime/log.h"
 #include "services/runtime/pause.h"
+#include "services/runtime/peers.h"
 
 namespace benchwatch::runtime {
 
@@ -52,10 +53,13 @@ void Relay::Dispatch(const Route& route, const std::stop_token& stop) {
   int64_t started = 0;
   // Guarded by mutex_.
   int64_t finished = 0;
+  bool service_is_down = false;
   const auto work = [&](const storage::Claim& claim) {
-    Record(route, claim, Handle(route, claim, stop));
+    const absl::Status outcome = Handle(route, claim, stop);
+    Record(route, claim, outcome);
     const std::lock_guard lock(mutex_);
     ++finished;
+    service_is_down = model::ReasonOf(outcome) == kServiceNotRunning;
     woken_.notify_all();
   };
   const auto events = [&] {
@@ -69,6 +73,11 @@ void Relay::Dispatch(const Route& route, const std::stop_token& stop) {
              std::future_status::ready;
     });
     std::unique_lock lock(mutex_);
+    // Otherwise each new task would fail at once, and be logged.
+    if (std::exchange(service_is_down, false)) {
+      woken_.wait_for(lock, stop, kPollInterval, [] { return false; });
+      continue;
+    }
     const int64_t seen = events();
     const bool has_room = started - finished < route.workers;
     lock.unlock();

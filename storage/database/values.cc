@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <charconv>
+#include <cmath>
 #include <cstring>
 
 #include "absl/strings/escaping.h"
@@ -41,6 +42,19 @@ void AppendNumber(Number number, std::string* text) {
   char digits[32];
   text->append(digits, std::to_chars(digits, std::end(digits), number).ptr);
 }
+
+// In C's hexadecimal notation, which PostgreSQL reads with strtod. Unlike 17
+// decimal digits, it needs no long arithmetic on either side.
+void AppendInBulk(double number, std::string* text) {
+  if (!std::isfinite(number)) return AppendNumber(number, text);
+  text->append(std::signbit(number) ? "-0x" : "0x");
+  char digits[32];
+  text->append(digits, std::to_chars(digits, std::end(digits), std::abs(number),
+                                     std::chars_format::hex)
+                           .ptr);
+}
+
+void AppendInBulk(int number, std::string* text) { AppendNumber(number, text); }
 
 }  // namespace
 
@@ -87,7 +101,7 @@ Value Value::Binary(std::string bytes) {
 template <typename Number>
 Value Value::Numbers(const std::vector<std::optional<Number>>& numbers) {
   const auto append = [](std::string* text, std::optional<Number> number) {
-    if (number) return AppendNumber(*number, text);
+    if (number) return AppendInBulk(*number, text);
     text->append("NULL");
   };
   return absl::StrCat("{", absl::StrJoin(numbers, ",", append), "}");

@@ -1,4 +1,4 @@
-// The values of recent baselines, kept in the server's memory.
+// The values of recently read runs, kept in the server's memory.
 #ifndef STORAGE_RUNS_BLOCK_CACHE_H_
 #define STORAGE_RUNS_BLOCK_CACHE_H_
 
@@ -18,7 +18,8 @@ namespace benchwatch::storage {
 using RunBlocks = std::vector<std::pair<int64_t, Block>>;
 
 // Thread-safe. Every pull request of a branch is judged against nearly the same
-// runs, and reading those is a quarter of a verdict's time.
+// runs, and every analysis of its tip examines nearly the same window. Reading
+// those runs is a quarter of a verdict's time.
 class BlockCache {
  public:
   // A run's id, and its project's DataVersion.

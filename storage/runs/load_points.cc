@@ -263,7 +263,7 @@ absl::StatusOr<std::vector<query::SeriesObservations>> LoadObservations(
   }
   HistoryCollector collector(timeline, ids);
   const auto add = [&](const StoredPoint& point) { collector.Add(point); };
-  if (sampled_commits > 0 && ids.empty()) {
+  if (ids.empty()) {
     ASSIGN_OR_RETURN(const auto blocks,
                      runs.ReadThroughCache(unsampled, DataVersion(project)));
     if (const std::optional<int> damaged = collector.AddAll(blocks)) {

@@ -119,6 +119,7 @@ absl::Status CompleteHeaders(Transaction& transaction, int64_t project_id,
                claims[i].bounds(),
                made == absl::InfiniteFuture() ? Value() : made});
   }
+  // With LIMIT 1 for array_agg, the planner would read all claims in id order.
   return transaction.Execute(R"(
       UPDATE runs SET content_digest = new.digest,
         series_ranges = new.series::bigint[], claim_ranges = new.claims::bigint[],
@@ -126,9 +127,9 @@ absl::Status CompleteHeaders(Transaction& transaction, int64_t project_id,
           SELECT position FROM runs WHERE project_id = $1 AND position IS NOT NULL
           ORDER BY position DESC LIMIT 1), 0),
         commit_time = coalesce(new.time, (
-          SELECT commit_time FROM commit_claims
+          SELECT (array_agg(commit_time ORDER BY id))[1] FROM commit_claims
           WHERE project_id = $1 AND revision = runs.revision
-            AND commit_time IS NOT NULL ORDER BY id LIMIT 1))
+            AND commit_time IS NOT NULL))
       FROM unnest($2::bigint[], $3::text[], $4::text[], $5::text[], $6::timestamptz[])
         WITH ORDINALITY AS new (id, digest, series, claims, time, place)
       WHERE project_id = $1 AND runs.id = new.id AND runs.id = ANY($2::bigint[]))",

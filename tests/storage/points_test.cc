@@ -235,6 +235,8 @@ TEST_F(PointsTest, AKnownListOfSeriesGivesTheSameIds) {
 
 TEST_F(PointsTest, ADamagedBlockIsReported) {
   const auto failure = [this](int sampled) {
+    // Or the values would come from the block cache.
+    ++project_.removal_count;
     return StoredLines(sampled).status();
   };
   Sql("UPDATE samples SET body = substr(body, 1, length(body) - 1)");
