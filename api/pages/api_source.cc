@@ -66,7 +66,12 @@ absl::StatusOr<v1::ListFindingsResponse> ApiSource::ListFindings(
 
 absl::StatusOr<v1::ListIncidentsResponse> ApiSource::ListIncidents(
     const v1::ListIncidentsRequest& request, int limit) {
-  return List(request, &v1::ListIncidentsResponse::incidents_size, limit);
+  ASSIGN_OR_RETURN(
+      v1::ListIncidentsResponse list,
+      List(request, &v1::ListIncidentsResponse::incidents_size, limit));
+  // Merging has left the offset of the last page.
+  if (request.page_token().empty()) list.clear_offset();
+  return list;
 }
 
 absl::StatusOr<v1::ListHistoriesResponse> ApiSource::FindSeries(

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/html/forms.h"
 #include "core/html/style.h"
 #include "core/report/characters.h"
 #include "core/report/links.h"
@@ -179,8 +180,9 @@ std::string Document(const Site& site, const std::string& title,
       EmptyTag("link", {{"rel", "icon"}, {"href", kIcon}}),
       Tag("style", {}, StyleSheet())};
   const Html body = {
-      Tag("header", {{"id", "top"}}, Tag("nav", {}, Breadcrumbs(site))),
-      Tag("main", {}, content)};
+      Tag("header", {{"id", "top"}},
+          Tag("nav", {}, {Breadcrumbs(site), AccountMenu(site)})),
+      Tag("main", {}, {RefusalBanner(site), content})};
   const Html root = Tag("html", {{"lang", "en"}},
                         {Tag("head", {}, head), Tag("body", {}, body)});
   return "<!DOCTYPE html>\n" + root.markup() + "\n";

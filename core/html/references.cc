@@ -207,4 +207,12 @@ Html LinkMentions(const Site& site, const report::Text& sentence) {
   return linked;
 }
 
+Html LinkedParagraphs(const Site& site,
+                      const std::vector<report::Text>& paragraphs) {
+  Html all;
+  for (const report::Text& paragraph : paragraphs)
+    all += Box("p", "", LinkMentions(site, paragraph));
+  return all;
+}
+
 }  // namespace benchwatch::html

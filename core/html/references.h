@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "benchwatch/v1/run.pb.h"
 #include "core/html/markup.h"
@@ -44,6 +45,10 @@ Html BugLink(const Site& site, const std::string& bug);
 // A sentence in which these are links: the commits that the site knows, ranges
 // of them, "incident 3", "run 7", "pull request 42", "#42" and web addresses.
 Html LinkMentions(const Site& site, const report::Text& sentence);
+
+// A paragraph for each, with its mentions as links.
+Html LinkedParagraphs(const Site& site,
+                      const std::vector<report::Text>& paragraphs);
 
 // report::DescribeOrigin of a Finding or an Incident, with its link.
 template <typename Placed>

@@ -4,12 +4,14 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
 
 #include "benchwatch/v1/repository.pb.h"
 #include "benchwatch/v1/series.pb.h"
+#include "core/html/viewer.h"
 #include "core/model/series.h"
 #include "core/report/forge_links.h"
 
@@ -60,6 +62,8 @@ struct Site {
   // their base and head. pages::CommitLoader fills them.
   std::map<std::string, v1::Commit> commits;
   std::map<std::pair<std::string, std::string>, v1::CommitRange> ranges;
+  // Set on a project's served pages, which alone have forms.
+  std::optional<Viewer> viewer;
 };
 
 }  // namespace benchwatch::html

@@ -1,5 +1,7 @@
 #include "core/html/style.h"
 
+#include "core/html/forms.h"
+
 namespace benchwatch::html {
 namespace {
 
@@ -185,6 +187,6 @@ circle.solid + text { fill: var(--card); }
 
 }  // namespace
 
-Html StyleSheet() { return Html::Verbatim(kStyleSheet); }
+Html StyleSheet() { return {Html::Verbatim(kStyleSheet), FormStyles()}; }
 
 }  // namespace benchwatch::html

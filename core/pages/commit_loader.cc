@@ -57,10 +57,12 @@ CommitLoader& CommitLoader::Add(const html::Histories& histories) {
 }
 
 CommitLoader& CommitLoader::Add(const html::Overview& overview) {
-  for (const auto& [state, list] : overview.incidents) {
+  for (const auto& [which, list] : overview.queue.incidents) {
     for (const v1::Incident& incident : list.incidents())
       AddCommit(incident.commit());
   }
+  for (const v1::HeadSummary& head : overview.queue.newest_runs.heads())
+    AddCommit(head.commit());
   for (const v1::Run& run : overview.runs.runs()) AddCommit(run.commit());
   return *this;
 }

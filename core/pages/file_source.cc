@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 #include <algorithm>
+#include <vector>
 
 #include "core/model/name_matcher.h"
 #include "core/model/series.h"
@@ -13,6 +14,7 @@
 #include "core/query/histories.h"
 #include "core/report/findings.h"
 #include "core/query/attribution.h"
+#include "core/pages/incident_queue.h"
 
 namespace benchwatch::pages {
 namespace {
@@ -97,15 +99,13 @@ absl::StatusOr<v1::ListFindingsResponse> FileSource::ListFindings(
 
 absl::StatusOr<v1::ListIncidentsResponse> FileSource::ListIncidents(
     const v1::ListIncidentsRequest& request, int limit) {
-  v1::ListIncidentsResponse list;
+  std::vector<v1::Incident> incidents;
   for (const v1::Incident& incident : detection_.incidents()) {
-    if (incident.state() != request.state()) continue;
-    if (list.incidents_size() == limit) {
-      list.set_next_page_token(kListGoesOn);
-      break;
-    }
-    *list.add_incidents() = incident;
+    if (incident.state() == request.state()) incidents.push_back(incident);
   }
+  v1::ListIncidentsResponse list =
+      PageOfIncidents(std::move(incidents), request, 0, limit);
+  if (list.total_size() > limit) list.set_next_page_token(kListGoesOn);
   return list;
 }
 

@@ -37,27 +37,32 @@ absl::StatusOr<bool> AddFindings(Source& source,
   return true;
 }
 
-absl::Status AddIncidents(Source& source, v1::State state, int limit,
-                          const std::string& page_token,
-                          html::Overview& overview) {
+absl::Status AddIncidents(Source& source, const html::ListedIncidents& listed,
+                          int limit, const std::string& page_token,
+                          html::Queue& queue) {
   v1::ListIncidentsRequest request;
-  request.set_state(state);
+  request.set_state(listed.state);
+  if (listed.decided) request.set_decided(*listed.decided);
+  request.set_order(queue.view.OrderOf(listed));
+  request.set_assignee(queue.view.assignee);
   request.set_page_token(page_token);
-  ASSIGN_OR_RETURN(overview.incidents[state],
+  ASSIGN_OR_RETURN(queue.incidents[listed.list],
                    source.ListIncidents(request, limit));
   return absl::OkStatus();
 }
 
-absl::Status AddNewestIncidents(Source& source, html::Overview& overview) {
-  constexpr int kOpenRows = 10;
-  constexpr int kOtherRows = 5;
+absl::Status AddStartOfEachList(Source& source, html::Overview& overview) {
+  using html::IncidentList;
   // One finding is enough to learn the caveat.
   ASSIGN_OR_RETURN(const bool tracked,
                    AddFindings(source, {}, 1, overview.histories));
   if (!tracked) return absl::OkStatus();
-  for (const html::ListedState& listed : html::kListedStates) {
-    const int limit = listed.state == v1::STATE_OPEN ? kOpenRows : kOtherRows;
-    RETURN_IF_ERROR(AddIncidents(source, listed.state, limit, "", overview));
+  for (const html::ListedIncidents& listed : html::kIncidentLists) {
+    if (listed.list == IncidentList::kOpen) continue;
+    const int limit = listed.list == IncidentList::kUndecided ? 15
+                      : listed.list == IncidentList::kDecided ? 10
+                                                              : 5;
+    RETURN_IF_ERROR(AddIncidents(source, listed, limit, "", overview.queue));
   }
   return absl::OkStatus();
 }
@@ -79,14 +84,18 @@ absl::StatusOr<html::Overview> LoadProject(Source& source,
                                            const ProjectQuery& query) {
   constexpr int kRowsOfOneList = 50;
   constexpr int kFirstSeriesRows = 20;
-  html::Overview overview{.find = query.find, .partial = true};
-  if (query.state != v1::STATE_UNSPECIFIED) {
-    RETURN_IF_ERROR(AddIncidents(source, query.state, kRowsOfOneList,
-                                 query.page_token, overview));
-    return overview;
+  const html::QueueView& view = query.view;
+  html::Overview overview{
+      .queue = {.view = view}, .find = query.find, .partial = true};
+  if (view.list != nullptr) {
+    RETURN_IF_ERROR(AddIncidents(source, *view.list, kRowsOfOneList,
+                                 query.page_token, overview.queue));
+  } else if (!view.assignee.empty()) {
+    RETURN_IF_ERROR(AddStartOfEachList(source, overview));
   }
+  if (view.IsNarrowed()) return overview;
   overview.partial = !query.find.empty() || !query.page_token.empty();
-  if (!overview.partial) RETURN_IF_ERROR(AddNewestIncidents(source, overview));
+  if (!overview.partial) RETURN_IF_ERROR(AddStartOfEachList(source, overview));
   v1::ListHistoriesRequest request;
   request.set_search(query.find);
   request.set_point_limit(html::kTrendLength);
@@ -118,10 +127,13 @@ absl::StatusOr<html::Overview> LoadReport(Source& source,
       const bool tracked,
       AddFindings(source, findings, kMostFindings, overview.histories));
   if (!tracked || overview.partial) return overview;
-  for (const html::ListedState& listed : html::kListedStates) {
+  for (const html::ListedIncidents& listed : html::kIncidentLists) {
+    // No one can decide in a file.
+    if (listed.decided.has_value()) continue;
     RETURN_IF_ERROR(
-        AddIncidents(source, listed.state, scope.limit, "", overview));
-    for (const auto& incident : overview.incidents[listed.state].incidents()) {
+        AddIncidents(source, listed, scope.limit, "", overview.queue));
+    for (const auto& incident :
+         overview.queue.incidents[listed.list].incidents()) {
       ASSIGN_OR_RETURN(
           overview.incident_histories[incident.id()],
           LoadHistoriesToDraw(source, incident, html::kFindingsDrawnInFile));

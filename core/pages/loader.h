@@ -16,13 +16,13 @@ namespace benchwatch::pages {
 struct ProjectQuery {
   // Only the benchmarks whose names have these words.
   std::string find;
-  // Only the incidents in this state.
-  v1::State state = v1::STATE_UNSPECIFIED;
+  html::QueueView view;
   // Continues the list that the above choose, or else that of all benchmarks.
   std::string page_token;
 };
 
-// Leaves out the branches and the runs, which only a server has.
+// Leaves out the branches, the runs and the pull requests, which only a server
+// has.
 absl::StatusOr<html::Overview> LoadProject(Source& source,
                                            const ProjectQuery& query);
 

@@ -33,7 +33,6 @@ class Source : public CommitSource {
   // The answer may have more findings than were asked for.
   virtual absl::StatusOr<v1::ListFindingsResponse> ListFindings(
       const v1::ListFindingsRequest& request, int limit) = 0;
-  // The newest first.
   virtual absl::StatusOr<v1::ListIncidentsResponse> ListIncidents(
       const v1::ListIncidentsRequest& request, int limit) = 0;
   // The finding's series, with its trials, at the commits around the finding.

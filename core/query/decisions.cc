@@ -21,6 +21,7 @@ v1::Triage InheritedTriage(absl::Span<const PullRequestDecision> decisions) {
     if (!triage.bug().empty()) bug = triage.bug();
   }
   inherited.set_bug(bug);
+  inherited.clear_assignee();
   inherited.set_reason(
       absl::StrCat(inherited.reason(), inherited.reason().empty() ? "" : " ",
                    "(on pull request ", decisions.front().pull_request, ")"));

@@ -1,5 +1,7 @@
 #include "core/report/incident_sentences.h"
 
+#include <utility>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -107,11 +109,15 @@ std::string DispositionWords(v1::Disposition disposition) {
 }
 
 Text DescribeTriage(const v1::Triage& decision) {
-  std::string what = DispositionWords(decision.disposition());
-  if (!decision.bug().empty()) {
-    absl::StrAppend(&what, what.empty() ? "" : " and ", "linked to ",
-                    decision.bug());
+  std::vector<std::string> deeds = {DispositionWords(decision.disposition())};
+  if (!decision.bug().empty()) deeds.push_back("linked to " + decision.bug());
+  if (decision.has_assignee()) {
+    deeds.push_back(decision.assignee().empty()
+                        ? "unassigned"
+                        : "assigned to " + decision.assignee());
   }
+  std::erase(deeds, "");
+  std::string what = JoinWords(std::move(deeds));
   if (!what.empty()) what[0] = absl::ascii_toupper(what[0]);
   const std::string date = FormatDate(decision.create_time());
   return Text(what, Tone::kAccent)

@@ -15,6 +15,18 @@ namespace benchwatch::report {
 std::string VerdictWord(v1::Verdict verdict);
 Tone VerdictTone(v1::Verdict verdict);
 
+// A regression or a suspect, which a decision can excuse.
+inline bool IsSlowdown(v1::Verdict verdict) {
+  return verdict == v1::VERDICT_REGRESSION || verdict == v1::VERDICT_SUSPECT;
+}
+
+// An acceptance that leaves a slowdown does not cover it, so only someone who
+// is looking into it takes a pull request off the queue.
+inline bool PullRequestNeedsDecision(v1::Verdict verdict,
+                                     v1::Disposition disposition) {
+  return IsSlowdown(verdict) && disposition != v1::DISPOSITION_ACKNOWLEDGED;
+}
+
 // Whether a budget or a ratio limit decided the row.
 bool IsByLimit(const v1::Row& row);
 

@@ -96,6 +96,7 @@ class CurationService final : public v1::CurationService::Service {
                           v1::ExcludeRunResponse* response) override {
     v1::Exclusion exclusion = request->exclusion();
     *exclusion.mutable_create_time() = model::ToProto(absl::Now());
+    exclusion.set_token_name(runtime::CallerOf(*context).token_name);
     absl::Status status = ValidateExclusion(exclusion);
     if (status.ok()) {
       status = SetExclusion(*context, request->project(), request->run_id(),

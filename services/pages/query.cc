@@ -46,14 +46,27 @@ absl::StatusOr<ProjectQuery> ReadProjectQuery(
   ProjectQuery query{.find = QueryText(request, "find"),
                      .page_token = QueryText(request, "page")};
   absl::StripAsciiWhitespace(&query.find);
-  const std::string word = QueryText(request, "state");
-  for (const html::ListedState& listed : html::kListedStates) {
-    if (word == listed.word) query.state = listed.state;
+  html::QueueView& view = query.view;
+  view.assignee = QueryText(request, "assignee");
+  const std::string state = QueryText(request, "state");
+  view.only_pull_requests = state == html::kPullRequestList;
+  for (const html::ListedIncidents& listed : html::kIncidentLists) {
+    if (state == listed.word) view.list = &listed;
   }
-  if (word.empty() || query.state != v1::STATE_UNSPECIFIED) return query;
+  if (!state.empty() && view.list == nullptr && !view.only_pull_requests) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("The state ", model::Quote(state),
+                     " is unknown. Choose open, undecided, decided, "
+                     "provisional, recovered or pull-requests."));
+  }
+  const std::string sort = QueryText(request, "sort");
+  for (const html::OrderChoice& choice : html::kOrderChoices) {
+    if (sort == choice.word) view.order = &choice;
+  }
+  if (sort.empty() || view.order != nullptr) return query;
   return absl::InvalidArgumentError(
-      absl::StrCat("The state ", model::Quote(word),
-                   " is unknown. Choose open, provisional or recovered."));
+      absl::StrCat("The order ", model::Quote(sort),
+                   " is unknown. Choose size, age, newest or assignee."));
 }
 
 absl::StatusOr<v1::Series> ReadSeriesQuery(

@@ -9,16 +9,21 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "api/pages/api_source.h"
+#include "core/html/forms.h"
 #include "core/html/layout.h"
 #include "core/html/pages/comparison_page.h"
 #include "core/html/pages/incident_page.h"
 #include "core/html/style.h"
+#include "core/model/keep_if.h"
 #include "core/model/reason.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
+#include "core/pages/commit_loader.h"
 #include "core/pages/loader.h"
+#include "services/pages/forms.h"
 #include "services/pages/query.h"
 #include "services/pages/run_pages.h"
+#include "services/pages/session.h"
 
 namespace benchwatch::pages {
 namespace {
@@ -29,8 +34,6 @@ using Answer = absl::StatusOr<std::string>;
 using PageMaker = Answer (*)(const HttpRequest&, const html::Site&, ApiSource&);
 
 constexpr absl::Duration kTimeForAPage = absl::Seconds(30);
-// What a page counts as for the rate limit, however many calls it makes.
-constexpr int kRequestsForAPage = 10;
 
 Answer AnswerProjects(const HttpRequest& request, const html::Site& /*site*/,
                       ApiSource& source) {
@@ -45,18 +48,54 @@ Answer AnswerProjects(const HttpRequest& request, const html::Site& /*site*/,
   return html::ProjectsPage(list, signed_in);
 }
 
-absl::Status AddBranchesAndRuns(ApiSource& source, html::Overview& overview) {
+absl::Status AddPullRequests(ApiSource& source, int limit,
+                             const std::string& page_token,
+                             html::Queue& queue) {
+  v1::ListPullRequestsRequest request;
+  request.set_page_size(limit);
+  request.set_page_token(page_token);
+  ASSIGN_OR_RETURN(queue.pull_requests,
+                   source.Call<v1::ListPullRequestsResponse>(request));
+  return absl::OkStatus();
+}
+
+// The parts of a project's first page that no report file has.
+absl::Status AddServedParts(ApiSource& source, html::Overview& overview) {
   constexpr int kBranches = 12;
-  // Enough to reach back to a few pull requests.
-  constexpr int kRuns = 200;
+  constexpr int kRecentRows = 8;
   v1::ListBranchesRequest branches;
   branches.set_page_size(kBranches);
   ASSIGN_OR_RETURN(overview.branches,
                    source.Call<v1::ListBranchesResponse>(branches));
   v1::ListRunsRequest runs;
-  runs.set_page_size(kRuns);
+  runs.set_page_size(kRecentRows);
   ASSIGN_OR_RETURN(overview.runs, source.Call<v1::ListRunsResponse>(runs));
-  return absl::OkStatus();
+  if (overview.lists_series) {
+    ASSIGN_OR_RETURN(
+        overview.queue.newest_runs,
+        source.Call<v1::JudgeNewestRunsResponse>(v1::JudgeNewestRunsRequest()));
+  }
+  return AddPullRequests(source, kRecentRows, "", overview.queue);
+}
+
+// The newest runs of `commit`, which for a pull request is one of its heads.
+absl::StatusOr<model::Runs> LoadRunsOf(ApiSource& source,
+                                       const std::string& commit,
+                                       int pull_request) {
+  constexpr int kMostRuns = 50;
+  if (commit.empty()) return model::Runs();
+  v1::ListRunsRequest request;
+  request.set_page_size(kMostRuns);
+  request.set_pull_request(pull_request);
+  // CI may have measured a merge of the head.
+  if (pull_request == 0) request.set_commit(commit);
+  auto list = source.Call<v1::ListRunsResponse>(request);
+  if (absl::IsNotFound(list.status())) return model::Runs();
+  RETURN_IF_ERROR(list.status());
+  model::KeepIf(*list->mutable_runs(), [&commit](const v1::Run& run) {
+    return run.commit() == commit || run.pull_request().head_commit() == commit;
+  });
+  return std::move(*list->mutable_runs());
 }
 
 Answer AnswerProject(const HttpRequest& request, const html::Site& site,
@@ -70,9 +109,15 @@ Answer AnswerProject(const HttpRequest& request, const html::Site& site,
         .histories = {.caveat = "The default branch has no runs yet."}};
   }
   RETURN_IF_ERROR(overview.status());
-  if (!overview->partial)
-    RETURN_IF_ERROR(AddBranchesAndRuns(source, *overview));
-  return html::ProjectPage(site, *overview);
+  if (!overview->partial) RETURN_IF_ERROR(AddServedParts(source, *overview));
+  if (query.view.only_pull_requests) {
+    constexpr int kPullRequests = 25;
+    RETURN_IF_ERROR(AddPullRequests(source, kPullRequests, query.page_token,
+                                    overview->queue));
+  }
+  ASSIGN_OR_RETURN(const html::Site described,
+                   CommitLoader().Add(*overview).Load(source, site));
+  return html::ProjectPage(described, *overview);
 }
 
 Answer AnswerIncident(const HttpRequest& request, const html::Site& site,
@@ -85,9 +130,13 @@ Answer AnswerIncident(const HttpRequest& request, const html::Site& site,
         "Choose an incident: add id=NUMBER to the address.");
   }
   ASSIGN_OR_RETURN(v1::Incident incident, source.GetIncident(id));
-  ASSIGN_OR_RETURN(const html::IncidentDetails details,
+  ASSIGN_OR_RETURN(html::IncidentDetails details,
                    LoadIncident(source, std::move(incident)));
-  return html::IncidentPage(site, details);
+  ASSIGN_OR_RETURN(details.runs,
+                   LoadRunsOf(source, details.incident.commit(), 0));
+  ASSIGN_OR_RETURN(const html::Site described,
+                   CommitLoader().Add(details.incident).Load(source, site));
+  return html::IncidentPage(described, details);
 }
 
 Answer AnswerSeries(const HttpRequest& request, const html::Site& site,
@@ -114,13 +163,22 @@ Answer AnswerComparison(const HttpRequest& request, const html::Site& site,
                         ApiSource& source) {
   constexpr size_t kMostRows = 500;
   ASSIGN_OR_RETURN(v1::CompareRequest question, ReadComparisonQuery(request));
+  html::ServedComparison served{.whole = question.has_pull_request() &&
+                                         question.base_revision().empty() &&
+                                         question.environment().empty()};
   ASSIGN_OR_RETURN(const v1::Comparison comparison,
                    source.Compare(std::move(question)));
-  return html::ComparisonPage(site, comparison, kMostRows);
+  ASSIGN_OR_RETURN(served.runs, LoadRunsOf(source, comparison.head_commit(),
+                                           comparison.pull_request()));
+  ASSIGN_OR_RETURN(html::Site described,
+                   CommitLoader().Add(comparison).Load(source, site));
+  return html::ComparisonPage(std::move(described), comparison, kMostRows,
+                              served);
 }
 
+// `viewer` comes with a refused form, if there is one, and gets the rest.
 Answer MakePage(runtime::Runtime& runtime, const HttpRequest& request,
-                PageMaker maker) {
+                PageMaker maker, html::Viewer& viewer) {
   RETURN_IF_ERROR(CheckQueryText(request));
   // A client needs a project, even for the one call that has none.
   html::Site site{.project = maker == AnswerProjects
@@ -132,12 +190,13 @@ Answer MakePage(runtime::Runtime& runtime, const HttpRequest& request,
     return absl::InvalidArgumentError(
         "Choose a project: add project=NAME to the address.");
   }
-  RETURN_IF_ERROR(
-      runtime.authorizer.Admit(request.token, request.origin, kRequestsForAPage)
-          .status());
+  ASSIGN_OR_RETURN(
+      const std::string token,
+      IdentifyViewer(runtime, request,
+                     maker == AnswerProjects ? "" : site.project, viewer));
+  site.viewer = viewer;
   // The viewer's token, so that a page shows only what the API would tell them.
-  ASSIGN_OR_RETURN(client::Client api,
-                   runtime.ClientFor(site.project, request.token));
+  ASSIGN_OR_RETURN(client::Client api, runtime.ClientFor(site.project, token));
   ApiSource source(api, site.branch, kTimeForAPage);
   if (maker != AnswerProjects) site.forge = source.LocateRepository();
   return maker(request, site, source);
@@ -193,22 +252,57 @@ std::string ContentSecurityPolicy() {
                       "frame-ancestors 'none'");
 }
 
+runtime::HttpResponse PageResponse(int status, std::string page) {
+  static const auto* const policy = new std::string(ContentSecurityPolicy());
+  // With no referrer at all, a browser would hide the origin of a form.
+  return {.status = status,
+          .content_type = "text/html; charset=utf-8",
+          .body = std::move(page),
+          .headers = {{"Content-Security-Policy", *policy},
+                      {"Cache-Control", "private, no-cache"},
+                      {"Referrer-Policy", "same-origin"}}};
+}
+
+runtime::HttpResponse ShowPage(runtime::Runtime& runtime,
+                               const HttpRequest& request, PageMaker maker) {
+  html::Viewer viewer;
+  Answer page = MakePage(runtime, request, maker, viewer);
+  if (page.ok()) return PageResponse(200, *std::move(page));
+  const int status = runtime::HttpStatusOf(page.status());
+  return PageResponse(status, ErrorPage(status, page.status().message()));
+}
+
+// A refused form gets its page again, with the reason and what was typed.
+runtime::HttpResponse AnswerForm(runtime::Runtime& runtime,
+                                 const HttpRequest& request, PageMaker maker,
+                                 const web::Fields& fields) {
+  html::Viewer viewer{.refused = ReadPostedForm(fields)};
+  auto redirect = SubmitForm(runtime, request, viewer.refused);
+  if (redirect.ok()) return *std::move(redirect);
+  viewer.refusal = DescribeFormError(redirect.status());
+  Answer page = MakePage(runtime, request, maker, viewer);
+  if (!page.ok()) {
+    page = html::RefusalPage(
+        {.project = QueryText(request, "project"), .viewer = viewer});
+  }
+  // 401 would ask for a password, where the page asks for a token.
+  return PageResponse(absl::IsUnauthenticated(redirect.status())
+                          ? 403
+                          : runtime::HttpStatusOf(redirect.status()),
+                      *std::move(page));
+}
+
 runtime::HttpRoute MakeRoute(runtime::Runtime& runtime, const char* path,
                              PageMaker maker) {
-  const auto handler = [&runtime, maker, policy = ContentSecurityPolicy()](
-                           const HttpRequest& request) {
-    Answer page = MakePage(runtime, request, maker);
-    const int status = page.ok() ? 200 : runtime::HttpStatusOf(page.status());
-    return runtime::HttpResponse{
-        .status = status,
-        .content_type = "text/html; charset=utf-8",
-        .body = page.ok() ? *std::move(page)
-                          : ErrorPage(status, page.status().message()),
-        .headers = {{"Content-Security-Policy", policy},
-                    {"Cache-Control", "private, no-cache"},
-                    {"Referrer-Policy", "no-referrer"}}};
+  runtime::HttpRoute route{path, [&runtime, maker](const HttpRequest& request) {
+                             return ShowPage(runtime, request, maker);
+                           }};
+  if (maker == AnswerProjects) return route;
+  route.form_handler = [&runtime, maker](const HttpRequest& request,
+                                         const web::Fields& fields) {
+    return AnswerForm(runtime, request, maker, fields);
   };
-  return {path, handler};
+  return route;
 }
 
 }  // namespace

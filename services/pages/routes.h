@@ -1,4 +1,4 @@
-// The read-only pages. They know only what the API tells the viewer's token.
+// The pages and their forms. They can do only what the viewer's token may.
 #ifndef SERVICES_PAGES_ROUTES_H_
 #define SERVICES_PAGES_ROUTES_H_
 

@@ -14,8 +14,8 @@ namespace benchwatch::runtime {
 struct HttpRequest {
   // Decoded.
   std::multimap<std::string, std::string> query;
-  // A bearer token, or for GET and HEAD the password of basic authentication.
-  // May be empty.
+  // A bearer token, or for GET, HEAD and forms the password of basic
+  // authentication. May be empty.
   std::string token;
   // The host that it came from.
   std::string origin;
@@ -40,6 +40,10 @@ struct HttpRoute {
   // In place of `handler`: answers any method, at all paths that start with
   // `path`, and may read a body. Its errors are JSON.
   std::function<HttpResponse(const HttpRequest&, web::Stream&)> stream_handler;
+  // Beside `handler`: answers a form that a browser posts to `path`, once it is
+  // certain that the form is on one of this server's pages.
+  std::function<HttpResponse(const HttpRequest&, const web::Fields&)>
+      form_handler;
 };
 
 // The HTTP status that stands for an error.

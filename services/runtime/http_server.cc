@@ -13,6 +13,9 @@
 #include "services/runtime/own_hosts.h"
 #include "services/runtime/rate_limiter.h"
 #include "storage/database/fair_pool.h"
+#include "services/runtime/request_source.h"
+#include "absl/functional/function_ref.h"
+#include "core/model/status_macros.h"
 
 namespace benchwatch::runtime {
 namespace {
@@ -21,14 +24,13 @@ bool OnlyReads(const HttpRequest& request) {
   return request.method == "GET" || request.method == "HEAD";
 }
 
-std::string TokenOfRequest(const HttpRequest& request) {
+std::string TokenOfRequest(const HttpRequest& request, bool takes_password) {
   const std::string header = request.Header("Authorization");
   const auto [scheme, value] = std::pair<std::string, std::string>(
       absl::StrSplit(header, absl::MaxSplits(' ', 1)));
   if (absl::EqualsIgnoreCase(scheme, "Bearer")) return value;
-  // A browser remembers a password, and sends it whichever site asks it to.
   std::string pair;
-  if (!OnlyReads(request) || !absl::EqualsIgnoreCase(scheme, "Basic") ||
+  if (!takes_password || !absl::EqualsIgnoreCase(scheme, "Basic") ||
       !absl::Base64Unescape(value, &pair)) {
     return "";
   }
@@ -40,30 +42,19 @@ HttpRequest ReadRequest(const web::Request& raw, const Config& config) {
                          .method = raw.method,
                          .path = raw.path,
                          .headers = raw.headers};
-  request.token = TokenOfRequest(request);
+  // A browser remembers a password, and sends it whichever site asks it to.
+  request.token = TokenOfRequest(request, OnlyReads(request));
   request.origin =
       OriginOfRequest(raw.peer, request.Header(config.client_address_header));
   return request;
 }
 
-// Browsers send Origin with every POST, and over HTTPS or to loopback also
-// Sec-Fetch-Site. A page can neither set nor remove them. Other programs send
-// neither.
-bool IsFromAnotherSite(const HttpRequest& request) {
-  if (const std::string site = request.Header("Sec-Fetch-Site");
-      !site.empty()) {
-    return site != "same-origin" && site != "none";
-  }
-  const std::string host = request.Header("Host");
-  const std::string origin = request.Header("Origin");
-  return !origin.empty() && origin != "http://" + host &&
-         origin != "https://" + host;
-}
-
 // Refuses what a web site may have made its visitor's browser send.
 absl::Status RefuseForgery(const HttpRequest& request,
-                           const OwnHosts& own_hosts, Authorizer& authorizer) {
-  if (!OnlyReads(request) && IsFromAnotherSite(request)) {
+                           const Config& config, const OwnHosts& own_hosts,
+                           Authorizer& authorizer) {
+  if (!OnlyReads(request) && SourceOfRequest(request, config.public_url) ==
+                                 RequestSource::kOtherSite) {
     return model::WithReason(
         absl::PermissionDeniedError(
             "a web page of another site may not post here; send the request "
@@ -72,6 +63,34 @@ absl::Status RefuseForgery(const HttpRequest& request,
   }
   return own_hosts.Has(request.Header("Host")) ? absl::OkStatus()
                                                : authorizer.AdmitForeignHost();
+}
+
+// A form acts with what the browser remembers, so doubt about its source is
+// enough to refuse it.
+absl::Status RequireOwnPage(const HttpRequest& request, const Config& config) {
+  if (SourceOfRequest(request, config.public_url) == RequestSource::kOwnPage)
+    return absl::OkStatus();
+  return absl::PermissionDeniedError(
+      "Nothing was saved: this form did not come from one of this server's "
+      "own pages.\nIf it did, a proxy hides that. It must pass on the header "
+      "Origin, and the server's public_url must be the address in your "
+      "browser.");
+}
+
+absl::StatusOr<web::Fields> ReceiveForm(web::Stream& stream) {
+  constexpr size_t kLargestForm = 64 << 10;
+  std::string body;
+  while (true) {
+    ASSIGN_OR_RETURN(const absl::string_view piece, stream.Read());
+    if (piece.empty()) return web::DecodeFields(body);
+    absl::StrAppend(&body, piece);
+    if (body.size() > kLargestForm) {
+      return model::WithReason(
+          absl::InvalidArgumentError("Nothing was saved: the form holds more "
+                                     "than 64 KiB. Go back, and shorten it."),
+          "REQUEST_TOO_LARGE");
+    }
+  }
 }
 
 HttpResponse WithChallenge(const HttpRequest& request, HttpResponse response) {
@@ -91,7 +110,8 @@ class PageScheduler {
       : pending_({.capacity = most_pending,
                   .busy_message = "too many pages are waiting"}) {}
 
-  HttpResponse Serve(const HttpRoute& route, const HttpRequest& request) {
+  HttpResponse Serve(const HttpRequest& request,
+ absl::FunctionRef<HttpResponse(const HttpRequest&)> handler) {
     const auto named = request.query.find("project");
     const std::string project =
         named == request.query.end() ? "" : named->second;
@@ -99,7 +119,7 @@ class PageScheduler {
     storage::FairPool::Share turn(running_, project);
     absl::Status status = place.TryResize(1);
     if (status.ok()) status = turn.Resize(1);
-    return status.ok() ? route.handler(request) : PlainErrorResponse(status);
+    return status.ok() ? handler(request) : PlainErrorResponse(status);
   }
 
  private:
@@ -132,7 +152,7 @@ absl::StatusOr<std::unique_ptr<web::Server>> StartHttpServer(
                                                 web::Stream& stream) {
         const HttpRequest request = ReadRequest(raw, config);
         const absl::Status allowed =
-            RefuseForgery(request, own_hosts, authorizer);
+            RefuseForgery(request, config, own_hosts, authorizer);
         if (!allowed.ok()) return JsonErrorResponse(allowed);
         return WithChallenge(request, route.stream_handler(request, stream));
       };
@@ -142,13 +162,29 @@ absl::StatusOr<std::unique_ptr<web::Server>> StartHttpServer(
                         &authorizer](const web::Request& raw) {
       const HttpRequest request = ReadRequest(raw, config);
       const absl::Status allowed =
-          RefuseForgery(request, own_hosts, authorizer);
+          RefuseForgery(request, config, own_hosts, authorizer);
       if (!allowed.ok()) return PlainErrorResponse(allowed);
       return WithChallenge(request, route.urgent
                                         ? route.handler(request)
-                                        : turns->Serve(route, request));
+                                        : turns->Serve(request, route.handler));
     };
     options.routes[route.path] = {serve, route.urgent};
+    if (!route.form_handler) continue;
+    options.routes[route.path].post_handler =
+        [route, own_hosts, turns, &config, &authorizer](const web::Request& raw,
+                                                        web::Stream& stream) {
+          HttpRequest request = ReadRequest(raw, config);
+          absl::Status allowed = RequireOwnPage(request, config);
+          if (allowed.ok())
+            allowed = RefuseForgery(request, config, own_hosts, authorizer);
+          if (!allowed.ok()) return PlainErrorResponse(allowed);
+          request.token = TokenOfRequest(request, /*takes_password=*/true);
+          const absl::StatusOr<web::Fields> form = ReceiveForm(stream);
+          if (!form.ok()) return PlainErrorResponse(form.status());
+          return turns->Serve(request, [&](const HttpRequest& admitted) {
+            return route.form_handler(admitted, *form);
+          });
+        };
   }
   auto server = web::Server::Start(std::move(options));
   if (absl::IsFailedPrecondition(server.status())) {

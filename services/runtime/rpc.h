@@ -67,6 +67,10 @@ class Paging {
   int64_t from_id() const { return from_ ? from_->id : 0; }
   // Empty if there is no next page.
   std::string Token(const std::optional<storage::Cursor>& next) const;
+  // The same for a list of `total` items whose cursor is an offset.
+  std::string TokenAt(int64_t offset, int64_t total) const {
+    return offset < total ? Token(storage::Cursor{.id = offset}) : "";
+  }
 
  private:
   static absl::StatusOr<Paging> Parse(const google::protobuf::Message& filter,

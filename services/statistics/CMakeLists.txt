@@ -1,1 +1,1 @@
-benchwatch_library(services_runtime core_analysis)
+benchwatch_library(services_runtime core_analysis core_pages)

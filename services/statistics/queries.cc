@@ -16,6 +16,7 @@
 #include "storage/queues/unanalyzed_runs.h"
 #include "storage/runs/postgres_store.h"
 #include "core/query/attribution.h"
+#include "core/pages/incident_queue.h"
 
 namespace benchwatch::statistics {
 namespace {
@@ -64,9 +65,9 @@ absl::Status AddIncidentsOfFindings(storage::Transaction& transaction,
   for (const v1::Finding& finding : response->findings()) {
     ids.push_back(finding.incident_id());
   }
-  ASSIGN_OR_RETURN(auto page,
+  ASSIGN_OR_RETURN(auto incidents,
                    storage::ListIncidents(transaction, branch, {.ids = ids}));
-  for (v1::Incident& incident : page.items) {
+  for (v1::Incident& incident : incidents) {
     incident.clear_findings();
     *response->add_incidents() = std::move(incident);
   }
@@ -128,20 +129,30 @@ absl::Status ListIncidents(storage::Database& database,
     return absl::InvalidArgumentError(
         "the state is unknown; use a value that the API defines");
   }
+  if (!v1::ListIncidentsRequest::Order_IsValid(request.order())) {
+    return absl::InvalidArgumentError(
+        "the order is unknown; use a value that the API defines");
+  }
   std::vector<int64_t> states = {request.state()};
   if (request.state() == v1::STATE_UNSPECIFIED) {
     states = {v1::STATE_PROVISIONAL, v1::STATE_OPEN, v1::STATE_RECOVERED};
   }
   const auto read = [&](storage::Transaction& transaction,
                         const storage::Branch& branch) -> absl::Status {
-    ASSIGN_OR_RETURN(
-        const auto page,
-        storage::ListIncidents(
-            transaction, branch,
-            {.states = states, .from = paging.from(), .limit = paging.size()}));
-    response->mutable_incidents()->Assign(page.items.begin(), page.items.end());
-    response->set_next_page_token(paging.Token(page.next));
-    return FillAllTriage(transaction, branch, *response->mutable_incidents());
+    // Sizes and decisions are in the stored messages, so all must be read.
+    ASSIGN_OR_RETURN(auto all, storage::ListIncidents(transaction, branch,
+                                                      {.states = states}));
+    std::vector<v1::Incident*> pointers;
+    pointers.reserve(all.size());
+    for (v1::Incident& incident : all) pointers.push_back(&incident);
+    RETURN_IF_ERROR(
+        storage::FillTriage(transaction, branch.project_id, pointers));
+    *response = pages::PageOfIncidents(std::move(all), request,
+                                       paging.from_id(), paging.size());
+    response->set_next_page_token(paging.TokenAt(
+        response->offset() + response->incidents_size(),
+        response->total_size()));
+    return absl::OkStatus();
   };
   return ReadTrackedBranch(database, request, read);
 }

@@ -31,7 +31,7 @@ absl::StatusOr<analysis::PreviousAnalysis> LoadKnown(
       .branch = branch.name,
       .findings = std::move(findings.items),
       .withdrawn_findings = std::move(withdrawn.items),
-      .incidents = std::move(incidents.items)};
+      .incidents = std::move(incidents)};
   ASSIGN_OR_RETURN(known.incidents_elsewhere,
                    storage::ListIncidentsElsewhere(transaction, branch));
   ASSIGN_OR_RETURN(known.last_finding_id,
@@ -135,10 +135,10 @@ absl::Status RetireUntrackedBranches(storage::Transaction& transaction,
     const storage::Branch branch{project_id, name};
     ASSIGN_OR_RETURN(auto incidents,
                      storage::ListIncidents(transaction, branch, {}));
-    for (v1::Incident& incident : incidents.items)
+    for (v1::Incident& incident : incidents)
       incident.set_state(v1::STATE_WITHDRAWN);
     RETURN_IF_ERROR(
-        storage::SaveIncidents(transaction, branch, {}, incidents.items));
+        storage::SaveIncidents(transaction, branch, {}, incidents));
     RETURN_IF_ERROR(storage::ReplaceFindings(transaction, branch, {}, {}));
   }
   return absl::OkStatus();

@@ -19,6 +19,7 @@
 #include "services/statistics/queries.h"
 #include "services/statistics/reviews.h"
 #include "storage/findings/triage.h"
+#include "services/statistics/head_summaries.h"
 
 namespace benchwatch::statistics {
 namespace {
@@ -47,10 +48,12 @@ absl::Status ValidateTriage(const v1::AddTriageRequest& request) {
         "the disposition is unknown; use a value that the API defines");
   }
   if (triage.disposition() == v1::DISPOSITION_UNSPECIFIED &&
-      triage.bug().empty()) {
+      triage.bug().empty() && !triage.has_assignee()) {
     return absl::InvalidArgumentError(
-        "a decision needs a disposition or a bug");
+        "a decision needs a disposition, a bug or an assignee");
   }
+  RETURN_IF_ERROR(
+      CheckTriageText("assignee", triage.assignee(), model::kMaxNameBytes));
   RETURN_IF_ERROR(
       CheckTriageText("author", triage.author(), model::kMaxNameBytes));
   RETURN_IF_ERROR(CheckTriageText("bug", triage.bug(), model::kMaxTextBytes));
@@ -61,7 +64,8 @@ bool RepeatsNewest(const v1::Triage& triage,
                    const v1::AddTriageResponse& known) {
   const auto content = [](const v1::Triage& decision) {
     return std::tuple(decision.disposition(), decision.author(),
-                      decision.reason(), decision.bug());
+                      decision.reason(), decision.bug(),
+ decision.has_assignee(), decision.assignee());
   };
   return !known.triage().empty() &&
          content(*known.triage().rbegin()) == content(triage);
@@ -121,6 +125,8 @@ absl::Status RecordTriage(storage::Database& database,
                           v1::AddTriageResponse* response) {
   RETURN_IF_ERROR(ValidateTriage(request));
   v1::Triage triage = request.triage();
+  if (triage.has_assignee())
+    absl::StripAsciiWhitespace(triage.mutable_assignee());
   triage.set_token_name(caller.token_name);
   *triage.mutable_create_time() = model::ToProto(absl::Now());
   v1::Comparison report;
@@ -158,8 +164,23 @@ class TriageService final : public v1::TriageService::Service {
     return runtime::Answer(context, status);
   }
 
+  grpc::Status ListPullRequests(
+      grpc::ServerContext* context, const v1::ListPullRequestsRequest* request,
+      v1::ListPullRequestsResponse* response) override {
+    return runtime::Answer(context,
+                           summaries_.ListPullRequests(*request, response));
+  }
+
+  grpc::Status JudgeNewestRuns(grpc::ServerContext* context,
+                               const v1::JudgeNewestRunsRequest* request,
+                               v1::JudgeNewestRunsResponse* response) override {
+    return runtime::Answer(context,
+                           summaries_.JudgeNewestRuns(*request, response));
+  }
+
  private:
   runtime::Runtime& runtime_;
+  HeadSummaries summaries_{runtime_.database};
 };
 
 }  // namespace

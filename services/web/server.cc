@@ -63,14 +63,9 @@ std::string DecodeQueryPart(const std::string& part) {
 Request ReadRequest(const Message& message) {
   const auto [path, query] = TextPair(
       absl::StrSplit(std::string(message.target()), absl::MaxSplits('?', 1)));
-  Request request = {.method = std::string(message.method_string()),
+  Request request = {.query = DecodeFields(query),
+                     .method = std::string(message.method_string()),
                      .path = path};
-  for (const absl::string_view item :
-       absl::StrSplit(query, '&', absl::SkipEmpty())) {
-    const TextPair pair = absl::StrSplit(item, absl::MaxSplits('=', 1));
-    request.query.emplace(DecodeQueryPart(pair.first),
-                          DecodeQueryPart(pair.second));
-  }
   for (const auto& field : message) {
     std::string& value =
         request
@@ -324,11 +319,19 @@ class Connection final : public Stream,
                         return entry.second(request, *this);
                       });
     }
+    const auto found = server_.options.routes.find(request.path);
+    const bool takes_posts =
+        found != server_.options.routes.end() && found->second.post_handler;
+    if (takes_posts && message.method() == http::verb::post) {
+      return HandOver(server_.stream_workers,
+                      [this, found, request = std::move(request)] {
+                        return found->second.post_handler(request, *this);
+                      });
+    }
     if (!parser_->is_done()) {
       return Send(Refusal(http::status::payload_too_large,
                           "this address takes no body"));
     }
-    const auto found = server_.options.routes.find(request.path);
     if (found == server_.options.routes.end()) {
       return Send(Refusal(http::status::not_found, "there is no such page"));
     }
@@ -336,7 +339,7 @@ class Connection final : public Stream,
         message.method() != http::verb::head) {
       Response refusal =
           Refusal(http::status::method_not_allowed, "use GET or HEAD");
-      refusal.headers = {{"Allow", "GET, HEAD"}};
+      refusal.headers = {{"Allow", takes_posts ? "GET, HEAD, POST" : "GET, HEAD"}};
       return Send(std::move(refusal));
     }
     const Route& route = found->second;
@@ -547,6 +550,16 @@ class Listener : public Server {
 };
 
 }  // namespace
+
+Fields DecodeFields(absl::string_view encoded) {
+  Fields fields;
+  for (const absl::string_view item :
+       absl::StrSplit(encoded, '&', absl::SkipEmpty())) {
+    const TextPair pair = absl::StrSplit(item, absl::MaxSplits('=', 1));
+    fields.emplace(DecodeQueryPart(pair.first), DecodeQueryPart(pair.second));
+  }
+  return fields;
+}
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(ServerOptions options) {
   auto listener = std::make_unique<Listener>(std::move(options));

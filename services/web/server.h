@@ -19,9 +19,13 @@
 
 namespace benchwatch::web {
 
+using Fields = std::multimap<std::string, std::string>;
+
+// Decodes "a=1&b=2": an address's query, or the body of a form.
+Fields DecodeFields(absl::string_view encoded);
+
 struct Request {
-  // Decoded.
-  std::multimap<std::string, std::string> query;
+  Fields query;
   // By name in lower case. The values of a repeated header are joined by ", ".
   std::map<std::string, std::string> headers;
   // The client's IP address.
@@ -62,12 +66,14 @@ class Stream {
 
 using StreamHandler = std::function<Response(const Request&, Stream&)>;
 
-// Answers GET and HEAD. A request with a body is refused by its header.
+// Answers GET and HEAD, and refuses their bodies by the header.
 struct Route {
   // Called on a worker thread, and may block.
   std::function<Response(const Request&)> handler;
   // Urgent routes have workers of their own, so they never wait for the others.
   bool urgent = false;
+  // If set, it answers POST.
+  StreamHandler post_handler;
 };
 
 struct Limits {

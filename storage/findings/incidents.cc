@@ -8,22 +8,20 @@
 
 namespace benchwatch::storage {
 
-absl::StatusOr<Page<v1::Incident>> ListIncidents(Transaction& transaction,
+absl::StatusOr<std::vector<v1::Incident>> ListIncidents(Transaction& transaction,
                                                  const Branch& branch,
                                                  const IncidentFilter& filter) {
-  const Cursor from = filter.from.value_or(Cursor{.position = INT32_MAX});
   ASSIGN_OR_RETURN(const Rows rows,
                    transaction.Query(
                        R"(
-          SELECT position, incident_id, body FROM incident_states
+          SELECT body FROM incident_states
           WHERE project_id = $1 AND branch = $2
             AND ($3::smallint[] IS NULL OR state = ANY($3))
             AND ($4::bigint[] IS NULL OR incident_id = ANY($4))
-            AND position <= $5 AND (position < $5 OR incident_id >= $6)
-          ORDER BY position DESC, incident_id LIMIT $7::integer + 1)",
+          ORDER BY position DESC, incident_id)",
                        {branch.project_id, branch.name, filter.states,
-                        filter.ids, from.position, from.id, filter.limit}));
-  return ReadPage<v1::Incident>(rows, filter.limit);
+                        filter.ids}));
+  return rows.Messages<v1::Incident>(0);
 }
 
 absl::StatusOr<v1::Incident> FindIncident(Transaction& transaction,

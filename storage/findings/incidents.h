@@ -13,7 +13,6 @@
 #include "core/model/commit_graph.h"
 #include "storage/database/database.h"
 #include "storage/findings/analyses.h"
-#include "storage/findings/findings.h"
 
 namespace benchwatch::storage {
 
@@ -21,12 +20,10 @@ namespace benchwatch::storage {
 struct IncidentFilter {
   std::optional<std::vector<int64_t>> states;
   std::optional<std::vector<int64_t>> ids;
-  std::optional<Cursor> from;
-  std::optional<int> limit;
 };
 
 // The newest commit first. Incidents that were merged away are left out.
-absl::StatusOr<Page<v1::Incident>> ListIncidents(Transaction& transaction,
+absl::StatusOr<std::vector<v1::Incident>> ListIncidents(Transaction& transaction,
                                                  const Branch& branch,
                                                  const IncidentFilter& filter);
 

@@ -3,6 +3,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "core/model/reason.h"
+#include "core/model/triage.h"
 
 namespace benchwatch::storage {
 
@@ -41,14 +42,24 @@ absl::Status FillTriage(Transaction& transaction, int64_t project_id,
                                                       {project_id, ids}));
   for (int row = 0; row < rows.size(); ++row) {
     v1::Incident& incident = *by_id.at(rows.at(row, 0).Integer());
-    v1::Triage& decision = *incident.add_triage();
-    RETURN_IF_ERROR(rows.at(row, 1).ParseInto(&decision));
-    if (decision.disposition() != v1::DISPOSITION_UNSPECIFIED) {
-      incident.set_disposition(decision.disposition());
-    }
-    if (!decision.bug().empty()) incident.set_bug(decision.bug());
+    RETURN_IF_ERROR(rows.at(row, 1).ParseInto(incident.add_triage()));
+  }
+  for (v1::Incident* incident : incidents) {
+    const model::TriageState state(incident->triage());
+    incident->set_disposition(state.disposition);
+    incident->set_bug(state.bug);
+    incident->set_assignee(state.assignee);
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<int64_t> CountDecisions(Transaction& transaction,
+                                       int64_t project_id) {
+  ASSIGN_OR_RETURN(
+      const Rows rows,
+      transaction.Query("SELECT count(*) FROM triage WHERE project_id = $1",
+                        {project_id}));
+  return rows.at(0, 0).Integer();
 }
 
 absl::Status AddIncidentTriage(Transaction& transaction, int64_t project_id,

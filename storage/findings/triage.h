@@ -19,10 +19,14 @@ namespace benchwatch::storage {
 absl::StatusOr<int64_t> ResolveIncidentId(Transaction& transaction,
                                           int64_t project_id, int64_t id);
 
-// Sets `disposition`, `bug` and `triage` of incidents that were not merged
-// away.
+// Sets `disposition`, `bug`, `assignee` and `triage` of incidents that were not
+// merged away.
 absl::Status FillTriage(Transaction& transaction, int64_t project_id,
                         absl::Span<v1::Incident* const> incidents);
+
+// Of incidents and pull requests together. It rises with each new one.
+absl::StatusOr<int64_t> CountDecisions(Transaction& transaction,
+                                       int64_t project_id);
 
 absl::Status AddIncidentTriage(Transaction& transaction, int64_t project_id,
                                int64_t incident_id, const v1::Triage& triage);

@@ -99,14 +99,14 @@ absl::StatusOr<std::vector<v1::Incident>> PostgresStore::ListOpenIncidents(
       auto open,
       ListIncidents(transaction_, own,
                     {.states = std::vector<int64_t>{v1::STATE_OPEN}}));
-  for (v1::Incident& incident : open.items) {
+  for (v1::Incident& incident : open) {
     if (incident.finding_count() <= incident.findings_size()) continue;
     ASSIGN_OR_RETURN(
         const auto all,
         ListFindings(transaction_, own, {.incident_id = incident.id()}));
     incident.mutable_findings()->Assign(all.items.begin(), all.items.end());
   }
-  return std::move(open.items);
+  return open;
 }
 
 }  // namespace benchwatch::storage

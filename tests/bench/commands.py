@@ -197,6 +197,7 @@ class Bench:
             "apply --dry-run": lambda: run("apply", "--dry-run"),
             "export CSV": lambda: run("export", "--output", "csv"),
             "page /project": lambda: page("/project?"),
+            "page /project?sort": lambda: page("/project?state=open&sort=assignee"),
             "page /series": lambda: page(f"/series?benchmark={name}"),
             "page /comparison": lambda: page("/comparison?head=main"),
             "page /incident": lambda: page("/incident?id=1"),

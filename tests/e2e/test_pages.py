@@ -98,7 +98,7 @@ def test_names_stay_text(server, shown):
         ("project?project=absent", 404, "absent"),
         (HOME + "&branch=absent", 404, "absent"),
         (HOME + "&find=%FF", 400, "not UTF-8"),
-        (HOME + "&state=odd", 400, "Choose open, provisional or recovered"),
+        (HOME + "&state=odd", 400, "Choose open, undecided"),
         (HOME + "&page=odd", 400, "token"),
         ("incident?project=shown", 400, "add id=NUMBER"),
         ("incident?project=shown&id=-1", 400, "Give a whole number"),

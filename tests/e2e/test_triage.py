@@ -48,12 +48,16 @@ def test_a_merge_keeps_the_decisions_about_both_incidents(online):
     assert len(ids) == 2
     for incident in ids:
         online.run("triage", "acknowledge", incident, "--bug", f"BUG-{incident}", *WHY)
+    online.run("triage", "assign", ids[1], "--assignee", " Ada ", *WHY)
     for receipt in json.loads(stored)["receipts"]:
         online.run("runs", "exclude", receipt["run_id"], *WHY)
     drain(online)
     [merged] = online.json("triage", "--all")["incidents"]
-    assert [entry["bug"] for entry in merged["triage"]] == [f"BUG-{incident}" for incident in ids]
-    assert len(online.json("triage", "noise", ids[1], *WHY)["triage"]) == 3
+    assert [entry["bug"] for entry in merged["triage"]][:2] == [f"BUG-{one}" for one in ids]
+    assert merged["assignee"] == "Ada"
+    assert len(online.json("triage", "noise", ids[1], *WHY)["triage"]) == 4
+    assert "Unassigned by release-team" in online.run("triage", "unassign", ids[1], *WHY).stdout
+    assert waiting(online, "--all", "--assignee", "Ada") == []
 
 
 @pytest.fixture
@@ -158,3 +162,13 @@ def test_mistakes_are_named(online, push):
         (("approve", 9), "is not a decision"),
     ):
         assert cause in online.run("triage", *words, status=(2, 3)).stderr
+
+
+def test_an_assignee_is_exported_and_imported(online):
+    post(online, branch(20, parse=100) + branch(12, start=20, parse=150))
+    drain(online)
+    online.run("triage", "assign", 1, "--assignee", "Ada", *WHY)
+    (online.folder / "archive.jsonl").write_text(online.run("export").stdout)
+    copy = ("--project", online.environment["BENCHWATCH_PROJECT"] + "-copy")
+    online.run("import", "archive.jsonl", *copy)
+    assert waiting(online, "--assignee", "Ada", *copy) == ["1"]

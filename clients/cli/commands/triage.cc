@@ -1,4 +1,3 @@
-#include <map>
 #include <optional>
 #include <string>
 
@@ -8,27 +7,23 @@
 #include "clients/ci/author.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/session.h"
-#include "core/model/keep_if.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 #include "core/report/incident.h"
 #include "core/report/incident_sentences.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
+#include "core/model/triage.h"
 
 namespace benchwatch::cli {
 namespace {
 
-bool NeedsTriage(const v1::Incident& incident) {
-  return incident.disposition() == v1::DISPOSITION_UNSPECIFIED ||
-         incident.disposition() == v1::DISPOSITION_REOPENED;
-}
-
 void RenderTriageList(const v1::ListIncidentsResponse& list, bool all,
-                      report::Page& page) {
+                      const std::string& assignee, report::Page& page) {
   if (list.incidents().empty()) {
-    page.AddParagraph(all ? "No incident is open."
-                          : "No open incident needs triage.");
+    const std::string whose = assignee.empty() ? "" : " of " + assignee;
+    page.AddParagraph(all ? "No incident" + whose + " is open."
+                          : "No open incident" + whose + " needs triage.");
     return;
   }
   page.AddParagraph(
@@ -54,7 +49,8 @@ class TriageCommand : public Command {
         .summary = "Decide about an incident or a pull request's slowdown",
         .usages = {"[list]", "acknowledge|accept|noise|reopen ID",
                    "acknowledge|accept|noise|reopen --pr NUMBER",
-                   "link ID --bug BUG"},
+                   "link ID --bug BUG", "assign ID --assignee NAME",
+                   "unassign ID"},
         .description =
             "With no decision, it lists the open incidents that need one. "
             "acknowledge says that someone is looking into it, accept that it "
@@ -64,6 +60,7 @@ class TriageCommand : public Command {
         .examples = {
             {"What needs a decision", "triage"},
             {"Take an incident on", "triage acknowledge 12 --bug 4711"},
+            {"Hand it to someone", "triage assign 12 --assignee Ada"},
             {"Let an intended slowdown be merged",
              "triage accept --pr 42 --reason 'checks every bound now'"}}};
   }
@@ -76,12 +73,24 @@ class TriageCommand : public Command {
                   "With --pr: this head of it, instead of the newest.", &head_);
     flags.AddText("--reason TEXT", "Why. accept and noise need it.", &reason_);
     flags.AddText("--bug BUG", "Link this bug's address or number.", &bug_);
+    flags.AddText("--assignee NAME",
+                  "Who looks after it from now on. The list shows only theirs.",
+                  &assignee_);
     flags.AddText("--author NAME",
                   "Who decides (the CI job's actor, git's user or $USER).",
                   &author_);
     flags.StartGroup("The list");
     flags.AddText("--branch NAME", "Instead of the default branch.", &branch_);
     flags.AddSwitch("--all", "Also those that have a decision.", &all_);
+    flags.AddChoice<v1::ListIncidentsRequest::Order>(
+        "--sort ORDER",
+        "size, the largest first; age, the oldest first; assignee; or newest, "
+        "which is the default.",
+        {{"size", v1::ListIncidentsRequest::ORDER_SIZE},
+         {"age", v1::ListIncidentsRequest::ORDER_AGE},
+         {"assignee", v1::ListIncidentsRequest::ORDER_ASSIGNEE},
+         {"newest", v1::ListIncidentsRequest::ORDER_UNSPECIFIED}},
+        &order_);
   }
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
@@ -98,44 +107,51 @@ class TriageCommand : public Command {
   absl::Status List(Session& session) const {
     if (pull_request_ > 0 || !reason_.empty() || !bug_.empty()) {
       return absl::InvalidArgumentError(
-          "name a decision: acknowledge, accept, noise, reopen or link\n"
+          "name a decision: acknowledge, accept, noise, reopen, link, assign or unassign\n"
           "`benchwatch compare --pr NUMBER` shows a pull request's decisions.");
     }
     ASSIGN_OR_RETURN(client::Client server, session.Connect());
     v1::ListIncidentsRequest request;
     request.set_branch(branch_);
     request.set_state(v1::STATE_OPEN);
+    request.set_order(order_);
+    request.set_assignee(model::ToStorableText(assignee_));
+    if (!all_) request.set_decided(false);
     ASSIGN_OR_RETURN(
         v1::ListIncidentsResponse list,
         server.List(request, &v1::ListIncidentsResponse::incidents_size));
-    if (!all_) model::KeepIf(*list.mutable_incidents(), NeedsTriage);
+    list.clear_offset();
     session.Answer(
-        list, [&](report::Page& page) { RenderTriageList(list, all_, page); });
+        list, [&](report::Page& page) { RenderTriageList(list, all_, assignee_, page); });
     return absl::OkStatus();
   }
 
   absl::StatusOr<v1::Triage> ReadDecision(const std::string& word) const {
-    const std::map<std::string, v1::Disposition> dispositions = {
-        {"acknowledge", v1::DISPOSITION_ACKNOWLEDGED},
-        {"accept", v1::DISPOSITION_ACCEPTED},
-        {"noise", v1::DISPOSITION_NOISE},
-        {"reopen", v1::DISPOSITION_REOPENED},
-        {"link", v1::DISPOSITION_UNSPECIFIED}};
-    if (!dispositions.contains(word)) {
+    const model::DecisionWord* decision = model::FindDecision(word);
+    if (decision == nullptr && word != "link" && word != "assign" &&
+        word != "unassign") {
       return absl::InvalidArgumentError(absl::StrCat(
           model::Quote(word),
-          " is not a decision; expected acknowledge, accept, noise, reopen or "
-          "link"));
+          " is not a decision; expected acknowledge, accept, noise, reopen, "
+          "link, assign or unassign"));
+    }
+    if (word == "assign" && assignee_.empty())
+      return absl::InvalidArgumentError("assign needs --assignee NAME");
+    if (word == "unassign" && !assignee_.empty()) {
+      return absl::InvalidArgumentError(
+          "unassign takes no --assignee; use assign to name another");
     }
     if (word == "link" && bug_.empty()) {
       return absl::InvalidArgumentError(
           "link needs --bug BUG, with the bug's address or number");
     }
-    if ((word == "accept" || word == "noise") && reason_.empty()) {
+    if (decision != nullptr && decision->needs_reason && reason_.empty()) {
       return absl::InvalidArgumentError(word + " needs --reason TEXT");
     }
     v1::Triage triage;
-    triage.set_disposition(dispositions.at(word));
+    if (decision != nullptr) triage.set_disposition(decision->disposition);
+    if (word == "unassign" || !assignee_.empty())
+      triage.set_assignee(model::ToStorableText(assignee_));
     triage.set_author(
         model::ToStorableText(author_.empty() ? ci::FindAuthor() : author_));
     triage.set_reason(model::ToStorableText(reason_));
@@ -186,7 +202,10 @@ class TriageCommand : public Command {
   std::string bug_;
   std::string author_;
   std::string branch_;
+  std::string assignee_;
   bool all_ = false;
+  v1::ListIncidentsRequest::Order order_ =
+      v1::ListIncidentsRequest::ORDER_UNSPECIFIED;
 };
 
 }  // namespace

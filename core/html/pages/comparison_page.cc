@@ -9,11 +9,13 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
 #include "core/html/layout.h"
+#include "core/html/pages/triage_forms.h"
 #include "core/html/plots/distribution_plot.h"
 #include "core/html/plots/flame_graph.h"
 #include "core/html/plots/history_plot.h"
 #include "core/html/plots/svg.h"
 #include "core/html/plots/sweep_plot.h"
+#include "core/html/references.h"
 #include "core/model/metrics.h"
 #include "core/report/comparison_notes.h"
 #include "core/report/comparison_view.h"
@@ -177,10 +179,16 @@ std::vector<SweepPoint> SweepPointsOfSides(const v1::Comparison& comparison) {
   return points;
 }
 
+Html ComparedCommits(const Site& site, const v1::Comparison& comparison) {
+  const std::string& head = comparison.head_commit();
+  if (!site.commits.contains(head)) return {};
+  return Section("Commits", CommitList(site, comparison.base_commit(), head));
+}
+
 }  // namespace
 
 std::string ComparisonPage(Site site, const v1::Comparison& comparison,
-                           size_t most_rows) {
+                           size_t most_rows, const ServedComparison& served) {
   constexpr size_t kMostSweeps = 8;
   if (comparison.baseline_commit_count() > 0)
     site.branch = comparison.base_branch();
@@ -198,15 +206,20 @@ std::string ComparisonPage(Site site, const v1::Comparison& comparison,
           : "Comparison";
   return Document(
       site, title,
-      {Heading(title, view.context),
-       Banner(view.headline, Paragraphs(view.notes)),
+      {Heading(title, JoinHtmlFacts({LinkMentions(site, view.context),
+                                     PullRequestOnForge(
+                                         site, comparison.pull_request())})),
+       Banner(view.headline, LinkedParagraphs(site, view.notes)),
        RowTable(site, view.rows, view.sources), Footnotes(view.footnotes),
        Remark("~ is no change beyond noise, ? is a change that is not "
               "established, and “detects” is the smallest change that would "
               "have been called a regression."),
-       FoldedRows(site, view), AttributionSection(comparison),
+       FoldedRows(site, view), 
+       ComparisonTriageCard(site, comparison, served.whole), AttributionSection(comparison),
        Section("Before and after", Box("div", "cards", cards)),
-       SweepSection(SweepPointsOfSides(comparison), kMostSweeps)});
+       SweepSection(SweepPointsOfSides(comparison), kMostSweeps),
+       ComparedCommits(site, comparison),
+       RunsSection(site, "Runs of the head", served.runs)});
 }
 
 }  // namespace benchwatch::html

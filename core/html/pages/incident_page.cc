@@ -1,14 +1,14 @@
 #include "core/html/pages/incident_page.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "absl/strings/str_cat.h"
 #include "core/html/layout.h"
 #include "core/html/pages/finding_parts.h"
 #include "core/html/plots/flame_graph.h"
+#include "core/html/pages/triage_forms.h"
 #include "core/html/plots/history_plot.h"
-#include "core/html/plots/svg.h"
+#include "core/html/references.h"
 #include "core/report/history.h"
 #include "core/report/incident.h"
 #include "core/report/incident_sentences.h"
@@ -17,18 +17,6 @@
 
 namespace benchwatch::html {
 namespace {
-
-// A bar that is full for a twofold change.
-Html PlotSize(const v1::Finding& finding) {
-  if (!finding.has_change() || finding.kind() == v1::KIND_SPREAD) return {};
-  const double factor = std::max(1 + finding.change(), 1e-3);
-  const double share = std::abs(std::log(factor)) / std::log(2);
-  return Drawing(
-      72, 8, "",
-      {Rectangle({0, 1}, {1, 0}, "wash faint"),
-       Rectangle({0, 1}, {std::max(share, 0.03), 0},
-                 "solid " + ToneClass(report::EffectTone(finding)))});
-}
 
 std::string DescribePlace(const v1::Incident& incident,
                           const v1::Finding& finding) {
@@ -49,7 +37,7 @@ Html FindingCard(const Site& site, const v1::Incident& incident,
   if (at == near.points_size()) return {};
   return Card(
       Link(site.AddressOf(whole), name), report::DescribeChange(finding),
-      {Remark(DescribePlace(incident, finding)),
+      {Remark(LinkMentions(site, DescribePlace(incident, finding))),
        Box("div", "split",
            {PlotHistory(near, {{at, &finding}}, 150, MarkLabels::kChanges),
             PlotBeforeAndAfter(near, finding, at)})});
@@ -69,6 +57,23 @@ Html FindingCards(const Site& site, const v1::Incident& incident, size_t most,
     }
   }
   return cards;
+}
+
+Html DescribeCulprit(const Site& site, const v1::Incident& incident) {
+  if (incident.has_rerun_time()) return {};
+  return site.CommitOf(incident.commit()).revision().empty()
+             ? Html(report::BlamedSubject(incident))
+             : CommitWithSubject(site, incident.commit());
+}
+
+// The commits that may have caused it, and a link to their diff.
+Html SuspectCommits(const Site& site, const v1::Incident& incident) {
+  const std::string& last = incident.first_bad_commit();
+  if (incident.has_rerun_time() || !site.commits.contains(last)) return {};
+  return Section(incident.commit_count() > 1
+                     ? "The cause is among these commits"
+                     : "The commit",
+                 CommitList(site, incident.last_good_commit(), last));
 }
 
 Html AllFindings(const Site& site, const v1::Incident& incident) {
@@ -134,56 +139,20 @@ Html IncidentPageBody(const Site& site, const v1::Incident& incident,
                report::JoinWords({environments.begin(), environments.end()}),
                incident.imported() ? "from imported history" : ""})),
       Banner(report::IncidentHeadline(incident),
-             {Box("p", "", report::BlamedSubject(incident)),
-              Paragraphs(report::DescribeCircumstances(incident))}),
+             {Box("p", "", DescribeCulprit(site, incident)),
+              LinkedParagraphs(site, report::DescribeCircumstances(incident))}),
+      IncidentTriageCard(site, incident),
       FindingCards(site, incident, most, histories),
       AttributionSection(incident),
+      SuspectCommits(site, incident),
       Section("All findings", AllFindings(site, incident))};
 }
 
 std::string IncidentPage(const Site& site, const IncidentDetails& details) {
   return Document(site, absl::StrCat("Incident ", details.incident.id()),
-                  IncidentPageBody(site, details.incident, kFindingsDrawn,
-                                   details.histories));
-}
-
-Html IncidentTable(
-    const Site& site,
-    const google::protobuf::RepeatedPtrField<v1::Incident>& incidents) {
-  using report::Column;
-  constexpr int kLongestSubject = 100;
-  HtmlTable html_table({.columns = {{"incident"},
-                                    {"largest finding", Column::kFullName},
-                                    {"change", Column::kRight},
-                                    {.optional = true},
-                                    {"commit"},
-                                    {"date"},
-                                    {"triage", Column::kProse}}});
-  for (const v1::Incident& incident : incidents) {
-    const std::string address = site.AddressOfIncident(incident.id());
-    Html name;
-    Html change;
-    Html bar;
-    if (!incident.findings().empty()) {
-      const v1::Finding& largest = *report::ByUrgency(incident).front();
-      name = Link(address, report::LabelFinding(
-                               largest, report::Labeler(incident.findings())));
-      change = report::DescribeChange(largest);
-      bar = PlotSize(largest);
-      const std::string rest = report::DescribeRest(incident, {&largest});
-      if (!rest.empty()) name += {" ", Box("span", "faint whole", rest)};
-    }
-    name += Box("small", "",
-                report::Text(report::BlamedSubject(incident))
-                    .Shortened(kLongestSubject));
-    html_table.rows.push_back(
-        {Link(address, absl::StrCat("#", incident.id())), name, change, bar,
-         Box("code", "", report::DescribeOrigin(incident)),
-         Box("span", "faint", report::DateOfOrigin(incident)),
-         report::JoinFacts({report::DispositionWords(incident.disposition()),
-                            incident.bug()})});
-  }
-  return html_table.Draw();
+                  {IncidentPageBody(site, details.incident, kFindingsDrawn,
+                                    details.histories),
+                   RunsSection(site, "Runs of its commit", details.runs)});
 }
 
 }  // namespace benchwatch::html

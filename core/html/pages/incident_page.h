@@ -9,6 +9,7 @@
 #include "benchwatch/v1/series.pb.h"
 #include "core/html/markup.h"
 #include "core/html/site.h"
+#include "core/model/history.h"
 #include "core/report/finding_rows.h"
 
 namespace benchwatch::html {
@@ -36,14 +37,11 @@ struct IncidentDetails {
   v1::Incident incident;
   // The history around each finding that is drawn.
   SeriesList histories;
+  // Those of its commit, for a served page.
+  model::Runs runs;
 };
 
 std::string IncidentPage(const Site& site, const IncidentDetails& details);
-
-// A row for each, with its largest finding.
-Html IncidentTable(
-    const Site& site,
-    const google::protobuf::RepeatedPtrField<v1::Incident>& incidents);
 
 }  // namespace benchwatch::html
 

@@ -1,35 +1,13 @@
 #include "core/html/pages/project_page.h"
 
-#include <algorithm>
-#include <set>
-
-#include "absl/strings/str_cat.h"
 #include "core/html/layout.h"
 #include "core/html/pages/incident_page.h"
+#include "core/html/pages/triage_forms.h"
 #include "core/model/text.h"
 #include "core/report/links.h"
-#include "core/report/numbers.h"
-#include "core/report/runs.h"
-#include "core/report/words.h"
 
 namespace benchwatch::html {
 namespace {
-
-constexpr int kRecentRows = 8;
-
-// A link to the rest of a list, which `filter` chooses, or else a remark.
-Html MoreOfList(const Site& site, const std::string& filter,
-                const std::string& token, const std::string& what) {
-  if (token.empty()) return {};
-  if (!site.served) {
-    return Remark({"There are more ", what, ". A higher ",
-                   Box("code", "", "--limit"), " includes them."});
-  }
-  const std::string address =
-      absl::StrCat(report::ProjectLink(site.project, site.branch), filter,
-                   report::QueryPart("page", token));
-  return Box("nav", "chips", Chip(address, {"More ", what, " →"}, false));
-}
 
 Html BranchChips(const Site& site, const v1::ListBranchesResponse& list) {
   Html chips;
@@ -42,73 +20,6 @@ Html BranchChips(const Site& site, const v1::ListBranchesResponse& list) {
   }
   if (chips.empty()) return {};
   return Tag("nav", {{"class", "chips"}, {"aria-label", "Branches"}}, chips);
-}
-
-Html StatusBanner(const Overview& overview) {
-  using report::Tone;
-  const auto open = overview.incidents.find(v1::STATE_OPEN);
-  const std::string& caveat = overview.histories.caveat;
-  if (overview.partial || (open == overview.incidents.end() && caveat.empty()))
-    return {};
-  if (open == overview.incidents.end())
-    return Banner({"? Not examined", Tone::kCaution}, Box("p", "", caveat));
-  const v1::ListIncidentsResponse& list = open->second;
-  if (list.incidents().empty())
-    return Banner({"✓ No open incidents", Tone::kGood}, Remark(caveat));
-  return Banner(
-      {absl::StrCat(
-           "● ", list.next_page_token().empty() ? "" : "More than ",
-           report::FormatCount(list.incidents_size(), "open incident")),
-       Tone::kBad},
-      Remark(caveat));
-}
-
-Html IncidentSections(const Site& site, const Overview& overview,
-                      bool recovered) {
-  Html sections;
-  for (const auto& [state, word, heading] : kListedStates) {
-    const auto list = overview.incidents.find(state);
-    if (list == overview.incidents.end() ||
-        recovered != (state == v1::STATE_RECOVERED)) {
-      continue;
-    }
-    sections +=
-        Section(heading, {IncidentTable(site, list->second.incidents()),
-                          MoreOfList(site, report::QueryPart("state", word),
-                                     list->second.next_page_token(),
-                                     absl::StrCat(word, " incidents"))});
-  }
-  return sections;
-}
-
-Html PullRequestTable(const Site& site, const model::Runs& runs) {
-  HtmlTable html_table({.columns = {{"pull request"},
-                                    {"branch", report::Column::kName},
-                                    {"into", report::Column::kProse},
-                                    {"last run (UTC)"}}});
-  std::set<int> seen;
-  for (const v1::Run& run : runs) {
-    const int number = run.pull_request().number();
-    if (number == 0 || std::ssize(seen) == kRecentRows ||
-        !seen.insert(number).second) {
-      continue;
-    }
-    html_table.rows.push_back(
-        {Link(report::PullRequestLink(site.project, number, ""),
-              absl::StrCat("#", number)),
-         run.branch(), run.pull_request().target_branch(),
-         Box("span", "faint", report::FormatTime(run.start_time()))});
-  }
-  return html_table.Draw();
-}
-
-Html RecentRunTable(const Site& site, const model::Runs& runs) {
-  const model::Runs newest(runs.begin(),
-                           runs.begin() + std::min(runs.size(), kRecentRows));
-  HtmlTable html_table(report::MakeRunTable(newest));
-  for (size_t row = 0; const v1::Run& run : newest)
-    html_table.LinkName(row++, report::RunLink(site.project, run.id()));
-  return html_table.Draw();
 }
 
 Html BenchmarkSection(const Site& site, const Overview& overview) {
@@ -136,13 +47,13 @@ Html ProjectPageBody(const Site& site, const Overview& overview) {
                                         overview.find)
                            : Html()}),
           BranchChips(site, overview.branches),
-          StatusBanner(overview),
-          IncidentSections(site, overview, /*recovered=*/false),
-          Section("Recent pull requests",
-                  PullRequestTable(site, overview.runs.runs())),
+          overview.partial
+              ? Html()
+              : QueueBanner(site, overview.queue, overview.histories.caveat),
+          QueueSections(site, overview.queue),
           BenchmarkSection(site, overview),
-          IncidentSections(site, overview, /*recovered=*/true),
-          Section("Recent runs", RecentRunTable(site, overview.runs.runs()))};
+          RecoveredSection(site, overview.queue),
+          RunsSection(site, "Recent runs", overview.runs.runs())};
 }
 
 Html HiddenPage(const std::string& anchor, const Html& page) {
@@ -159,12 +70,12 @@ std::string ProjectFile(Site site, const Overview& overview) {
   const Histories& histories = overview.histories;
   for (const v1::Series& series : histories.list.series())
     site.anchors.insert(AnchorOf(series));
-  for (const auto& [state, list] : overview.incidents) {
+  for (const auto& [which, list] : overview.queue.incidents) {
     for (const v1::Incident& incident : list.incidents())
       site.anchors.insert(AnchorOfIncident(incident.id()));
   }
   Html pages = Box("div", "overview", ProjectPageBody(site, overview));
-  for (const auto& [state, list] : overview.incidents) {
+  for (const auto& [which, list] : overview.queue.incidents) {
     for (const v1::Incident& incident : list.incidents()) {
       pages += HiddenPage(
           AnchorOfIncident(incident.id()),

@@ -2,37 +2,22 @@
 #ifndef CORE_HTML_PAGES_PROJECT_PAGE_H_
 #define CORE_HTML_PAGES_PROJECT_PAGE_H_
 
-#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
 
 #include "benchwatch/v1/ingestion.pb.h"
-#include "benchwatch/v1/statistics.pb.h"
 #include "core/html/pages/incident_page.h"
+#include "core/html/pages/queue.h"
 #include "core/html/pages/series_page.h"
 #include "core/html/site.h"
 
 namespace benchwatch::html {
 
-struct ListedState {
-  v1::State state;
-  // As an address spells it.
-  const char* word;
-  const char* heading;
-};
-
-// The incidents that a project's page lists, in its order.
-inline constexpr std::array<ListedState, 3> kListedStates = {
-    {{v1::STATE_OPEN, "open", "Open incidents"},
-     {v1::STATE_PROVISIONAL, "provisional", "Waiting for confirmation"},
-     {v1::STATE_RECOVERED, "recovered", "Recovered incidents"}}};
-
 // What is empty is left out of the page.
 struct Overview {
   v1::ListBranchesResponse branches;
-  // One page for each state that was asked for.
-  std::map<v1::State, v1::ListIncidentsResponse> incidents;
+  Queue queue;
   // The newest first.
   v1::ListRunsResponse runs;
   // One page of the series whose names have `find`, if they were asked for.

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/html/layout.h"
 #include "core/html/pages/results_page.h"
+#include "core/html/pages/triage_forms.h"
 #include "core/html/references.h"
 #include "core/model/keep_if.h"
 #include "core/model/natural_order.h"
@@ -127,7 +128,8 @@ std::string RunPage(Site site, v1::Run run, const std::string& find) {
   const std::string title = absl::StrCat("Run ", run.id());
   const std::string count =
       report::FormatCount(run.measurements_size(), "measurement");
-  const Html facts = {ExclusionBanner(run), RunFacts(site, run)};
+  const Html facts = {ExclusionBanner(run), RunFacts(site, run),
+                      ExclusionCard(site, run)};
   const Html verdict = run.has_exclusion()
                            ? Html()
                            : Chip(report::RunLink(site.project, run.id()),

@@ -19,7 +19,7 @@ using ::testing::Not;
 Overview OverviewWithIncident() {
   Overview overview{.lists_series = true};
   *overview.histories.list.add_series() = SeriesWith({1, 1, 2, 2});
-  *overview.incidents[v1::STATE_OPEN].add_incidents() =
+  *overview.queue.incidents[IncidentList::kOpen].add_incidents() =
       test::FromText<v1::Incident>(R"(
         id: 7 state: STATE_OPEN commit: "c2" finding_count: 1
         findings { benchmark: "parse" unit: "s" commit: "c2" kind: KIND_STEP
@@ -90,7 +90,7 @@ TEST(PagesTest, UsersTextIsTextOnEveryPage) {
   series.set_unit(name);
   series.mutable_points(0)->set_commit(name);
   v1::Incident& incident =
-      *overview.incidents[v1::STATE_OPEN].mutable_incidents(0);
+      *overview.queue.incidents[IncidentList::kOpen].mutable_incidents(0);
   incident.set_commit_subject(name);
   incident.mutable_findings(0)->set_benchmark(name);
   v1::Comparison comparison;

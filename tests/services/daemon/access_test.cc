@@ -42,6 +42,8 @@ const std::map<std::string, v1::Right>& IntendedRights() {
       {"ListFindings", v1::RIGHT_READ},
       {"ListHistories", v1::RIGHT_READ},
       {"ListIncidents", v1::RIGHT_READ},
+      {"JudgeNewestRuns", v1::RIGHT_READ},
+      {"ListPullRequests", v1::RIGHT_READ},
       {"ListRuns", v1::RIGHT_READ},
       {"SelectRuns", v1::RIGHT_READ},
       {"WaitForAnalysis", v1::RIGHT_READ},
@@ -350,6 +352,7 @@ TEST_F(AccessTest, NoRouteShowsAPrivateProjectToOthers) {
       return route.handler({{{"project", project},
                              {"id", "1"},
                              {"pr", "1"},
+                             {"head", "c"},
                              {"benchmark", project + "-benchmark"}},
                             secret});
     };
