@@ -32,11 +32,12 @@ button.primary {
 form.post + form.post, form.post + details { margin-top: .5rem; }
 .sign-in { display: flex; gap: .5rem; max-width: 30rem; margin: .5rem 0; }
 .card > details > summary { margin: .35rem 0; }
+[role="alert"] > .banner { margin: 0 0 1.2rem; }
 .account { margin-left: auto; position: relative; }
 .account > summary { margin: 0; }
 .account > .card {
   position: absolute; right: 0; z-index: 9; margin: .4rem 0;
-  width: min(24rem, 100vw - 1.5rem); box-shadow: 0 4px 16px #0004;
+  width: min(24rem, 100vw - 2.5rem); box-shadow: 0 4px 16px #0004;
 }
 @media print { .account, form.post { display: none; } }
 )css";
@@ -73,7 +74,8 @@ Html FormStyles() { return Html::Verbatim(kFormStyles); }
 
 Html PostForm(const char* name, const Html& content) {
   // A refusal is shown at the top.
-  return Tag("form", {{"class", "post"}, {"method", "post"}, {"action", "#top"}},
+  return Tag("form",
+             {{"class", "post"}, {"method", "post"}, {"action", "#top"}},
              {HiddenInputs({{"form", name}}), content});
 }
 
@@ -99,32 +101,33 @@ Html AccountMenu(const Site& site) {
   const bool signed_in = !viewer.token_name.empty();
   const Html panel = {
       Box("p", "",
-          !signed_in ? Html("Give a token of this project.")
-                     : Html{"You are signed in with the token ",
-                            Box("code", "", viewer.token_name),
-                            viewer.may_triage
-                                ? ", and may triage."
-                                : ", which has no triage rights here."}),
+          !signed_in
+              ? Html("Give a token of this project.")
+              : Html{"You are signed in with the token ",
+                     Box("code", "", viewer.token_name),
+                     viewer.may_triage ? ", and may triage."
+                                       : ", which has no triage rights here."}),
       SignInForm(),
-      viewer.can_sign_out ? PostForm(kSignOutForm, Tag("button", {}, "Sign out"))
-                          : Html()};
+      viewer.can_sign_out
+          ? PostForm(kSignOutForm, Tag("button", {}, "Sign out"))
+          : Html()};
   return Tag("details", {{"class", "account"}},
              {Tag("summary", {}, signed_in ? viewer.token_name : "Sign in"),
               Box("div", "card", panel)});
 }
 
 Html TriageRightNeeded(const Viewer& viewer, const std::string& deed) {
-  return {Box("p", "",
-              {"To ", deed, ", sign in with a token that has triage rights.",
-               viewer.token_name.empty()
-                   ? Html()
-                   : Html{" Yours, ", Box("code", "", viewer.token_name),
-                          ", lacks them."}}),
-          SignInForm(),
-          Remark({"An admin makes one with ",
-                  Box("code", "",
-                      "benchwatch token create NAME --rights triage"),
-                  "."})};
+  return {
+      Box("p", "",
+          {"To ", deed, ", sign in with a token that has triage rights.",
+           viewer.token_name.empty()
+               ? Html()
+               : Html{" Yours, ", Box("code", "", viewer.token_name),
+                      ", lacks them."}}),
+      SignInForm(),
+      Remark({"An admin makes one with ",
+              Box("code", "", "benchwatch token create NAME --rights triage"),
+              "."})};
 }
 
 Html RefusalBanner(const Site& site) {
@@ -134,9 +137,10 @@ Html RefusalBanner(const Site& site) {
     return DescribeRefusal(viewer, SignInForm());
   const std::string place = PlaceOfRefusedForm(viewer);
   return DescribeRefusal(
-      viewer, place.empty()
-                  ? Html()
-                  : Box("p", "", Link(place, "The form still has what you typed.")));
+      viewer,
+      place.empty()
+          ? Html()
+          : Box("p", "", Link(place, "The form still has what you typed.")));
 }
 
 std::string RefusalPage(const Site& site) {
@@ -146,9 +150,10 @@ std::string RefusalPage(const Site& site) {
     const std::string value = viewer.refused[field];
     if (!value.empty()) typed += {Tag("dt", {}, field), Tag("dd", {}, value)};
   }
-  return Document({.project = site.project, .served = true}, "Refused",
-                  {DescribeRefusal(viewer, viewer.may_triage ? Html() : SignInForm()),
-                   Section("What you typed", Box("dl", "card", typed))});
+  return Document(
+      {.project = site.project, .served = true}, "Refused",
+      {DescribeRefusal(viewer, viewer.may_triage ? Html() : SignInForm()),
+       Section("What you typed", Box("dl", "card", typed))});
 }
 
 }  // namespace benchwatch::html

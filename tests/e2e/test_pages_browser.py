@@ -99,9 +99,9 @@ def test_a_report_shows_one_page_at_a_time(browser, addresses):
     browser.get(addresses["history"])
     assert "All findings" not in browser.text()
     follow(browser, "a[href^='#incident']", "All findings")
-    assert "Needs a decision" not in browser.text() and browser.overflow() == 0
+    assert "Open incidents" not in browser.text() and browser.overflow() == 0
     follow(browser, ".page:target h3 a", "Newest commits")
-    follow(browser, "header a", "Needs a decision")
+    follow(browser, "header a", "Open incidents")
 
 
 def test_only_a_private_project_asks_for_a_password(browser, postgres, tmp_path):

@@ -61,7 +61,7 @@ Html FindingCards(const Site& site, const v1::Incident& incident, size_t most,
 
 Html DescribeCulprit(const Site& site, const v1::Incident& incident) {
   if (incident.has_rerun_time()) return {};
-  return site.CommitOf(incident.commit()).revision().empty()
+  return site.CommitOf(incident.commit()).subject().empty()
              ? Html(report::BlamedSubject(incident))
              : CommitWithSubject(site, incident.commit());
 }

@@ -37,13 +37,13 @@ std::string AddressOfView(const Site& site, const QueueView& view) {
 // A heading with a list's size: "37", or "21–37 of 37" for a part of it.
 Html CountedHeading(const char* heading, int offset, int shown, int total) {
   const std::string all = report::FormatInteger(std::max(total, shown));
-  return {heading, " ",
-          Box("span", "faint",
-              shown >= total
-                  ? all
-                  : absl::StrCat(report::FormatInteger(offset + 1), "–",
-                                 report::FormatInteger(offset + shown), " of ",
-                                 all))};
+  return {
+      heading, " ",
+      Box("span", "faint",
+          shown >= total ? all
+                         : absl::StrCat(report::FormatInteger(offset + 1), "–",
+                                        report::FormatInteger(offset + shown),
+                                        " of ", all))};
 }
 
 // A bar that is full for a twofold change.
@@ -67,7 +67,6 @@ Html IncidentTable(const Site& site, const QueueView& view,
                                     {"largest finding", Column::kFullName},
                                     {"change", Column::kRight},
                                     {.optional = true},
-                                    {"on", Column::kProse},
                                     {"commit"},
                                     {"date"},
                                     {"triage", Column::kProse}}});
@@ -85,25 +84,27 @@ Html IncidentTable(const Site& site, const QueueView& view,
       const std::string rest = report::DescribeRest(incident, {&largest});
       if (!rest.empty()) name += {" ", Box("span", "faint whole", rest)};
     }
-    name += Box("small", "",
-                report::Text(report::BlamedSubject(incident))
-                    .Shortened(kLongestSubject));
     const auto& environments = incident.environments();
+    const std::string places = report::JoinWords(
+        {environments.begin(), environments.end()}, kMostEnvironments);
+    name += Box("small", "",
+                JoinHtmlFacts({places.empty() ? "" : "on " + places,
+                               report::Text(report::BlamedSubject(incident))
+                                   .Shortened(kLongestSubject)}));
     const std::string& assignee = incident.assignee();
     html_table.rows.push_back(
         {Link(address, absl::StrCat("#", incident.id())), name, change, bar,
-         report::JoinWords({environments.begin(), environments.end()},
-                           kMostEnvironments),
          OriginLink(site, incident),
          Box("span", "faint", report::DateOfOrigin(incident)),
          JoinHtmlFacts(
              {report::DispositionWords(incident.disposition()),
               assignee.empty()
                   ? Html()
-                  : Link(AddressOfView(site, {.order = view.order,
-                                              .assignee = assignee}),
+                  : Link(AddressOfView(
+                             site, {.order = view.order, .assignee = assignee}),
                          assignee),
-              incident.bug().empty() ? Html() : BugLink(site, incident.bug())})});
+              incident.bug().empty() ? Html()
+                                     : BugLink(site, incident.bug())})});
   }
   return html_table.Draw();
 }
@@ -114,8 +115,8 @@ Html OrderChips(const Site& site, QueueView view,
   Html chips;
   for (const OrderChoice& choice : kOrderChoices) {
     view.order = &choice;
-    chips += Chip(AddressOfView(site, view), choice.label,
-                  choice.order == present);
+    chips +=
+        Chip(AddressOfView(site, view), choice.label, choice.order == present);
   }
   return Tag("nav", {{"class", "chips"}, {"aria-label", "Order"}}, chips);
 }
@@ -135,13 +136,12 @@ Html IncidentSection(const Site& site, const Queue& queue, IncidentList which) {
       });
   QueueView rest = queue.view;
   rest.list = &listed;
-  return Section(
-      CountedHeading(listed.heading, list.offset(), list.incidents_size(),
-                     list.total_size()),
-      {offers_orders ? OrderChips(site, queue.view, listed) : Html(),
-       IncidentTable(site, queue.view, list),
-       MoreOfList(site, QueryOfView(rest), list.next_page_token(),
-                  absl::StrCat(listed.word, " incidents"))});
+  return Section(CountedHeading(listed.heading, list.offset(),
+                                list.incidents_size(), list.total_size()),
+                 {offers_orders ? OrderChips(site, queue.view, listed) : Html(),
+                  IncidentTable(site, queue.view, list),
+                  MoreOfList(site, QueryOfView(rest), list.next_page_token(),
+                             absl::StrCat(listed.word, " incidents"))});
 }
 
 // The headline, with its verdict in colour.
@@ -189,12 +189,13 @@ Html PullRequestSection(const Site& site,
                             : report::DispositionWords(head.disposition()),
                         head.assignee()})});
   }
-  return Section(
+  const Html heading =
       CountedHeading("Recent pull requests", list.offset(),
-                     list.pull_requests_size(), list.total_size()),
-      {html_table.Draw(),
-       MoreOfList(site, QueryOfView({.only_pull_requests = true}),
-                  list.next_page_token(), "pull requests")});
+                     list.pull_requests_size(), list.total_size());
+  const Html more = MoreOfList(site, QueryOfView({.only_pull_requests = true}),
+                               list.next_page_token(), "pull requests");
+  return Tag("div", {{"id", "pull-requests"}},
+             Section(heading, {html_table.Draw(), more}));
 }
 
 // Says what a narrowed page leaves out, and if nothing is left.
@@ -211,8 +212,8 @@ Html DescribeNarrowing(const Site& site, const Queue& queue) {
   return Box("p", is_empty ? "card" : "",
              {is_empty        ? absl::StrCat("This list has no ",
                                       view.only_pull_requests ? "pull requests"
-                                                              : "incidents",
-                                      whose, ". ")
+                                                                     : "incidents",
+                                             whose, ". ")
               : whose.empty() ? ""
                               : "Only the incidents" + whose + ". ",
               Link(AddressOfView(site, {.order = view.order}),
@@ -238,26 +239,36 @@ Html DescribeNewestRuns(const Site& site, const Queue& queue) {
   for (const v1::HeadSummary& head : queue.newest_runs.heads()) {
     if (!HeadFails(head) && !HeadIsSlower(head) && !HeadIsInDoubt(head))
       continue;
-    const std::string address = absl::StrCat(
-        "comparison?project=", report::EscapeUrlPart(site.project),
-        report::QueryPart("head", head.commit()),
-        report::QueryPart("environment", head.environment()));
+    const std::string address =
+        absl::StrCat("comparison?project=", report::EscapeUrlPart(site.project),
+                     report::QueryPart("head", head.commit()),
+                     report::QueryPart("environment", head.environment()));
     // The headline passes over a failure that the base has too.
     const bool still_fails =
         head.failing_count() > 0 && head.verdict() != v1::VERDICT_FAILED;
-    const Html failures = report::Text("✗ Still failing:", report::Tone::kBad)
-                              .Add(" " + report::FormatCount(
-                                             head.failing_count(), "benchmark"));
-    paragraphs += Box(
-        "p", "",
-        {Link(address, "The newest run on " + head.environment()), ", of ",
-         CommitLink(site, head.commit()), ": ",
-         JoinHtmlFacts({!still_fails || report::IsSlowdown(head.verdict())
-                            ? DescribeHead(head)
-                            : Html(),
-                        still_fails ? failures : Html()})});
+    const Html failures =
+        report::Text("✗ Still failing:", report::Tone::kBad)
+            .Add(" " + report::FormatCount(head.failing_count(), "benchmark"));
+    paragraphs +=
+        Box("p", "",
+            {Link(address, "The newest run on " + head.environment()), ", of ",
+             CommitLink(site, head.commit()), ": ",
+             JoinHtmlFacts({!still_fails || report::IsSlowdown(head.verdict())
+                                ? DescribeHead(head)
+                                : Html(),
+                            still_fails ? failures : Html()})});
   }
   return paragraphs;
+}
+
+Html DescribeWaitingPullRequests(const Queue& queue) {
+  const auto count = std::ranges::count_if(queue.pull_requests.pull_requests(),
+                                           AwaitsDecision);
+  if (count == 0) return {};
+  return Box("p", "",
+             {Link("#pull-requests",
+                   report::FormatCount(count, "recent pull request")),
+              count > 1 ? " need" : " needs", " a decision."});
 }
 
 report::Text QueueHeadline(const Queue& queue) {
@@ -308,9 +319,10 @@ IncidentOrder QueueView::OrderOf(const ListedIncidents& listed) const {
 Html QueueBanner(const Site& site, const Queue& queue,
                  const std::string& caveat) {
   if (queue.incidents.empty() && caveat.empty()) return {};
-  return Banner(QueueHeadline(queue),
-                {DescribeNewestRuns(site, queue),
-                 queue.incidents.empty() ? Box("p", "", caveat) : Remark(caveat)});
+  return Banner(
+      QueueHeadline(queue),
+      {DescribeNewestRuns(site, queue), DescribeWaitingPullRequests(queue),
+       queue.incidents.empty() ? Box("p", "", caveat) : Remark(caveat)});
 }
 
 Html QueueSections(const Site& site, const Queue& queue) {

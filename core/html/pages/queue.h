@@ -27,7 +27,7 @@ inline constexpr std::array<OrderChoice, 4> kOrderChoices = {
     {{v1::ListIncidentsRequest::ORDER_SIZE, "size", "Largest"},
      {v1::ListIncidentsRequest::ORDER_AGE, "age", "Oldest"},
      {v1::ListIncidentsRequest::ORDER_UNSPECIFIED, "newest", "Newest"},
-     {v1::ListIncidentsRequest::ORDER_ASSIGNEE, "assignee", "By assignee"}}};
+     {v1::ListIncidentsRequest::ORDER_ASSIGNEE, "assignee", "Assignee"}}};
 
 // In the order of the page. kOpen is the two before it as one.
 enum class IncidentList {
@@ -54,10 +54,16 @@ inline constexpr std::array<ListedIncidents, 5> kIncidentLists = {
      {IncidentList::kDecided, "decided", "Decided and still open",
       v1::STATE_OPEN, true},
      {IncidentList::kOpen, "open", "Open incidents", v1::STATE_OPEN, {}},
-     {IncidentList::kProvisional, "provisional", "Waiting for confirmation",
-      v1::STATE_PROVISIONAL, {}},
-     {IncidentList::kRecovered, "recovered", "Recovered incidents",
-      v1::STATE_RECOVERED, {}}}};
+     {IncidentList::kProvisional,
+      "provisional",
+      "Waiting for confirmation",
+      v1::STATE_PROVISIONAL,
+      {}},
+     {IncidentList::kRecovered,
+      "recovered",
+      "Recovered incidents",
+      v1::STATE_RECOVERED,
+      {}}}};
 
 // The value of "state" in the address of the list of pull requests.
 inline constexpr char kPullRequestList[] = "pull-requests";
@@ -90,7 +96,8 @@ struct Queue {
 };
 
 // How the branch stands. `caveat` says why its incidents may be incomplete.
-Html QueueBanner(const Site& site, const Queue& queue, const std::string& caveat);
+Html QueueBanner(const Site& site, const Queue& queue,
+                 const std::string& caveat);
 
 // All lists but that of recovered incidents, with what needs a decision first.
 Html QueueSections(const Site& site, const Queue& queue);

@@ -192,7 +192,8 @@ Html ComparisonTriageCard(const Site& site, const v1::Comparison& comparison,
   if (number == 0) {
     if (!is_slower) return {};
     return Box("p", "card",
-               {"A slowdown on a branch is decided on its incident, in ",
+               {"If this slowdown lasts on a tracked branch, it becomes an "
+                "incident. Decide about that in ",
                 Link(report::ProjectLink(site.project, site.branch),
                      "the project's queue"),
                 "."});
