@@ -1,20 +1,20 @@
 #include "core/pages/file_source.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <set>
 #include <utility>
-#include <algorithm>
 #include <vector>
 
 #include "core/model/name_matcher.h"
 #include "core/model/series.h"
 #include "core/model/status_macros.h"
+#include "core/pages/incident_queue.h"
+#include "core/query/attribution.h"
 #include "core/query/commits.h"
 #include "core/query/detect.h"
 #include "core/query/histories.h"
 #include "core/report/findings.h"
-#include "core/query/attribution.h"
-#include "core/pages/incident_queue.h"
 
 namespace benchwatch::pages {
 namespace {

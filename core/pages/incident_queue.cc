@@ -61,7 +61,8 @@ v1::ListIncidentsResponse PageOfIncidents(
   std::ranges::sort(keys);
   v1::ListIncidentsResponse page;
   page.set_total_size(static_cast<int>(keys.size()));
-  page.set_offset(static_cast<int>(std::min<int64_t>(offset, page.total_size())));
+  page.set_offset(
+      static_cast<int>(std::min<int64_t>(offset, page.total_size())));
   for (int i = page.offset();
        i < page.total_size() && page.incidents_size() < limit; ++i) {
     *page.add_incidents() = std::move(incidents[std::get<int>(keys[i])]);

@@ -2,8 +2,8 @@
 #ifndef CORE_PAGES_INCIDENT_QUEUE_H_
 #define CORE_PAGES_INCIDENT_QUEUE_H_
 
-#include <vector>
 #include <cstdint>
+#include <vector>
 
 #include "benchwatch/v1/statistics.pb.h"
 

@@ -4,18 +4,18 @@
 #include <string>
 #include <utility>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "core/model/reason.h"
+#include "core/model/status_macros.h"
 #include "services/runtime/own_hosts.h"
 #include "services/runtime/rate_limiter.h"
-#include "storage/database/fair_pool.h"
 #include "services/runtime/request_source.h"
-#include "absl/functional/function_ref.h"
-#include "core/model/status_macros.h"
+#include "storage/database/fair_pool.h"
 
 namespace benchwatch::runtime {
 namespace {
@@ -50,9 +50,8 @@ HttpRequest ReadRequest(const web::Request& raw, const Config& config) {
 }
 
 // Refuses what a web site may have made its visitor's browser send.
-absl::Status RefuseForgery(const HttpRequest& request,
-                           const Config& config, const OwnHosts& own_hosts,
-                           Authorizer& authorizer) {
+absl::Status RefuseForgery(const HttpRequest& request, const Config& config,
+                           const OwnHosts& own_hosts, Authorizer& authorizer) {
   if (!OnlyReads(request) && SourceOfRequest(request, config.public_url) ==
                                  RequestSource::kOtherSite) {
     return model::WithReason(
@@ -110,8 +109,9 @@ class PageScheduler {
       : pending_({.capacity = most_pending,
                   .busy_message = "too many pages are waiting"}) {}
 
-  HttpResponse Serve(const HttpRequest& request,
- absl::FunctionRef<HttpResponse(const HttpRequest&)> handler) {
+  HttpResponse Serve(
+      const HttpRequest& request,
+      absl::FunctionRef<HttpResponse(const HttpRequest&)> handler) {
     const auto named = request.query.find("project");
     const std::string project =
         named == request.query.end() ? "" : named->second;

@@ -21,7 +21,8 @@
 namespace benchwatch::statistics {
 namespace {
 
-// Calls `use` with the project's index, and returns the version of its verdicts.
+// Calls `use` with the project's index, and returns the version of its
+// verdicts.
 absl::StatusOr<std::string> ReadIndexAndVersion(
     storage::Database& database, const std::string& name,
     absl::FunctionRef<absl::Status(const query::Index&)> use) {

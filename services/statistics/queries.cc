@@ -8,6 +8,8 @@
 #include "core/model/reason.h"
 #include "core/model/text.h"
 #include "core/model/unicode.h"
+#include "core/pages/incident_queue.h"
+#include "core/query/attribution.h"
 #include "services/runtime/rpc.h"
 #include "storage/findings/analyses.h"
 #include "storage/findings/findings.h"
@@ -15,8 +17,6 @@
 #include "storage/findings/triage.h"
 #include "storage/queues/unanalyzed_runs.h"
 #include "storage/runs/postgres_store.h"
-#include "core/query/attribution.h"
-#include "core/pages/incident_queue.h"
 
 namespace benchwatch::statistics {
 namespace {
@@ -149,9 +149,9 @@ absl::Status ListIncidents(storage::Database& database,
         storage::FillTriage(transaction, branch.project_id, pointers));
     *response = pages::PageOfIncidents(std::move(all), request,
                                        paging.from_id(), paging.size());
-    response->set_next_page_token(paging.TokenAt(
-        response->offset() + response->incidents_size(),
-        response->total_size()));
+    response->set_next_page_token(
+        paging.TokenAt(response->offset() + response->incidents_size(),
+                       response->total_size()));
     return absl::OkStatus();
   };
   return ReadTrackedBranch(database, request, read);

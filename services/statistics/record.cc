@@ -137,8 +137,7 @@ absl::Status RetireUntrackedBranches(storage::Transaction& transaction,
                      storage::ListIncidents(transaction, branch, {}));
     for (v1::Incident& incident : incidents)
       incident.set_state(v1::STATE_WITHDRAWN);
-    RETURN_IF_ERROR(
-        storage::SaveIncidents(transaction, branch, {}, incidents));
+    RETURN_IF_ERROR(storage::SaveIncidents(transaction, branch, {}, incidents));
     RETURN_IF_ERROR(storage::ReplaceFindings(transaction, branch, {}, {}));
   }
   return absl::OkStatus();

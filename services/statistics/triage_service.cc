@@ -16,10 +16,10 @@
 #include "services/runtime/caller.h"
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
+#include "services/statistics/head_summaries.h"
 #include "services/statistics/queries.h"
 #include "services/statistics/reviews.h"
 #include "storage/findings/triage.h"
-#include "services/statistics/head_summaries.h"
 
 namespace benchwatch::statistics {
 namespace {
@@ -65,7 +65,7 @@ bool RepeatsNewest(const v1::Triage& triage,
   const auto content = [](const v1::Triage& decision) {
     return std::tuple(decision.disposition(), decision.author(),
                       decision.reason(), decision.bug(),
- decision.has_assignee(), decision.assignee());
+                      decision.has_assignee(), decision.assignee());
   };
   return !known.triage().empty() &&
          content(*known.triage().rbegin()) == content(triage);

@@ -339,7 +339,8 @@ class Connection final : public Stream,
         message.method() != http::verb::head) {
       Response refusal =
           Refusal(http::status::method_not_allowed, "use GET or HEAD");
-      refusal.headers = {{"Allow", takes_posts ? "GET, HEAD, POST" : "GET, HEAD"}};
+      refusal.headers = {
+          {"Allow", takes_posts ? "GET, HEAD, POST" : "GET, HEAD"}};
       return Send(std::move(refusal));
     }
     const Route& route = found->second;

@@ -8,19 +8,18 @@
 
 namespace benchwatch::storage {
 
-absl::StatusOr<std::vector<v1::Incident>> ListIncidents(Transaction& transaction,
-                                                 const Branch& branch,
-                                                 const IncidentFilter& filter) {
-  ASSIGN_OR_RETURN(const Rows rows,
-                   transaction.Query(
-                       R"(
+absl::StatusOr<std::vector<v1::Incident>> ListIncidents(
+    Transaction& transaction, const Branch& branch,
+    const IncidentFilter& filter) {
+  ASSIGN_OR_RETURN(const Rows rows, transaction.Query(
+                                        R"(
           SELECT body FROM incident_states
           WHERE project_id = $1 AND branch = $2
             AND ($3::smallint[] IS NULL OR state = ANY($3))
             AND ($4::bigint[] IS NULL OR incident_id = ANY($4))
           ORDER BY position DESC, incident_id)",
-                       {branch.project_id, branch.name, filter.states,
-                        filter.ids}));
+                                        {branch.project_id, branch.name,
+                                         filter.states, filter.ids}));
   return rows.Messages<v1::Incident>(0);
 }
 

@@ -23,9 +23,9 @@ struct IncidentFilter {
 };
 
 // The newest commit first. Incidents that were merged away are left out.
-absl::StatusOr<std::vector<v1::Incident>> ListIncidents(Transaction& transaction,
-                                                 const Branch& branch,
-                                                 const IncidentFilter& filter);
+absl::StatusOr<std::vector<v1::Incident>> ListIncidents(
+    Transaction& transaction, const Branch& branch,
+    const IncidentFilter& filter);
 
 // The incident, or the one that it was merged into, or NotFound.
 absl::StatusOr<v1::Incident> FindIncident(Transaction& transaction,

@@ -9,8 +9,8 @@
 #include "storage/runs/commit_claims.h"
 #include "storage/runs/index_cache.h"
 #include "storage/runs/points.h"
-#include "storage/runs/runs.h"
 #include "storage/runs/profiles.h"
+#include "storage/runs/runs.h"
 
 namespace benchwatch::storage {
 

@@ -1,3 +1,5 @@
+#include "core/model/triage.h"
+
 #include <optional>
 #include <string>
 
@@ -13,7 +15,6 @@
 #include "core/report/incident_sentences.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
-#include "core/model/triage.h"
 
 namespace benchwatch::cli {
 namespace {
@@ -107,7 +108,8 @@ class TriageCommand : public Command {
   absl::Status List(Session& session) const {
     if (pull_request_ > 0 || !reason_.empty() || !bug_.empty()) {
       return absl::InvalidArgumentError(
-          "name a decision: acknowledge, accept, noise, reopen, link, assign or unassign\n"
+          "name a decision: acknowledge, accept, noise, reopen, link, assign "
+          "or unassign\n"
           "`benchwatch compare --pr NUMBER` shows a pull request's decisions.");
     }
     ASSIGN_OR_RETURN(client::Client server, session.Connect());
@@ -121,8 +123,9 @@ class TriageCommand : public Command {
         v1::ListIncidentsResponse list,
         server.List(request, &v1::ListIncidentsResponse::incidents_size));
     list.clear_offset();
-    session.Answer(
-        list, [&](report::Page& page) { RenderTriageList(list, all_, assignee_, page); });
+    session.Answer(list, [&](report::Page& page) {
+      RenderTriageList(list, all_, assignee_, page);
+    });
     return absl::OkStatus();
   }
 

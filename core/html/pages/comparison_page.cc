@@ -214,8 +214,9 @@ std::string ComparisonPage(Site site, const v1::Comparison& comparison,
        Remark("~ is no change beyond noise, ? is a change that is not "
               "established, and “detects” is the smallest change that would "
               "have been called a regression."),
-       FoldedRows(site, view), 
-       ComparisonTriageCard(site, comparison, served.whole), AttributionSection(comparison),
+       FoldedRows(site, view),
+       ComparisonTriageCard(site, comparison, served.whole),
+       AttributionSection(comparison),
        Section("Before and after", Box("div", "cards", cards)),
        SweepSection(SweepPointsOfSides(comparison), kMostSweeps),
        ComparedCommits(site, comparison),
