@@ -72,7 +72,8 @@ class Doctor {
     up = Add("project", up, &Doctor::CheckProject);
     Add("baseline", up, &Doctor::CheckBaseline);
     const bool bound = Add("repository", up, &Doctor::CheckRepository);
-    Add("forge", bound, &Doctor::CheckForge);
+    const bool writable = Add("forge", bound, &Doctor::CheckForge);
+    Add("replies", writable, &Doctor::CheckReplies);
     Add("deliveries", up, &Doctor::CheckDeliveries);
     return std::move(diagnosis_);
   }
@@ -274,6 +275,15 @@ class Doctor {
           "operator replace the credential.");
     }
     return Works("the server may comment and set statuses");
+  }
+
+  Check CheckReplies() {
+    for (const v1::RepositoryCheck& check : project_->repositories()) {
+      if (check.reply_problem().empty()) continue;
+      return Warning("no reply can accept a slowdown: " + check.reply_problem(),
+                     "Until then, comments offer `benchwatch triage accept`.");
+    }
+    return Works("the repository has the webhook");
   }
 
   Check CheckDeliveries() {

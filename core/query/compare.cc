@@ -4,21 +4,30 @@
 #include <deque>
 #include <iterator>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/string_view.h"
 #include "core/analysis/compare/acceptance.h"
 #include "core/analysis/compare/regains.h"
+#include "core/analysis/compare/verdict.h"
+#include "core/model/keep_if.h"
+#include "core/model/reason.h"
 #include "core/model/series.h"
 #include "core/model/status_macros.h"
+#include "core/model/text.h"
+#include "core/model/unicode.h"
+#include "core/query/attribution.h"
 #include "core/query/base.h"
 #include "core/query/comparison_loader.h"
 #include "core/query/decisions.h"
-#include "core/query/attribution.h"
+#include "core/query/levels.h"
 
 namespace benchwatch::query {
 namespace {
@@ -92,7 +101,8 @@ class HeadComparison {
     for (size_t i = 0; i < inputs.size(); ++i) {
       if (bases[i] != nullptr) NameStandIns(inputs[i], *bases[i], report);
     }
-    RETURN_IF_ERROR(AttributeRows(store_, inputs, options_.with_values, report));
+    RETURN_IF_ERROR(
+        AttributeRows(store_, inputs, options_.with_values, report));
     if (inputs.empty()) report.add_notes("All of its runs are excluded.");
     if (head_.pull_request > 0 && !bases_.empty() && base_revision.empty()) {
       RETURN_IF_ERROR(AddRegains(bases_.front(), report));
@@ -204,13 +214,20 @@ absl::StatusOr<v1::Comparison> CompareHead(RunStore& store, const Head& head,
                                            absl::Span<const int> base_rows,
                                            const v1::CompareRequest& request,
                                            const CompareOptions& options) {
-  HeadComparison comparison(store, head, base_rows,
-                            {.min_change = options.min_change,
-                             .policy = store.index().policy(),
-                             .with_values = request.with_values(),
-                             .min_count_change = options.min_count_change});
+  const analysis::CompareOptions judging = {
+      .min_change = options.min_change,
+      .policy = store.index().policy(),
+      .with_values = request.with_values(),
+      .min_count_change = options.min_count_change};
+  HeadComparison comparison(store, head, base_rows, judging);
   ASSIGN_OR_RETURN(v1::Comparison report,
                    comparison.Judge(request.base_revision()));
+  if (head.pull_request == 0 && request.has_head_revision() &&
+      !request.base_revision().empty()) {
+    ASSIGN_OR_RETURN(const std::string base,
+                     store.index().Resolve(request.base_revision()));
+    RETURN_IF_ERROR(JudgeByLevels(store, base, judging, report));
+  }
   if (head.pull_request > 0 && !request.base_revision().empty()) {
     ASSIGN_OR_RETURN(const v1::Comparison own, comparison.Judge(""));
     analysis::AddRegainsSince(request.base_revision(), own, report);
@@ -218,6 +235,7 @@ absl::StatusOr<v1::Comparison> CompareHead(RunStore& store, const Head& head,
   if (head.pull_request > 0) comparison.AddPendingEnvironments(report);
   if (options.with_decisions)
     RETURN_IF_ERROR(comparison.ApplyDecisions(report));
+  RETURN_IF_ERROR(KeepSuite(request.suite(), report));
   return report;
 }
 
@@ -226,6 +244,38 @@ absl::StatusOr<v1::Comparison> Compare(RunStore& store,
                                        const CompareOptions& options) {
   ASSIGN_OR_RETURN(const Head head, ChooseHead(store.index(), request));
   return CompareHead(store, head, {}, request, options);
+}
+
+absl::Status KeepSuite(const std::string& name, v1::Comparison& report) {
+  constexpr size_t kMostNamed = 20;
+  const std::string suite = model::ToNfc(name);
+  if (suite.empty()) return absl::OkStatus();
+  const auto is_chosen = [&](const auto& row) { return row.suite() == suite; };
+  if (std::ranges::none_of(report.rows(), is_chosen)) {
+    std::set<std::string> others;
+    for (const v1::Row& row : report.rows()) {
+      if (!row.suite().empty() && others.size() < kMostNamed)
+        others.insert(model::Quote(row.suite()));
+    }
+    return model::WithReason(
+        absl::NotFoundError(absl::StrCat(
+            "the comparison has no suite ", model::Quote(suite), "; ",
+            others.empty() ? "its benchmarks are in none"
+                           : "it has " + absl::StrJoin(others, ", "))),
+        "SUITE_NOT_FOUND");
+  }
+  model::KeepIf(*report.mutable_rows(), is_chosen);
+  model::KeepIf(*report.mutable_suite_rows(), is_chosen);
+  analysis::comparison::SetOverallVerdict(report);
+  return absl::OkStatus();
+}
+
+void NameBaseOfRegains(const std::string& name, v1::Comparison& report) {
+  for (v1::Row& row : *report.mutable_rows()) {
+    for (v1::Regain& regain : *row.mutable_regains()) {
+      if (regain.incident_id() == 0) regain.set_since(name);
+    }
+  }
 }
 
 }  // namespace benchwatch::query

@@ -2,6 +2,8 @@
 #ifndef CORE_QUERY_COMPARE_H_
 #define CORE_QUERY_COMPARE_H_
 
+#include <string>
+
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "benchwatch/v1/statistics.pb.h"
@@ -21,7 +23,8 @@ struct CompareOptions {
 };
 
 // Judges the head that the request names against its baseline. No verdict is
-// stored, so base results that arrive late renew it.
+// stored, so base results that arrive late renew it. Two revisions that are
+// both named are judged by their levels (levels.h).
 absl::StatusOr<v1::Comparison> Compare(RunStore& store,
                                        const v1::CompareRequest& request,
                                        const CompareOptions& options = {});
@@ -32,6 +35,13 @@ absl::StatusOr<v1::Comparison> CompareHead(RunStore& store, const Head& head,
                                            absl::Span<const int> base_rows,
                                            const v1::CompareRequest& request,
                                            const CompareOptions& options);
+
+// Leaves only that suite's rows, and their verdict. An empty `name` means all.
+// NotFound if it has no row.
+absl::Status KeepSuite(const std::string& name, v1::Comparison& report);
+
+// Has the report call its base `name`, after that was looked up elsewhere.
+void NameBaseOfRegains(const std::string& name, v1::Comparison& report);
 
 }  // namespace benchwatch::query
 

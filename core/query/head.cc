@@ -5,6 +5,7 @@
 #include <iterator>
 #include <map>
 #include <optional>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -106,7 +107,31 @@ absl::StatusOr<Head> HeadAsNamed(const Index& index,
   })};
 }
 
-absl::Status NoHeadRuns(const v1::CompareRequest& request) {
+// A release's own commit often skips CI.
+std::string SuggestMeasuredAncestor(const Index& index,
+                                    const v1::CompareRequest& request) {
+  constexpr int kFarthest = 100;
+  if (!request.has_head_revision()) return "";
+  std::set<absl::string_view> measured;
+  for (const RunEntry& entry : index.runs()) {
+    if (entry.enters_history &&
+        (request.environment().empty() ||
+         request.environment() == entry.run->environment())) {
+      measured.insert(entry.commit);
+    }
+  }
+  const v1::Commit* commit =
+      index.graph().Find(index.Resolve(request.head_revision()).value_or(""));
+  for (int step = 0; step < kFarthest; ++step) {
+    if (commit == nullptr || commit->parents().empty()) break;
+    if (measured.contains(commit->parents(0)))
+      return "; its newest measured ancestor is " + commit->parents(0);
+    commit = index.graph().Find(commit->parents(0));
+  }
+  return "";
+}
+
+absl::Status NoHeadRuns(const Index& index, const v1::CompareRequest& request) {
   const std::string head =
       request.has_pull_request()
           ? absl::StrCat("pull request ", request.pull_request())
@@ -123,6 +148,7 @@ absl::Status NoHeadRuns(const v1::CompareRequest& request) {
   return model::WithReason(
       absl::NotFoundError(
           absl::StrCat(head, " has no results", at, place,
+                       SuggestMeasuredAncestor(index, request),
                        "\nSubmit its results first, or wait for CI to do so.")),
       "HEAD_NOT_MEASURED");
 }
@@ -164,7 +190,7 @@ absl::StatusOr<Head> ChooseHead(const Index& index,
     return !request.environment().empty() &&
            request.environment() != index.runs()[row].run->environment();
   });
-  if (head.rows.empty()) return NoHeadRuns(request);
+  if (head.rows.empty()) return NoHeadRuns(index, request);
   const RunEntry& newest =
       index.runs()[index.MakeRepeats(head.rows).runs.back().row];
   head.commit = std::string(newest.head_commit());

@@ -157,4 +157,19 @@ Lineage AncestryWalker::MergeBase(Lineage lineage) const {
   return lineage;
 }
 
+absl::StatusOr<int> FindSharedPosition(const Index& index,
+                                       const std::string& branch,
+                                       const std::string& name) {
+  ASSIGN_OR_RETURN(const std::string revision, index.Resolve(name));
+  const AncestryWalker walker(index);
+  const Lineage lineage = walker.MergeBase(walker.Trace(revision, {branch}));
+  const auto history = index.Branch(branch);
+  for (int at = lineage.size() - 1; at >= 0; --at) {
+    if (const auto found =
+            history->first_parents.Find(lineage.at(at).revision()))
+      return *found;
+  }
+  return -1;
+}
+
 }  // namespace benchwatch::query

@@ -66,6 +66,12 @@ class AncestryWalker {
   absl::flat_hash_map<std::string, v1::Commit> own_;
 };
 
+// The position, among the branch's first parents, of the newest commit that the
+// revision `name` also has. -1 if they share none.
+absl::StatusOr<int> FindSharedPosition(const Index& index,
+                                       const std::string& branch,
+                                       const std::string& name);
+
 }  // namespace benchwatch::query
 
 #endif  // CORE_QUERY_LINEAGE_H_

@@ -12,6 +12,19 @@
 
 namespace benchwatch::report {
 
+// The columns of a ComparisonView's tables.
+enum ComparisonCell {
+  kVerdictCell,
+  kNameCell,
+  kBaseCell,
+  kHeadCell,
+  kChangeCell,
+  kIntervalCell,
+  kDetectsCell,
+  kTrendCell,
+  kFootnoteCell,
+};
+
 struct ComparisonView {
   // The verdict, and how many rows led to it.
   Text headline;

@@ -32,6 +32,17 @@ std::string CsvNumber(double number) {
   return {begin, std::to_chars(begin, begin + digits.size(), number).ptr};
 }
 
+std::string CsvNumberIf(bool known, double number) {
+  return known ? CsvNumber(number) : "";
+}
+
+std::string CsvTruth(bool truth) { return truth ? "true" : "false"; }
+
+std::string CsvEnum(absl::string_view name) {
+  name.remove_prefix(name.find('_') + 1);
+  return name == "UNSPECIFIED" ? "" : absl::AsciiStrToLower(name);
+}
+
 std::string CsvLine(const std::vector<std::string>& fields) {
   return absl::StrCat(absl::StrJoin(fields, ","), "\n");
 }

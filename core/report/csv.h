@@ -16,6 +16,13 @@ std::string CsvText(absl::string_view text);
 
 // The shortest digits that read back as `number`.
 std::string CsvNumber(double number);
+// The same, or an empty field.
+std::string CsvNumberIf(bool known, double number);
+
+std::string CsvTruth(bool truth);
+
+// "timed_out" for "STATUS_TIMED_OUT", and empty for "STATUS_UNSPECIFIED".
+std::string CsvEnum(absl::string_view name);
 
 // One line of fields that the above have made.
 std::string CsvLine(const std::vector<std::string>& fields);

@@ -54,6 +54,12 @@ std::string SeriesLink(absl::string_view project, absl::string_view branch,
   return link + QueryPart("branch", branch);
 }
 
+std::string CompareFormLink(absl::string_view project,
+                            absl::string_view branch) {
+  return absl::StrCat("compare?project=", EscapeUrlPart(project),
+                      QueryPart("branch", branch));
+}
+
 std::string PullRequestLink(absl::string_view project, int number,
                             absl::string_view head) {
   return absl::StrCat(PageLink("comparison", project), "&pr=", number,

@@ -23,6 +23,8 @@ std::string IncidentLink(absl::string_view project, absl::string_view branch,
                          int64_t incident_id);
 std::string SeriesLink(absl::string_view project, absl::string_view branch,
                        const v1::Series& series);
+std::string CompareFormLink(absl::string_view project,
+                            absl::string_view branch);
 // An empty `head` means whichever is the newest.
 std::string PullRequestLink(absl::string_view project, int number,
                             absl::string_view head);

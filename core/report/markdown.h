@@ -3,11 +3,9 @@
 #ifndef CORE_REPORT_MARKDOWN_H_
 #define CORE_REPORT_MARKDOWN_H_
 
-#include <cstddef>
 #include <string>
 
 #include "absl/strings/string_view.h"
-#include "benchwatch/v1/comparison.pb.h"
 #include "core/report/page.h"
 #include "core/report/text.h"
 
@@ -15,9 +13,23 @@ namespace benchwatch::report {
 
 // Any text as plain words, for a paragraph or a table's cell.
 std::string MarkdownText(absl::string_view text);
+std::string MarkdownOf(const Text& text);
+
+// Printable text as a code span, outside a table.
+std::string MarkdownSpan(const std::string& code);
 
 // Any text as a code span, for a table's cell.
 std::string MarkdownCode(absl::string_view text);
+
+// The same for a benchmark's name, in several lines if it would widen a table.
+std::string MarkdownName(const Text& name);
+
+// "1.2 ms → 1.5 ms", where no line ends between a number and its unit.
+std::string MarkdownLevels(const Text& before, const Text& after);
+
+// `label` is Markdown, and `address` one that the program made. Just `label` if
+// that is empty.
+std::string MarkdownLink(absl::string_view label, absl::string_view address);
 
 std::string MarkdownHeading(const Text& text);
 
@@ -25,11 +37,6 @@ std::string MarkdownHeading(const Text& text);
 // cells.
 std::string MarkdownParagraph(const Text& text);
 std::string MarkdownTable(const Table& table);
-
-// At most `max_bytes` long: the least important rows go first, and the report
-// says how many. Empty if not even the verdict fits.
-std::string ComparisonMarkdown(const v1::Comparison& comparison,
-                               size_t max_bytes);
 
 }  // namespace benchwatch::report
 

@@ -1,20 +1,12 @@
 #include "core/report/survey_csv.h"
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
 #include "core/model/series.h"
 #include "core/model/times.h"
 #include "core/report/csv.h"
 
 namespace benchwatch::report {
 namespace {
-
-std::string CsvNumberIf(bool known, double number) {
-  return known ? CsvNumber(number) : "";
-}
-
-std::string CsvTruth(bool truth) { return truth ? "true" : "false"; }
 
 std::string CellCsv(const v1::MatrixRow& row, const v1::MatrixColumn& column,
                     const v1::Cell& cell) {
@@ -23,8 +15,7 @@ std::string CellCsv(const v1::MatrixRow& row, const v1::MatrixColumn& column,
        CsvText(model::FormatParameters(row.parameters())),
        CsvText(row.metric()), CsvText(row.environment()),
        CsvText(column.name()), CsvText(column.origin().commit()),
-       absl::AsciiStrToLower(
-           absl::StripPrefix(v1::Status_Name(cell.status()), "STATUS_")),
+       CsvEnum(v1::Status_Name(cell.status())),
        CsvNumberIf(cell.has_value(), cell.value()), CsvText(row.unit()),
        absl::StrCat(cell.values_size()), absl::StrCat(cell.failed_trials()),
        absl::StrCat(cell.timed_out_trials()),

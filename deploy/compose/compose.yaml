@@ -17,7 +17,7 @@ x-benchwatchd: &benchwatchd
   environment:
     <<: *database
     BENCHWATCH_DATABASE: dbname=benchwatch user=benchwatch
-  secrets: [operator-token, metrics-token]
+  secrets: [operator-token, metrics-token, webhook-secret]
   # Exports and imports pass through /tmp.
   volumes: ["./benchwatchd.toml:/etc/benchwatch/benchwatchd.toml:ro", /tmp]
   depends_on:
@@ -36,14 +36,15 @@ services:
       - &config --config=/etc/benchwatch/benchwatchd.toml
       - &operator --operator-token-file=/run/secrets/operator-token
       - &metrics --metrics-token-file=/run/secrets/metrics-token
+      - &webhook --webhook-secret-file=/run/secrets/webhook-secret
       - &caller --client-address-header=X-Real-IP
       - &url --public-url=${PUBLIC_URL:?}
   statistics:
     <<: *benchwatchd
-    command: [--services=statistics, *config, *operator, *metrics, *caller, *url]
+    command: [--services=statistics, *config, *operator, *metrics, *webhook, *caller, *url]
   alerting:
     <<: *benchwatchd
-    command: [--services=alerting, *config, *operator, *metrics, *caller, *url]
+    command: [--services=alerting, *config, *operator, *metrics, *webhook, *caller, *url]
 
   proxy:
     image: nginxinc/nginx-unprivileged:1.28
@@ -115,6 +116,7 @@ services:
       grant: {condition: service_completed_successfully}
 
 secrets:
+  webhook-secret: {file: secrets/webhook-secret}
   operator-token: {file: secrets/operator-token}
   metrics-token: {file: secrets/metrics-token}
   tls-cert: {file: secrets/tls.crt}

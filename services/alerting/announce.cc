@@ -124,16 +124,25 @@ absl::Status AnnouncePullRequest(storage::Database& database,
     int count = 0;
     for (const runtime::Destination& destination : destinations) {
       if (!destination.IsForge()) continue;
-      RETURN_IF_ERROR(storage::Enqueue(
-          transaction, project.id, {runtime::kDeliverTopic, destination.lane},
-          absl::StrCat(runtime::kPullRequestSubject, request.pull_request()),
-          request));
+      RETURN_IF_ERROR(QueueVerdict(transaction, project, destination,
+                                   request.pull_request()));
       ++count;
     }
     response->set_delivery_count(count);
     return absl::OkStatus();
   };
   return runtime::WriteProject(database, request.project(), announce);
+}
+
+absl::Status QueueVerdict(storage::Transaction& transaction,
+                          const storage::Project& project,
+                          const runtime::Destination& forge, int pull_request) {
+  v1::AnnouncePullRequestRequest task;
+  task.set_project(project.name);
+  task.set_pull_request(pull_request);
+  return storage::Enqueue(
+      transaction, project.id, {runtime::kDeliverTopic, forge.lane},
+      absl::StrCat(runtime::kPullRequestSubject, pull_request), task);
 }
 
 }  // namespace benchwatch::alerting

@@ -9,6 +9,7 @@
 #include "benchwatch/v1/alerting.pb.h"
 #include "services/runtime/config.h"
 #include "storage/database/database.h"
+#include "storage/projects/projects.h"
 
 namespace benchwatch::alerting {
 
@@ -31,6 +32,11 @@ absl::Status AnnouncePullRequest(storage::Database& database,
                                  const runtime::Config& config,
                                  const v1::AnnouncePullRequestRequest& request,
                                  v1::AnnouncePullRequestResponse* response);
+
+// The same for one of those forges.
+absl::Status QueueVerdict(storage::Transaction& transaction,
+                          const storage::Project& project,
+                          const runtime::Destination& forge, int pull_request);
 
 }  // namespace benchwatch::alerting
 

@@ -62,13 +62,6 @@ absl::StatusOr<runtime::Destination> ChooseForge(
       "OWNER_NOT_ALLOWED");
 }
 
-// Not Unavailable, which the caller would take for this server's own outage.
-absl::Status ForgeFailed(const absl::Status& cause) {
-  return model::WithReason(absl::FailedPreconditionError(
-                               absl::StrCat("the forge: ", cause.message())),
-                           "FORGE_FAILED");
-}
-
 // It does not name the other project, which may be private.
 absl::Status RepositoryTaken(const Repository& repository) {
   return model::WithReason(

@@ -3,11 +3,18 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/model/reason.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 #include "services/runtime/rpc.h"
 
 namespace benchwatch::alerting {
+
+absl::Status ForgeFailed(const absl::Status& cause) {
+  return model::WithReason(absl::FailedPreconditionError(
+                               absl::StrCat("the forge: ", cause.message())),
+                           "FORGE_FAILED");
+}
 
 absl::StatusOr<std::optional<storage::Binding>> LoadBinding(
     storage::Database& database, const std::string& project) {
@@ -76,7 +83,7 @@ absl::Status LinkToBoundRepository(storage::Database& database,
     return absl::OkStatus();
   };
   RETURN_IF_ERROR(connect());
-  ASSIGN_OR_RETURN(const Repository present, link->forge->GetRepository());
+  ASSIGN_OR_RETURN(const Repository present, link->GetRepository());
   if (present.id != binding.repository_id) {
     return NeedsOperatorError(
         absl::StrCat("another repository has taken the name ",
@@ -93,6 +100,41 @@ absl::Status LinkToBoundRepository(storage::Database& database,
     return storage::RefreshBinding(transaction, binding);
   }));
   return connect();
+}
+
+absl::Status LinkToRepository(runtime::Runtime& runtime,
+                              const std::string& project,
+                              InstallationTokens& tokens,
+                              std::optional<Link>& link) {
+  ASSIGN_OR_RETURN(const auto binding, LoadBinding(runtime.database, project));
+  for (const runtime::Destination& table : runtime.config.destinations) {
+    if (!table.IsForge() || !table.Follows(project)) continue;
+    link.emplace(table, tokens);
+    return absl::OkStatus();
+  }
+  if (!binding) {
+    return model::WithReason(
+        absl::FailedPreconditionError("the project has no repository; choose "
+                                      "one with `benchwatch bind OWNER/NAME`"),
+        kNoRepository);
+  }
+  const absl::Status linked = LinkToBoundRepository(
+      runtime.database, runtime.config, *binding, tokens, {}, link);
+  return linked.ok() ? linked : ForgeFailed(linked);
+}
+
+absl::StatusOr<bool> ArePagesClosedToReaders(runtime::Runtime& runtime,
+                                             const std::string& project,
+                                             Link& link) {
+  if (runtime.config.public_url.empty()) return false;
+  ASSIGN_OR_RETURN(const bool checks_tokens, runtime.authorizer.ChecksTokens());
+  if (!checks_tokens) return false;
+  absl::Status readable =
+      runtime.authorizer.Require({}, v1::RIGHT_READ, project);
+  if (readable.ok()) return false;
+  if (!absl::IsUnauthenticated(readable)) return readable;
+  ASSIGN_OR_RETURN(const Repository repository, link.GetRepository());
+  return repository.is_public;
 }
 
 }  // namespace benchwatch::alerting

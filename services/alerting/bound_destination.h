@@ -10,11 +10,19 @@
 #include "absl/status/statusor.h"
 #include "services/alerting/link.h"
 #include "services/runtime/config.h"
+#include "services/runtime/runtime.h"
 #include "storage/database/database.h"
 #include "storage/projects/bindings.h"
 #include "storage/projects/projects.h"
 
 namespace benchwatch::alerting {
+
+// The reason of the error for a project that has none.
+inline constexpr char kNoRepository[] = "NO_REPOSITORY";
+
+// A forge's error, for a call's answer. It is not Unavailable, which the caller
+// would take for this server's own outage.
+absl::Status ForgeFailed(const absl::Status& cause);
 
 // Nothing if the project has none.
 absl::StatusOr<std::optional<storage::Binding>> LoadBinding(
@@ -44,6 +52,19 @@ absl::Status LinkToBoundRepository(storage::Database& database,
                                    InstallationTokens& tokens,
                                    const std::stop_token& stop,
                                    std::optional<Link>& link);
+
+// The same for a call: to the repository of the project's first [[notify]]
+// table for a forge, or else to the bound one. FailedPrecondition if that
+// fails.
+absl::Status LinkToRepository(runtime::Runtime& runtime,
+                              const std::string& project,
+                              InstallationTokens& tokens,
+                              std::optional<Link>& link);
+
+// True if anyone may read the repository, but not the project's pages.
+absl::StatusOr<bool> ArePagesClosedToReaders(runtime::Runtime& runtime,
+                                             const std::string& project,
+                                             Link& link);
 
 }  // namespace benchwatch::alerting
 

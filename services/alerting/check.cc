@@ -6,6 +6,7 @@
 #include "services/alerting/bound_destination.h"
 #include "services/alerting/forges/github_app.h"
 #include "services/alerting/link.h"
+#include "services/alerting/replies/webhook_setup.h"
 #include "storage/projects/bindings.h"
 
 namespace benchwatch::alerting {
@@ -18,14 +19,19 @@ const char* RightsNeededOn(const runtime::Destination& forge) {
     case runtime::Destination::kGitea:
       return "The token needs the scopes write:issue, write:repository and "
              "read:user, and its account must be a collaborator who may write";
-    default:
+    case runtime::Destination::kGitHub:
       return "It needs write access to the repository's Pull requests and "
              "Commit statuses";
+    case runtime::Destination::kWebhook:
+    case runtime::Destination::kSlack:
+      break;
   }
+  return "";
 }
 
 // Call it once the repository has been found.
-void CheckWriting(Link& link, v1::RepositoryCheck& check) {
+void CheckWriting(runtime::Runtime& runtime, Link& link,
+                  v1::RepositoryCheck& check) {
   check.set_visible(true);
   absl::Status status = link.forge->CheckWritable();
   if (status.ok()) status = link.forge->GetOwnAccount().status();
@@ -34,17 +40,25 @@ void CheckWriting(Link& link, v1::RepositoryCheck& check) {
                         ? absl::StrCat(status.message(), ". ",
                                        RightsNeededOn(link.destination))
                         : std::string(status.message()));
+  if (!status.ok()) return;
+  const std::string& project = link.destination.project;
+  const auto problem = FindReplyProblem(runtime, project, link);
+  check.set_reply_problem(
+      problem.value_or(std::string(problem.status().message())));
+  check.set_hides_links(
+      ArePagesClosedToReaders(runtime, project, link).value_or(false));
 }
 
-v1::RepositoryCheck CheckTable(const runtime::Destination& table,
+v1::RepositoryCheck CheckTable(runtime::Runtime& runtime,
+                               const runtime::Destination& table,
                                InstallationTokens& tokens) {
   Link link(table, tokens);
-  const absl::StatusOr<Repository> found = link.forge->GetRepository();
+  const absl::StatusOr<Repository> found = link.GetRepository();
   v1::RepositoryCheck check;
   *check.mutable_repository() =
       DescribeRepository(table, found.ok() ? found->id : 0);
   check.set_problem(std::string(found.status().message()));
-  if (found.ok()) CheckWriting(link, check);
+  if (found.ok()) CheckWriting(runtime, link, check);
   return check;
 }
 
@@ -62,7 +76,7 @@ v1::RepositoryCheck CheckBinding(runtime::Runtime& runtime,
         DescribeRepository(link->destination, binding.repository_id);
   }
   check.set_problem(std::string(found.message()));
-  if (found.ok()) CheckWriting(*link, check);
+  if (found.ok()) CheckWriting(runtime, *link, check);
   return check;
 }
 
@@ -103,7 +117,7 @@ absl::Status CheckProject(runtime::Runtime& runtime, InstallationTokens& tokens,
     *response->add_repositories() = CheckBinding(runtime, *binding, tokens);
   for (const runtime::Destination& table : config.destinations) {
     if (table.IsForge() && table.Follows(request.project())) {
-      *response->add_repositories() = CheckTable(table, tokens);
+      *response->add_repositories() = CheckTable(runtime, table, tokens);
     }
   }
   response->set_public_url(config.public_url);

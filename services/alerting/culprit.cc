@@ -84,8 +84,9 @@ absl::Status WriteIncidentComment(const ForgeDelivery& delivery,
   }
   if (number == 0) return absl::OkStatus();
   ASSIGN_OR_RETURN(const bool exists, comment.Find(number));
-  return exists || is_new ? comment.Write(IncidentComment(notification))
-                          : absl::OkStatus();
+  return exists || is_new
+             ? comment.Write(IncidentComment(notification, delivery.links))
+             : absl::OkStatus();
 }
 
 }  // namespace

@@ -15,9 +15,11 @@
 #include "services/alerting/culprit.h"
 #include "services/alerting/link.h"
 #include "services/alerting/pull_request.h"
+#include "services/alerting/replies/answer.h"
 #include "services/alerting/sender.h"
 #include "services/alerting/webhook.h"
 #include "services/runtime/log.h"
+#include "services/runtime/repository.h"
 #include "services/runtime/topics.h"
 #include "storage/queues/outbox.h"
 
@@ -31,17 +33,36 @@ constexpr runtime::RetryPolicy kDeliveryRetries{
     .max_attempts = 100,
     .outwait_unavailable = false};
 
+absl::StatusOr<report::ForgeLinks> LoadForgeLinks(runtime::Runtime& runtime,
+                                                  const std::string& project) {
+  report::ForgeLinks links;
+  const auto read = [&](storage::Transaction& transaction,
+                        const storage::Project& found) -> absl::Status {
+    ASSIGN_OR_RETURN(
+        links, runtime::LocateRepository(transaction, runtime.config, found));
+    return absl::OkStatus();
+  };
+  RETURN_IF_ERROR(runtime::ReadProject(runtime.database, project, read));
+  return links;
+}
+
 absl::Status DeliverToForge(
     runtime::Runtime& runtime, Link& link, const storage::Claim& claim,
     const std::string& project,
     absl::FunctionRef<absl::Status(const ForgeDelivery&)> deliver) {
   // A queue outlives a change of its destination's kind.
   if (link.forge == nullptr) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const bool closed,
+                   ArePagesClosedToReaders(runtime, project, link));
+  ASSIGN_OR_RETURN(report::ForgeLinks links, LoadForgeLinks(runtime, project));
   return deliver({.database = runtime.database,
                   .forge = *link.forge,
                   .destination = {claim.project_id, link.destination.name},
                   .project = project,
-                  .public_url = runtime.config.public_url});
+                  .public_url = runtime.config.public_url,
+                  .links_to_pages = !closed,
+                  .takes_events = !runtime.config.webhook_secret.empty(),
+                  .links = std::move(links)});
 }
 
 absl::Status DeliverVerdict(runtime::Runtime& runtime, Link& link,
@@ -57,6 +78,19 @@ absl::Status DeliverVerdict(runtime::Runtime& runtime, Link& link,
       });
 }
 
+absl::Status DeliverAnswers(runtime::Runtime& runtime, Link& link,
+                            const storage::Claim& claim,
+                            const std::stop_token& stop) {
+  v1::ReplyTask task;
+  RETURN_IF_ERROR(claim.ParsePayload(&task));
+  ASSIGN_OR_RETURN(client::Client api,
+                   runtime.ServiceClient(task.project(), stop));
+  return DeliverToForge(runtime, link, claim, task.project(),
+                        [&](const ForgeDelivery& delivery) {
+                          return AnswerReplies(delivery, api, task);
+                        });
+}
+
 absl::Status DeliverIncident(runtime::Runtime& runtime, Link& link,
                              const storage::Claim& claim) {
   v1::Notification notification;
@@ -70,14 +104,22 @@ absl::Status DeliverIncident(runtime::Runtime& runtime, Link& link,
   switch (link.destination.kind) {
     case runtime::Destination::kWebhook:
       return SendToWebhook(link.sender, notification);
-    case runtime::Destination::kSlack:
-      return SendToSlack(link.sender, notification);
-    default:
-      return DeliverToForge(runtime, link, claim, notification.project(),
-                            [&](const ForgeDelivery& delivery) {
-                              return CommentOnCulprit(delivery, notification);
-                            });
+    case runtime::Destination::kSlack: {
+      ASSIGN_OR_RETURN(const report::ForgeLinks links,
+                       LoadForgeLinks(runtime, notification.project()));
+      return SendToSlack(link.sender, notification, links);
+    }
+    case runtime::Destination::kGitHub:
+    case runtime::Destination::kGitLab:
+    case runtime::Destination::kGitea:
+      break;
   }
+  return DeliverToForge(runtime, link, claim, notification.project(),
+                        [&](const ForgeDelivery& delivery) {
+                          if (!delivery.links_to_pages)
+                            notification.clear_link();
+                          return CommentOnCulprit(delivery, notification);
+                        });
 }
 
 // Does what follows every try: counts it, and obeys the destination's limits.
@@ -108,6 +150,8 @@ absl::Status FinishDelivery(runtime::Runtime& runtime,
 absl::Status DeliverTask(runtime::Runtime& runtime, Link& link,
                          const storage::Claim& claim,
                          const std::stop_token& stop) {
+  if (claim.subject.starts_with(runtime::kReplySubject))
+    return DeliverAnswers(runtime, link, claim, stop);
   return claim.subject.starts_with(runtime::kPullRequestSubject)
              ? DeliverVerdict(runtime, link, claim, stop)
              : DeliverIncident(runtime, link, claim);

@@ -1,6 +1,7 @@
 #include "services/alerting/incident_message.h"
 
 #include <algorithm>
+#include <map>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -31,9 +32,32 @@ std::string EventTitle(const v1::Notification& notification) {
                             notification.event() == "incident.reopened");
 }
 
-std::string QuotedSummary(const v1::Incident& incident, report::Quoter quote) {
-  return report::AlertSummary(incident, [quote](absl::string_view text) {
-    return QuoteBriefly(text, quote);
+// Makes quoted text a link to an address.
+using Linker = std::string (*)(absl::string_view, absl::string_view);
+
+// The forge's pages for the incident's commits and its range, by the words that
+// a summary has for them.
+std::map<std::string, std::string> ListCommitAddresses(
+    const v1::Incident& incident, const report::ForgeLinks& links) {
+  const std::string& good = incident.last_good_commit();
+  const std::string& bad = incident.first_bad_commit();
+  std::map<std::string, std::string> addresses = {
+      {report::ShortRevision(good) + ".." + report::ShortRevision(bad),
+       links.Diff(good, bad)}};
+  for (const std::string& commit :
+       {incident.commit(), good, bad, incident.recovery().commit()}) {
+    addresses[report::ShortRevision(commit)] = links.Commit(commit);
+  }
+  return addresses;
+}
+
+std::string QuotedSummary(const v1::Incident& incident,
+                          const report::ForgeLinks& links, report::Quoter quote,
+                          Linker link) {
+  std::map<std::string, std::string> addresses =
+      ListCommitAddresses(incident, links);
+  return report::AlertSummary(incident, [&](absl::string_view text) {
+    return link(QuoteBriefly(text, quote), addresses[std::string(text)]);
   });
 }
 
@@ -84,6 +108,12 @@ std::string SlackCode(absl::string_view text) {
                       "`");
 }
 
+// Just `text` if `address` is empty.
+std::string SlackLink(absl::string_view text, absl::string_view address) {
+  if (address.empty()) return std::string(text);
+  return absl::StrCat("<", SlackText(address), "|", text, ">");
+}
+
 // Holds as many of the lines as Slack allows.
 nlohmann::json SlackSection(const std::vector<std::string>& lines) {
   constexpr size_t kLongestSection = 3000;
@@ -99,12 +129,15 @@ nlohmann::json SlackSection(const std::vector<std::string>& lines) {
 
 }  // namespace
 
-std::string IncidentComment(const v1::Notification& notification) {
+std::string IncidentComment(const v1::Notification& notification,
+                            const report::ForgeLinks& links) {
   constexpr int kMostRows = 10;
   const v1::Incident& incident = notification.incident();
   std::string text = absl::StrCat(
       "### ", EventTitle(notification), "\n\nFound after this was merged. ",
-      QuotedSummary(incident, report::MarkdownCode), "\n");
+      QuotedSummary(incident, links, report::MarkdownCode,
+                    report::MarkdownLink),
+      "\n");
   const std::vector<FindingLine> lines =
       ListLargestFindings(incident, kMostRows, report::MarkdownCode);
   if (!lines.empty())
@@ -117,21 +150,20 @@ std::string IncidentComment(const v1::Notification& notification) {
   return text + FullReportLine(notification.link());
 }
 
-std::string SlackMessage(const v1::Notification& notification) {
+std::string SlackMessage(const v1::Notification& notification,
+                         const report::ForgeLinks& links) {
   constexpr int kMostLines = 5;
   const v1::Incident& incident = notification.incident();
   const std::string title = SlackText(
       absl::StrCat(EventTitle(notification), " of ", notification.project()));
-  const std::string heading =
-      notification.link().empty()
-          ? title
-          : absl::StrCat("<", SlackText(notification.link()), "|", title, ">");
+  const std::string heading = SlackLink(title, notification.link());
   nlohmann::json message;
   // What a phone's notification shows.
   message["text"] = title;
   message["unfurl_links"] = false;
-  message["blocks"].push_back(SlackSection(
-      {absl::StrCat("*", heading, "*"), QuotedSummary(incident, SlackCode)}));
+  message["blocks"].push_back(
+      SlackSection({absl::StrCat("*", heading, "*"),
+                    QuotedSummary(incident, links, SlackCode, SlackLink)}));
   std::vector<std::string> lines;
   for (const FindingLine& line :
        ListLargestFindings(incident, kMostLines, SlackCode)) {

@@ -5,14 +5,17 @@
 #include <string>
 
 #include "benchwatch/v1/alerting.pb.h"
+#include "core/report/forge_links.h"
 
 namespace benchwatch::alerting {
 
 // In Markdown, for the pull request that brought it in.
-std::string IncidentComment(const v1::Notification& notification);
+std::string IncidentComment(const v1::Notification& notification,
+                            const report::ForgeLinks& links);
 
 // The JSON for one of Slack's incoming webhooks.
-std::string SlackMessage(const v1::Notification& notification);
+std::string SlackMessage(const v1::Notification& notification,
+                         const report::ForgeLinks& links);
 
 }  // namespace benchwatch::alerting
 

@@ -3,9 +3,12 @@
 #define SERVICES_ALERTING_LINK_H_
 
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <utility>
 
+#include "absl/status/statusor.h"
+#include "core/model/status_macros.h"
 #include "services/alerting/credential.h"
 #include "services/alerting/forges/forge.h"
 #include "services/alerting/sender.h"
@@ -22,11 +25,20 @@ struct Link {
         sender(destination, *credential, stop),
         forge(MakeForge(sender)) {}
 
+  // Asks the forge only the first time.
+  absl::StatusOr<Repository> GetRepository() {
+    if (!repository) {
+      ASSIGN_OR_RETURN(repository, forge->GetRepository());
+    }
+    return *repository;
+  }
+
   const runtime::Destination destination;
   const std::unique_ptr<Credential> credential;
   Sender sender;
   // Null if the destination is no forge.
   const std::unique_ptr<Forge> forge;
+  std::optional<Repository> repository;
 };
 
 }  // namespace benchwatch::alerting

@@ -11,6 +11,7 @@
 #include "absl/strings/str_format.h"
 #include "core/model/digest.h"
 #include "core/model/status_macros.h"
+#include "storage/queues/replies.h"
 
 namespace benchwatch::alerting {
 
@@ -36,33 +37,52 @@ absl::StatusOr<OwnComment> OwnComment::Load(const ForgeDelivery& delivery,
   return comment;
 }
 
+absl::Status OwnComment::PostOnce(const ForgeDelivery& delivery,
+                                  std::string subject, int pull_request,
+                                  const std::string& markdown) {
+  ASSIGN_OR_RETURN(OwnComment comment, Load(delivery, std::move(subject)));
+  if (comment.arrived()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const bool exists, comment.Find(pull_request));
+  return exists ? absl::OkStatus() : comment.Write(markdown);
+}
+
 absl::StatusOr<bool> OwnComment::Find(int pull_request) {
   if (arrived()) {
     ASSIGN_OR_RETURN(
-        const std::optional<Comment> comment,
-        delivery_->forge.GetComment(pull_request, record_.comment_id));
-    if (comment) {
-      body_ = comment->body;
-      return true;
-    }
+        found_, delivery_->forge.GetComment(pull_request, record_.comment_id));
+    if (found_) return true;
     record_ = {};
   }
   record_.pull_request = pull_request;
   if (record_.nonce.empty()) record_.nonce = NewRandomId();
   RETURN_IF_ERROR(Search());
-  return body_.has_value();
+  return found_.has_value();
+}
+
+// Forges drop the space at a comment's end.
+std::string OwnComment::BodyOf(const std::string& markdown) const {
+  return absl::StrCat(MarkerStart(), record_.nonce, " -->\n\n",
+                      absl::StripTrailingAsciiWhitespace(markdown));
+}
+
+bool OwnComment::Has(const std::string& markdown) const {
+  return found_ && found_->body == BodyOf(markdown);
 }
 
 absl::Status OwnComment::Write(const std::string& markdown) {
-  // Forges drop the space at a comment's end.
-  const std::string body =
-      absl::StrCat(MarkerStart(), record_.nonce, " -->\n\n",
-                   absl::StripTrailingAsciiWhitespace(markdown));
-  if (body_ == body) return absl::OkStatus();
+  if (Has(markdown)) return absl::OkStatus();
+  const std::string body = BodyOf(markdown);
   Forge& forge = delivery_->forge;
-  if (body_)
+  if (found_)
     return forge.EditComment(record_.pull_request, record_.comment_id, body);
   RETURN_IF_ERROR(Save());
+  if (delivery_->takes_events) {
+    RETURN_IF_ERROR(
+        delivery_->database.Write([&](storage::Transaction& transaction) {
+          return storage::ExpectWebhookEvent(transaction,
+                                             delivery_->destination);
+        }));
+  }
   ASSIGN_OR_RETURN(record_.comment_id,
                    forge.AddComment(record_.pull_request, body));
   return Save();
@@ -71,7 +91,7 @@ absl::Status OwnComment::Write(const std::string& markdown) {
 // A digest, as the subject can hold users' text.
 std::string OwnComment::MarkerStart() const {
   return absl::StrCat(
-      "<!-- benchwatch ",
+      kOwnCommentStart,
       model::Digest().AddText(delivery_->project).AddText(subject_).Finish(),
       " ");
 }
@@ -83,6 +103,7 @@ absl::Status OwnComment::Search() {
   if (marked.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const Account own, delivery_->forge.GetOwnAccount());
   const auto is_ours = [&](const Comment& comment) {
+    if (!absl::StartsWith(comment.body, MarkerStart())) return false;
     if (own.user_id != 0) return comment.author_id == own.user_id;
     if (!comment.by_app) return false;
     // Where either app is unknown, ours is the first comment by an app that has
@@ -94,7 +115,7 @@ absl::Status OwnComment::Search() {
   for (const Comment& comment : marked) {
     if (!is_ours(comment)) continue;
     record_.comment_id = comment.id;
-    body_ = comment.body;
+    found_ = comment;
     return Save();
   }
   return absl::OkStatus();

@@ -12,7 +12,9 @@
 #include "core/model/status_macros.h"
 #include "core/query/head.h"
 #include "core/report/links.h"
+#include "services/alerting/replies/webhook_setup.h"
 #include "services/alerting/verdict_message.h"
+#include "storage/queues/replies.h"
 #include "storage/runs/runs.h"
 
 namespace benchwatch::alerting {
@@ -48,6 +50,14 @@ std::vector<std::string> FindQueuedCommits(const model::Runs& runs) {
   return commits;
 }
 
+absl::StatusOr<v1::Comparison> CompareHead(client::Client& api, int number,
+                                           const std::string& head) {
+  v1::CompareRequest request;
+  request.set_pull_request(number);
+  request.set_pull_request_head(head);
+  return api.Compare(request);
+}
+
 // A status, and where it goes.
 struct TargetedStatus {
   StatusTarget target;
@@ -76,7 +86,8 @@ class PullRequestReport {
 
   absl::Status Run(client::Client& api) {
     RETURN_IF_ERROR(LoadRecord());
-    absl::StatusOr<v1::Comparison> comparison = CompareHead(api, record_.head);
+    absl::StatusOr<v1::Comparison> comparison =
+        CompareHead(api, number_, record_.head);
     // Retention has deleted its runs.
     if (absl::IsNotFound(comparison.status())) return absl::OkStatus();
     ASSIGN_OR_RETURN(comparison_, std::move(comparison));
@@ -141,14 +152,6 @@ class PullRequestReport {
     });
   }
 
-  absl::StatusOr<v1::Comparison> CompareHead(client::Client& api,
-                                             const std::string& head) const {
-    v1::CompareRequest request;
-    request.set_pull_request(number_);
-    request.set_pull_request_head(head);
-    return api.Compare(request);
-  }
-
   std::string Link(const v1::Comparison& comparison) const {
     if (delivery_.public_url.empty()) return "";
     return delivery_.public_url +
@@ -167,14 +170,15 @@ class PullRequestReport {
     if (head_target_)
       statuses.push_back({*head_target_, status_of(comparison_)});
     for (const std::string& commit : queued_commits_) {
-      ASSIGN_OR_RETURN(const v1::Comparison queued, CompareHead(api, commit));
+      ASSIGN_OR_RETURN(const v1::Comparison queued,
+                       CompareHead(api, number_, commit));
       statuses.push_back({{.commit = commit}, status_of(queued)});
     }
     return statuses;
   }
 
   absl::Status UpdateStatuses(const std::vector<TargetedStatus>& statuses) {
-    if (statuses.empty()) return absl::OkStatus();
+    if (statuses.empty() && !current_) return absl::OkStatus();
     // If an answer is lost, the forge may have the old status or the new one.
     // So the record drops a status before the request that replaces it.
     const std::string standing = std::exchange(record_.status_digest, "");
@@ -194,10 +198,33 @@ class PullRequestReport {
     return SaveRecord();
   }
 
+  absl::StatusOr<bool> WouldReplyWork() const {
+    if (!delivery_.takes_events || !pull_request_.open ||
+        comparison_.verdict() != v1::VERDICT_REGRESSION) {
+      return false;
+    }
+    storage::WebhookState webhook;
+    RETURN_IF_ERROR(delivery_.database.Read(
+        [&](storage::Transaction& transaction) -> absl::Status {
+          ASSIGN_OR_RETURN(webhook, storage::LoadWebhookState(
+                                        transaction, delivery_.destination));
+          return absl::OkStatus();
+        }));
+    if (!IsWorking(webhook)) return false;
+    ASSIGN_OR_RETURN(const std::string hidden,
+                     delivery_.forge.WhyRightsAreHidden());
+    return hidden.empty();
+  }
+
+  CommentContext Context() const {
+    return {.project = delivery_.project,
+            .newer_head = current_ ? "" : pull_request_.head,
+            .link = delivery_.links_to_pages ? Link(comparison_) : "",
+            .links = delivery_.links};
+  }
+
   absl::Status UpdateComment() {
-    ASSIGN_OR_RETURN(
-        OwnComment comment,
-        OwnComment::Load(delivery_, absl::StrCat("pull request ", number_)));
+    ASSIGN_OR_RETURN(OwnComment comment, LoadReportComment(delivery_, number_));
     ASSIGN_OR_RETURN(const bool exists, comment.Find(number_));
     if (!exists) {
       if (!pull_request_.open) return absl::OkStatus();
@@ -205,23 +232,25 @@ class PullRequestReport {
       record_.severity = SeverityOf(comparison_);
       RETURN_IF_ERROR(SaveRecord());
     }
-    return comment.Write(VerdictComment(
-        comparison_, current_ ? "" : pull_request_.head, Link(comparison_)));
+    CommentContext context = Context();
+    ASSIGN_OR_RETURN(context.takes_replies, WouldReplyWork());
+    if (exists) {
+      if (comment.Has(VerdictComment(comparison_, context)))
+        return absl::OkStatus();
+      context.shown_since = ShownSince(comment.found(), comparison_);
+    }
+    return comment.Write(VerdictComment(comparison_, context));
   }
 
   absl::Status NoteWorsening() {
     const int severity = SeverityOf(comparison_);
     const bool worse = severity > std::exchange(record_.severity, severity);
     if (!worse || !pull_request_.open) return absl::OkStatus();
-    ASSIGN_OR_RETURN(
-        OwnComment note,
-        OwnComment::Load(delivery_, absl::StrCat("pull request ", number_,
-                                                 " at ", pull_request_.head,
-                                                 " reached ", severity)));
-    if (note.arrived()) return absl::OkStatus();
-    ASSIGN_OR_RETURN(const bool exists, note.Find(number_));
-    return exists ? absl::OkStatus()
-                  : note.Write(WorseningNote(comparison_, Link(comparison_)));
+    return OwnComment::PostOnce(
+        delivery_,
+        absl::StrCat("pull request ", number_, " at ", pull_request_.head,
+                     " reached ", severity),
+        number_, WorseningNote(comparison_, Context()));
   }
 
   const ForgeDelivery& delivery_;
@@ -245,6 +274,29 @@ absl::Status ReportOnPullRequest(const ForgeDelivery& delivery,
   ASSIGN_OR_RETURN(PullRequest pull_request,
                    delivery.forge.GetPullRequest(number));
   return PullRequestReport(delivery, number, std::move(pull_request)).Run(api);
+}
+
+absl::StatusOr<OwnComment> LoadReportComment(const ForgeDelivery& delivery,
+                                             int number) {
+  return OwnComment::Load(delivery, absl::StrCat("pull request ", number));
+}
+
+absl::StatusOr<std::optional<v1::Comparison>> ComparePresentHead(
+    const ForgeDelivery& delivery, client::Client& api, int number,
+    const PullRequest& pull_request) {
+  std::string head;
+  RETURN_IF_ERROR(delivery.database.Read(
+      [&](storage::Transaction& transaction) -> absl::Status {
+        ASSIGN_OR_RETURN(
+            const model::Runs runs,
+            storage::ListRuns(transaction, delivery.destination.project_id,
+                              {.pull_request = number}));
+        head = FindMeasuredHead(runs, pull_request.head);
+        return absl::OkStatus();
+      }));
+  if (head.empty()) return std::nullopt;
+  ASSIGN_OR_RETURN(v1::Comparison comparison, CompareHead(api, number, head));
+  return comparison;
 }
 
 }  // namespace benchwatch::alerting

@@ -2,7 +2,9 @@
 #ifndef SERVICES_ALERTING_PULL_REQUEST_H_
 #define SERVICES_ALERTING_PULL_REQUEST_H_
 
-#include "absl/status/status.h"
+#include <optional>
+
+#include "absl/status/statusor.h"
 #include "api/client/client.h"
 #include "services/alerting/own_comment.h"
 
@@ -12,6 +14,16 @@ namespace benchwatch::alerting {
 // cut short anywhere, and repeated.
 absl::Status ReportOnPullRequest(const ForgeDelivery& delivery,
                                  client::Client& api, int number);
+
+// The comment that holds the report.
+absl::StatusOr<OwnComment> LoadReportComment(const ForgeDelivery& delivery,
+                                             int number);
+
+// The verdict on the commit that the forge calls the head. Nothing if that has
+// no results.
+absl::StatusOr<std::optional<v1::Comparison>> ComparePresentHead(
+    const ForgeDelivery& delivery, client::Client& api, int number,
+    const PullRequest& pull_request);
 
 }  // namespace benchwatch::alerting
 

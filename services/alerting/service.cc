@@ -7,6 +7,9 @@
 #include "services/alerting/deliver.h"
 #include "services/alerting/forges/github_app.h"
 #include "services/alerting/pull_request_source.h"
+#include "services/alerting/replies/webhook_setup.h"
+#include "services/alerting/revisions.h"
+#include "services/alerting/status_delivery.h"
 #include "services/alerting/tasks.h"
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
@@ -77,9 +80,30 @@ class AlertingService final : public v1::AlertingService::Service {
                                                           *request, response));
   }
 
+  grpc::Status ResolveRevision(grpc::ServerContext* context,
+                               const v1::ResolveRevisionRequest* request,
+                               v1::ResolveRevisionResponse* response) override {
+    return Answer(context, revisions_.Resolve(*request, response));
+  }
+
+  grpc::Status SetUpWebhook(grpc::ServerContext* context,
+                            const v1::SetUpWebhookRequest* request,
+                            v1::SetUpWebhookResponse* response) override {
+    return Answer(
+        context, alerting::SetUpWebhook(runtime_, tokens_, *request, response));
+  }
+
+  grpc::Status GetStatusDelivery(
+      grpc::ServerContext* context, const v1::GetStatusDeliveryRequest* request,
+      v1::GetStatusDeliveryResponse* response) override {
+    return Answer(context,
+                  alerting::GetStatusDelivery(runtime_, *request, response));
+  }
+
  private:
   runtime::Runtime& runtime_;
   InstallationTokens tokens_;
+  RevisionResolver revisions_{runtime_, tokens_};
 };
 
 }  // namespace

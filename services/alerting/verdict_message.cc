@@ -1,14 +1,22 @@
 #include "services/alerting/verdict_message.h"
 
+#include <cstdint>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "core/analysis/compare/acceptance.h"
+#include "core/model/digest.h"
+#include "core/model/series.h"
+#include "core/model/shell_word.h"
 #include "core/model/text.h"
+#include "core/report/comparison_markdown.h"
 #include "core/report/headline.h"
 #include "core/report/markdown.h"
 #include "core/report/numbers.h"
 #include "core/report/verdicts.h"
 #include "core/report/words.h"
+#include "re2/re2.h"
+#include "services/alerting/replies/command.h"
 
 namespace benchwatch::alerting {
 namespace {
@@ -33,8 +41,91 @@ std::string DescribeAwaited(const v1::Comparison& comparison) {
   return report::JoinWords(parts);
 }
 
-std::string RevisionMarkdown(const std::string& revision) {
-  return report::MarkdownCode(report::ShortRevision(revision));
+std::string DigestOfSlowdowns(const v1::Comparison& comparison) {
+  const v1::Comparison slowdowns = analysis::SlowdownsOf(comparison);
+  model::Digest digest;
+  digest.AddText(comparison.head_commit());
+  for (const v1::Row& row : slowdowns.rows()) {
+    digest.AddText(row.environment())
+        .AddText(model::SeriesKey(row))
+        .AddText(report::FormatChange(row.change()));
+  }
+  for (const v1::SuiteRow& row : slowdowns.suite_rows()) {
+    digest.AddText(row.environment())
+        .AddText(row.suite())
+        .AddText(report::FormatChange(row.change()));
+  }
+  return digest.Finish();
+}
+
+// The hidden last line that ShownSince reads.
+std::string SlowdownsMarker(const v1::Comparison& comparison,
+                            const std::optional<absl::Time>& since) {
+  if (analysis::CountSlowdowns(comparison) == 0) return "";
+  return absl::StrCat(
+      "\n<!-- slowdowns ", DigestOfSlowdowns(comparison),
+      since ? absl::StrCat(" since ", absl::ToUnixMillis(*since)) : "", " -->");
+}
+
+std::string HowToReproduce(const v1::Comparison& comparison) {
+  const std::string& base = comparison.unmeasured_base().empty()
+                                ? comparison.base_commit()
+                                : comparison.unmeasured_base();
+  // CI may have measured a merge with a newer base than the branch has.
+  const std::string fork =
+      base.empty()
+          ? "BASE"
+          : absl::StrCat("$(git merge-base HEAD ",
+                         model::ShellWord(report::ShortRevision(base)), ")");
+  return absl::StrCat(
+      "- **Reproduce it** in a checkout of this branch, with your commands for "
+      "`BUILD` and `BENCHMARK`:<br>",
+      report::MarkdownCode(absl::StrCat("benchwatch ab --base ", fork,
+                                        " --build 'BUILD' -- BENCHMARK")),
+      "\n");
+}
+
+std::string HowToRerun(v1::Verdict verdict) {
+  if (verdict == v1::VERDICT_FAILED) {
+    return "- **Push a fix.** A failure cannot be accepted, and a rerun that "
+           "passes does not clear it.\n";
+  }
+  return absl::StrCat("- **Rerun** the benchmarks' CI job",
+                      verdict == v1::VERDICT_SUSPECT
+                          ? " to decide"
+                          : ", up to twice, if you suspect noise",
+                      ". This report then counts all the runs.\n");
+}
+
+std::string HowToAccept(const v1::Comparison& comparison,
+                        const CommentContext& context) {
+  constexpr char kStart[] = "- **Accept it** if it is intended: ";
+  if (context.takes_replies) {
+    return absl::StrCat(kStart, "anyone with write access can reply `",
+                        kCommandPrefix,
+                        " accept REASON`. The status then turns green, with no "
+                        "rerun.\n");
+  }
+  return absl::StrCat(
+      kStart, "a maintainer with a triage token can ",
+      context.link.empty() ? "" : "do so in the full report, or ", "run<br>",
+      report::MarkdownCode(absl::StrCat("benchwatch triage accept --project ",
+                                        model::ShellWord(context.project),
+                                        " --pr ", comparison.pull_request(),
+                                        " --reason 'REASON'")),
+      "\n");
+}
+
+std::string WhatToDo(const v1::Comparison& comparison,
+                     const CommentContext& context) {
+  const v1::Verdict verdict = comparison.verdict();
+  const bool alarms =
+      SeverityOf(comparison) > 0 || verdict == v1::VERDICT_SUSPECT;
+  if (!alarms || !context.newer_head.empty()) return "";
+  return absl::StrCat(
+      "\n**What to do**\n\n", HowToReproduce(comparison), HowToRerun(verdict),
+      verdict == v1::VERDICT_REGRESSION ? HowToAccept(comparison, context)
+                                        : "");
 }
 
 }  // namespace
@@ -51,7 +142,10 @@ int SeverityOf(const v1::Comparison& comparison) {
 }
 
 std::string FullReportLine(const std::string& link) {
-  return link.empty() ? "" : absl::StrCat("\n[Full report](<", link, ">)\n");
+  return link.empty()
+             ? ""
+             : absl::StrCat("\n", report::MarkdownLink("Full report", link),
+                            "\n");
 }
 
 CommitStatus StatusOf(const v1::Comparison& comparison,
@@ -81,35 +175,56 @@ CommitStatus StatusOf(const v1::Comparison& comparison,
   return status;
 }
 
+std::string CommitMarkdown(const std::string& commit,
+                           const report::ForgeLinks& links) {
+  return report::MarkdownLink(
+      report::MarkdownCode(report::ShortRevision(commit)),
+      links.Commit(commit));
+}
+
 std::string VerdictComment(const v1::Comparison& comparison,
-                           const std::string& newer_head,
-                           const std::string& link) {
+                           const CommentContext& context) {
   // With the marker, under 60,000. GitHub takes 65,536 characters.
   constexpr size_t kLongestComment = 59'800;
   std::string lead;
-  if (!newer_head.empty()) {
+  if (!context.newer_head.empty()) {
     lead = absl::StrCat("**Outdated:** the head is now ",
-                        RevisionMarkdown(newer_head),
+                        CommitMarkdown(context.newer_head, context.links),
                         ", which has no results yet.\n\n");
   } else if (!IsComplete(comparison)) {
     lead = absl::StrCat("**Pending:** waiting for ",
                         DescribeAwaited(comparison), ". So far:\n\n");
   }
-  const std::string end = FullReportLine(link);
+  const std::string end =
+      absl::StrCat(FullReportLine(context.link), WhatToDo(comparison, context),
+                   SlowdownsMarker(comparison, context.shown_since));
   return absl::StrCat(
       lead,
       report::ComparisonMarkdown(comparison,
-                                 kLongestComment - lead.size() - end.size()),
+                                 kLongestComment - lead.size() - end.size(),
+                                 context.links),
       end);
 }
 
+std::optional<absl::Time> ShownSince(const Comment& comment,
+                                     const v1::Comparison& comparison) {
+  const std::string start = "\n<!-- slowdowns " + DigestOfSlowdowns(comparison);
+  if (RE2::PartialMatch(comment.body, start + R"( -->\s*$)"))
+    return comment.update_time;
+  int64_t since = 0;
+  if (RE2::PartialMatch(comment.body, start + R"( since (\d+) -->\s*$)",
+                        &since))
+    return absl::FromUnixMillis(since);
+  return std::nullopt;
+}
+
 std::string WorseningNote(const v1::Comparison& comparison,
-                          const std::string& link) {
+                          const CommentContext& context) {
   return absl::StrCat("**The benchmarks' verdict got worse** at ",
-                      RevisionMarkdown(comparison.head_commit()), ". ",
-                      report::MarkdownText(PlainHeadline(comparison)),
+                      CommitMarkdown(comparison.head_commit(), context.links),
+                      ". ", report::MarkdownText(PlainHeadline(comparison)),
                       ". The report above has been updated.\n",
-                      FullReportLine(link));
+                      FullReportLine(context.link));
 }
 
 }  // namespace benchwatch::alerting

@@ -2,9 +2,12 @@
 #ifndef SERVICES_ALERTING_VERDICT_MESSAGE_H_
 #define SERVICES_ALERTING_VERDICT_MESSAGE_H_
 
+#include <optional>
 #include <string>
 
+#include "absl/time/time.h"
 #include "benchwatch/v1/comparison.pb.h"
+#include "core/report/forge_links.h"
 #include "services/alerting/forges/forge.h"
 
 namespace benchwatch::alerting {
@@ -25,15 +28,35 @@ std::string FullReportLine(const std::string& link);
 CommitStatus StatusOf(const v1::Comparison& comparison,
                       const std::string& link);
 
-// Short enough for every forge. `newer_head` is the pull request's head if that
-// is not the commit which was judged, and else empty.
+// A commit's short name, as a link if it has a page.
+std::string CommitMarkdown(const std::string& commit,
+                           const report::ForgeLinks& links);
+
+// What a comment needs beside the comparison.
+struct CommentContext {
+  std::string project;
+  // The pull request's head if that is not the commit which was judged.
+  std::string newer_head;
+  std::string link;
+  report::ForgeLinks links;
+  // Whether a reply can accept the slowdowns.
+  bool takes_replies = false;
+  // For an edit that leaves the slowdowns as they were: ShownSince before it.
+  std::optional<absl::Time> shown_since;
+};
+
+// Short enough for every forge. Unless it passes, it ends with what to do.
 std::string VerdictComment(const v1::Comparison& comparison,
-                           const std::string& newer_head,
-                           const std::string& link);
+                           const CommentContext& context);
+
+// Since when, by the forge's clock, a VerdictComment has shown the head and the
+// slowdowns of `comparison`. Nothing if it shows others.
+std::optional<absl::Time> ShownSince(const Comment& comment,
+                                     const v1::Comparison& comparison);
 
 // Says that the verdict got worse.
 std::string WorseningNote(const v1::Comparison& comparison,
-                          const std::string& link);
+                          const CommentContext& context);
 
 }  // namespace benchwatch::alerting
 

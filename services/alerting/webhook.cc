@@ -1,8 +1,5 @@
 #include "services/alerting/webhook.h"
 
-#include <openssl/evp.h>
-#include <openssl/hmac.h>
-
 #include <string>
 
 #include "absl/strings/escaping.h"
@@ -11,26 +8,9 @@
 #include "core/model/json.h"
 #include "core/model/status_macros.h"
 #include "services/alerting/incident_message.h"
+#include "services/runtime/secrets.h"
 
 namespace benchwatch::alerting {
-namespace {
-
-absl::StatusOr<std::string> SignWithHmac(const std::string& key,
-                                         const std::string& text) {
-  std::string signature(EVP_MAX_MD_SIZE, '\0');
-  unsigned int size = 0;
-  if (HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()),
-           reinterpret_cast<const unsigned char*>(text.data()), text.size(),
-           reinterpret_cast<unsigned char*>(signature.data()),
-           &size) == nullptr) {
-    return absl::InternalError(
-        "OpenSSL could not sign the request; check that its configuration "
-        "allows HMAC-SHA256");
-  }
-  return absl::Base64Escape(signature.substr(0, size));
-}
-
-}  // namespace
 
 absl::Status SendToWebhook(Sender& sender,
                            const v1::Notification& notification) {
@@ -46,19 +26,21 @@ absl::Status SendToWebhook(Sender& sender,
   if (!destination.signing_key.empty()) {
     ASSIGN_OR_RETURN(
         const std::string signature,
-        SignWithHmac(destination.signing_key,
-                     absl::StrCat(id, ".", now, ".", request.body)));
-    request.headers.push_back("Webhook-Signature: v1," + signature);
+        runtime::SignWithHmac(destination.signing_key,
+                              absl::StrCat(id, ".", now, ".", request.body)));
+    request.headers.push_back("Webhook-Signature: v1," +
+                              absl::Base64Escape(signature));
   }
   ASSIGN_OR_RETURN(const HttpResponse response, sender.Send(request));
   return sender.Check(response, "call the webhook");
 }
 
-absl::Status SendToSlack(Sender& sender, const v1::Notification& notification) {
+absl::Status SendToSlack(Sender& sender, const v1::Notification& notification,
+                         const report::ForgeLinks& links) {
   ASSIGN_OR_RETURN(const HttpResponse response,
                    sender.Send({.method = "POST",
                                 .url = sender.destination().url,
-                                .body = SlackMessage(notification)}));
+                                .body = SlackMessage(notification, links)}));
   // Slack answers with a word such as "no_service". A longer answer is not
   // shown, as it could quote the URL, which is a secret.
   const bool is_word = response.body.find_first_not_of(

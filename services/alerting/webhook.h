@@ -4,6 +4,7 @@
 
 #include "absl/status/status.h"
 #include "benchwatch/v1/alerting.pb.h"
+#include "core/report/forge_links.h"
 #include "services/alerting/sender.h"
 
 namespace benchwatch::alerting {
@@ -12,7 +13,8 @@ namespace benchwatch::alerting {
 absl::Status SendToWebhook(Sender& sender,
                            const v1::Notification& notification);
 
-absl::Status SendToSlack(Sender& sender, const v1::Notification& notification);
+absl::Status SendToSlack(Sender& sender, const v1::Notification& notification,
+                         const report::ForgeLinks& links);
 
 }  // namespace benchwatch::alerting
 

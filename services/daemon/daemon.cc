@@ -220,6 +220,7 @@ absl::Status Daemon::ServeHttp() {
     services.emplace_back(entry.full_name);
   routes_ = pages::MakeRoutes(runtime_);
   routes_.push_back(http_api::MakeApiRoute(runtime_, services));
+  routes_.push_back(webhooks_.MakeRoute());
   std::ranges::move(runtime::MakeMonitoringRoutes(runtime_),
                     std::back_inserter(routes_));
   std::ranges::move(setup::MakeClientRoutes(runtime_.config),
@@ -260,6 +261,7 @@ void Daemon::Heartbeat() {
   }
   database_up_ = status.ok();
   SetHealth(database_up_);
+  if (database_up_) webhooks_.CatchUp();
 }
 
 void Daemon::SetHealth(bool serving) {

@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "grpcpp/server.h"
+#include "services/alerting/replies/receiver.h"
 #include "services/runtime/authorizing_proxy.h"
 #include "services/runtime/config.h"
 #include "services/runtime/grpc_server.h"
@@ -36,7 +37,7 @@ class Daemon {
 
   // Call about once a second: tells the other processes that this one lives,
   // and health checks whether the database does. Takes up a renewed
-  // certificate.
+  // certificate, and looks for replies that an outage may have hidden.
   void Heartbeat();
 
  private:
@@ -55,6 +56,7 @@ class Daemon {
   absl::Status certificate_status_;
   runtime::Services services_;
   runtime::AuthorizingProxy proxy_{runtime_};
+  alerting::WebhookReceiver webhooks_{runtime_};
   // The full names of those that are not forwarded.
   std::vector<std::string> own_services_;
   std::vector<runtime::HttpRoute> routes_;

@@ -161,6 +161,9 @@ absl::StatusOr<Config> ResolveConfig(Config flags,
   ASSIGN_OR_RETURN(
       config.metrics_token,
       ReadOwnToken(config.metrics_token_file, "BENCHWATCH_METRICS_TOKEN"));
+  ASSIGN_OR_RETURN(
+      config.webhook_secret,
+      ReadOwnToken(config.webhook_secret_file, "BENCHWATCH_WEBHOOK_SECRET"));
   if (config.data_dir.empty()) config.data_dir = DefaultDataDir();
   if (config.client_dir.empty()) {
     config.client_dir = InstallPrefix() / "share/benchwatch/client";

@@ -1,22 +1,24 @@
 #include "services/http_api/results_route.h"
 
+#include <algorithm>
 #include <cstdint>
+#include <sstream>
 #include <string>
 #include <utility>
 #include <vector>
-#include <sstream>
-#include <algorithm>
 
 #include "absl/strings/str_cat.h"
 #include "api/client/verdict.h"
 #include "benchwatch/v1/http.pb.h"
 #include "core/formats/read.h"
+#include "core/formats/results_joiner.h"
 #include "core/formats/syntax/decoder.h"
 #include "core/model/json.h"
 #include "core/model/reason.h"
 #include "core/model/request_id.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
+#include "core/report/comparison_markdown.h"
 #include "core/report/comparison_view.h"
 #include "core/report/markdown.h"
 #include "core/report/runs.h"
@@ -28,9 +30,8 @@
 #include "core/submit/stamp.h"
 #include "core/submit/step_flags.h"
 #include "services/http_api/body.h"
-#include "services/http_api/parameters.h"
 #include "services/http_api/multipart.h"
-#include "core/formats/results_joiner.h"
+#include "services/http_api/parameters.h"
 
 namespace benchwatch::http_api {
 namespace {
@@ -113,8 +114,8 @@ absl::StatusOr<v1::Run> ContextFrom(const submit::Overrides& said) {
   return run;
 }
 
-// `size` plus the size of the text, which is what parsing takes memory for. A file that
-// cannot be decoded is left for the reader to refuse.
+// `size` plus the size of the text, which is what parsing takes memory for. A
+// file that cannot be decoded is left for the reader to refuse.
 absl::StatusOr<int64_t> UnpackedSize(std::istream& file, int64_t size = 0) {
   absl::Status fits;
   formats::Decode(file, [&](absl::string_view text) {

@@ -40,6 +40,11 @@ bool EditTask(const TaskEdits& edits, storage::QueuedTask& task) {
           return edits.keeps_pull_request(request.pull_request());
         });
   }
+  if (absl::StartsWith(task.subject, runtime::kReplySubject)) {
+    return EditPayload<v1::ReplyTask>(task, edits.project, [&](auto& reply) {
+      return edits.keeps_pull_request(reply.pull_request());
+    });
+  }
   return EditPayload<v1::Notification>(
       task, edits.project, [&](auto& notification) {
         return edits.incident(*notification.mutable_incident());

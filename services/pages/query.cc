@@ -102,7 +102,11 @@ absl::StatusOr<v1::CompareRequest> ReadComparisonQuery(
   ASSIGN_OR_RETURN(
       const int64_t run,
       QueryNumber(request, "run", std::numeric_limits<int64_t>::max()));
-  const std::string head = QueryText(request, "head");
+  // A form's text may have been pasted with spaces around it.
+  const auto typed = [&request](const char* name) {
+    return std::string(absl::StripAsciiWhitespace(QueryText(request, name)));
+  };
+  const std::string head = typed("head");
   if ((run > 0) == (pull_request > 0 || !head.empty())) {
     return absl::InvalidArgumentError(
         "Choose one thing to compare: a pull request (pr=NUMBER), a commit "
@@ -117,7 +121,8 @@ absl::StatusOr<v1::CompareRequest> ReadComparisonQuery(
   } else {
     compare.set_head_revision(head);
   }
-  compare.set_base_revision(QueryText(request, "base"));
+  compare.set_base_revision(typed("base"));
+  compare.set_suite(QueryText(request, "suite"));
   compare.set_environment(QueryText(request, "environment"));
   return compare;
 }

@@ -11,6 +11,7 @@
 #include "api/pages/api_source.h"
 #include "core/html/forms.h"
 #include "core/html/layout.h"
+#include "core/html/pages/compare_form.h"
 #include "core/html/pages/comparison_page.h"
 #include "core/html/pages/incident_page.h"
 #include "core/html/style.h"
@@ -20,6 +21,7 @@
 #include "core/model/text.h"
 #include "core/pages/commit_loader.h"
 #include "core/pages/loader.h"
+#include "services/pages/badge_route.h"
 #include "services/pages/forms.h"
 #include "services/pages/query.h"
 #include "services/pages/run_pages.h"
@@ -157,6 +159,13 @@ Answer AnswerSeries(const HttpRequest& request, const html::Site& site,
                    LoadSeries(source, std::move(list)));
   histories.commits = points.point_limit();
   return html::SeriesPage(site, histories);
+}
+
+Answer AnswerCompareForm(const HttpRequest& /*request*/, const html::Site& site,
+                         ApiSource& source) {
+  ASSIGN_OR_RETURN(const auto branches, source.Call<v1::ListBranchesResponse>(
+                                            v1::ListBranchesRequest()));
+  return html::CompareFormPage(site, branches);
 }
 
 Answer AnswerComparison(const HttpRequest& request, const html::Site& site,
@@ -311,6 +320,8 @@ std::vector<runtime::HttpRoute> MakeRoutes(runtime::Runtime& runtime) {
   return {MakeRoute(runtime, "/", AnswerProjects),
           MakeRoute(runtime, "/project", AnswerProject),
           MakeRoute(runtime, "/incident", AnswerIncident),
+          MakeRoute(runtime, "/compare", AnswerCompareForm),
+          MakeBadgeRoute(runtime),
           MakeRoute(runtime, "/series", AnswerSeries),
           MakeRoute(runtime, "/run", AnswerRun),
           MakeRoute(runtime, "/commits", AnswerCommits),

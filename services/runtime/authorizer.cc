@@ -15,11 +15,6 @@
 namespace benchwatch::runtime {
 namespace {
 
-// Comparing hashes tells nothing through its timing.
-bool IsSecret(const std::string& given, const std::string& known) {
-  return !known.empty() && HashSecret(given) == HashSecret(known);
-}
-
 absl::Status TokenNeeded(absl::string_view message) {
   return model::WithReason(absl::UnauthenticatedError(message), "TOKEN_NEEDED");
 }

@@ -52,6 +52,13 @@ absl::StatusOr<grpc::ByteBuffer> ReadFirstRequest(const Identity& identity,
       "split a large upload into parts");
 }
 
+storage::FairPool& PoolOfCall(const MethodRules& rules, CallLimits& limits) {
+  if (rules.takes_stream) return limits.uploads;
+  const bool is_large_read =
+      rules.needs == v1::RIGHT_READ && rules.request_limit.mebibytes > 1;
+  return is_large_read ? limits.large_reads : limits.others;
+}
+
 // Forwards all requests, starting with `message`, and then all responses. No
 // method of the API responds before its last request.
 absl::Status ForwardMessages(const MethodRules& rules,
@@ -151,8 +158,7 @@ absl::Status AuthorizingProxy::AuthorizeAndForward(const Route& route,
   RETURN_IF_ERROR(RequireRequestFits(rules.request_limit, first));
   ASSIGN_OR_RETURN(const std::string project, ProjectOfRequest(first));
   RETURN_IF_ERROR(authorizer.Require(identity, rules.needs, project));
-  storage::FairPool::Share slot(
-      rules.takes_stream ? limits.uploads : limits.others, project);
+  storage::FairPool::Share slot(PoolOfCall(rules, limits), project);
   // A service's calls are bounded by its workers, or by its own proxy.
   if (identity.right != v1::RIGHT_SERVICE) RETURN_IF_ERROR(slot.TryResize(1));
 

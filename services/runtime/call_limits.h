@@ -14,6 +14,9 @@ struct CallLimits {
   // gRPC buffers 2 MiB for each that waits, and has 256 MiB for all calls.
   storage::FairPool uploads{
       {.capacity = 64, .busy_message = "too many uploads are waiting"}};
+  // A reader, who may have no token, sends runs that take memory to parse.
+  storage::FairPool large_reads{
+      {.capacity = 8, .busy_message = "too many files are being compared"}};
   storage::FairPool others{
       {.capacity = 256, .busy_message = "too many calls are waiting"}};
 };

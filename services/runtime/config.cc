@@ -48,6 +48,9 @@ constexpr TextSetting kTextSettings[] = {
      "also BENCHWATCH_OPERATOR_TOKEN"},
     {"metrics_token_file", &Config::metrics_token_file, "FILE",
      "Holds a secret for /metrics alone; also BENCHWATCH_METRICS_TOKEN"},
+    {"webhook_secret_file", &Config::webhook_secret_file, "FILE",
+     "Holds the secret of the forges' webhooks, which turns on\nreplies; also "
+     "BENCHWATCH_WEBHOOK_SECRET"},
 };
 
 // Reads a table whose keys are all whole numbers in one range.
@@ -92,7 +95,7 @@ absl::Status ParseConfig(const std::string& text, Config& config) {
   RETURN_IF_ERROR(
       ReadCounts(root.Child("retention"), 0, 36'500,
                  {{"sample_days", &config.retention.sample_days},
-{"profile_days", &config.retention.profile_days},
+                  {"profile_days", &config.retention.profile_days},
                   {"pull_request_days", &config.retention.pull_request_days}}));
   ASSIGN_OR_RETURN(config.destinations,
                    ReadDestinations(root.Children("notify")));

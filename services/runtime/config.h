@@ -51,9 +51,11 @@ struct Config {
   std::string tls_peer_name;
   std::string operator_token_file;
   std::string metrics_token_file;
+  std::string webhook_secret_file;
   // From those files, or from variables.
   std::string operator_token;
   std::string metrics_token;
+  std::string webhook_secret;
   bool allow_anonymous = false;
   Limits limits;
   Retention retention;

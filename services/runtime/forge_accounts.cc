@@ -15,18 +15,28 @@
 namespace benchwatch::runtime {
 namespace {
 
-std::string UsualIssuer(const Destination& forge) {
+std::string IssuerOfGitHub(const Destination& forge) {
   absl::string_view root = forge.url;
-  if (forge.kind == Destination::kGitLab) {
-    return std::string(absl::StripSuffix(root, "/api/v4"));
-  }
-  if (forge.kind != Destination::kGitHub) return "";
   if (absl::ConsumeSuffix(&root, "/api/v3"))
     return absl::StrCat(root, "/_services/token");
   const std::string host = forge.Host();
   if (host == "github.com")
     return "https://token.actions.githubusercontent.com";
   return host.ends_with(".ghe.com") ? "https://token.actions." + host : "";
+}
+
+std::string UsualIssuer(const Destination& forge) {
+  switch (forge.kind) {
+    case Destination::kGitHub:
+      return IssuerOfGitHub(forge);
+    case Destination::kGitLab:
+      return std::string(absl::StripSuffix(forge.url, "/api/v4"));
+    case Destination::kGitea:
+    case Destination::kWebhook:
+    case Destination::kSlack:
+      break;
+  }
+  return "";
 }
 
 absl::StatusOr<ForgeAccount> ReadForgeAccount(toml::Table& table) {

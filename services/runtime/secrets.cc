@@ -1,5 +1,7 @@
 #include "services/runtime/secrets.h"
 
+#include <openssl/evp.h>
+#include <openssl/hmac.h>
 #include <openssl/rand.h>
 
 #include <algorithm>
@@ -16,6 +18,25 @@
 #include "core/model/text_file.h"
 
 namespace benchwatch::runtime {
+
+bool IsSecret(absl::string_view given, absl::string_view known) {
+  return !known.empty() && HashSecret(given) == HashSecret(known);
+}
+
+absl::StatusOr<std::string> SignWithHmac(absl::string_view key,
+                                         absl::string_view text) {
+  std::string signature(EVP_MAX_MD_SIZE, '\0');
+  unsigned int size = 0;
+  if (HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()),
+           reinterpret_cast<const unsigned char*>(text.data()), text.size(),
+           reinterpret_cast<unsigned char*>(signature.data()),
+           &size) == nullptr) {
+    return absl::InternalError(
+        "OpenSSL could not sign the request; check that its configuration "
+        "allows HMAC-SHA256");
+  }
+  return signature.substr(0, size);
+}
 
 absl::StatusOr<std::string> CheckSecret(std::string secret,
                                         const std::string& source) {

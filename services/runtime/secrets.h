@@ -17,6 +17,14 @@ absl::StatusOr<std::string> MakeSecret();
 // need a salt or a slow hash.
 std::string HashSecret(absl::string_view secret);
 
+// Whether `given` is the secret `known`, which is not empty. Its timing tells
+// nothing of that secret.
+bool IsSecret(absl::string_view given, absl::string_view known);
+
+// The 32 bytes of the HMAC-SHA256.
+absl::StatusOr<std::string> SignWithHmac(absl::string_view key,
+                                         absl::string_view text);
+
 // The secret is one word of ASCII; space around it is dropped. `source` names
 // it in an error.
 absl::StatusOr<std::string> CheckSecret(std::string secret,

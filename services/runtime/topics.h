@@ -10,13 +10,15 @@ inline constexpr char kAnalyzeTopic[] = "analyze";
 inline constexpr char kAnnounceTopic[] = "announce";
 // The same for a pull request: an AnnouncePullRequestRequest.
 inline constexpr char kReviewTopic[] = "review";
-// From alerting to the destination that names the lane: a Notification, or
-// for a pull request an AnnouncePullRequestRequest.
+// From alerting to the destination that names the lane: a Notification,
+// unless the subject is one of those below.
 inline constexpr char kDeliverTopic[] = "deliver";
 
 // How the subject of a delivery about a pull request begins. Its payload is an
 // AnnouncePullRequestRequest, where an incident's is a Notification.
 inline constexpr char kPullRequestSubject[] = "pull request ";
+// The same for one that answers replies. Its payload is a ReplyTask.
+inline constexpr char kReplySubject[] = "reply ";
 
 }  // namespace benchwatch::runtime
 

@@ -10,6 +10,7 @@
 #include "core/model/unicode.h"
 #include "core/pages/incident_queue.h"
 #include "core/query/attribution.h"
+#include "core/query/lineage.h"
 #include "services/runtime/rpc.h"
 #include "storage/findings/analyses.h"
 #include "storage/findings/findings.h"
@@ -91,11 +92,23 @@ absl::Status ListFindings(storage::Database& database,
                           const v1::ListFindingsRequest& request,
                           v1::ListFindingsResponse* response) {
   ASSIGN_OR_RETURN(const auto paging, runtime::Paging::Of(request));
+  int since = -1;
+  if (!request.since_revision().empty()) {
+    const auto find = [&](storage::PostgresStore& store) -> absl::Status {
+      ASSIGN_OR_RETURN(
+          since, query::FindSharedPosition(store.index(), request.branch(),
+                                           request.since_revision()));
+      return absl::OkStatus();
+    };
+    RETURN_IF_ERROR(runtime::ReadStore(database, request.project(), find));
+  }
   const auto read = [&](storage::Transaction& transaction,
                         const storage::Branch& branch) -> absl::Status {
     storage::FindingFilter filter{
         .benchmark = model::ToNfc(request.benchmark()),
         .environment = request.environment(),
+        .suite = model::ToNfc(request.suite()),
+        .after_position = since,
         .from = paging.from(),
         .limit = paging.size()};
     if (request.incident_id() != 0) {

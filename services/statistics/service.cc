@@ -4,15 +4,27 @@
 
 #include "benchwatch/v1/alerting.pb.h"
 #include "benchwatch/v1/statistics.grpc.pb.h"
+#include "core/query/compare_runs.h"
 #include "services/runtime/rpc.h"
 #include "services/runtime/topics.h"
 #include "services/statistics/analyze.h"
+#include "services/statistics/forge_names.h"
 #include "services/statistics/queries.h"
+#include "storage/runs/postgres_store.h"
 
 namespace benchwatch::statistics {
 namespace {
 
 using ::benchwatch::runtime::Answer;
+
+// Streams the comparison that `whole` holds.
+template <typename Response>
+absl::Status WriteComparison(grpc::ServerWriter<Response>* writer,
+                             Response whole) {
+  return runtime::WriteInParts(writer, std::move(whole), [](Response& part) {
+    return part.mutable_comparison()->mutable_rows();
+  });
+}
 
 class StatisticsService final : public v1::StatisticsService::Service {
  public:
@@ -42,22 +54,51 @@ class StatisticsService final : public v1::StatisticsService::Service {
       grpc::ServerContext* context, const v1::CompareRequest* request,
       grpc::ServerWriter<v1::CompareResponse>* writer) override {
     v1::CompareResponse whole;
-    absl::Status status = statistics::Compare(runtime_.database, *request, {},
-                                              whole.mutable_comparison());
-    if (status.ok()) {
-      status = runtime::WriteInParts(
-          writer, std::move(whole), [](v1::CompareResponse& part) {
-            return part.mutable_comparison()->mutable_rows();
-          });
-    }
+    v1::CompareRequest question = *request;
+    absl::Status status = AskWithForgeNames(
+        runtime_, question.project(),
+        {question.has_head_revision() ? question.mutable_head_revision()
+                                      : nullptr,
+         question.mutable_base_revision()},
+        [&] {
+          return statistics::Compare(runtime_.database, question, {},
+                                     whole.mutable_comparison());
+        });
+    query::NameBaseOfRegains(request->base_revision(),
+                             *whole.mutable_comparison());
+    if (status.ok()) status = WriteComparison(writer, std::move(whole));
+    return Answer(context, status);
+  }
+
+  grpc::Status CompareRuns(
+      grpc::ServerContext* context, const v1::CompareRunsRequest* request,
+      grpc::ServerWriter<v1::CompareRunsResponse>* writer) override {
+    v1::CompareRunsResponse whole;
+    v1::CompareRunsRequest question = *request;
+    const auto read = [&](storage::PostgresStore& store) -> absl::Status {
+      ASSIGN_OR_RETURN(*whole.mutable_comparison(),
+                       query::CompareRuns(store, question));
+      return absl::OkStatus();
+    };
+    absl::Status status = AskWithForgeNames(
+        runtime_, question.project(), {question.mutable_base_revision()}, [&] {
+          return runtime::ReadStore(runtime_.database, question.project(),
+                                    read);
+        });
+    if (status.ok()) status = WriteComparison(writer, std::move(whole));
     return Answer(context, status);
   }
 
   grpc::Status ListFindings(grpc::ServerContext* context,
                             const v1::ListFindingsRequest* request,
                             v1::ListFindingsResponse* response) override {
-    return Answer(context, statistics::ListFindings(runtime_.database, *request,
-                                                    response));
+    v1::ListFindingsRequest question = *request;
+    return Answer(
+        context, AskWithForgeNames(runtime_, question.project(),
+                                   {question.mutable_since_revision()}, [&] {
+                                     return statistics::ListFindings(
+                                         runtime_.database, question, response);
+                                   }));
   }
 
   grpc::Status ListIncidents(grpc::ServerContext* context,

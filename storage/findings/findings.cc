@@ -10,7 +10,7 @@
 namespace benchwatch::storage {
 namespace {
 
-// Further parameters start at $7.
+// Further parameters start at $9.
 absl::StatusOr<Rows> SelectFindings(Transaction& transaction,
                                     const Branch& branch,
                                     const FindingFilter& filter,
@@ -19,11 +19,13 @@ absl::StatusOr<Rows> SelectFindings(Transaction& transaction,
                                     std::initializer_list<Value> more = {}) {
   std::vector<Value> parameters = {branch.project_id,  filter.benchmark,
                                    branch.name,        filter.withdrawn,
-                                   filter.environment, filter.incident_id};
+                                   filter.environment, filter.incident_id,
+                                   filter.suite,       filter.after_position};
   parameters.insert(parameters.end(), more);
   return transaction.Query(absl::StrCat("SELECT ", columns, R"( FROM findings
       WHERE project_id = $1 AND branch = $3 AND withdrawn = $4
         AND ($5 = '' OR environment = $5)
+        AND ($7 = '' OR suite = $7) AND position > $8
         AND ($6::bigint IS NULL OR incident_id = $6) AND )",
                                         kMatchesBenchmark, clauses),
                            parameters);
@@ -95,8 +97,8 @@ absl::StatusOr<Page<v1::Finding>> ListFindings(Transaction& transaction,
   ASSIGN_OR_RETURN(
       const Rows rows,
       SelectFindings(transaction, branch, filter, "position, id, body", R"(
-          AND position <= $7 AND (position < $7 OR id >= $8)
-          ORDER BY position DESC, id LIMIT $9::integer + 1)",
+          AND position <= $9 AND (position < $9 OR id >= $10)
+          ORDER BY position DESC, id LIMIT $11::integer + 1)",
                      {from.position, from.id, filter.limit}));
   return ReadPage<v1::Finding>(rows, filter.limit);
 }

@@ -48,6 +48,9 @@ struct FindingFilter {
   // As in ListFindingsRequest.
   std::string benchmark;
   std::string environment;
+  std::string suite;
+  // Of a commit among the branch's first parents.
+  int after_position = -1;
   std::optional<int64_t> incident_id;
   std::optional<Cursor> from;
   std::optional<int> limit;

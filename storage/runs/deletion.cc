@@ -13,6 +13,7 @@ constexpr const char* kPointTables[] = {"samples", "measurements"};
 constexpr const char* kProjectTables[] = {
     "outbox",           "announcements",
     "bindings",         "forge_comments",
+    "forge_replies",    "forge_webhooks",
     "forge_verdicts",   "reviewed_settings",
     "triage",           "findings",
     "incident_states",  "incidents",

@@ -183,12 +183,17 @@ class Bench:
         self.await_analysis()
         self.postgres.sql(self.url, "VACUUM ANALYZE")
         name = "op0" + (f"_{self.shape.commits}" if self.shape.new_names else "")
+        own = self.write("own.json", [make_run(self.shape, self.shape.commits + 1, 0)])
         actions = {
             "history": lambda: run("history"),
             "history NAME": lambda: run("history", name),
             "findings": lambda: run("findings"),
             "triage": lambda: run("triage"),
             "runs": lambda: run("runs"),
+            "findings --since": lambda: run("findings", "--since", "c3", "--output", "markdown"),
+            "compare --base": lambda: run("compare", "--base", "c3", "--head", "main"),
+            "compare FILE": lambda: run("compare", own),
+            "page /badge.svg": lambda: page("/badge.svg?"),
             "compare --head": lambda: run("compare", "--head", "main"),
             "top": lambda: run("top", "--environment", "e0"),
             "matrix": lambda: run("matrix", "--by", "size", "--environment", "e0"),

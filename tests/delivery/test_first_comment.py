@@ -143,7 +143,8 @@ def test_four_steps_lead_to_a_comment_and_two_to_the_next(machine, gitea):
         git(clone, "push", "-q", "origin", "topic")
         pull = {"title": "Rewrite the parser", "head": "topic", "base": "main"}
         wait_for(lambda a=api, p=pull: gitea.attempt("POST", f"{a}/pulls", **p), "the branch")
-        assert not runner.run(WORKFLOW, "topic", pull=1), runner.log
+        # The status fails, and not the job.
+        assert runner.run(WORKFLOW, "topic", pull=1), runner.log
         status = f"benchwatch/{repository}"
         wait_for(lambda s=status: statuses().get(s) == "failure", f"the status\n{runner.log}")
         (comment,) = wait_for(
@@ -154,6 +155,7 @@ def test_four_steps_lead_to_a_comment_and_two_to_the_next(machine, gitea):
         doctor = re.search(r"benchwatch doctor .*", shown)[0]
         report = machine.run(f"BENCHWATCH_TOKEN={secret} {doctor}", cwd=clone)
         assert len(re.findall(r"^\w+ +ok ", report, re.M)) == 11, report
+        assert "bind --webhook" in " ".join(report.split())
 
     # Gitea's artifacts need a version that actionlint knows GitHub to have dropped.
     lint = [need("actionlint"), "-ignore", 'upload-artifact@v3" action is too old', WORKFLOW]

@@ -5,9 +5,12 @@ from urllib.parse import urlsplit
 import pytest
 from github_description import validate_request
 from harness import wait_for
+from loopback import free_port
 from posting import levels, post
 from servers import Server, drain
 from stand_ins import TOKEN, GitHub, GitLab
+
+WEBHOOK_SECRET = "for-all-repositories-at-once"
 
 
 class Site:
@@ -15,15 +18,21 @@ class Site:
 
     def __init__(self, postgres, folder):
         self.postgres, self.folder, self.url = postgres, folder, postgres.new_database()
-        self.servers = []
+        self.servers, self.http = [], None
 
-    def start(self, config, **variables):
+    def start(self, config, *more_flags, **variables):
         path = self.folder / "benchwatchd.toml"
         path.write_text(config)
-        flags = ("--database", self.url, "--config", path)
+        flags = ("--database", self.url, "--config", path, *more_flags)
         self.server = Server(self.folder, *flags, env={"FORGE_TOKEN": TOKEN} | variables)
         self.servers.append(self.server)
         self.client = self.server.client(self.folder)
+
+    def start_for_replies(self, config, **variables):
+        """On one port, however often it is started, and with a secret for webhooks."""
+        self.http = self.http or f"127.0.0.1:{free_port()}"
+        flags = ("--http", self.http, "--public-url", f"http://{self.http}/")
+        self.start(config, *flags, BENCHWATCH_WEBHOOK_SECRET=WEBHOOK_SECRET, **variables)
 
     def start_with_history(self, config, **variables):
         self.start(config, **variables)
@@ -61,6 +70,7 @@ def site(postgres, tmp_path):
         server.stop()
         log = server.log_path.read_text()
         assert TOKEN not in log
+        assert WEBHOOK_SECRET not in log
         assert "secret-path" not in log
     # Files are deleted much faster before they have reached the disk.
     postgres.sql(postgres.url("postgres"), f"DROP DATABASE {urlsplit(made.url).path[1:]} (FORCE)")

@@ -25,6 +25,8 @@ SQLITE_JOURNAL_MODE = WAL
 [security]
 INSTALL_LOCK = true
 PASSWORD_HASH_ALGO = pbkdf2_v1
+[webhook]
+ALLOWED_HOST_LIST = loopback
 [cron.update_checker]
 ENABLED = false
 """
@@ -45,7 +47,7 @@ class Gitea:
         self._run("migrate")
         self.token = self._add_user("developer", "all")
         self.bot_token = self._add_user("benchwatch", "write:issue,write:repository,read:user")
-        self._add_user("bystander", "read:user")
+        self.bystander_token = self._add_user("bystander", "write:issue")
         self._log = folder / "web.log"
         with self._log.open("w") as log:
             self.process = subprocess.Popen([*self._program, "web"], stdout=log, **self._options)
@@ -68,8 +70,8 @@ class Gitea:
             "GET", "/version"
         )
 
-    def call(self, method, path, **body):
-        headers = bearer(self.token) | {"Content-Type": "application/json"}
+    def call(self, method, path, token=None, **body):
+        headers = bearer(token or self.token) | {"Content-Type": "application/json"}
         data = json.dumps(body).encode() if body else None
         with open_url(f"{self.url}/api/v1{path}", headers, data=data, method=method) as response:
             text = response.read().decode()

@@ -34,6 +34,15 @@ def find_operation(api, request):
     raise jsonschema.ValidationError(f"there is no {request.method} {request.path}")
 
 
+def inlined(schema, api):
+    """The schema with each reference replaced by what it refers to."""
+    if not isinstance(schema, dict):
+        return schema
+    if "$ref" in schema:
+        return inlined(api["components"]["schemas"][schema["$ref"].split("/")[-1]], api)
+    return {key: inlined(value, api) for key, value in schema.items()}
+
+
 def check(value, schema):
     jsonschema.Draft4Validator(schema | {"additionalProperties": False}).validate(value)
 
@@ -60,4 +69,4 @@ def validate_request(request):
             media = request.headers.get("content-type")
             if media not in content:
                 raise jsonschema.ValidationError(f"the body cannot be {media}")
-            check(request.json, content[media]["schema"])
+            check(request.json, inlined(content[media]["schema"], api))

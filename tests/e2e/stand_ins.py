@@ -1,17 +1,19 @@
 """Stand-ins for GitHub, GitLab, Slack and webhooks, which keep their limits and fail on demand."""
 
+import hmac
 import json
 import re
 import time
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from urllib.parse import parse_qsl, unquote
 
-from loopback import Background
+from loopback import Background, answer_of
 
 TOKEN = "sesame-3f9a"
-US, SOMEONE = 11, 12
+US, SOMEONE, MAINTAINER = 11, 12, 13
 NO_COMMIT = "0" * 40
 
 
@@ -135,7 +137,14 @@ class Forge(StandIn):
         # The repositories that it can describe, by every name that leads to them.
         self.known = {self.repository: {"id": 3, "name": self.repository}}
         self.comments, self.statuses, self._ids = {}, [], count(2**32)
+        # Commits by full ref. `webhooks` is None if our account may not manage them.
+        self.refs, self.webhooks = {}, []
+        # Each write takes a second, so that their order shows in their times.
+        self._seconds = count(int(time.time()))
         super().__init__()
+
+    def _tick(self):
+        return f"{datetime.fromtimestamp(next(self._seconds), UTC):%FT%TZ}"
 
     def notify_table(self, **keys):
         usual = {"name": "forge", "repository": self.repository, "token_env": "FORGE_TOKEN"}
@@ -148,7 +157,19 @@ class Forge(StandIn):
     def add_comment(self, body, author=SOMEONE, number=7):
         key = next(self._ids)
         self.comments[key] = {"id": key, "body": body.strip(), "by": author, "on": int(number)}
+        self.comments[key] |= dict.fromkeys(("created_at", "updated_at"), self._tick())
         return self.comments[key]
+
+    def edit(self, key, body):
+        self.comments[key] |= {"body": body.strip(), "updated_at": self._tick()}
+
+    def report(self, comment, url, secret, new=True):
+        """Posts the comment's event as a webhook would, and returns the answer's status."""
+        event, headers = self.event(comment, new)
+        body = json.dumps(event).encode()
+        if secret is not None:
+            headers |= self.signature(body, secret)
+        return answer_of(url, headers, data=body)[0]
 
     def ours(self, number=7):
         """The texts of the token's own comments."""
@@ -199,8 +220,15 @@ class Forge(StandIn):
 
     def edit_comment(self, request, key):
         """As on the real ones, whoever may write may edit the comments of others."""
-        self.comments[int(key)]["body"] = request.json["body"].strip()
+        self.edit(int(key), request.json["body"])
         return self.get_comment(request, key)
+
+    def list_webhooks(self, _):
+        return (403, {}) if self.webhooks is None else (200, self.webhooks)
+
+    def post_webhook(self, request):
+        self.webhooks.append(request.json)
+        return 201, {"id": len(self.webhooks)}
 
 
 class GitHub(Forge):
@@ -215,12 +243,35 @@ class GitHub(Forge):
         r"POST /repos/team/engine/issues/(\d+)/comments": "post_comment",
         r"GET /repos/team/engine/issues/comments/(\d+)": "get_comment",
         r"PATCH /repos/team/engine/issues/comments/(\d+)": "edit_comment",
+        r"GET /repos/team/engine/collaborators/user(\d+)/permission": "get_rights",
+        "GET /repos/team/engine/commits": "list_commits",
+        "GET /repos/team/engine/hooks": "list_webhooks",
+        "POST /repos/team/engine/hooks": "post_webhook",
     }
     # With an app's token. Everyone else is then an app too.
     is_app = False
 
     def shown(self, comment):
-        return comment | {"user": {"id": comment["by"], "type": "Bot" if self.is_app else "User"}}
+        user = {"id": comment["by"], "login": f"user{comment['by']}"}
+        return comment | {"user": user | {"type": "Bot" if self.is_app else "User"}}
+
+    def event(self, comment, new):
+        return {
+            "action": "created" if new else "edited",
+            "repository": {"id": 3, "full_name": self.repository},
+            "issue": {"number": comment["on"], "pull_request": {"html_url": self.url}},
+            "comment": self.shown(comment),
+        }, {"X-GitHub-Event": "issue_comment"}
+
+    def signature(self, body, secret):
+        digest = hmac.digest(secret.encode(), body, "sha256").hex()
+        return {"X-Hub-Signature-256": f"sha256={digest}"}
+
+    def get_rights(self, _, user):
+        return 200, {"permission": "write" if int(user) in (US, MAINTAINER) else "read"}
+
+    def list_commits(self, request):
+        return 200, [{"sha": self.refs[request.query["sha"]]}]
 
     def get_user(self, request):
         if self.is_app:
@@ -259,13 +310,36 @@ class GitLab(Forge):
         rf"POST {_project}/merge_requests/(\d+)/notes": "post_comment",
         rf"GET {_project}/merge_requests/\d+/notes/(\d+)": "get_comment",
         rf"PUT {_project}/merge_requests/\d+/notes/(\d+)": "edit_comment",
+        rf"GET {_project}/members/all/(\d+)": "get_rights",
+        f"GET {_project}/repository/(tags|branches)/([^/]+)": "get_ref",
+        f"GET {_project}/hooks": "list_webhooks",
+        f"POST {_project}/hooks": "post_webhook",
     }
 
     # Replaces members of every merge request.
     details = {}
 
     def shown(self, comment):
-        return comment | {"author": {"id": comment["by"]}}
+        return comment | {"author": {"id": comment["by"], "username": f"user{comment['by']}"}}
+
+    def event(self, comment, new):
+        note = {"id": comment["id"], "note": comment["body"]}
+        return {
+            "object_kind": "note",
+            "project": {"id": 3, "path_with_namespace": self.repository},
+            "merge_request": {"id": 900, "iid": comment["on"]},
+            "object_attributes": note | {"action": "create" if new else "update"},
+        }, {"X-Gitlab-Event": "Note Hook"}
+
+    def signature(self, _, secret):
+        return {"X-Gitlab-Token": secret}
+
+    def get_rights(self, _, user):
+        return 200, {"access_level": {US: 30, MAINTAINER: 30, SOMEONE: 20}[int(user)]}
+
+    def get_ref(self, _, kind, name):
+        ref = f"refs/{kind.replace('branches', 'heads')}/{unquote(name)}"
+        return 200, {"commit": {"id": self.refs[ref]}}
 
     def get_pull(self, _, number):
         sha = self.heads[int(number)]

@@ -18,7 +18,8 @@ def test_a_flag_calls_its_value_by_one_name(client):
             values.setdefault(flag, set()).add(value)
     assert values["--pr"] == {"NUMBER"}
     # docs/cli.md tells of these.
-    assert {flag for flag in values if len(values[flag]) > 1} == {"--benchmark", "--by", "--limit"}
+    differing = {flag for flag in values if len(values[flag]) > 1}
+    assert differing == {"--benchmark", "--by", "--limit", "--since"}
 
 
 @pytest.mark.parametrize("command", ["runs", "tasks", "token", "triage"])

@@ -8,6 +8,7 @@ from harness import wait_for
 from posting import levels
 from profiles import profiled
 from pulls import named, pull_run
+from servers import drain
 
 pytest_plugins = ["alerting_fixtures"]
 pytestmark = pytest.mark.outside
@@ -23,7 +24,8 @@ HOSTILE_NAMES = [
 
 def assert_names_stay_text(gitea, comment):
     page = gitea.rendered(comment)
-    assert {element.tag for element in page.iter()}.isdisjoint({"img", "em", "strong", "span"})
+    table = page.find(".//table")
+    assert {element.tag for element in table.iter()}.isdisjoint({"img", "em", "strong", "span"})
     assert all("/commit/" in link.get("href") for link in page.iter("a"))
     rows = page.findall(".//tbody/tr")
     shown = {"".join(row.find(".//code").itertext()).replace("\u2060", "") for row in rows}
@@ -119,3 +121,59 @@ def test_repositories_are_bound_with_no_change_to_the_server(site, gitea):
     site.settle(*levels((20, 100)), pull_run(head, 100, number=1))
     assert len(gitea.comments()) == 1
     assert gitea.status(head) == ("benchwatch/second", "success")
+
+
+def test_a_maintainers_reply_turns_the_status_green_and_a_strangers_does_not(site, gitea):
+    table = f'[[forge]]\nkind = "gitea"\nurl = "{gitea.url}"\nowners = ["developer"]\n'
+    site.start_for_replies(table + 'token_env = "BOT"', BOT=gitea.bot_token)
+    gitea.call("POST", "/user/repos", name="engine", auto_init=True, default_branch="main")
+
+    def grant(name, permission):
+        gitea.call("PUT", f"{REPOSITORY}/collaborators/{name}", permission=permission)
+
+    # Only an admin may add a webhook, but the server needs no such right afterwards.
+    grant("benchwatch", "write")
+    assert "Secret: " in site.client.run("bind", "developer/engine", "--webhook").stdout
+    grant("benchwatch", "admin")
+    assert "has the webhook" in site.client.run("bind", "--webhook").stdout
+    grant("benchwatch", "write")
+    grant("bystander", "read")
+    head = gitea.commit("slow", new_branch="topic")
+    gitea.call("POST", f"{REPOSITORY}/pulls", title="Check the bounds", head="topic", base="main")
+    site.settle(*levels((20, 100)), pull_run(head, 200, number=1))
+    wait_for(lambda: "/benchwatch accept REASON" in gitea.comments()[0]["body"], "the offer")
+
+    def answer_to(token):
+        count = len(gitea.comments())
+        text = "/benchwatch accept it checks every bound"
+        gitea.call("POST", f"{REPOSITORY}/issues/1/comments", token, body=text)
+        (answer,) = wait_for(lambda: gitea.comments()[count + 1 :], "the answer")
+        drain(site.client)
+        return answer["body"]
+
+    assert "only those who may write" in answer_to(gitea.bystander_token)
+    assert gitea.status(head) == ("benchwatch/demo", "failure")
+    assert "**Accepted** for `developer`" in answer_to(gitea.token)
+    assert gitea.status(head) == ("benchwatch/demo", "success")
+
+    gitea.call("POST", f"{REPOSITORY}/tags", tag_name="rc/1", message="Annotated", target=head)
+    assert site.client.json("compare", "--head", "rc/1")["head_commit"] == head
+
+    # A team that only reads is among the assignees, so only an admin can tell it from writers.
+    gitea.call("POST", "/orgs", username="acme")
+    units = {"repo.code": "read", "repo.pulls": "read", "repo.issues": "read"}
+    team = gitea.call(
+        "POST", "/orgs/acme/teams", name="readers", permission="read", units_map=units
+    )
+    gitea.call("PUT", f"/teams/{team['id']}/members/bystander")
+    gitea.call("POST", f"{REPOSITORY}/transfer", new_owner="acme", team_ids=[team["id"]])
+    site.server.stop()
+    site.start_for_replies(
+        table.replace('"]', '", "acme"]') + 'token_env = "BOT"', BOT=gitea.bot_token
+    )
+    moved = "/repos/acme/engine"
+    for right, refusal in (("write", "an admin of it"), ("admin", "only those who may write")):
+        gitea.call("PUT", f"{moved}/collaborators/benchwatch", permission=right)
+        text = "/benchwatch accept as a reader"
+        gitea.call("POST", f"{moved}/issues/1/comments", gitea.bystander_token, body=text)
+        wait_for(lambda r=refusal: r in gitea.comments()[-1]["body"], refusal)

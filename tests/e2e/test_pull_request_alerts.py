@@ -23,7 +23,7 @@ def test_one_comment_follows_pushes_and_a_worse_verdict_adds_one_note(site, forg
     report, note = forge.ours()
     assert "### ✗ Regression" in report
     assert "head c" in report
-    assert report.endswith("(<http://127.0.0.1/bw/comparison?project=demo&pr=7&head=c>)")
+    assert "(<http://127.0.0.1/bw/comparison?project=demo&pr=7&head=c>)" in report
     assert "got worse** at `b`" in note
 
     push("d", 100)

@@ -93,7 +93,7 @@ def test_only_root_and_the_service_can_read_the_secrets(tmp_path, forge):
     init_server(etc, *forge_flags(forge))
     stats = {path.name: path.stat() for path in etc.iterdir()}
     assert stats.pop("benchwatchd.toml").st_mode & 0o777 == 0o604
-    assert [(s.st_mode & 0o777, s.st_uid, s.st_gid) for s in stats.values()] == [expected] * 4
+    assert [(s.st_mode & 0o777, s.st_uid, s.st_gid) for s in stats.values()] == [expected] * 5
 
 
 def test_the_operators_token_in_the_services_environment_stays_in_force(tmp_path):

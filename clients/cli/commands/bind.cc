@@ -5,6 +5,7 @@
 #include "benchwatch/v1/alerting.pb.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/session.h"
+#include "clients/setup/webhook.h"
 #include "core/model/status_macros.h"
 
 namespace benchwatch::cli {
@@ -29,6 +30,16 @@ void RenderBinding(const v1::CheckProjectResponse& project,
         NameWithHost(check.repository()), "."));
     if (check.writable()) {
       page.AddParagraph("The server can comment and set statuses there.");
+      page.AddParagraph(check.reply_problem().empty()
+                            ? "A reply can accept a slowdown."
+                            : absl::StrCat("No reply can accept a slowdown: ",
+                                           check.reply_problem(), "."));
+      if (check.hides_links()) {
+        page.AddParagraph(
+            "Comments have no link, as the repository is public and the "
+            "project "
+            "is not. `benchwatch token public` opens its pages.");
+      }
     } else {
       page.AddParagraph({absl::StrCat("The server cannot write there: ",
                                       check.problem(), "."),
@@ -48,7 +59,7 @@ class BindCommand : public Command {
   Manual Describe() const override {
     return {.name = "bind",
             .summary = "Choose the repository that gets a project's comments",
-            .usages = {"OWNER/NAME", "[--remove]"},
+            .usages = {"OWNER/NAME [--webhook]", "[--webhook]", "--remove"},
             .description =
                 "The server's settings must allow the owner, and no other "
                 "project may have the repository. "
@@ -58,6 +69,7 @@ class BindCommand : public Command {
             .examples = {{"Comment on this repository's pull requests",
                           "bind acme/engine"},
                          {"See where the comments go", "bind"},
+                         {"Let a reply accept a slowdown", "bind --webhook"},
                          {"Stop commenting", "bind --remove"}}};
   }
 
@@ -66,11 +78,14 @@ class BindCommand : public Command {
                   "The forge, such as github.com, if several allow that owner.",
                   &host_);
     flags.AddSwitch("--remove", "Remove the binding.", &remove_);
+    flags.AddSwitch("--webhook",
+                    "Add the webhook for replies, or show how to add it.",
+                    &webhook_);
   }
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
                                  Session& session) override {
-    if (arguments.size() > (remove_ ? 0U : 1U)) {
+    if (arguments.size() > (remove_ ? 0U : 1U) || (remove_ && webhook_)) {
       return absl::InvalidArgumentError(
           "expected `bind OWNER/NAME`, `bind --remove` or `bind`");
     }
@@ -83,6 +98,16 @@ class BindCommand : public Command {
       RETURN_IF_ERROR(
           server.Call<v1::BindRepositoryResponse>(request).status());
     }
+    if (webhook_) {
+      ASSIGN_OR_RETURN(
+          const auto webhook,
+          server.Call<v1::SetUpWebhookResponse>(v1::SetUpWebhookRequest()));
+      session.Answer(webhook, [&](report::Page& page) {
+        setup::RenderWebhook(webhook, !session.ClientOptions().ca_file.empty(),
+                             page);
+      });
+      return kExitOk;
+    }
     ASSIGN_OR_RETURN(const auto project, server.Call<v1::CheckProjectResponse>(
                                              v1::CheckProjectRequest()));
     session.Answer(project,
@@ -93,6 +118,7 @@ class BindCommand : public Command {
  private:
   std::string host_;
   bool remove_ = false;
+  bool webhook_ = false;
 };
 
 }  // namespace

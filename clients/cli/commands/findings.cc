@@ -2,17 +2,23 @@
 
 #include <algorithm>
 #include <map>
+#include <string>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "api/client/client.h"
+#include "clients/ci/git.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/flags/selection.h"
+#include "clients/cli/forge_links.h"
 #include "clients/cli/session.h"
 #include "core/model/keep_if.h"
 #include "core/model/status_macros.h"
+#include "core/model/text.h"
+#include "core/report/changes_csv.h"
 #include "core/report/numbers.h"
+#include "core/report/release_notes.h"
 #include "core/report/words.h"
 
 namespace benchwatch::cli {
@@ -75,12 +81,18 @@ class FindingsCommand : public Command {
         .examples = {{"The newest incidents on the default branch", "findings"},
                      {"One incident in full", "findings --incident 12"},
                      {"All that happened to some benchmarks",
-                      "findings BM_Sort --all"}}};
+                      "findings BM_Sort --all"},
+                     {"What changed since a release, for the release notes",
+                      "findings --since v1.9 --output markdown"}},
+        .other_outputs = {Output::kMarkdown, Output::kCsv}};
   }
 
   void AddFlags(Flags& flags) override {
     selection_.AddFlags(flags);
     flags.AddId("--incident ID", "Only this incident, in full.", &incident_id_);
+    flags.AddText("--since REV", "Only what changed after this commit or tag.",
+                  &since_);
+    flags.AddText("--suite NAME", "Only this suite.", &suite_);
   }
 
   absl::StatusOr<ExitStatus> Run(const Arguments& arguments,
@@ -103,15 +115,7 @@ class FindingsCommand : public Command {
       KeepChosen(chosen, list);
     }
     if (list.findings().empty()) RETURN_IF_ERROR(RequireChoice(server));
-    session.Answer(list, [&](report::Page& page) {
-      const std::string scope = report::JoinFacts(
-          {"project " + server.options().project, "branch " + list.branch(),
-           incident_id_ > 0 ? absl::StrCat("only incident ", incident_id_)
-                            : ""});
-      report::FindingsStyle style = selection_.Style(scope);
-      style.all |= incident_id_ > 0;
-      report::RenderFindings(chosen, style, page);
-    });
+    Print(list, chosen, server, session);
     if (const int pending = list.pending_run_count(); pending > 0) {
       session.console().Warn(
           absl::StrCat(report::FormatCount(pending, "run"),
@@ -123,13 +127,47 @@ class FindingsCommand : public Command {
   }
 
  private:
+  void Print(const v1::ListFindingsResponse& list, const v1::Detection& chosen,
+             client::Client& server, Session& session) const {
+    report::FindingsStyle style = selection_.Style(report::JoinFacts(
+        {"project " + server.options().project, "branch " + list.branch(),
+         since_.empty() ? "" : "since " + since_,
+         suite_.empty() ? "" : "only the suite " + suite_,
+         incident_id_ > 0 ? absl::StrCat("only incident ", incident_id_)
+                          : ""}));
+    style.all |= incident_id_ > 0;
+    style.filtered |= !since_.empty() || !suite_.empty();
+    if (session.output() == Output::kMarkdown) {
+      session.console().Print(
+          report::FindingsMarkdown(chosen, style, FetchForgeLinks(server)));
+    } else if (session.output() == Output::kCsv) {
+      session.console().Print(report::FindingsCsv(chosen));
+    } else {
+      session.Answer(list, [&](report::Page& page) {
+        report::RenderFindings(chosen, style, page);
+      });
+    }
+  }
+
   // The server knows neither whole names nor commits as filters.
   bool FiltersHere() const {
     return !selection_.benchmark.empty() || !selection_.commit.empty();
   }
 
   absl::StatusOr<v1::ListFindingsResponse> Fetch(client::Client& server) const {
+    absl::StatusOr<v1::ListFindingsResponse> as_named =
+        FetchSince(since_, server);
+    if (since_.empty() || !absl::IsNotFound(as_named.status())) return as_named;
+    // The checkout may know a name that the server does not.
+    const auto commit = ci::Git(".", ci::ProcessVariables()).Resolve(since_);
+    return commit ? FetchSince(*commit, server) : as_named;
+  }
+
+  absl::StatusOr<v1::ListFindingsResponse> FetchSince(
+      const std::string& since, client::Client& server) const {
     v1::ListFindingsRequest request;
+    request.set_since_revision(since);
+    request.set_suite(suite_);
     request.set_branch(selection_.branch);
     request.set_environment(selection_.environment);
     request.set_incident_id(incident_id_);
@@ -148,19 +186,28 @@ class FindingsCommand : public Command {
       request.set_commit(selection_.commit);
       RETURN_IF_ERROR(server.ListRuns(request, 1).status());
     }
-    if (selection_.benchmark.empty() && selection_.environment.empty())
+    if (selection_.benchmark.empty() && selection_.environment.empty() &&
+        suite_.empty())
       return absl::OkStatus();
     v1::ListHistoriesRequest request;
     request.set_branch(selection_.branch);
     request.set_environment(selection_.environment);
+    if (!suite_.empty()) request.set_suite(suite_);
     request.set_point_limit(1);
     ASSIGN_OR_RETURN(const v1::ListHistoriesResponse known,
                      server.ListHistories(request));
+    if (known.series().empty() && !suite_.empty()) {
+      return absl::NotFoundError(absl::StrCat(
+          "there is no suite ", model::Quote(suite_),
+          "\n`benchwatch history` lists the benchmarks with their suites."));
+    }
     return selection_.RequireSeries(known.series());
   }
 
   FindingSelection selection_;
   int64_t incident_id_ = 0;
+  std::string since_;
+  std::string suite_;
 };
 
 }  // namespace

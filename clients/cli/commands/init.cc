@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "api/client/client.h"
+#include "benchwatch/v1/alerting.pb.h"
 #include "benchwatch/v1/setup.pb.h"
 #include "clients/ci/git.h"
 #include "clients/cli/commands.h"
@@ -18,6 +19,7 @@
 #include "clients/setup/project.h"
 #include "clients/setup/remote.h"
 #include "clients/setup/trust.h"
+#include "clients/setup/webhook.h"
 #include "clients/setup/workflow.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
@@ -62,7 +64,9 @@ absl::Status WriteWorkflow(const setup::Workflow& workflow,
 
 void RenderSetup(const v1::RepositorySetup& done,
                  const setup::WorkflowSettings& settings,
-                 const setup::Workflow& workflow, report::Page& page) {
+                 const setup::Workflow& workflow,
+                 const absl::StatusOr<v1::SetUpWebhookResponse>& webhook,
+                 report::Page& page) {
   page.AddParagraph(absl::StrCat("The project ", done.project(),
                                  " comments on this repository. ",
                                  workflow.ci_name, " runs its benchmarks on ",
@@ -87,6 +91,9 @@ void RenderSetup(const v1::RepositorySetup& done,
     page.AddLine({"BENCHWATCH_TOKEN=" + done.secret(), report::Tone::kStrong},
                  2);
   }
+  page.AddGap();
+  if (webhook.ok())
+    setup::RenderWebhook(*webhook, !settings.certificate.empty(), page);
   page.AddGap();
   page.AddParagraph(absl::StrCat("Commit the files, and push them to ",
                                  settings.default_branch,
@@ -172,16 +179,22 @@ class InitCommand : public Command {
     v1::RepositorySetup done;
     done.set_project(settings_.project);
     RETURN_IF_ERROR(WriteWorkflow(workflow, *root, force_, done));
+    const auto webhook =
+        server.Call<v1::SetUpWebhookResponse>(v1::SetUpWebhookRequest());
     // Last, so that no failure loses the secret.
     if (settings_.audience.empty()) {
       ASSIGN_OR_RETURN(*done.mutable_secret(), setup::ProvideCiToken(server));
     }
     session.Answer(done, [&](report::Page& page) {
-      RenderSetup(done, settings_, workflow, page);
+      RenderSetup(done, settings_, workflow, webhook, page);
     });
     session.console().WarnOfEach(workflow.warnings);
     if (!forge_problem.empty()) {
       session.console().Warn("the server cannot comment yet: " + forge_problem);
+    }
+    if (!webhook.ok()) {
+      session.console().Warn(absl::StrCat("no reply can accept a slowdown: ",
+                                          webhook.status().message()));
     }
     return kExitOk;
   }

@@ -3,6 +3,7 @@
 #include "clients/ci/git.h"
 #include "clients/ci/variables.h"
 #include "core/model/status_macros.h"
+#include "core/query/compare.h"
 
 namespace benchwatch::cli {
 namespace {
@@ -31,7 +32,7 @@ void HeadFlags::AddFlags(Flags& flags) {
                   &pull_request);
   flags.AddText(
       "--head REV",
-      "Judge this commit, or this branch's tip; with --pr, this head of it.",
+      "Judge this commit, tag or branch's tip; with --pr, this head of it.",
       &head);
   flags.AddId("--run ID", "Judge this run, with its reruns.", &run_id);
   flags.AddText(
@@ -50,8 +51,8 @@ absl::StatusOr<v1::Comparison> HeadFlags::Compare(
   absl::StatusOr<v1::Comparison> as_named =
       ask(MakeCompareRequest(*this, environment));
   if (!absl::IsNotFound(as_named.status())) return as_named;
-  // A server knows only the names that runs have told it: not HEAD~3, nor a tag
-  // that is newer than they are.
+  // A server knows only the names that runs or its forge have told it: not
+  // HEAD~3, nor a tag that was never pushed.
   const ci::Git git(".", ci::ProcessVariables());
   HeadFlags hashes = *this;
   hashes.head = git.Resolve(head).value_or(head);
@@ -59,11 +60,7 @@ absl::StatusOr<v1::Comparison> HeadFlags::Compare(
   if (hashes.head == head && hashes.base == base) return as_named;
   ASSIGN_OR_RETURN(v1::Comparison comparison,
                    ask(MakeCompareRequest(hashes, environment)));
-  for (v1::Row& row : *comparison.mutable_rows()) {
-    for (v1::Regain& regain : *row.mutable_regains()) {
-      if (regain.incident_id() == 0) regain.set_since(base);
-    }
-  }
+  query::NameBaseOfRegains(base, comparison);
   return comparison;
 }
 

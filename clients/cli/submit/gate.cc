@@ -6,8 +6,9 @@
 #include <string>
 
 #include "api/client/errors.h"
+#include "core/report/changes_csv.h"
+#include "core/report/comparison_markdown.h"
 #include "core/report/comparison_view.h"
-#include "core/report/markdown.h"
 
 namespace benchwatch::cli {
 namespace {
@@ -36,11 +37,18 @@ void AppendStepSummary(const v1::Comparison& comparison, Console& console) {
 
 }  // namespace
 
-ExitStatus Gate::Report(const v1::Comparison& comparison,
-                        Session& session) const {
-  session.Answer(comparison, [&](report::Page& page) {
-    report::RenderComparison(comparison, all_rows, page);
-  });
+ExitStatus Gate::Report(const v1::Comparison& comparison, Session& session,
+                        const report::ForgeLinks& links) const {
+  if (session.output() == Output::kMarkdown) {
+    session.console().Print(
+        report::ComparisonMarkdown(comparison, std::string::npos, links));
+  } else if (session.output() == Output::kCsv) {
+    session.console().Print(report::ComparisonCsv(comparison));
+  } else {
+    session.Answer(comparison, [&](report::Page& page) {
+      report::RenderComparison(comparison, all_rows, page);
+    });
+  }
   AppendStepSummary(comparison, session.console());
   if (const std::string note = StrictNote(comparison); !note.empty()) {
     session.console().Note(note);

@@ -6,13 +6,16 @@
 #include "benchwatch/v1/comparison.pb.h"
 #include "clients/cli/command.h"
 #include "clients/cli/session.h"
+#include "core/report/forge_links.h"
 #include "core/submit/gate_flags.h"
 
 namespace benchwatch::cli {
 
 struct Gate : submit::GateFlags {
   // Prints the comparison, and adds it to the step summary on GitHub Actions.
-  ExitStatus Report(const v1::Comparison& comparison, Session& session) const;
+  // `links` serves Markdown.
+  ExitStatus Report(const v1::Comparison& comparison, Session& session,
+                    const report::ForgeLinks& links = {}) const;
 
   // `failure` as it is, unless --advisory makes an outage a warning.
   absl::StatusOr<ExitStatus> Fail(const absl::Status& failure,

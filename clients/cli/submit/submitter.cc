@@ -13,6 +13,7 @@
 #include "clients/cli/files/folder_index.h"
 #include "clients/cli/files/input.h"
 #include "clients/cli/files/saved_names.h"
+#include "clients/cli/submit/status_gate.h"
 #include "clients/cli/submit/verdict.h"
 #include "core/model/reason.h"
 #include "core/model/request_id.h"
@@ -63,6 +64,10 @@ void Submitter::AddFlags(Flags& flags) {
   flags.AddDuration("--wait-timeout TIME",
                     "How long to wait for the analysis (10m).", &wait_timeout_);
   gate_.AddFlags(flags);
+  flags.AddSwitch("--status-gate",
+                  "With --wait, exit 0 on a pull request's regression once the "
+                  "forge has it as a commit status.",
+                  &status_gate_);
   run_flags_.AddCommitFlags(flags);
   run_flags_.AddFlags(flags);
   AddInputFlags(flags, &read_options_);
@@ -253,7 +258,17 @@ absl::StatusOr<ExitStatus> Submitter::Report(
   if (!delivery.ok()) return gate_.Fail(delivery.status(), session);
   if (delivery->comparison) {
     if (session.output() == Output::kText) session.console().Print("\n");
-    return gate_.Report(*delivery->comparison, session);
+    const ExitStatus status = gate_.Report(*delivery->comparison, session);
+    // A status knows nothing of --strict.
+    if (status == kExitOk || !status_gate_ || gate_.strict ||
+        !delivery->receipts)
+      return status;
+    ASSIGN_OR_RETURN(client::Client server, session.Connect(retry_for_));
+    return HandOverToStatus(*delivery->comparison, server,
+                            std::min(wait_timeout_, absl::Minutes(2)),
+                            session.console())
+               ? kExitOk
+               : status;
   }
   if (delivery->receipts) {
     session.Answer(*delivery->receipts, [](report::Page&) {});

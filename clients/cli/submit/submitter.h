@@ -90,6 +90,7 @@ class Submitter {
   PolicyFlag policy_;
   Gate gate_;
   bool wait_ = false;
+  bool status_gate_ = false;
   bool dry_run_ = false;
   std::string save_folder_;
   std::string unsent_folder_ = "benchwatch-unsent";

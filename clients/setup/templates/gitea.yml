@@ -29,6 +29,8 @@ jobs:
           BENCHWATCH_SHA256: @SHA256@
           BENCHWATCH_COMMAND: @COMMAND@
           BENCHWATCH_RESULTS: @RESULTS@ # @IF RESULTS@
+          # A pull request's regression fails the commit status, which a reply can turn green.
+          BENCHWATCH_FLAGS: --status-gate
           BENCHWATCH_JOB: benchmarks (${{ matrix.runner }})
           BENCHWATCH_FORK: >-
             ${{ github.event_name == 'pull_request' &&

@@ -53,4 +53,4 @@ jobs:
           client: @CLIENT@
           sha256: @SHA256@
           results: ${{ runner.temp }}/runs/*
-          flags: --pr ${{ steps.pull.outputs.number }} --commit ${{ github.event.workflow_run.head_sha }} --job ''
+          flags: --pr ${{ steps.pull.outputs.number }} --commit ${{ github.event.workflow_run.head_sha }} --job '' --status-gate

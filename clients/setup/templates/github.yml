@@ -36,6 +36,8 @@ jobs:
           sha256: @SHA256@
           command: @COMMAND@
           results: @RESULTS@ # @IF RESULTS@
+          # A pull request's regression fails the commit status, which a reply can turn green.
+          flags: --status-gate
       - name: Keep what was not sent # @IF ENTERPRISE@
         if: always() && steps.benchwatch.outputs.artifact != '' # @IF ENTERPRISE@
         uses: actions/upload-artifact@v3.2.2 # @IF ENTERPRISE@

@@ -22,6 +22,8 @@ benchwatch:
     BENCHWATCH_SHA256: @SHA256@
     BENCHWATCH_COMMAND: {value: @COMMAND@, expand: false}
     BENCHWATCH_RESULTS: {value: @RESULTS@, expand: false} # @IF RESULTS@
+    # A pull request's regression fails the commit status, which a reply can turn green.
+    BENCHWATCH_FLAGS: --status-gate
   script:
     - @BUILD@ # @IF BUILD@
     - sh .gitlab/benchwatch/benchwatch-ci

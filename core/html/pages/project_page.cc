@@ -19,6 +19,8 @@ Html BranchChips(const Site& site, const v1::ListBranchesResponse& list) {
                                       : site.branch == branch.name());
   }
   if (chips.empty()) return {};
+  chips += Chip(report::CompareFormLink(site.project, site.branch), "Compare…",
+                false);
   return Tag("nav", {{"class", "chips"}, {"aria-label", "Branches"}}, chips);
 }
 

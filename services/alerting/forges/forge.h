@@ -18,6 +18,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "absl/time/time.h"
 #include "services/alerting/sender.h"
 
 namespace benchwatch::alerting {
@@ -27,6 +28,8 @@ struct Repository {
   // "owner/name", as it is called now.
   std::string name;
   std::string default_branch;
+  // Whether anyone may read it.
+  bool is_public = false;
 };
 
 // Who writes our comments. Both ids are 0 for an app's token that the operator
@@ -61,10 +64,15 @@ struct Comment {
   int64_t id = 0;
   std::string body;
   int64_t author_id = 0;
+  // The name that the author signs in with.
+  std::string author;
   // Whether an app wrote it, rather than a user's account.
   bool by_app = false;
   // That app, if the forge says.
   int64_t app_id = 0;
+  // By the forge's clock. They are equal until it is edited.
+  absl::Time create_time;
+  absl::Time update_time;
 };
 
 struct CommitStatus {
@@ -88,6 +96,20 @@ class Forge {
   virtual absl::StatusOr<Repository> GetRepository() = 0;
   // Whether we may comment and set statuses. It changes nothing.
   virtual absl::Status CheckWritable() = 0;
+  // The commit of the tag, or else the branch, with that name. Empty if there
+  // is neither.
+  virtual absl::StatusOr<std::string> ResolveRef(const std::string& name) = 0;
+
+  // Whether the comment's author may push to the repository.
+  virtual absl::StatusOr<bool> MayAuthorWrite(const Comment& comment) = 0;
+  // Why the forge would not tell us that, with the remedy. Empty if it would.
+  virtual absl::StatusOr<std::string> WhyRightsAreHidden() { return ""; }
+
+  // These two need the rights of the repository's admin. The webhook reports
+  // comments on pull requests.
+  virtual absl::StatusOr<bool> HasWebhook(const std::string& url) = 0;
+  virtual absl::Status AddWebhook(const std::string& url,
+                                  const std::string& secret) = 0;
 
   virtual absl::StatusOr<PullRequest> GetPullRequest(int number) = 0;
   // The pull request whose merge brought `commit` to `branch`. 0 if there is
@@ -99,9 +121,9 @@ class Forge {
                                  const CommitStatus& status) = 0;
 
   virtual absl::StatusOr<Account> GetOwnAccount() = 0;
-  // All comments that begin with `prefix`, oldest first.
+  // All comments that contain `text`, oldest first.
   virtual absl::StatusOr<std::vector<Comment>> ListComments(
-      int number, absl::string_view prefix) = 0;
+      int number, absl::string_view text) = 0;
   // Nothing if it was deleted.
   virtual absl::StatusOr<std::optional<Comment>> GetComment(int number,
                                                             int64_t id) = 0;

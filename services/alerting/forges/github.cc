@@ -20,8 +20,11 @@ Comment ParseIssueComment(const nlohmann::json& json) {
   return {.id = IntegerAt(json, "/id"),
           .body = TextAt(json, "/body"),
           .author_id = IntegerAt(json, "/user/id"),
+          .author = TextAt(json, "/user/login"),
           .by_app = TextAt(json, "/user/type") == "Bot",
-          .app_id = IntegerAt(json, "/performed_via_github_app/id")};
+          .app_id = IntegerAt(json, "/performed_via_github_app/id"),
+          .create_time = TimeAt(json, "/created_at"),
+          .update_time = TimeAt(json, "/updated_at")};
 }
 
 }  // namespace
@@ -38,6 +41,50 @@ absl::StatusOr<Repository> GitHub::GetRepository() {
 absl::Status GitHub::CheckWritable() {
   return api_.CheckWritable(repository_path_ + "/statuses/", CommentsPath(0),
                             HidesRefusedWrites());
+}
+
+absl::StatusOr<std::string> GitHub::ResolveRef(const std::string& name) {
+  // Unlike the ref itself, this also leads from an annotated tag to its commit.
+  for (const char* kind : {"refs/tags/", "refs/heads/"}) {
+    ASSIGN_OR_RETURN(
+        const nlohmann::json commits,
+        api_.Find(absl::StrCat(repository_path_, "/commits?per_page=1&sha=",
+                               report::EscapeUrlPart(kind + name)),
+                  "look up the tag or branch"));
+    if (!commits.empty()) return TextAt(commits, "/0/sha");
+  }
+  return "";
+}
+
+absl::StatusOr<bool> GitHub::MayAuthorWrite(const Comment& comment) {
+  if (comment.author.empty()) return false;
+  ASSIGN_OR_RETURN(const nlohmann::json json,
+                   api_.Find(absl::StrCat(repository_path_, "/collaborators/",
+                                          report::EscapeUrlPart(comment.author),
+                                          "/permission"),
+                             "read a user's rights"));
+  // Other roles are given as one of these or as "read". "owner" is Gitea's.
+  const std::string permission = TextAt(json, "/permission");
+  return permission == "write" || permission == "admin" ||
+         permission == "owner";
+}
+
+absl::StatusOr<bool> GitHub::HasWebhook(const std::string& url) {
+  return api_.HasWebhook(repository_path_ + "/hooks", "/config/url", url);
+}
+
+absl::Status GitHub::AddWebhook(const std::string& url,
+                                const std::string& secret) {
+  nlohmann::json webhook = DescribeWebhook();
+  webhook["active"] = true;
+  webhook["config"] = {
+      {"url", url}, {"content_type", "json"}, {"secret", secret}};
+  return api_.AddWebhook(repository_path_ + "/hooks", webhook);
+}
+
+nlohmann::json GitHub::DescribeWebhook() const {
+  return {{"name", "web"},
+          {"events", nlohmann::json::array({"issue_comment"})}};
 }
 
 absl::StatusOr<PullRequest> GitHub::GetPullRequest(int number) {
@@ -82,8 +129,8 @@ absl::StatusOr<Account> GitHub::GetOwnAccount() {
 }
 
 absl::StatusOr<std::vector<Comment>> GitHub::ListComments(
-    int number, absl::string_view prefix) {
-  return api_.ListComments(CommentsPath(number) + "?per_page=100", prefix,
+    int number, absl::string_view text) {
+  return api_.ListComments(CommentsPath(number) + "?per_page=100", text,
                            ParseIssueComment);
 }
 

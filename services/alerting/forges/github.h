@@ -22,6 +22,11 @@ class GitHub : public Forge {
 
   absl::StatusOr<Repository> GetRepository() override;
   absl::Status CheckWritable() override;
+  absl::StatusOr<std::string> ResolveRef(const std::string& name) override;
+  absl::StatusOr<bool> MayAuthorWrite(const Comment& comment) override;
+  absl::StatusOr<bool> HasWebhook(const std::string& url) override;
+  absl::Status AddWebhook(const std::string& url,
+                          const std::string& secret) override;
   absl::StatusOr<PullRequest> GetPullRequest(int number) override;
   absl::StatusOr<int> FindMergedPullRequest(const std::string& commit,
                                             const std::string& branch) override;
@@ -29,7 +34,7 @@ class GitHub : public Forge {
                          const CommitStatus& status) override;
   absl::StatusOr<Account> GetOwnAccount() override;
   absl::StatusOr<std::vector<Comment>> ListComments(
-      int number, absl::string_view prefix) override;
+      int number, absl::string_view text) override;
   absl::StatusOr<std::optional<Comment>> GetComment(int number,
                                                     int64_t id) override;
   absl::StatusOr<int64_t> AddComment(int number,
@@ -49,6 +54,11 @@ class GitHub : public Forge {
   virtual bool IsRefusedAsApp(const HttpResponse& response) const {
     return response.status == 403;
   }
+  // The members of a new webhook that choose its kind and its events.
+  virtual nlohmann::json DescribeWebhook() const;
+
+  RestApi& api() { return api_; }
+  const std::string& repository_path() const { return repository_path_; }
 
  private:
   std::string CommentsPath(int number) const;

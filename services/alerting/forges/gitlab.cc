@@ -37,7 +37,10 @@ PullRequest ParseMergeRequest(const nlohmann::json& json) {
 Comment ParseNote(const nlohmann::json& json) {
   return {.id = IntegerAt(json, "/id"),
           .body = TextAt(json, "/body"),
-          .author_id = IntegerAt(json, "/author/id")};
+          .author_id = IntegerAt(json, "/author/id"),
+          .author = TextAt(json, "/author/username"),
+          .create_time = TimeAt(json, "/created_at"),
+          .update_time = TimeAt(json, "/updated_at")};
 }
 
 }  // namespace
@@ -55,6 +58,39 @@ absl::Status GitLab::CheckWritable() {
   return api_.CheckWritable(project_path_ + "/statuses/",
                             MergeRequestPath(0) + "/notes",
                             /*hides_refusals=*/false);
+}
+
+absl::StatusOr<std::string> GitLab::ResolveRef(const std::string& name) {
+  for (const char* kind : {"/repository/tags/", "/repository/branches/"}) {
+    ASSIGN_OR_RETURN(const nlohmann::json ref,
+                     api_.Find(absl::StrCat(project_path_, kind,
+                                            report::EscapeUrlPart(name)),
+                               "look up the tag or branch"));
+    if (!ref.empty()) return TextAt(ref, "/commit/id");
+  }
+  return "";
+}
+
+absl::StatusOr<bool> GitLab::MayAuthorWrite(const Comment& comment) {
+  constexpr int kDeveloper = 30;
+  // "all" includes those who are members through a group.
+  ASSIGN_OR_RETURN(
+      const nlohmann::json member,
+      api_.Find(absl::StrCat(project_path_, "/members/all/", comment.author_id),
+                "read a user's rights"));
+  return IntegerAt(member, "/access_level") >= kDeveloper;
+}
+
+absl::StatusOr<bool> GitLab::HasWebhook(const std::string& url) {
+  return api_.HasWebhook(project_path_ + "/hooks", "/url", url);
+}
+
+absl::Status GitLab::AddWebhook(const std::string& url,
+                                const std::string& secret) {
+  return api_.AddWebhook(project_path_ + "/hooks", {{"url", url},
+                                                    {"token", secret},
+                                                    {"note_events", true},
+                                                    {"push_events", false}});
 }
 
 absl::StatusOr<PullRequest> GitLab::GetPullRequest(int number) {
@@ -107,9 +143,9 @@ absl::StatusOr<Account> GitLab::GetOwnAccount() {
 }
 
 absl::StatusOr<std::vector<Comment>> GitLab::ListComments(
-    int number, absl::string_view prefix) {
+    int number, absl::string_view text) {
   return api_.ListComments(
-      MergeRequestPath(number) + "/notes?sort=asc&per_page=100", prefix,
+      MergeRequestPath(number) + "/notes?sort=asc&per_page=100", text,
       ParseNote);
 }
 

@@ -18,6 +18,11 @@ class GitLab final : public Forge {
 
   absl::StatusOr<Repository> GetRepository() override;
   absl::Status CheckWritable() override;
+  absl::StatusOr<std::string> ResolveRef(const std::string& name) override;
+  absl::StatusOr<bool> MayAuthorWrite(const Comment& comment) override;
+  absl::StatusOr<bool> HasWebhook(const std::string& url) override;
+  absl::Status AddWebhook(const std::string& url,
+                          const std::string& secret) override;
   absl::StatusOr<PullRequest> GetPullRequest(int number) override;
   absl::StatusOr<int> FindMergedPullRequest(const std::string& commit,
                                             const std::string& branch) override;
@@ -25,7 +30,7 @@ class GitLab final : public Forge {
                          const CommitStatus& status) override;
   absl::StatusOr<Account> GetOwnAccount() override;
   absl::StatusOr<std::vector<Comment>> ListComments(
-      int number, absl::string_view prefix) override;
+      int number, absl::string_view text) override;
   absl::StatusOr<std::optional<Comment>> GetComment(int number,
                                                     int64_t id) override;
   absl::StatusOr<int64_t> AddComment(int number,

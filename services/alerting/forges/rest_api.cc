@@ -1,5 +1,6 @@
 #include "services/alerting/forges/rest_api.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/match.h"
@@ -9,10 +10,19 @@
 namespace benchwatch::alerting {
 namespace {
 
-// Null if it is absent.
+// Null if it is absent, or is an array or an object: copying one that is nested
+// deeply enough would overflow the stack.
 nlohmann::json ValueAt(const nlohmann::json& json, const char* pointer) {
   const nlohmann::json::json_pointer path(pointer);
-  return json.contains(path) ? json.at(path) : nlohmann::json();
+  if (!json.contains(path) || json.at(path).is_structured()) return nullptr;
+  return json.at(path);
+}
+
+// Gitea has no `visibility`, and calls a private owner's repository internal.
+bool IsPublicRepository(const nlohmann::json& json) {
+  return TextAt(json, "/visibility") == "public" ||
+         !(TruthAt(json, "/private").value_or(true) ||
+           TruthAt(json, "/internal").value_or(false));
 }
 
 }  // namespace
@@ -32,6 +42,18 @@ std::string TextAt(const nlohmann::json& json, const char* pointer) {
 int64_t IntegerAt(const nlohmann::json& json, const char* pointer) {
   const nlohmann::json value = ValueAt(json, pointer);
   return value.is_number_integer() ? value.get<int64_t>() : 0;
+}
+
+std::optional<bool> TruthAt(const nlohmann::json& json, const char* pointer) {
+  const nlohmann::json value = ValueAt(json, pointer);
+  return value.is_boolean() ? std::optional(value.get<bool>()) : std::nullopt;
+}
+
+absl::Time TimeAt(const nlohmann::json& json, const char* pointer) {
+  absl::Time time;
+  const bool valid = absl::ParseTime(absl::RFC3339_full, TextAt(json, pointer),
+                                     &time, nullptr);
+  return valid ? time : absl::UnixEpoch();
 }
 
 absl::StatusOr<HttpResponse> RestApi::Send(const char* method,
@@ -54,6 +76,13 @@ absl::StatusOr<nlohmann::json> RestApi::Parse(const HttpResponse& response,
   RETURN_IF_ERROR(sender_.Check(response, action, TextAt(json, "/message")));
   if (!json.is_structured()) return UnexpectedAnswerError(action);
   return absl::StatusOr<nlohmann::json>(absl::in_place, std::move(json));
+}
+
+absl::StatusOr<nlohmann::json> RestApi::Find(const std::string& path,
+                                             absl::string_view action) {
+  ASSIGN_OR_RETURN(const HttpResponse response, Send("GET", path));
+  if (response.status != 404) return Parse(response, action);
+  return absl::StatusOr<nlohmann::json>(absl::in_place, nullptr);
 }
 
 absl::StatusOr<int64_t> RestApi::ParseId(const HttpResponse& response,
@@ -81,7 +110,8 @@ absl::StatusOr<Repository> RestApi::GetRepository(const std::string& path,
   ASSIGN_OR_RETURN(const nlohmann::json json, Parse(response, kAction));
   Repository repository = {.id = IntegerAt(json, "/id"),
                            .name = TextAt(json, name_at),
-                           .default_branch = TextAt(json, "/default_branch")};
+                           .default_branch = TextAt(json, "/default_branch"),
+                           .is_public = IsPublicRepository(json)};
   if (repository.id == 0 || repository.name.empty())
     return UnexpectedAnswerError(kAction);
   return repository;
@@ -107,6 +137,24 @@ absl::Status RestApi::CheckWritable(const std::string& statuses_path,
   return absl::OkStatus();
 }
 
+absl::StatusOr<bool> RestApi::HasWebhook(const std::string& path,
+                                         const char* url_at,
+                                         const std::string& url) {
+  ASSIGN_OR_RETURN(const HttpResponse response,
+                   Send("GET", path + "?per_page=100"));
+  ASSIGN_OR_RETURN(const nlohmann::json list,
+                   Parse(response, "list the webhooks"));
+  return std::ranges::any_of(list, [&](const nlohmann::json& webhook) {
+    return TextAt(webhook, url_at) == url;
+  });
+}
+
+absl::Status RestApi::AddWebhook(const std::string& path,
+                                 const nlohmann::json& webhook) {
+  ASSIGN_OR_RETURN(const HttpResponse response, Send("POST", path, webhook));
+  return ParseId(response, "add the webhook").status();
+}
+
 absl::StatusOr<PullRequest> RestApi::GetPullRequest(const std::string& path,
                                                     PullRequestParser parse) {
   constexpr char kAction[] = "read the pull request";
@@ -130,7 +178,7 @@ absl::StatusOr<nlohmann::json> RestApi::ListPullRequestsOfCommit(
 }
 
 absl::StatusOr<std::vector<Comment>> RestApi::ListComments(
-    const std::string& path, absl::string_view prefix, CommentParser parse) {
+    const std::string& path, absl::string_view text, CommentParser parse) {
   constexpr char kAction[] = "list the comments";
   // Ends a list whose every page names a next one.
   constexpr int kMostPages = 100;
@@ -144,7 +192,7 @@ absl::StatusOr<std::vector<Comment>> RestApi::ListComments(
     if (!list.is_array()) break;
     for (const nlohmann::json& json : list) {
       Comment comment = parse(json);
-      if (absl::StartsWith(comment.body, prefix))
+      if (absl::StrContains(comment.body, text))
         comments.push_back(std::move(comment));
     }
     if (!absl::StrContains(response.Header("link"), "rel=\"next\""))

@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "absl/time/time.h"
 #include "nlohmann/json.hpp"
 #include "services/alerting/forges/forge.h"
 #include "services/alerting/sender.h"
@@ -19,6 +20,9 @@ namespace benchwatch::alerting {
 // or has another type.
 std::string TextAt(const nlohmann::json& json, const char* pointer);
 int64_t IntegerAt(const nlohmann::json& json, const char* pointer);
+std::optional<bool> TruthAt(const nlohmann::json& json, const char* pointer);
+// The same for a time in RFC 3339, or else the Unix epoch.
+absl::Time TimeAt(const nlohmann::json& json, const char* pointer);
 
 // For a 2xx answer that lacks what the API promises.
 absl::Status UnexpectedAnswerError(absl::string_view action);
@@ -40,7 +44,10 @@ class RestApi {
   // The JSON of a 2xx answer. Any other answer is an error.
   absl::StatusOr<nlohmann::json> Parse(const HttpResponse& response,
                                        absl::string_view action) const;
-  // The same for an answer of which only the id matters.
+  // GETs the JSON at `path`, which is null if the answer is 404.
+  absl::StatusOr<nlohmann::json> Find(const std::string& path,
+                                      absl::string_view action);
+  // As Parse, for an answer of which only the id matters.
   absl::StatusOr<int64_t> ParseId(const HttpResponse& response,
                                   absl::string_view action) const;
   // From an answer to GET /user. `name_at` is a JSON pointer.
@@ -55,6 +62,10 @@ class RestApi {
   absl::Status CheckWritable(const std::string& statuses_path,
                              const std::string& comments_path,
                              bool hides_refusals);
+  absl::StatusOr<bool> HasWebhook(const std::string& path, const char* url_at,
+                                  const std::string& url);
+  absl::Status AddWebhook(const std::string& path,
+                          const nlohmann::json& webhook);
   absl::StatusOr<PullRequest> GetPullRequest(const std::string& path,
                                              PullRequestParser parse);
   // An array, which is empty if the forge does not know the commit.
@@ -62,7 +73,7 @@ class RestApi {
       const std::string& path);
   // `path` has a query, to which the page's number is added.
   absl::StatusOr<std::vector<Comment>> ListComments(const std::string& path,
-                                                    absl::string_view prefix,
+                                                    absl::string_view text,
                                                     CommentParser parse);
   absl::StatusOr<std::optional<Comment>> GetComment(const std::string& path,
                                                     CommentParser parse);

@@ -96,30 +96,54 @@ absl::Status ReadGitLabScope(const nlohmann::json& claims, JobScope& scope) {
   return absl::OkStatus();
 }
 
+// Where a forge's tokens say what.
+struct ClaimLayout {
+  const char* repository_id = "";
+  const char* repository_name = "";
+  // Null for a forge whose jobs have no such tokens.
+  absl::Status (*read_scope)(const nlohmann::json&, JobScope&) = nullptr;
+};
+
+ClaimLayout LayoutOf(Destination::Kind forge, const nlohmann::json& claims) {
+  switch (forge) {
+    case Destination::kGitHub:
+    // Gitea Actions copies GitHub's. It counts only with an `oidc_issuer`.
+    case Destination::kGitea:
+      return {"repository_id", "repository", ReadGitHubScope};
+    case Destination::kGitLab:
+      if (claims.contains("job_project_id"))
+        return {"job_project_id", "job_project_path", ReadGitLabScope};
+      return {"project_id", "project_path", ReadGitLabScope};
+    case Destination::kWebhook:
+    case Destination::kSlack:
+      break;
+  }
+  return {};
+}
+
 }  // namespace
 
 int64_t RepositoryOfJob(Destination::Kind forge, const nlohmann::json& claims) {
-  if (forge != Destination::kGitLab) return IdClaim(claims, "repository_id");
-  return IdClaim(claims, claims.contains("job_project_id") ? "job_project_id"
-                                                           : "project_id");
+  return IdClaim(claims, LayoutOf(forge, claims).repository_id);
 }
 
 std::string NameOfRepository(Destination::Kind forge,
                              const nlohmann::json& claims) {
-  if (forge != Destination::kGitLab) return TextMember(claims, "repository");
-  return TextMember(claims, claims.contains("job_project_id")
-                                ? "job_project_path"
-                                : "project_path");
+  return TextMember(claims, LayoutOf(forge, claims).repository_name);
 }
 
 absl::StatusOr<JobScope> ScopeOfJob(Destination::Kind forge,
                                     const nlohmann::json& claims,
                                     const std::string& default_branch) {
+  const ClaimLayout layout = LayoutOf(forge, claims);
+  if (layout.read_scope == nullptr) {
+    return absl::PermissionDeniedError(
+        "this kind of forge has no OIDC tokens; set BENCHWATCH_TOKEN to a "
+        "project's token");
+  }
   JobScope scope = {.commit = TextMember(claims, "sha"),
                     .default_branch = default_branch};
-  RETURN_IF_ERROR(forge == Destination::kGitLab
-                      ? ReadGitLabScope(claims, scope)
-                      : ReadGitHubScope(claims, scope));
+  RETURN_IF_ERROR(layout.read_scope(claims, scope));
   return scope;
 }
 

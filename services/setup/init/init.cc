@@ -43,7 +43,14 @@ class ServerSetup {
     NewFiles files(config_.data_dir);
     RETURN_IF_ERROR(ChooseAddresses());
     RETURN_IF_ERROR(ProvideCertificate(files));
-    RETURN_IF_ERROR(ProvideOperatorToken(files));
+    RETURN_IF_ERROR(
+        ProvideSecret({"Operator's token", "operator_token_file",
+                       "operator-token", "BENCHWATCH_OPERATOR_TOKEN"},
+                      config_.operator_token_file, files));
+    RETURN_IF_ERROR(
+        ProvideSecret({"Webhooks' secret", "webhook_secret_file",
+                       "webhook-secret", "BENCHWATCH_WEBHOOK_SECRET"},
+                      config_.webhook_secret_file, files));
     ASSIGN_OR_RETURN(
         const std::string table,
         MakeForgeTable(flags_.forge, config_, path_.parent_path(), files));
@@ -158,24 +165,32 @@ class ServerSetup {
     return absl::OkStatus();
   }
 
-  absl::Status ProvideOperatorToken(NewFiles& files) {
-    std::string& path = config_.operator_token_file;
-    constexpr char kVariable[] = "BENCHWATCH_OPERATOR_TOKEN";
+  // A secret of the server's own.
+  struct OwnSecret {
+    const char* subject;
+    const char* key;
+    const char* file;
+    const char* variable;
+  };
+
+  // `path` is the setting that names its file.
+  absl::Status ProvideSecret(const OwnSecret& secret, std::string& path,
+                             NewFiles& files) {
     if (path.empty() && FileExists(Beside("environment")) &&
-        std::getenv(kVariable) != nullptr) {
-      Summarize("Operator's token", absl::StrCat("kept ", kVariable));
+        std::getenv(secret.variable) != nullptr) {
+      Summarize(secret.subject, absl::StrCat("kept ", secret.variable));
       return absl::OkStatus();
     }
-    Default("operator_token_file", path, Beside("operator-token"));
+    Default(secret.key, path, Beside(secret.file));
     const bool make = !FileExists(path);
     if (make) {
-      ASSIGN_OR_RETURN(const std::string secret, runtime::MakeSecret());
-      RETURN_IF_ERROR(files.AddSecret(path, secret + "\n"));
+      ASSIGN_OR_RETURN(const std::string made, runtime::MakeSecret());
+      RETURN_IF_ERROR(files.AddSecret(path, made + "\n"));
       made_secret_ = true;
-    } else if (path == Beside("operator-token")) {
+    } else if (path == Beside(secret.file)) {
       RETURN_IF_ERROR(files.Protect(path));
     }
-    Summarize("Operator's token", (make ? "made " : "kept ") + path);
+    Summarize(secret.subject, (make ? "made " : "kept ") + path);
     return absl::OkStatus();
   }
 

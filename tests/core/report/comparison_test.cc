@@ -1,6 +1,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "core/report/comparison_markdown.h"
 #include "core/report/comparison_view.h"
 #include "core/report/markdown.h"
 #include "tests/support/matchers.h"
@@ -174,12 +175,12 @@ TEST(MarkdownTest, ProseMentionsNoOneAndLinksNowhere) {
 }
 
 TEST(MarkdownTest, HasTheVerdictATableAndTheFoldedRows) {
-  EXPECT_THAT(
-      ComparisonMarkdown(LongComparison(30), 1 << 20),
-      AllOf(testing::StartsWith("### ✗ Regression: 1 of 34 benchmarks"),
-            HasSubstr("| regression | `sort` | 1.000 ms | 1.250 ms | +25.0% |"),
-            HasSubstr("<details><summary>Also 31 unchanged</summary>"),
-            HasSubstr("`quiet29`"), Not(HasSubstr("did not fit"))));
+  EXPECT_THAT(ComparisonMarkdown(LongComparison(30), 1 << 20),
+              AllOf(testing::StartsWith("### ✗ Regression: 1 of 34 benchmarks"),
+                    HasSubstr("| regression +25.0%"),
+                    HasSubstr("| `sort` | 1.000\u00a0ms → 1.250\u00a0ms |"),
+                    HasSubstr("<details><summary>Also 31 unchanged</summary>"),
+                    HasSubstr("`quiet29`"), Not(HasSubstr("did not fit"))));
 }
 
 TEST(MarkdownTest, KeepsToAnySizeAndLosesTheWorstRowLast) {

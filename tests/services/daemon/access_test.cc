@@ -347,6 +347,8 @@ TEST_F(AccessTest, NoRouteShowsAPrivateProjectToOthers) {
     SCOPED_TRACE(route.path);
     // The tests above walk what is under it.
     if (route.path == "/api/") continue;
+    // It answers with nothing but whether an event was signed.
+    if (route.path == "/hooks/forge") continue;
     const auto get = [&](const std::string& project,
                          const std::string& secret) {
       return route.handler({{{"project", project},
@@ -360,6 +362,11 @@ TEST_F(AccessTest, NoRouteShowsAPrivateProjectToOthers) {
         route.path.starts_with("/client/")) {
       EXPECT_THAT(get("mine", stranger).body,
                   testing::Not(testing::HasSubstr("theirs")));
+      continue;
+    }
+    if (route.path == "/badge.svg") {
+      EXPECT_EQ(get("theirs", "").body, get("absent", "").body);
+      EXPECT_EQ(get("theirs", stranger).body, get("absent", "").body);
       continue;
     }
     EXPECT_EQ(get("theirs", "").status, 401);
