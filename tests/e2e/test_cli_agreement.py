@@ -19,7 +19,7 @@ def test_a_flag_calls_its_value_by_one_name(client):
     assert values["--pr"] == {"NUMBER"}
     # docs/cli.md tells of these.
     differing = {flag for flag in values if len(values[flag]) > 1}
-    assert differing == {"--benchmark", "--by", "--limit", "--since"}
+    assert differing == {"--benchmark", "--by", "--limit", "--since", "--sort"}
 
 
 @pytest.mark.parametrize("command", ["runs", "tasks", "token", "triage"])
