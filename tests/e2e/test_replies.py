@@ -135,6 +135,14 @@ def test_no_reply_is_lost_in_an_outage(site, github):
     assert pull.is_green()
     assert [each["reason"] for each in pull.decisions()] == ["first", "second"]
 
+    # Nor one that could not be stored.
+    pull.push("c", 800)
+    site.sql("ALTER TABLE forge_webhooks RENAME TO away")
+    reply = github.add_comment("/benchwatch accept third", MAINTAINER)
+    assert github.report(reply, pull.url, pull.secret) >= 500
+    site.sql("ALTER TABLE away RENAME TO forge_webhooks")
+    wait_for(pull.is_green, "the search for replies")
+
 
 def test_one_webhook_serves_all_repositories_and_people_can_add_one(site, github):
     site.start_for_replies(github.notify_table())
