@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -66,14 +67,15 @@ std::vector<Text> DescribeAttribution(const v1::Attribution& attribution) {
 std::vector<const v1::Row*> AttributedRows(const v1::Comparison& comparison,
                                            size_t most) {
   std::vector<const v1::Row*> rows;
-  std::set<std::string> shown;
+  // Memory and time have different causes.
+  std::set<std::pair<std::string, bool>> shown;
   for (const v1::Row& row : comparison.rows()) {
     if (rows.size() == most) break;
     if (!row.has_attribution()) continue;
     const std::string key = row.attribution().whole_run()
                                 ? row.environment()
                                 : model::BenchmarkKeyIn(row.environment(), row);
-    if (shown.insert(key).second) rows.push_back(&row);
+    if (shown.emplace(key, row.attribution().unit() == "B").second) rows.push_back(&row);
   }
   return rows;
 }

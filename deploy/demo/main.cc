@@ -11,7 +11,13 @@ struct Entry {
   Entry* next;
 };
 
-int main() {
+// A profile can only name a function that is not inlined.
+[[gnu::noinline]] bool ChainHas(const Entry* entry, unsigned key) {
+  while (entry != nullptr && entry->key != key) entry = entry->next;
+  return entry != nullptr;
+}
+
+[[gnu::noinline]] unsigned CountDistinct() {
   static Entry entries[kKeys];
   static Entry* buckets[kBuckets];
   unsigned count = 0;
@@ -20,11 +26,11 @@ int main() {
     state = state * 1664525 + 1013904223;
     const unsigned key = (state >> 8) % kKeys;
     Entry*& bucket = buckets[key % kBuckets];
-    const Entry* entry = bucket;
-    while (entry != nullptr && entry->key != key) entry = entry->next;
-    if (entry != nullptr) continue;
+    if (ChainHas(bucket, key)) continue;
     entries[count] = {key, bucket};
     bucket = &entries[count++];
   }
-  std::printf("%u distinct numbers\n", count);
+  return count;
 }
+
+int main() { std::printf("%u distinct numbers\n", CountDistinct()); }

@@ -1,10 +1,11 @@
 """A pull request on a real Gitea."""
 
 import json
+import subprocess
 
 import pytest
 from gitea_server import REPOSITORY
-from harness import wait_for
+from harness import ROOT, wait_for
 from posting import levels
 from profiles import profiled
 from pulls import named, pull_run
@@ -177,3 +178,27 @@ def test_a_maintainers_reply_turns_the_status_green_and_a_strangers_does_not(sit
         text = "/benchwatch accept as a reader"
         gitea.call("POST", f"{moved}/issues/1/comments", gitea.bystander_token, body=text)
         wait_for(lambda r=refusal: r in gitea.comments()[-1]["body"], refusal)
+
+
+def test_the_comment_names_the_function_that_the_quick_start_slows_down(site, gitea):
+    gitea.call("POST", "/user/repos", name="engine", auto_init=True, default_branch="main")
+    gitea.call("PUT", f"{REPOSITORY}/collaborators/benchwatch", permission="write")
+    head = gitea.commit("fewer", new_branch="topic")
+    gitea.call("POST", f"{REPOSITORY}/pulls", title="Save memory", head="topic", base="main")
+    table = f'[[notify]]\nproject = "demo"\nkind = "gitea"\nurl = "{gitea.url}"\n'
+    site.start(table + 'repository = "developer/engine"\ntoken_env = "BOT"', BOT=gitea.bot_token)
+
+    def measure(buckets, *place):
+        source = (ROOT / "deploy/demo/main.cc").read_text()
+        source = source.replace("2048", str(buckets)).replace("6'000'000", "100'000")
+        compiler = ["g++", "-O1", "-xc++", "-o", site.folder / "distinct", "-"]
+        subprocess.run(compiler, input=source, text=True, check=True)
+        site.client.run("run", "--count", "--profile", *place, "--", "./distinct")
+        drain(site.client)
+
+    measure(512, "--commit", "base")
+    measure(256, "--commit", head, "--pr", 1, "--base-commit", "base")
+    (comment,) = gitea.comments()
+    assert "### ✗ Regression" in comment["body"]
+    sentence = "".join(gitea.rendered(comment).find(".//li").itertext())
+    assert sentence.endswith("instructions is in ChainHas, called from CountDistinct.")
