@@ -11,7 +11,8 @@
 
 namespace benchwatch::formats {
 
-// Runs that name no commit become one run for each environment.
+// Runs that name no commit become one run for each environment. A profile that
+// came in a file of its own is attached to the only run.
 class ResultsJoiner {
  public:
   void Add(v1::Results part);
