@@ -2,8 +2,8 @@
 
 Usage: python3 tests/bench/profile_blame.py build/release/bin/benchwatch
 
-Beside a noisy neighbour, each program of programs/ is recorded with `run --profile`, by sampling and
-by counting: several times as it is, and then with one function slowed by 5 to 50% of the whole.
+Beside a noisy neighbour, each program of programs/ is recorded with `run --profile`, by sampling
+and by counting: several times as it is, and then with one function slowed by 5 to 50% of the whole.
 
 This scores the attribution and not the verdict. So before `compare` gets two runs, their values are
 replaced by a clear regression: for a planted slowdown one of its size, give or take a third, and
