@@ -51,10 +51,13 @@ class ApiSource final : public Source {
   // The answer has the values that were compared.
   absl::StatusOr<v1::Comparison> Compare(v1::CompareRequest request);
 
-  // Any other method of the API. Fills in the request's branch, if it has one.
+  // Any other method of the API. Fills in the request's branch, if it has an
+  // empty one.
   template <typename Response, typename Request>
   absl::StatusOr<Response> Call(Request request) {
-    if constexpr (requires { request.branch(); }) request.set_branch(branch_);
+    if constexpr (requires { request.branch(); }) {
+      if (request.branch().empty()) request.set_branch(branch_);
+    }
     return client_.Call<Response>(std::move(request), deadline_ - absl::Now());
   }
 

@@ -37,12 +37,14 @@ std::string CellClasses(const Column& column, bool leads) {
                              : column.layout == Column::kRight ? "right"
                              : column.layout == Column::kLeft  ? ""
                                                                : "prose";
-  return column.optional ? layout + " optional" : layout;
+  // A narrow screen can spare a picture, but not an interval.
+  const bool is_picture = column.heading.empty() || column.heading == "trend";
+  return column.optional && is_picture ? layout + " optional" : layout;
 }
 
 Html Breadcrumbs(const Site& site) {
   Html trail =
-      Box("span", "brand", Link(site.served ? "./" : "", "benchwatch"));
+      Box("span", "brand", Link(site.served ? site.root : "", "benchwatch"));
   if (site.project.empty()) return trail;
   const std::string home =
       site.served ? report::ProjectLink(site.project, site.branch) : "#top";
@@ -71,17 +73,23 @@ Html& HtmlTable::Cell(size_t row, const std::string& heading) {
 Html HtmlTable::Draw() const {
   if (rows.empty()) return {};
   const size_t lead = LeadColumn(columns);
+  constexpr int kMostNarrowColumns = 5;
+  int drawn = 0;
   Html headings;
   std::vector<Html> lines(rows.size());
   for (size_t i = 0; i < columns.size(); ++i) {
     const auto lacks = [i](const auto& row) { return row[i].empty(); };
     if (std::ranges::all_of(rows, lacks)) continue;
     const Column& column = columns[i];
+    ++drawn;
     const bool is_number = column.layout == Column::kRight;
     const bool is_labelled = is_number || column.layout == Column::kProse;
     const std::string classes = CellClasses(column, i == lead);
-    headings +=
-        Tag("th", {{"class", is_number ? "right" : ""}}, column.heading);
+    headings += Tag("th",
+                    {{"class", classes.ends_with("optional") ? "optional"
+                               : is_number                   ? "right"
+                                                             : ""}},
+                    column.heading);
     for (size_t row = 0; row < rows.size(); ++row) {
       lines[row] += Tag("td",
                         {{"class", classes},
@@ -92,7 +100,7 @@ Html HtmlTable::Draw() const {
   Html body;
   for (const Html& line : lines) body += Tag("tr", {}, line);
   return Box(
-      "div", "card rows",
+      "div", drawn > kMostNarrowColumns ? "card rows wide" : "card rows",
       Tag("table", {},
           {Tag("thead", {}, Tag("tr", {}, headings)), Tag("tbody", {}, body)}));
 }
@@ -115,8 +123,13 @@ Html Card(const Html& title, const Html& figure, const Html& content,
 }
 
 Html Banner(const report::Text& headline, const Html& details) {
+  return Banner(headline, headline, details);
+}
+
+Html Banner(const report::Text& headline, const Html& linked,
+            const Html& details) {
   return Box("div", "banner " + ToneClass(headline.spans().front().tone),
-             {Tag("p", {}, headline), details});
+             {Tag("p", {}, linked), details});
 }
 
 Html Paragraphs(const std::vector<report::Text>& paragraphs) {

@@ -22,8 +22,8 @@ struct HtmlTable {
   // `heading` must be that of a column.
   Html& Cell(size_t row, const std::string& heading);
 
-  // Nothing if there are no rows. A column of empty cells is left out. On a
-  // phone, each row wraps, with its headings before its numbers.
+  // Nothing if there are no rows. A column of empty cells is left out. Where
+  // room is short, each row wraps, with its headings before its numbers.
   Html Draw() const;
 
   std::vector<report::Column> columns;
@@ -42,6 +42,9 @@ Html Card(const Html& title, const Html& figure, const Html& content,
 
 // The page's main message, in the colour of the headline's first span.
 Html Banner(const report::Text& headline, const Html& details);
+// The same, with `linked` standing for the headline.
+Html Banner(const report::Text& headline, const Html& linked,
+            const Html& details);
 
 Html Paragraphs(const std::vector<report::Text>& paragraphs);
 

@@ -33,7 +33,11 @@ std::string StartTag(StringLiteral name, Attributes attributes) {
   for (const Attribute& attribute : attributes) {
     if (attribute.value.empty()) continue;
     absl::StrAppend(&markup, " ", attribute.name.text, "=\"");
-    AppendEscaped(model::ToStorableText(attribute.value), markup);
+    // A form must send a value back as it came. The others are read or heard.
+    AppendEscaped(absl::string_view(attribute.name.text) == "value"
+                      ? model::ToStorableText(attribute.value)
+                      : report::Printable(attribute.value),
+                  markup);
     markup += '"';
   }
   return markup;

@@ -11,7 +11,6 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/string_view.h"
 #include "core/html/layout.h"
-#include "core/report/characters.h"
 #include "core/report/forge_links.h"
 #include "core/report/links.h"
 #include "core/report/numbers.h"
@@ -110,7 +109,7 @@ Html CommitLink(const Site& site, const std::string& revision) {
   if (address.empty()) address = OwnListAddress(site, "", revision);
   const v1::Commit& commit = site.CommitOf(revision);
   const std::string title =
-      report::Printable(report::JoinFacts({commit.subject(), commit.author()}));
+      report::JoinFacts({commit.subject(), commit.author()});
   const Html name = Box("code", "", report::ShortRevision(revision));
   return address.empty() && title.empty()
              ? name

@@ -64,6 +64,8 @@ struct Site {
   std::map<std::pair<std::string, std::string>, v1::CommitRange> ranges;
   // Set on a project's served pages, which alone have forms.
   std::optional<Viewer> viewer;
+  // The way from a served page to the list of projects.
+  std::string root = "./";
 };
 
 }  // namespace benchwatch::html

@@ -1,5 +1,8 @@
 #include "core/html/style.h"
 
+#include <string>
+
+#include "absl/strings/str_cat.h"
 #include "core/html/forms.h"
 
 namespace benchwatch::html {
@@ -39,6 +42,8 @@ p { margin: .35rem 0; }
 a { color: var(--accent); text-decoration: none; }
 a:hover, p a { text-decoration: underline; }
 code { font: .88em ui-monospace, SFMono-Regular, Menlo, Consolas, monospace; }
+/* A name in Arabic or Hebrew must not reorder what stands beside it. */
+a, code, span { unicode-bidi: isolate; }
 summary { cursor: pointer; color: var(--accent); margin: .7rem 0; }
 
 .plain { color: var(--text); }
@@ -94,6 +99,7 @@ input, button {
   font: inherit; color: inherit; background: var(--card); padding: .4rem .75rem;
   border: 1px solid var(--faint); border-radius: 6px;
 }
+::placeholder { color: var(--faint); opacity: 1; }
 input { flex: 1; min-width: 0; }
 button { cursor: pointer; flex: none; }
 
@@ -101,7 +107,9 @@ dl { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: .25r
 dt { color: var(--faint); }
 dd { margin: 0; }
 
-.card.rows { padding: 0; overflow-x: auto; }
+/* Its font's size only says, in the query below, how much room it needs. */
+.card.rows { padding: 0; overflow-x: auto; container: rows / inline-size; font-size: 1rem; }
+.card.rows.wide { font-size: 1.5rem; }
 table { width: 100%; border-collapse: collapse; font-size: .9rem; }
 th { color: var(--faint); font-weight: 500; font-size: .8rem; text-align: left; }
 th, td { padding: .42rem .55rem; white-space: nowrap; }
@@ -122,7 +130,7 @@ svg { overflow: visible; }
 svg text { fill: currentColor; font-size: 11.5px; }
 .plot { padding: 2.1rem .7rem 1.6rem 4.3rem; }
 .split .plot { padding-top: 1.3rem; }
-.plot > svg, .strips > svg { display: block; }
+.plot > svg, .strips > svg, .picked > svg { display: block; }
 .strips { padding: 0 .4rem; }
 .strips p { font-size: .85rem; margin: .3rem -.4rem 0; }
 .grid { stroke: var(--grid); }
@@ -144,8 +152,7 @@ circle.solid + text { fill: var(--card); }
 .badge { font-size: 10.5px; font-weight: 700; }
 .halo { paint-order: stroke; stroke: var(--card); stroke-width: 4; }
 .wash { fill: currentColor; opacity: .14; }
-.hover { fill: currentColor; opacity: 0; }
-.hover:hover { opacity: .14; }
+.line.bars { stroke-width: 2.5; stroke-linecap: round; opacity: .35; }
 .flame, .flame svg { overflow: hidden; }
 .flame g { outline: 0; }
 .flame rect { fill: var(--faint); fill-opacity: .16; stroke: var(--card); stroke-width: 2; }
@@ -157,13 +164,52 @@ circle.solid + text { fill: var(--card); }
 .flame g:not(:focus) > text { display: none; }
 @container (max-width: 34rem) { .minor { display: none; } }
 
+.controls { display: flex; flex-wrap: wrap; gap: 0 2rem; align-items: center; justify-content: space-between; }
+form.stretch { flex-basis: 28rem; font-size: .9rem; }
+form.stretch > * { padding: .2rem .6rem; }
+.zoom { display: flex; gap: 2px; padding: 0 .7rem 0 4.3rem; font-size: .8rem; }
+.zoom a { flex: 1; text-align: center; background: var(--page); padding: .2rem 0; border-radius: 4px; }
+
+/* See plots/picker.h. */
+.picked { position: relative; }
+.plot > .picked { margin-bottom: 1.6rem; }
+@container (max-width: 34rem) { .legend ~ figure .picked { margin-bottom: 2.8rem; } }
+.picker { position: absolute; inset: 0; font-size: .85rem; }
+.picker.columns { display: grid; grid-auto-flow: column; grid-auto-columns: minmax(0, 1fr); }
+.picker.columns label { display: flex; justify-content: center; cursor: pointer; }
+.picker.spots, .picker.columns label:not(.lone) input { pointer-events: none; }
+.picker.spots input, .picker input + * { pointer-events: auto; }
+.picker input {
+  appearance: none; position: absolute; top: var(--y, 100%); z-index: 1;
+  width: 16px; height: 16px; margin: -8px 0 0; padding: 0; cursor: pointer;
+  background: none; border: 2px solid transparent; border-radius: 50%;
+}
+.picker.spots input { left: calc(var(--x) + var(--t) - 8px); }
+.picker input:checked { border-color: var(--text); }
+.picker input:focus-visible { outline: 2px solid var(--accent); outline-offset: 1px; }
+.picker input + * {
+  display: none; position: absolute; inset: calc(100% + 1.55rem) 0 auto;
+  padding: .2rem 0; background: var(--card); z-index: 2;
+}
+.strips .picker input + * { inset: auto 0 100% auto; padding: 0 0 0 .6rem; }
+.picker input:checked + * { display: block; }
+.strips .picker:not(:focus-within, :hover) input:checked + * { display: none; }
+@media (hover: hover) {
+  .picker input:hover { border-color: var(--faint); }
+  .picker input:hover + * { display: block; z-index: 3; }
+}
+
 @media (max-width: 46rem) {
   body > header nav, main { padding-inline: .75rem; }
   h1 { font-size: 1.25rem; }
   .card, .banner { padding-inline: .75rem; }
-  .plot { padding-left: 3.6rem; }
+  .plot, .zoom { padding-left: 3.6rem; }
+  .plot .picker input + * { left: -3.6rem; }
   form { flex-grow: 1; }
-  thead, td:empty, td.optional { display: none; }
+}
+@container rows (max-width: 45em) { .optional { display: none; } }
+@container rows (max-width: 40em) {
+  thead, td:empty { display: none; }
   table, tbody { display: block; }
   tbody tr {
     display: flex; flex-wrap: wrap; gap: .1rem .8rem; padding: .55rem .75rem;
@@ -187,6 +233,14 @@ circle.solid + text { fill: var(--card); }
 
 }  // namespace
 
-Html StyleSheet() { return {Html::Verbatim(kStyleSheet), FormStyles()}; }
+Html StyleSheet() {
+  // The places of a picker's buttons.
+  std::string places;
+  for (int n = 0; n <= 100; ++n) {
+    absl::StrAppend(&places, ".x", n, "{--x:", n, "%}.y", n, "{--y:", n, "%}");
+    if (n < 10) absl::StrAppend(&places, ".t", n, "{--t:.", n, "%}");
+  }
+  return {Html::Verbatim(kStyleSheet), FormStyles(), places};
+}
 
 }  // namespace benchwatch::html

@@ -5,19 +5,19 @@
 #include <algorithm>
 #include <string>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "core/model/series.h"
+#include "core/model/word_search.h"
 
 namespace benchwatch::model {
 
 // What a typed name means among some series: those whose benchmark, or whose
 // whole name as reports print it, is that; if there are none, those whose whole
-// name contains it in any case.
+// name has its words.
 class NameMatcher {
  public:
   template <typename Range>
-  NameMatcher(const std::string& name, const Range& all) : name_(name) {
+  NameMatcher(const std::string& name, const Range& all)
+      : name_(name), words_(name) {
     exact_ = std::ranges::any_of(
         all, [this](const auto& named) { return this->IsExactly(named); });
   }
@@ -25,10 +25,7 @@ class NameMatcher {
   template <typename Named>
   bool operator()(const Named& named) const {
     if (name_.empty()) return true;
-    return exact_
-               ? IsExactly(named)
-               : absl::StrContains(absl::AsciiStrToLower(BenchmarkName(named)),
-                                   absl::AsciiStrToLower(name_));
+    return exact_ ? IsExactly(named) : words_.Finds(BenchmarkName(named));
   }
 
  private:
@@ -38,6 +35,7 @@ class NameMatcher {
   }
 
   std::string name_;
+  WordSearch words_;
   bool exact_ = false;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "core/model/unicode.h"
@@ -20,7 +21,11 @@ WordSearch::WordSearch(absl::string_view typed) {
 bool WordSearch::Finds(absl::string_view name) const {
   const std::string folded = FoldCase(name);
   return std::ranges::all_of(words_, [&folded](const std::string& word) {
-    return absl::StrContains(folded, word);
+    std::string unescaped;
+    return absl::StrContains(folded, word) ||
+           (absl::StrContains(word, '\\') &&
+            absl::CUnescape(word, &unescaped) &&
+            absl::StrContains(folded, unescaped));
   });
 }
 

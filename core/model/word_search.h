@@ -12,13 +12,16 @@
 namespace benchwatch::model {
 
 // Finds the names that contain each of the words, in any order and any case.
-// Spaces, commas and braces part the words.
+// Spaces, commas and braces part the words. An escape that reports print, such
+// as \x1b, also finds its character.
 class WordSearch {
  public:
   explicit WordSearch(absl::string_view typed);
 
   // True if nothing was typed, so that it finds every name.
   bool empty() const { return words_.empty(); }
+  // In lower case.
+  const std::vector<std::string>& words() const { return words_; }
   bool Finds(absl::string_view name) const;
 
   // Looks at all that a list may show of a Measurement, Series or Row.

@@ -58,8 +58,10 @@ CommitLoader& CommitLoader::Add(const html::Histories& histories) {
 
 CommitLoader& CommitLoader::Add(const html::Overview& overview) {
   for (const auto& [which, list] : overview.queue.incidents) {
-    for (const v1::Incident& incident : list.incidents())
+    for (const v1::Incident& incident : list.incidents()) {
       AddCommit(incident.commit());
+      if (overview.incident_histories.contains(incident.id())) Add(incident);
+    }
   }
   for (const v1::HeadSummary& head : overview.queue.newest_runs.heads())
     AddCommit(head.commit());

@@ -30,7 +30,7 @@ class CommitLoader {
   // With the range from its base to its head.
   CommitLoader& Add(const v1::Comparison& comparison);
   CommitLoader& Add(const html::Histories& histories);
-  // For a table of incidents, which needs no ranges.
+  // With the ranges of only those incidents that get a page in the same file.
   CommitLoader& Add(const html::Overview& overview);
 
   // `site` with its `commits` and `ranges`. A `range_limit` of 0 is the API's

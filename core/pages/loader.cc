@@ -6,6 +6,7 @@
 #include "core/html/plots/history_plot.h"
 #include "core/model/reason.h"
 #include "core/model/status_macros.h"
+#include "core/pages/sweep_loader.h"
 #include "core/report/numbers.h"
 
 namespace benchwatch::pages {
@@ -105,6 +106,12 @@ absl::StatusOr<html::Overview> LoadProject(Source& source,
       source.ListSeries(request,
                         overview.partial ? kRowsOfOneList : kFirstSeriesRows));
   overview.lists_series = true;
+  if (!query.page_token.empty()) return overview;
+  if (overview.histories.list.next_page_token().empty()) {
+    overview.histories.swept = overview.histories.list;
+  } else {
+    ASSIGN_OR_RETURN(overview.histories.swept, LoadSweeps(source, query.find));
+  }
   return overview;
 }
 

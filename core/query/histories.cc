@@ -10,8 +10,6 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
 #include "core/model/natural_order.h"
@@ -73,22 +71,20 @@ class HistoryLister {
                                  model::NaturallyBefore, &Name::benchmark);
     const absl::Span<const Name> names =
         exact.empty() ? all : absl::MakeConstSpan(exact.begin(), exact.end());
-    const std::string part = exact.empty() ? absl::AsciiStrToLower(wanted) : "";
+    const model::WordSearch words(exact.empty() ? wanted : "");
     const bool filters = !request_.suite().empty() ||
                          !request_.metric().empty() || !parameters.empty() ||
-                         !search_.empty();
+                         !search_.empty() || !words.empty();
     std::vector<ListedSeries> listed;
     for (auto name = names.begin();
          name != names.end() && std::ssize(listed) < count;) {
       const Name& first = *name;
       name = std::ranges::find(name + 1, names.end(), false, &Name::continues);
-      if ((!request_.environment().empty() &&
-           first.environment != request_.environment()) ||
-          (!part.empty() &&
-           !absl::StrContains(absl::AsciiStrToLower(first.benchmark), part))) {
+      if (!request_.environment().empty() &&
+          first.environment != request_.environment()) {
         continue;
       }
-      if (filters && !PassesFilters(first, parameters)) continue;
+      if (filters && !PassesFilters(first, words, parameters)) continue;
       if (offset > 0) {
         --offset;
         continue;
@@ -121,11 +117,12 @@ class HistoryLister {
  private:
   using Name = SeriesListing::Name;
 
-  bool PassesFilters(const Name& name,
+  bool PassesFilters(const Name& name, const model::WordSearch& words,
                      const model::StringMap& parameters) const {
     v1::Series series;
     model::ParseSeriesKey(name.key, &series);
-    return search_.FindsSeries(series, name.environment) &&
+    return (words.empty() || words.Finds(model::BenchmarkName(series))) &&
+           search_.FindsSeries(series, name.environment) &&
            (request_.suite().empty() || request_.suite() == series.suite()) &&
            (request_.metric().empty() ||
             request_.metric() == series.metric()) &&
@@ -186,6 +183,27 @@ class HistoryLister {
   const model::WordSearch search_;
 };
 
+// The position of the oldest commit that the request wants.
+absl::StatusOr<int> FirstPosition(const Index& index, const Lineage& lineage,
+                                  const std::string& first_commit) {
+  if (first_commit.empty()) return 0;
+  ASSIGN_OR_RETURN(const std::string first, index.Resolve(first_commit));
+  if (const std::optional<int> position = lineage.Find(first)) return *position;
+  return absl::InvalidArgumentError(absl::StrCat(
+      "the history does not pass through ", model::Quote(first_commit),
+      " before its end; begin it at an earlier commit of the same branch"));
+}
+
+void DropPointsBefore(const Lineage& lineage, int position,
+                      v1::Series& series) {
+  auto& points = *series.mutable_points();
+  const auto first =
+      std::ranges::partition_point(points, [&](const v1::Point& point) {
+        return lineage.Find(point.commit()) < position;
+      });
+  points.DeleteSubrange(0, static_cast<int>(first - points.begin()));
+}
+
 }  // namespace
 
 absl::StatusOr<bool> ListHistories(RunStore& store,
@@ -209,6 +227,8 @@ absl::StatusOr<bool> ListHistories(RunStore& store,
   }
   response.set_order_approximate(lineage.has_gap ||
                                  lineage.branch->first_parents.approximate());
+  ASSIGN_OR_RETURN(const int first,
+                   FirstPosition(index, lineage, request.first_commit()));
 
   int longest = std::max(1, lineage.size());
   for (const model::Timeline& timeline : lineage.branch->timelines) {
@@ -227,8 +247,10 @@ absl::StatusOr<bool> ListHistories(RunStore& store,
   const bool more = std::ssize(listed) > size;
   if (more) listed.pop_back();
   RETURN_IF_ERROR(lister.AddPoints(listed, page.point_limit));
-  for (ListedSeries& one : listed)
+  for (ListedSeries& one : listed) {
+    if (first > 0) DropPointsBefore(lineage, first, one.series);
     *response.add_series() = std::move(one.series);
+  }
   return more;
 }
 

@@ -19,10 +19,11 @@ struct CodeRange {
   uint32_t last;
 };
 
-// Controls, line separators, and marks that set the direction of writing.
-constexpr CodeRange kUnprintableCodes[] = {{0x00, 0x1F},     {0x7F, 0x9F},
-                                           {0x061C, 0x061C}, {0x200E, 0x200F},
-                                           {0x2028, 0x202E}, {0x2066, 0x2069}};
+// Controls, line separators, marks that set the direction of writing, and
+// spaces of no width.
+constexpr CodeRange kUnprintableCodes[] = {
+    {0x00, 0x1F},     {0x7F, 0x9F},     {0x061C, 0x061C}, {0x200B, 0x200B},
+    {0x200E, 0x200F}, {0x2028, 0x202E}, {0x2066, 0x206F}, {0xFEFF, 0xFEFF}};
 
 bool IsUnprintable(uint32_t code) {
   return std::ranges::any_of(kUnprintableCodes, [code](CodeRange range) {

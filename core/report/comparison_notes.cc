@@ -121,6 +121,10 @@ Text DescribePending(const v1::Comparison& comparison) {
 
 std::string ExplainRow(const v1::Row& row) {
   std::vector<std::string> clauses = {row.reason()};
+  if (row.direction() == v1::DIRECTION_HIGHER_IS_BETTER && row.change() < 0 &&
+      row.verdict() != v1::VERDICT_UNCHANGED) {
+    clauses.emplace_back("higher is better, so a fall is a loss");
+  }
   if (row.has_stand_in()) {
     clauses.push_back(
         "judged against " +

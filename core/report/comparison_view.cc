@@ -1,6 +1,7 @@
 #include "core/report/comparison_view.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
@@ -9,9 +10,11 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/string_view.h"
 #include "core/model/metrics.h"
+#include "core/model/natural_order.h"
 #include "core/report/attribution.h"
 #include "core/report/chart.h"
 #include "core/report/comparison_notes.h"
+#include "core/report/finding_rows.h"
 #include "core/report/headline.h"
 #include "core/report/numbers.h"
 #include "core/report/verdicts.h"
@@ -172,6 +175,36 @@ struct ReportEntry {
   bool folded = false;
 };
 
+// Unchanged rows show no change, so an order by its size would look random.
+// Those of one sweep trade their places, so that sizes rise.
+void OrderUnchangedSweeps(std::vector<ReportEntry>& entries) {
+  // No one reads a longer list in order.
+  constexpr size_t kMostEntries = 5000;
+  if (entries.size() > kMostEntries) return;
+  using View = absl::string_view;
+  absl::flat_hash_map<std::tuple<View, View, View, View>, std::vector<size_t>>
+      sweeps;
+  for (size_t i = 0; i < entries.size(); ++i) {
+    const v1::Row* row = entries[i].row;
+    if (row == nullptr || row->verdict() != v1::VERDICT_UNCHANGED ||
+        MovedWithinThreshold(*row)) {
+      continue;
+    }
+    sweeps[{row->suite(), SweepStem(row->benchmark()), row->metric(),
+            row->environment()}]
+        .push_back(i);
+  }
+  using Named = std::pair<std::string, ReportEntry>;
+  for (const auto& [key, places] : sweeps) {
+    std::vector<Named> members;
+    for (const size_t i : places)
+      members.emplace_back(model::BenchmarkName(*entries[i].row), entries[i]);
+    std::ranges::stable_sort(members, model::NaturallyBefore, &Named::first);
+    for (size_t i = 0; i < places.size(); ++i)
+      entries[places[i]] = members[i].second;
+  }
+}
+
 // Worst first, and a whole suite before its benchmarks.
 std::vector<ReportEntry> OrderEntries(const v1::Comparison& comparison) {
   std::vector<ReportEntry> entries;
@@ -188,6 +221,7 @@ std::vector<ReportEntry> OrderEntries(const v1::Comparison& comparison) {
   std::ranges::stable_sort(entries, {}, [](const ReportEntry& entry) {
     return std::pair(entry.verdict == v1::VERDICT_UNCHANGED, entry.verdict);
   });
+  OrderUnchangedSweeps(entries);
   return entries;
 }
 

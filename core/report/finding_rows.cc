@@ -20,22 +20,15 @@ bool IsBetter(const v1::Finding& finding) {
   return finding.effect() == v1::EFFECT_IMPROVEMENT;
 }
 
+// A minus sign reads as good news, unless something says otherwise.
+bool IsLossOfHigherIsBetter(const v1::Finding& finding) {
+  return finding.effect() == v1::EFFECT_REGRESSION && finding.change() < 0 &&
+         (finding.kind() == v1::KIND_STEP || finding.kind() == v1::KIND_DRIFT);
+}
+
 bool FellToZeroTime(const v1::Finding& finding) {
   return finding.kind() == v1::KIND_STEP && finding.unit() == "s" &&
          finding.before() > 0 && finding.has_after() && finding.after() == 0;
-}
-
-// "BM_sort" of "BM_sort/1024", "test_x[a-b]" or "time_x(10, 'f8')".
-absl::string_view SweepStem(absl::string_view name) {
-  for (size_t i = 1; i + 1 < name.size(); ++i) {
-    const bool brackets =
-        name[i - 1] != ' ' && ((name[i] == '(' && name.back() == ')') ||
-                               (name[i] == '[' && name.back() == ']'));
-    if (brackets || (name[i] == '/' && absl::ascii_isdigit(name[i + 1]))) {
-      return name.substr(0, i);
-    }
-  }
-  return name;
 }
 
 // "3 runs in 10", or "1 run in 20" for what is rarer than one in ten.
@@ -151,15 +144,21 @@ Text DescribeChange(const v1::Finding& finding) {
       return finding.budget().exceeded() ? Text("over budget", tone)
                                          : Text("near budget", Tone::kCaution);
     default:
-      return {finding.has_change() ? FormatChange(finding.change()) : "from 0",
+      if (!finding.has_change()) return {"from 0", tone};
+      return {FormatChange(finding.change()) +
+                  (IsLossOfHigherIsBetter(finding) ? " (worse)" : ""),
               tone};
   }
 }
 
 std::string ExplainFinding(const v1::Finding& finding) {
+  const std::string direction =
+      IsLossOfHigherIsBetter(finding)
+          ? DescribeDirection(v1::DIRECTION_HIGHER_IS_BETTER)
+          : "";
   switch (finding.kind()) {
     case v1::KIND_DRIFT:
-      return ExplainDrift(finding.drift());
+      return JoinFacts({ExplainDrift(finding.drift()), direction});
     case v1::KIND_SPREAD:
       return ExplainSpread(finding);
     case v1::KIND_BUDGET:
@@ -171,7 +170,7 @@ std::string ExplainFinding(const v1::Finding& finding) {
     default:
       return FellToZeroTime(finding)
                  ? "exactly zero; check that the benchmark runs"
-                 : "";
+                 : direction;
   }
 }
 
@@ -207,6 +206,18 @@ Text LabelFinding(const v1::Finding& finding, const Labeler& label) {
   if (!finding.job().empty()) return "the job " + finding.job();
   return finding.environment().empty() ? "every benchmark"
                                        : "all of " + finding.environment();
+}
+
+absl::string_view SweepStem(absl::string_view name) {
+  for (size_t i = 1; i + 1 < name.size(); ++i) {
+    const bool brackets =
+        name[i - 1] != ' ' && ((name[i] == '(' && name.back() == ')') ||
+                               (name[i] == '[' && name.back() == ']'));
+    if (brackets || (name[i] == '/' && absl::ascii_isdigit(name[i + 1]))) {
+      return name.substr(0, i);
+    }
+  }
+  return name;
 }
 
 std::vector<FindingList> FoldSweeps(const FindingList& findings) {

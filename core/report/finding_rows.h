@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/string_view.h"
 #include "benchwatch/v1/finding.pb.h"
 #include "core/report/numbers.h"
 #include "core/report/page.h"
@@ -16,11 +17,12 @@ using FindingList = std::vector<const v1::Finding*>;
 
 Tone EffectTone(const v1::Finding& finding);
 
-// "+25.0%", or a word where no percentage says it: "fails", "noisier".
+// "+25.0%", or a word where no percentage says it: "fails", "noisier". A
+// loss where higher is better is "-20.0% (worse)".
 Text DescribeChange(const v1::Finding& finding);
 
 // A sentence for every kind but a step or a failure: "3 runs in 10 now take
-// twice as long".
+// twice as long". Of such a loss it says that higher is better.
 std::string ExplainFinding(const v1::Finding& finding);
 
 // "provisional", "recovered" or "40% recovered". Empty if it says no more than
@@ -55,6 +57,9 @@ int CountBenchmarks(const FindingList& findings);
 
 // The series' name, or "all of linux-arm64" for an environment's silence.
 Text LabelFinding(const v1::Finding& finding, const Labeler& label);
+
+// "BM_sort" of "BM_sort/1024", "test_x[a-b]" or "time_x(10, 'f8')".
+absl::string_view SweepStem(absl::string_view name);
 
 // Groups the findings that differ only in the benchmark's arguments, keeping
 // their order within each group and among the groups' first ones.

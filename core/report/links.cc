@@ -60,6 +60,14 @@ std::string CompareFormLink(absl::string_view project,
                       QueryPart("branch", branch));
 }
 
+std::string SweepLink(absl::string_view project, absl::string_view branch,
+                      const v1::Series& member) {
+  return absl::StrCat(
+      PageLink("sweep", project), QueryPart("benchmark", member.benchmark()),
+      QueryPart("suite", member.suite()), QueryPart("metric", member.metric()),
+      QueryPart("branch", branch));
+}
+
 std::string PullRequestLink(absl::string_view project, int number,
                             absl::string_view head) {
   return absl::StrCat(PageLink("comparison", project), "&pr=", number,

@@ -25,6 +25,9 @@ std::string SeriesLink(absl::string_view project, absl::string_view branch,
                        const v1::Series& series);
 std::string CompareFormLink(absl::string_view project,
                             absl::string_view branch);
+// The sweep that `member` is one point of.
+std::string SweepLink(absl::string_view project, absl::string_view branch,
+                      const v1::Series& member);
 // An empty `head` means whichever is the newest.
 std::string PullRequestLink(absl::string_view project, int number,
                             absl::string_view head);

@@ -2,6 +2,7 @@
 
 #include <openssl/sha.h>
 
+#include <algorithm>
 #include <limits>
 #include <string>
 #include <utility>
@@ -19,12 +20,15 @@
 #include "core/model/reason.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
+#include "core/model/validate.h"
 #include "core/pages/commit_loader.h"
 #include "core/pages/loader.h"
+#include "core/report/links.h"
 #include "services/pages/badge_route.h"
 #include "services/pages/forms.h"
 #include "services/pages/query.h"
 #include "services/pages/run_pages.h"
+#include "services/pages/series_pages.h"
 #include "services/pages/session.h"
 
 namespace benchwatch::pages {
@@ -141,26 +145,6 @@ Answer AnswerIncident(const HttpRequest& request, const html::Site& site,
   return html::IncidentPage(described, details);
 }
 
-Answer AnswerSeries(const HttpRequest& request, const html::Site& site,
-                    ApiSource& source) {
-  ASSIGN_OR_RETURN(const v1::Series wanted, ReadSeriesQuery(request));
-  ASSIGN_OR_RETURN(const int64_t commits,
-                   QueryNumber(request, "commits", html::kMostCommits));
-  v1::ListHistoriesRequest points;
-  points.set_point_limit(commits > 0 ? static_cast<int>(commits)
-                                     : html::kDefaultCommits);
-  ASSIGN_OR_RETURN(auto list, source.FindSeries(wanted, points));
-  if (list.series().empty()) {
-    return absl::NotFoundError(
-        absl::StrCat("There is no such series of the benchmark ",
-                     model::Quote(wanted.benchmark()), "."));
-  }
-  ASSIGN_OR_RETURN(html::Histories histories,
-                   LoadSeries(source, std::move(list)));
-  histories.commits = points.point_limit();
-  return html::SeriesPage(site, histories);
-}
-
 Answer AnswerCompareForm(const HttpRequest& /*request*/, const html::Site& site,
                          ApiSource& source) {
   ASSIGN_OR_RETURN(const auto branches, source.Call<v1::ListBranchesResponse>(
@@ -240,13 +224,25 @@ ErrorText DescribeHttpError(int status) {
 
 // Only the message's first line is shown. The API's further lines are advice
 // for the command line.
-std::string ErrorPage(int status, absl::string_view message) {
+std::string ErrorPage(const HttpRequest& request, int status,
+                      const absl::Status& error) {
   const ErrorText text = DescribeHttpError(status);
+  html::Site site{.served = true};
+  for (auto depth = std::ranges::count(request.path, '/'); depth > 1; --depth)
+    site.root += "../";
+  html::Html ways = html::Chip(site.root, "All projects", false);
+  const std::string project = QueryText(request, "project");
+  if ((status == 400 || status == 404) &&
+      model::ValidateProjectName(project).ok() &&
+      model::ReasonOf(error) != "PROJECT_NOT_FOUND") {
+    ways += html::Chip(site.root + report::ProjectLink(project, ""),
+                       "The project " + project, false);
+  }
+  const absl::string_view message = error.message();
   return html::Document(
-      {.served = true}, text.title,
+      site, text.title,
       {html::Heading(text.title, message.substr(0, message.find('\n'))),
-       html::Box("p", "", text.remedy),
-       html::Box("p", "", html::Link("./", "All projects"))});
+       html::Box("p", "", text.remedy), html::Box("nav", "chips", ways)});
 }
 
 // Nothing may run or be fetched, and only the one style sheet applies.
@@ -278,7 +274,15 @@ runtime::HttpResponse ShowPage(runtime::Runtime& runtime,
   Answer page = MakePage(runtime, request, maker, viewer);
   if (page.ok()) return PageResponse(200, *std::move(page));
   const int status = runtime::HttpStatusOf(page.status());
-  return PageResponse(status, ErrorPage(status, page.status().message()));
+  return PageResponse(status, ErrorPage(request, status, page.status()));
+}
+
+runtime::HttpResponse ShowUnknownAddress(const HttpRequest& request) {
+  return PageResponse(
+      404,
+      ErrorPage(request, 404,
+                absl::NotFoundError(absl::StrCat(
+                    "There is no page at ", model::Quote(request.path), "."))));
 }
 
 // A refused form gets its page again, with the reason and what was typed.
@@ -317,12 +321,14 @@ runtime::HttpRoute MakeRoute(runtime::Runtime& runtime, const char* path,
 }  // namespace
 
 std::vector<runtime::HttpRoute> MakeRoutes(runtime::Runtime& runtime) {
-  return {MakeRoute(runtime, "/", AnswerProjects),
+  return {{"", ShowUnknownAddress},
+          MakeRoute(runtime, "/", AnswerProjects),
           MakeRoute(runtime, "/project", AnswerProject),
           MakeRoute(runtime, "/incident", AnswerIncident),
           MakeRoute(runtime, "/compare", AnswerCompareForm),
           MakeBadgeRoute(runtime),
           MakeRoute(runtime, "/series", AnswerSeries),
+          MakeRoute(runtime, "/sweep", AnswerSweep),
           MakeRoute(runtime, "/run", AnswerRun),
           MakeRoute(runtime, "/commits", AnswerCommits),
           MakeRoute(runtime, "/comparison", AnswerComparison)};

@@ -33,6 +33,7 @@ using HttpResponse = web::Response;
 
 // Answers GET and HEAD.
 struct HttpRoute {
+  // Empty stands for every path that no other route has.
   std::string path;
   std::function<HttpResponse(const HttpRequest&)> handler;
   // True if it must never wait behind other routes.

@@ -319,7 +319,7 @@ class Connection final : public Stream,
                         return entry.second(request, *this);
                       });
     }
-    const auto found = server_.options.routes.find(request.path);
+    auto found = server_.options.routes.find(request.path);
     const bool takes_posts =
         found != server_.options.routes.end() && found->second.post_handler;
     if (takes_posts && message.method() == http::verb::post) {
@@ -332,11 +332,14 @@ class Connection final : public Stream,
       return Send(Refusal(http::status::payload_too_large,
                           "this address takes no body"));
     }
+    const bool reads = message.method() == http::verb::get ||
+                       message.method() == http::verb::head;
+    if (found == server_.options.routes.end() && reads)
+      found = server_.options.routes.find("");
     if (found == server_.options.routes.end()) {
       return Send(Refusal(http::status::not_found, "there is no such page"));
     }
-    if (message.method() != http::verb::get &&
-        message.method() != http::verb::head) {
+    if (!reads) {
       Response refusal =
           Refusal(http::status::method_not_allowed, "use GET or HEAD");
       refusal.headers = {

@@ -103,7 +103,7 @@ struct ServerOptions {
   int port = 0;
   // Null for no TLS. It must outlive the server.
   ServerCertificate* certificate = nullptr;
-  // By path.
+  // By path. One with the empty path answers for all that are unknown.
   std::map<std::string, Route> routes;
   // By the start of the path. They get requests of any method.
   std::map<std::string, StreamHandler> stream_handlers;

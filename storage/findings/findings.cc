@@ -4,13 +4,24 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/model/times.h"
+#include "core/model/word_search.h"
 #include "storage/findings/stored_rows.h"
-#include "storage/runs/series.h"
 
 namespace benchwatch::storage {
 namespace {
 
-// Further parameters start at $9.
+// Takes the benchmark's name $2 or, if no series has it, the words $9 of a
+// whole name. CASE spares a benchmark's name the search.
+constexpr char kMatchesBenchmark[] = R"(
+    ($2 = '' OR benchmark = $2 OR CASE
+      WHEN EXISTS (SELECT FROM series WHERE project_id = $1 AND benchmark = $2)
+      THEN false ELSE NOT EXISTS (
+        SELECT FROM unnest($9::text[]) AS word
+        WHERE strpos(lower(concat(nullif(suite, '') || '/', benchmark, ' ', (
+          SELECT string_agg(key || '=' || value, ' ')
+          FROM jsonb_each_text(parameters)))), word) = 0) END))";
+
+// Further parameters start at $10.
 absl::StatusOr<Rows> SelectFindings(Transaction& transaction,
                                     const Branch& branch,
                                     const FindingFilter& filter,
@@ -21,6 +32,9 @@ absl::StatusOr<Rows> SelectFindings(Transaction& transaction,
                                    branch.name,        filter.withdrawn,
                                    filter.environment, filter.incident_id,
                                    filter.suite,       filter.after_position};
+  const model::WordSearch search(filter.benchmark);
+  parameters.emplace_back(
+      std::vector<Value>(search.words().begin(), search.words().end()));
   parameters.insert(parameters.end(), more);
   return transaction.Query(absl::StrCat("SELECT ", columns, R"( FROM findings
       WHERE project_id = $1 AND branch = $3 AND withdrawn = $4
@@ -97,8 +111,8 @@ absl::StatusOr<Page<v1::Finding>> ListFindings(Transaction& transaction,
   ASSIGN_OR_RETURN(
       const Rows rows,
       SelectFindings(transaction, branch, filter, "position, id, body", R"(
-          AND position <= $9 AND (position < $9 OR id >= $10)
-          ORDER BY position DESC, id LIMIT $11::integer + 1)",
+          AND position <= $10 AND (position < $10 OR id >= $11)
+          ORDER BY position DESC, id LIMIT $12::integer + 1)",
                      {from.position, from.id, filter.limit}));
   return ReadPage<v1::Finding>(rows, filter.limit);
 }

@@ -43,14 +43,6 @@ absl::StatusOr<int64_t> LastSeriesId(Transaction& transaction,
 absl::StatusOr<std::vector<StoredSeries>> ListSeriesAfter(
     Transaction& transaction, int64_t project_id, int64_t id, int limit);
 
-// A condition on the column `benchmark` that takes a name or, if no series has
-// it, a part of one in any case. The project must be $1 and the name $2. CASE
-// spares a whole name the search.
-inline constexpr char kMatchesBenchmark[] = R"(
-    ($2 = '' OR benchmark = $2 OR CASE
-      WHEN EXISTS (SELECT FROM series WHERE project_id = $1 AND benchmark = $2)
-      THEN false ELSE strpos(lower(benchmark), lower($2)) > 0 END))";
-
 }  // namespace benchwatch::storage
 
 #endif  // STORAGE_RUNS_SERIES_H_

@@ -65,6 +65,17 @@ class Browser(webdriver.Chrome):
     def select(self, selector):
         return self.find_element("css selector", selector)
 
+    def tap(self, element, beside=0):
+        """Touches the screen at the element's middle, or so many pixels to its right."""
+        box = self.execute_script(
+            "arguments[0].scrollIntoView({block: 'center'});"
+            "return arguments[0].getBoundingClientRect()",
+            element,
+        )
+        point = {"x": box["x"] + box["width"] / 2 + beside, "y": box["y"] + box["height"] / 2}
+        for kind, points in (("touchStart", [point]), ("touchEnd", [])):
+            self.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
     def text(self):
         return self.execute_script("return document.body.innerText")
 

@@ -32,6 +32,8 @@ def addresses(server, tmp_path_factory):
         "incident": home.links("incident")[0],
         "series": next(link for link in home.links("series") if "script" in link),
         "comparison": "comparison?project=browsed&pr=7",
+        "run": home.links("run?")[0],
+        "commits": "commits?project=browsed&base=c10&head=c20",
     }
     runs = write_runs(folder / "runs.json", history())
     reports = {
@@ -59,6 +61,8 @@ def follow(browser, selector, words):
         "incident",
         "series",
         "comparison",
+        "run",
+        "commits",
         "history",
         "sweep",
         "matrix",
@@ -70,7 +74,7 @@ def test_a_page_stands_alone_fits_a_phone_and_has_contrast(browser, addresses, n
     browser.get_log("browser")
     browser.get(addresses[name])
     backgrounds = set()
-    for width, scheme in [(1200, "light"), (360, "dark")]:
+    for width, scheme in [(1200, "light"), (768, "light"), (360, "dark")]:
         browser.emulate(width, scheme)
         assert browser.overflow() == 0
         assert browser.lowest_contrast() >= 4.5
@@ -87,11 +91,19 @@ def test_links_and_the_search_lead_through_a_project(browser, addresses):
     follow(browser, "a[href^=incident]", "All findings")
     follow(browser, "h3 a[href*=script]", "Newest commits")
     assert HOSTILE in browser.select("h1").text
+    follow(browser, "td a[href^=run]", "Compare with its baseline")
     follow(browser, "a[href^=comparison]", "No regression")
     follow(browser, "header a[href^=project]", "Recent runs")
     browser.select("input[name=find]").send_keys("SOR")
     follow(browser, "button", 'Benchmarks named like "SOR"')
     assert "sort {size=100}" in browser.text() and "parse" not in browser.text()
+
+
+def test_a_phone_keeps_the_interval_and_the_detectable_change(browser, addresses):
+    browser.emulate(360, "light")
+    browser.get(addresses["comparison"])
+    for column in ("95% interval", "detects"):
+        assert "%" in browser.select(f"td[data-label='{column}']").text
 
 
 def test_a_report_shows_one_page_at_a_time(browser, addresses):

@@ -24,11 +24,14 @@
 #include "core/html/pages/matrix_page.h"
 #include "core/html/pages/results_page.h"
 #include "core/model/status_macros.h"
+#include "core/pages/commit_loader.h"
 #include "core/pages/file_source.h"
 #include "core/pages/loader.h"
+#include "core/pages/run_commits.h"
 #include "core/policy/warnings.h"
 #include "core/query/compare_files.h"
 #include "core/query/file_store.h"
+#include "core/report/forge_links.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
 #include "core/survey/under_policy.h"
@@ -139,7 +142,7 @@ class ReportCommand : public Command {
                   &path_);
     flags.AddText(
         "--benchmark NAME",
-        "Of a history: only this benchmark, or any that contain NAME.",
+        "Of a history: only this benchmark, or any with the words of NAME.",
         &scope_.benchmark);
     flags.AddText("--branch NAME", "Instead of the default branch.", &branch_);
     flags.AddText("--environment NAME", "Only this environment.",
@@ -234,13 +237,16 @@ class ReportCommand : public Command {
     RETURN_IF_ERROR(policy_.RefuseWithServer());
     ASSIGN_OR_RETURN(client::Client server, session.Connect());
     session.console().ShowProgress("Fetching");
-    const html::Site site{.project = server.options().project,
-                          .branch = branch_};
     pages::ApiSource source(server, branch_, absl::Minutes(30));
+    html::Site site{.project = server.options().project,
+                    .branch = branch_,
+                    .forge = source.LocateRepository()};
     if (incident_ > 0) {
       ASSIGN_OR_RETURN(v1::Incident incident, source.GetIncident(incident_));
       ASSIGN_OR_RETURN(const auto details,
                        pages::LoadIncident(source, std::move(incident)));
+      ASSIGN_OR_RETURN(
+          site, pages::CommitLoader().Add(details.incident).Load(source, site));
       return html::IncidentPage(site, details);
     }
     if (head_.CountHeads() == 0) return DrawOverview(site, source);
@@ -249,13 +255,15 @@ class ReportCommand : public Command {
         head_.Compare(scope_.environment, [&source](const auto& request) {
           return source.Compare(request);
         }));
+    ASSIGN_OR_RETURN(site,
+                     pages::CommitLoader().Add(comparison).Load(source, site));
     return html::ComparisonPage(site, comparison, kMostComparedRows);
   }
 
   absl::StatusOr<std::string> FromFiles(const Arguments& files,
                                         Console& console) const {
     ASSIGN_OR_RETURN(const v1::Policy policy, policy_.Read());
-    const html::Site site{.project = NameFiles(files), .branch = branch_};
+    html::Site site{.project = NameFiles(files), .branch = branch_};
     ASSIGN_OR_RETURN(model::Runs runs, ReadRunsOf(files[0], scope_.environment,
                                                   input_, console, repo_));
     model::Runs head;
@@ -264,6 +272,8 @@ class ReportCommand : public Command {
           head, ReadRunsOf(files[1], scope_.environment, input_, console));
     }
     console.WarnOfEach(policy::FindUnusedRules(policy, {&runs, &head}));
+    site.forge = report::ForgeLinks::OfRuns(runs);
+    if (site.forge.empty()) site.forge = report::ForgeLinks::OfRuns(head);
     const bool is_history =
         files.size() == 1 && std::ranges::any_of(runs, [&](const v1::Run& run) {
           return run.commit() != runs[0].commit();
@@ -274,14 +284,21 @@ class ReportCommand : public Command {
           "--benchmark works only on a history, and these results are not "
           "one\nLeave --benchmark out.");
     }
+    pages::RunCommits commits;
+    commits.Add(runs);
+    commits.Add(head);
+    pages::CommitLoader loader;
     if (files.size() == 1) {
       survey::FollowPolicy(policy, runs);
+      for (const v1::Run& run : runs) loader.Add(run);
+      ASSIGN_OR_RETURN(site, loader.Load(commits, site));
       return html::ResultsPage(site, runs, scope_.limit);
     }
     ASSIGN_OR_RETURN(
         const v1::Comparison comparison,
         query::CompareFiles(std::move(runs), std::move(head),
                             {.policy = policy, .with_values = true}));
+    ASSIGN_OR_RETURN(site, loader.Add(comparison).Load(commits, site));
     return html::ComparisonPage(site, comparison, kMostComparedRows);
   }
 
@@ -304,7 +321,7 @@ class ReportCommand : public Command {
     return DrawOverview(site, source);
   }
 
-  absl::StatusOr<std::string> DrawOverview(const html::Site& site,
+  absl::StatusOr<std::string> DrawOverview(html::Site site,
                                            pages::Source& source) const {
     ASSIGN_OR_RETURN(const auto overview, pages::LoadReport(source, scope_));
     const int count = overview.histories.list.series_size();
@@ -313,6 +330,10 @@ class ReportCommand : public Command {
                               .environment = scope_.environment};
       RETURN_IF_ERROR(choice.RequireSeries({}));
     }
+    ASSIGN_OR_RETURN(site, pages::CommitLoader()
+                               .Add(overview)
+                               .Add(overview.histories)
+                               .Load(source, site));
     return count == 1 && overview.partial &&
                    overview.histories.list.next_page_token().empty()
                ? html::SeriesPage(site, overview.histories)

@@ -25,7 +25,7 @@ absl::Status Checkout::AddAncestry(model::Runs& runs) const {
     run.mutable_ancestry()->Assign(ancestry.begin(), ancestry.end());
     if (run.commit() != *hash) run.clear_request_id();
     run.set_commit(*hash);
-    if (!repository.empty())
+    if (!repository.empty() && report::ForgeLinks::OfRun(run).empty())
       run.mutable_links()->insert({"repository", repository});
     has_any = true;
   }

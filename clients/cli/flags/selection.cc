@@ -58,7 +58,8 @@ void FindingSelection::AddFlags(Flags& flags) {
   flags.StartGroup("Choosing findings");
   flags.AddText("--branch NAME", "Instead of the default branch.", &branch);
   flags.AddText("--benchmark NAME",
-                "Only this benchmark, or any that contain NAME.", &benchmark);
+                "Only this benchmark, or any with the words of NAME.",
+                &benchmark);
   flags.AddText("--environment NAME", "Only this environment.", &environment);
   flags.AddText("--commit REV", "Only what changed at this commit, in full.",
                 &commit);

@@ -4,11 +4,15 @@
 #include <array>
 #include <cmath>
 #include <set>
+#include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
 
+#include "absl/types/span.h"
 #include "core/model/metrics.h"
+#include "core/model/natural_order.h"
+#include "core/model/series.h"
 
 namespace benchwatch::analysis::comparison {
 namespace {
@@ -55,6 +59,21 @@ double UnjudgedGrowth(const v1::Row& row) {
              : 0;
 }
 
+// Rows come in the order of their names' bytes, which puts 1024 before 16. No
+// one reads a very long list in order, so that is spared the time.
+void SortByName(absl::Span<v1::Row*> rows) {
+  if (rows.size() < 2 || rows.size() > 5000) return;
+  std::vector<std::pair<std::string, v1::Row*>> named;
+  named.reserve(rows.size());
+  for (v1::Row* row : rows) {
+    named.emplace_back(row->environment() + '\0' + model::SeriesKey(*row), row);
+  }
+  std::ranges::stable_sort(named, [](const auto& a, const auto& b) {
+    return model::NaturallyBefore(a.first, b.first);
+  });
+  for (size_t i = 0; i < rows.size(); ++i) rows[i] = named[i].second;
+}
+
 void SortWorstFirst(v1::Comparison& report) {
   // Rounding keeps equal changes in the order of their names.
   const auto size = [](double change) { return -std::round(change * 1e6); };
@@ -71,6 +90,11 @@ void SortWorstFirst(v1::Comparison& report) {
                            [](const auto& entry) { return entry.first; });
   std::transform(ranked.begin(), ranked.end(), rows.pointer_begin(),
                  [](const auto& entry) { return entry.second; });
+  for (size_t begin = 0, end = 0; begin < ranked.size(); begin = end) {
+    while (end < ranked.size() && ranked[end].first == ranked[begin].first)
+      ++end;
+    SortByName(absl::MakeSpan(rows.mutable_data() + begin, end - begin));
+  }
   std::stable_sort(report.mutable_suite_rows()->pointer_begin(),
                    report.mutable_suite_rows()->pointer_end(),
                    [](const v1::SuiteRow* a, const v1::SuiteRow* b) {

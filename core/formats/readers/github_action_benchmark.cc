@@ -64,6 +64,15 @@ void StartActionRun(const Json& entry, Collector& out) {
   const std::string message = described["message"].Text();
   commit.set_subject(model::ToStorableText(
       message.substr(0, message.find('\n')), model::kMaxTextBytes));
+  commit.set_author(model::ToStorableText(described["author"]["name"].Text(),
+                                          model::kMaxNameBytes));
+  // "https://github.com/owner/name/commit/HASH", or ".../pull/7/commits/HASH".
+  const std::string url =
+      model::ToStorableText(described["url"].Text(), model::kMaxNameBytes);
+  const size_t end = std::min(url.rfind("/commit/"), url.rfind("/pull/"));
+  if (url.starts_with("https://") && end != std::string::npos &&
+      end > url.find('/', 8))
+    (*run.mutable_links())["repository"] = url.substr(0, end);
   if (const auto time = DateStyle().Parse(entry["date"].Text()); time.ok()) {
     *commit.mutable_time() = *run.mutable_start_time() = model::ToProto(*time);
   }

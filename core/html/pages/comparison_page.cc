@@ -81,9 +81,10 @@ Html RowTable(const Site& site, const report::Table& table,
   return html_table.Draw();
 }
 
-Html Footnotes(const std::vector<std::string>& footnotes) {
+Html Footnotes(const Site& site, const std::vector<std::string>& footnotes) {
   Html all;
-  for (const std::string& footnote : footnotes) all += Remark(footnote);
+  for (const std::string& footnote : footnotes)
+    all += Remark(LinkMentions(site, footnote));
   return all;
 }
 
@@ -93,7 +94,7 @@ Html FoldedRows(const Site& site, const report::ComparisonView& view) {
       "details", {},
       {Tag("summary", {}, "The other rows: " + view.folded),
        RowTable(site, view.folded_rows, view.folded_sources),
-       Footnotes(view.folded_footnotes),
+       Footnotes(site, view.folded_footnotes),
        OmittedRemark(view.folded_sources.size() - view.folded_rows.rows.size(),
                      "row",
                      {Box("code", "", "benchwatch compare --all"),
@@ -134,7 +135,7 @@ Html RowCard(const Site& site, const v1::Row& row, const report::Text& name,
                     DescribeSide("head", still ? report::Tone::kAccent : tone,
                                  row.head())},
                    row.unit()),
-               Remark(report::ExplainRow(row))},
+               Remark(LinkMentions(site, report::ExplainRow(row)))},
               AnchorOf(series));
 }
 
@@ -210,15 +211,15 @@ std::string ComparisonPage(Site site, const v1::Comparison& comparison,
                                      PullRequestOnForge(
                                          site, comparison.pull_request())})),
        Banner(view.headline, LinkedParagraphs(site, view.notes)),
-       RowTable(site, view.rows, view.sources), Footnotes(view.footnotes),
+       RowTable(site, view.rows, view.sources), Footnotes(site, view.footnotes),
        Remark("~ is no change beyond noise, ? is a change that is not "
               "established, and “detects” is the smallest change that would "
               "have been called a regression."),
        FoldedRows(site, view),
        ComparisonTriageCard(site, comparison, served.whole),
        AttributionSection(comparison),
+       SweepSection(SweepPointsOfSides(comparison), kMostSweeps, site),
        Section("Before and after", Box("div", "cards", cards)),
-       SweepSection(SweepPointsOfSides(comparison), kMostSweeps),
        ComparedCommits(site, comparison),
        RunsSection(site, "Runs of the head", served.runs)});
 }

@@ -7,6 +7,7 @@
 #include "benchwatch/v1/finding.pb.h"
 #include "benchwatch/v1/series.pb.h"
 #include "core/html/markup.h"
+#include "core/html/site.h"
 #include "core/report/page.h"
 
 namespace benchwatch::html {
@@ -17,8 +18,8 @@ report::Table MakeHeadedFindingTable(std::vector<report::Column> leading);
 // The distributions on the two sides of a step or of a change of spread, which
 // lies just before the point `at`. Nothing for any other kind. They are of
 // trials where the points have them.
-Html PlotBeforeAndAfter(const v1::Series& series, const v1::Finding& finding,
-                        int at);
+Html PlotBeforeAndAfter(const Site& site, const v1::Series& series,
+                        const v1::Finding& finding, int at);
 
 }  // namespace benchwatch::html
 

@@ -35,12 +35,13 @@ Html FindingCard(const Site& site, const v1::Incident& incident,
   const v1::Series near = PointsAround(whole, finding);
   const int at = report::PointOfFinding(near, finding);
   if (at == near.points_size()) return {};
-  return Card(
-      Link(site.AddressOf(whole), name), report::DescribeChange(finding),
-      {Remark(LinkMentions(site, DescribePlace(incident, finding))),
-       Box("div", "split",
-           {PlotHistory(near, {{at, &finding}}, 150, MarkLabels::kChanges),
-            PlotBeforeAndAfter(near, finding, at)})});
+  return Card(Link(site.AddressOf(whole), name),
+              report::DescribeChange(finding),
+              {Remark(LinkMentions(site, DescribePlace(incident, finding))),
+               Box("div", "split",
+                   {PlotHistory(site, near, {{at, &finding}}, 150,
+                                MarkLabels::kChanges),
+                    PlotBeforeAndAfter(site, near, finding, at)})});
 }
 
 Html FindingCards(const Site& site, const v1::Incident& incident, size_t most,
@@ -85,8 +86,10 @@ Html AllFindings(const Site& site, const v1::Incident& incident) {
                           incident.state(), table);
   }
   HtmlTable html_table(table);
-  for (size_t row = 0; const v1::Finding& finding : incident.findings())
+  for (size_t row = 0; const v1::Finding& finding : incident.findings()) {
+    html_table.rows[row].back() = LinkMentions(site, table.rows[row].back());
     html_table.LinkName(row++, site.AddressOf(SeriesOf(finding)));
+  }
   return {html_table.Draw(),
           OmittedRemark(
               std::max(0, incident.finding_count() - incident.findings_size()),
@@ -131,6 +134,7 @@ report::FindingList FindingsToDraw(const v1::Incident& incident, size_t most) {
 Html IncidentPageBody(const Site& site, const v1::Incident& incident,
                       size_t most, const SeriesList& histories) {
   const auto& environments = incident.environments();
+  const report::Text headline = report::IncidentHeadline(incident);
   return {
       Heading(
           absl::StrCat("Incident ", incident.id()),
@@ -138,7 +142,7 @@ Html IncidentPageBody(const Site& site, const v1::Incident& incident,
               {incident.branch(), report::DateOfOrigin(incident),
                report::JoinWords({environments.begin(), environments.end()}),
                incident.imported() ? "from imported history" : ""})),
-      Banner(report::IncidentHeadline(incident),
+      Banner(headline, LinkMentions(site, headline),
              {Box("p", "", DescribeCulprit(site, incident)),
               LinkedParagraphs(site, report::DescribeCircumstances(incident))}),
       IncidentTriageCard(site, incident),

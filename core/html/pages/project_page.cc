@@ -2,6 +2,7 @@
 
 #include "core/html/layout.h"
 #include "core/html/pages/incident_page.h"
+#include "core/html/pages/sweep_page.h"
 #include "core/html/pages/triage_forms.h"
 #include "core/model/text.h"
 #include "core/report/links.h"
@@ -37,6 +38,12 @@ Html BenchmarkSection(const Site& site, const Overview& overview) {
                              list.next_page_token(), "benchmarks")});
 }
 
+Html ProjectSweeps(const Site& site, const Overview& overview) {
+  // A served page links to the others.
+  return site.served ? NewestSweeps(site, overview.histories.swept, 2)
+                     : NewestSweeps(site, overview.histories.list, 24);
+}
+
 Html ProjectPageBody(const Site& site, const Overview& overview) {
   const bool has_chips = !overview.branches.branches().empty();
   return {Box("div", "masthead",
@@ -53,6 +60,7 @@ Html ProjectPageBody(const Site& site, const Overview& overview) {
               ? Html()
               : QueueBanner(site, overview.queue, overview.histories.caveat),
           QueueSections(site, overview.queue),
+          ProjectSweeps(site, overview),
           BenchmarkSection(site, overview),
           RecoveredSection(site, overview.queue),
           RunsSection(site, "Recent runs", overview.runs.runs())};

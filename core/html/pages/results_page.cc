@@ -56,16 +56,18 @@ Html RunSections(const Site& site, const v1::Run& run, size_t& room) {
     cards += Card(label(measurement), {}, plot, anchor);
   }
   // A run's own page has these facts at its top.
-  const Html origin =
+  const std::string origin = site.served ? "" : report::DescribeRun(run);
+  const Html links =
       site.served
           ? Html()
-          : JoinHtmlFacts(
-                {LinkMentions(site, report::DescribeRun(run)),
-                 Link(report::JobAddress(run),
-                      report::JobAddress(run).empty() ? "" : "CI job")});
+          : Remark(JoinHtmlFacts(
+                {site.CommitOf(run.commit()).subject(),
+                 site.CommitOf(run.commit()).author(),
+                 report::JobAddress(run).empty() ? Html() : JobLink(run)}));
   const char* advice = site.served ? "The search above finds any others."
                                    : "A higher --limit draws any others.";
-  return {Section(JoinHtmlFacts({"Measurements", origin}), html_table.Draw()),
+  return {Section(JoinHtmlFacts({"Measurements", LinkMentions(site, origin)}),
+                  {links, html_table.Draw()}),
           Section("Distributions",
                   {Box("div", "cards", cards),
                    Remark(room == 0 && !cards.empty() ? advice : "")})};
@@ -97,7 +99,7 @@ Html ResultSections(const Site& site, const model::Runs& runs, size_t most) {
           ToSweepPoint(SeriesIn(run, measurement), "", measurement));
     }
   }
-  return {FailureBanner(points), SweepSection(points, most), sections};
+  return {FailureBanner(points), SweepSection(points, most, site), sections};
 }
 
 std::string ResultsPage(const Site& site, const model::Runs& runs,

@@ -62,9 +62,19 @@ Html LinkFact(const Site& site, const v1::Run& run,
 }
 
 Html RunFacts(const Site& site, const v1::Run& run) {
+  std::vector<report::RunFact> facts = report::ListRunFacts(run);
+  // The heading, the banner and the job's own line have these.
+  const bool has_job =
+      std::ranges::count(facts, "job", &report::RunFact::name) > 0;
+  std::erase_if(facts, [has_job](const report::RunFact& fact) {
+    return fact.name == "run" || fact.name == "excluded" ||
+           (has_job && fact.name == "link" && fact.value.starts_with("job="));
+  });
+  std::ranges::stable_partition(facts, [](const report::RunFact& fact) {
+    return fact.name != "request id";
+  });
   Html list;
-  for (const report::RunFact& fact : report::ListRunFacts(run)) {
-    if (fact.name == "run" || fact.name == "excluded") continue;
+  for (const report::RunFact& fact : facts) {
     list +=
         {Tag("dt", {}, fact.name), Tag("dd", {}, LinkFact(site, run, fact))};
   }

@@ -7,28 +7,32 @@
 #include "absl/strings/str_cat.h"
 #include "core/html/layout.h"
 #include "core/html/pages/finding_parts.h"
+#include "core/html/pages/sweep_page.h"
+#include "core/html/plots/distribution_plot.h"
 #include "core/html/plots/history_plot.h"
+#include "core/html/references.h"
 #include "core/report/finding_rows.h"
 #include "core/report/history.h"
-#include "core/report/links.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
 
 namespace benchwatch::html {
 namespace {
 
-Html RangeChips(const Site& site, const v1::Series& series, int commits) {
-  constexpr int kFewestCommits = 100;
-  if (!site.served || series.points_size() < std::min(commits, kFewestCommits))
-    return {};
-  Html chips;
-  for (const int count : {kFewestCommits, kDefaultCommits, kMostCommits}) {
-    chips += Chip(absl::StrCat(site.AddressOf(series), "&commits=", count),
-                  "last " + report::FormatInteger(count), count == commits);
-    if (series.points_size() < std::min(count, commits) && count >= commits)
-      break;
+Html OverlayLegend(const v1::Series& series, const Histories& histories) {
+  if (histories.overlays.empty()) return {};
+  Html legend =
+      Box("span", NthColor(0),
+          {"● ",
+           report::JoinFacts({series.environment(), histories.list.branch()})});
+  for (size_t n = 0; const Overlay& overlay : histories.overlays) {
+    legend += Box("span", NthColor(++n),
+                  {"● ", overlay.name,
+                   std::ranges::any_of(overlay.series.points(), WasMeasured)
+                       ? ""
+                       : " (no values of its own here)"});
   }
-  return Box("nav", "chips", chips);
+  return Box("div", "legend", legend);
 }
 
 Html MarkTable(const Site& site, const report::MarkedPoints& marked) {
@@ -44,9 +48,11 @@ Html MarkTable(const Site& site, const report::MarkedPoints& marked) {
   }
   HtmlTable html_table(table);
   auto row = html_table.rows.begin();
+  auto texts = table.rows.begin();
   for (const auto& [point, finding] : marked) {
     std::vector<Html>& cells = *row++;
-    cells[1] = Box("code", "", cells[1]);
+    cells[1] = OriginLink(site, *finding);
+    cells.back() = LinkMentions(site, texts++->back());
     if (const int64_t id = finding->incident_id(); id > 0) {
       cells[3] =
           Link(site.AddressOfIncident(id), absl::StrCat("incident ", id));
@@ -56,7 +62,7 @@ Html MarkTable(const Site& site, const report::MarkedPoints& marked) {
   return html_table.Draw();
 }
 
-Html NewestDistributions(const v1::Series& series,
+Html NewestDistributions(const Site& site, const v1::Series& series,
                          const report::MarkedPoints& marked) {
   constexpr int kMostCards = 2;
   Html cards;
@@ -65,31 +71,46 @@ Html NewestDistributions(const v1::Series& series,
   for (auto mark = marked.rbegin(); number > 0 && drawn < kMostCards;
        ++mark, --number) {
     const v1::Finding& finding = *mark->second;
-    const Html plot = PlotBeforeAndAfter(series, finding, mark->first);
+    const Html plot = PlotBeforeAndAfter(site, series, finding, mark->first);
     if (plot.empty()) continue;
     ++drawn;
-    cards +=
-        Card(absl::StrCat("Mark ", number, ", ", report::AtOrigin(finding)),
-             report::DescribeChange(finding), plot);
+    cards += Card({absl::StrCat("Mark ", number,
+                                finding.has_rerun_time() ? ", with " : ", at "),
+                   OriginLink(site, finding)},
+                  report::DescribeChange(finding), plot);
   }
   return Box("div", "cards", cards);
 }
 
 Html NewestPoints(const Site& site, const v1::Series& series) {
-  HtmlTable html_table(
-      {.columns = {
-           {"commit"}, {"time (UTC)"}, {"value", report::Column::kRight}}});
-  const int end = series.points_size();
-  for (int i = end - 1; i >= std::max(0, end - kListedPoints); --i) {
-    const v1::Point& point = series.points(i);
-    const bool linked = site.served && !point.run_ids().empty();
+  using report::Column;
+  HtmlTable html_table({.columns = {{"commit", Column::kFullName},
+                                    {"time (UTC)"},
+                                    {"value", Column::kRight},
+                                    {"runs", Column::kProse}}});
+  constexpr int kMostRuns = 5;
+  for (auto point = series.points().rbegin();
+       point != series.points().rend() &&
+       std::ssize(html_table.rows) < kListedPoints;
+       ++point) {
+    if (!WasMeasured(*point)) continue;
+    std::vector<Html> runs;
+    const int count = site.served ? point->run_ids_size() : 0;
+    if (count > kMostRuns) runs.emplace_back("…");
+    for (int i = std::max(0, count - kMostRuns); i < count; ++i)
+      runs.push_back(
+          RunLink(site, point->run_ids(i), absl::StrCat(point->run_ids(i))));
     html_table.rows.push_back(
-        {Link(linked ? report::RunLink(site.project, point.run_ids(0)) : "",
-              Box("code", "", report::ShortRevision(point.commit()))),
-         Box("span", "faint", report::FormatTime(point.time())),
-         report::DescribeOutcome(point, series.unit())});
+        {CommitWithSubject(site, point->commit()),
+         Box("span", "faint", report::FormatTime(point->time())),
+         report::DescribeOutcome(*point, series.unit()), JoinHtmlFacts(runs)});
   }
   return html_table.Draw();
+}
+
+Html SweepsOf(const Site& site, const Histories& histories) {
+  constexpr size_t kMostPlots = 2;
+  return NewestSweeps(site, histories.swept, kMostPlots);
 }
 
 }  // namespace
@@ -97,29 +118,51 @@ Html NewestPoints(const Site& site, const v1::Series& series) {
 Html SeriesPageBody(const Site& site, const v1::Series& series,
                     const Histories& histories) {
   constexpr size_t kMostMarks = 40;
+  const SeriesView& view = histories.view;
+  const auto measured = std::ranges::count_if(series.points(), WasMeasured);
   const Html heading = Heading(
       model::BenchmarkName(series),
       report::JoinFacts({series.metric(), series.environment(),
                          histories.list.branch(),
-                         report::FormatCount(series.points_size(), "commit"),
+                         report::FormatCount(measured, "commit"),
                          report::DescribeDirection(series.direction())}));
-  if (series.points().empty())
-    return {heading, Box("p", "card", "This branch has never measured it.")};
+  const Html controls = StretchControls(site, series, view);
+  if (series.points().empty()) {
+    return {
+        heading, controls,
+        Box("p", "card",
+            view.narrowed()
+                ? "Nothing was measured in this stretch. Choose a wider one."
+                : "This branch has never measured it.")};
+  }
   report::MarkedPoints marked =
       report::PlaceFindings(series, histories.findings);
   const size_t unmarked = marked.size() - std::min(marked.size(), kMostMarks);
   marked.erase(marked.begin(), std::next(marked.begin(), unmarked));
-  return {heading,
-          RangeChips(site, series, histories.commits),
-          Box("div", "card", PlotHistory(series, marked, 300)),
-          Remark(histories.caveat),
-          Remark(histories.list.order_approximate()
-                     ? "Commits whose parents are unknown are ordered by time."
-                     : ""),
-          Section("Changes",
-                  {MarkTable(site, marked), OmittedRemark(unmarked, "change")}),
-          Section("Before and after", NewestDistributions(series, marked)),
-          Section("Newest commits", NewestPoints(site, series))};
+  // One dot says less than the sweep that it is part of.
+  const Html sweeps = SweepsOf(site, histories);
+  const Html plot =
+      Box("div", "card",
+          {OverlayLegend(series, histories), ZoomLinks(site, series, view),
+           PlotHistory(site, series, marked, 300, MarkLabels::kNumbers,
+                       histories.overlays)});
+  return {
+      heading,
+      measured == 1 ? sweeps : Html(),
+      controls,
+      OverlayChips(site, series, view, histories.others),
+      plot,
+      Remark("Point at the plot, tap it or use the arrow keys to read any "
+             "commit's value."),
+      Remark(histories.caveat),
+      Remark(histories.list.order_approximate()
+                 ? "Commits whose parents are unknown are ordered by time."
+                 : ""),
+      Section("Changes",
+              {MarkTable(site, marked), OmittedRemark(unmarked, "change")}),
+      Section("Before and after", NewestDistributions(site, series, marked)),
+      measured == 1 ? Html() : sweeps,
+      Section("Newest commits", NewestPoints(site, series))};
 }
 
 Html SeriesTable(const Site& site,
@@ -147,7 +190,7 @@ std::string SeriesPage(const Site& site, const Histories& histories) {
     return Document(site, name, SeriesPageBody(site, list[0], histories));
   return Document(site, name,
                   {Heading(name, "Several series match. Choose one."),
-                   SeriesTable(site, list),
+                   SweepsOf(site, histories), SeriesTable(site, list),
                    Remark(histories.list.next_page_token().empty()
                               ? ""
                               : "These are only the first. To narrow them, add "

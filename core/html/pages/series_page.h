@@ -3,18 +3,16 @@
 #define CORE_HTML_PAGES_SERIES_PAGE_H_
 
 #include <string>
+#include <vector>
 
 #include "benchwatch/v1/finding.pb.h"
 #include "benchwatch/v1/ingestion.pb.h"
 #include "core/html/markup.h"
+#include "core/html/pages/series_controls.h"
+#include "core/html/plots/overlay.h"
 #include "core/html/site.h"
 
 namespace benchwatch::html {
-
-// How many commits a series' page draws unless its reader asks otherwise, and
-// how many at most.
-inline constexpr int kDefaultCommits = 1000;
-inline constexpr int kMostCommits = 10'000;
 
 // How many of the newest points its table lists.
 inline constexpr int kListedPoints = 10;
@@ -25,8 +23,14 @@ struct Histories {
   google::protobuf::RepeatedPtrField<v1::Finding> findings;
   // Tells the reader why findings may be missing. Often empty.
   std::string caveat;
-  // How many of the newest commits were asked for.
-  int commits = kDefaultCommits;
+  // The rest is only for a served page.
+  SeriesView view;
+  // Where else the series may have a history.
+  Places others;
+  // Aligned with the series.
+  std::vector<Overlay> overlays;
+  // The series of its sweep, or a project's, each with its newest point.
+  v1::ListHistoriesResponse swept;
 };
 
 // For one of `histories.list`: its plot, its findings, the distributions

@@ -5,10 +5,13 @@
 #include <map>
 #include <numbers>
 #include <optional>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/html/plots/picker.h"
 #include "core/html/plots/svg.h"
 #include "core/report/numbers.h"
+#include "core/report/words.h"
 #include "core/stats/numerics/order.h"
 
 namespace benchwatch::html {
@@ -16,31 +19,61 @@ namespace {
 
 constexpr int kStripTicks = 6;
 
-std::vector<Position> StackDots(const std::vector<double>& sorted,
-                                const Scale& scale) {
-  constexpr size_t kMostDots = 300;
+// Sorts the values, and their origins with them.
+void SortValues(Distribution& distribution) {
+  if (distribution.origins.empty()) {
+    std::ranges::sort(distribution.values);
+    return;
+  }
+  std::vector<std::pair<double, Provenance>> pairs;
+  pairs.reserve(distribution.values.size());
+  for (size_t i = 0; i < distribution.values.size(); ++i)
+    pairs.emplace_back(distribution.values[i],
+                       std::move(distribution.origins[i]));
+  std::ranges::stable_sort(pairs, {}, &std::pair<double, Provenance>::first);
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    distribution.values[i] = pairs[i].first;
+    distribution.origins[i] = std::move(pairs[i].second);
+  }
+}
+
+// The dots that are drawn, by the ranks of their values.
+std::map<size_t, Position> StackDots(const std::vector<double>& sorted,
+                                     const Scale& scale) {
+  constexpr size_t kMostDots = 100;
   constexpr double kPiles = 70;
   constexpr double kDotHeight = 0.2;
   const size_t count = std::min(sorted.size(), kMostDots);
-  std::map<int, std::vector<double>> piles;
+  std::map<int, std::vector<size_t>> piles;
   size_t tallest = 0;
   for (size_t i = 0; i < count; ++i) {
     const size_t rank = count == 1 ? 0 : i * (sorted.size() - 1) / (count - 1);
-    const double x = scale.PositionOf(sorted[rank]);
-    std::vector<double>& pile = piles[static_cast<int>(x * kPiles)];
-    pile.push_back(x);
+    auto& pile =
+        piles[static_cast<int>(scale.PositionOf(sorted[rank]) * kPiles)];
+    pile.push_back(rank);
     tallest = std::max(tallest, pile.size());
   }
   const double step = std::min(kDotHeight, 0.9 / tallest);
-  std::vector<Position> positions;
+  std::map<size_t, Position> positions;
   for (const auto& [number, pile] : piles) {
     for (size_t i = 0; i < pile.size(); ++i) {
       // The golden ratio keeps neighbours apart, and leaves no pattern.
       const double rise = std::fmod(0.5 + i * std::numbers::phi, 1) - 0.5;
-      positions.push_back({pile[i], 0.5 + rise * step * pile.size()});
+      positions[pile[i]] = {scale.PositionOf(sorted[pile[i]]),
+                            0.5 + rise * step * pile.size()};
     }
   }
   return positions;
+}
+
+Html ReadoutOfValue(const Distribution& distribution, size_t rank,
+                    const std::string& unit) {
+  const Provenance origin =
+      distribution.origins.empty() ? Provenance() : distribution.origins[rank];
+  return Readout(
+      origin.address,
+      report::JoinFacts({report::FormatValue(distribution.values[rank], unit),
+                         origin.words}));
 }
 
 Html DrawStrip(const Distribution& distribution, const Scale& scale,
@@ -60,11 +93,18 @@ Html DrawStrip(const Distribution& distribution, const Scale& scale,
   const char* size = values.size() <= 10  ? " bold"
                      : values.size() > 60 ? " fine"
                                           : "";
+  std::vector<Position> positions;
+  std::vector<PickedDot> picked;
+  for (const auto& [rank, position] : StackDots(values, scale)) {
+    positions.push_back(position);
+    if (distribution.pickable)
+      picked.push_back({ReadoutOfValue(distribution, rank, unit), position});
+  }
   shapes += {Rectangle({scale.PositionOf(low), 1}, {scale.PositionOf(high), 0},
                        "wash " + distribution.color),
              Segment({middle, 0}, {middle, 1}, "line plain"),
-             Dots(StackDots(values, scale), distribution.color + size)};
-  return Drawing(0, 38, description, shapes);
+             Dots(positions, distribution.color + size)};
+  return PickDots(Drawing(0, 38, description, shapes), picked);
 }
 
 Html LabelStrip(const Distribution& distribution, const std::string& unit) {
@@ -88,8 +128,8 @@ Html PlotDistributions(std::vector<Distribution> distributions,
                        const std::string& unit) {
   std::vector<double> ends;
   for (Distribution& distribution : distributions) {
-    std::vector<double>& values = distribution.values;
-    std::ranges::sort(values);
+    SortValues(distribution);
+    const std::vector<double>& values = distribution.values;
     if (values.empty()) continue;
     if (!distribution.level) distribution.level = stats::Median(values);
     ends.insert(ends.end(), {values[0], *distribution.level, values.back()});

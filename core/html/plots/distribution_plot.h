@@ -10,6 +10,13 @@
 
 namespace benchwatch::html {
 
+// Where a value comes from.
+struct Provenance {
+  std::string words;
+  // May be empty.
+  std::string address;
+};
+
 struct Distribution {
   std::string name;
   // The CSS class of its colour.
@@ -22,6 +29,10 @@ struct Distribution {
   Html remark;
   // If set, it stands in place of the level and the number of values.
   Html summary;
+  // One for each of `values`, or none.
+  std::vector<Provenance> origins;
+  // False saves the room that choosing its dots takes.
+  bool pickable = true;
 };
 
 // A dot for each value, piled up where they crowd, so that a second mode shows;

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "core/html/plots/distribution_plot.h"
+#include "core/html/plots/history_picker.h"
 #include "core/html/plots/svg.h"
 #include "core/model/normalize.h"
 #include "core/model/series.h"
@@ -17,16 +20,14 @@
 namespace benchwatch::html {
 namespace {
 
-// A longer history shares each of its tooltips among several commits.
-constexpr int kMostTooltips = 120;
+// More commits than this get small dots, and no line between them.
+constexpr int kMostLargeDots = 120;
+constexpr int kBarsOfLongHistory = 250;
 
-std::vector<double> PointValues(const v1::Series& series, int begin, int end) {
-  std::vector<double> values;
-  for (int i = begin; i < end; ++i) {
-    if (series.points(i).has_value())
-      values.push_back(series.points(i).value());
-  }
-  return values;
+// A dot costs about 130 bytes. A file that has only one page can afford more,
+// and cannot be narrowed.
+int MostDots(const Site& site) {
+  return site.served || !site.anchors.empty() ? 1000 : 10'000;
 }
 
 // What the axis must cover: all but the outliers, which lie beyond the 1st or
@@ -34,7 +35,7 @@ std::vector<double> PointValues(const v1::Series& series, int begin, int end) {
 std::vector<double> ValuesToCover(const v1::Series& series,
                                   const report::MarkedPoints& marked) {
   std::vector<double> values = PointValues(series, 0, series.points_size());
-  if (values.empty()) return {series.budget()};
+  if (values.empty()) return values;
   const double newest = values.back();
   std::ranges::sort(values);
   const size_t tail = (values.size() + 50) / 100;
@@ -52,30 +53,50 @@ std::vector<double> ValuesToCover(const v1::Series& series,
   return values;
 }
 
-std::string NamePoint(const v1::Point& point) {
-  return report::JoinFacts({report::ShortRevision(point.commit()),
-                            report::FormatDate(point.time())});
+Scale ScaleOfAll(const v1::Series& series, const report::MarkedPoints& marked,
+                 const std::vector<Overlay>& overlays) {
+  std::vector<double> values = ValuesToCover(series, marked);
+  for (const Overlay& overlay : overlays) {
+    const std::vector<double> more = ValuesToCover(overlay.series, {});
+    values.insert(values.end(), more.begin(), more.end());
+  }
+  if (values.empty()) values.push_back(series.budget());
+  return {values, series.unit()};
 }
 
 class HistoryPlot {
  public:
-  HistoryPlot(const v1::Series& series, const report::MarkedPoints& marked)
-      : series_(series),
+  HistoryPlot(const Site& site, const v1::Series& series,
+              const report::MarkedPoints& marked,
+              const std::vector<Overlay>& overlays)
+      : site_(site),
+        series_(series),
         marked_(marked),
+        overlays_(overlays),
         count_(series.points_size()),
-        scale_(ValuesToCover(series, marked), series.unit()) {}
+        has_bars_(count_ > MostDots(site)),
+        scale_(ScaleOfAll(series, marked, overlays)) {}
 
   Html Draw(int height, MarkLabels labels) const {
     const std::string description =
         absl::StrCat("The history of ", model::BenchmarkName(series_), " over ",
                      report::FormatCount(count_, "commit"), ", with ",
                      report::FormatCount(marked_.size(), "change"));
-    const bool has_values = !PointValues(series_, 0, count_).empty();
+    const bool has_values =
+        !overlays_.empty() || !PointValues(series_, 0, count_).empty();
+    Html shapes = {has_values ? ValueGrid(scale_) : Html(),
+                   BottomAxis(Dates())};
+    for (size_t n = 0; n < overlays_.size(); ++n)
+      shapes += Values(overlays_[n].series, NthColor(n + 1));
+    shapes += {Values(series_, "accent"), Budget(), Marks(labels)};
+    const std::vector<PickedColumn> columns = Columns();
+    // A plot about one finding starts at that, and any other at the newest.
+    const size_t chosen = labels == MarkLabels::kChanges && !marked_.empty()
+                              ? marked_.begin()->first * columns.size() / count_
+                              : columns.size() - 1;
     return Box("figure", "",
-               {Plot(height, description,
-                     {has_values ? ValueGrid(scale_) : Html(),
-                      BottomAxis(Dates()), Values(), Budget(), Tooltips(),
-                      FailuresAndOutliers(), Marks(labels)}),
+               {Plot(PickColumns(Drawing(0, height, description, shapes),
+                                 columns, chosen)),
                 Box("figcaption", "faint", Caption())});
   }
 
@@ -109,15 +130,53 @@ class HistoryPlot {
     return ticks;
   }
 
-  Html Values() const {
+  // The points [begin, end) that a bar stands for.
+  std::pair<int, int> PointsOfBar(int bar) const {
+    const auto edge = [this](int64_t n) {
+      return static_cast<int>(n * count_ / kBarsOfLongHistory);
+    };
+    return {edge(bar), edge(bar + 1)};
+  }
+
+  std::vector<PickedColumn> Columns() const {
+    if (!has_bars_) return ColumnsOfPoints(site_, series_, overlays_, scale_);
+    std::vector<PickedColumn> columns;
+    for (int bar = 0; bar < kBarsOfLongHistory; ++bar) {
+      const auto [begin, end] = PointsOfBar(bar);
+      columns.push_back(ColumnOfStretch(site_, series_, begin, end, scale_));
+    }
+    return columns;
+  }
+
+  Html RangeBars(const v1::Series& series, const std::string& color) const {
+    std::vector<Position> medians;
+    std::vector<std::pair<Position, Position>> bars;
+    for (int bar = 0; bar < kBarsOfLongHistory; ++bar) {
+      const auto [begin, end] = PointsOfBar(bar);
+      const std::vector<double> values = PointValues(series, begin, end);
+      if (values.empty()) continue;
+      const double x = (bar + 0.5) / kBarsOfLongHistory;
+      const auto [low, high] = std::ranges::minmax(values);
+      bars.push_back(
+          {{x, scale_.PositionOf(low)}, {x, scale_.PositionOf(high)}});
+      medians.push_back({x, scale_.PositionOf(stats::Median(values))});
+    }
+    return {Segments(bars, "bars " + color), Polyline(medians, color)};
+  }
+
+  Html Values(const v1::Series& series, const std::string& color) const {
+    const Html edges = FailuresAndOutliers(series, color);
+    if (has_bars_) return {RangeBars(series, color), edges};
     std::vector<Position> positions;
     for (int i = 0; i < count_; ++i) {
-      const v1::Point& point = series_.points(i);
+      const v1::Point& point = series.points(i);
       if (!point.has_value() || IsOffScale(point)) continue;
       positions.push_back({ToX(i + 0.5), scale_.PositionOf(point.value())});
     }
-    if (count_ > kMostTooltips) return Dots(positions, "accent fine");
-    return {Polyline(positions, "accent thin"), Dots(positions, "accent")};
+    if (count_ > kMostLargeDots)
+      return {Dots(positions, color + " fine"), edges};
+    return {Polyline(positions, color + " thin"), Dots(positions, color),
+            edges};
   }
 
   Html Budget() const {
@@ -129,46 +188,24 @@ class HistoryPlot {
                          "halo"))};
   }
 
-  std::string DescribePoints(int begin, int end) const {
-    const v1::Point& first = series_.points(begin);
-    if (end - begin == 1) {
-      return report::JoinFacts({report::DescribeOutcome(first, series_.unit())
-                                    .Render(/*color=*/false),
-                                NamePoint(first)});
-    }
-    const std::vector<double> values = PointValues(series_, begin, end);
-    return report::JoinFacts(
-        {values.empty() ? "" : "median " + Format(stats::Median(values)),
-         absl::StrCat(end - begin, " commits from ", NamePoint(first))});
-  }
-
-  Html Tooltips() const {
-    const int stride = (count_ + kMostTooltips - 1) / kMostTooltips;
-    Html areas;
-    for (int begin = 0; begin < count_; begin += stride) {
-      const int end = std::min(count_, begin + stride);
-      areas += Rectangle({ToX(begin), 1}, {ToX(end), 0}, "hover",
-                         DescribePoints(begin, end));
-    }
-    return areas;
-  }
-
-  // Failures and outliers. Those that would hide each other are drawn once.
-  Html FailuresAndOutliers() const {
+  // Those that would hide each other are drawn once.
+  Html FailuresAndOutliers(const v1::Series& series,
+                           const std::string& color) const {
     constexpr double kLeastGap = 0.004;
     Html markers;
     double last_cross = -1;
     for (int i = 0; i < count_; ++i) {
-      const v1::Point& point = series_.points(i);
+      const v1::Point& point = series.points(i);
       const double x = ToX(i + 0.5);
       if (model::IsFailure(point.status()) && x - last_cross > kLeastGap) {
         last_cross = x;
-        markers += Marker({x, 0}, "bad", DescribePoints(i, i + 1), Cross());
+        markers +=
+            Marker({x, 0}, &series == &series_ ? "bad" : color, "", Cross());
       }
       if (!IsOffScale(point)) continue;
       const double y = scale_.PositionOf(point.value());
       markers += Marker(
-          {x, y}, "accent", DescribePoints(i, i + 1),
+          {x, y}, color, "",
           EmptyTag("path", {{"class", "solid"},
                             {"d", y > 1 ? "M0-1l4 7h-8z" : "M0 1l4-7h-8z"}}));
     }
@@ -234,7 +271,8 @@ class HistoryPlot {
     const auto outliers = std::ranges::count_if(
         points, [this](const v1::Point& point) { return IsOffScale(point); });
     return report::JoinFacts(
-        {scale_.logarithmic() ? "logarithmic scale" : "",
+        {has_bars_ ? "each bar spans the values of several commits" : "",
+         scale_.logarithmic() ? "logarithmic scale" : "",
          failed > 0 ? "✕ failed or timed out at " +
                           report::FormatCount(failed, "commit")
                     : "",
@@ -243,17 +281,21 @@ class HistoryPlot {
                       : ""});
   }
 
+  const Site& site_;
   const v1::Series& series_;
   const report::MarkedPoints& marked_;
+  const std::vector<Overlay>& overlays_;
   int count_;
+  bool has_bars_;
   Scale scale_;
 };
 
 }  // namespace
 
-Html PlotHistory(const v1::Series& series, const report::MarkedPoints& marked,
-                 int height, MarkLabels labels) {
-  return HistoryPlot(series, marked).Draw(height, labels);
+Html PlotHistory(const Site& site, const v1::Series& series,
+                 const report::MarkedPoints& marked, int height,
+                 MarkLabels labels, const std::vector<Overlay>& overlays) {
+  return HistoryPlot(site, series, marked, overlays).Draw(height, labels);
 }
 
 Html PlotTrend(const v1::Series& series, int width) {

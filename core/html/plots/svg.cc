@@ -35,6 +35,16 @@ Html Segment(Position from, Position to, const std::string& classes) {
                            {"y2", Percent(1 - to.y)}});
 }
 
+Html Segments(const std::vector<std::pair<Position, Position>>& ends,
+              const std::string& classes) {
+  std::string path;
+  for (const auto& [from, to] : ends) {
+    absl::StrAppend(&path, "M", Steps(from.x), " ", Steps(1 - from.y), " ",
+                    Steps(to.x), " ", Steps(1 - to.y));
+  }
+  return StretchedPath(path, "line " + classes);
+}
+
 Html Polyline(const std::vector<Position>& positions,
               const std::string& classes) {
   std::string path;
@@ -124,8 +134,10 @@ Html Drawing(int width, int height, const std::string& description,
              shapes);
 }
 
+Html Plot(const Html& drawing) { return Box("div", "plot", drawing); }
+
 Html Plot(int height, const std::string& description, const Html& shapes) {
-  return Box("div", "plot", Drawing(0, height, description, shapes));
+  return Plot(Drawing(0, height, description, shapes));
 }
 
 }  // namespace benchwatch::html

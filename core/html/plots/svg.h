@@ -5,6 +5,7 @@
 #define CORE_HTML_PLOTS_SVG_H_
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/html/markup.h"
@@ -19,6 +20,8 @@ struct Position {
 };
 
 Html Segment(Position from, Position to, const std::string& classes);
+Html Segments(const std::vector<std::pair<Position, Position>>& ends,
+              const std::string& classes);
 Html Polyline(const std::vector<Position>& positions,
               const std::string& classes);
 Html Dots(const std::vector<Position>& positions, const std::string& classes);
@@ -49,7 +52,8 @@ Html BottomAxis(const std::vector<Tick>& ticks);
 Html Drawing(int width, int height, const std::string& description,
              const Html& shapes);
 
-// A drawing with room around it for a ValueGrid and a BottomAxis.
+// A drawing, or a picker, with room around it for a ValueGrid and a BottomAxis.
+Html Plot(const Html& drawing);
 Html Plot(int height, const std::string& description, const Html& shapes);
 
 }  // namespace benchwatch::html

@@ -11,9 +11,12 @@
 #include "absl/strings/str_cat.h"
 #include "core/html/layout.h"
 #include "core/html/plots/distribution_plot.h"
+#include "core/html/plots/picker.h"
 #include "core/html/plots/svg.h"
+#include "core/model/natural_order.h"
 #include "core/model/normalize.h"
 #include "core/model/series.h"
+#include "core/report/links.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
 
@@ -25,13 +28,20 @@ constexpr size_t kLinesAPlot = 6;
 
 constexpr double kLeastPointGap = 0.002;
 
-using PointGroup = std::vector<const SweepPoint*>;
-using SweepLine = std::map<double, const SweepPoint*>;
+// A SweepPoint whose series has its swept name, and its number as a parameter.
+struct SplitPoint : SweepPoint {
+  // Those of its series, and of its sweep. They may be empty.
+  std::string address;
+  std::string sweep_address;
+};
+
+using PointGroup = std::vector<const SplitPoint*>;
+using SweepLine = std::map<double, const SplitPoint*>;
 using NamedLines = std::vector<std::pair<std::string, SweepLine>>;
 
 struct Sweep {
-  // The series of any one of its points, for the name and the unit.
-  const v1::Series* series;
+  // Any one of its points, for the name, the unit and the address.
+  const SplitPoint* any;
   std::string parameter;
   NamedLines lines;
 };
@@ -42,19 +52,24 @@ std::optional<double> SweptNumber(absl::string_view text) {
   return number;
 }
 
-// Makes a parameter of the number that ends a name.
-void SplitOffArgument(v1::Series& series) {
+SplitPoint SplitOffArgument(const Site& site, SweepPoint point) {
+  SplitPoint split{std::move(point)};
+  v1::Series& series = split.series;
+  split.address = site.AddressOf(series);
+  if (site.served)
+    split.sweep_address = report::SweepLink(site.project, site.branch, series);
   const std::string name = series.benchmark();
   const size_t end = SweptName(name, series.parameters()).size();
-  if (end == name.size()) return;
+  if (end == name.size()) return split;
   (*series.mutable_parameters())["argument"] = name.substr(end + 1);
   series.set_benchmark(name.substr(0, end));
+  return split;
 }
 
 // The parameter that takes the most numbers, if one takes three.
 std::string SweptParameter(const PointGroup& points) {
   std::map<std::string, std::set<double>> numbers;
-  for (const SweepPoint* point : points) {
+  for (const SplitPoint* point : points) {
     for (const auto& [name, text] : point->series.parameters()) {
       if (const auto number = SweptNumber(text)) numbers[name].insert(*number);
     }
@@ -71,7 +86,7 @@ std::string SweptParameter(const PointGroup& points) {
 
 NamedLines TraceLines(const PointGroup& points, const std::string& parameter) {
   std::map<std::string, SweepLine> lines;
-  for (const SweepPoint* point : points) {
+  for (const SplitPoint* point : points) {
     model::StringMap others = point->series.parameters();
     const std::optional<double> x = SweptNumber(others[parameter]);
     if (!x) continue;
@@ -80,7 +95,10 @@ NamedLines TraceLines(const PointGroup& points, const std::string& parameter) {
                              point->series.environment(), point->variant})]
          [*x] = point;
   }
-  return {lines.begin(), lines.end()};
+  NamedLines ordered(lines.begin(), lines.end());
+  std::ranges::sort(ordered, model::NaturallyBefore,
+                    &NamedLines::value_type::first);
+  return ordered;
 }
 
 // The nth line's mark, for Marker. Its shape tells it apart without its colour.
@@ -148,12 +166,13 @@ Scale SweepValueScale(const Sweep& sweep) {
     }
   }
   if (values.empty()) values.push_back(0);
-  return {values, sweep.series->unit()};
+  return {values, sweep.any->series.unit()};
 }
 
 // Failures have no value, so they stand above the plot. `caption` lists them.
 Html DrawSweepLine(const Sweep& sweep, size_t n, const SweepAxis& x_axis,
-                   const Scale& y_axis, Html& caption) {
+                   const Scale& y_axis, Html& caption,
+                   std::vector<PickedDot>& picked) {
   const auto& [name, line] = sweep.lines[n];
   const std::string color = NthColor(n);
   std::vector<Position> positions;
@@ -172,13 +191,17 @@ Html DrawSweepLine(const Sweep& sweep, size_t n, const SweepAxis& x_axis,
     if (point->value) {
       positions.push_back({x, y_axis.PositionOf(*point->value)});
       const std::string value =
-          report::FormatValue(*point->value, sweep.series->unit());
+          report::FormatValue(*point->value, sweep.any->series.unit());
       // A point with no line to follow is easy to miss.
       const bool alone = line.size() <= 2;
-      markers += Marker(
-          positions.back(), color, report::JoinFacts({value, place, name}),
-          {LineMarker(n),
-           alone ? Label(value, "middle", 0, 18, "halo") : Html()});
+      picked.push_back(
+          {Readout(point->address,
+                   report::JoinFacts({value, place, name, point->origin})),
+           positions.back()});
+      markers +=
+          Marker(positions.back(), color, "",
+                 {LineMarker(n),
+                  alone ? Label(value, "middle", 0, 18, "halo") : Html()});
     }
     if (!model::IsFailure(point->status)) continue;
     const std::string how =
@@ -203,12 +226,13 @@ Html DrawSweepLine(const Sweep& sweep, size_t n, const SweepAxis& x_axis,
 Html DrawSweep(const Sweep& sweep) {
   const SweepAxis x_axis(sweep.lines);
   const Scale y_axis = SweepValueScale(sweep);
-  const v1::Series& series = *sweep.series;
+  const v1::Series& series = sweep.any->series;
   Html shapes = {ValueGrid(y_axis), BottomAxis(x_axis.Ticks())};
   Html legend;
   Html failures;
+  std::vector<PickedDot> picked;
   for (size_t n = 0; n < sweep.lines.size(); ++n) {
-    shapes += DrawSweepLine(sweep, n, x_axis, y_axis, failures);
+    shapes += DrawSweepLine(sweep, n, x_axis, y_axis, failures, picked);
     if (sweep.lines[n].first.empty()) continue;
     const Html key = Marker({0.5, 0.5}, NthColor(n), "", LineMarker(n));
     legend += Box("span", "", {Drawing(12, 12, "", key), sweep.lines[n].first});
@@ -220,12 +244,14 @@ Html DrawSweep(const Sweep& sweep) {
       absl::StrCat(axis(series.metric().empty() ? "value" : series.metric(),
                         y_axis.logarithmic()),
                    " against ", axis(sweep.parameter, x_axis.logarithmic()));
-  const std::string name =
-      report::JoinFacts({series.suite(), series.benchmark()});
-  return Card(name, {},
-              {Remark(axes), Box("div", "legend", legend),
+  const std::string name = SweepTitle(series);
+  const Html drawing = Drawing(0, 260, absl::StrCat(name, ": ", axes), shapes);
+  return Card(Link(sweep.any->sweep_address, name), {},
+              {Remark(report::JoinFacts(
+                   {axes, report::DescribeDirection(series.direction())})),
+               Box("div", "legend", legend),
                Box("figure", "",
-                   {Plot(260, absl::StrCat(name, ": ", axes), shapes),
+                   {Plot(PickDots(drawing, picked)),
                     Box("figcaption", "", failures)})});
 }
 
@@ -241,34 +267,69 @@ absl::string_view SweptName(absl::string_view benchmark,
   return benchmark.substr(0, slash);
 }
 
-Html SweepSection(std::vector<SweepPoint> points, size_t most_plots) {
+bool MaySweep(const v1::Series& series) {
+  return SweptName(series.benchmark(), series.parameters()) !=
+             series.benchmark() ||
+         std::ranges::any_of(series.parameters(), [](const auto& parameter) {
+           return SweptNumber(parameter.second).has_value();
+         });
+}
+
+std::string SweepTitle(const v1::Series& series) {
+  return report::JoinFacts(
+      {series.suite(),
+       std::string(SweptName(series.benchmark(), series.parameters()))});
+}
+
+Html SweepSection(std::vector<SweepPoint> points, size_t most_plots,
+                  const Site& site) {
+  constexpr size_t kMostChips = 30;
+  std::vector<SplitPoint> split;
+  split.reserve(points.size());
   std::map<std::pair<bool, std::string>, PointGroup> benchmarks;
   for (SweepPoint& point : points) {
-    SplitOffArgument(point.series);
-    const v1::Series& series = point.series;
+    if (!MaySweep(point.series)) continue;
+    const v1::Series& series =
+        split.emplace_back(SplitOffArgument(site, std::move(point))).series;
     const absl::string_view end("\0", 1);
     benchmarks[{series.auxiliary(),
                 absl::StrCat(series.suite(), end, series.benchmark(), end,
                              series.metric(), end, series.unit())}]
-        .push_back(&point);
+        .push_back(&split.back());
   }
   Html plots;
-  size_t count = 0;
+  Html chips;
+  size_t drawn = 0;
+  size_t linked = 0;
+  size_t omitted = 0;
   for (const auto& [key, group] : benchmarks) {
     const std::string parameter = SweptParameter(group);
     if (parameter.empty()) continue;
+    const SplitPoint& any = *group.front();
+    if (drawn == most_plots && site.served && linked < kMostChips) {
+      ++linked;
+      chips +=
+          Chip(any.sweep_address,
+               report::JoinFacts({SweepTitle(any.series), any.series.metric()}),
+               false);
+      continue;
+    }
     const NamedLines lines = TraceLines(group, parameter);
     for (size_t first = 0; first < lines.size(); first += kLinesAPlot) {
-      if (++count > most_plots) continue;
+      if (drawn == most_plots) {
+        ++omitted;
+        continue;
+      }
+      ++drawn;
       const size_t end = std::min(lines.size(), first + kLinesAPlot);
       plots +=
-          DrawSweep({&group.front()->series, parameter,
+          DrawSweep({&any, parameter,
                      NamedLines(lines.begin() + first, lines.begin() + end)});
     }
   }
   return Section("Sweeps",
-                 {Box("div", "cards", plots),
-                  OmittedRemark(count - std::min(count, most_plots), "plot")});
+                 {Box("div", "cards", plots), Box("nav", "chips", chips),
+                  OmittedRemark(omitted, "plot")});
 }
 
 }  // namespace benchwatch::html

@@ -10,6 +10,7 @@
 #include "absl/strings/string_view.h"
 #include "benchwatch/v1/series.pb.h"
 #include "core/html/markup.h"
+#include "core/html/site.h"
 #include "core/model/series.h"
 
 namespace benchwatch::html {
@@ -22,6 +23,8 @@ struct SweepPoint {
   std::string variant;
   std::optional<double> value;
   v1::Status status = v1::STATUS_OK;
+  // Where it was measured, such as its commit. May be empty.
+  std::string origin;
 };
 
 // `valued` is a Measurement, a Side or a Cell.
@@ -39,10 +42,18 @@ inline constexpr int kLeastSweptValues = 3;
 absl::string_view SweptName(absl::string_view benchmark,
                             const model::StringMap& parameters);
 
+// Whether the series has a number that could make it part of a sweep.
+bool MaySweep(const v1::Series& series);
+
+// The suite and the swept name.
+std::string SweepTitle(const v1::Series& series);
+
 // A section with a plot for each benchmark that ran at three or more values of
 // a numeric parameter, or of a number that ends its name ("BM_sort/1024"). Each
 // combination of its other parameters is a line. Nothing if there is none.
-Html SweepSection(std::vector<SweepPoint> points, size_t most_plots);
+// On a served `site`, it links to those that it has no room for.
+Html SweepSection(std::vector<SweepPoint> points, size_t most_plots,
+                  const Site& site = {});
 
 }  // namespace benchwatch::html
 

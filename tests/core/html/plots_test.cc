@@ -23,16 +23,16 @@ TEST(SvgTest, YRisesAndWhatLiesOutsideIsDrawnAtTheEdge) {
 TEST(HistoryPlotTest, EachCommitIsDrawnInTheMiddleOfItsColumn) {
   // The axis runs from 9.4 to 20.6, so 10 is 0.6 / 11.2 = 5.36% up.
   const std::string plot =
-      PlotHistory(SeriesWith({10, 20, 15, 10}), {}, 100).markup();
+      PlotHistory({}, SeriesWith({10, 20, 15, 10}), {}, 100).markup();
   EXPECT_THAT(plot, HasSubstr("d=\"M1250 9464 3750 536 6250 5000 8750 9464\""));
-  EXPECT_THAT(plot, HasSubstr("<title>20.00 s · c1</title>"));
+  EXPECT_THAT(plot, HasSubstr("<span>20.00 s · c1</span>"));
 }
 
 TEST(HistoryPlotTest, AFailureIsACrossAndNoZero) {
   v1::Series series = SeriesWith({10, 0, 20, 10});
   series.mutable_points(1)->clear_value();
   series.mutable_points(1)->set_status(v1::STATUS_FAILED);
-  const std::string plot = PlotHistory(series, {}, 100).markup();
+  const std::string plot = PlotHistory({}, series, {}, 100).markup();
   EXPECT_THAT(plot, HasSubstr("d=\"M1250 9464 6250 536 8750 9464\""));
   EXPECT_THAT(plot, HasSubstr(R"(<svg class="bad" x="37.5%" y="100%">)"));
   EXPECT_THAT(plot, HasSubstr("failed or timed out at 1 commit"));
@@ -43,7 +43,7 @@ TEST(HistoryPlotTest, AStepIsMarkedBeforeItsCommitWithBothLevels) {
       "kind: KIND_STEP effect: EFFECT_REGRESSION before: 10 after: 20 "
       "change: 1 points_before: 2 points_after: 2");
   const std::string plot =
-      PlotHistory(SeriesWith({10, 10, 20, 20}), {{2, &step}}, 100).markup();
+      PlotHistory({}, SeriesWith({10, 10, 20, 20}), {{2, &step}}, 100).markup();
   EXPECT_THAT(plot, HasSubstr(R"(class="guide bad" x1="50%")"));
   EXPECT_THAT(plot, HasSubstr(R"(x1="0%" y1="94.64%" x2="50%" y2="94.64%")"));
   EXPECT_THAT(plot, HasSubstr(R"(x1="50%" y1="5.36%" x2="100%" y2="5.36%")"));
@@ -52,7 +52,8 @@ TEST(HistoryPlotTest, AStepIsMarkedBeforeItsCommitWithBothLevels) {
 TEST(HistoryPlotTest, ARareOutlierDoesNotFlattenTheRest) {
   std::vector<double> values(100, 1);
   values[40] = 500;
-  const std::string plot = PlotHistory(SeriesWith(values), {}, 100).markup();
+  const std::string plot =
+      PlotHistory({}, SeriesWith(values), {}, 100).markup();
   EXPECT_THAT(plot, HasSubstr("1 value beyond the scale"));
   EXPECT_THAT(plot, Not(HasSubstr("logarithmic")));
 }
@@ -60,7 +61,7 @@ TEST(HistoryPlotTest, ARareOutlierDoesNotFlattenTheRest) {
 TEST(HistoryPlotTest, TheAxisReachesTheBudget) {
   v1::Series series = SeriesWith({10, 10});
   series.set_budget(20);
-  EXPECT_THAT(PlotHistory(series, {}, 100).markup(),
+  EXPECT_THAT(PlotHistory({}, series, {}, 100).markup(),
               HasSubstr(R"(class="guide caution" x1="0%" y1="5.36%")"));
 }
 
@@ -82,11 +83,11 @@ TEST(DistributionPlotTest, GivesTheMedianTheQuartilesAndADotForEachValue) {
   EXPECT_EQ(Occurrences(plot, "h.1"), 9);
 }
 
-TEST(DistributionPlotTest, DrawsAtMostThreeHundredDots) {
+TEST(DistributionPlotTest, DrawsAtMostAHundredDots) {
   std::vector<double> values(5000);
   std::iota(values.begin(), values.end(), 1000);
   const std::string plot = PlotDistributions({{.values = values}}, "").markup();
-  EXPECT_EQ(Occurrences(plot, "h.1"), 300);
+  EXPECT_EQ(Occurrences(plot, "h.1"), 100);
   EXPECT_THAT(plot, HasSubstr("5,000 values"));
 }
 
