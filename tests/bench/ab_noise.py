@@ -46,7 +46,8 @@ def calibrate(workload, milliseconds, folder):
 
 
 def judge_by_ab(client, commands, max_pairs):
-    words = [client, "ab", "--output=json", "--advisory", f"--max-pairs={max_pairs}", *commands]
+    words = [client, "ab", "--output=json", "--advisory", "--no-profile"]
+    words += [f"--max-pairs={max_pairs}", *commands]
     report = json.loads(subprocess.run(words, check=True, capture_output=True).stdout)
     (row,) = [row for row in report["rows"] if row["metric"] == "wall_time"]
     return row["verdict"].removeprefix("VERDICT_").lower(), row

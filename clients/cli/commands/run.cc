@@ -18,6 +18,7 @@
 #include "clients/measure/launcher.h"
 #include "clients/measure/trial.h"
 #include "clients/measure/trial_runner.h"
+#include "core/analysis/compare/open_benchmarks.h"
 #include "core/model/metrics.h"
 #include "core/model/status_macros.h"
 #include "core/model/times.h"
@@ -26,19 +27,6 @@
 
 namespace benchwatch::cli {
 namespace {
-
-// The benchmarks that a rerun must decide. Empty if that takes all of them.
-measure::BenchmarkNames SuspectBenchmarks(const v1::Comparison& comparison) {
-  if (std::ranges::count(comparison.suite_rows(), v1::VERDICT_SUSPECT,
-                         &v1::SuiteRow::verdict) > 0) {
-    return {};
-  }
-  measure::BenchmarkNames names;
-  for (const v1::Row& row : comparison.rows()) {
-    if (row.verdict() == v1::VERDICT_SUSPECT) names.insert(row.benchmark());
-  }
-  return names;
-}
 
 // Counts that vary get up to this many trials, to tell their noise.
 constexpr int kTrialsOfVaryingCounts = 5;
@@ -160,7 +148,7 @@ class RunCommand : public Command {
       }
       session.Say(absl::StrCat("The verdict is suspect; measuring again (",
                                rerun + 1, " of ", confirmations_, ")."));
-      KeepOnly(SuspectBenchmarks(*delivery->comparison));
+      KeepOnly(analysis::BenchmarksToRerun(*delivery->comparison));
     }
   }
 

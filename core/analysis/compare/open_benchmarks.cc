@@ -58,4 +58,21 @@ OpenBenchmarks FindOpenBenchmarks(absl::Span<const RowProgress> rows) {
   return open;
 }
 
+std::set<std::string> BenchmarksToRerun(const v1::Comparison& comparison) {
+  // A suite's shift matters from this share of a suspect's change.
+  constexpr double kNotableShare = 0.25;
+  double shift = 0;
+  for (const v1::SuiteRow& suite : comparison.suite_rows()) {
+    if (suite.verdict() == v1::VERDICT_SUSPECT) return {};
+    shift = std::max(shift, std::abs(suite.change()));
+  }
+  std::set<std::string> names;
+  for (const v1::Row& row : comparison.rows()) {
+    if (row.verdict() != v1::VERDICT_SUSPECT) continue;
+    if (shift > kNotableShare * std::abs(row.change())) return {};
+    names.insert(row.benchmark());
+  }
+  return names;
+}
+
 }  // namespace benchwatch::analysis

@@ -1,4 +1,4 @@
-// Which benchmarks of a paired comparison need more pairs, and which first.
+// Which benchmarks of a comparison must be measured further, and which first.
 #ifndef CORE_ANALYSIS_COMPARE_OPEN_BENCHMARKS_H_
 #define CORE_ANALYSIS_COMPARE_OPEN_BENCHMARKS_H_
 
@@ -33,6 +33,11 @@ struct RowProgress {
 // benchmark has both, proof that its CPU time is worse decides it, and its wall
 // time is urgent only once that is suspect.
 OpenBenchmarks FindOpenBenchmarks(absl::Span<const RowProgress> rows);
+
+// The suspects of a comparison that is not paired. Empty if a rerun needs all
+// benchmarks: a few cannot show what their suite shares, such as a slow
+// machine, and would be blamed for it.
+std::set<std::string> BenchmarksToRerun(const v1::Comparison& comparison);
 
 }  // namespace benchwatch::analysis
 

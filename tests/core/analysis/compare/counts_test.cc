@@ -108,5 +108,19 @@ TEST(OpenBenchmarksTest, CpuTimeDecidesWhereWallTimeIsNoisy) {
   EXPECT_THAT(open.urgent, testing::IsEmpty());
 }
 
+TEST(OpenBenchmarksTest, ARerunKeepsTheSuiteWhereThatHasMoved) {
+  v1::Comparison report;
+  report.add_rows()->set_verdict(v1::VERDICT_UNCHANGED);
+  v1::Row& suspect = *report.add_rows();
+  suspect.set_benchmark("b");
+  suspect.set_verdict(v1::VERDICT_SUSPECT);
+  suspect.set_change(0.1);
+  v1::SuiteRow& suite = *report.add_suite_rows();
+  suite.set_change(0.01);
+  EXPECT_THAT(BenchmarksToRerun(report), testing::ElementsAre("b"));
+  suite.set_change(-0.05);
+  EXPECT_THAT(BenchmarksToRerun(report), testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace benchwatch::analysis::comparison
