@@ -12,6 +12,7 @@
 #include "absl/types/span.h"
 #include "core/analysis/findings/hardware_changes.h"
 #include "core/analysis/findings/silent_jobs.h"
+#include "core/analysis/findings/windows.h"
 #include "core/model/digest.h"
 #include "core/model/metrics.h"
 #include "core/model/series.h"
@@ -28,6 +29,8 @@ struct PlannedWindow {
   const model::Timeline* timeline;
   const SeriesNames* names;
   analysis::Window window;
+  // Those of its series that were measured before it too.
+  IdSet earlier;
 };
 
 // Keeps what MarkMovedSuites reads of each series.
@@ -55,9 +58,15 @@ class BranchDetector {
     for (const model::Timeline& timeline : nights_.timelines()) {
       const SeriesNames& names = names_.emplace_back(
           index_.runs(), index_.catalog(), timeline, index_.policy());
-      for (const analysis::Window& window :
+      IdSet seen;
+      for (int seen_until = 0;
+           const analysis::Window& window :
            analysis::PlanWindows(static_cast<int>(timeline.commits.size()))) {
-        plan_.push_back({&timeline, &names, window});
+        seen |= SeriesAt(timeline, std::exchange(seen_until, window.begin),
+                         window.begin);
+        plan_.push_back({&timeline, &names, window,
+                         names.WithAliases(seen) &
+                             SeriesAt(timeline, window.begin, window.end)});
       }
     }
   }
@@ -88,6 +97,10 @@ class BranchDetector {
   }
 
  private:
+  IdSet SeriesAt(const model::Timeline& timeline, int begin, int end) const {
+    return SeriesOf(index_.runs(), model::RunsAt(timeline, begin, end));
+  }
+
   absl::StatusOr<std::vector<v1::Detection>> ExamineAll() {
     // The cores that the windows leave idle share each window's series.
     const int threads = stats::ThreadCount(options_.threads);
@@ -124,7 +137,7 @@ class BranchDetector {
 
   // Runs never change, so their ids stand for their points.
   std::string Fingerprint(const PlannedWindow& planned) const {
-    const auto& [timeline, names, window] = planned;
+    const auto& [timeline, names, window, earlier] = planned;
     model::Digest digest;
     digest.AddText(analysis::DetectorName(detector_))
         .AddInteger(options_.cache->version())
@@ -139,29 +152,40 @@ class BranchDetector {
     for (const model::TimelineRun& entry : runs) {
       digest.AddInteger(entry.run->id()).AddInteger(entry.commit);
     }
+    for (const int64_t bound : earlier.bounds()) digest.AddInteger(bound);
     names->AddToDigest(SeriesOf(index_.runs(), runs), digest);
     return digest.Finish();
   }
 
   absl::StatusOr<v1::Detection> Examine(const PlannedWindow& planned) const {
-    const auto& [whole, names, window] = planned;
+    const auto& [whole, names, window, earlier] = planned;
     model::Timeline timeline = model::Slice(*whole, window.begin, window.end);
     ASSIGN_OR_RETURN(const model::Runs headers, store_.LoadHeaders(timeline));
     std::vector<v1::Finding> changes;
     model::History outline{timeline};
-    for (const IdSet& part : SplitSeries(timeline, *names)) {
+    // A series that starts after the window's core has no change to report.
+    const IdSet series =
+        names->WithAliases(
+            SeriesAt(timeline, 0,
+                     window.core_end + analysis::kBorderSlack - window.begin)) &
+        SeriesOf(index_.runs(), timeline.runs);
+    for (const IdSet& part : SplitSeries(timeline, series, *names)) {
       if (options_.is_cancelled()) {
         return absl::CancelledError("the call was cancelled");
       }
       ASSIGN_OR_RETURN(auto stored, store_.LoadObservations(timeline, part, 0));
       model::History history = names->Assemble(timeline, std::move(stored));
       policy::ApplyPolicy(detector_.policy, nights_.first_parents(), &history);
-      std::ranges::move(analysis::FindChanges(history, window, detector_),
-                        std::back_inserter(changes));
+      analysis::EarlierSeries earlier_keys;
+      for (const int64_t id : (earlier & part).ids()) {
+        for (std::string& key : names->PresentKeys(id))
+          earlier_keys.insert(std::move(key));
+      }
+      std::ranges::move(
+          analysis::FindChanges(history, window, earlier_keys, detector_),
+          std::back_inserter(changes));
       AddToOutline(history, outline);
     }
-    // The parts follow the series' ids, and so the order of arrival.
-    std::ranges::stable_sort(changes, {}, model::SeriesKey<v1::Finding>);
     // Whether most of a suite moved is the one thing that no part can tell.
     analysis::MarkMovedSuites(outline, changes);
     v1::Detection result;
@@ -171,10 +195,11 @@ class BranchDetector {
   }
 
   // Parts of about `part_points` points, each with all metrics and all names of
-  // its benchmarks.
+  // its benchmarks. A part's series are examined together, so the parts follow
+  // the names, and not the ids, which depend on the order of arrival.
   std::vector<IdSet> SplitSeries(const model::Timeline& timeline,
+                                 const IdSet& all,
                                  const SeriesNames& names) const {
-    const IdSet all = SeriesOf(index_.runs(), timeline.runs);
     // A series takes about this many points' worth of memory by itself.
     int64_t points = 4 * all.size();
     for (const model::TimelineRun& entry : timeline.runs) {
@@ -185,9 +210,12 @@ class BranchDetector {
     std::vector<std::vector<int64_t>> parts(1);
     absl::flat_hash_map<std::string, size_t> part_of_benchmark;
     v1::Series series;
-    for (const int64_t id : all.ids()) {
+    std::vector<std::pair<absl::string_view, int64_t>> by_key;
+    for (const int64_t id : all.ids()) by_key.emplace_back(names.KeyOf(id), id);
+    std::ranges::sort(by_key);
+    for (const auto& [key, id] : by_key) {
       if (parts.back().size() >= size) parts.emplace_back();
-      model::ParseSeriesKey(names.KeyOf(id), &series);
+      model::ParseSeriesKey(key, &series);
       const auto part = part_of_benchmark.try_emplace(
           model::BenchmarkKey(series), parts.size() - 1);
       parts[part.first->second].push_back(id);

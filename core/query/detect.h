@@ -38,7 +38,8 @@ struct DetectOptions {
   int threads = 0;
   // With a cache, the store is asked by one thread, for one window at a time.
   WindowCache* cache = nullptr;
-  // About how many points of a window are in memory at once.
+  // About how many points of a window are in memory at once. It decides which
+  // series are examined together, so files and servers must agree on it.
   int64_t part_points = 250'000;
   // Asked between parts.
   std::function<bool()> is_cancelled = [] { return false; };

@@ -9,6 +9,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/string_view.h"
 #include "core/model/metrics.h"
 #include "core/model/normal_names.h"
 #include "core/model/parameter_columns.h"
@@ -20,6 +21,8 @@ namespace {
 
 // A name, and the first and the last run of a timeline that report it.
 struct Lifetime {
+  absl::string_view key;
+  // It has its names only if another series shares its stem, which few do.
   v1::Series series;
   std::vector<int64_t> ids;
   const model::TimelineRun* first = nullptr;
@@ -75,7 +78,7 @@ Lifetimes FindLifetimes(absl::Span<const RunEntry> entries,
           lifetimes.try_emplace(KeyByPolicy(policy, *catalog[id]));
       Lifetime& lifetime = entry->second;
       if (added) {
-        model::ParseSeriesKey(entry->first, &lifetime.series);
+        lifetime.key = entry->first;
         lifetime.series.set_auxiliary(catalog[id]->auxiliary);
         lifetime.first = run;
       }
@@ -101,7 +104,9 @@ constexpr char kProcessors[] = "procs";
 
 // What all names of one series have in common: the benchmark without an ending
 // such as "-8", and the parameters other than those that readers add.
-std::string StemOf(v1::Series series) {
+// `series` is scratch space.
+std::string StemOf(absl::string_view key, v1::Series& series) {
+  model::ParseSeriesKey(key, &series);
   for (const char* added : {kProcessors, "job"})
     series.mutable_parameters()->erase(added);
   for (const char* added : model::kParameterColumns) {
@@ -227,6 +232,7 @@ Lifetime* FindSuccessor(Lifetime& older, absl::Span<Lifetime* const> namesakes,
 // successor.
 void LinkNamesakes(std::vector<Lifetime*>& namesakes,
                    CoOccurrence& co_occurrence) {
+  for (Lifetime* one : namesakes) model::ParseSeriesKey(one->key, &one->series);
   std::ranges::stable_sort(namesakes, std::greater(), &Lifetime::first);
   std::map<Lifetime*, std::vector<Lifetime*>> predecessors;
   for (Lifetime* older : namesakes) {
@@ -249,8 +255,10 @@ void LinkNamesakes(std::vector<Lifetime*>& namesakes,
 
 void LinkSuccessors(Lifetimes& lifetimes, CoOccurrence co_occurrence) {
   absl::flat_hash_map<std::string, std::vector<Lifetime*>> by_stem;
+  by_stem.reserve(lifetimes.size());
+  v1::Series scratch;
   for (auto& [key, lifetime] : lifetimes)
-    by_stem[StemOf(lifetime.series)].push_back(&lifetime);
+    by_stem[StemOf(key, scratch)].push_back(&lifetime);
   for (auto& [stem, namesakes] : by_stem) {
     if (namesakes.size() > 1) LinkNamesakes(namesakes, co_occurrence);
   }
@@ -259,7 +267,8 @@ void LinkSuccessors(Lifetimes& lifetimes, CoOccurrence co_occurrence) {
 void LinkProposed(const v1::Policy& proposed, int head_commit,
                   Lifetimes& lifetimes) {
   for (auto& [key, lifetime] : lifetimes) {
-    v1::Series series = lifetime.series;
+    v1::Series series;
+    model::ParseSeriesKey(key, &series);
     if (lifetime.last->commit == head_commit ||
         !policy::ApplyRenames(proposed, &series)) {
       continue;

@@ -59,8 +59,10 @@ class DetectCommand : public Command {
             .status());
     auto& store = KeepUntilExit<query::FileStore>(std::move(history), rules);
     RETURN_IF_ERROR(store.index().RequireBranch(selection_.branch));
-    session.console().WarnOfEach(
-        policy::FindUnusedRules(rules, store.index().ReportedSeries()));
+    if (policy_.given()) {
+      session.console().WarnOfEach(
+          policy::FindUnusedRules(rules, store.index().ReportedSeries()));
+    }
     session.console().ShowProgress("Looking for changes");
     ASSIGN_OR_RETURN(v1::Detection detection,
                      query::Detect(store, selection_.branch, options_));

@@ -7,7 +7,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/analysis/compare/killed_steps.h"
-#include "core/analysis/compare/machine_pools.h"
 #include "core/analysis/findings/budgets.h"
 #include "core/analysis/findings/failures.h"
 #include "core/analysis/findings/silent_series.h"
@@ -41,17 +40,24 @@ std::string DetectorName(const DetectorOptions& options) {
 
 std::vector<v1::Finding> FindChanges(const model::History& history,
                                      const Window& window,
+                                     const EarlierSeries& earlier,
                                      const DetectorOptions& options) {
-  const WindowView view(history.timeline, window);
-  const MachinePools pools(history.timeline);
+  const WindowView view(history.timeline, window, earlier);
   const JobSchedule schedule(view);
   policy::GatingRules gating(options.policy, options.min_change);
   gating.Add(history);
+  std::vector<policy::Settings> all_settings(history.series.size());
+  std::vector<policy::Gating> gatings(history.series.size());
+  stats::RunInParallel(gatings.size(), options.threads, [&](size_t index) {
+    const v1::Series& series = history.series[index].series;
+    all_settings[index] = policy::SettingsFor(options.policy, series);
+    gatings[index] = gating.For(all_settings[index], series);
+  });
+  const ValueChanges values(history, view, gatings, options.threads);
   return stats::JoinInParallel(
       history.series.size(), options.threads, [&](size_t index) {
         const model::SeriesHistory& series = history.series[index];
-        const policy::Settings settings =
-            policy::SettingsFor(options.policy, series.series);
+        const policy::Settings& settings = all_settings[index];
         std::vector<v1::Finding> found;
         if (IsKilledStep(series)) {
           AddUnderRule(
@@ -59,8 +65,7 @@ std::vector<v1::Finding> FindChanges(const model::History& history,
               {settings.gate}, found);
           return found;
         }
-        AddUnderRule(FindValueChanges(series, view, pools,
-                                      gating.For(settings, series.series)),
+        AddUnderRule(values.Describe(index),
                      {settings.threshold, settings.direction, settings.gate,
                       settings.baseline_from},
                      found);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/functional/function_ref.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
@@ -44,10 +45,15 @@ struct Window {
 // a commit changes only the last ones.
 std::vector<Window> PlanWindows(int commit_count);
 
+// The SeriesKey of each series that was measured before a window too.
+using EarlierSeries = absl::flat_hash_set<std::string>;
+
 // The changes in one window. `history` holds just the window's commits, with
-// the policy applied, and nothing else affects the answer.
+// the policy applied, and nothing else affects the answer. Its series are
+// examined together, so each one's changes depend on which others it holds.
 std::vector<v1::Finding> FindChanges(const model::History& history,
                                      const Window& window,
+                                     const EarlierSeries& earlier,
                                      const DetectorOptions& options);
 
 // Turns the changes of all windows of all of a branch's environments into its

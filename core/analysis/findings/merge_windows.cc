@@ -124,7 +124,7 @@ void JoinDrifts(PlacedFindings& findings,
   findings = std::move(kept);
 }
 
-// A series that reports for the first time has not resumed.
+// A series that never fell silent has not resumed.
 void DropFirstReports(PlacedFindings& silences) {
   if (silences.front().finding.effect() == v1::EFFECT_IMPROVEMENT) {
     silences.erase(silences.begin());

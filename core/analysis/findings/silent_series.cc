@@ -77,7 +77,8 @@ std::vector<v1::Finding> JobSchedule::FindSilences(
     return findings;
   }
   const auto [first, first_run] = reports.front();
-  if (window_.has_past() && first > 0 && window_.Reports(first, first)) {
+  if (first > 0 && window_.Reports(first, first) &&
+      window_.HasPast(series.series)) {
     findings.push_back(NewSilence(series.series, job_of_run_[first_run],
                                   first - 1, first, v1::EFFECT_IMPROVEMENT));
     findings.back().set_points_after(static_cast<int>(reports.size()));

@@ -16,8 +16,8 @@ class JobSchedule {
  public:
   explicit JobSchedule(const WindowView& window);
 
-  // A series' first report may end a silence that began before the window, so
-  // it is returned as a resumption with no `points_before`.
+  // An older series' first report may end a silence that began before the
+  // window, so it is returned as a resumption with no `points_before`.
   std::vector<v1::Finding> FindSilences(
       const model::SeriesHistory& series) const;
 

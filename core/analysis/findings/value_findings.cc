@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <optional>
 #include <utility>
 
+#include "absl/strings/string_view.h"
 #include "absl/types/span.h"
-#include "core/analysis/findings/commit_series.h"
+#include "core/analysis/compare/machine_pools.h"
 #include "core/analysis/findings/hardware_changes.h"
-#include "core/stats/change_points/changes.h"
+#include "core/stats/change_points/suite.h"
 #include "core/stats/numerics/order.h"
+#include "core/stats/numerics/parallel.h"
 
 namespace benchwatch::analysis {
 namespace {
@@ -18,12 +21,14 @@ namespace {
 // report them.
 class ChangeDescriber {
  public:
-  ChangeDescriber(const model::SeriesHistory& series, const WindowView& window,
-                  const CommitSeries& by_commit, bool drifts)
+  ChangeDescriber(const model::SeriesHistory& series, bool promoted,
+                  const WindowView& window, const CommitSeries& by_commit,
+                  bool adjusted)
       : series_(series),
+        promoted_(promoted),
         window_(window),
         by_commit_(by_commit),
-        drifts_(drifts) {}
+        adjusted_(adjusted) {}
 
   std::optional<v1::Finding> Describe(const stats::Step& step) const {
     // A step that comes with other hardware needs more points: it may be the
@@ -36,7 +41,7 @@ class ChangeDescriber {
     const bool medians_agree = (by_commit_.scale.ToScore(finding.after()) >
                                 by_commit_.scale.ToScore(finding.before())) ==
                                (step.after > step.before);
-    if (drifts_ || !medians_agree) {
+    if (adjusted_ || !medians_agree) {
       SetLevels(by_commit_.scale.ToValue(step.before),
                 by_commit_.scale.ToValue(step.after), finding);
     }
@@ -119,7 +124,8 @@ class ChangeDescriber {
     v1::Finding finding =
         window_.NewFinding(series_.series, kind, last_good,
                            by_commit_.commits[place.likeliest], first_bad);
-    if (series_.series.direction() == v1::DIRECTION_UNSPECIFIED) {
+    if (promoted_) finding.set_auxiliary(false);
+    if (series_.series.direction() == v1::DIRECTION_UNSPECIFIED && !promoted_) {
       finding.set_effect(v1::EFFECT_CHANGE);
     } else {
       finding.set_effect(worse ? v1::EFFECT_REGRESSION
@@ -156,35 +162,14 @@ class ChangeDescriber {
   }
 
   const model::SeriesHistory& series_;
+  // As in policy::Gating.
+  bool promoted_;
   const WindowView& window_;
   const CommitSeries& by_commit_;
-  // Medians of the values are exact, but are no levels where these drift.
-  bool drifts_;
+  // Medians of the values are exact, but are not the levels if a drift or the
+  // machine's noise was taken off the values.
+  bool adjusted_;
 };
-
-std::vector<v1::Finding> DescribeChanges(const model::SeriesHistory& series,
-                                         const WindowView& window,
-                                         const MachinePools& pools,
-                                         double min_change) {
-  const CommitSeries by_commit =
-      MakeCommitSeries(series, window.timeline(), pools);
-  const stats::Changes changes = stats::FindChanges(
-      by_commit.scores, by_commit.trials, by_commit.scale.Distance(min_change));
-  const ChangeDescriber describer(series, window, by_commit,
-                                  !changes.drifts.empty());
-  std::vector<v1::Finding> findings;
-  const auto describe = [&](const auto& all) {
-    for (const auto& change : all) {
-      if (std::optional<v1::Finding> finding = describer.Describe(change)) {
-        findings.push_back(*std::move(finding));
-      }
-    }
-  };
-  describe(changes.steps);
-  describe(changes.drifts);
-  describe(changes.spreads);
-  return findings;
-}
 
 // How far the level moved, or how far the runs scatter, in the series' unit.
 double DifferenceOf(const v1::Finding& finding) {
@@ -198,14 +183,57 @@ double DifferenceOf(const v1::Finding& finding) {
 
 }  // namespace
 
-std::vector<v1::Finding> FindValueChanges(const model::SeriesHistory& series,
-                                          const WindowView& window,
-                                          const MachinePools& pools,
-                                          const policy::Gating& gating) {
-  std::optional<model::SeriesHistory> promoted;
-  if (gating.promoted) gating.Promote(promoted.emplace(series).series);
-  std::vector<v1::Finding> findings = DescribeChanges(
-      promoted ? *promoted : series, window, pools, gating.threshold);
+ValueChanges::ValueChanges(const model::History& history,
+                           const WindowView& window,
+                           absl::Span<const policy::Gating> gatings,
+                           int threads)
+    : history_(history),
+      window_(window),
+      gatings_(gatings),
+      by_commit_(history.series.size()) {
+  const MachinePools pools(history.timeline);
+  stats::RunInParallel(by_commit_.size(), threads, [&](size_t i) {
+    const model::SeriesHistory& series = history.series[i];
+    if (series.observations.size() <= stats::kLastingPoints) return;
+    by_commit_[i] = MakeCommitSeries(series, history.timeline, pools);
+  });
+  // Each shard of each job has a machine of its own.
+  std::map<std::pair<absl::string_view, int>, int> machines;
+  std::vector<stats::SuiteSeries> suite(by_commit_.size());
+  for (size_t i = 0; i < suite.size(); ++i) {
+    if (!by_commit_[i]) continue;
+    const CommitSeries& own = *by_commit_[i];
+    const v1::Run& run =
+        *history.timeline.runs[history.series[i].observations.back().run].run;
+    const auto machine = machines.try_emplace(
+        {run.job(), run.shard()}, static_cast<int>(machines.size()));
+    suite[i] = {.values = own.scores,
+                .trials = own.trials,
+                .min_step = own.scale.Distance(gatings[i].threshold),
+                .commits = own.commits,
+                .machine = machine.first->second};
+  }
+  changes_ = stats::FindSuiteChanges(suite, threads);
+}
+
+std::vector<v1::Finding> ValueChanges::Describe(size_t index) const {
+  if (!by_commit_[index]) return {};
+  const stats::Changes& changes = changes_[index];
+  const policy::Gating& gating = gatings_[index];
+  const ChangeDescriber describer(history_.series[index], gating.promoted,
+                                  window_, *by_commit_[index],
+                                  changes.denoised || !changes.drifts.empty());
+  std::vector<v1::Finding> findings;
+  const auto describe = [&](const auto& all) {
+    for (const auto& change : all) {
+      if (std::optional<v1::Finding> finding = describer.Describe(change)) {
+        findings.push_back(*std::move(finding));
+      }
+    }
+  };
+  describe(changes.steps);
+  describe(changes.drifts);
+  describe(changes.spreads);
   for (v1::Finding& finding : findings) {
     // Only the level of memory and CPU time gates.
     if (gating.promoted && finding.has_spread()) finding.set_auxiliary(true);

@@ -18,8 +18,11 @@ std::vector<Window> PlanWindows(int commit_count) {
   return windows;
 }
 
+bool WindowView::HasPast(const v1::Series& series) const {
+  return !earlier_.empty() && earlier_.contains(model::SeriesKey(series));
+}
+
 bool WindowView::Reports(int first, int last) const {
-  constexpr int kBorderSlack = 8;
   return window_.begin + last >= window_.core_begin - kBorderSlack &&
          window_.begin + first < window_.core_end + kBorderSlack;
 }

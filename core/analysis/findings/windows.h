@@ -12,17 +12,20 @@ namespace benchwatch::analysis {
 
 inline constexpr int kWindowCore = 256;
 inline constexpr int kWindowMargin = 96;
+// A window also reports the changes this near to its core.
+inline constexpr int kBorderSlack = 8;
 
 // A window and its timeline. All commits are given as indexes into that
 // timeline.
 class WindowView {
  public:
-  WindowView(const model::Timeline& timeline, const Window& window)
-      : timeline_(timeline), window_(window) {}
+  WindowView(const model::Timeline& timeline, const Window& window,
+             const EarlierSeries& earlier)
+      : timeline_(timeline), window_(window), earlier_(earlier) {}
 
   const model::Timeline& timeline() const { return timeline_; }
-  // True if the history goes on before the window.
-  bool has_past() const { return window_.begin > 0; }
+  // True if the series was measured before the window.
+  bool HasPast(const v1::Series& series) const;
   // True if the window is full, so that no later commit will enter it.
   bool closed() const {
     return window_.end - window_.core_end >= kWindowMargin;
@@ -40,6 +43,7 @@ class WindowView {
  private:
   const model::Timeline& timeline_;
   Window window_;
+  const EarlierSeries& earlier_;
 };
 
 }  // namespace benchwatch::analysis

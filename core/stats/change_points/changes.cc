@@ -51,12 +51,11 @@ void AddEarlyStep(absl::Span<const double> values, const Segment& first,
 // The steps and changes of spread of values that do not drift.
 Changes ChangesOfLevels(absl::Span<const double> values, const LevelFit& fit,
                         absl::Span<const Segment> segments,
-                        absl::Span<const std::vector<double>> trials,
-                        double min_step) {
+                        const HiddenSpread& hidden, double min_step) {
   const std::vector<double> residuals = Residuals(values, segments);
   Changes changes{
       .steps = LastingSteps(values, fit, segments, residuals, min_step),
-      .spreads = FindSpreadChanges(residuals, trials, min_step)};
+      .spreads = FindSpreadChanges(residuals, hidden, min_step)};
   AddEarlyStep(values, segments.front(), residuals, fit.noise(), min_step,
                changes.steps);
   return changes;
@@ -65,12 +64,11 @@ Changes ChangesOfLevels(absl::Span<const double> values, const LevelFit& fit,
 // The same for the values before `at`, with a provisional step there. The late
 // points are no evidence for any other change, nor against one.
 Changes ChangesWithLateStep(absl::Span<const double> values, int at,
-                            absl::Span<const std::vector<double>> trials,
-                            double min_step) {
+                            const HiddenSpread& hidden, double min_step) {
   const LevelFit earlier(values.first(at), min_step);
   const std::vector<Segment> levels = earlier.Segments();
   Changes changes =
-      ChangesOfLevels(values.first(at), earlier, levels, trials, min_step);
+      ChangesOfLevels(values.first(at), earlier, levels, hidden, min_step);
   const int begin = std::max(
       levels.back().begin,
       changes.steps.empty() ? 0 : changes.steps.back().place.likeliest);
@@ -100,23 +98,17 @@ bool KeepsRecentStep(const Changes& split, const Changes& whole, int at) {
 
 Changes SuddenChanges(absl::Span<const double> values, const LevelFit& fit,
                       absl::Span<const Segment> segments,
-                      absl::Span<const std::vector<double>> trials,
-                      double min_step) {
-  Changes changes = ChangesOfLevels(values, fit, segments, trials, min_step);
+                      const HiddenSpread& hidden, double min_step) {
   const int count = static_cast<int>(values.size());
   if (const int late =
           CountLatePoints(values, segments.back(), Residuals(values, segments),
                           fit.noise(), min_step)) {
-    // A confirmed step keeps the points that confirmed it.
-    const bool needed =
-        !changes.steps.empty() && !changes.steps.back().provisional &&
-        changes.steps.back().place.latest + kLastingPoints > count - late;
-    if (needed) return changes;
-    return ChangesWithLateStep(values, count - late, trials, min_step);
+    return ChangesWithLateStep(values, count - late, hidden, min_step);
   }
+  Changes changes = ChangesOfLevels(values, fit, segments, hidden, min_step);
   // The first points after a quick revert would make the step look like noise.
   if (const int late = CountTrailingShift(values, fit.noise(), min_step)) {
-    Changes split = ChangesWithLateStep(values, count - late, trials, min_step);
+    Changes split = ChangesWithLateStep(values, count - late, hidden, min_step);
     if (KeepsRecentStep(split, changes, count - late)) return split;
   }
   return changes;
@@ -126,20 +118,21 @@ Changes SuddenChanges(absl::Span<const double> values, const LevelFit& fit,
 
 Changes FindChanges(absl::Span<const double> values,
                     absl::Span<const std::vector<double>> trials,
-                    double min_step) {
+                    double min_step, absl::Span<const double> removed) {
   if (values.size() <= kLastingPoints) return {};
+  const HiddenSpread hidden{trials, removed};
   const LevelFit fit(values, min_step);
   const std::vector<Segment> segments = fit.Segments();
   std::vector<Drift> drifts =
       FindDrifts(values, segments, fit.noise(), min_step);
   if (drifts.empty())
-    return SuddenChanges(values, fit, segments, trials, min_step);
+    return SuddenChanges(values, fit, segments, hidden, min_step);
 
   std::vector<double> flat(values.begin(), values.end());
   for (int i = 0; double& value : flat) value -= Drifted(drifts, i++);
   const LevelFit refit(flat, min_step);
   Changes changes =
-      SuddenChanges(flat, refit, refit.Segments(), trials, min_step);
+      SuddenChanges(flat, refit, refit.Segments(), hidden, min_step);
   for (Step& step : changes.steps) {
     const double drifted = Drifted(drifts, step.place.likeliest);
     step.before += drifted;

@@ -11,20 +11,18 @@
 //  3. Keep the steps that are large enough to matter (lasting_steps.h), and
 //     look for steps too near an end for the fit to see (edges.h).
 //  4. Look for changes of spread in the residuals (spread.h).
+//
+// suite.h does better for series that were measured together. The tuned numbers
+// of all stages are in tuning.h.
 #ifndef CORE_STATS_CHANGE_POINTS_CHANGES_H_
 #define CORE_STATS_CHANGE_POINTS_CHANGES_H_
 
 #include <vector>
 
 #include "absl/types/span.h"
+#include "core/stats/change_points/tuning.h"
 
 namespace benchwatch::stats {
-
-// A level counts as lasting once it has this many points.
-inline constexpr int kLastingPoints = 4;
-// A change with this many points after it needs no more evidence than it took
-// to find it.
-inline constexpr int kMaturePoints = 30;
 
 // The first point after a change.
 struct ChangeLocation {
@@ -32,6 +30,9 @@ struct ChangeLocation {
   // A confidence interval for it, with both ends included.
   int earliest = 0;
   int latest = 0;
+  // The log-likelihood of each place in the interval, less a constant. Empty
+  // where that is not known.
+  std::vector<double> nats;
 };
 
 struct Step {
@@ -86,14 +87,17 @@ struct Changes {
   std::vector<Step> steps;
   std::vector<Drift> drifts;
   std::vector<SpreadChange> spreads;
+  // True if the levels are those of the values less their machine's noise.
+  bool denoised = false;
 };
 
 // `trials` is empty, or has for each value how far each of its trials lies
 // above it (nothing where there was only one). Changes below `min_step` are of
-// no interest.
+// no interest. `removed` is empty, or has the noise that was taken off each
+// value, which still counts towards the spread.
 Changes FindChanges(absl::Span<const double> values,
                     absl::Span<const std::vector<double>> trials,
-                    double min_step);
+                    double min_step, absl::Span<const double> removed = {});
 
 }  // namespace benchwatch::stats
 

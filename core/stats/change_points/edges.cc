@@ -4,20 +4,16 @@
 #include <cmath>
 
 #include "core/stats/change_points/changes.h"
+#include "core/stats/change_points/tuning.h"
 
 namespace benchwatch::stats {
 
 double ClearDistance(double noise, double min_step) {
-  constexpr double kDeviations = 6;
-  return std::max(min_step, kDeviations * noise);
+  return std::max(min_step, kEdgeTuning.clear_deviations * noise);
 }
 
 int CountTrailingOutliers(absl::Span<const double> residuals, int most,
                           double noise, double min_step) {
-  // A past spike of this share of the size shows that it can be noise...
-  constexpr double kLikeShare = 0.6;
-  // ...unless such spikes would come that many in a row less often than this.
-  constexpr double kMaxChance = 1e-3;
   const double side = residuals.back() > 0 ? 1 : -1;
   const auto outward = [&](double residual) { return side * residual; };
   for (int count = std::min(most, kLastingPoints - 1); count > 0; --count) {
@@ -26,11 +22,11 @@ int CountTrailingOutliers(absl::Span<const double> residuals, int most,
     if (size < ClearDistance(noise, min_step)) continue;
     const auto past = residuals.first(residuals.size() - count);
     const auto alike = std::ranges::count_if(past, [&](double residual) {
-      return outward(residual) >= kLikeShare * size;
+      return outward(residual) >= kEdgeTuning.like_share * size;
     });
     const double share =
         static_cast<double>(alike) / static_cast<double>(past.size());
-    if (std::pow(share, count) < kMaxChance) return count;
+    if (std::pow(share, count) < kEdgeTuning.max_chance) return count;
   }
   return 0;
 }

@@ -3,34 +3,49 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <numeric>
 
 #include "core/stats/change_points/noise_model.h"
 #include "core/stats/change_points/separation.h"
+#include "core/stats/change_points/tuning.h"
 #include "core/stats/numerics/order.h"
 
 namespace benchwatch::stats {
-namespace {
 
-// Noise below this share of the smallest step of interest counts as that much.
-constexpr double kLeastNoise = 0.2;
-// Multiples of ln(points) that a change must gain to be tried, and to be kept.
-constexpr double kTrialPenalty = 1.3;
-constexpr double kFinalPenalty = 1.5;
-
-// What a change must gain, in a series of `count` points.
-int ChangePenalty(double factor, size_t count) {
-  return static_cast<int>(kGainPerNat * factor *
-                          std::log(static_cast<double>(count) + 10));
+std::vector<double> SharesOfPlaces(absl::Span<const double> nats) {
+  const double best = std::ranges::max(nats);
+  std::vector<double> shares(nats.begin(), nats.end());
+  double total = 0;
+  for (double& share : shares) {
+    share = std::exp(kLevelTuning.trust * (share - best));
+    total += share;
+  }
+  for (double& share : shares) share /= total;
+  return shares;
 }
 
-}  // namespace
+ChangeLocation Locate(int first, absl::Span<const double> nats) {
+  const double least = std::ranges::max(nats) - kLevelTuning.ruled_out_nats;
+  for (; nats.front() < least; ++first) nats.remove_prefix(1);
+  while (nats.back() < least) nats.remove_suffix(1);
+  // The posterior median is more often near the true place than the mode is.
+  std::vector<double> mass = SharesOfPlaces(nats);
+  std::partial_sum(mass.begin(), mass.end(), mass.begin());
+  const auto median = std::ranges::lower_bound(mass, mass.back() / 2);
+  return {.likeliest = first + static_cast<int>(median - mass.begin()),
+          .earliest = first,
+          .latest = first + static_cast<int>(nats.size()) - 1,
+          .nats = {nats.begin(), nats.end()}};
+}
 
 LevelFit::LevelFit(absl::Span<const double> values, double min_step)
     : values_(values),
-      noise_(NoiseScale(values, kLeastNoise * min_step)),
+      noise_(NoiseScale(values, kNoiseTuning.least * min_step)),
       cells_(ToCells(values, noise_)),
       table_(HeavyTailedGains()) {
-  const int penalty = ChangePenalty(kTrialPenalty, cells_.size());
+  const int penalty =
+      static_cast<int>(kGainPerNat * kLevelTuning.penalty *
+                       std::log(static_cast<double>(cells_.size()) + 10));
   SetStarts(BestPartition(cells_, table_, penalty));
   table_ = LearnGains(CellResiduals());
   SetStarts(BestPartition(cells_, table_, penalty));
@@ -92,8 +107,6 @@ void LevelFit::JoinShortStretches() {
 // Points that are much noisier than the rest agree on no level, so the search
 // takes them for spikes, however many come in a row.
 void LevelFit::SplitOffRuns() {
-  // A run that ended sooner was a burst of noise.
-  constexpr int kEndedRun = 6;
   const std::vector<int> residuals = CellResiduals();
   const auto side = [&](int i) {
     return (residuals[i] > kFarCells ? 1 : 0) -
@@ -105,7 +118,8 @@ void LevelFit::SplitOffRuns() {
     for (int begin = stretch.begin, end = begin; end < stretch.end;
          begin = end) {
       while (end < stretch.end && side(end) == side(begin)) ++end;
-      const int needed = end == std::ssize(cells_) ? kLastingPoints : kEndedRun;
+      const int needed =
+          end == std::ssize(cells_) ? kLastingPoints : kLevelTuning.far_run;
       if (side(begin) == 0 || end - begin < needed) continue;
       if (begin > starts.back()) starts.push_back(begin);
       if (end < stretch.end) starts.push_back(end);
@@ -119,28 +133,20 @@ void LevelFit::SplitOffRuns() {
 std::vector<int> LevelFit::StartGains(int index) const {
   const Stretch& before = stretches_[index - 1];
   const Stretch& after = stretches_[index];
-  const auto spike_share = [&](const Stretch& stretch) {
-    const auto spikes = std::ranges::count_if(CellsOf(stretch), [&](int cell) {
-      return table_.At(cell - stretch.level.cell) == 0;
-    });
-    return (spikes + 0.5) / (stretch.size() + 10);
-  };
-  // A point that fits neither level goes with the side that has more such.
-  const int spike_gain = static_cast<int>(
-      kGainPerNat * std::log(spike_share(before) / spike_share(after)));
   // The farther apart the levels, the less likely a spike lands on the other.
   const double apart = std::abs(after.level.cell - before.level.cell);
   const int clear_gain =
       apart < kFarCells
           ? 0
-          : static_cast<int>(kGainPerNat * (2 + std::log(apart / kFarCells)));
+          : static_cast<int>(kGainPerNat * (kLevelTuning.far_spike_nats +
+                                            std::log(apart / kFarCells)));
   std::vector<int> gains;
   gains.reserve(after.end - before.begin);
   for (int i = before.begin, gain = 0; i + 1 < after.end; ++i) {
     const int as_before = table_.At(cells_[i] - before.level.cell);
     const int as_after = table_.At(cells_[i] - after.level.cell);
     gain += as_before - as_after;
-    if (as_before == 0) gain += as_after == 0 ? spike_gain : -clear_gain;
+    if (as_before == 0 && as_after > 0) gain -= clear_gain;
     if (as_before > 0 && as_after == 0) gain += clear_gain;
     gains.push_back(gain);
   }
@@ -151,12 +157,8 @@ std::vector<int> LevelFit::StartGains(int index) const {
 double LevelFit::Strength(int index) const {
   const Stretch& before = stretches_[index - 1];
   const Stretch& after = stretches_[index];
-  const Separation separation = MannWhitneySeparation(
-      CellsOf(before), before.level.cell, CellsOf(after), after.level.cell);
-  if (separation.complete) return separation.strength;
-  return std::min(separation.strength,
-                  kGainPerNat * EvidenceOf(index) /
-                      ChangePenalty(kFinalPenalty, cells_.size()));
+  return MannWhitneySeparation(CellsOf(before), before.level.cell,
+                               CellsOf(after), after.level.cell);
 }
 
 double LevelFit::EvidenceOf(int index) const {
@@ -181,22 +183,10 @@ void LevelFit::Prune() {
     Join(index);
     for (const int near : {index - 1, index}) {
       if (near > 0 && near < std::ssize(stretches_)) {
-        MoveStart(near);
         strengths[near - 1] = Strength(near);
       }
     }
   }
-}
-
-void LevelFit::MoveStart(int index) {
-  const std::vector<int> gains = StartGains(index);
-  const int begin = stretches_[index - 1].begin;
-  const auto best = std::max_element(gains.begin() + kLastingPoints - 1,
-                                     gains.end() - (kLastingPoints - 1));
-  const int start = begin + 1 + static_cast<int>(best - gains.begin());
-  if (start == stretches_[index].begin) return;
-  stretches_[index - 1] = MakeStretch(begin, start);
-  stretches_[index] = MakeStretch(start, stretches_[index].end);
 }
 
 std::vector<Segment> LevelFit::Segments() const {
@@ -211,33 +201,19 @@ std::vector<Segment> LevelFit::Segments() const {
 }
 
 ChangeLocation LevelFit::LocationOf(int index) const {
-  // Places this much less likely than the best are ruled out.
-  constexpr int kRuledOut = 4 * kGainPerNat;
-  // Neighbouring points are not quite independent, so their gains overstate.
-  constexpr double kTrust = 0.6;
   const Stretch& before = stretches_[index - 1];
   const Stretch& after = stretches_[index];
   const std::vector<int> gains = StartGains(index);
   // Each change keeps to its own half of a stretch.
   const int first = after.begin - (before.size() - 1) / 2;
   const int last = after.begin + (after.size() - 1) / 2;
-  const auto gain_at = [&](int at) { return gains[at - before.begin - 1]; };
-  int best = gain_at(first);
-  for (int at = first; at <= last; ++at) best = std::max(best, gain_at(at));
-  ChangeLocation place{.earliest = first, .latest = last};
-  while (gain_at(place.earliest) < best - kRuledOut) ++place.earliest;
-  while (gain_at(place.latest) < best - kRuledOut) --place.latest;
-  // The posterior median is more often near the true place than the mode is.
-  std::vector<double> mass;
-  double total = 0;
-  for (int at = place.earliest; at <= place.latest; ++at) {
-    total += std::exp(kTrust * (gain_at(at) - best) / kGainPerNat);
-    mass.push_back(total);
+  std::vector<double> nats;
+  nats.reserve(last + 1 - first);
+  for (int at = first; at <= last; ++at) {
+    nats.push_back(static_cast<double>(gains[at - before.begin - 1]) /
+                   kGainPerNat);
   }
-  place.likeliest = place.earliest +
-                    static_cast<int>(std::ranges::lower_bound(mass, total / 2) -
-                                     mass.begin());
-  return place;
+  return Locate(first, nats);
 }
 
 }  // namespace benchwatch::stats

@@ -13,6 +13,13 @@
 
 namespace benchwatch::stats {
 
+// The probabilities of places that have these log-likelihoods.
+std::vector<double> SharesOfPlaces(absl::Span<const double> nats);
+
+// The location of a change whose places from `first` on have these
+// log-likelihoods.
+ChangeLocation Locate(int first, absl::Span<const double> nats);
+
 class LevelFit {
  public:
   // Fits the levels, learns the noise from the residuals, and fits the levels
@@ -44,7 +51,6 @@ class LevelFit {
   void JoinShortStretches();
   void SplitOffRuns();
   void Prune();
-  void MoveStart(int index);
   absl::Span<const int> CellsOf(const Stretch& stretch) const;
   std::vector<int> StartGains(int index) const;
   double Strength(int index) const;

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <numeric>
 
+#include "core/stats/change_points/tuning.h"
 #include "core/stats/numerics/order.h"
 
 namespace benchwatch::stats {
@@ -40,11 +41,13 @@ GainTable ToGains(absl::Span<const double> density, int lowest,
 }
 
 // Half the width of the kernel at a residual; far points are less exact.
-int KernelReach(int residual) { return 5 + std::abs(residual) / 5; }
+int KernelReach(int residual) {
+  return kNoiseTuning.kernel_cells +
+         std::abs(residual) / kNoiseTuning.kernel_cells;
+}
 
 // The usual move of values that keep flipping between the same few; else 0.
 double TimerTick(absl::Span<const double> values) {
-  constexpr int kMinFlips = 3;
   std::vector<double> moves;
   int flips = 0;
   double left = values.front();
@@ -55,16 +58,15 @@ double TimerTick(absl::Span<const double> values) {
     moves.push_back(std::abs(values[i] - left));
   }
   const bool flickers =
-      flips >= kMinFlips && 10 * moves.size() >= values.size();
+      flips >= kNoiseTuning.timer_flips &&
+      moves.size() >= kNoiseTuning.timer_moves * values.size();
   return flickers ? Median(moves) : 0;
 }
 
 }  // namespace
 
 double NoiseScale(absl::Span<const double> values, double least) {
-  const double count = static_cast<double>(values.size());
-  // Few points often look calmer than they are.
-  const double noise = NeighbourNoise(values) * (1 + 3 / count);
+  const double noise = NeighbourNoise(values);
   // A coarse timer looks exact until it flips, so allow for half a tick.
   return std::max({least, noise, noise < least ? TimerTick(values) / 2 : 0});
 }
@@ -95,17 +97,14 @@ std::vector<int> ToCells(absl::Span<const double> values, double noise) {
 }
 
 GainTable HeavyTailedGains() {
-  constexpr double kSpikeNats = 3;
   std::vector<double> density;
   for (int cell = -kPriorReach; cell <= kPriorReach; ++cell) {
     density.push_back(PriorDensity(cell));
   }
-  return ToGains(density, -kPriorReach, kSpikeNats);
+  return ToGains(density, -kPriorReach, kNoiseTuning.prior_spike_nats);
 }
 
 GainTable LearnGains(absl::Span<const int> residuals) {
-  constexpr double kSpikeNats = 5;
-  constexpr double kPriorPoints = 5;
   const auto [least, most] = std::ranges::minmax(residuals);
   const int low =
       std::clamp(least - KernelReach(least), -kMaxReach, -kPriorReach);
@@ -117,7 +116,7 @@ GainTable LearnGains(absl::Span<const int> residuals) {
 
   std::vector<double> density(histogram.size());
   for (int cell = -kPriorReach; cell <= kPriorReach; ++cell) {
-    density[cell - low] = kPriorPoints * PriorDensity(cell);
+    density[cell - low] = kNoiseTuning.prior_points * PriorDensity(cell);
   }
   for (int centre = low; centre <= high; ++centre) {
     if (histogram[centre - low] == 0) continue;
@@ -129,7 +128,7 @@ GainTable LearnGains(absl::Span<const int> residuals) {
       density[cell - low] += slope * (reach - std::abs(cell - centre));
     }
   }
-  return ToGains(density, low, kSpikeNats);
+  return ToGains(density, low, kNoiseTuning.learned_spike_nats);
 }
 
 }  // namespace benchwatch::stats

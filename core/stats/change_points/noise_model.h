@@ -12,13 +12,13 @@
 
 #include "absl/types/span.h"
 #include "core/stats/change_points/partition.h"
+#include "core/stats/change_points/tuning.h"
 
 namespace benchwatch::stats {
 
 inline constexpr int kCellsPerDeviation = 3;
 inline constexpr int kGainPerNat = 16;
-// Ordinary noise does not carry a point this far from its level.
-inline constexpr int kFarCells = 5 * kCellsPerDeviation;
+inline constexpr int kFarCells = kNoiseTuning.far * kCellsPerDeviation;
 
 // A standard deviation from neighbouring points, which ties, as from a coarse
 // timer, do not shrink to nothing. At least `least`, which must be positive.

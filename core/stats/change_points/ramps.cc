@@ -5,18 +5,11 @@
 #include <optional>
 #include <utility>
 
+#include "core/stats/change_points/tuning.h"
 #include "core/stats/numerics/order.h"
 
 namespace benchwatch::stats {
 namespace {
-
-// A faster change is a step, or a few.
-constexpr int kMinRampPoints = 12;
-constexpr double kMinRampNoises = 3;
-// In logarithms of likelihood: what a ramp must gain over a single step, and
-// what each further step costs, as a multiple of ln(points).
-constexpr double kRampPenalty = 6;
-constexpr double kStairPenalty = 1.6;
 
 // How far along a ramp from `foot` to `top` a point is, from 0 to 1.
 double RampShare(int point, int foot, int top) {
@@ -91,20 +84,16 @@ class RampFitter {
   std::vector<double> moments_;
 };
 
-// The staircase's values less its first level. Residuals are winsorised, and
-// spikes are replaced by their level.
+// The staircase's values less its first level, with winsorised residuals.
 std::vector<double> WithoutSpikes(absl::Span<const double> values,
                                   absl::Span<const Segment> staircase,
                                   double noise) {
-  const double limit = 2.5 * noise;
-  const double spike = 4 * noise;
+  const double limit = kDriftTuning.winsor_deviations * noise;
   std::vector<double> clean;
   clean.reserve(staircase.back().end - staircase.front().begin);
   for (const Segment& stair : staircase) {
     for (int i = stair.begin; i < stair.end; ++i) {
-      const double r = values[i] - stair.level;
-      const double kept =
-          std::abs(r) > spike ? 0 : std::clamp(r, -limit, limit);
+      const double kept = std::clamp(values[i] - stair.level, -limit, limit);
       clean.push_back(stair.level - staircase.front().level + kept);
     }
   }
@@ -134,7 +123,8 @@ bool IsSmallStair(absl::Span<const double> values, const Segment& before,
        at < stair.begin + kLastingPoints; ++at) {
     largest = std::max(largest, std::abs(values[at] - values[at - 1]));
   }
-  return std::abs(stair.level - before.level) < 1.5 * min_step &&
+  return std::abs(stair.level - before.level) <
+             kDriftTuning.small_stair_steps * min_step &&
          std::min(largest, std::abs(Jump(values, stair))) < min_step;
 }
 
@@ -143,15 +133,14 @@ bool IsSmallStair(absl::Span<const double> values, const Segment& before,
 bool AddsUpUnseen(absl::Span<const double> values,
                   absl::Span<const Segment> staircase, double noise,
                   double min_step) {
-  constexpr size_t kLeastStairs = 4;
-  constexpr double kLeastNoises = 10;
   for (size_t i = 1; i < staircase.size(); ++i) {
     if (!IsSmallStair(values, staircase[i - 1], staircase[i], min_step))
       return false;
   }
-  return staircase.size() >= kLeastStairs &&
+  return staircase.size() >= kDriftTuning.small_stairs &&
          std::abs(staircase.back().level - staircase.front().level) >=
-             std::max(2 * min_step, kLeastNoises * noise);
+             std::max(kDriftTuning.small_total_steps * min_step,
+                      kDriftTuning.small_total_deviations * noise);
 }
 
 // The drift that fits the whole staircase better than its steps do, if any.
@@ -161,11 +150,12 @@ std::optional<Drift> DriftOfStaircase(absl::Span<const double> values,
   const int begin = staircase.front().begin;
   const std::vector<double> clean = WithoutSpikes(values, staircase, noise);
   const int count = static_cast<int>(clean.size());
-  if (count <= kMinRampPoints) return std::nullopt;
+  if (count <= kDriftTuning.points) return std::nullopt;
   const RampFitter fitter(clean);
   const Ramp ramp = fitter.Best();
-  if (ramp.top - ramp.foot < kMinRampPoints ||
-      std::abs(ramp.rise) < std::max(min_step, kMinRampNoises * noise)) {
+  if (ramp.top - ramp.foot < kDriftTuning.points ||
+      std::abs(ramp.rise) <
+          std::max(min_step, kDriftTuning.deviations * noise)) {
     return std::nullopt;
   }
   double stair_squares = 0;
@@ -176,9 +166,10 @@ std::optional<Drift> DriftOfStaircase(absl::Span<const double> values,
   const double ramp_squares = SquaresAboutMean(clean) - ramp.explained;
   const double variance = std::max(stair_squares / count, noise * noise / 4);
   const double steps = static_cast<double>(staircase.size()) - 1;
-  const double nats = (stair_squares - ramp_squares) / (2 * variance) +
-                      kStairPenalty * std::log(count) * (steps - 1);
-  if (nats < kRampPenalty &&
+  const double nats =
+      (stair_squares - ramp_squares) / (2 * variance) +
+      kDriftTuning.stair_penalty * std::log(count) * (steps - 1);
+  if (nats < kDriftTuning.ramp_nats &&
       !AddsUpUnseen(values, staircase, noise, min_step)) {
     return std::nullopt;
   }
@@ -195,7 +186,7 @@ std::optional<Drift> DriftOfStaircase(absl::Span<const double> values,
   int foot = ramp.foot;
   // A line through stairs starts half a stair before anything has changed.
   if (const int first = staircase[1].begin - begin - 1;
-      nats < kRampPenalty && first > latest && first < ramp.top) {
+      nats < kDriftTuning.ramp_nats && first > latest && first < ramp.top) {
     foot = latest = first;
   }
   const double before = staircase.front().level + ramp.base;
@@ -208,15 +199,6 @@ std::optional<Drift> DriftOfStaircase(absl::Span<const double> values,
       .margin = 3 * std::sqrt(variance / ramp.leverage)};
 }
 
-// Whether the few points around a step make most of it, as no ramp's would.
-// Most steps are, and this spares them the search for a ramp.
-bool IsAbrupt(absl::Span<const double> values, const Segment& before,
-              const Segment& after, double noise) {
-  const double size = after.level - before.level;
-  return std::abs(size) > kMinRampNoises * noise &&
-         Jump(values, after) / size > 0.75;
-}
-
 // Tries the whole staircase, then its parts on either side of its largest step.
 void AddDrifts(absl::Span<const double> values,
                absl::Span<const Segment> staircase, double noise,
@@ -226,9 +208,6 @@ void AddDrifts(absl::Span<const double> values,
           min_step / 2) {
     return;
   }
-  if (staircase.size() == 2 &&
-      IsAbrupt(values, staircase[0], staircase[1], noise))
-    return;
   if (const auto drift = DriftOfStaircase(values, staircase, noise, min_step)) {
     drifts.push_back(*drift);
     return;
@@ -247,8 +226,9 @@ void AddDrifts(absl::Span<const double> values,
 // Whether it is brief, and the series then comes much of the way back.
 bool IsExcursion(const Segment& before, const Segment& segment,
                  const Segment& after) {
-  return segment.size() < kMinRampPoints &&
-         (segment.level - after.level) / (segment.level - before.level) > 0.2;
+  return segment.size() < kDriftTuning.points &&
+         (segment.level - after.level) / (segment.level - before.level) >
+             kDriftTuning.excursion_return;
 }
 
 // A brief excursion does not end a staircase: the stair before it takes its

@@ -7,17 +7,11 @@
 
 namespace benchwatch::stats {
 
-struct Separation {
-  // At least 1 if the points on the two sides are well enough apart.
-  double strength = 0;
-  // True if they are far apart and hardly overlap at all.
-  bool complete = false;
-};
-
 // Compares the points next to a change. All are cells of the noise model's
-// grid, and each side has at least two.
-Separation MannWhitneySeparation(absl::Span<const int> before, int level_before,
-                                 absl::Span<const int> after, int level_after);
+// grid, and each side has at least two. The answer is at least 1 if the two
+// sides are well enough apart.
+double MannWhitneySeparation(absl::Span<const int> before, int level_before,
+                             absl::Span<const int> after, int level_after);
 
 }  // namespace benchwatch::stats
 

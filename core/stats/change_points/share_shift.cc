@@ -5,6 +5,8 @@
 #include <cmath>
 #include <vector>
 
+#include "core/stats/change_points/tuning.h"
+
 namespace benchwatch::stats {
 namespace {
 
@@ -47,8 +49,6 @@ double Overdispersion(absl::Span<const Tally> tallies,
 }  // namespace
 
 ShareShift FindShareShift(absl::Span<const Tally> tallies, int min_points) {
-  // Places this much less likely than the best are ruled out.
-  constexpr double kRuledOutNats = 3;
   const int count = static_cast<int>(tallies.size());
   if (count < 2 * min_points) return {};
   std::vector<Tally> sums(count + 1);
@@ -82,7 +82,7 @@ ShareShift FindShareShift(absl::Span<const Tally> tallies, int min_points) {
                      (all.trials - sums[at].trials)};
   const double overdispersion = Overdispersion(tallies, shift);
   shift.evidence = (best - unchanged) / overdispersion;
-  const double least = best - kRuledOutNats * overdispersion;
+  const double least = best - kSpreadTuning.ruled_out_nats * overdispersion;
   ChangeLocation& place = shift.place;
   while (place.earliest > 1 && likelihood(place.earliest - 1) > least) {
     --place.earliest;

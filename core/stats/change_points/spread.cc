@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "core/stats/change_points/share_shift.h"
+#include "core/stats/change_points/tuning.h"
 #include "core/stats/numerics/order.h"
 
 namespace benchwatch::stats {
@@ -12,22 +13,6 @@ namespace {
 
 // The median size of a standard normal value.
 constexpr double kMedianDeviation = 0.6745;
-
-// The evidence that a change needs, as a logarithm of likelihood; less for a
-// slow mode that is this many deviations, and least steps, from the level.
-constexpr double kSpreadEvidence = 7.5;
-constexpr double kUnmistakableEvidence = 5;
-constexpr double kUnmistakableOffset = 15;
-// What confirms a change near the end of the series.
-constexpr double kRecentSpreadEvidence = 11;
-// Far trials must be this common on one side, and this much rarer on the other.
-constexpr double kLeastFarShare = 0.15;
-constexpr double kShareFactor = 4;
-// To matter, a slow mode is this many least steps and deviations slower...
-constexpr double kSlowSteps = 5;
-constexpr double kSlowNoises = 5;
-// ...or the noise is this many times wider.
-constexpr double kNoiseFactor = 2.5;
 
 // How far each trial of each point lies from its level.
 class TrialResiduals {
@@ -80,15 +65,6 @@ std::vector<double> Above(absl::Span<const double> deviations, double limit) {
   return above;
 }
 
-int CountBursts(absl::Span<const Tally> tallies) {
-  int bursts = 0;
-  for (bool within = false; const Tally& tally : tallies) {
-    if (tally.hits > 0 && !within) ++bursts;
-    within = tally.hits > 0;
-  }
-  return bursts;
-}
-
 class SpreadSearch {
  public:
   SpreadSearch(const TrialResiduals& trials, double min_step)
@@ -106,23 +82,19 @@ class SpreadSearch {
  private:
   // Tries ever larger limits for what counts as far from the level.
   std::optional<SpreadChange> Strongest(int begin, int end) const {
-    constexpr double kFirstLimit = 1.5;
-    constexpr double kLimitGrowth = 1.6;
-    constexpr double kSecondCut = 3;
     const int count = end - begin;
     const bool several_trials = std::ssize(trials_.Of(begin, end)) >= 3 * count;
     const int min_points = several_trials ? kLastingPoints : 2 * kLastingPoints;
     const int min_far = several_trials ? kLastingPoints : kLastingPoints + 1;
     // A long series has more places at which chance can look like a change.
-    const double surcharge = 2 * std::log(std::max(1.0, count / 80.0));
+    const double surcharge =
+        2 * std::log(std::max(1.0, count / kSpreadTuning.usual_points));
     std::optional<SpreadChange> strongest;
-    double most = kUnmistakableEvidence;
+    double most = kSpreadTuning.unmistakable_nats;
     std::vector<Tally> tallies(count);
-    for (double limit = kFirstLimit * min_step_;
+    for (double limit = kSpreadTuning.first_limit * min_step_;
          trials_.CountFar(begin, limit, absl::MakeSpan(tallies)) >= min_far;
-         limit *= kLimitGrowth) {
-      // Far points that all come in a row or two are a level, not a mode.
-      if (!several_trials && CountBursts(tallies) < 3) continue;
+         limit *= kSpreadTuning.limit_growth) {
       const auto consider = [&](int from, int to, double charge) {
         const ShareShift shift = FindShareShift(
             absl::MakeSpan(tallies).subspan(from, to - from), min_points);
@@ -130,11 +102,11 @@ class SpreadSearch {
         if (evidence < most) return shift;
         const auto change = Describe(shift, limit, begin + from, begin + to);
         if (change &&
-            (IsUnmistakable(*change) || evidence >= kSpreadEvidence)) {
+            (IsUnmistakable(*change) || evidence >= kSpreadTuning.nats)) {
           most = evidence;
           strongest = change;
           strongest->provisional =
-              evidence < kRecentSpreadEvidence &&
+              evidence < kSpreadTuning.recent_nats &&
               trials_.size() - change->place.likeliest < kMaturePoints;
         }
         return shift;
@@ -144,7 +116,8 @@ class SpreadSearch {
       if (strongest || shift.evidence < 1) continue;
       const bool later = shift.share_after > shift.share_before;
       const int at = shift.place.likeliest;
-      consider(later ? at : 0, later ? count : at, surcharge + kSecondCut);
+      consider(later ? at : 0, later ? count : at,
+               surcharge + kSpreadTuning.second_look_nats);
     }
     return strongest;
   }
@@ -152,14 +125,15 @@ class SpreadSearch {
   bool IsUnmistakable(const SpreadChange& change) const {
     const double calm = std::min(change.before.noise, change.after.noise);
     return change.slow_offset >=
-           kUnmistakableOffset * std::max(min_step_, calm);
+           kSpreadTuning.unmistakable_offset * std::max(min_step_, calm);
   }
 
   // Nothing if the change is too small to matter.
   std::optional<SpreadChange> Describe(const ShareShift& shift, double limit,
                                        int begin, int end) const {
     const auto [low, high] = std::minmax(shift.share_before, shift.share_after);
-    if (high < std::max(kLeastFarShare, kShareFactor * low))
+    if (high < std::max(kSpreadTuning.least_far_share,
+                        kSpreadTuning.share_factor * low))
       return std::nullopt;
     const int at = begin + shift.place.likeliest;
     const auto before = trials_.Of(begin, at);
@@ -176,9 +150,8 @@ class SpreadSearch {
     const double calm = (change.widened ? change.before : change.after).noise;
 
     const std::vector<double> slow = Above(wild, limit);
-    const bool mostly_slow = slow.size() > 0.75 * high * wild.size();
-    const double offset = mostly_slow ? Median(slow) : 0;
-    if (offset >= std::max(kSlowSteps * min_step_, kSlowNoises * calm)) {
+    const double offset = slow.empty() ? 0 : Median(slow);
+    if (offset >= kSpreadTuning.slow_offset * std::max(min_step_, calm)) {
       const auto share = [&](absl::Span<const double> side) {
         return static_cast<double>(Above(side, offset / 2).size()) /
                side.size();
@@ -189,7 +162,8 @@ class SpreadSearch {
       if (change.widened ==
           (change.after.slow_share > change.before.slow_share))
         return change;
-    } else if (wide >= std::max(kNoiseFactor * calm, calm + min_step_)) {
+    } else if (wide >=
+               std::max(kSpreadTuning.noise_factor * calm, calm + min_step_)) {
       return change;
     }
     return std::nullopt;
@@ -201,17 +175,19 @@ class SpreadSearch {
 
 }  // namespace
 
-std::vector<SpreadChange> FindSpreadChanges(
-    absl::Span<const double> residuals,
-    absl::Span<const std::vector<double>> trials, double min_step) {
+std::vector<SpreadChange> FindSpreadChanges(absl::Span<const double> residuals,
+                                            const HiddenSpread& hidden,
+                                            double min_step) {
+  const auto& [trials, removed] = hidden;
   const int count = static_cast<int>(residuals.size());
   TrialResiduals from_level;
   for (int i = 0; i < count; ++i) {
+    const double residual = residuals[i] + (removed.empty() ? 0 : removed[i]);
     if (trials.empty() || trials[i].empty()) {
-      from_level.Add(residuals[i]);
+      from_level.Add(residual);
     } else {
       for (const double trial : trials[i]) {
-        from_level.Add(trial + residuals[i]);
+        from_level.Add(trial + residual);
       }
     }
     from_level.EndPoint();

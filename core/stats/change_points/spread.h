@@ -12,11 +12,16 @@
 
 namespace benchwatch::stats {
 
-// `residuals` are the values less their levels; the rest is as in
-// FindChanges. The changes are in order.
-std::vector<SpreadChange> FindSpreadChanges(
-    absl::Span<const double> residuals,
-    absl::Span<const std::vector<double>> trials, double min_step);
+// The scatter that a series' values do not show. As in FindChanges.
+struct HiddenSpread {
+  absl::Span<const std::vector<double>> trials;
+  absl::Span<const double> removed;
+};
+
+// `residuals` are the values less their levels. The changes are in order.
+std::vector<SpreadChange> FindSpreadChanges(absl::Span<const double> residuals,
+                                            const HiddenSpread& hidden,
+                                            double min_step);
 
 }  // namespace benchwatch::stats
 

@@ -70,7 +70,7 @@ bool FakeHistory::Chance(double share) {
   return std::bernoulli_distribution(share)(random_);
 }
 
-v1::Detection FakeHistory::Detect(int threads) const {
+v1::Detection FakeHistory::Detect(int threads, int part_points) const {
   model::PackedRuns packed;
   model::PackedRuns::Packer packer(packed);
   for (v1::Run run : runs_) {
@@ -78,9 +78,8 @@ v1::Detection FakeHistory::Detect(int threads) const {
     packer.Add(run);
   }
   query::FileStore store(std::move(packed), {});
-  // Several threads get small parts too, as neither may change the answer.
-  const query::DetectOptions options{
-      .threads = threads, .part_points = threads > 1 ? 100 : 250'000};
+  const query::DetectOptions options{.threads = threads,
+                                     .part_points = part_points};
   return runs_.empty() ? v1::Detection()
                        : query::Detect(store, "", options).value();
 }

@@ -44,7 +44,7 @@ class FakeHistory {
 
   model::Runs& runs() { return runs_; }
   // Normalises the runs and detects.
-  v1::Detection Detect(int threads = 1) const;
+  v1::Detection Detect(int threads = 1, int part_points = 250'000) const;
 
  private:
   model::Runs runs_;

@@ -244,6 +244,19 @@ TEST_F(ChangeCalibration, TwoStepsInQuickSuccessionAreBothInTheRange) {
             0.95);
 }
 
+TEST_F(ChangeCalibration, ASmallStepJustBeforeALargeOneIsInItsRange) {
+  const auto value = [&](int i) {
+    return Normal(0.003) + (i < 40 ? 0 : 0.1) + (i < 43 ? 0 : 0.7);
+  };
+  EXPECT_GE(ShareOf(100, value,
+                    [](const Changes& changes) {
+                      return changes.steps.size() == 1 &&
+                             changes.steps[0].place.earliest == 40 &&
+                             changes.steps[0].place.latest == 43;
+                    }),
+            0.95);
+}
+
 TEST_F(ChangeCalibration, ANewSlowModeIsOneChangeOfSpread) {
   const auto value = [&](int i) {
     return Normal(0.02) + (i >= 60 && Chance(0.3) ? 0.7 : 0);

@@ -124,6 +124,24 @@ TEST(StepFindings, RerunsOutvoteOneSlowRun) {
   EXPECT_THAT(ChangeLines(history.Detect()), IsEmpty());
 }
 
+TEST(StepFindings, EachShardLosesTheNoiseOfItsOwnMachine) {
+  FakeHistory history;
+  for (int commit = 0; commit < 100; ++commit) {
+    for (const int shard : {1, 2}) {
+      const double machine = history.Noise(0.1);
+      for (int i = 0; i < 8; ++i) {
+        const bool slowed = shard == 2 && i == 3 && commit >= 50;
+        history.Measure(commit, absl::StrCat("s", shard, i),
+                        machine * history.Noise(0.005) * (slowed ? 1.06 : 1),
+                        {.shard = shard});
+      }
+    }
+  }
+  const v1::Detection detection = history.Detect();
+  ASSERT_THAT(ChangeLines(detection), ElementsAre("s23 step regression c50"));
+  EXPECT_NEAR(detection.changes(0).change(), 0.06, 0.01);
+}
+
 TEST(DriftFindings, ACreepIsOneFindingWithItsRate) {
   FakeHistory history;
   history.AddSeries("a", 160, [](int commit) {

@@ -99,6 +99,24 @@ TEST(DetectProperties, NeitherArrivalOrderNorThreadsChangeAnything) {
   }
 }
 
+TEST(DetectProperties, TheOrderOfSeriesDoesNotChangeThePartsOfALargeSuite) {
+  FakeHistory history;
+  for (int commit = 0; commit < 60; ++commit) {
+    const double machine = history.Noise(0.04);
+    for (int series = 0; series < 24; ++series) {
+      history.Measure(commit, absl::StrCat("s", series),
+                      machine * history.Noise(0.01) * (commit < 30 ? 1 : 1.2));
+    }
+  }
+  const v1::Detection expected = history.Detect(1, /*part_points=*/600);
+  ASSERT_EQ(expected.changes_size(), 24);
+  for (v1::Run& run : history.runs()) {
+    auto& all = *run.mutable_measurements();
+    std::shuffle(all.pointer_begin(), all.pointer_end(), std::mt19937(1));
+  }
+  EXPECT_EQ(test::Diff(history.Detect(4, /*part_points=*/600), expected), "");
+}
+
 TEST(DetectProperties, ScalingTheValuesChangesNoFinding) {
   const std::vector<std::string> expected =
       ChangeLines(EventfulHistory().Detect());
