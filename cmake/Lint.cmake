@@ -2,7 +2,8 @@
 # built. clang-tidy spends about 25 s a unit on the libraries' headers, so the
 # units are few and large, and together they hold every source file.
 file(GLOB_RECURSE remaining CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  core/*.cc api/*.cc clients/*.cc storage/*.cc services/*.cc tests/*.cc deploy/*.cc)
+  core/*.cc api/*.cc clients/*.cc storage/*.cc services/*.cc tests/*.cc deploy/*.cc
+  tools/*.cc)
 
 # Each takes the files that no earlier one did; each file that is left, being a
 # program, is a unit by itself. The slowest come first.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -12,15 +13,12 @@
 #include "core/analysis/compare/sides.h"
 #include "core/analysis/compare/values.h"
 #include "core/model/metrics.h"
-#include "core/stats/gate/shared_noise.h"
+#include "core/stats/gate/settings.h"
 #include "core/stats/numerics/order.h"
 #include "core/stats/numerics/parallel.h"
 
 namespace benchwatch::analysis::comparison {
 namespace {
-
-// The relative noise between timed runs to expect before seeing any.
-constexpr double kRunNoise = 0.04;
 
 // Returns the first slot of each commit. A slot groups values that were
 // measured together: a commit's first slot holds the first run of every series,
@@ -54,10 +52,12 @@ stats::GateSeries MakeGateSeries(const ScaledPair& entry,
                                  const Ticks& ticks) {
   const auto& [pair, scale] = entry;
   // The noise to assume until the history outweighs it. Noisy trials raise it.
-  const double expected = IsCounted(*pair->row) ? kCountNoise : kRunNoise;
+  const double expected =
+      IsCounted(*pair->row) ? kCountNoise : stats::kGate.run_noise;
   stats::GateSeries series{
       .gates = Gates(*pair->row) && !pair->promoted,
       .gates_apart = pair->promoted,
+      .benchmark = std::hash<std::string>()(model::BenchmarkKey(*pair->row)),
       .prior_noise = std::max(expected, TrialNoise(entry))};
   if (pair->threshold != nullptr ||
       model::ResourceOf(*pair->row) != model::Resource::kNone) {
@@ -76,8 +76,7 @@ stats::GateSeries MakeGateSeries(const ScaledPair& entry,
         {valued.observation->run, 0, valued.machine, scale.To(valued.value)});
   }
   const double newest = pair->base.back().value;
-  series.min_noise =
-      std::abs(scale.To(newest + ticks.Of(*pair)) - scale.To(newest)) / 2;
+  series.tick = std::abs(scale.To(newest + ticks.Of(*pair)) - scale.To(newest));
   return series;
 }
 
@@ -107,7 +106,7 @@ std::vector<Group> AssignGroups(const model::Timeline& head,
   }
   using Key = std::pair<absl::string_view, int>;
   std::vector<Key> keys;
-  std::map<Key, int> sizes;
+  std::map<Key, size_t> sizes;
   for (size_t i = 0; i < pairs.size(); ++i) {
     // Take the run with most series, and not a rerun of a few.
     const stats::RunValue fullest = std::ranges::max(
@@ -123,7 +122,7 @@ std::vector<Group> AssignGroups(const model::Timeline& head,
   for (size_t i = 0; i < pairs.size(); ++i) {
     if (!SharesNoise(pairs[i])) continue;
     Key key = keys[i];
-    if (sizes[key] < 2 * stats::kMinGroupSize) key.first = "";
+    if (sizes[key] < 2 * stats::kGate.min_group) key.first = "";
     const auto [found, added] =
         indexes.try_emplace(key, static_cast<int>(groups.size()));
     const std::string& suite = pairs[i].pair->row->suite();
@@ -184,21 +183,6 @@ bool FirstTickOfTimer(const Pair& pair) {
          });
 }
 
-// Counts it as a regression if the head loses a gain that only the base's own
-// run shows.
-void TrustGainsOfBase(stats::GateResult& result) {
-  const auto trust = [](stats::TestResult& test_result) {
-    if (test_result.conclusion == stats::Conclusion::kSuspect &&
-        test_result.caveat == stats::Caveat::kBaseMoved) {
-      test_result.conclusion = stats::Conclusion::kWorse;
-    }
-  };
-  std::ranges::for_each(result.all_series, trust);
-  for (std::optional<stats::TestResult>& group : result.groups) {
-    if (group) trust(*group);
-  }
-}
-
 // The runs since the last step. Those on other CPU models only count after an
 // offset, so they are left out where the head's own models have any.
 std::vector<ValuedObservation> RunsOfBaseLevel(
@@ -230,8 +214,8 @@ std::vector<v1::SuiteRow> JudgeByHistory(const ComparisonInput& input,
                                             ? std::log1p(typical->min_change)
                                             : options.min_change);
   }
+  options.trust_base_commit = input.stacked;
   stats::GateResult result = stats::JudgeAgainstPast(all_series, options);
-  if (input.stacked) TrustGainsOfBase(result);
 
   for (size_t i = 0; i < pairs.size(); ++i) {
     const auto& [pair, scale] = pairs[i];

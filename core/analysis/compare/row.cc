@@ -44,6 +44,8 @@ absl::string_view Explain(Caveat caveat, v1::Verdict verdict) {
   switch (caveat) {
     case Caveat::kMovedWithGroup:
       return "moved with the whole suite";
+    case Caveat::kMovedWithSiblings:
+      return "moved with the benchmarks that usually share its noise";
     case Caveat::kBaseMoved:
       if (verdict == v1::VERDICT_REGRESSION)
         return "loses what the base commit just gained";

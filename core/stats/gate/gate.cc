@@ -1,348 +1,256 @@
 #include "core/stats/gate/gate.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
-#include "core/stats/gate/calibration.h"
-#include "core/stats/gate/scoring.h"
-#include "core/stats/numerics/order.h"
+#include "core/stats/gate/evidence.h"
+#include "core/stats/gate/settings.h"
+#include "core/stats/numerics/distributions.h"
 
 namespace benchwatch::stats {
 namespace {
 
-// The shares of reports on unchanged code that may have an alarm or a suspect,
-// for one, two, and three or more runs.
-constexpr std::array<double, 3> kGateAlarmRates = {0.035, 0.02, 0.014};
-constexpr std::array<double, 3> kGateSuspectRates = {0.25, 0.08, 0.04};
-// The part of those that goes to whole groups.
-constexpr double kGroupsShare = 0.18;
-
-// In scores.
-struct GateLimits {
-  double alarm = 0;
-  double suspect = 0;
-  // The alarm's limit for a single run.
-  double single = 0;
-  // Half the width of the interval.
-  double margin = 0;
+// What a series is judged by, besides its evidence.
+struct GateTerms {
+  double share = 1;
+  double min_change = 0;
+  double tick = 0;
+  // The conclusion about its group.
+  Conclusion group = Conclusion::kSame;
 };
 
-// Series that share one part of the false-alarm limit.
-class GateFamily {
- public:
-  GateFamily(std::vector<const Scores*> members, double share,
-             StudentTable* student)
-      : calibration_(std::move(members), student),
-        share_(share),
-        student_(student) {}
+// The model's limits for one series, on the series' scale and within bounds.
+struct GateLimits {
+  GateLimits(const LimitModel& model, const Evidence& evidence,
+             const Features& features, int runs, const GateTerms& terms) {
+    const ModelLimits limits =
+        PredictLimits(model, features, runs, terms.share);
+    const auto bound = [&](double limit) {
+      return std::max(std::min(limit, kGate.widest_limit) * evidence.noise,
+                      kGate.narrowest_ticks * terms.tick);
+    };
+    centre = limits.centre * evidence.noise;
+    for (size_t i = 0; i < kSummaryCount; ++i) {
+      blend += limits.weights[i] * evidence.summaries[i];
+    }
+    alarm = bound(limits.alarm);
+    suspect = bound(limits.suspect);
+  }
 
-  GateLimits LimitsOf(const ScoredSeries& series) {
-    const Scores& scores = series.scores;
-    const int runs = static_cast<int>(series.measured.size());
-    const int stage = std::min<int>(runs, kGateAlarmRates.size()) - 1;
-    // A short past has not shown its worst spikes, which fool a single run.
-    constexpr double kUnseenSpikes = 10;
-    const auto readings = static_cast<double>(scores.past.size());
-    const double single = calibration_.Limit(
-        scores, 1,
-        share_ * kGateAlarmRates[0] * readings / (readings + kUnseenSpikes));
-    return {runs == 1 ? single
-                      : calibration_.Limit(scores, runs,
-                                           share_ * kGateAlarmRates[stage]),
-            calibration_.Limit(scores, runs, share_ * kGateSuspectRates[stage]),
-            single,
-            student_->UpperQuantile(scores.degrees, kIntervalTail) *
-                ChangeDeviation(scores, runs)};
+  double blend = 0;
+  double centre = 0;
+  double alarm = 0;
+  double suspect = 0;
+};
+
+// Judges one series. Each rule gives the change at which it applies, if all of
+// the head's runs moved alike. So a slower head is never judged better.
+class SeriesJudge {
+ public:
+  SeriesJudge(const Evidence& evidence, const GateTerms& terms,
+              const GateOptions& options, StudentTable& student)
+      : evidence_(evidence),
+        terms_(terms),
+        options_(options),
+        limits_(*options.model, evidence, evidence.features, evidence.runs,
+                terms),
+        // A group that has surely moved has done so by the code's doing.
+        group_moved_(terms.group == Conclusion::kWorse ||
+                     terms.group == Conclusion::kBetter),
+        margin_(student.UpperQuantile(evidence.degrees, kIntervalTail) *
+                evidence.change_error *
+                (group_moved_ ? evidence.measured_noise : evidence.noise)),
+        base_is_far_(evidence.BaseIsFar(terms.min_change)),
+        base_moved_alone_(evidence.BaseMovedAlone(terms.min_change)) {}
+
+  TestResult Judge() const {
+    const double change = evidence_.change;
+    const double alarm_at = AlarmAt();
+    TestResult result = Conclude(alarm_at);
+    // The level is steadier than the base commit's own value, but must not
+    // contradict it, unless that commit's whole run would hide the change.
+    double base = base_is_far_ ? evidence_.newest : 0;
+    if (base_is_far_ && !base_moved_alone_ &&
+        (result.conclusion == Conclusion::kBetter
+             ? base - change
+             : (result.conclusion == Conclusion::kSame ? alarm_at : change) -
+                   base) < terms_.min_change) {
+      base = 0;
+      if (result.conclusion != Conclusion::kSame)
+        result.caveat = Caveat::kBaseRunOutOfLine;
+    }
+    if (result.conclusion == Conclusion::kSame) result.caveat = Excuse(base);
+
+    // The shared part may be the machine's doing or the code's, and the base
+    // commit's value a step or a spike. The interval covers them all.
+    const double own = group_moved_ ? change : evidence_.own_change;
+    result.base = evidence_.level + base;
+    result.head = evidence_.level + change;
+    result.low = std::min({change, own, change - base}) - margin_;
+    result.high = std::max({change, own, change - base}) + margin_;
+    if (evidence_.base_move != 0) {
+      result.low = std::min(result.low, own - evidence_.base_move - margin_);
+      result.high = std::max(result.high, own - evidence_.base_move + margin_);
+    }
+    result.detectable = alarm_at - base;
+    result.base_begin = evidence_.level_begin;
+    return result;
   }
 
  private:
-  Calibration calibration_;
-  double share_;
-  StudentTable* student_;
-};
+  // The change at which `error` would lie `limit` above the centre.
+  double Crossing(double error, double centre, double limit) const {
+    // The series of a group that got better need not follow it.
+    const double spared = terms_.group == Conclusion::kBetter
+                              ? std::max(-evidence_.shared, 0.0)
+                              : 0;
+    return evidence_.change - error + centre + limit + spared;
+  }
 
-// One way of looking at a head: with or without what its group shares.
-struct HeadView {
-  std::vector<double> deviations;
-  // Where the base may lie.
-  double base_low = 0;
-  double base_high = 0;
-  double noise = 0;
-  double wide_noise = 0;
-  std::vector<double> scatter;
+  // A head must be worse than both the level and a base commit that moved.
+  double OwnCrossing(double error, double centre, double limit) const {
+    const double least =
+        terms_.min_change +
+        (base_moved_alone_ ? std::max(evidence_.newest, 0.0) : 0);
+    return std::max(least, Crossing(error, centre, limit) +
+                               std::max(evidence_.base_move, 0.0));
+  }
 
-  std::vector<double> ScoresAbove(double base) const {
-    std::vector<double> scores;
-    scores.reserve(deviations.size());
-    for (size_t i = 0; i < deviations.size(); ++i) {
-      scores.push_back((deviations[i] - base) / noise / scatter[i]);
+  // Where the head loses a gain that the base commit alone shows.
+  double LosesGainAt() const {
+    return std::max(evidence_.newest + terms_.min_change,
+                    Crossing(limits_.blend, limits_.centre, limits_.alarm) +
+                        evidence_.base_move);
+  }
+
+  // Where the series shares the conclusion about its group.
+  double FollowsGroupAt() const {
+    return (base_is_far_ && (base_moved_alone_ || evidence_.newest < 0)
+                ? evidence_.newest
+                : 0) +
+           std::max(terms_.min_change,
+                    evidence_.change - evidence_.summaries[kAgreedMeasured] +
+                        limits_.alarm);
+  }
+
+  double OwnAlarmAt() const {
+    return OwnCrossing(limits_.blend, limits_.centre, limits_.alarm);
+  }
+
+  double AlarmAt() const {
+    double at = OwnAlarmAt();
+    if (options_.trust_base_commit && evidence_.base_move < 0)
+      at = std::min(at, LosesGainAt());
+    if (terms_.group == Conclusion::kWorse) at = std::min(at, FollowsGroupAt());
+    return at;
+  }
+
+  GateLimits LimitsOfOneRun() const {
+    if (evidence_.runs == 1) return limits_;
+    return {*options_.model, evidence_, ForOneRun(evidence_.features), 1,
+            terms_};
+  }
+
+  TestResult Conclude(double alarm_at) const {
+    const double change = evidence_.change;
+    if (change > OwnAlarmAt()) return {Conclusion::kWorse};
+    const bool loses_gain = evidence_.base_move < 0 && change > LosesGainAt();
+    if (change > alarm_at) {
+      return {Conclusion::kWorse, loses_gain && options_.trust_base_commit
+                                      ? Caveat::kBaseMoved
+                                      : Caveat::kMovedWithGroup};
     }
-    return scores;
-  }
-  double AgreedAbove(double base) const {
-    std::vector<double> scores = ScoresAbove(base);
-    return AgreedValue(absl::MakeSpan(scores));
-  }
-  // The base that explains the head best.
-  double NearestBase() const {
-    const double head = Median(deviations);
-    return head - base_low < base_high - head ? base_low : base_high;
-  }
-};
-
-HeadView OwnView(const ScoredSeries& series) {
-  HeadView view{ValuesOf(series.own.head), series.own.base_low,
-                series.own.base_high,      series.noise,
-                series.wide_noise,         series.scatter};
-  // Reruns narrow the limit, but do not average an error in the loading away.
-  const double runs = std::min(static_cast<double>(view.scatter.size()), 3.0);
-  for (size_t i = 0; i < series.shared_errors.size(); ++i) {
-    view.scatter[i] =
-        std::hypot(view.scatter[i],
-                   std::sqrt(runs) * series.shared_errors[i] / view.noise);
-  }
-  return view;
-}
-
-// As measured. What the group shares is then part of the noise.
-HeadView MeasuredView(const ScoredSeries& series, const ScoredSeries* group) {
-  HeadView view = OwnView(series);
-  if (group == nullptr) return view;
-  const double loading = series.loading.overall;
-  view.deviations = series.measured;
-  view.base_low += loading * (group->level + group->own.base_low);
-  view.base_high += loading * (group->level + group->own.base_high);
-  view.noise = std::hypot(view.noise, loading * group->noise);
-  view.wide_noise = std::hypot(view.wide_noise, loading * group->wide_noise);
-  view.scatter.assign(view.scatter.size(), 1);
-  return view;
-}
-
-struct Ruling {
-  Conclusion conclusion = Conclusion::kSame;
-  Caveat caveat = Caveat::kNone;
-};
-
-// A head is only worse, or better, if it is so wherever the base lies.
-Ruling Rule(const HeadView& view, bool fresh_move, const GateLimits& limits) {
-  const double agreed = view.AgreedAbove(view.base_high);
-  if (agreed > limits.alarm) return {Conclusion::kWorse};
-  if (agreed > limits.suspect) return {Conclusion::kSuspect};
-  if (Median(view.ScoresAbove(view.base_high)) > limits.single) {
-    return {Conclusion::kSuspect, Caveat::kRunsDisagree};
-  }
-  if (view.AgreedAbove(view.base_low) > limits.alarm) {
-    // The base commit was better than ever, and the head is not.
-    const bool undone = fresh_move && view.base_low < 0;
-    return {undone ? Conclusion::kSuspect : Conclusion::kSame,
-            Caveat::kBaseMoved};
-  }
-  const double gain = view.base_low - Median(view.deviations);
-  if (gain > limits.single * view.wide_noise * Median(view.scatter)) {
-    return {Conclusion::kBetter};
-  }
-  return {};
-}
-
-// A series is worse if its own part is, or if it follows a group that is.
-Ruling Combine(Ruling own, Ruling measured, Conclusion group) {
-  if (group == Conclusion::kBetter) return measured;
-  if (own.conclusion == Conclusion::kBetter && group != Conclusion::kSame)
-    own = {};
-  if (group > Conclusion::kSame &&
-      measured.conclusion > std::max(own.conclusion, Conclusion::kSame)) {
-    const Conclusion conclusion = std::min(measured.conclusion, group);
-    if (conclusion > own.conclusion)
-      return {conclusion, Caveat::kMovedWithGroup};
-  }
-  return own;
-}
-
-// Whatever the scores say, the measured change must be large enough to matter.
-bool Matters(Conclusion conclusion, const HeadView& measured,
-             double min_change) {
-  const double head = Median(measured.deviations);
-  if (conclusion == Conclusion::kBetter)
-    return measured.NearestBase() - head >= min_change;
-  const double base = conclusion == Conclusion::kWorse ? measured.NearestBase()
-                                                       : measured.base_low;
-  return head - base >= min_change;
-}
-
-TestResult JudgeSeries(const ScoredSeries& series, const ScoredSeries* group,
-                       Conclusion group_call, const GateLimits& limits,
-                       double min_change) {
-  const HeadView own = OwnView(series);
-  const HeadView measured = MeasuredView(series, group);
-  Ruling ruling =
-      Combine(Rule(own, series.own.fresh_move, limits),
-              Rule(measured, series.own.fresh_move, limits), group_call);
-  if (ruling.conclusion != Conclusion::kSame &&
-      !Matters(ruling.conclusion, measured, min_change)) {
-    ruling = {};
-  }
-
-  const double base = measured.NearestBase();
-  const double change = Median(measured.deviations) - base;
-  // A group that has surely moved has done so by the code's doing.
-  const bool group_moved =
-      group_call == Conclusion::kWorse || group_call == Conclusion::kBetter;
-  const double own_change =
-      group_moved ? change : Median(own.deviations) - own.NearestBase();
-  const double noise =
-      group_moved ? measured.noise : own.noise * Median(own.scatter);
-  const double margin = limits.margin * noise;
-  const double detectable = std::max(min_change, limits.alarm * noise);
-  if (ruling.conclusion == Conclusion::kSame &&
-      ruling.caveat == Caveat::kNone && std::abs(change) >= detectable &&
-      std::abs(own_change) < detectable) {
-    ruling.caveat = Caveat::kMovedWithGroup;
-  }
-  // Otherwise what it shares may be the machine's doing or the code's, so the
-  // interval covers both.
-  return {.conclusion = ruling.conclusion,
-          .caveat = ruling.caveat,
-          .base = series.level + base,
-          .head = series.level + base + change,
-          .low = std::min(change, own_change) - margin,
-          .high = std::max(change, own_change) + margin,
-          .detectable = detectable,
-          .base_begin = series.own.level_begin};
-}
-
-// The level is steadier than the base commit's own value, but must not
-// contradict it. Where the two are far apart, that value becomes the base, and
-// a conclusion that it does not support is withdrawn.
-void RebaseOnNewestCommit(const ScoredSeries& series, Conclusion group_call,
-                          double min_change, TestResult& test_result) {
-  constexpr double kAlwaysFar = 0.1;
-  const double shift = series.newest - test_result.base;
-  const double margin = (test_result.high - test_result.low) / 2;
-  if (std::abs(shift) <= std::min(std::max(margin, min_change), kAlwaysFar)) {
-    return;
-  }
-  const double change = test_result.head - series.newest;
-  // Otherwise its whole group moved at that commit, as on a slow machine.
-  const bool moved_alone =
-      (series.own_newest - OwnView(series).NearestBase()) / shift > 0.5;
-  if (test_result.conclusion != Conclusion::kSame &&
-      (test_result.conclusion == Conclusion::kBetter ? -change : change) <
-          min_change) {
-    if (!moved_alone) {
-      test_result.caveat = Caveat::kBaseRunOutOfLine;
-      return;
+    if (change > OwnCrossing(limits_.blend, limits_.centre, limits_.suspect)) {
+      return {Conclusion::kSuspect};
     }
-    test_result.conclusion = Conclusion::kSame;
-    test_result.caveat = Caveat::kBaseMoved;
-  }
-  if (test_result.conclusion == Conclusion::kSame &&
-      std::abs(change) >= test_result.detectable) {
-    test_result.caveat =
-        moved_alone ? Caveat::kBaseOutOfLine : Caveat::kMovedWithGroup;
-    if (change > 0 && group_call > Conclusion::kSame)
-      test_result.conclusion = Conclusion::kSuspect;
-  }
-  test_result.base = series.newest;
-  // The interval covers both bases.
-  test_result.low -= std::max(shift, 0.0);
-  test_result.high -= std::min(shift, 0.0);
-  if (test_result.conclusion == Conclusion::kWorse) {
-    test_result.detectable = std::min(test_result.detectable, change);
-  }
-}
-
-// The adjusted series detects an even slowdown despite more machine noise. The
-// plain one still catches a slowdown that happens to look like a slow machine.
-TestResult JudgeGroup(const ScoredGroup& group, GateFamily& family,
-                      double min_change) {
-  const auto judge = [&](const ScoredSeries& series) {
-    return JudgeSeries(series, nullptr, Conclusion::kSame,
-                       family.LimitsOf(series), min_change);
-  };
-  TestResult result = judge(group.shared);
-  if (!group.adjusted) return result;
-  const double change = result.head - result.base;
-  const TestResult adjusted = judge(*group.adjusted);
-  const double margin = (adjusted.high - adjusted.low) / 2;
-  result.low = std::min(change - margin, adjusted.low);
-  result.high = std::max(change + margin, adjusted.high);
-  result.detectable = std::min(result.detectable, adjusted.detectable);
-  if (change >= min_change && adjusted.conclusion > result.conclusion) {
-    result.conclusion = adjusted.conclusion;
-    result.caveat = adjusted.caveat;
-  }
-  return result;
-}
-
-std::vector<std::optional<TestResult>> JudgeGroups(const ScoredSuite& suite,
-                                                   const GateOptions& options,
-                                                   StudentTable* student) {
-  std::vector<const Scores*> members;
-  for (const std::optional<ScoredGroup>& group : suite.groups) {
-    if (!group) continue;
-    members.push_back(&group->shared.scores);
-    if (group->adjusted) members.push_back(&group->adjusted->scores);
-  }
-  GateFamily family(std::move(members), options.share * kGroupsShare, student);
-  std::vector<std::optional<TestResult>> judgements(suite.groups.size());
-  for (size_t g = 0; g < judgements.size(); ++g) {
-    if (!suite.groups[g]) continue;
-    const double min_change = g < options.group_min_changes.size()
-                                  ? options.group_min_changes[g]
-                                  : options.min_change;
-    TestResult& test_result =
-        judgements[g].emplace(JudgeGroup(*suite.groups[g], family, min_change));
-    // Machines move a whole group all the time, but seldom further than ever.
-    if (const ScoredSeries& shared = suite.groups[g]->shared;
-        shared.own.fresh_move) {
-      RebaseOnNewestCommit(shared, Conclusion::kSame, min_change, test_result);
+    if (loses_gain) return {Conclusion::kSuspect, Caveat::kBaseMoved};
+    if (terms_.group > Conclusion::kSame && change > FollowsGroupAt()) {
+      return {Conclusion::kSuspect, Caveat::kMovedWithGroup};
     }
-    test_result.head -= std::exchange(test_result.base, 0);
+    if (std::abs(change) < terms_.min_change) return {};
+    const GateLimits single = LimitsOfOneRun();
+    if (evidence_.runs > 1 &&
+        change >
+            OwnCrossing(evidence_.median_error, single.centre, single.alarm)) {
+      return {Conclusion::kSuspect, Caveat::kRunsDisagree};
+    }
+    return {IsBetter(single) ? Conclusion::kBetter : Conclusion::kSame};
   }
-  return judgements;
-}
+
+  // The model knows only the worse side, so its limit for one run is mirrored.
+  bool IsBetter(const GateLimits& single) const {
+    const double base = base_moved_alone_ ? std::min(evidence_.newest, 0.0) : 0;
+    // On a slow machine, a steady series only seems to get better.
+    const double own = terms_.group == Conclusion::kBetter
+                           ? evidence_.change
+                           : std::max(evidence_.own_change, evidence_.change);
+    return base - evidence_.change >= terms_.min_change &&
+           std::min(evidence_.base_move, 0.0) - own >
+               single.alarm * evidence_.wide_noise / evidence_.noise;
+  }
+
+  // Why a change from `base` that looks large is not a worse or better one.
+  Caveat Excuse(double base) const {
+    const double large = std::max(terms_.min_change, limits_.alarm);
+    const double change = evidence_.change;
+    if (std::abs(change - base) < large) {
+      return base_moved_alone_ && std::abs(change) >= large ? Caveat::kBaseMoved
+                                                            : Caveat::kNone;
+    }
+    if (base_moved_alone_ && std::abs(change) < std::abs(change - base)) {
+      return Caveat::kBaseOutOfLine;
+    }
+    if (std::abs(evidence_.own_change) < large) return Caveat::kMovedWithGroup;
+    return change > 0 && evidence_.median_error < large
+               ? Caveat::kMovedWithSiblings
+               : Caveat::kNone;
+  }
+
+  const Evidence& evidence_;
+  const GateTerms& terms_;
+  const GateOptions& options_;
+  const GateLimits limits_;
+  const bool group_moved_;
+  // Half the width of the interval.
+  const double margin_;
+  const bool base_is_far_;
+  const bool base_moved_alone_;
+};
 
 }  // namespace
 
 GateResult JudgeAgainstPast(absl::Span<const GateSeries> all_series,
                             const GateOptions& options) {
+  const SuiteEvidence suite = GatherEvidence(all_series, options.min_change);
   StudentTable student;
-  const ScoredSuite suite = ScoreSuite(all_series, options.min_change);
-  GateResult result{.groups = JudgeGroups(suite, options, &student)};
-
-  std::vector<const Scores*> gating;
-  std::vector<const Scores*> apart;
-  std::vector<const Scores*> others;
-  for (size_t i = 0; i < all_series.size(); ++i) {
-    (all_series[i].gates         ? gating
-     : all_series[i].gates_apart ? apart
-                                 : others)
-        .push_back(&suite.all_series[i].scores);
+  GateResult result;
+  result.groups.resize(suite.groups.size());
+  const auto group_count = static_cast<double>(std::ranges::count_if(
+      suite.groups, [](const auto& group) { return group.has_value(); }));
+  for (size_t g = 0; g < suite.groups.size(); ++g) {
+    if (!suite.groups[g]) continue;
+    const GateTerms terms{.share = options.share / group_count,
+                          .min_change = g < options.group_min_changes.size()
+                                            ? options.group_min_changes[g]
+                                            : options.min_change};
+    TestResult& group = result.groups[g].emplace(
+        SeriesJudge(*suite.groups[g], terms, options, student).Judge());
+    group.head -= std::exchange(group.base, 0);
   }
-  const bool has_groups = std::ranges::any_of(
-      result.groups, [](const auto& group) { return group.has_value(); });
-  const double share = options.share * (has_groups ? 1 - kGroupsShare : 1);
-  GateFamily gating_family(std::move(gating), share, &student);
-  GateFamily apart_family(std::move(apart), options.apart_share, &student);
-  GateFamily other_family(std::move(others), share, &student);
 
+  result.all_series.reserve(all_series.size());
   for (size_t i = 0; i < all_series.size(); ++i) {
-    const int g = all_series[i].group;
-    const bool grouped = g != GateSeries::kNoGroup && suite.groups[g];
-    GateFamily& family = all_series[i].gates         ? gating_family
-                         : all_series[i].gates_apart ? apart_family
-                                                     : other_family;
-    const Conclusion group_call =
-        grouped ? result.groups[g]->conclusion : Conclusion::kSame;
-    const double min_change =
-        all_series[i].min_change.value_or(options.min_change);
-    TestResult& test_result = result.all_series.emplace_back(JudgeSeries(
-        suite.all_series[i], grouped ? &suite.groups[g]->shared : nullptr,
-        group_call, family.LimitsOf(suite.all_series[i]), min_change));
-    RebaseOnNewestCommit(suite.all_series[i], group_call, min_change,
-                         test_result);
+    const GateSeries& series = all_series[i];
+    GateTerms terms{
+        .share = series.gates_apart ? options.apart_share : options.share,
+        .min_change = series.min_change.value_or(options.min_change),
+        .tick = series.tick};
+    if (series.group != GateSeries::kNoGroup && result.groups[series.group]) {
+      terms.group = result.groups[series.group]->conclusion;
+    }
+    result.all_series.push_back(
+        SeriesJudge(suite.all_series[i], terms, options, student).Judge());
   }
   return result;
 }

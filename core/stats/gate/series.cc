@@ -6,7 +6,9 @@
 #include <numbers>
 
 #include "absl/types/span.h"
+#include "core/stats/change_points/changes.h"
 #include "core/stats/change_points/steps.h"
+#include "core/stats/gate/settings.h"
 #include "core/stats/numerics/order.h"
 
 namespace benchwatch::stats {
@@ -17,13 +19,19 @@ double VarianceOfMedian(size_t count) {
   return (count < 3 ? 1 : std::numbers::pi / 2) / static_cast<double>(count);
 }
 
+std::vector<double> ValuesOf(const std::vector<RunValue>& readings) {
+  std::vector<double> values(readings.size());
+  std::ranges::transform(readings, values.begin(), &RunValue::value);
+  return values;
+}
+
 using ValuesByMachine = std::map<int, std::vector<double>>;
 using MachineOffsets = std::map<int, double>;
 
-ValuesByMachine SplitByMachine(const std::vector<RunValue>& readings) {
+ValuesByMachine SplitByMachine(const Deviations& deviations) {
   ValuesByMachine values;
-  for (const RunValue& reading : readings) {
-    values[reading.machine].push_back(reading.value);
+  for (size_t i = 0; i < deviations.past.size(); ++i) {
+    values[deviations.series->past[i].machine].push_back(deviations.past[i]);
   }
   return values;
 }
@@ -36,21 +44,20 @@ bool HasOneMachine(const std::vector<RunValue>& readings) {
 
 // How far each kind of machine lies from the commonest. Only readings that are
 // close in time are compared, so that a step in the code does not count.
-MachineOffsets OffsetsFromNeighbours(const std::vector<RunValue>& past) {
-  constexpr size_t kNeighbours = 3;
-  const ValuesByMachine values = SplitByMachine(past);
+MachineOffsets OffsetsFromNeighbours(const Deviations& deviations) {
+  const ValuesByMachine values = SplitByMachine(deviations);
   const auto& [commonest, reference] = *std::ranges::max_element(
       values, {}, [](const auto& entry) { return entry.second.size(); });
   ValuesByMachine gaps;
   size_t seen = 0;
-  for (const RunValue& reading : past) {
+  for (const RunValue& reading : deviations.series->past) {
     if (reading.machine == commonest) {
       ++seen;
       continue;
     }
-    const size_t end =
-        std::min(std::max(seen + 1, kNeighbours), reference.size());
-    const size_t begin = end - std::min(end, kNeighbours);
+    const size_t end = std::min(std::max(seen + 1, kGate.machine_neighbours),
+                                reference.size());
+    const size_t begin = end - std::min(end, kGate.machine_neighbours);
     gaps[reading.machine].push_back(
         reading.value -
         Median(absl::MakeConstSpan(reference).subspan(begin, end - begin)));
@@ -61,152 +68,141 @@ MachineOffsets OffsetsFromNeighbours(const std::vector<RunValue>& past) {
 }
 
 void SubtractOffsets(const MachineOffsets& offsets, Deviations& deviations) {
-  std::vector<double> of_head;
-  for (RunValue& reading : deviations.past) {
-    reading.value -= offsets.at(reading.machine);
+  const GateSeries& series = *deviations.series;
+  for (size_t i = 0; i < series.past.size(); ++i) {
+    deviations.past[i] -= offsets.at(series.past[i].machine);
   }
-  for (RunValue& reading : deviations.head) {
-    reading.value -= of_head.emplace_back(offsets.at(reading.machine));
+  std::vector<double> of_head(series.head.size());
+  for (size_t i = 0; i < series.head.size(); ++i) {
+    of_head[i] = offsets.at(series.head[i].machine);
+    deviations.head[i] -= of_head[i];
   }
   deviations.level += Median(of_head);
 }
 
 // With the levels gone, all of a machine's readings can sharpen its offset.
 void RefineOffsets(Deviations& deviations) {
-  const ValuesByMachine values = SplitByMachine(deviations.past);
+  const ValuesByMachine values = SplitByMachine(deviations);
   MachineOffsets offsets;
   for (const auto& [machine, own] : values) offsets[machine] = Median(own);
   SubtractOffsets(offsets, deviations);
   size_t fewest = deviations.past.size();
-  for (const RunValue& reading : deviations.head) {
+  for (const RunValue& reading : deviations.series->head) {
     fewest = std::min(fewest, values.at(reading.machine).size());
   }
   deviations.level_variance += VarianceOfMedian(fewest);
 }
 
 // Levels change only between commits, so each commit is one point of the fit.
-std::vector<int> LevelStarts(const std::vector<RunValue>& past,
-                             double min_step) {
-  const std::vector<double> values = ValuesOf(past);
+void FindLevels(Deviations& deviations) {
+  const std::vector<RunValue>& past = deviations.series->past;
+  if (std::ssize(past) < 2 * kLastingPoints) return;
   std::vector<int> firsts;
   std::vector<double> medians;
+  firsts.reserve(past.size());
+  medians.reserve(past.size());
   for (size_t begin = 0, end = 0; begin < past.size(); begin = end) {
     while (end < past.size() && past[end].commit == past[begin].commit) ++end;
     firsts.push_back(static_cast<int>(begin));
-    medians.push_back(end - begin == 1 ? values[begin]
-                                       : Median({&values[begin], end - begin}));
+    const double* first = &deviations.past[begin];
+    medians.push_back(end - begin == 1 ? *first : Median({first, end - begin}));
   }
-  std::vector<int> starts;
-  for (const Segment& segment : FitLevels(medians, min_step)) {
-    starts.push_back(firsts[segment.begin]);
+  const std::vector<Segment> segments = FitLevels(medians, deviations.min_step);
+  for (const Segment& segment : segments) {
+    if (segment.begin > 0) deviations.steps.push_back(firsts[segment.begin]);
+    const double height = segment.level - segments.back().level;
+    deviations.worst_level = std::max(deviations.worst_level, height);
+    deviations.best_level = std::min(deviations.best_level, height);
   }
-  return starts;
+  deviations.level_begin = firsts[segments.back().begin];
 }
 
-// Subtracts the median of past[begin, end) from those readings.
-double CentreRange(size_t begin, size_t end, std::vector<RunValue>& past) {
-  std::vector<double> values;
-  values.reserve(end - begin);
-  for (size_t i = begin; i < end; ++i) values.push_back(past[i].value);
-  const double median = Median(values);
-  for (size_t i = begin; i < end; ++i) past[i].value -= median;
+// Subtracts the median of past[begin, end) from those deviations.
+double CentreRange(size_t begin, size_t end, std::vector<double>& past) {
+  const absl::Span<double> range(&past[begin], end - begin);
+  const double median = Median(range);
+  for (double& deviation : range) deviation -= median;
   return median;
 }
 
 void MoveLevel(double shift, Deviations& deviations) {
   deviations.level += shift;
-  for (RunValue& reading : deviations.head) reading.value -= shift;
-}
-
-void WidenBase(double deviation, Deviations& deviations) {
-  deviations.base_low = std::min(deviations.base_low, deviation);
-  deviations.base_high = std::max(deviations.base_high, deviation);
-}
-
-// A step can show on one kind of machine alone.
-void AllowForMoveOnHeadMachines(Deviations& deviations) {
-  constexpr size_t kNewest = 3;
-  const ValuesByMachine values = SplitByMachine(deviations.past);
-  for (const RunValue& reading : deviations.head) {
-    const absl::Span<const double> own = values.at(reading.machine);
-    if (own.size() < kNewest) continue;
-    const auto [low, high] = std::ranges::minmax(own.last(kNewest));
-    WidenBase(std::clamp(0.0, low, high), deviations);
-  }
+  for (double& deviation : deviations.head) deviation -= shift;
 }
 
 }  // namespace
 
-std::vector<double> ValuesOf(const std::vector<RunValue>& readings) {
-  std::vector<double> values;
-  values.reserve(readings.size());
-  for (const RunValue& reading : readings) values.push_back(reading.value);
-  return values;
-}
-
-double NewestValue(const std::vector<RunValue>& past) {
+double NewestDeviation(const Deviations& deviations) {
+  const std::vector<RunValue>& past = deviations.series->past;
   const auto first =
       std::ranges::lower_bound(past, past.back().commit, {}, &RunValue::commit);
-  return Median(ValuesOf({first, past.end()}));
+  return Median(absl::MakeConstSpan(deviations.past).last(past.end() - first));
+}
+
+double LeastNoise(const Deviations& deviations) {
+  return std::max(kGate.least_noise * deviations.min_step,
+                  deviations.series->tick / 2);
 }
 
 Deviations ComputeDeviations(const GateSeries& series, double min_step) {
-  Deviations deviations{.past = series.past, .head = series.head};
+  Deviations deviations{.series = &series,
+                        .past = ValuesOf(series.past),
+                        .head = ValuesOf(series.head),
+                        .min_step = min_step};
   const bool mixed = !HasOneMachine(series.past);
-  if (mixed) SubtractOffsets(OffsetsFromNeighbours(series.past), deviations);
-  deviations.starts = LevelStarts(deviations.past, min_step);
-  deviations.level_begin = deviations.starts.back();
+  if (mixed) SubtractOffsets(OffsetsFromNeighbours(deviations), deviations);
+  FindLevels(deviations);
   deviations.level_variance =
-      VarianceOfMedian(deviations.past.size() - deviations.starts.back());
+      VarianceOfMedian(deviations.past.size() - deviations.level_begin);
+  const double recent =
+      deviations.level +
+      Median(absl::MakeConstSpan(deviations.past)
+                 .last(std::min<size_t>(15, deviations.past.size())));
   Recentre(deviations);
+  deviations.recent_level = recent - deviations.level;
   if (mixed) RefineOffsets(deviations);
   return deviations;
 }
 
 void Recentre(Deviations& deviations) {
-  const std::vector<int>& starts = deviations.starts;
-  for (size_t i = 0; i + 1 < starts.size(); ++i) {
-    CentreRange(starts[i], starts[i + 1], deviations.past);
+  int begin = 0;
+  for (const int end : deviations.steps) {
+    CentreRange(begin, end, deviations.past);
+    begin = end;
   }
-  MoveLevel(CentreRange(starts.back(), deviations.past.size(), deviations.past),
+  MoveLevel(CentreRange(begin, deviations.past.size(), deviations.past),
             deviations);
 }
 
-void AllowForRecentMove(double min_step, Deviations& deviations) {
-  constexpr double kNoiseWidths = 4;
-  constexpr size_t kMinEarlier = 3;
-  // How far beyond all earlier deviations a move must lie to be a new one.
-  constexpr double kFreshFactor = 1.5;
-  std::vector<RunValue>& past = deviations.past;
-  if (!HasOneMachine(past)) AllowForMoveOnHeadMachines(deviations);
-
-  const std::vector<double> values = ValuesOf(past);
-  const double side = values.back() < 0 ? -1 : 1;
-  const double edge = std::max(min_step, kNoiseWidths * NeighbourNoise(values));
-  const size_t first = deviations.starts.back();
+double TakeOutRecentMove(Deviations& deviations) {
+  std::vector<double>& past = deviations.past;
+  if (std::abs(past.back()) <= deviations.min_step) return 0;
+  const double side = past.back() < 0 ? -1 : 1;
+  const double edge = std::max(deviations.min_step,
+                               kGate.move_deviations * NeighbourNoise(past));
+  const size_t first = deviations.level_begin;
   size_t begin = past.size();
-  while (begin > first + 1 && side * values[begin - 1] > edge) --begin;
-  if (begin == past.size()) return;
+  while (begin > first + 1 && side * past[begin - 1] > edge) --begin;
+  if (begin == past.size() || begin < kGate.move_min_earlier) return 0;
 
   double widest = 0;
-  for (size_t i = 0; i < begin; ++i) {
-    widest = std::max(widest, side * values[i]);
+  for (size_t i = 0; i < begin; ++i) widest = std::max(widest, side * past[i]);
+  const double move = Median(absl::MakeConstSpan(past).subspan(begin));
+  if (side * move <= kGate.move_factor * widest) return 0;
+
+  CentreRange(begin, past.size(), past);
+  deviations.steps.push_back(static_cast<int>(begin));
+  if (begin + 1 == past.size()) {
+    deviations.base_move = move;
+    return 0;
   }
-  const double move = Median(absl::MakeConstSpan(values).subspan(begin));
-  deviations.fresh_move =
-      begin >= kMinEarlier && side * move > kFreshFactor * widest;
-  if (deviations.fresh_move) {
-    CentreRange(begin, past.size(), past);
-    deviations.starts.push_back(static_cast<int>(begin));
-  }
-  if (deviations.fresh_move && past.size() - begin > 1) {
-    MoveLevel(move, deviations);
-    deviations.level_begin = static_cast<int>(begin);
-    deviations.level_variance += VarianceOfMedian(past.size() - begin);
-    deviations.base_low = deviations.base_high = 0;
-  } else {
-    WidenBase(move, deviations);
-  }
+  MoveLevel(move, deviations);
+  deviations.level_begin = static_cast<int>(begin);
+  deviations.level_variance += VarianceOfMedian(past.size() - begin);
+  deviations.recent_level -= move;
+  deviations.worst_level = std::max(deviations.worst_level - move, 0.0);
+  deviations.best_level = std::min(deviations.best_level - move, 0.0);
+  return move;
 }
 
 }  // namespace benchwatch::stats

@@ -3,6 +3,7 @@
 #ifndef CORE_STATS_GATE_SERIES_H_
 #define CORE_STATS_GATE_SERIES_H_
 
+#include <cstddef>
 #include <optional>
 #include <vector>
 
@@ -34,48 +35,60 @@ struct GateSeries {
   bool gates = true;
   // True for one of those that can raise an alarm under a limit of their own.
   bool gates_apart = false;
-  // The noise to expect before seeing the past. It counts as two readings.
+  // Unless 0, equal for the metrics of one benchmark. Code slows those
+  // together, so none of them can excuse another.
+  size_t benchmark = 0;
+  // The noise to expect before seeing the past.
   double prior_noise = 0;
-  // The noise that rounding alone can cause.
-  double min_noise = 0;
+  // The step of a coarse timer, or 0.
+  double tick = 0;
   // In place of the smallest change of interest that the others have.
   std::optional<double> min_change;
 };
 
 // A series less its levels.
 struct Deviations {
-  std::vector<RunValue> past;
-  std::vector<RunValue> head;
-  // The index in `past` at which each level starts.
-  std::vector<int> starts = {0};
+  const GateSeries* series = nullptr;
+  // One for each of its readings.
+  std::vector<double> past;
+  std::vector<double> head;
+  // The index in `past` at which each level but the first starts.
+  std::vector<int> steps;
+  // The smallest step of interest.
+  double min_step = 0;
   // The newest level, on the head's machines.
   double level = 0;
+  // How far the worst and the best of all levels lie from it.
+  double worst_level = 0;
+  double best_level = 0;
+  // The median of the newest readings, whichever levels they are at, less it.
+  double recent_level = 0;
   // The index in `past` at which that level starts.
   int level_begin = 0;
   // The variance of that level, as a multiple of a reading's.
   double level_variance = 0;
-  // The newest commits may have left the level without proving a step. The
-  // base then lies somewhere in this range of deviations.
-  double base_low = 0;
-  double base_high = 0;
-  // True if they went where the series had never been.
-  bool fresh_move = false;
+  // If the base commit alone went where the series had never been, how far.
+  // That may be a step or a spike.
+  double base_move = 0;
 };
 
-std::vector<double> ValuesOf(const std::vector<RunValue>& readings);
+// The median of the deviations of the past's newest commit.
+double NewestDeviation(const Deviations& deviations);
 
-// The median of the readings of the past's newest commit.
-double NewestValue(const std::vector<RunValue>& past);
+// The noise that a series has at least, however steady its past.
+double LeastNoise(const Deviations& deviations);
 
 // Takes out the differences between kinds of machine, and steps of at least
-// `min_step`, so that neither moves the centre nor passes for noise.
+// `min_step`, so that neither moves the centre nor passes for noise. `series`
+// must outlive the result.
 Deviations ComputeDeviations(const GateSeries& series, double min_step);
 
 // Brings the median of each level's deviations back to zero.
 void Recentre(Deviations& deviations);
 
-// Looks for a move in the newest commits that is too young to be a level.
-void AllowForRecentMove(double min_step, Deviations& deviations);
+// Looks for a move in the newest commits that is too young for the step
+// detector, and takes it out. Returns how far that moved the level.
+double TakeOutRecentMove(Deviations& deviations);
 
 }  // namespace benchwatch::stats
 

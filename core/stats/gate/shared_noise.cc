@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
+#include "core/stats/gate/settings.h"
 #include "core/stats/numerics/order.h"
 
 namespace benchwatch::stats {
@@ -13,131 +15,214 @@ double RobustWeight(double error, double scale) {
   return 1 / (scale * scale + error * error / 4);
 }
 
-class WeightedSlope {
+// The values around the middle of a slot, which are enough to give its median
+// with any one value left out.
+class SlotMiddle {
  public:
-  void Add(double x, double y, double weight) {
-    weights_ += weight;
-    x_ += weight * x;
-    y_ += weight * y;
-    xx_ += weight * x * x;
-    xy_ += weight * x * y;
+  SlotMiddle() = default;
+  explicit SlotMiddle(std::vector<double>& values) : known_(true) {
+    const auto upper = values.begin() + std::ssize(values) / 2;
+    std::ranges::nth_element(values, upper);
+    const bool odd = values.size() % 2 == 1;
+    below_ = *std::max_element(values.begin(), upper);
+    above_ = odd ? *std::min_element(upper + 1, values.end()) : *upper;
+    median_ = odd ? *upper : std::midpoint(below_, above_);
+    if (odd) {
+      below_ = std::midpoint(below_, median_);
+      above_ = std::midpoint(above_, median_);
+    }
   }
 
-  // Near 0 where the x hardly differ.
-  double Slope() const {
-    constexpr double kMinVariance = 1e-4;
-    if (weights_ == 0) return 0;
-    return (xy_ - x_ * y_ / weights_) /
-           (xx_ - x_ * x_ / weights_ + kMinVariance * weights_);
+  bool known() const { return known_; }
+  double median() const { return median_; }
+  double MedianWithout(double value) const {
+    if (value == median_) return below_ + above_ - median_;
+    return value < median_ ? above_ : below_;
   }
 
  private:
-  double weights_ = 0;
-  double x_ = 0;
-  double y_ = 0;
-  double xx_ = 0;
-  double xy_ = 0;
+  bool known_ = false;
+  double below_ = 0;
+  double median_ = 0;
+  double above_ = 0;
 };
 
-}  // namespace
+// The past or the head of a group, by slot.
+class GroupSide {
+ public:
+  using Readings = std::vector<RunValue> GateSeries::*;
+  using Values = std::vector<double> Deviations::*;
 
-SlotMedians::SlotMedians(
-    absl::Span<const std::vector<RunValue>* const> series) {
-  std::vector<std::vector<double>> values;
-  std::vector<RunValue> examples;
-  for (const std::vector<RunValue>* readings : series) {
-    for (const RunValue& reading : *readings) {
-      const size_t slot = reading.slot;
-      if (slot >= values.size()) {
-        values.resize(slot + 1);
-        examples.resize(slot + 1);
+  GroupSide(absl::Span<Deviations* const> members, Readings readings,
+            Values values)
+      : readings_(readings), values_(values) {
+    std::vector<std::vector<double>> by_slot;
+    std::vector<int> commits;
+    size_t voters = 0;
+    for (const Deviations* member : members) {
+      if (!member->series->gates) continue;
+      ++voters;
+      for (size_t i = 0; const RunValue& reading : member->series->*readings) {
+        if (reading.slot >= std::ssize(by_slot)) {
+          by_slot.resize(reading.slot + 1);
+          commits.resize(reading.slot + 1);
+        }
+        by_slot[reading.slot].push_back((member->*values)[i++]);
+        commits[reading.slot] = reading.commit;
       }
-      values[slot].push_back(reading.value);
-      examples[slot] = {.slot = reading.slot, .commit = reading.commit};
+    }
+    slots_.resize(by_slot.size());
+    for (int slot = 0; slot < std::ssize(by_slot); ++slot) {
+      if (by_slot[slot].size() < std::max(kGate.min_group, voters / 2 + 1))
+        continue;
+      slots_[slot].middle = SlotMiddle(by_slot[slot]);
+      medians_.push_back({.slot = slot,
+                          .commit = commits[slot],
+                          .value = slots_[slot].middle.median()});
     }
   }
-  const size_t needed = std::max<size_t>(kMinGroupSize, series.size() / 2 + 1);
-  by_slot_.resize(values.size());
-  for (size_t slot = 0; slot < values.size(); ++slot) {
-    if (values[slot].size() < needed) continue;
-    by_slot_[slot] = examples[slot].value = Median(values[slot]);
-    readings_.push_back(examples[slot]);
+
+  const std::vector<RunValue>& medians() const { return medians_; }
+
+  // For each reading of `member`, the median of the others; 0 if there is none.
+  void FindCommons(const Deviations& member,
+                   std::vector<double>& commons) const {
+    const std::vector<RunValue>& readings = member.series->*readings_;
+    commons.assign(readings.size(), 0);
+    for (size_t i = 0; i < readings.size(); ++i) {
+      if (readings[i].slot >= std::ssize(slots_)) continue;
+      const SlotMiddle& middle = slots_[readings[i].slot].middle;
+      commons[i] = member.series->gates
+                       ? middle.MedianWithout((member.*values_)[i])
+                       : middle.median();
+    }
   }
-}
 
-std::optional<double> SlotMedians::At(int slot) const {
-  return slot < std::ssize(by_slot_) ? by_slot_[slot] : std::nullopt;
-}
-
-Loading FitLoading(const std::vector<RunValue>& past,
-                   const SlotMedians& shared) {
-  // The precision of the belief that the loading is 1.
-  constexpr double kPriorWeight = 30;
-  constexpr double kMaxLoading = 3;
-  constexpr double kMinScale = 1e-3;
-  const size_t count = past.size();
-  std::vector<double> commons(count);
-  std::vector<double> gaps(count);
-  for (size_t i = 0; i < count; ++i) {
-    commons[i] = shared.At(past[i].slot).value_or(0);
-    gaps[i] = std::abs(past[i].value - commons[i]);
+  // Subtracts each reading's loading times its common part, and adds the
+  // reading to its slot's slope.
+  void Subtract(absl::Span<const double> commons,
+                absl::Span<const double> loadings, double scale,
+                Deviations& member) {
+    const std::vector<RunValue>& readings = member.series->*readings_;
+    for (size_t i = 0; i < readings.size(); ++i) {
+      double& value = (member.*values_)[i];
+      if (member.series->gates) {
+        const double gap = value - commons[i];
+        slots_[readings[i].slot].Add(loadings[i] - 1, gap,
+                                     RobustWeight(gap, scale));
+      }
+      value -= loadings[i] * commons[i];
+    }
   }
-  const double scale = 1.5 * Median(gaps) + kMinScale;
 
-  Loading loading;
-  std::vector<double> weighted(count);
+  std::vector<double> Slopes() const {
+    std::vector<double> slopes;
+    slopes.reserve(medians_.size());
+    for (const RunValue& median : medians_) {
+      slopes.push_back(slots_[median.slot].Slope());
+    }
+    return slopes;
+  }
+
+ private:
+  struct Slot {
+    SlotMiddle middle;
+    double weights = 0;
+    double x = 0;
+    double y = 0;
+    double xx = 0;
+    double xy = 0;
+
+    void Add(double loading, double gap, double weight) {
+      weights += weight;
+      x += weight * loading;
+      y += weight * gap;
+      xx += weight * loading * loading;
+      xy += weight * loading * gap;
+    }
+    // Near 0 where the loadings hardly differ.
+    double Slope() const {
+      return weights == 0 ? 0
+                          : (xy - x * y / weights) / (xx - x * x / weights + 1);
+    }
+  };
+
+  Readings readings_;
+  Values values_;
+  std::vector<Slot> slots_;
+  std::vector<RunValue> medians_;
+};
+
+struct Loading {
+  double overall = 1;
+  // The mean distance between the series and its group.
+  double gap = 0;
+};
+
+// A robust regression (iteratively reweighted least squares), shrunk towards 1
+// where the past says little. `held_out` receives each reading's loading as the
+// other readings tell it: a head is not in its own fit either, so only that
+// makes the past a fair yardstick.
+Loading FitLoading(const Deviations& member, absl::Span<const double> commons,
+                   std::vector<double>& held_out) {
+  const std::vector<double>& past = member.past;
+  double alone = 0;
+  double together = 0;
+  for (size_t i = 0; i < past.size(); ++i) {
+    alone += std::abs(past[i]);
+    together += std::abs(past[i] - commons[i]);
+  }
+  const auto count = static_cast<double>(past.size());
+  const double scale = std::min(alone, together) / count + LeastNoise(member);
+  Loading loading{.overall = alone < together ? 0.0 : 1.0,
+                  .gap = together / count + LeastNoise(member)};
+  std::vector<double>& weighted = held_out;
+  weighted.resize(past.size());
   double products = 0;
   double squares = 0;
   for (int pass = 0; pass < 2; ++pass) {
-    products = squares = kPriorWeight;
-    double errors = 0;
-    for (size_t i = 0; i < count; ++i) {
-      const double error = past[i].value - loading.overall * commons[i];
+    products = squares = kGate.loading_prior;
+    for (size_t i = 0; i < past.size(); ++i) {
+      const double error = past[i] - loading.overall * commons[i];
       weighted[i] = commons[i] * RobustWeight(error, scale);
-      products += weighted[i] * past[i].value;
+      products += weighted[i] * past[i];
       squares += weighted[i] * commons[i];
-      errors += error * error;
     }
-    loading.overall = std::clamp(products / squares, 0.0, kMaxLoading);
-    loading.leftover = std::sqrt(errors / static_cast<double>(count));
+    loading.overall = std::max(products / squares, 0.0);
   }
-  loading.error = 1 / std::sqrt(squares);
-  loading.held_out.reserve(count);
-  for (size_t i = 0; i < count; ++i) {
-    const double others =
-        (products - weighted[i] * past[i].value) /
-        std::max(squares - weighted[i] * commons[i], kPriorWeight);
-    loading.held_out.push_back(std::clamp(others, 0.0, kMaxLoading));
+  for (size_t i = 0; i < past.size(); ++i) {
+    held_out[i] =
+        std::max(products - weighted[i] * past[i], 0.0) /
+        std::max(squares - weighted[i] * commons[i], kGate.loading_prior);
   }
   return loading;
 }
 
-std::vector<double> LoadingSlopes(absl::Span<const SeriesLoadings> series,
-                                  const SlotMedians& shared) {
-  constexpr double kMinLeftover = 0.005;
-  const size_t slot_count = shared.readings().back().slot + 1;
-  std::vector<double> slopes(slot_count);
-  for (int pass = 0; pass < 2; ++pass) {
-    std::vector<WeightedSlope> fits(slot_count);
-    for (const auto& [readings, loadings, leftover] : series) {
-      for (size_t i = 0; i < readings->size(); ++i) {
-        const RunValue& reading = (*readings)[i];
-        const std::optional<double> common = shared.At(reading.slot);
-        if (!common) continue;
-        const double x = loadings[i] - 1;
-        const double y = reading.value - *common;
-        fits[reading.slot].Add(x, y,
-                               RobustWeight(y - slopes[reading.slot] * x,
-                                            leftover + kMinLeftover));
-      }
-    }
-    std::ranges::transform(fits, slopes.begin(), &WeightedSlope::Slope);
+}  // namespace
+
+std::optional<SharedNoise> TakeOutSharedNoise(
+    absl::Span<Deviations* const> members) {
+  GroupSide past(members, &GateSeries::past, &Deviations::past);
+  GroupSide head(members, &GateSeries::head, &Deviations::head);
+  if (past.medians().size() < 2 || head.medians().empty()) return std::nullopt;
+
+  std::vector<double> commons;
+  std::vector<double> loadings;
+  std::vector<double> priors;
+  for (Deviations* member : members) {
+    past.FindCommons(*member, commons);
+    const Loading loading = FitLoading(*member, commons, loadings);
+    past.Subtract(commons, loadings, loading.gap, *member);
+    head.FindCommons(*member, commons);
+    loadings.assign(commons.size(), loading.overall);
+    head.Subtract(commons, loadings, loading.gap, *member);
+    if (member->series->gates) priors.push_back(member->series->prior_noise);
   }
-  std::vector<double> loading_slopes;
-  for (const RunValue& common : shared.readings()) {
-    loading_slopes.push_back(slopes[common.slot]);
-  }
-  return loading_slopes;
+  return SharedNoise{.medians = {.past = past.medians(),
+                                 .head = head.medians(),
+                                 .prior_noise = Median(priors)},
+                     .past_slopes = past.Slopes(),
+                     .head_slopes = head.Slopes()};
 }
 
 }  // namespace benchwatch::stats

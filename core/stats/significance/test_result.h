@@ -13,6 +13,8 @@ enum class Caveat {
   kNone,
   // The series moved about as far as its whole group did.
   kMovedWithGroup,
+  // The series moved about as far as those whose noise is most like its own.
+  kMovedWithSiblings,
   // The newest commits of the past had already moved.
   kBaseMoved,
   // The newest commit of the past lies so far from those before it that the

@@ -7,7 +7,7 @@
 #include <random>
 #include <vector>
 
-#include "core/stats/gate/calibration.h"
+#include "core/stats/gate/evidence.h"
 #include "gtest/gtest.h"
 
 namespace benchwatch::stats {
@@ -155,12 +155,12 @@ TEST(Gate, ARerunOfOnlyTheSlowSeriesDoesNotPassForASlowMachine) {
 
 TEST(AgreedValue, IsTheLeastOfThreeAndThenALowQuantile) {
   const auto agreed = [](std::vector<double> values) {
-    return AgreedValue(absl::MakeSpan(values));
+    return AgreedValue(values, 1e-9);
   };
-  EXPECT_EQ(agreed({5}), 5);
-  EXPECT_EQ(agreed({5, 1, 9}), 1);
-  EXPECT_EQ(agreed({5, 1, 9, 7}), 5);
-  EXPECT_EQ(agreed({9, 8, 7, 6, 5, 4, 3, 2, 1, 0}), 3);
+  EXPECT_FLOAT_EQ(agreed({5}), 5);
+  EXPECT_FLOAT_EQ(agreed({5, 1, 9}), 1);
+  EXPECT_FLOAT_EQ(agreed({5, 1, 9, 7}), 5);
+  EXPECT_FLOAT_EQ(agreed({9, 8, 7, 6, 5, 4, 3, 2, 1, 0}), 3);
 }
 
 }  // namespace
