@@ -117,10 +117,10 @@ absl::StatusOr<BenchmarkCount> GoogleCounter::Count(
     const GoogleBenchmarkRun& benchmark, Instrument instrument, uint64_t seed,
     const Listener& listener) {
   if (instrument && !TakesIterations(benchmark)) {
-    RETURN_IF_ERROR(RequireValgrind(
-        absl::StrCat("counting ", model::Quote(benchmark.name),
-                     ", whose iterations no flag sets,"),
-        *launcher_));
+    RETURN_IF_ERROR(
+        RequireValgrind(absl::StrCat("counting ", model::Quote(benchmark.name),
+                                     ", whose iterations no flag sets,"),
+                        *launcher_));
     instrument.reset();
   }
   const Task task = {benchmark, instrument, seed, listener};
@@ -203,10 +203,11 @@ absl::StatusOr<BenchmarkCount> GoogleCounter::CountAt(const Task& task,
 absl::StatusOr<BenchmarkCount> GoogleCounter::CountDifference(
     const Task& task, int64_t iterations) {
   if (!TakesIterations(task.benchmark)) {
-    return CannotCount(task.benchmark,
-                       "no flag sets its iterations, and the program has no "
-                       "symbols by which to find its loop\nDo not strip the "
-                       "program, or link Google Benchmark as a shared library.");
+    return CannotCount(
+        task.benchmark,
+        "no flag sets its iterations, and the program has no "
+        "symbols by which to find its loop\nDo not strip the "
+        "program, or link Google Benchmark as a shared library.");
   }
   BenchmarkCount count = {.metric = MetricOf(task.instrument)};
   double instructions = 0;

@@ -69,9 +69,10 @@ absl::StatusOr<ReportedTrial> RunWithGoogleReport(Launcher& launcher,
   ASSIGN_OR_RETURN(const TemporaryFolder folder, TemporaryFolder::Create());
   const std::string path = folder.path() / "report";
   // With this end open for writing too, the pipe outlasts each program.
-  const Descriptor pipe(mkfifo(path.c_str(), S_IRUSR | S_IWUSR) == 0
-                            ? open(path.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC)
-                            : -1);
+  const Descriptor pipe(
+      mkfifo(path.c_str(), S_IRUSR | S_IWUSR) == 0
+          ? open(path.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC)
+          : -1);
   if (pipe.get() < 0) {
     return absl::FailedPreconditionError(absl::StrCat(
         "cannot create the pipe ", path, "; set TMPDIR to another folder"));
@@ -102,8 +103,8 @@ absl::StatusOr<ReportedTrial> RunWithGoogleReport(Launcher& launcher,
 void FixGoogleIterations(int64_t iterations, int repetitions,
                          Process& process) {
   // One iteration always fills a time of 0.
-  SetGoogleFlag("min_time", iterations == 1 ? "0" : absl::StrCat(iterations, "x"),
-                process);
+  SetGoogleFlag("min_time",
+                iterations == 1 ? "0" : absl::StrCat(iterations, "x"), process);
   SetGoogleFlag("min_warmup_time", "0", process);
   SetGoogleFlag("repetitions", absl::StrCat(repetitions), process);
 }

@@ -15,9 +15,9 @@ absl::StatusOr<TemporaryFolder> TemporaryFolder::Create() {
   std::string path =
       std::filesystem::absolute(ScratchFolder(), ignored) / "benchwatch-XXXXXX";
   if (mkdtemp(path.data()) == nullptr) {
-    return absl::FailedPreconditionError(
-        absl::StrCat("cannot create a folder in ", model::Quote(ScratchFolder()),
-                     "; set TMPDIR to another folder"));
+    return absl::FailedPreconditionError(absl::StrCat(
+        "cannot create a folder in ", model::Quote(ScratchFolder()),
+        "; set TMPDIR to another folder"));
   }
   return TemporaryFolder(path);
 }

@@ -170,11 +170,12 @@ absl::Status CheckCallTree(const v1::Profile& profile) {
                               profile.node_depths_size() == nodes,
                           "its node lists differ in length; give each node a "
                           "function, a depth and a cost"));
-  uint32_t deepest_allowed = 0;
+  int deepest_allowed = 0;
   for (int i = 0; i < nodes; ++i) {
-    const uint32_t depth = profile.node_depths(i);
+    const int depth = profile.node_depths(i);
+    const int function = profile.node_functions(i);
     RETURN_IF_ERROR(Require(
-        std::cmp_less(profile.node_functions(i), profile.functions_size()) &&
+        function >= 0 && function < profile.functions_size() && depth >= 0 &&
             depth <= deepest_allowed && depth < kMaxProfileDepth,
         "a node has no function or no caller; list the nodes depth-first, at "
         "most ",

@@ -73,7 +73,8 @@ void Difference::AddUp(Costs& costs) const {
 bool Difference::FocusOn(absl::string_view benchmark) {
   const absl::string_view wanted = FunctionOfBenchmark(benchmark);
   const bool has_stacks = std::ranges::any_of(
-      tree_.nodes(), [](const CallTree::Node& node) { return node.parent >= 0; });
+      tree_.nodes(),
+      [](const CallTree::Node& node) { return node.parent >= 0; });
   if (wanted.empty() || !has_stacks) return false;
   const std::string in_go = absl::StrCat("Benchmark", wanted);
   std::vector<char> inside(tree_.nodes().size());

@@ -75,7 +75,8 @@ std::vector<const v1::Row*> AttributedRows(const v1::Comparison& comparison,
     const std::string key = row.attribution().whole_run()
                                 ? row.environment()
                                 : model::BenchmarkKeyIn(row.environment(), row);
-    if (shown.emplace(key, row.attribution().unit() == "B").second) rows.push_back(&row);
+    if (shown.emplace(key, row.attribution().unit() == "B").second)
+      rows.push_back(&row);
   }
   return rows;
 }

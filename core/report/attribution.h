@@ -17,8 +17,9 @@ namespace benchwatch::report {
 std::vector<Text> DescribeAttribution(const v1::Attribution& attribution);
 inline constexpr Tone kNameTone = Tone::kAccent;
 
-// The rows whose attributions a report shows, in order: one for each benchmark's
-// time and one for its memory. Of those that share a whole run's profile, only the first.
+// The rows whose attributions a report shows, in order: one for each
+// benchmark's time and one for its memory. Of those that share a whole run's
+// profile, only the first.
 std::vector<const v1::Row*> AttributedRows(const v1::Comparison& comparison,
                                            size_t most);
 

@@ -11,10 +11,10 @@
 #include "absl/strings/str_cat.h"
 #include "core/model/normalize.h"
 #include "core/model/series.h"
+#include "core/report/attribution.h"
 #include "core/report/numbers.h"
 #include "core/report/words.h"
 #include "core/stats/numerics/order.h"
-#include "core/report/attribution.h"
 
 namespace benchwatch::report {
 namespace {

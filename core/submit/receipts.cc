@@ -12,7 +12,9 @@ std::string SummarizeRuns(const model::Runs& runs) {
   if (runs.size() > 1) return report::FormatCount(runs.size(), "run");
   return absl::StrCat(
       report::FormatCount(runs[0].measurements_size(), "series", "series"),
-      runs[0].profiles().empty() ? "" : " · " + report::FormatCount(runs[0].profiles_size(), "profile"),
+      runs[0].profiles().empty()
+          ? ""
+          : " · " + report::FormatCount(runs[0].profiles_size(), "profile"),
       " · ", report::DescribeRun(runs[0]));
 }
 

@@ -8,8 +8,8 @@
 #include "core/model/series.h"
 #include "core/model/times.h"
 #include "storage/projects/policies.h"
-#include "storage/runs/run_scan.h"
 #include "storage/runs/profiles.h"
+#include "storage/runs/run_scan.h"
 
 namespace benchwatch::storage {
 namespace {

@@ -1,7 +1,7 @@
 #include "storage/runs/rewrite.h"
 
-#include <utility>
 #include <algorithm>
+#include <utility>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
@@ -9,8 +9,8 @@
 #include "core/model/series.h"
 #include "storage/runs/deletion.h"
 #include "storage/runs/points.h"
-#include "storage/runs/run_scan.h"
 #include "storage/runs/profiles.h"
+#include "storage/runs/run_scan.h"
 
 namespace benchwatch::storage {
 namespace {
@@ -23,7 +23,9 @@ class RunRewriter {
   // `profiled` is what ListProfiledRuns gives.
   RunRewriter(Transaction& transaction, int64_t project_id, Edit edit,
               std::vector<int64_t> profiled)
-      : transaction_(transaction), project_id_(project_id), edit_(edit),
+      : transaction_(transaction),
+        project_id_(project_id),
+        edit_(edit),
         profiled_(std::move(profiled)) {}
 
   absl::Status Start(const ScannedRun& scanned) {

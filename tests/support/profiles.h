@@ -37,8 +37,7 @@ inline Stacks StacksOf(const v1::Profile& profile) {
   std::vector<std::string> stack;
   for (int i = 0; i < profile.node_costs_size(); ++i) {
     stack.resize(profile.node_depths(i));
-    stack.push_back(
-        profile.functions(static_cast<int>(profile.node_functions(i))));
+    stack.push_back(profile.functions(profile.node_functions(i)));
     if (profile.node_costs(i) > 0) {
       stacks[absl::StrJoin(stack, ";")] += profile.node_costs(i);
     }

@@ -52,7 +52,7 @@ def source_of(model: dict[str, Floats], histories: Sequence[History]) -> str:
 def score_left_out(
     program: Path, histories: Sequence[History], examples: Sequence[Examples], count: int
 ) -> None:
-    """Prints how the gate does on each project, with a model and thresholds fitted on the others."""
+    """Prints how the gate does on each project, with a model that was fitted on the others."""
     with tempfile.TemporaryDirectory() as folder:
         for project in {history.project for history in histories}:
             others = [e for e, h in zip(examples, histories, strict=True) if h.project != project]

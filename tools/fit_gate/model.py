@@ -109,7 +109,9 @@ def draw_slowdowns(shape: torch.Size, settings: Settings) -> Tensor:
     return slowdowns
 
 
-def loss_of(network: Network, rows: Tensor, exists: Tensor, runs: Tensor, settings: Settings) -> Tensor:
+def loss_of(
+    network: Network, rows: Tensor, exists: Tensor, runs: Tensor, settings: Settings
+) -> Tensor:
     def cost(wrong_odds: Tensor) -> Tensor:
         return -torch.expm1(-settings.robustness * softplus(wrong_odds)) / settings.robustness
 
@@ -155,7 +157,9 @@ def highest_odds(network: Network, examples: Examples, settings: Settings) -> Fl
     rows = torch.from_numpy(examples.rows[:, CLEAN])
     with torch.no_grad():
         odds = network(network.standardise(rows), torch.zeros(1))
-    highest: Floats = odds.where(rows[..., CHANGE] > settings.min_change, torch.tensor(-50.0)).amax(dim=1).numpy()
+    highest: Floats = (
+        odds.where(rows[..., CHANGE] > settings.min_change, torch.tensor(-50.0)).amax(dim=1).numpy()
+    )
     return highest
 
 

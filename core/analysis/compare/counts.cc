@@ -115,9 +115,9 @@ stats::SequentialResult JudgePairedCounts(
   for (double& count : head) count /= size;
   const CountNoise noise = PooledNoise(base, head);
   stats::StudentTable student;
-  const stats::TestResult test =
-      TestCountMeans(base, head, noise,
-                     {limits.threshold, limits.error / kLooksAtCounts}, student);
+  const stats::TestResult test = TestCountMeans(
+      base, head, noise, {limits.threshold, limits.error / kLooksAtCounts},
+      student);
   stats::SequentialResult result = {.change = test.head - test.base,
                                     .low = test.low,
                                     .high = test.high,

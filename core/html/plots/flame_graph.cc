@@ -80,18 +80,18 @@ class FlameGraphPlotter {
             : FlameShade(frame, attribution_.added(), blamed);
     const std::string details = DescribeFrame(frame);
     // An inner svg cuts the label off at the box's edge, at any page width.
-    const Html box = Tag(
-        "svg",
-        {{"x", percent(left)},
-         {"y", absl::StrCat(frame.depth() * kRowHeight)},
-         {"width", percent(frame.head())},
-         {"height", absl::StrCat(kRowHeight)}},
-        {EmptyTag("rect", {{"width", "100%"}, {"height", "100%"}}),
-         Tag("text", {{"x", "5"}, {"y", "14"}}, frame.name())});
-    boxes_ += Tag("g", {{"class", shade}, {"tabindex", "-1"}},
-                  {Tag("title", {}, details), box,
-                   Tag("text", {{"y", absl::StrCat(rows_ * kRowHeight + 16)}},
-                       details)});
+    const Html box =
+        Tag("svg",
+            {{"x", percent(left)},
+             {"y", absl::StrCat(frame.depth() * kRowHeight)},
+             {"width", percent(frame.head())},
+             {"height", absl::StrCat(kRowHeight)}},
+            {EmptyTag("rect", {{"width", "100%"}, {"height", "100%"}}),
+             Tag("text", {{"x", "5"}, {"y", "14"}}, frame.name())});
+    boxes_ += Tag(
+        "g", {{"class", shade}, {"tabindex", "-1"}},
+        {Tag("title", {}, details), box,
+         Tag("text", {{"y", absl::StrCat(rows_ * kRowHeight + 16)}}, details)});
   }
 
   std::string DescribeFrame(const v1::FlameFrame& frame) const {
@@ -117,7 +117,8 @@ Html AttributionCard(const report::Text& name,
        report::DescribeAttribution(attribution)) {
     Html words;
     for (const report::Text::Span& span : sentence.spans()) {
-      words += span.tone == report::kNameTone ? Box("code", "strong", span.text) : Html(span.text);
+      words += span.tone == report::kNameTone ? Box("code", "strong", span.text)
+                                              : Html(span.text);
     }
     sentences += Box("p", "", words);
   }
@@ -139,7 +140,7 @@ Html AttributionCards(const Html& cards) {
 
 Html PlotFlameGraph(const v1::Attribution& attribution) {
   if (attribution.frames().empty()) return {};
-  return Box("figure", "",             FlameGraphPlotter(attribution).Plot());
+  return Box("figure", "", FlameGraphPlotter(attribution).Plot());
 }
 
 Html AttributionSection(const v1::Comparison& comparison) {
@@ -161,10 +162,9 @@ Html AttributionSection(const v1::Incident& incident) {
     if (!finding.has_attribution()) continue;
     cards += AttributionCard(
         label(finding).Add(
-            absl::StrCat(" from ",
-                         report::ShortRevision(finding.last_good_commit()),
-                         " to ",
-                         report::ShortRevision(finding.first_bad_commit())),
+            absl::StrCat(
+                " from ", report::ShortRevision(finding.last_good_commit()),
+                " to ", report::ShortRevision(finding.first_bad_commit())),
             report::Tone::kFaint),
         finding.attribution());
   }

@@ -73,7 +73,8 @@ void BM_Compress(benchmark::State& state) {
   std::vector<Bytef> packed(8000);
   for (auto _ : state) {
     uLongf size = packed.size();
-    compress(packed.data(), &size, reinterpret_cast<const Bytef*>(numbers.data()),
+    compress(packed.data(), &size,
+             reinterpret_cast<const Bytef*>(numbers.data()),
              numbers.size() * sizeof(int));
   }
 }

@@ -105,6 +105,8 @@ TEST(ValidateProfileTest, RefusesWhatIsNoTree) {
   EXPECT_FALSE(error_after([](auto&) {}));
   EXPECT_TRUE(error_after([](auto& p) { p.set_node_depths(1, 2); }));
   EXPECT_TRUE(error_after([](auto& p) { p.set_node_functions(1, 2); }));
+  EXPECT_TRUE(error_after([](auto& p) { p.set_node_depths(1, -1); }));
+  EXPECT_TRUE(error_after([](auto& p) { p.set_node_functions(1, -1); }));
   EXPECT_TRUE(error_after([](auto& p) { p.set_node_costs(1, -1); }));
   EXPECT_TRUE(error_after([](auto& p) { p.add_node_costs(1); }));
   EXPECT_TRUE(error_after([](auto& p) { p.set_period(1e300); }));
