@@ -88,13 +88,15 @@ void SortWorstFirst(v1::Comparison& report) {
   for (v1::Row& row : rows) ranked.emplace_back(rank(&row), &row);
   std::ranges::stable_sort(ranked, {},
                            [](const auto& entry) { return entry.first; });
-  std::transform(ranked.begin(), ranked.end(), rows.pointer_begin(),
-                 [](const auto& entry) { return entry.second; });
+  std::vector<v1::Row*> sorted(ranked.size());
+  std::ranges::transform(ranked, sorted.begin(),
+                         [](const auto& entry) { return entry.second; });
   for (size_t begin = 0, end = 0; begin < ranked.size(); begin = end) {
     while (end < ranked.size() && ranked[end].first == ranked[begin].first)
       ++end;
-    SortByName(absl::MakeSpan(rows.mutable_data() + begin, end - begin));
+    SortByName(absl::MakeSpan(sorted).subspan(begin, end - begin));
   }
+  std::copy(sorted.begin(), sorted.end(), rows.pointer_begin());
   std::stable_sort(report.mutable_suite_rows()->pointer_begin(),
                    report.mutable_suite_rows()->pointer_end(),
                    [](const v1::SuiteRow* a, const v1::SuiteRow* b) {

@@ -153,6 +153,77 @@ TEST(Gate, ARerunOfOnlyTheSlowSeriesDoesNotPassForASlowMachine) {
     EXPECT_EQ(result.all_series[i].conclusion, Conclusion::kWorse);
 }
 
+TEST(Gate, ASlowerHeadIsNeverJudgedBetter) {
+  std::mt19937 random(5);
+  for (const SimulatedSuite& suite : std::vector<SimulatedSuite>{
+           {},
+           {.runs = 2},
+           {.runs = 3, .machine_noise = 0.2},
+           {.size = 5, .commits = 4},
+           {.size = 5, .commits = 12, .runs = 6, .machine_gap = 0.2}}) {
+    for (int round = 0; round < 3; ++round) {
+      std::vector<GateSeries> all_series = suite.Draw(random);
+      SlowDown(all_series[4], 0.5);
+      std::vector<Conclusion> conclusions;
+      for (int step = 0; step < 30; ++step) {
+        conclusions.push_back(
+            JudgeAgainstPast(all_series, {}).all_series[4].conclusion);
+        // Only the steps around no change are small.
+        SlowDown(all_series[4], step < 4 || step > 24 ? 1.16 : 1.015);
+      }
+      EXPECT_TRUE(std::ranges::is_sorted(conclusions));
+      EXPECT_EQ(conclusions.front(), Conclusion::kBetter);
+      EXPECT_EQ(conclusions.back(), Conclusion::kWorse);
+    }
+  }
+}
+
+TEST(Gate, NoisySeriesDoNotHideASteadyOne) {
+  std::mt19937 random(11);
+  std::normal_distribution<double> normal;
+  std::exponential_distribution<double> delay;
+  int caught_alone = 0;
+  int caught_beside = 0;
+  for (int round = 0; round < 40; ++round) {
+    std::vector<GateSeries> all_series(7, {.group = 0, .prior_noise = 0.04});
+    for (size_t i = 0; i < all_series.size(); ++i) {
+      const auto noise = [&] {
+        return i == 0 ? 0.007 * normal(random) : 0.25 * delay(random);
+      };
+      for (int run = 0; run < 30; ++run) {
+        all_series[i].past.push_back({run, run, 0, noise()});
+      }
+      all_series[i].head.push_back({0, 0, 0, noise()});
+    }
+    SlowDown(all_series[0], 1.1);
+    const auto caught = [](absl::Span<const GateSeries> suite) {
+      return JudgeAgainstPast(suite, {}).all_series[0].conclusion ==
+             Conclusion::kWorse;
+    };
+    caught_alone += caught({all_series[0]});
+    caught_beside += caught(all_series);
+  }
+  EXPECT_GE(caught_alone, 38);
+  EXPECT_GE(caught_beside, 38);
+}
+
+TEST(Gate, AChangeIsWorseOnceItPassesTheDetectableOne) {
+  std::mt19937 random(13);
+  for (const int runs : {1, 3}) {
+    const std::vector<GateSeries> all_series =
+        SimulatedSuite{.runs = runs}.Draw(random);
+    const TestResult clean = JudgeAgainstPast(all_series, {}).all_series[4];
+    const auto is_worse_at = [&](double change) {
+      std::vector<GateSeries> slowed = all_series;
+      SlowDown(slowed[4], std::exp(change - (clean.head - clean.base)));
+      return JudgeAgainstPast(slowed, {}).all_series[4].conclusion ==
+             Conclusion::kWorse;
+    };
+    EXPECT_FALSE(is_worse_at(0.9 * clean.detectable));
+    EXPECT_TRUE(is_worse_at(1.1 * clean.detectable));
+  }
+}
+
 TEST(AgreedValue, IsTheLeastOfThreeAndThenALowQuantile) {
   const auto agreed = [](std::vector<double> values) {
     return AgreedValue(values, 1e-9);
