@@ -210,8 +210,8 @@ def test_the_manuals_commands(online):
     checkout.commit(2, parse=130)
     checkout.git("tag", "v1.3")
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/ab.md").read_text(), re.DOTALL)
-    # The incident's is run where there is one, and the benchmark takes minutes.
-    script = "".join(block for block in blocks if not re.search("--incident|ab_noise", block))
+    # The incident's is run where there is one, and the benchmarks take minutes.
+    script = "".join(block for block in blocks if not re.search("--incident|tests/bench", block))
     done = subprocess.run(
         ["bash", "-ec", script],
         cwd=checkout.folder,

@@ -1,7 +1,7 @@
 """What the server's pages say. test_pages_browser.py has how they behave in a browser."""
 
 import pytest
-from pages import HOSTILE, fetch, fill, measured, suite_at
+from pages import HOSTILE, Document, fetch, fill, measured, suite_at
 from posting import levels, post, run_at
 from servers import drain
 
@@ -156,7 +156,7 @@ def test_a_report_from_the_server_holds_the_same(shown):
 
     incident = shown.json("findings")["incidents"][0]["id"]
     assert f'id="incident-{incident}"' in report() and "budget 500.0 ms" in report()
-    assert "2 benchmarks got worse at c20" in report("--incident", incident)
+    assert "2 benchmarks got worse at c20" in Document(report("--incident", incident)).text
     assert "2 of 5 benchmarks got worse" in report("--pr", 7)
     assert "The history of parse over 32" in report("--benchmark", "parse")
     assert "no benchmark named" in shown.run("report", "--benchmark", "odd", status=2).stderr

@@ -358,7 +358,8 @@ TEST_F(AccessTest, NoRouteShowsAPrivateProjectToOthers) {
                              {"benchmark", project + "-benchmark"}},
                             secret});
     };
-    if (route.path == "/healthz" || route.path == "/" ||
+    // The empty path stands for every unknown address.
+    if (route.path == "/healthz" || route.path == "/" || route.path.empty() ||
         route.path.starts_with("/client/")) {
       EXPECT_THAT(get("mine", stranger).body,
                   testing::Not(testing::HasSubstr("theirs")));
