@@ -55,11 +55,11 @@ def log_uniform(low: float, high: float, random: np.random.Generator) -> float:
     return float(np.exp(random.uniform(np.log(low), np.log(high))))
 
 
-def draw_cases(history: History, random: np.random.Generator) -> Iterator[Case]:
+def draw_cases(history: History, count: int, random: np.random.Generator) -> Iterator[Case]:
     """Unchanged heads with long and short pasts, few and many runs, and small and whole suites."""
     length = len(history.commits)
     backwards = History(history.name, -history.commits[::-1], history.values[:, ::-1])
-    for _ in range(round(CASES * min(length / FULL_LENGTH, 1) ** 2)):
+    for _ in range(count):
         runs = int(random.choice(list(RUNS), p=list(RUNS.values())))
         if length - runs - AFTER <= BEFORE:
             continue
@@ -77,9 +77,13 @@ def draw_cases(history: History, random: np.random.Generator) -> Iterator[Case]:
     yield from repeated_commits(history, 100)
 
 
-def gather(program: Path, history: History, seed: int) -> Examples:
+def case_count(history: History) -> int:
+    return round(CASES * min(len(history.commits) / FULL_LENGTH, 1) ** 2)
+
+
+def gather(program: Path, history: History, count: int, seed: int) -> Examples:
     random = np.random.default_rng(seed)
-    cases = list(draw_cases(history, random))
+    cases = list(draw_cases(history, count, random))
     clean = run_gate(program, ["describe"], cases)
     rows = np.full((len(cases), TOGETHER + 1, clean[0].shape[1]), np.nan, np.float32)
     for kept, described in zip(rows, clean, strict=True):

@@ -13,9 +13,10 @@ from pathlib import Path
 
 import torch
 from cases import Floats, History, read_history
-from examples import Examples, gather
+from examples import Examples, case_count, gather
 from model import Settings, fit
 from score import SITUATIONS, USUAL, measure, summarise
+from simulated import simulated_examples
 
 GENERATED = Path(__file__).resolve().parents[2] / "core/stats/gate/fitted_model.cc"
 
@@ -50,13 +51,17 @@ def source_of(model: dict[str, Floats], histories: Sequence[History]) -> str:
 
 
 def score_left_out(
-    program: Path, histories: Sequence[History], examples: Sequence[Examples], count: int
+    program: Path,
+    histories: Sequence[History],
+    examples: Sequence[Examples],
+    simulated: Examples,
+    count: int,
 ) -> None:
     """Prints how the gate does on each project, with a model that was fitted on the others."""
     with tempfile.TemporaryDirectory() as folder:
         for project in {history.project for history in histories}:
             others = [e for e, h in zip(examples, histories, strict=True) if h.project != project]
-            model = fit(Examples.join(others), Settings())
+            model = fit(Examples.join([*others, simulated]), Settings())
             Path(folder, project).write_bytes(b"".join(part.tobytes() for part in model.values()))
         for situation in SITUATIONS:
             parts = [
@@ -97,11 +102,13 @@ def main() -> None:
     # More threads would add in another order, and so fit another model.
     torch.set_num_threads(1)
     program = options.program.resolve()
-    examples = [gather(program, history, seed=1) for history in histories]
+    examples = [gather(program, history, case_count(history), seed=1) for history in histories]
+    simulated = simulated_examples(program)
     if options.left_out:
-        score_left_out(program, histories, examples, options.cases)
+        score_left_out(program, histories, examples, simulated, options.cases)
     else:
-        GENERATED.write_text(source_of(fit(Examples.join(examples), Settings()), histories))
+        model = fit(Examples.join([*examples, simulated]), Settings())
+        GENERATED.write_text(source_of(model, histories))
 
 
 if __name__ == "__main__":

@@ -23,15 +23,15 @@ from torch.nn.functional import softplus, softsign
 
 @dataclass(frozen=True)
 class Settings:
-    units: int = 64
-    steps: int = 5000
+    units: int = 32
+    steps: int = 3000
     batch: int = 384
     learning_rate: float = 0.01
     weight_decay: float = 0.2
     # The deviation of the noise that is added to the standardised inputs while fitting.
-    jitter: float = 0.1
+    jitter: float = 0.2
     # The loss is generalised cross-entropy. Towards 1, hopeless cases count for less.
-    robustness: float = 0.3
+    robustness: float = 0.4
     # Against missing the slowdown of one benchmark, which costs 1.
     false_alarm_cost: float = 5
     whole_suite_cost: float = 0.2
@@ -44,8 +44,10 @@ class Settings:
     largest: float = 0.8
     small_share: float = 0.08
     # The shares of unchanged reports that may be red, or at least suspect, by number of runs.
-    alarm_rates: tuple[float, ...] = (0.03, 0.016, 0.011)
+    alarm_rates: tuple[float, ...] = (0.027, 0.015, 0.0085)
     suspect_rates: tuple[float, ...] = (0.16, 0.07, 0.04)
+    # They are those of histories of at least this many runs.
+    long_past: int = 50
     # The default threshold. A smaller change raises no alarm.
     min_change: float = 0.02
 
@@ -165,7 +167,8 @@ def highest_odds(network: Network, examples: Examples, settings: Settings) -> Fl
 
 def thresholds(network: Network, examples: Examples, settings: Settings) -> dict[str, Floats]:
     odds = highest_odds(network, examples, settings)
-    by_runs = [odds[np.minimum(examples.runs, 3) == runs] for runs in (1, 2, 3)]
+    long = examples.past >= settings.long_past
+    by_runs = [odds[long & (np.minimum(examples.runs, 3) == runs)] for runs in (1, 2, 3)]
 
     def at(rates: tuple[float, ...], part: float = 1) -> Floats:
         pairs = zip(by_runs, rates, strict=True)

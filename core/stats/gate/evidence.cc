@@ -214,10 +214,12 @@ void DescribeErrors(const Deviations& own, const Prediction& prediction,
 
   const FewValues head = Errors(own.head, prediction.head);
   const double softness = kGate.agreement * evidence.noise;
-  evidence.summaries[kAgreedError] = AgreedValue(head, softness);
+  // The shared part is an estimate, and the head gets the benefit of the doubt.
+  const double doubt = own.loading_error * std::abs(evidence.shared);
+  evidence.summaries[kAgreedError] = AgreedValue(head, softness) - doubt;
   evidence.summaries[kAveragedError] =
-      AgreedValue(head, kGate.loose_agreement * evidence.noise);
-  evidence.summaries[kAgreedOwn] = AgreedValue(own.head, softness);
+      AgreedValue(head, kGate.loose_agreement * evidence.noise) - doubt;
+  evidence.summaries[kAgreedOwn] = AgreedValue(own.head, softness) - doubt;
   evidence.median_error = Median(head);
 }
 

@@ -45,9 +45,6 @@ struct Evidence {
   double degrees = 0;
   // The standard error of `change`, in units of the noise.
   double change_error = 0;
-  // How many series share its part of the false-alarm limit, itself included.
-  // Much noisier ones are not counted, so they cannot hide it.
-  int peers = 1;
   Features features{};
 
   // Whether the base commit's value is far from the level...

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/stats/gate/settings.h"
 #include "core/stats/numerics/lanes.h"
 
 namespace benchwatch::stats {
@@ -52,13 +53,16 @@ ModelLimits PredictLimits(const LimitModel& model, const Features& features,
   const double rarity =
       std::max(0.0F, features[kLogPeers] - 4 * most / (1 - most)) -
       std::log(share);
-  const auto limit = [&](const LimitModel::ByRuns& odds) {
+  const auto limit = [&](const LimitModel::ByRuns& odds, double rarer) {
     const double threshold = odds[std::min<size_t>(runs, odds.size()) - 1] +
-                             model.odds_per_rarity * rarity;
+                             model.odds_per_rarity * (rarity + rarer);
     return width * std::sinh(2 + tail * threshold);
   };
-  limits.alarm = limit(model.alarm_odds);
-  limits.suspect = limit(model.suspect_odds);
+  const double readings = std::pow(features[kPastShortness], -2);
+  limits.alarm =
+      limit(model.alarm_odds,
+            std::log1p((kGate.short_past + features[kLogPeers]) / readings));
+  limits.suspect = limit(model.suspect_odds, 0);
   return limits;
 }
 

@@ -19,7 +19,7 @@ namespace benchwatch::stats {
 
 // Only floats, in the order in which tools/fit_gate writes them.
 struct LimitModel {
-  static constexpr size_t kUnits = 64;
+  static constexpr size_t kUnits = 32;
   // The width, the tail weight, and a weight for each summary and offset.
   static constexpr size_t kOutputs = 2 + size_t{kSummaryCount} + kOffsetCount;
   // For one, two, and three or more runs.

@@ -133,7 +133,6 @@ void CountPeers(absl::Span<const GateSeries> all_series,
     SweepPeers(
         family, [&](size_t) { ++count; },
         [&](size_t i) {
-          evidence[i].peers = count;
           evidence[i].features[kLogPeers] = std::log(static_cast<float>(count));
         });
   }

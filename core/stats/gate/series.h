@@ -70,6 +70,8 @@ struct Deviations {
   // If the base commit alone went where the series had never been, how far.
   // That may be a step or a spike.
   double base_move = 0;
+  // The standard error of the series' loading on what its group shares.
+  double loading_error = 0;
 };
 
 // The median of the deviations of the past's newest commit.

@@ -61,6 +61,10 @@ struct GateSettings {
   // it. The model blends the two.
   double agreement = 0.25;
   double loose_agreement = 2;
+  // A series with a short past may only seem steady, and among many some do.
+  // With n readings, the false-alarm rate is multiplied by
+  // n / (n + short_past + ln(peers)).
+  double short_past = 2.5;
   // No limit is wider than this many deviations, whatever the model says...
   double widest_limit = 30;
   // ...or narrower than this many ticks of a coarse timer.

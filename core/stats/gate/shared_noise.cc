@@ -155,6 +155,8 @@ class GroupSide {
 
 struct Loading {
   double overall = 1;
+  // Its standard error.
+  double error = 0;
   // The mean distance between the series and its group.
   double gap = 0;
 };
@@ -190,6 +192,7 @@ Loading FitLoading(const Deviations& member, absl::Span<const double> commons,
     }
     loading.overall = std::max(products / squares, 0.0);
   }
+  loading.error = 1 / std::sqrt(squares);
   for (size_t i = 0; i < past.size(); ++i) {
     held_out[i] =
         std::max(products - weighted[i] * past[i], 0.0) /
@@ -216,6 +219,7 @@ std::optional<SharedNoise> TakeOutSharedNoise(
     head.FindCommons(*member, commons);
     loadings.assign(commons.size(), loading.overall);
     head.Subtract(commons, loadings, loading.gap, *member);
+    member->loading_error = loading.error;
     if (member->series->gates) priors.push_back(member->series->prior_noise);
   }
   return SharedNoise{.medians = {.past = past.medians(),
