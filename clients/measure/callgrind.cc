@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <fstream>
 #include <map>
+#include <ranges>
 #include <system_error>
 
 #include "absl/strings/numbers.h"
@@ -110,13 +111,13 @@ Dumps Callgrind::DumpsOfLastLoop(int threads) const {
   }
   // Each thread dumps twice. The first of those dumps holds the set-up.
   Dumps loop;
-  for (auto it = in_order.rbegin(); it != in_order.rend(); ++it) {
+  for (const auto& [place, dump] : std::views::reverse(in_order)) {
     if (std::ssize(loop) == 2 * threads - 1) {
       const bool is_start =
-          FieldOfDump(it->second, "desc: Trigger: ") == kAfterLoopStart;
+          FieldOfDump(dump, "desc: Trigger: ") == kAfterLoopStart;
       return is_start ? loop : Dumps();
     }
-    loop.push_back(it->second);
+    loop.push_back(dump);
   }
   return {};
 }

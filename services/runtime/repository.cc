@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <ranges>
 #include <string>
 #include <vector>
 
@@ -32,10 +33,10 @@ absl::StatusOr<report::ForgeLinks> LinksOfNewestRuns(
   std::vector<int64_t> ids;
   // Counted apart, so that a later import does not hide the CI's own runs.
   std::array<int, 2> taken = {};
-  for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-    if (entry->enters_history &&
-        taken[entry->run->imported() ? 1 : 0]++ < kRunsOfAKind) {
-      ids.push_back(entry->run->id());
+  for (const query::RunEntry& entry : std::views::reverse(entries)) {
+    if (entry.enters_history &&
+        taken[entry.run->imported() ? 1 : 0]++ < kRunsOfAKind) {
+      ids.push_back(entry.run->id());
     }
   }
   ASSIGN_OR_RETURN(const model::Runs runs,

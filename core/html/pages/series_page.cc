@@ -97,9 +97,10 @@ Html NewestPoints(const Site& site, const v1::Series& series) {
     std::vector<Html> runs;
     const int count = site.served ? point->run_ids_size() : 0;
     if (count > kMostRuns) runs.emplace_back("…");
-    for (int i = std::max(0, count - kMostRuns); i < count; ++i)
+    for (int i = std::max(0, count - kMostRuns); i < count; ++i) {
       runs.push_back(
           RunLink(site, point->run_ids(i), absl::StrCat(point->run_ids(i))));
+    }
     html_table.rows.push_back(
         {CommitWithSubject(site, point->commit()),
          Box("span", "faint", report::FormatTime(point->time())),

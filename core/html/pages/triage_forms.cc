@@ -52,9 +52,10 @@ std::vector<DecisionChoice> ChoicesFor(const TriageSubject& subject) {
   }
   if (model::IsDecided(subject.state.disposition))
     choices.push_back({"reopen", "Reopen", "Undo the decision."});
-  if (!choices.empty())
+  if (!choices.empty()) {
     choices.push_back(
         {kNoDecision, "No new decision", "Only assign, or link a bug."});
+  }
   return choices;
 }
 

@@ -27,9 +27,10 @@ void SortValues(Distribution& distribution) {
   }
   std::vector<std::pair<double, Provenance>> pairs;
   pairs.reserve(distribution.values.size());
-  for (size_t i = 0; i < distribution.values.size(); ++i)
+  for (size_t i = 0; i < distribution.values.size(); ++i) {
     pairs.emplace_back(distribution.values[i],
                        std::move(distribution.origins[i]));
+  }
   std::ranges::stable_sort(pairs, {}, &std::pair<double, Provenance>::first);
   for (size_t i = 0; i < pairs.size(); ++i) {
     distribution.values[i] = pairs[i].first;

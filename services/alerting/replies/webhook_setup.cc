@@ -121,7 +121,7 @@ absl::Status SetUpWebhook(runtime::Runtime& runtime, InstallationTokens& tokens,
                    WebhookSecretOf(config, link->destination.name));
   // One that exists is left as it is, as someone may have adjusted it.
   const absl::StatusOr<bool> exists = link->forge->HasWebhook(response->url());
-  const absl::Status added =
+  absl::Status added =
       exists.value_or(true)
           ? exists.status()
           : link->forge->AddWebhook(response->url(), response->secret());

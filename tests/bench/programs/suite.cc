@@ -23,13 +23,13 @@ void BM_Checksum(benchmark::State& state) {
   const char* percent = std::getenv("SLOWER");
   const std::vector<Bytef> bytes(
       200 * (100 + (percent == nullptr ? 0 : std::atoi(percent))), 'x');
-  for (auto _ : state) {
+  for ([[maybe_unused]] auto _ : state) {
     benchmark::DoNotOptimize(adler32(1, bytes.data(), bytes.size()));
   }
 }
 
 void BM_Sort(benchmark::State& state) {
-  for (auto _ : state) {
+  for ([[maybe_unused]] auto _ : state) {
     std::vector<int> numbers = Numbers(1000);
     std::sort(numbers.begin(), numbers.end());
     benchmark::DoNotOptimize(numbers);
@@ -37,7 +37,7 @@ void BM_Sort(benchmark::State& state) {
 }
 
 void BM_Map(benchmark::State& state) {
-  for (auto _ : state) {
+  for ([[maybe_unused]] auto _ : state) {
     std::map<int, int> counts;
     for (const int number : Numbers(300)) ++counts[number];
     benchmark::DoNotOptimize(counts);
@@ -46,14 +46,14 @@ void BM_Map(benchmark::State& state) {
 
 void BM_HashSet(benchmark::State& state) {
   const std::vector<int> numbers = Numbers(500);
-  for (auto _ : state) {
+  for ([[maybe_unused]] auto _ : state) {
     std::unordered_set<int> seen(numbers.begin(), numbers.end());
     benchmark::DoNotOptimize(seen);
   }
 }
 
 void BM_Format(benchmark::State& state) {
-  for (auto _ : state) {
+  for ([[maybe_unused]] auto _ : state) {
     std::ostringstream text;
     for (int i = 0; i < 50; ++i) text << i * 0.37 << ' ';
     benchmark::DoNotOptimize(text);
@@ -61,7 +61,7 @@ void BM_Format(benchmark::State& state) {
 }
 
 void BM_Join(benchmark::State& state) {
-  for (auto _ : state) {
+  for ([[maybe_unused]] auto _ : state) {
     std::string text;
     for (int i = 0; i < 1000; ++i) text += "word ";
     benchmark::DoNotOptimize(text);
@@ -71,7 +71,7 @@ void BM_Join(benchmark::State& state) {
 void BM_Compress(benchmark::State& state) {
   const std::vector<int> numbers = Numbers(1000);
   std::vector<Bytef> packed(8000);
-  for (auto _ : state) {
+  for ([[maybe_unused]] auto _ : state) {
     uLongf size = packed.size();
     compress(packed.data(), &size,
              reinterpret_cast<const Bytef*>(numbers.data()),

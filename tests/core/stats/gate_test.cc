@@ -225,7 +225,7 @@ TEST(Gate, AChangeIsWorseOnceItPassesTheDetectableOne) {
 }
 
 TEST(AgreedValue, IsTheLeastOfThreeAndThenALowQuantile) {
-  const auto agreed = [](std::vector<double> values) {
+  const auto agreed = [](const std::vector<double>& values) {
     return AgreedValue(values, 1e-9);
   };
   EXPECT_FLOAT_EQ(agreed({5}), 5);

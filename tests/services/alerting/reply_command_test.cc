@@ -13,8 +13,7 @@ TEST(ReplyCommandTest, ItIsAnyLineInTheAuthorsOwnWords) {
         "  /benchwatch  accept\tit is safer \r\nOK",
         "> Why?\n\n/benchwatch accept it is safer",
         "```\n/benchwatch accept no\n```\n/benchwatch accept it is safer",
-        "<!-- a -->\n/benchwatch accept it is safer\n/benchwatch accept "
-        "twice"}) {
+        "<!-- a -->\n/benchwatch accept it is safer\n/benchwatch accept no"}) {
     const auto command = ParseReplyCommand(comment);
     ASSERT_TRUE(command) << comment;
     EXPECT_EQ(command->verb, "accept");
