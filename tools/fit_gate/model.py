@@ -23,19 +23,20 @@ from torch.nn.functional import softplus, softsign
 
 @dataclass(frozen=True)
 class Settings:
+    # More units or steps fit the given histories better, and raise false alarms in all others.
     units: int = 32
-    steps: int = 3000
+    steps: int = 2000
     batch: int = 384
     learning_rate: float = 0.01
     weight_decay: float = 0.2
     # The deviation of the noise that is added to the standardised inputs while fitting.
-    jitter: float = 0.2
+    jitter: float = 0.15
     # The loss is generalised cross-entropy. Towards 1, hopeless cases count for less.
     robustness: float = 0.4
     # Against missing the slowdown of one benchmark, which costs 1.
-    false_alarm_cost: float = 5
-    whole_suite_cost: float = 0.2
-    several_cost: float = 0.3
+    false_alarm_cost: float = 3.5
+    whole_suite_cost: float = 0.15
+    several_cost: float = 0.2
     # One run cannot tell those two from a slow machine, and need only ask for a rerun.
     one_run_discount: float = 0.3
     # Slowdowns are log-uniform between these logarithms; a few are small.
@@ -44,8 +45,8 @@ class Settings:
     largest: float = 0.8
     small_share: float = 0.08
     # The shares of unchanged reports that may be red, or at least suspect, by number of runs.
-    alarm_rates: tuple[float, ...] = (0.027, 0.015, 0.0085)
-    suspect_rates: tuple[float, ...] = (0.16, 0.07, 0.04)
+    alarm_rates: tuple[float, ...] = (0.029, 0.015, 0.0108)
+    suspect_rates: tuple[float, ...] = (0.147, 0.07, 0.04)
     # They are those of histories of at least this many runs.
     long_past: int = 50
     # The default threshold. A smaller change raises no alarm.

@@ -59,9 +59,9 @@ ModelLimits PredictLimits(const LimitModel& model, const Features& features,
     return width * std::sinh(2 + tail * threshold);
   };
   const double readings = std::pow(features[kPastShortness], -2);
-  limits.alarm =
-      limit(model.alarm_odds,
-            std::log1p((kGate.short_past + features[kLogPeers]) / readings));
+  limits.alarm = limit(
+      model.alarm_odds,
+      std::log1p(kGate.short_past * (1 + features[kLogPeers]) / readings));
   limits.suspect = limit(model.suspect_odds, 0);
   return limits;
 }

@@ -63,8 +63,8 @@ struct GateSettings {
   double loose_agreement = 2;
   // A series with a short past may only seem steady, and among many some do.
   // With n readings, the false-alarm rate is multiplied by
-  // n / (n + short_past + ln(peers)).
-  double short_past = 2.5;
+  // n / (n + short_past * (1 + ln(peers))).
+  double short_past = 1.4;
   // No limit is wider than this many deviations, whatever the model says...
   double widest_limit = 30;
   // ...or narrower than this many ticks of a coarse timer.
