@@ -4,7 +4,6 @@
 
 #include <bit>
 #include <charconv>
-#include <cmath>
 #include <cstring>
 
 #include "absl/strings/escaping.h"
@@ -35,26 +34,33 @@ Number ParseNumber(absl::string_view text) {
   return number;
 }
 
-// The shortest text that reads back as the same number. libpqxx 6.4 takes nine
-// times as long.
-template <typename Number>
-void AppendNumber(Number number, std::string* text) {
-  char digits[32];
-  text->append(digits, std::to_chars(digits, std::end(digits), number).ptr);
+template <std::unsigned_integral Bits>
+char* PutBigEndian(Bits bits, char* to) {
+  const uint64_t swapped = htobe64(uint64_t{bits} << (64 - 8 * sizeof bits));
+  std::memcpy(to, &swapped, sizeof bits);
+  return to + sizeof bits;
 }
 
-// In C's hexadecimal notation, which PostgreSQL reads with strtod. Unlike 17
-// decimal digits, it needs no long arithmetic on either side.
-void AppendInBulk(double number, std::string* text) {
-  if (!std::isfinite(number)) return AppendNumber(number, text);
-  text->append(std::signbit(number) ? "-0x" : "0x");
-  char digits[32];
-  text->append(digits, std::to_chars(digits, std::end(digits), std::abs(number),
-                                     std::chars_format::hex)
-                           .ptr);
+// A list as array_recv reads it. `type` is the OID of its elements' type.
+template <typename Number, typename BitsOf>
+std::string BinaryArray(const std::vector<std::optional<Number>>& numbers,
+                        uint32_t type, BitsOf bits_of) {
+  constexpr uint32_t kSize = sizeof bits_of(Number{});
+  constexpr uint32_t kNullSize = -1;
+  // One dimension, flags, the type, the length, and the lowest subscript.
+  const uint32_t header[] = {1, 0, type, static_cast<uint32_t>(numbers.size()),
+                             1};
+  std::string bytes(sizeof header + numbers.size() * (sizeof kSize + kSize),
+                    '\0');
+  char* end = bytes.data();
+  for (const uint32_t word : header) end = PutBigEndian(word, end);
+  for (const std::optional<Number>& number : numbers) {
+    end = PutBigEndian(number ? kSize : kNullSize, end);
+    if (number) end = PutBigEndian(bits_of(*number), end);
+  }
+  bytes.resize(end - bytes.data());
+  return bytes;
 }
-
-void AppendInBulk(int number, std::string* text) { AppendNumber(number, text); }
 
 }  // namespace
 
@@ -69,7 +75,12 @@ std::string BytesOf(const google::protobuf::MessageLite& message) {
   return bytes;
 }
 
-Value::Value(double number) { AppendNumber(number, &text_.emplace()); }
+// The shortest text that reads back as the same number. libpqxx 6.4 takes nine
+// times as long.
+Value::Value(double number) {
+  char digits[32];
+  text_.emplace(digits, std::to_chars(digits, std::end(digits), number).ptr);
+}
 
 Value::Value(absl::Time time)
     : text_(absl::FormatTime("%E4Y-%m-%d %H:%M:%E6S+00", time,
@@ -98,16 +109,19 @@ Value Value::Binary(std::string bytes) {
   return value;
 }
 
-template <typename Number>
-Value Value::Numbers(const std::vector<std::optional<Number>>& numbers) {
-  const auto append = [](std::string* text, std::optional<Number> number) {
-    if (number) return AppendInBulk(*number, text);
-    text->append("NULL");
-  };
-  return absl::StrCat("{", absl::StrJoin(numbers, ",", append), "}");
+Value Value::Reals(const std::vector<std::optional<double>>& numbers) {
+  constexpr uint32_t kDoublePrecision = 701;
+  return Binary(BinaryArray(numbers, kDoublePrecision, [](double number) {
+    return std::bit_cast<uint64_t>(number);
+  }));
 }
-template Value Value::Numbers(const std::vector<std::optional<int>>&);
-template Value Value::Numbers(const std::vector<std::optional<double>>&);
+
+Value Value::SmallInts(const std::vector<std::optional<int>>& numbers) {
+  constexpr uint32_t kSmallInt = 21;
+  return Binary(BinaryArray(numbers, kSmallInt, [](int number) {
+    return static_cast<uint16_t>(number);
+  }));
+}
 
 int64_t Field::Integer() const { return ParseNumber<int64_t>(View()); }
 

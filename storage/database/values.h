@@ -48,9 +48,9 @@ class Value {
   static Value Bytes(absl::string_view bytes);
   // The same, sent as it is. It cannot be part of an array or of a COPY.
   static Value Binary(std::string bytes);
-  // An array of int or double.
-  template <typename Number>
-  static Value Numbers(const std::vector<std::optional<Number>>& numbers);
+  // A double precision[] and a smallint[], which are binary too.
+  static Value Reals(const std::vector<std::optional<double>>& numbers);
+  static Value SmallInts(const std::vector<std::optional<int>>& numbers);
 
   const std::optional<std::string>& text() const { return text_; }
   bool is_binary() const { return is_binary_; }

@@ -22,7 +22,7 @@ absl::Status ConvertRuns(Transaction& transaction, int64_t project_id,
                                      {project_id, first, last}));
   std::map<int64_t, std::vector<int64_t>> series_of_runs;
   absl::Status parsed;
-  RETURN_IF_ERROR(CopyBlocks(transaction, project_id, [&](BlockSink sink) {
+  RETURN_IF_ERROR(InsertBlocks(transaction, project_id, [&](BlockSink sink) {
     BlockWriter writer;
     v1::Measurement measurement;
     std::pair<int64_t, int64_t> open;

@@ -1,8 +1,11 @@
 #include "storage/runs/block_rows.h"
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <tuple>
+#include <utility>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
@@ -10,14 +13,52 @@
 namespace benchwatch::storage {
 namespace {
 
-// An array whose subscripts are the slots.
-template <typename Number>
-Value BySlot(const Block& block,
-             const std::vector<std::optional<Number>>& numbers) {
-  return absl::StrCat("[", block.first_slot, ":",
-                      block.first_slot + numbers.size() - 1,
-                      "]=", *Value::Numbers(numbers).text());
-}
+// Rows on their way into `measurements`. COPY would take their numbers and
+// bytes as text, which PostgreSQL is slow to read. So each column goes as one
+// binary parameter, and the statement cuts it into rows.
+class NewBlockRows {
+ public:
+  void Add(int64_t run_id, int64_t number, const Block& block) {
+    rows_.Add({run_id, number, block.first_slot, values_.size() + 1,
+               values_.size() + block.values.size(), bytes_.size() + 1,
+               block.flags.size(), block.trials.size(), block.details.size()});
+    values_.insert(values_.end(), block.values.begin(), block.values.end());
+    statuses_.insert(statuses_.end(), block.statuses.begin(),
+                     block.statuses.end());
+    absl::StrAppend(&bytes_, block.flags, block.trials, block.details);
+  }
+
+  // In an array with NULLs, PostgreSQL finds each slice from the start.
+  bool full() const {
+    return values_.size() >= 4096 || bytes_.size() >= 1 << 20;
+  }
+
+  absl::Status Insert(Transaction& transaction, int64_t project_id) && {
+    if (rows_.empty()) return absl::OkStatus();
+    // array_fill gives each array its lowest subscript, the first slot.
+    return transaction.Execute(
+        R"(
+        INSERT INTO measurements (
+          project_id, run_id, block, point_values, statuses, flags, trials, details)
+        SELECT $1, run_id, block,
+          array_fill(($2::float8[])[low], '{1}', ARRAY[slot]) || ($2::float8[])[low + 1:high],
+          array_fill(($3::int2[])[low], '{1}', ARRAY[slot]) || ($3::int2[])[low + 1:high],
+          substr($4::bytea, start, flags), substr($4::bytea, start + flags, trials),
+          substr($4::bytea, start + flags + trials, details)
+        FROM unnest($5::bigint[], $6::bigint[], $7::int[], $8::int[], $9::int[], $10::int[],
+            $11::int[], $12::int[], $13::int[])
+          AS new (run_id, block, slot, low, high, start, flags, trials, details))",
+        rows_.After({project_id, Value::Reals(values_),
+                     Value::SmallInts(statuses_),
+                     Value::Binary(std::move(bytes_))}));
+  }
+
+ private:
+  Batch rows_;
+  std::vector<std::optional<double>> values_;
+  std::vector<std::optional<int>> statuses_;
+  std::string bytes_;
+};
 
 void ReadBlockRow(const Rows& rows, int row, Block& block) {
   block.first_slot = static_cast<int>(rows.at(row, 2).Integer());
@@ -32,18 +73,18 @@ void ReadBlockRow(const Rows& rows, int row, Block& block) {
 
 }  // namespace
 
-absl::Status CopyBlocks(Transaction& transaction, int64_t project_id,
-                        absl::FunctionRef<void(BlockSink)> produce) {
-  return transaction.Copy(
-      "measurements (project_id, run_id, block, point_values, statuses, flags,"
-      " trials, details)",
-      [&](Transaction::RowSink write) {
-        produce([&](int64_t run_id, int64_t number, const Block& block) {
-          write({project_id, run_id, number, BySlot(block, block.values),
-                 BySlot(block, block.statuses), Value::Bytes(block.flags),
-                 Value::Bytes(block.trials), Value::Bytes(block.details)});
-        });
-      });
+absl::Status InsertBlocks(Transaction& transaction, int64_t project_id,
+                          absl::FunctionRef<void(BlockSink)> produce) {
+  absl::Status status;
+  NewBlockRows rows;
+  produce([&](int64_t run_id, int64_t number, const Block& block) {
+    if (!status.ok()) return;
+    rows.Add(run_id, number, block);
+    if (rows.full()) {
+      status = std::exchange(rows, {}).Insert(transaction, project_id);
+    }
+  });
+  return status.ok() ? std::move(rows).Insert(transaction, project_id) : status;
 }
 
 absl::StatusOr<Rows> SelectBlocks(Transaction& transaction, int64_t project_id,

@@ -20,8 +20,8 @@ using BlockSink =
     absl::FunctionRef<void(int64_t run_id, int64_t number, const Block&)>;
 
 // Stores the blocks that `produce` gives to its sink.
-absl::Status CopyBlocks(Transaction& transaction, int64_t project_id,
-                        absl::FunctionRef<void(BlockSink)> produce);
+absl::Status InsertBlocks(Transaction& transaction, int64_t project_id,
+                          absl::FunctionRef<void(BlockSink)> produce);
 
 struct BlockFilter {
   absl::Span<const int64_t> run_ids;

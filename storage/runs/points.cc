@@ -80,7 +80,7 @@ absl::StatusOr<std::vector<query::IdSet>> InsertPoints(
     AddNewBlocks(*runs[i], series_ids[i], blocks);
     sets.push_back(query::IdSet::Of(series_ids[i]));
   }
-  RETURN_IF_ERROR(CopyBlocks(transaction, project_id, [&](BlockSink sink) {
+  RETURN_IF_ERROR(InsertBlocks(transaction, project_id, [&](BlockSink sink) {
     BlockWriter writer;
     for (const NewBlock& block : blocks) {
       writer.Clear();

@@ -49,7 +49,7 @@ TEST_F(DatabaseTest, NumbersAndBytesComeBackExactly) {
                            return transaction.Query(
                                "SELECT $1::float8, array_send($2::float8[]), "
                                "$3::bigint, true, $4::bytea, $5::bytea",
-                               {number, Value::Numbers(array), INT64_MIN,
+                               {number, Value::Reals(array), INT64_MIN,
                                 Value::Bytes(bytes), Value::Binary(bytes)});
                          }));
     EXPECT_EQ(rows.at(0, 0).Real(), number);
