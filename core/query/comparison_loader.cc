@@ -112,11 +112,6 @@ absl::StatusOr<analysis::ComparisonInput> ComparisonLoader::Load(
     policy::ApplyPolicy(index.policy(),
                         FirstParentsThroughHead(index.policy(), *base, newest),
                         &input.baseline);
-    // Only the policy reads these copies of the timeline's environment. They
-    // would be 12 MB of the largest comparison.
-    for (model::SeriesHistory& one : input.baseline.series) {
-      delete one.series.release_environment();
-    }
   } else if (newest.has_pull_request()) {
     input.base_branch =
         index.BranchOrDefault(newest.pull_request().target_branch());
@@ -127,6 +122,13 @@ absl::StatusOr<analysis::ComparisonInput> ComparisonLoader::Load(
     policy::ApplyPolicy(index.policy(), {}, history);
   }
   input.ignored_count = static_cast<int>(reported - input.head.series.size());
+  // Only the policy reads these copies of the timeline's environment. They
+  // would be 24 MB of the largest comparison.
+  for (model::History* history : {&input.baseline, &input.head}) {
+    for (model::SeriesHistory& one : history->series) {
+      delete one.series.release_environment();
+    }
+  }
   return input;
 }
 
