@@ -32,6 +32,16 @@
 namespace benchwatch::query {
 namespace {
 
+// Once the policy is applied, a comparison needs only the timelines' copy of
+// the environment. The series' copies would be 24 MB of the largest one.
+void DropEnvironments(analysis::ComparisonInput& input) {
+  for (model::History* history : {&input.baseline, &input.head}) {
+    for (model::SeriesHistory& one : history->series) {
+      delete one.series.release_environment();
+    }
+  }
+}
+
 // Names each commit that stands in for a base without results.
 void NameStandIns(const analysis::ComparisonInput& input, const Base& base,
                   v1::Comparison& report) {
@@ -94,6 +104,7 @@ class HeadComparison {
       ASSIGN_OR_RETURN(
           inputs.emplace_back(),
           loader.Load(std::move(repeats), head_.other_shards, base));
+      DropEnvironments(inputs.back());
     }
     v1::Comparison report = analysis::Compare(inputs, options_);
     report.set_pull_request(head_.pull_request);

@@ -122,13 +122,6 @@ absl::StatusOr<analysis::ComparisonInput> ComparisonLoader::Load(
     policy::ApplyPolicy(index.policy(), {}, history);
   }
   input.ignored_count = static_cast<int>(reported - input.head.series.size());
-  // Only the policy reads these copies of the timeline's environment. They
-  // would be 24 MB of the largest comparison.
-  for (model::History* history : {&input.baseline, &input.head}) {
-    for (model::SeriesHistory& one : history->series) {
-      delete one.series.release_environment();
-    }
-  }
   return input;
 }
 

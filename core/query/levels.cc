@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/inlined_vector.h"
 #include "absl/strings/str_cat.h"
 #include "core/analysis/compare/row.h"
 #include "core/analysis/compare/values.h"
@@ -96,30 +97,39 @@ std::optional<Level> FindLevel(const model::SeriesHistory& series,
   const auto commit_of = [&](const model::Observation& seen) {
     return around.history.timeline.runs[seen.run].commit;
   };
-  std::map<int, std::vector<double>> logarithms;
+  const auto counts = [](const model::Observation& seen) {
+    return seen.status == v1::STATUS_OK && seen.value;
+  };
+  // The median logarithm of each commit's runs, which are adjacent.
+  absl::InlinedVector<int, 32> commits;
+  absl::InlinedVector<double, 32> values;
+  absl::InlinedVector<double, 8> runs;
+  int own_runs = 0;
   for (const model::Observation& seen : series.observations) {
-    if (seen.status != v1::STATUS_OK || !seen.value) continue;
+    if (!counts(seen)) continue;
     if (*seen.value <= 0) return std::nullopt;
-    logarithms[commit_of(seen)].push_back(std::log(*seen.value));
+    if (commits.empty() || commits.back() != commit_of(seen)) {
+      if (!runs.empty()) values.push_back(stats::Median(runs));
+      commits.push_back(commit_of(seen));
+      runs.clear();
+    }
+    runs.push_back(std::log(*seen.value));
+    own_runs += commits.back() == around.centre;
   }
-  const auto own = logarithms.find(around.centre);
-  if (own == logarithms.end()) return std::nullopt;
-  std::vector<int> commits;
-  std::vector<double> values;
-  for (const auto& [commit, runs] : logarithms) {
-    commits.push_back(commit);
-    values.push_back(stats::Median(runs));
-  }
+  if (own_runs == 0) return std::nullopt;
+  values.push_back(stats::Median(runs));
   const auto found = stats::FindLevelAt(
-      values, static_cast<int>(std::distance(logarithms.begin(), own)),
+      values,
+      static_cast<int>(std::ranges::find(commits, around.centre) -
+                       commits.begin()),
       std::log1p(std::max(min_change, analysis::comparison::kLeastChange)));
   // A spike that a rerun confirmed is the release's own.
-  if (!found || (found->is_spike && own->second.size() > 1))
-    return std::nullopt;
+  if (!found || (found->is_spike && own_runs > 1)) return std::nullopt;
   Level level = {{series.series}, !found->is_spike};
+  level.runs.observations.reserve(series.observations.size());
   for (const model::Observation& seen : series.observations) {
     const int commit = commit_of(seen);
-    if (seen.status == v1::STATUS_OK && seen.value && around.usable[commit] &&
+    if (counts(seen) && around.usable[commit] &&
         commit >= commits[found->segment.begin] &&
         commit <= commits[found->segment.end - 1] &&
         (level.has_own || commit != around.centre)) {
