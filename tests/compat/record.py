@@ -12,15 +12,24 @@ import tempfile
 from pathlib import Path
 
 from harness import ROOT
-from servers import Postgres, Server, postgres_program
+from posting import post
+from profiles import profiled
+from servers import Postgres, Server, drain, postgres_program
 from stand_ins import Webhook
-from whole_project import fill
+from whole_project import fill, pull_request_run
 
 HERE = Path(__file__).resolve().parent
 VIEW_COLUMNS = """
     SELECT table_schema || '.' || table_name || ' ' || column_name || ' ' || data_type
     FROM information_schema.columns JOIN information_schema.views USING (table_schema, table_name)
     WHERE table_schema NOT IN ('pg_catalog', 'information_schema') ORDER BY 1"""
+
+
+def add_newer_kinds(client):
+    """What the first release could not store. The tests compare it record by record."""
+    post(client, [profiled(pull_request_run(8, 200, "c29"), 200)])
+    client.run("triage", "assign", "--pr", 8, "--assignee", "parser-team", "--author", "ci-team")
+    drain(client)
 
 
 def record(out, scratch, postgres):
@@ -30,6 +39,7 @@ def record(out, scratch, postgres):
         with Server(scratch, "--database", url, "--config", scratch / "alerts.toml") as server:
             client = server.client(scratch)
             fill(client)
+            add_newer_kinds(client)
             client.run("export", out / "project.jsonl")
             secret = client.run("token", "create", "admin", "--rights", "admin").stdout
     # It opens nothing but this dump.
