@@ -212,7 +212,7 @@ def test_an_interrupted_migration_goes_on_and_keeps_every_value(tmp_path):
         database = postgres.sql(url, "SELECT current_database()")
         cutter = stack.enter_context(Cutter(f"{home}/.s.PGSQL.5432"))
         for index, fault in enumerate(MIGRATION_FAULTS):
-            statement = b"RENAME TO unconverted_points" if index < 2 else b"COPY measurements"
+            statement = b"RENAME TO unconverted_points" if index < 2 else b"INTO measurements"
             interrupt_migration(postgres, cutter, database, statement, *fault)
         assert 0 < int(postgres.sql(url, "SELECT count(*) FROM unconverted_runs")) < len(runs)
 
