@@ -149,7 +149,7 @@ def train(examples: Examples, settings: Settings) -> Network:
     for _ in range(settings.steps):
         batch = torch.randint(len(rows), [settings.batch])
         optimiser.zero_grad()
-        loss_of(network, rows[batch], exists[batch], runs[batch], settings).backward()  # type: ignore[no-untyped-call]
+        loss_of(network, rows[batch], exists[batch], runs[batch], settings).backward()
         optimiser.step()
         schedule.step()
     return network
