@@ -155,12 +155,12 @@ class Bench:
     def cost(self, action):
         """The median of three calls after a first, or of fewer if they are slow."""
         costs = []
-        while len(costs) < 4 and sum(costs) < 3:
+        while len(costs) < (4 if sum(costs) < 3 else 2):
             before = self.cpu()
             action()
             costs.append(sum(max(0, now - before.get(who, 0)) for who, now in self.cpu().items()))
             self.await_analysis()
-        return statistics.median(costs[1:] or costs)
+        return statistics.median(costs[1:])
 
     def submit(self, *flags):
         number = next(self.serial)
