@@ -41,6 +41,16 @@ absl::StatusOr<int64_t> QueryNumber(const runtime::HttpRequest& request,
                    ". Give a whole number from 1 to ", most, "."));
 }
 
+absl::StatusOr<int64_t> QueryId(const runtime::HttpRequest& request,
+                                absl::string_view what) {
+  ASSIGN_OR_RETURN(
+      const int64_t id,
+      QueryNumber(request, "id", std::numeric_limits<int64_t>::max()));
+  if (id != 0) return id;
+  return absl::InvalidArgumentError(
+      absl::StrCat("Choose ", what, ": add id=NUMBER to the address."));
+}
+
 absl::StatusOr<ProjectQuery> ReadProjectQuery(
     const runtime::HttpRequest& request) {
   ProjectQuery query{.find = QueryText(request, "find"),

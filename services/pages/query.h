@@ -24,6 +24,10 @@ std::string QueryText(const runtime::HttpRequest& request,
 absl::StatusOr<int64_t> QueryNumber(const runtime::HttpRequest& request,
                                     const std::string& name, int64_t most);
 
+// The parameter `id`, which must be there. `what` is like "a run".
+absl::StatusOr<int64_t> QueryId(const runtime::HttpRequest& request,
+                                absl::string_view what);
+
 absl::StatusOr<ProjectQuery> ReadProjectQuery(
     const runtime::HttpRequest& request);
 absl::StatusOr<v1::Series> ReadSeriesQuery(const runtime::HttpRequest& request);

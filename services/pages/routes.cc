@@ -3,7 +3,6 @@
 #include <openssl/sha.h>
 
 #include <algorithm>
-#include <limits>
 #include <string>
 #include <utility>
 
@@ -128,13 +127,7 @@ Answer AnswerProject(const HttpRequest& request, const html::Site& site,
 
 Answer AnswerIncident(const HttpRequest& request, const html::Site& site,
                       ApiSource& source) {
-  ASSIGN_OR_RETURN(
-      const int64_t id,
-      QueryNumber(request, "id", std::numeric_limits<int64_t>::max()));
-  if (id == 0) {
-    return absl::InvalidArgumentError(
-        "Choose an incident: add id=NUMBER to the address.");
-  }
+  ASSIGN_OR_RETURN(const int64_t id, QueryId(request, "an incident"));
   ASSIGN_OR_RETURN(v1::Incident incident, source.GetIncident(id));
   ASSIGN_OR_RETURN(html::IncidentDetails details,
                    LoadIncident(source, std::move(incident)));

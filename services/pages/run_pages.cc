@@ -1,7 +1,6 @@
 #include "services/pages/run_pages.h"
 
 #include <cstdint>
-#include <limits>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -28,13 +27,7 @@ absl::StatusOr<std::string> WholeRevision(const html::Site& site,
 absl::StatusOr<std::string> AnswerRun(const runtime::HttpRequest& request,
                                       const html::Site& site,
                                       ApiSource& source) {
-  ASSIGN_OR_RETURN(
-      const int64_t id,
-      QueryNumber(request, "id", std::numeric_limits<int64_t>::max()));
-  if (id == 0) {
-    return absl::InvalidArgumentError(
-        "Choose a run: add id=NUMBER to the address.");
-  }
+  ASSIGN_OR_RETURN(const int64_t id, QueryId(request, "a run"));
   v1::GetRunRequest wanted;
   wanted.set_run_id(id);
   ASSIGN_OR_RETURN(auto found, source.Call<v1::GetRunResponse>(wanted));

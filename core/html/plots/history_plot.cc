@@ -113,17 +113,21 @@ class HistoryPlot {
            std::abs(scale_.PositionOf(point.value()) - 0.5) > 0.5;
   }
 
+  // A commit stands where a date would only repeat the one before it.
   std::vector<Tick> Dates() const {
     constexpr int kLongestLabel = 12;
     const int gaps = count_ >= 5 ? 4 : std::min(count_ - 1, 1);
     const bool dated = report::FormatDate(series_.points(0).time()) !=
                        report::FormatDate(series_.points(count_ - 1).time());
     std::vector<Tick> ticks;
+    std::string last_date;
     for (int i = 0; i <= gaps; ++i) {
       const int at = i * (count_ - 1) / std::max(gaps, 1);
       const v1::Point& point = series_.points(at);
-      const report::Text label = dated ? report::FormatDate(point.time())
-                                       : report::ShortRevision(point.commit());
+      const std::string date = report::FormatDate(point.time());
+      const bool is_new_day = std::exchange(last_date, date) != date;
+      const report::Text label =
+          dated && is_new_day ? date : report::ShortRevision(point.commit());
       ticks.push_back({ToX(at + 0.5),
                        label.Shortened(kLongestLabel).Render(/*color=*/false)});
     }

@@ -65,6 +65,18 @@ TEST(HistoryPlotTest, TheAxisReachesTheBudget) {
               HasSubstr(R"(class="guide caution" x1="0%" y1="5.36%")"));
 }
 
+TEST(HistoryPlotTest, TheAxisNamesEachDayOnce) {
+  v1::Series series = SeriesWith({1, 1, 1, 1, 1});
+  for (int hour = 21; v1::Point & point : *series.mutable_points()) {
+    point.mutable_time()->set_seconds(int64_t{3600} * hour++);
+  }
+  const std::string plot = PlotHistory({}, series, {}, 100).markup();
+  for (const char* label : {"1970-01-01", "c1", "c2", "1970-01-02", "c4"}) {
+    EXPECT_EQ(Occurrences(plot, absl::StrCat(">", label, "</text>")), 1)
+        << label;
+  }
+}
+
 TEST(TrendTest, ShowsTheNewestSixtyCommitsAndNeedsTwo) {
   std::vector<double> values(100);
   std::iota(values.begin(), values.end(), 1);
