@@ -14,7 +14,7 @@ bool StoredRows::RemoveAndCompare(int64_t id, int position,
                                   const google::protobuf::MessageLite& body) {
   const auto row = row_of_id_.extract(id);
   return row && rows_.at(row.mapped(), 1).Integer() == position &&
-         rows_.at(row.mapped(), 2).View() == BytesOf(body);
+         rows_.at(row.mapped(), 2).Bytes() == BytesOf(body);
 }
 
 std::vector<int64_t> StoredRows::RemainingIds() const {

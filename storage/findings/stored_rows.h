@@ -13,7 +13,7 @@ namespace benchwatch::storage {
 
 class StoredRows {
  public:
-  // Rows of (id, position, body) in binary form.
+  // Rows of (id, position, body).
   explicit StoredRows(Rows rows);
 
   // Takes the row with that id out, if there is one. True if it says the same.
