@@ -18,6 +18,12 @@ size_t MemoryOf(const RunBlocks& blocks) {
 
 }  // namespace
 
+bool BlockCache::HasRoomFor(int64_t points) const {
+  // A value, its flags, and its share of a block.
+  constexpr size_t kBytesAPoint = 20;
+  return points * kBytesAPoint <= most_bytes_;
+}
+
 std::shared_ptr<const RunBlocks> BlockCache::Find(const Key& key) {
   const absl::MutexLock lock(&mutex_);
   const auto found = by_key_.find(key);

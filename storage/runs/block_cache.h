@@ -27,6 +27,8 @@ class BlockCache {
 
   explicit BlockCache(size_t most_bytes = 32 << 20) : most_bytes_(most_bytes) {}
 
+  // Whether runs of that many points would fit together.
+  bool HasRoomFor(int64_t points) const;
   // Null if they are not there.
   std::shared_ptr<const RunBlocks> Find(const Key& key);
   // Drops those that were used longest ago, to make room.

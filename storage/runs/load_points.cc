@@ -83,6 +83,12 @@ class RunsToRead {
     return visited.valid() ? visited.get() : absl::OkStatus();
   }
 
+  // Whether the cache has room for the runs before `end`.
+  bool FitCache(int end) const {
+    return transaction_.indexes().blocks().HasRoomFor(
+        std::reduce(sizes_.begin(), sizes_.begin() + end));
+  }
+
   // The blocks of the runs before `end`.
   absl::StatusOr<std::vector<std::shared_ptr<const RunBlocks>>>
   ReadThroughCache(int end, int64_t version) const {
@@ -133,7 +139,7 @@ class HistoryCollector {
 
   void Add(const StoredPoint& point) {
     Slot& slot = SlotFor(point.series_id);
-    if (!wants_all_ && !slot.wanted) return;
+    if (!Wants(slot)) return;
     if (point.measurement == nullptr) {
       Append(point.observation, point.run, slot);
     } else {
@@ -141,7 +147,7 @@ class HistoryCollector {
     }
   }
 
-  // Adds all series of the timeline's first runs. Returns the place of a run
+  // Adds the timeline's first runs. Returns the place of a run
   // that is damaged, if there is one.
   std::optional<int> AddAll(
       absl::Span<const std::shared_ptr<const RunBlocks>> runs) {
@@ -150,7 +156,8 @@ class HistoryCollector {
     absl::flat_hash_map<Slots*, Column> by_slots;
     for (int run = 0; run < std::ssize(runs); ++run) {
       for (const auto& [number, block] : *runs[run]) {
-        by_slots[&blocks_[number]].emplace_back(run, &block);
+        if (wants_all_ || blocks_.contains(number))
+          by_slots[&blocks_[number]].emplace_back(run, &block);
       }
     }
     const std::vector<std::pair<Slots*, Column>> columns(by_slots.begin(),
@@ -162,8 +169,8 @@ class HistoryCollector {
           for (const auto& [run, block] : columns[i].second) {
             BlockReader reader(*block);
             while (reader.Next()) {
-              Append(reader.observation(), run,
-                     (*columns[i].first)[reader.slot()]);
+              Slot& slot = (*columns[i].first)[reader.slot()];
+              if (Wants(slot)) Append(reader.observation(), run, slot);
             }
             if (reader.damaged()) return {run};
           }
@@ -191,14 +198,20 @@ class HistoryCollector {
   };
   using Slots = std::array<Slot, kBlockSeries>;
 
-  void Append(model::Observation seen, int run, Slot& slot) const {
+  bool Wants(const Slot& slot) const { return wants_all_ || slot.wanted; }
+
+  void Append(const model::Observation& seen, int run, Slot& slot) const {
     // A series that ran twice will most likely run once at each commit.
     if (slot.observations.size() == 1) {
       slot.observations.reserve(1 + timeline_.commits.size() -
                                 timeline_.runs[run].commit);
     }
-    seen.run = run;
-    slot.observations.push_back(std::move(seen));
+    model::Observation& added = slot.observations.emplace_back(seen);
+    added.run = run;
+    // A block's series fill their lists in turn, which are more places than the
+    // processor fetches ahead by itself.
+    if (slot.observations.size() + 2 < slot.observations.capacity())
+      __builtin_prefetch(&added + 2, 1);
   }
 
   Slot& SlotFor(int64_t id) {
@@ -263,7 +276,11 @@ absl::StatusOr<std::vector<query::SeriesObservations>> LoadObservations(
   }
   HistoryCollector collector(timeline, ids);
   const auto add = [&](const StoredPoint& point) { collector.Add(point); };
-  if (ids.empty()) {
+  // An analysis asks for a window's series part by part. One series' history is
+  // quicker to read by itself.
+  constexpr int kMostParts = 16;
+  if (ids.empty() || (wanted.size() * kMostParts >= reported.size() &&
+                      runs.FitCache(unsampled))) {
     ASSIGN_OR_RETURN(const auto blocks,
                      runs.ReadThroughCache(unsampled, DataVersion(project)));
     if (const std::optional<int> damaged = collector.AddAll(blocks)) {
