@@ -33,6 +33,7 @@ if(BENCHWATCH_SERVER)
   benchwatch_dependency(pq libpqxx libpq)
   benchwatch_dependency(prometheus prometheus-cpp-core)
   benchwatch_dependency(ssl openssl)
+  benchwatch_dependency(tcmalloc libtcmalloc_minimal)
   find_library(GRPC_REFLECTION grpc++_reflection REQUIRED)
 endif()
 

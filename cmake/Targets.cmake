@@ -38,7 +38,9 @@ endmacro()
 
 function(_benchwatch_configure target)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_compile_options(${target} PRIVATE ${BENCHWATCH_WARNINGS})
+  target_compile_options(${target} PRIVATE ${BENCHWATCH_WARNINGS}
+    # At -O2, GCC vectorises only loops whose length it knows.
+    $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=cheap>)
   target_link_libraries(${target} PUBLIC ${ARGN})
   benchwatch_use_precompiled(${target})
   set_property(GLOBAL APPEND PROPERTY BENCHWATCH_TARGETS ${target})

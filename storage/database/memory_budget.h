@@ -11,13 +11,12 @@ namespace benchwatch::storage {
 // A pool of bytes. All shares but one fit into it together.
 class MemoryBudget : public FairPool {
  public:
-  // The first one also tunes the allocator, so make it before threads start.
-  explicit MemoryBudget(int64_t bytes);
+  explicit MemoryBudget(int64_t bytes)
+      : FairPool(
+            {.capacity = bytes,
+             .busy_message = "other large calls take up the server's memory",
+             .allows_oversize = true}) {}
 };
-
-// Gives the system back what earlier work has freed. The allocator would keep
-// it for the threads that freed it, and other threads' work would come on top.
-void ReturnFreedMemory();
 
 }  // namespace benchwatch::storage
 

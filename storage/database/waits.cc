@@ -54,9 +54,6 @@ absl::Status Waits::Repeat(Database& database,
 }
 
 absl::Status Transaction::ExpectMemory(int64_t bytes) {
-  // For less, getting the memory back from the system would slow the call.
-  constexpr int64_t kVeryLargeBytes = 256 << 20;
-  if (bytes > kVeryLargeBytes) ReturnFreedMemory();
   bytes = std::max(bytes, waits_.memory_.size());
   if (!waits_.can_repeat_) return waits_.memory_.Resize(bytes);
   absl::Status status = waits_.memory_.TryResize(bytes);
