@@ -18,13 +18,37 @@ namespace {
 
 constexpr int kNoNode = -1;
 
+// How far a claim about a commit's real parents is trusted. What git says comes
+// with a time, and a bare `--parent` does not.
+int TrustIn(const v1::Commit& claim, bool restricted) {
+  return (restricted ? 0 : 2) + (claim.has_time() ? 1 : 0);
+}
+
 }  // namespace
 
 FirstParentHistory::FirstParentHistory(std::vector<v1::Commit> commits,
                                        bool approximate)
-    : commits_(std::move(commits)), approximate_(approximate) {
+    : approximate_(approximate) {
+  auto own =
+      std::make_shared<const std::vector<v1::Commit>>(std::move(commits));
+  commits_.reserve(own->size());
+  for (const v1::Commit& commit : *own) commits_.push_back(&commit);
+  owner_ = std::move(own);
+  IndexRevisions();
+}
+
+FirstParentHistory::FirstParentHistory(Pointers commits,
+                                       std::shared_ptr<const void> owner,
+                                       bool approximate)
+    : commits_(std::move(commits)),
+      owner_(std::move(owner)),
+      approximate_(approximate) {
+  IndexRevisions();
+}
+
+void FirstParentHistory::IndexRevisions() {
   const auto revision_at = [this](int at) -> absl::string_view {
-    return commits_[at].revision();
+    return commits_[at]->revision();
   };
   positions_.Reserve(commits_.size());
   for (int at = 0; at < std::ssize(commits_); ++at)
@@ -33,7 +57,7 @@ FirstParentHistory::FirstParentHistory(std::vector<v1::Commit> commits,
 
 std::optional<int> FirstParentHistory::Find(absl::string_view revision) const {
   return positions_.Find(revision, [this](int at) -> absl::string_view {
-    return commits_[at].revision();
+    return commits_[at]->revision();
   });
 }
 
@@ -43,13 +67,13 @@ bool EntersHistory(const v1::Run& run) {
 
 std::optional<int> CommitGraph::FindNode(absl::string_view revision) const {
   return by_revision_.Find(revision, [this](int node) -> absl::string_view {
-    return nodes_[node].commit.revision();
+    return nodes_[node].commit->revision();
   });
 }
 
 const v1::Commit* CommitGraph::Find(absl::string_view revision) const {
   const std::optional<int> node = FindNode(revision);
-  return node ? &nodes_[*node].commit : nullptr;
+  return node ? nodes_[*node].commit : nullptr;
 }
 
 absl::Time CommitGraph::SortTime(absl::string_view revision) const {
@@ -57,22 +81,48 @@ absl::Time CommitGraph::SortTime(absl::string_view revision) const {
   return node ? nodes_[*node].sort_time : absl::InfinitePast();
 }
 
-int CommitGraph::Intern(absl::string_view revision) {
+void CommitGraph::Reserve(size_t commits) {
+  nodes_.reserve(commits + 1);
+  by_revision_.Reserve(commits);
+}
+
+// The node of `revision`. The caller must give a new one its commit.
+int CommitGraph::Place(absl::string_view revision) {
   const int next = static_cast<int>(nodes_.size());
-  const int node = by_revision_.Insert(revision, next,
-                                       [this](int known) -> absl::string_view {
-                                         return nodes_[known].commit.revision();
-                                       });
-  if (node == next) {
-    nodes_.emplace_back().commit.set_revision(revision.data(), revision.size());
+  const int node = by_revision_.Insert(
+      revision, next, [this](int known) -> absl::string_view {
+        return nodes_[known].commit->revision();
+      });
+  if (node == next) nodes_.emplace_back();
+  return node;
+}
+
+// Commits mostly come in order, so trying the node `likely` saves a look-up.
+int CommitGraph::Intern(absl::string_view revision, int likely) {
+  if (likely >= 0 && likely < std::ssize(nodes_) &&
+      nodes_[likely].commit->revision() == revision)
+    return likely;
+  const int node = Place(revision);
+  if (nodes_[node].commit == nullptr) {
+    Edit(node).set_revision(revision.data(), revision.size());
   }
   return node;
 }
 
+v1::Commit& CommitGraph::Edit(int node) {
+  Node& edited = nodes_[node];
+  if (edited.own == nullptr) {
+    edited.own = &own_commits_->emplace_back();
+    if (edited.commit != nullptr) *edited.own = *edited.commit;
+    edited.commit = edited.own;
+  }
+  return *edited.own;
+}
+
 void CommitGraph::LinkParents(int node) {
   nodes_[node].parents.clear();
-  for (const std::string& name : nodes_[node].commit.parents()) {
-    const int parent = Intern(name);
+  for (const std::string& name : nodes_[node].commit->parents()) {
+    const int parent = Intern(name, node - 1);
     nodes_[node].parents.push_back(parent);
   }
 }
@@ -85,11 +135,10 @@ void CommitGraph::AddCommit(const v1::Commit& claim, bool restricted) {
   const int index = Intern(claim.revision());
   Node& node = nodes_[index];
   if (HasRealParents(claim)) {
-    // What git says comes with a time, and a bare `--parent` does not.
-    const int trust = (restricted ? 0 : 2) + (claim.has_time() ? 1 : 0);
-    const auto& known = node.commit.parents();
+    const int trust = TrustIn(claim, restricted);
+    const auto& known = node.commit->parents();
     if (parent_conflicts_.contains(claim.revision()) ||
-        (HasRealParents(node.commit) &&
+        (HasRealParents(*node.commit) &&
          !std::ranges::equal(known, claim.parents()))) {
       std::vector<ParentClaim>& candidates =
           parent_conflicts_[claim.revision()];
@@ -101,11 +150,25 @@ void CommitGraph::AddCommit(const v1::Commit& claim, bool restricted) {
     }
     node.trust = std::max(node.trust, trust);
   }
-  if (MergeCommit(claim, &node.commit)) LinkParents(index);
+  if (MergeCommit(claim, &Edit(index))) LinkParents(index);
+}
+
+void CommitGraph::BorrowCommit(const v1::Commit* claim, bool restricted) {
+  // Merging would put these in order.
+  if (claim->tags_size() > 1 ||
+      (claim->parents_inferred() && claim->parents_size() != 1))
+    return AddCommit(*claim, restricted);
+  const int index = Place(claim->revision());
+  Node& node = nodes_[index];
+  if (node.commit != nullptr) return AddCommit(*claim, restricted);
+  node.commit = claim;
+  if (HasRealParents(*claim)) node.trust = TrustIn(*claim, restricted);
+  LinkParents(index);
 }
 
 void CommitGraph::AddRun(const v1::Run& run, absl::string_view revision) {
-  const int node = Intern(revision);
+  const int node =
+      Intern(revision, measured_.empty() ? kNoNode : measured_.back().node + 1);
   measured_.push_back({&run, node});
   // When a history was imported says nothing about its order.
   if (run.has_start_time() && !run.imported()) {
@@ -127,12 +190,13 @@ void CommitGraph::Finish() {
   // Imports that measured different commits infer different parents; the
   // deepest is the closest.
   for (int index = 0; index < std::ssize(nodes_); ++index) {
-    Node& node = nodes_[index];
-    if (!node.commit.parents_inferred() || node.parents.size() < 2) continue;
+    const Node& node = nodes_[index];
+    if (!node.commit->parents_inferred() || node.parents.size() < 2) continue;
     const int closest = std::ranges::max(
         node.parents, {}, [this](int parent) { return depths_[parent]; });
-    node.commit.clear_parents();
-    node.commit.add_parents(nodes_[closest].commit.revision());
+    v1::Commit& commit = Edit(index);
+    commit.clear_parents();
+    commit.add_parents(nodes_[closest].commit->revision());
     LinkParents(index);
   }
   SetSortTimes();
@@ -162,8 +226,8 @@ void CommitGraph::ResolveParentConflict(int node,
                       candidate.parents);
   };
   const ParentClaim best = std::ranges::max(candidates, {}, merit);
-  nodes_[node].commit.mutable_parents()->Assign(best.parents.begin(),
-                                                best.parents.end());
+  Edit(node).mutable_parents()->Assign(best.parents.begin(),
+                                       best.parents.end());
   LinkParents(node);
 }
 
@@ -180,12 +244,13 @@ void CommitGraph::SetSortTimes() {
       measured.push_back(&node);
       node.sort_time = node.first_measured;
     }
-    if (node.commit.has_time()) node.sort_time = FromProto(node.commit.time());
+    if (node.commit->has_time())
+      node.sort_time = FromProto(node.commit->time());
   }
   if (std::ranges::none_of(measured, is_postdated)) return;
   std::ranges::sort(measured, {}, [](const Node* node) {
     return std::tuple(node->first_measured, node->sort_time,
-                      absl::string_view(node->commit.revision()));
+                      absl::string_view(node->commit->revision()));
   });
   for (absl::Time newest = absl::UnixEpoch(); Node * node : measured) {
     if (is_postdated(node)) node->sort_time = newest + absl::Nanoseconds(1);
@@ -268,7 +333,7 @@ bool CommitGraph::HasBranch(absl::string_view branch) const {
 
 const v1::Commit* CommitGraph::Tip(absl::string_view branch) const {
   const std::vector<int> heads = Heads(branch);
-  return heads.empty() ? nullptr : &nodes_[heads.front()].commit;
+  return heads.empty() ? nullptr : nodes_[heads.front()].commit;
 }
 
 // The branch's commits that are no ancestor of another, newest first.
@@ -285,7 +350,7 @@ std::vector<int> CommitGraph::Heads(absl::string_view branch) const {
   std::ranges::sort(heads, std::greater(), [&](int index) {
     const Node& node = nodes_[index];
     return std::tuple(node.sort_time, depths_[index], node.first_measured,
-                      absl::string_view(node.commit.revision()));
+                      absl::string_view(node.commit->revision()));
   });
   heads.erase(std::unique(heads.begin(), heads.end()), heads.end());
 
@@ -310,10 +375,10 @@ std::vector<int> CommitGraph::Heads(absl::string_view branch) const {
 
 FirstParentHistory CommitGraph::FirstParentsOf(absl::string_view branch) const {
   const Path path = BranchPath(branch);
-  std::vector<v1::Commit> commits;
+  std::vector<const v1::Commit*> commits;
   commits.reserve(path.nodes.size());
   for (const int node : path.nodes) commits.push_back(nodes_[node].commit);
-  return {std::move(commits), path.approximate};
+  return {std::move(commits), own_commits_, path.approximate};
 }
 
 CommitGraph::Path CommitGraph::BranchPath(absl::string_view branch) const {
@@ -358,10 +423,10 @@ CommitGraph::Path CommitGraph::OwnPath(absl::string_view branch) const {
       // bare `--parent` that would abandon many commits is more likely a
       // mistake.
       constexpr size_t kLongestForcePush = 10;
-      const bool inferred = nodes_[piece.back()].commit.parents_inferred();
+      const bool inferred = nodes_[piece.back()].commit->parents_inferred();
       const bool doubted = piece.size() > kLongestForcePush &&
                            next[below] != kNoNode &&
-                           !nodes_[next[below]].commit.has_time();
+                           !nodes_[next[below]].commit->has_time();
       if (!inferred && !doubted) continue;
       link = &next[below];
     }
@@ -387,21 +452,21 @@ absl::StatusOr<std::string> CommitGraph::Resolve(
   // A tag that was moved means the newest commit that has had it.
   const Node* tagged = nullptr;
   for (const Node& node : nodes_) {
-    if (std::ranges::count(node.commit.tags(), name) > 0 &&
+    if (std::ranges::count(node.commit->tags(), name) > 0 &&
         (tagged == nullptr ||
-         std::pair(node.sort_time, node.commit.revision()) >
-             std::pair(tagged->sort_time, tagged->commit.revision()))) {
+         std::pair(node.sort_time, node.commit->revision()) >
+             std::pair(tagged->sort_time, tagged->commit->revision()))) {
       tagged = &node;
     }
   }
-  if (tagged != nullptr) return tagged->commit.revision();
+  if (tagged != nullptr) return tagged->commit->revision();
   std::set<absl::string_view> matches;
   const auto match = [&](absl::string_view revision) {
     if (name.size() >= kMinPrefix && absl::StartsWith(revision, name)) {
       matches.insert(revision);
     }
   };
-  for (const Node& node : nodes_) match(node.commit.revision());
+  for (const Node& node : nodes_) match(node.commit->revision());
   std::ranges::for_each(more, match);
   if (matches.size() == 1) return std::string(*matches.begin());
   if (matches.empty()) {

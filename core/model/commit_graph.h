@@ -5,7 +5,9 @@
 #include <cstddef>
 #include <deque>
 #include <map>
+#include <memory>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <utility>
 #include <vector>
@@ -23,18 +25,35 @@ namespace benchwatch::model {
 
 // A first-parent chain of commits, measured or not, oldest first.
 class FirstParentHistory {
+  struct Dereference {
+    const v1::Commit& operator()(const v1::Commit* commit) const {
+      return *commit;
+    }
+  };
+  using Pointers = std::vector<const v1::Commit*>;
+
  public:
+  using Commits =
+      std::ranges::transform_view<std::ranges::ref_view<const Pointers>,
+                                  Dereference>;
+
   FirstParentHistory() = default;
   FirstParentHistory(std::vector<v1::Commit> commits, bool approximate);
+  // Copies no commit. Each must live as long as `owner`.
+  FirstParentHistory(Pointers commits, std::shared_ptr<const void> owner,
+                     bool approximate);
 
-  const std::vector<v1::Commit>& commits() const { return commits_; }
+  Commits commits() const { return {commits_, Dereference()}; }
   // True if times had to bridge gaps in the known ancestry.
   bool approximate() const { return approximate_; }
   // The index of `revision` in commits().
   std::optional<int> Find(absl::string_view revision) const;
 
  private:
-  std::vector<v1::Commit> commits_;
+  void IndexRevisions();
+
+  Pointers commits_;
+  std::shared_ptr<const void> owner_;
   bool approximate_ = false;
   NameIndex positions_;
 };
@@ -46,9 +65,12 @@ bool EntersHistory(const v1::Run& run);
 // order in which they were added.
 class CommitGraph {
  public:
-  void Reserve(size_t commits) { by_revision_.Reserve(commits); }
+  void Reserve(size_t commits);
   // Adds what a run says of a commit. See Run.restricted.
   void AddCommit(const v1::Commit& claim, bool restricted = false);
+  // The same, but it copies only claims that it has to merge, which are few. So
+  // `claim` must outlive the graph, and the histories that come from it.
+  void BorrowCommit(const v1::Commit* claim, bool restricted);
   // Records that `run`, which enters history and must outlive Finish, measured
   // `revision` on its branch. It does not add the run's ancestry.
   void AddRun(const v1::Run& run, absl::string_view revision);
@@ -84,7 +106,9 @@ class CommitGraph {
 
  private:
   struct Node {
-    v1::Commit commit;
+    // A borrowed claim, or `own`.
+    const v1::Commit* commit = nullptr;
+    v1::Commit* own = nullptr;
     absl::InlinedVector<int, 2> parents;
     // How far the claim that gave it its real parents is trusted.
     int trust = 0;
@@ -110,7 +134,9 @@ class CommitGraph {
   };
 
   std::optional<int> FindNode(absl::string_view revision) const;
-  int Intern(absl::string_view revision);
+  int Place(absl::string_view revision);
+  int Intern(absl::string_view revision, int likely = -1);
+  v1::Commit& Edit(int node);
   void LinkParents(int node);
   int FirstParent(int node) const;
   void ResolveParentConflict(int node, std::vector<ParentClaim> candidates);
@@ -122,8 +148,10 @@ class CommitGraph {
   Path OwnPath(absl::string_view branch) const;
   Path BranchPath(absl::string_view branch) const;
 
-  // Growing moves none of them.
-  std::deque<Node> nodes_;
+  std::vector<Node> nodes_;
+  // Growing moves none of them. The histories keep them alive.
+  std::shared_ptr<std::deque<v1::Commit>> own_commits_ =
+      std::make_shared<std::deque<v1::Commit>>();
   NameIndex by_revision_;
   // These two are emptied by Finish. The first is by revision.
   std::map<std::string, std::vector<ParentClaim>> parent_conflicts_;

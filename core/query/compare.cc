@@ -203,7 +203,11 @@ class HeadComparison {
           index_.Tracks(index_.runs()[head_.rows.front()].run->branch()) &&
           acceptance.target == report.base_branch() &&
           analysis::RepeatsSlowdowns(acceptance.slowdowns, report);
-      if (!acceptance.LandsWith(commits) && !may_be_rebased) continue;
+      const bool lands =
+          std::ranges::any_of(commits, [&](const v1::Commit& commit) {
+            return acceptance.LandsWith(commit);
+          });
+      if (!lands && !may_be_rebased) continue;
       excused.MergeFrom(acceptance.slowdowns);
       *report.add_triage() = acceptance.triage;
     }

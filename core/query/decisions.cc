@@ -51,13 +51,10 @@ v1::Comparison ExcusedSlowdowns(absl::Span<const PullRequestDecision> decisions,
   return excused;
 }
 
-bool Acceptance::LandsWith(absl::Span<const v1::Commit> commits) const {
-  const std::string mark = absl::StrCat("(#", pull_request, ")");
-  return std::ranges::any_of(commits, [&](const v1::Commit& commit) {
-    return commit.subject().ends_with(mark) ||
-           heads.contains(commit.revision()) ||
-           (commit.parents_size() > 1 && heads.contains(commit.parents(1)));
-  });
+bool Acceptance::LandsWith(const v1::Commit& commit) const {
+  return commit.subject().ends_with(absl::StrCat("(#", pull_request, ")")) ||
+         heads.contains(commit.revision()) ||
+         (commit.parents_size() > 1 && heads.contains(commit.parents(1)));
 }
 
 absl::StatusOr<std::vector<Acceptance>> ListAcceptances(RunStore& store) {

@@ -25,9 +25,9 @@ v1::Comparison ExcusedSlowdowns(absl::Span<const PullRequestDecision> decisions,
 
 // The decisions about one pull request, which hold an acceptance.
 struct Acceptance {
-  // Whether one of `commits` brings the pull request in: by a fast-forward, a
+  // Whether `commit` brings the pull request in: by a fast-forward, a
   // merge, or a squash with the forges' usual subject.
-  bool LandsWith(absl::Span<const v1::Commit> commits) const;
+  bool LandsWith(const v1::Commit& commit) const;
 
   int pull_request = 0;
   // The newest acceptance, with the pull request in its reason.

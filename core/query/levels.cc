@@ -204,7 +204,7 @@ class LevelJudge {
       RETURN_IF_ERROR(Load(before, after));
       inputs.push_back(PairLevels(before, after));
     }
-    ReplaceRows(analysis::Compare(inputs, options_));
+    ReplaceRows(analysis::JudgeRows(inputs, options_));
     return absl::OkStatus();
   }
 

@@ -50,9 +50,12 @@ bool IsCoveredBy(const query::Acceptance& acceptance,
       first_parents.Find(incident.last_good_commit());
   const std::optional<int> bad =
       first_parents.Find(incident.first_bad_commit());
-  return good && bad && !incident.findings().empty() &&
-         acceptance.LandsWith(absl::MakeSpan(first_parents.commits())
-                                  .subspan(*good + 1, *bad - *good)) &&
+  if (!good || !bad || incident.findings().empty()) return false;
+  const auto commits = first_parents.commits();
+  return std::any_of(commits.begin() + *good + 1, commits.begin() + *bad + 1,
+                     [&](const v1::Commit& commit) {
+                       return acceptance.LandsWith(commit);
+                     }) &&
          std::ranges::all_of(
              incident.findings(), [&](const v1::Finding& finding) {
                return finding.auxiliary() ||

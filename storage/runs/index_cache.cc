@@ -219,7 +219,7 @@ class IndexCache::Mirror : public std::enable_shared_from_this<Mirror> {
     const size_t claim_count = count == 0 ? 0 : runs_[count - 1].claim_count;
     graph.Reserve(claim_count);
     for (const Claim& claim : absl::MakeSpan(live_claims_).first(claim_count)) {
-      graph.AddCommit(*claim.commit, claim.restricted);
+      graph.BorrowCommit(claim.commit, claim.restricted);
     }
     return std::make_shared<const query::Index>(std::move(entries), catalog_,
                                                 std::move(graph), *policy_);

@@ -78,7 +78,7 @@ void FolderStore::MakeIndex(v1::Policy policy) {
   model::CommitGraph graph;
   for (const bool restricted : {false, true}) {
     for (const int64_t id : claimed[restricted ? 1 : 0].ids()) {
-      graph.AddCommit(contents_.claims(static_cast<int>(id)), restricted);
+      graph.BorrowCommit(&contents_.claims(static_cast<int>(id)), restricted);
     }
   }
   index_.emplace(std::move(entries), std::move(catalog), std::move(graph),

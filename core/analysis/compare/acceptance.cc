@@ -122,6 +122,7 @@ v1::Comparison SlowdownsOf(const v1::Comparison& report) {
 }
 
 void AcceptSlowdowns(const v1::Comparison& covered, v1::Comparison& report) {
+  if (covered.rows().empty() && covered.suite_rows().empty()) return;
   std::multimap<std::pair<std::string, std::string>, const v1::Row*> by_series;
   for (const v1::Row& old : covered.rows()) {
     by_series.emplace(CoverKey(old), &old);

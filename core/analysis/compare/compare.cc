@@ -139,8 +139,8 @@ void ApplyLimits(absl::Span<const ComparisonInput> inputs,
 }  // namespace
 }  // namespace comparison
 
-v1::Comparison Compare(absl::Span<const ComparisonInput> inputs,
-                       const CompareOptions& options) {
+v1::Comparison JudgeRows(absl::Span<const ComparisonInput> inputs,
+                         const CompareOptions& options) {
   // An environment with no baseline can raise no false alarm.
   const auto judged =
       absl::c_count_if(inputs, [](const ComparisonInput& input) {
@@ -157,6 +157,12 @@ v1::Comparison Compare(absl::Span<const ComparisonInput> inputs,
   }
   comparison::ApplyLimits(inputs, options.policy, report);
   comparison::NoteLimitsOfCounts(report);
+  return report;
+}
+
+v1::Comparison Compare(absl::Span<const ComparisonInput> inputs,
+                       const CompareOptions& options) {
+  v1::Comparison report = JudgeRows(inputs, options);
   comparison::SetOverallVerdict(report);
   return report;
 }

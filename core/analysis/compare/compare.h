@@ -99,6 +99,10 @@ struct ComparisonInput {
 v1::Comparison Compare(absl::Span<const ComparisonInput> inputs,
                        const CompareOptions& options);
 
+// The same without an overall verdict, and with the rows not yet sorted.
+v1::Comparison JudgeRows(absl::Span<const ComparisonInput> inputs,
+                         const CompareOptions& options);
+
 }  // namespace benchwatch::analysis
 
 #endif  // CORE_ANALYSIS_COMPARE_COMPARE_H_

@@ -78,7 +78,7 @@ class IncidentBuilder {
   IncidentGroup Describe(const Cause& cause) const {
     IncidentGroup group{.findings = LargestFirst(cause.members)};
     v1::Incident& incident = group.incident;
-    const std::vector<v1::Commit>& commits = first_parents_.commits();
+    const auto commits = first_parents_.commits();
     const v1::Commit& commit = commits[cause.range.commit];
     incident.set_commit(commit.revision());
     if (commit.has_time()) *incident.mutable_commit_time() = commit.time();

@@ -35,12 +35,17 @@ std::string Spell(const FirstParentHistory& first_parents) {
          (first_parents.approximate() ? " ~" : "");
 }
 
-CommitGraph GraphOf(const std::vector<v1::Run>& runs) {
+CommitGraph GraphOf(const std::vector<v1::Run>& runs, bool borrow = false) {
   CommitGraph graph;
   for (const v1::Run& run : runs) {
     if (!EntersHistory(run)) continue;
-    for (const v1::Commit& claim : run.ancestry())
-      graph.AddCommit(claim, run.restricted());
+    for (const v1::Commit& claim : run.ancestry()) {
+      if (borrow) {
+        graph.BorrowCommit(&claim, run.restricted());
+      } else {
+        graph.AddCommit(claim, run.restricted());
+      }
+    }
     graph.AddRun(run, run.commit());
   }
   graph.Finish();
@@ -68,6 +73,7 @@ void ExpectInAnyOrder(
   for (int i = 0; i < 30; ++i) {
     std::ranges::shuffle(runs, random);
     ASSERT_EQ(Spell(query(GraphOf(runs))), expected);
+    ASSERT_EQ(Spell(query(GraphOf(runs, /*borrow=*/true))), expected);
   }
 }
 
@@ -84,6 +90,17 @@ TEST(CommitGraphTest, ParentsOutrankClocks) {
   ExpectInAnyOrder(
       {Measured("a", "", 30), Measured("b", "a", 10), Measured("c", "b", 20)},
       "a b c");
+}
+
+TEST(CommitGraphTest, ABorrowedClaimIsCopiedOnlyToBeMerged) {
+  const std::vector<v1::Run> runs = {
+      Measured("a", "", 1), Measured("b", "a", 9), Measured("b", "a", 2)};
+  const FirstParentHistory line =
+      GraphOf(runs, /*borrow=*/true).FirstParentsOf("");
+  ASSERT_EQ(Spell(line), "a b");
+  EXPECT_EQ(&line.commits()[0], &runs[0].ancestry(0));
+  EXPECT_EQ(line.commits()[1].time().seconds(), 2);
+  EXPECT_EQ(runs[1].ancestry(0).time().seconds(), 9);
 }
 
 TEST(CommitGraphTest, TimesBridgeGapsAndSaySo) {
