@@ -33,7 +33,8 @@ class Digest {
   std::string Finish();
 
  private:
-  Digest& Add(const void* bytes, size_t size) {
+  // Inlined, copying a number is one instruction.
+  [[gnu::always_inline]] Digest& Add(const void* bytes, size_t size) {
     if (size > pending_.size() - used_) return FlushAnd(bytes, size);
     std::memcpy(pending_.data() + used_, bytes, size);
     used_ += size;

@@ -74,9 +74,8 @@ void Measure(int commit, v1::Run& run) {
   }
 }
 
-absl::Status PostRuns(const Load& load, std::latch& ready,
+absl::Status PostRuns(const Load& load, model::Runs& runs, std::latch& ready,
                       std::atomic<int>& posted) {
-  model::Runs runs;
   NameSeries(load, *runs.Add());
   ready.arrive_and_wait();
   ASSIGN_OR_RETURN(
@@ -93,10 +92,13 @@ int Drive(const Load& load) {
   std::latch ready(load.clients + 1);
   std::atomic<int> posted = 0;
   std::vector<absl::Status> outcomes(load.clients);
+  // Making and freeing these is no part of an upload.
+  std::vector<model::Runs> runs(load.clients);
   std::vector<std::jthread> clients;
   clients.reserve(load.clients);
-  for (absl::Status& outcome : outcomes) {
-    clients.emplace_back([&] { outcome = PostRuns(load, ready, posted); });
+  for (int i = 0; i < load.clients; ++i) {
+    clients.emplace_back(
+        [&, i] { outcomes[i] = PostRuns(load, runs[i], ready, posted); });
   }
   ready.arrive_and_wait();
   const absl::Time start = absl::Now();

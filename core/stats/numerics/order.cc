@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 namespace benchwatch::stats {
@@ -39,6 +40,31 @@ size_t NarrowToMiddle(std::vector<double>& values) {
   return dropped;
 }
 
+// Sorts in registers, with no branch to mispredict. Most trials have this few
+// samples.
+template <size_t kCount>
+double MedianOfFew(const double* values) {
+  std::array<double, kCount> sorted{};
+#pragma GCC unroll 16
+  for (size_t count = 0; count < kCount; ++count) {
+    double value = values[count];
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; ++i) {
+      const double lower = std::min(sorted[i], value);
+      value = std::max(sorted[i], value);
+      sorted[i] = lower;
+    }
+    sorted[count] = value;
+  }
+  return std::midpoint(sorted[(kCount - 1) / 2], sorted[kCount / 2]);
+}
+
+// For one value, for two, and so on.
+template <size_t... kIndexes>
+constexpr auto MediansOfFew(std::index_sequence<kIndexes...>) {
+  return std::array{&MedianOfFew<kIndexes + 1>...};
+}
+
 }  // namespace
 
 double Quantile(absl::Span<const double> values, double share) {
@@ -52,21 +78,10 @@ double Quantile(absl::Span<const double> values, double share) {
 }
 
 double Median(absl::Span<const double> values) {
-  constexpr size_t kFew = 16;
-  if (values.size() <= kFew) {
-    // Sorts with no branch to mispredict. Most trials have this few samples.
-    std::array<double, kFew> sorted{};
-    for (size_t count = 0; double value : values) {
-      for (size_t i = 0; i < count; ++i) {
-        const double lower = std::min(sorted[i], value);
-        value = std::max(sorted[i], value);
-        sorted[i] = lower;
-      }
-      sorted[count++] = value;
-    }
-    return std::midpoint(sorted[(values.size() - 1) / 2],
-                         sorted[values.size() / 2]);
-  }
+  static constexpr auto kOfFew = MediansOfFew(std::make_index_sequence<16>());
+  if (values.empty()) return std::nan("");
+  if (values.size() <= kOfFew.size())
+    return kOfFew[values.size() - 1](values.data());
   std::vector<double> copy(values.begin(), values.end());
   const auto rank =
       static_cast<std::ptrdiff_t>(values.size() / 2 - NarrowToMiddle(copy));
