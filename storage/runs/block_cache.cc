@@ -18,10 +18,9 @@ size_t MemoryOf(const RunBlocks& blocks) {
 
 }  // namespace
 
-bool BlockCache::HasRoomFor(int64_t points) const {
-  // A value, its flags, and its share of a block.
-  constexpr size_t kBytesAPoint = 20;
-  return points * kBytesAPoint <= most_bytes_;
+bool BlockCache::HasRoomFor(double runs, const RunBlocks& typical) const {
+  return runs * static_cast<double>(MemoryOf(typical)) <=
+         static_cast<double>(most_bytes_);
 }
 
 std::shared_ptr<const RunBlocks> BlockCache::Find(const Key& key) {

@@ -17,6 +17,10 @@ namespace benchwatch::storage {
 // A run's blocks without their details, each with its number.
 using RunBlocks = std::vector<std::pair<int64_t, Block>>;
 
+// Runs that a reader will need again, by id. They stay in memory even if other
+// readers push them out of the cache.
+using HeldRuns = absl::flat_hash_map<int64_t, std::shared_ptr<const RunBlocks>>;
+
 // Thread-safe. Every pull request of a branch is judged against nearly the same
 // runs, and every analysis of its tip examines nearly the same window. Reading
 // those runs is a quarter of a verdict's time.
@@ -27,8 +31,8 @@ class BlockCache {
 
   explicit BlockCache(size_t most_bytes = 32 << 20) : most_bytes_(most_bytes) {}
 
-  // Whether runs of that many points would fit together.
-  bool HasRoomFor(int64_t points) const;
+  // Whether that many runs like `typical` would fit together.
+  bool HasRoomFor(double runs, const RunBlocks& typical) const;
   // Null if they are not there.
   std::shared_ptr<const RunBlocks> Find(const Key& key);
   // Drops those that were used longest ago, to make room.

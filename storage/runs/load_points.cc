@@ -83,24 +83,23 @@ class RunsToRead {
     return visited.valid() ? visited.get() : absl::OkStatus();
   }
 
-  // Whether the cache has room for the runs before `end`.
-  bool FitCache(int end) const {
-    return transaction_.indexes().blocks().HasRoomFor(
-        std::reduce(sizes_.begin(), sizes_.begin() + end));
-  }
-
-  // The blocks of the runs before `end`.
+  // The blocks of the runs from `begin` to `end`.
   absl::StatusOr<std::vector<std::shared_ptr<const RunBlocks>>>
-  ReadThroughCache(int end, int64_t version) const {
+  ReadThroughCache(int begin, int end, int64_t version,
+                   const HeldRuns& held) const {
     BlockCache& cache = transaction_.indexes().blocks();
-    std::vector<std::shared_ptr<const RunBlocks>> blocks(end);
+    std::vector<std::shared_ptr<const RunBlocks>> blocks;
     // All are looked up first, or adding some could drop others.
-    for (int i = 0; i < end; ++i) blocks[i] = cache.Find({ids_[i], version});
-    for (int next = 0; next < end;) {
-      const int begin = next;
+    for (int i = begin; i < end; ++i) {
+      const auto found = held.find(ids_[i]);
+      blocks.push_back(found != held.end() ? found->second
+                                           : cache.Find({ids_[i], version}));
+    }
+    for (int next = begin; next < end;) {
+      const int first = next;
       std::vector<int64_t> missing;
       for (int64_t points = 0; next < end && points < kPointsAtOnce; ++next) {
-        if (blocks[next] != nullptr) continue;
+        if (blocks[next - begin] != nullptr) continue;
         missing.push_back(ids_[next]);
         points += sizes_[next];
       }
@@ -108,13 +107,29 @@ class RunsToRead {
       ASSIGN_OR_RETURN(const Rows rows,
                        SelectBlocks(transaction_, project_id_, {missing}));
       auto by_run = BlocksByRun(rows);
-      for (int i = begin; i < next; ++i) {
-        if (blocks[i] != nullptr) continue;
-        blocks[i] = std::make_shared<RunBlocks>(std::move(by_run[ids_[i]]));
-        cache.Add({ids_[i], version}, blocks[i]);
+      for (int i = first; i < next; ++i) {
+        std::shared_ptr<const RunBlocks>& own = blocks[i - begin];
+        if (own != nullptr) continue;
+        own = std::make_shared<RunBlocks>(std::move(by_run[ids_[i]]));
+        cache.Add({ids_[i], version}, own);
       }
     }
     return blocks;
+  }
+
+  // Whether the cache has room for the runs before `end`, if their points have
+  // as many trials as those of the largest.
+  absl::StatusOr<bool> FitCache(int end, int64_t version) const {
+    if (end == 0) return false;
+    const auto sizes = absl::MakeSpan(sizes_).first(end);
+    const int largest =
+        static_cast<int>(std::ranges::max_element(sizes) - sizes.begin());
+    ASSIGN_OR_RETURN(const auto sample,
+                     ReadThroughCache(largest, largest + 1, version, {}));
+    return transaction_.indexes().blocks().HasRoomFor(
+        std::reduce(sizes.begin(), sizes.end(), 0.0) /
+            static_cast<double>(sizes[largest]),
+        *sample.front());
   }
 
  private:
@@ -147,7 +162,7 @@ class HistoryCollector {
     }
   }
 
-  // Adds the timeline's first runs. Returns the place of a run
+  // Adds the timeline's first runs. Returns the place of the first run
   // that is damaged, if there is one.
   std::optional<int> AddAll(
       absl::Span<const std::shared_ptr<const RunBlocks>> runs) {
@@ -176,7 +191,8 @@ class HistoryCollector {
           }
           return {};
         });
-    return damaged.empty() ? std::nullopt : std::optional(damaged.front());
+    if (damaged.empty()) return std::nullopt;
+    return std::ranges::min(damaged);
   }
 
   std::vector<query::SeriesObservations> Finish() {
@@ -255,7 +271,7 @@ absl::StatusOr<std::vector<EncodedMeasurements>> LoadMeasurements(
 absl::StatusOr<std::vector<query::SeriesObservations>> LoadObservations(
     Transaction& transaction, const Project& project, const query::Index& index,
     const model::Timeline& timeline, const query::IdSet& series,
-    int sampled_commits) {
+    int sampled_commits, HeldRuns& held) {
   const query::IdSet reported = query::SeriesOf(index.runs(), timeline.runs);
   const query::IdSet wanted = series & reported;
   if (wanted.empty()) return std::vector<query::SeriesObservations>();
@@ -276,13 +292,21 @@ absl::StatusOr<std::vector<query::SeriesObservations>> LoadObservations(
   }
   HistoryCollector collector(timeline, ids);
   const auto add = [&](const StoredPoint& point) { collector.Add(point); };
-  // An analysis asks for a window's series part by part. One series' history is
-  // quicker to read by itself.
+  // An analysis asks for a window's series part by part, so it pays to read
+  // whole runs for the first part. For a few series alone it does not.
   constexpr int kMostParts = 16;
-  if (ids.empty() || (wanted.size() * kMostParts >= reported.size() &&
-                      runs.FitCache(unsampled))) {
-    ASSIGN_OR_RETURN(const auto blocks,
-                     runs.ReadThroughCache(unsampled, DataVersion(project)));
+  bool whole_runs = ids.empty();
+  if (!whole_runs && wanted.size() * kMostParts >= reported.size()) {
+    ASSIGN_OR_RETURN(whole_runs,
+                     runs.FitCache(unsampled, DataVersion(project)));
+  }
+  if (whole_runs) {
+    ASSIGN_OR_RETURN(
+        const auto blocks,
+        runs.ReadThroughCache(0, unsampled, DataVersion(project), held));
+    held.clear();
+    for (int run = 0; run < unsampled && !ids.empty(); ++run)
+      held[timeline.runs[run].run->id()] = blocks[run];
     if (const std::optional<int> damaged = collector.AddAll(blocks)) {
       return DamagedBlock(timeline.runs[*damaged].run->id());
     }

@@ -13,6 +13,7 @@
 #include "core/query/series_names.h"
 #include "storage/database/database.h"
 #include "storage/projects/projects.h"
+#include "storage/runs/block_cache.h"
 #include "storage/runs/encoded_measurements.h"
 #include "storage/runs/new_run.h"
 
@@ -29,11 +30,11 @@ absl::StatusOr<std::vector<EncodedMeasurements>> LoadMeasurements(
     Transaction& transaction, int64_t project_id, const query::Index& index,
     absl::Span<const int> rows);
 
-// As RunStore::LoadObservations.
+// As RunStore::LoadObservations. `held` carries runs from one call to the next.
 absl::StatusOr<std::vector<query::SeriesObservations>> LoadObservations(
     Transaction& transaction, const Project& project, const query::Index& index,
     const model::Timeline& timeline, const query::IdSet& series,
-    int sampled_commits);
+    int sampled_commits, HeldRuns& held);
 
 }  // namespace benchwatch::storage
 

@@ -84,7 +84,7 @@ PostgresStore::LoadObservations(const model::Timeline& timeline,
                                 const query::IdSet& series,
                                 int sampled_commits) {
   return storage::LoadObservations(transaction_, project_, *index_, timeline,
-                                   series, sampled_commits);
+                                   series, sampled_commits, held_);
 }
 
 absl::StatusOr<std::vector<query::PullRequestDecision>>

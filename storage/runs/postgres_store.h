@@ -14,6 +14,7 @@
 #include "core/query/run_store.h"
 #include "storage/database/database.h"
 #include "storage/projects/projects.h"
+#include "storage/runs/block_cache.h"
 #include "storage/runs/encoded_measurements.h"
 
 namespace benchwatch::storage {
@@ -55,6 +56,7 @@ class PostgresStore final : public query::RunStore {
   Transaction& transaction_;
   Project project_;
   std::shared_ptr<const query::Index> index_;
+  HeldRuns held_;
 };
 
 }  // namespace benchwatch::storage

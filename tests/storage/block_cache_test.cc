@@ -11,6 +11,8 @@ TEST(BlockCacheTest, DropsWhatWasUsedLongestAgo) {
   auto blocks = std::make_shared<RunBlocks>(1);
   blocks->front().second.trials.assign(10'000, 'x');
   BlockCache cache(25'000);
+  EXPECT_TRUE(cache.HasRoomFor(2, *blocks));
+  EXPECT_FALSE(cache.HasRoomFor(3, *blocks));
   cache.Add({1, 0}, blocks);
   cache.Add({2, 0}, blocks);
   EXPECT_EQ(cache.Find({1, 0}), blocks);

@@ -15,6 +15,7 @@
 #include "core/model/series.h"
 #include "core/query/file_store.h"
 #include "storage/runs/blocks.h"
+#include "storage/runs/index_cache.h"
 #include "storage/runs/postgres_store.h"
 #include "storage/runs/runs.h"
 #include "storage/runs/series.h"
@@ -206,6 +207,20 @@ TEST_F(PointsTest, ChosenSeriesComeAlone) {
   const std::vector<std::string> names = {"b1000", "b1127", "b1128", "b1290"};
   ASSERT_EQ(FileLines(2, names).size(), names.size());
   EXPECT_EQ(StoredLines(2, names).value(), FileLines(2, names));
+}
+
+TEST_F(PointsTest, TheRunsOfSeveralPartsAreReadOnce) {
+  ASSERT_OK(Call([&](Transaction& transaction) -> absl::Status {
+    ASSIGN_OR_RETURN(auto store, PostgresStore::Open(transaction, project_));
+    EXPECT_EQ(Lines(store, 0, {"b10"}).value(), FileLines(0, {"b10"}));
+    RETURN_IF_ERROR(transaction.Execute("DELETE FROM measurements"));
+    // Another call pushes everything out of the cache.
+    auto huge = std::make_shared<RunBlocks>(1);
+    huge->front().second.trials.resize(64 << 20);
+    transaction.indexes().blocks().Add({0, 0}, huge);
+    EXPECT_EQ(Lines(store, 0, {"b11"}).value(), FileLines(0, {"b11"}));
+    return absl::OkStatus();
+  }));
 }
 
 TEST_F(PointsTest, DroppingSamplesKeepsAllElse) {
