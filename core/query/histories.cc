@@ -35,7 +35,8 @@ struct ListedSeries {
 absl::StatusOr<model::StringMap> ParseWantedParameters(
     const v1::ListHistoriesRequest& request) {
   model::StringMap parameters;
-  for (const std::string& pair : request.parameters()) {
+  for (const std::string& written : request.parameters()) {
+    const std::string pair = model::ToNfc(written);
     const size_t equals = pair.find('=');
     if (equals == std::string::npos || !model::IsStorableText(pair) ||
         !parameters.insert({pair.substr(0, equals), pair.substr(equals + 1)})
@@ -57,6 +58,8 @@ class HistoryLister {
         index_(store.index()),
         request_(request),
         listing_(listing),
+        suite_(model::ToNfc(request.suite())),
+        metric_(model::ToNfc(request.metric())),
         search_(request.search()) {}
 
   // Up to `count` of the series that the request names, from `offset` on.
@@ -72,9 +75,9 @@ class HistoryLister {
     const absl::Span<const Name> names =
         exact.empty() ? all : absl::MakeConstSpan(exact.begin(), exact.end());
     const model::WordSearch words(exact.empty() ? wanted : "");
-    const bool filters = !request_.suite().empty() ||
-                         !request_.metric().empty() || !parameters.empty() ||
-                         !search_.empty() || !words.empty();
+    const bool filters = !suite_.empty() || !metric_.empty() ||
+                         !parameters.empty() || !search_.empty() ||
+                         !words.empty();
     std::vector<ListedSeries> listed;
     for (auto name = names.begin();
          name != names.end() && std::ssize(listed) < count;) {
@@ -123,9 +126,8 @@ class HistoryLister {
     model::ParseSeriesKey(name.key, &series);
     return (words.empty() || words.Finds(model::BenchmarkName(series))) &&
            search_.FindsSeries(series, name.environment) &&
-           (request_.suite().empty() || request_.suite() == series.suite()) &&
-           (request_.metric().empty() ||
-            request_.metric() == series.metric()) &&
+           (suite_.empty() || suite_ == series.suite()) &&
+           (metric_.empty() || metric_ == series.metric()) &&
            std::ranges::all_of(parameters, [&](const auto& wanted) {
              const auto found = series.parameters().find(wanted.first);
              return found != series.parameters().end() &&
@@ -180,6 +182,8 @@ class HistoryLister {
   const Index& index_;
   const v1::ListHistoriesRequest& request_;
   const SeriesListing& listing_;
+  const std::string suite_;
+  const std::string metric_;
   const model::WordSearch search_;
 };
 

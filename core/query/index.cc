@@ -74,6 +74,12 @@ std::vector<std::string> Index::TrackedBranches() const {
 absl::Status Index::RequireBranch(absl::string_view branch) const {
   constexpr size_t kMostNamed = 20;
   if (graph().HasBranch(branch)) return absl::OkStatus();
+  if (runs_.empty()) {
+    return model::WithReason(
+        absl::NotFoundError("the project has no runs; `benchwatch submit` or "
+                            "`benchwatch import` adds some"),
+        "BRANCH_NOT_FOUND");
+  }
   std::vector<std::string> others = graph().Branches();
   std::ranges::stable_partition(
       others, [this](const auto& name) { return Tracks(name); });
@@ -83,9 +89,9 @@ absl::Status Index::RequireBranch(absl::string_view branch) const {
       absl::NotFoundError(absl::StrCat(
           "the branch ", model::Quote(BranchOrDefault(branch)),
           " has no runs; ",
-          others.empty()
-              ? "so far there are only runs of pull requests or of dirty trees"
-              : "there are runs on " + absl::StrJoin(others, ", "))),
+          others.empty() ? "so far there are only runs of pull requests or of "
+                           "dirty trees, or excluded ones"
+                         : "there are runs on " + absl::StrJoin(others, ", "))),
       "BRANCH_NOT_FOUND");
 }
 

@@ -15,21 +15,10 @@
 #include "core/model/parameter_columns.h"
 #include "core/model/series.h"
 #include "core/policy/rules.h"
+#include "core/query/lifetime.h"
 
 namespace benchwatch::query {
 namespace {
-
-// A name, and the first and the last run of a timeline that report it.
-struct Lifetime {
-  absl::string_view key;
-  // It has its names only if another series shares its stem, which few do.
-  v1::Series series;
-  std::vector<int64_t> ids;
-  const model::TimelineRun* first = nullptr;
-  const model::TimelineRun* last = nullptr;
-  // The name that it goes on under.
-  Lifetime* successor = nullptr;
-};
 
 // By key.
 using Lifetimes = std::map<std::string, Lifetime>;
@@ -102,12 +91,16 @@ Lifetime* PresentOf(Lifetime* lifetime) {
 // Go's count of processors. A runner with more of them starts no new series.
 constexpr char kProcessors[] = "procs";
 
+// The parameters that a reader gives to all that it reads. The second is
+// BenchmarkDotNet's.
+constexpr const char* kReaderParameters[] = {kProcessors, "job"};
+
 // What all names of one series have in common: the benchmark without an ending
 // such as "-8", and the parameters other than those that readers add.
 // `series` is scratch space.
 std::string StemOf(absl::string_view key, v1::Series& series) {
   model::ParseSeriesKey(key, &series);
-  for (const char* added : {kProcessors, "job"})
+  for (const char* added : kReaderParameters)
     series.mutable_parameters()->erase(added);
   for (const char* added : model::kParameterColumns) {
     series.mutable_parameters()->erase(added);
@@ -147,40 +140,21 @@ bool NamesTheSame(const v1::Series& was, const v1::Series& is) {
          });
 }
 
-// Tells whether two series were ever measured at one commit.
-class CoOccurrence {
- public:
-  CoOccurrence(absl::Span<const RunEntry> entries,
-               const model::Timeline& timeline)
-      : entries_(entries), timeline_(timeline) {}
-
-  bool ShareCommit(const Lifetime& a, const Lifetime& b) {
-    if (a.last->commit < b.first->commit || b.last->commit < a.first->commit)
-      return false;
-    if (a.first->commit == b.first->commit || a.last->commit == b.last->commit)
-      return true;
-    if (sets_.empty()) ListSets();
-    return std::ranges::any_of(sets_, [&](const IdSet& set) {
-      const auto has = [&](int64_t id) { return set.contains(id); };
-      return std::ranges::any_of(a.ids, has) && std::ranges::any_of(b.ids, has);
-    });
-  }
-
- private:
-  void ListSets() {
-    std::set<std::vector<int64_t>> known;
-    for (int commit = 0; commit < std::ssize(timeline_.commits); ++commit) {
-      IdSet set =
-          SeriesOf(entries_, model::RunsAt(timeline_, commit, commit + 1));
-      if (known.insert(set.bounds()).second) sets_.push_back(std::move(set));
-    }
-  }
-
-  absl::Span<const RunEntry> entries_;
-  const model::Timeline& timeline_;
-  // The different sets of series that commits have. Made when first needed.
-  std::vector<IdSet> sets_;
-};
+// Whether the two were measured as different things. A commit may also have
+// both names of one series: after a rerun with a newer client, or if a job
+// measures it with two.
+bool StoodSideBySide(const Lifetime& older, const Lifetime& newer,
+                     CoOccurrence& co_occurrence) {
+  if (co_occurrence.ShareRun(older, newer)) return true;
+  const auto was_added = [&](const char* name) {
+    return !older.series.parameters().contains(name) &&
+           newer.series.parameters().contains(name);
+  };
+  if (std::ranges::any_of(kReaderParameters, was_added)) return false;
+  const bool was_replaced = older.last->commit < newer.last->commit;
+  return co_occurrence.CountSharedCommits(older, newer) >
+         (was_replaced ? 1 : 0);
+}
 
 // Whether `newer`, which has the stem of `older`, may be that series under a
 // name that says more. A runner with an older client may still use the old
@@ -199,7 +173,7 @@ bool MayContinue(const Lifetime& older, const Lifetime& newer,
   return (was_imported || follows) &&
          MeasuresTheSame(older.series, newer.series) &&
          NamesTheSame(older.series, newer.series) &&
-         (was_imported || !co_occurrence.ShareCommit(older, newer));
+         (was_imported || !StoodSideBySide(older, newer, co_occurrence));
 }
 
 // An imported suite may have the action's name in front of the tool's.

@@ -12,6 +12,7 @@
 #include "core/model/normalize.h"
 #include "core/model/request_id.h"
 #include "core/model/status_macros.h"
+#include "core/model/test_total.h"
 #include "core/profile/combine.h"
 #include "core/secrets/runs.h"
 
@@ -31,7 +32,7 @@ absl::Status RenameBenchmark(const std::string& name,
                              const secrets::Masker& masker, v1::Run& run) {
   std::set<std::string> names;
   for (const v1::Measurement& measurement : run.measurements()) {
-    names.insert(measurement.benchmark());
+    if (!model::IsTestTotal(measurement)) names.insert(measurement.benchmark());
   }
   if (names.contains(name) || names.contains(masker.MaskName(name)))
     return absl::OkStatus();
@@ -41,7 +42,7 @@ absl::Status RenameBenchmark(const std::string& name,
                      names.size(), "; --suite groups them under one name"));
   }
   for (v1::Measurement& measurement : *run.mutable_measurements()) {
-    measurement.set_benchmark(name);
+    if (!model::IsTestTotal(measurement)) measurement.set_benchmark(name);
   }
   return absl::OkStatus();
 }

@@ -21,6 +21,7 @@
 #include "storage/projects/policies.h"
 #include "storage/runs/archive.h"
 #include "storage/runs/commit_claims.h"
+#include "storage/runs/deletion.h"
 #include "storage/runs/exclusions.h"
 #include "storage/runs/index_cache.h"
 #include "storage/runs/runs.h"
@@ -71,7 +72,9 @@ absl::Status ArchiveImport::Begin(const std::string& project) {
   ASSIGN_OR_RETURN(project_,
                    storage::FindOrCreateProject(transaction_, project));
   RETURN_IF_ERROR(transaction_.Hold(storage::Lock::kAnalysis, project_.id));
-  return RequireNoRuns(transaction_, project_);
+  RETURN_IF_ERROR(RequireNoRuns(transaction_, project_));
+  // Deleted runs leave withdrawn incidents, whose ids the archive may need.
+  return storage::DeleteConclusions(transaction_, project_.id);
 }
 
 absl::Status ArchiveImport::AddPart(const std::string& bytes) {

@@ -6,6 +6,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "core/html/pages/project_page.h"
+#include "core/model/normal_names.h"
 #include "core/model/status_macros.h"
 #include "core/model/text.h"
 
@@ -102,6 +103,7 @@ absl::StatusOr<v1::Series> ReadSeriesQuery(
     (*series.mutable_parameters())[pair.substr(0, equals)] =
         pair.substr(equals + 1);
   }
+  model::NormalizeNames(&series);
   return series;
 }
 

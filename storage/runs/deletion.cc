@@ -6,22 +6,28 @@
 namespace benchwatch::storage {
 namespace {
 
+// In these lists, each table comes before those that it refers to.
 constexpr const char* kPointTables[] = {"samples", "measurements"};
-// All others that have a project's rows, but `tokens`, and `profiles`,
-// which go with their runs. Each comes before those
-// that it refers to.
-constexpr const char* kProjectTables[] = {
-    "outbox",           "announcements",
-    "bindings",         "forge_comments",
-    "forge_replies",    "forge_webhooks",
-    "forge_verdicts",   "reviewed_settings",
-    "triage",           "findings",
-    "incident_states",  "incidents",
-    "analyzed_windows", "analyzed_branches",
-    "unanalyzed_runs",  "runs",
-    "commit_claims",    "renamed_series",
-    "series_lists",     "series",
-    "policies"};
+constexpr const char* kConclusionTables[] = {
+    "announcements", "triage",           "findings",         "incident_states",
+    "incidents",     "analyzed_windows", "analyzed_branches"};
+// All others that have a project's rows, but `tokens`, and `profiles`, which go
+// with their runs.
+constexpr const char* kOtherProjectTables[] = {
+    "outbox",         "bindings",       "forge_comments",    "forge_replies",
+    "forge_webhooks", "forge_verdicts", "reviewed_settings", "unanalyzed_runs",
+    "runs",           "commit_claims",  "renamed_series",    "series_lists",
+    "series",         "policies"};
+
+absl::Status DeleteFrom(Transaction& transaction, int64_t project_id,
+                        absl::Span<const char* const> tables) {
+  for (const char* table : tables) {
+    RETURN_IF_ERROR(transaction.Execute(
+        absl::StrCat("DELETE FROM ", table, " WHERE project_id = $1"),
+        {project_id}));
+  }
+  return absl::OkStatus();
+}
 
 }  // namespace
 
@@ -55,16 +61,14 @@ absl::Status DeleteSeries(Transaction& transaction, int64_t project_id,
                              {project_id, series.ids()});
 }
 
+absl::Status DeleteConclusions(Transaction& transaction, int64_t project_id) {
+  return DeleteFrom(transaction, project_id, kConclusionTables);
+}
+
 absl::Status DeleteProject(Transaction& transaction, int64_t project_id) {
-  std::vector<const char*> tables(std::begin(kPointTables),
-                                  std::end(kPointTables));
-  tables.insert(tables.end(), std::begin(kProjectTables),
-                std::end(kProjectTables));
-  for (const char* table : tables) {
-    RETURN_IF_ERROR(transaction.Execute(
-        absl::StrCat("DELETE FROM ", table, " WHERE project_id = $1"),
-        {project_id}));
-  }
+  RETURN_IF_ERROR(DeleteFrom(transaction, project_id, kPointTables));
+  RETURN_IF_ERROR(DeleteConclusions(transaction, project_id));
+  RETURN_IF_ERROR(DeleteFrom(transaction, project_id, kOtherProjectTables));
   return transaction.Execute(R"(
       WITH emptied AS (
         UPDATE tokens SET name = '', secret_hash = '', revoked = true, body = ''

@@ -23,6 +23,9 @@ absl::Status DeleteRuns(Transaction& transaction, int64_t project_id,
 absl::Status DeleteSeries(Transaction& transaction, int64_t project_id,
                           const query::IdSet& series);
 
+// All findings, incidents and decisions, and the record of their alerts.
+absl::Status DeleteConclusions(Transaction& transaction, int64_t project_id);
+
 // Its tokens stay as empty rows, so that the server goes on asking for one.
 absl::Status DeleteProject(Transaction& transaction, int64_t project_id);
 

@@ -6,14 +6,18 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
+#include "core/model/normal_names.h"
+#include "core/model/normalize.h"
 #include "core/model/reason.h"
 #include "core/model/request_id.h"
+#include "core/model/series.h"
 #include "core/model/text.h"
 #include "core/model/times.h"
 #include "core/query/index.h"
 #include "storage/queues/unanalyzed_runs.h"
 #include "storage/runs/points.h"
 #include "storage/runs/profiles.h"
+#include "storage/runs/run_scan.h"
 
 namespace benchwatch::storage {
 namespace {
@@ -86,14 +90,48 @@ RunDigests FillInRunIds(const Rows& rows, absl::Span<NewRun> runs) {
   return digests;
 }
 
+// The digest that a stored run would get if it were sent now. Release 0.1.0
+// stored and digested names in any normal form.
+absl::StatusOr<std::string> DigestInNormalForm(Transaction& transaction,
+                                               const Project& project,
+                                               int64_t run_id) {
+  v1::Run run;
+  const auto start = [&run](const ScannedRun& scanned) {
+    run = scanned.run;
+    return absl::OkStatus();
+  };
+  const auto add = [&run](int64_t, const v1::Series& series,
+                          v1::Measurement& measurement) {
+    model::CopySeriesIdentity(series, &measurement);
+    *run.add_measurements() = std::move(measurement);
+    return absl::OkStatus();
+  };
+  RETURN_IF_ERROR(ScanRuns(transaction, project,
+                           {.run_ids = std::vector{run_id}}, {start, add}));
+  model::NormalizeNames(&run);
+  model::NormalizeRun(&run);
+  return model::ContentDigest(run);
+}
+
 // Gives the new runs their digests in `stored`, and checks those of the others.
-absl::Status SettleDigests(absl::Span<const NewRun> runs,
+absl::Status SettleDigests(Transaction& transaction, const Project& project,
+                           absl::Span<const NewRun> runs,
                            const std::vector<std::string>& digests,
                            RunDigests& stored) {
+  absl::flat_hash_set<int64_t> new_ids;
   for (size_t i = 0; i < runs.size(); ++i) {
-    std::string& known = stored[runs[i].header().id()];
-    if (known.empty()) known = digests[i];
+    const int64_t id = runs[i].header().id();
+    std::string& known = stored[id];
+    if (known.empty()) {
+      known = digests[i];
+      new_ids.insert(id);
+    }
     if (known == digests[i]) continue;
+    if (!new_ids.contains(id)) {
+      ASSIGN_OR_RETURN(const std::string composed,
+                       DigestInNormalForm(transaction, project, id));
+      if (composed == digests[i]) continue;
+    }
     return model::WithReason(
         absl::AlreadyExistsError(absl::StrCat(
             "the request id ", model::Quote(runs[i].header().request_id()),
@@ -179,7 +217,8 @@ absl::StatusOr<std::vector<bool>> StoreNewRuns(
   if (!new_runs.empty()) {
     ASSIGN_OR_RETURN(series, InsertPoints(transaction, project.id, new_runs));
   }
-  RETURN_IF_ERROR(SettleDigests(runs, digests.get(), stored));
+  RETURN_IF_ERROR(
+      SettleDigests(transaction, project, runs, digests.get(), stored));
   for (const NewRun& run : runs) {
     RETURN_IF_ERROR(StoreProfiles(transaction, project.id, run.header()));
   }

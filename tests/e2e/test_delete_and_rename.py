@@ -128,6 +128,37 @@ def test_a_deleted_environment_withdraws_the_incident_that_was_announced(site):
     assert 'it has "lab"' in client.run("delete", "environment", LEAK, status=2).stderr
 
 
+def test_an_archive_undoes_the_deletion_of_all_runs(site):
+    client = site.client()
+    fill(client)
+    before = exported(client)
+    client.run("export", "all.jsonl")
+    for environment in {run["environment"] for run in client.json("runs", "--limit", 1000)["runs"]}:
+        client.run("delete", "environment", environment, "--yes")
+    drain(client)
+    assert "the project has no runs" in client.run("findings", status=2).stderr
+    client.run("import", "all.jsonl")
+    drain(client)
+    check_answers(client)
+    assert exported(client)[1:] == before[1:]
+
+
+def test_a_commits_subject_stays_while_a_later_run_describes_it(site):
+    client = site.client()
+    own, later = levels((2, 100))
+    own["ancestry"][0]["subject"] = LEAK
+    later["ancestry"] += own["ancestry"][:1]
+    post(client, [own, later])
+    client.run("delete", "run", client.json("runs")["runs"][-1]["id"], "--yes")
+    assert site.tables_with(LEAK) == {"commit_claims"}
+    # The way out that docs/data.md gives.
+    (client.folder / "all.jsonl").write_text(client.run("export").stdout.replace(LEAK, "***"))
+    client.run("delete", "project", "demo", "--yes")
+    client.run("import", "all.jsonl")
+    assert site.tables_with(LEAK) == set()
+    assert len(client.json("runs")["runs"]) == 1
+
+
 def test_a_deleted_project_leaves_no_row_and_tokens_are_still_needed(site):
     client, other = site.client(), site.client("other")
     fill(client)

@@ -125,6 +125,28 @@ def test_stored_names_go_on_under_those_that_readers_give(store, old, new):
     assert not row["renamed_from"]
 
 
+@pytest.mark.parametrize(
+    "new, reruns",
+    [
+        ({"suite": "lib"}, 1),
+        ({"parameters": {"procs": "8"}}, 1),
+        ({"parameters": {"procs": "8"}}, 5),
+    ],
+)
+def test_a_rerun_under_the_new_name_splits_no_history(store, new, reruns):
+    runs = levels((20, 100))
+    again = [run_at(index, 100, attempt=1) for index in range(20 - reruns, 20)]
+    store.post(runs + [renamed(run, **new) for run in again])
+    report = store.judge(renamed(pull_of(1, "c19", 200), **new))
+    assert [row["verdict"] for row in report["rows"]] == [RED]
+
+
+def test_names_that_stood_side_by_side_stay_apart(store):
+    store.post(levels((20, 100)))
+    store.post([renamed(run, suite="lib") for run in levels((6, 300), start=18)])
+    assert [len(series["points"]) for series in store.series("parse")] == [20, 6]
+
+
 def test_another_variant_is_another_series(store):
     store.post([renamed(run, parameters={"size": "1"}) for run in levels((20, 100))])
     store.post([renamed(run, parameters={"size": "2"}) for run in levels((3, 200), start=20)])

@@ -46,6 +46,13 @@ def test_totals_are_not_counted_beside_their_parts(client):
     assert client.json("top", file, "--benchmark", "quick")["total"] == 1
 
 
+def test_the_only_test_of_a_report_can_be_named(client, tmp_path):
+    (tmp_path / "a.xml").write_text('<testsuite><testcase name="a" time="1"/></testsuite>')
+    words = ("submit", tmp_path / "a.xml", "--name", "b", "--dry-run", "--commit", "c")
+    measurements = client.json(*words)["runs"][0]["measurements"]
+    assert [one["benchmark"] for one in measurements] == ["b", "all tests"]
+
+
 def test_the_files_of_a_test_report_share_one_total_that_is_no_item(client, tmp_path):
     files = [tmp_path / "a.xml", tmp_path / "b.xml"]
     for seconds, file in enumerate(files, 1):
