@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(benchwatch VERSION 0.1.0 LANGUAGES CXX)
+project(benchwatch VERSION 0.2.0 LANGUAGES CXX)
 
 option(BENCHWATCH_SERVER "Build benchwatchd as well as the client" ON)
 option(BENCHWATCH_TESTS "Define the targets `tests` and `benchmarks`" ON)

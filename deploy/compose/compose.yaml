@@ -7,7 +7,7 @@ x-database: &database
 
 # Each process advertises its container's name, which Docker resolves.
 x-benchwatchd: &benchwatchd
-  image: benchwatch:0.1.0
+  image: benchwatch:0.2.0
   pull_policy: never
   restart: unless-stopped
   stop_grace_period: 1m

@@ -1,4 +1,4 @@
-# From the repository's root:  docker build -f deploy/docker/Dockerfile -t benchwatch:0.1.0 .
+# From the repository's root:  docker build -f deploy/docker/Dockerfile -t benchwatch:0.2.0 .
 FROM debian:12 AS build
 WORKDIR /source
 COPY tools/install-packages tools/

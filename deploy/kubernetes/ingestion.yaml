@@ -19,7 +19,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: benchwatchd
-          image: benchwatch:0.1.0
+          image: benchwatch:0.2.0
           args:
             - --services=ingestion
             - --advertise=$(POD_IP):7460
