@@ -33,6 +33,10 @@ int ConvertTrials(const Unit& unit, Trials& trials) {
   int dropped = 0;
   for (v1::Trial& trial : trials) {
     dropped += ConvertValue(unit, trial);
+    const auto is_finite = [](double sample) { return std::isfinite(sample); };
+    if (unit.multiplier == 1 && unit.divisor == 1 &&
+        std::ranges::all_of(trial.samples(), is_finite))
+      continue;
     int kept = 0;
     for (const double sample : trial.samples()) {
       const double converted = unit.ToBase(sample);
@@ -161,7 +165,8 @@ void MeasurementNormalizer::Normalize(v1::Measurement& measurement,
   if (measurement.direction() == v1::DIRECTION_UNSPECIFIED) {
     measurement.set_direction(ImpliedDirection(measurement, unit->second));
   }
-  measurement.set_unit(unit->second.name);
+  if (measurement.unit() != unit->second.name)
+    measurement.set_unit(unit->second.name);
   if (const int dropped = ConvertNumbers(unit->second, measurement)) {
     warnings.push_back(absl::StrCat(
         Quote(BenchmarkName(measurement)), ": dropped ", dropped,

@@ -35,6 +35,8 @@ class NewBlockRows {
 
   absl::Status Insert(Transaction& transaction, int64_t project_id) && {
     if (rows_.empty()) return absl::OkStatus();
+    const bool all_ok =
+        std::ranges::count(statuses_, v1::STATUS_OK) == std::ssize(statuses_);
     // array_fill gives each array its lowest subscript, the first slot.
     return transaction.Execute(
         R"(
@@ -42,14 +44,15 @@ class NewBlockRows {
           project_id, run_id, block, point_values, statuses, flags, trials, details)
         SELECT $1, run_id, block,
           array_fill(($2::float8[])[low], '{1}', ARRAY[slot]) || ($2::float8[])[low + 1:high],
-          array_fill(($3::int2[])[low], '{1}', ARRAY[slot]) || ($3::int2[])[low + 1:high],
+          CASE WHEN $3::int2[] IS NULL THEN array_fill(1::int2, ARRAY[high - low + 1], ARRAY[slot])
+            ELSE array_fill(($3::int2[])[low], '{1}', ARRAY[slot]) || ($3::int2[])[low + 1:high] END,
           substr($4::bytea, start, flags), substr($4::bytea, start + flags, trials),
           substr($4::bytea, start + flags + trials, details)
         FROM unnest($5::bigint[], $6::bigint[], $7::int[], $8::int[], $9::int[], $10::int[],
             $11::int[], $12::int[], $13::int[])
           AS new (run_id, block, slot, low, high, start, flags, trials, details))",
         rows_.After({project_id, Value::Reals(values_),
-                     Value::SmallInts(statuses_),
+                     all_ok ? Value() : Value::SmallInts(statuses_),
                      Value::Binary(std::move(bytes_))}));
   }
 

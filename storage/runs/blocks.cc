@@ -74,6 +74,13 @@ bool IsOkTrial(const v1::Trial& trial) {
   return trial.status() == v1::STATUS_OK;
 }
 
+// Whether its value and its samples are all that there is to it.
+bool IsPlainTrial(const v1::Trial& trial) {
+  return IsOkTrial(trial) && trial.has_value() && !trial.has_seed() &&
+         !trial.has_exit_code() && trial.signal() == 0 &&
+         trial.output().empty() && !trial.has_limit();
+}
+
 }  // namespace
 
 void BlockWriter::Add(int slot, const EncodedPoint& point) {
@@ -127,19 +134,18 @@ int BlockWriter::AddDetails(const v1::Measurement& measurement,
         return !IsOkTrial(trial) || trial.has_value();
       });
   if (shares_trials) flags |= kSharesTrialValuesFlag;
+  if (!rest_.has_value() && measurement.base_trials().empty() &&
+      std::all_of(trials.begin(), trials.end(), IsPlainTrial)) {
+    return flags;
+  }
 
   *rest_.mutable_trials() = trials;
   *rest_.mutable_base_trials() = measurement.base_trials();
   for (v1::Trial& trial : *rest_.mutable_base_trials()) trial.clear_samples();
-  bool needed = rest_.has_value() || !rest_.base_trials().empty();
   for (v1::Trial& trial : *rest_.mutable_trials()) {
-    constexpr size_t kBytesOfStatus = 2;
     trial.clear_samples();
-    const bool shared = shares_trials && IsOkTrial(trial);
-    if (shared) trial.clear_value();
-    needed = needed || !shared || trial.ByteSizeLong() > kBytesOfStatus;
+    if (shares_trials && IsOkTrial(trial)) trial.clear_value();
   }
-  if (!needed) return flags;
   AppendPlain(static_cast<uint32_t>(rest_.ByteSizeLong()), &block_.details);
   rest_.AppendToString(&block_.details);
   return flags | kHasDetailsFlag;

@@ -141,6 +141,22 @@ TEST_F(PointsTest, HistoriesEqualThoseFromFilesAndRunsComeBackWhole) {
   }
   // BlockWriter names each field, and must learn of a new one.
   EXPECT_EQ(v1::Measurement::descriptor()->field_count(), 11);
+  EXPECT_EQ(v1::Trial::descriptor()->field_count(), 8);
+}
+
+TEST(BlockTest, EachDetailOfATrialIsKept) {
+  for (const std::string detail :
+       {"seed: 0", "exit_code: 0", "signal: 9", "output: 'o'", "limit {}"}) {
+    const auto measurement = test::FromText<v1::Measurement>(
+        "status: STATUS_OK value: 1 trials { status: STATUS_OK value: 1 " +
+        detail + "}");
+    BlockWriter writer;
+    writer.Add(0, measurement);
+    BlockReader reader(writer.block());
+    v1::Measurement restored;
+    ASSERT_TRUE(reader.Next() && reader.Restore(&restored));
+    EXPECT_EQ(BytesOf(restored), BytesOf(measurement)) << detail;
+  }
 }
 
 TEST_F(PointsTest, ManyRunsComeBackInTheOrderAskedFor) {
