@@ -39,7 +39,7 @@ class FirstParentHistory {
 
   FirstParentHistory() = default;
   FirstParentHistory(std::vector<v1::Commit> commits, bool approximate);
-  // Copies no commit. Each must live as long as `owner`.
+  // Copies no commit. Those that `owner` does not keep alive must outlive it.
   FirstParentHistory(Pointers commits, std::shared_ptr<const void> owner,
                      bool approximate);
 
@@ -65,6 +65,11 @@ bool EntersHistory(const v1::Run& run);
 // order in which they were added.
 class CommitGraph {
  public:
+  CommitGraph() = default;
+  // A copy would share the commits that it edits.
+  CommitGraph(CommitGraph&&) = default;
+  CommitGraph& operator=(CommitGraph&&) = default;
+
   void Reserve(size_t commits);
   // Adds what a run says of a commit. See Run.restricted.
   void AddCommit(const v1::Commit& claim, bool restricted = false);

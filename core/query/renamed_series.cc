@@ -141,8 +141,7 @@ bool NamesTheSame(const v1::Series& was, const v1::Series& is) {
 }
 
 // Whether the two were measured as different things. A commit may also have
-// both names of one series: after a rerun with a newer client, or if a job
-// measures it with two.
+// both names of one series, if an older and a newer client measured it.
 bool StoodSideBySide(const Lifetime& older, const Lifetime& newer,
                      CoOccurrence& co_occurrence) {
   if (co_occurrence.ShareRun(older, newer)) return true;

@@ -162,8 +162,8 @@ class HistoryCollector {
     }
   }
 
-  // Adds the timeline's first runs. Returns the place of the first run
-  // that is damaged, if there is one.
+  // Adds the timeline's first runs. Returns the place of the first run that is
+  // damaged, if there is one.
   std::optional<int> AddAll(
       absl::Span<const std::shared_ptr<const RunBlocks>> runs) {
     // Each block number's blocks, with the places of their runs.

@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 from harness import ROOT
-from posting import post
+from posting import levels, post
 from profiles import profiled
 from servers import Postgres, Server, drain, postgres_program
 from stand_ins import Webhook
@@ -23,6 +23,7 @@ VIEW_COLUMNS = """
     SELECT table_schema || '.' || table_name || ' ' || column_name || ' ' || data_type
     FROM information_schema.columns JOIN information_schema.views USING (table_schema, table_name)
     WHERE table_schema NOT IN ('pg_catalog', 'information_schema') ORDER BY 1"""
+SAVED_RUNS = [*levels((3, 100)), profiled(pull_request_run(8, 200, "c2"), 200)]
 
 
 def add_newer_kinds(client):
@@ -41,6 +42,7 @@ def record(out, scratch, postgres):
             fill(client)
             add_newer_kinds(client)
             client.run("export", out / "project.jsonl")
+            post(client, SAVED_RUNS, "--save", out / "saved")
             secret = client.run("token", "create", "admin", "--rights", "admin").stdout
     # It opens nothing but this dump.
     (out / "token.txt").write_text(secret)

@@ -14,7 +14,7 @@ from stand_ins import Webhook
 from whole_project import check_answers, comparable, exported
 
 RELEASES = sorted(path.parent.name for path in HERE.glob("*/api.binpb"))
-pytestmark = pytest.mark.parametrize("release", RELEASES or [None])
+each_release = pytest.mark.parametrize("release", RELEASES or [None])
 # Later analyses may correct these.
 DERIVED = {"incident_state", "finding", "withdrawn_finding", "end"}
 
@@ -28,6 +28,7 @@ def recorded(release):
     return stored(comparable([json.loads(line) for line in lines]))
 
 
+@each_release
 def test_its_database_opens_whole(release, postgres, tmp_path):
     url = postgres.new_database()
     dump = gzip.decompress((HERE / release / "database.sql.gz").read_bytes())
@@ -52,6 +53,7 @@ def test_its_database_opens_whole(release, postgres, tmp_path):
     assert columns and set(columns) <= set(postgres.sql(url, VIEW_COLUMNS).splitlines())
 
 
+@each_release
 def test_its_archive_imports_whole(release, postgres, tmp_path):
     with Server(tmp_path, "--database", postgres.new_database()) as server:
         client = server.client(tmp_path)
@@ -60,6 +62,23 @@ def test_its_archive_imports_whole(release, postgres, tmp_path):
         assert stored(exported(client))[1:] == recorded(release)[1:]
 
 
+@pytest.mark.parametrize("release", [path.parent.name for path in sorted(HERE.glob("*/saved"))])
+def test_its_saved_runs_open_whole(release, postgres, tmp_path):
+    saved = shutil.copytree(HERE / release / "saved", tmp_path / "saved")
+    runs = [run for file in saved.glob("*.json") for run in json.loads(file.read_text())["runs"]]
+    with Server(tmp_path, "--database", postgres.new_database()) as server:
+        client = server.client(tmp_path)
+        (series,) = client.json("history", "parse", saved)["series"]
+        assert len(series["points"]) == 3
+        client.run("submit", saved)
+        listed = [client.json("runs", run["id"]) for run in client.json("runs")["runs"]]
+    assert len(runs) == 4
+    assert {run["request_id"]: run["measurements"] for run in listed} == {
+        run["request_id"]: run["measurements"] for run in runs
+    }
+
+
+@each_release
 def test_its_api_is_not_broken(release, tmp_path):
     def breaks(folder):
         words = [need("buf"), "breaking", "--against", HERE / release / "api.binpb"]
