@@ -1,9 +1,11 @@
 #include "services/runtime/peers.h"
 
 #include <utility>
+#include <vector>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "core/model/reason.h"
 #include "core/model/text_file.h"
 #include "core/model/validate.h"
@@ -12,6 +14,31 @@
 #include "storage/database/replicas.h"
 
 namespace benchwatch::runtime {
+namespace {
+
+// The first that connects, or null if none can. A replica that was killed stays
+// listed for a while, and only trying to connect tells it from the others.
+std::shared_ptr<grpc::Channel> FirstConnected(
+    const std::vector<std::shared_ptr<grpc::Channel>>& channels) {
+  // After that, the call itself goes on waiting for one.
+  const absl::Time give_up = absl::Now() + absl::Seconds(2);
+  while (true) {
+    std::shared_ptr<grpc::Channel> ready;
+    std::shared_ptr<grpc::Channel> connecting;
+    for (const std::shared_ptr<grpc::Channel>& channel : channels) {
+      const grpc_connectivity_state state =
+          channel->GetState(/*try_to_connect=*/true);
+      if (state == GRPC_CHANNEL_READY && ready == nullptr) ready = channel;
+      if (state != GRPC_CHANNEL_TRANSIENT_FAILURE) connecting = channel;
+    }
+    if (ready != nullptr) return ready;
+    if (connecting == nullptr || absl::Now() >= give_up) return connecting;
+    connecting->WaitForConnected(
+        absl::ToChronoTime(absl::Now() + absl::Milliseconds(20)));
+  }
+}
+
+}  // namespace
 
 grpc::ChannelArguments PeerChannelArguments() {
   grpc::ChannelArguments arguments;
@@ -79,11 +106,12 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> Peers::ChannelTo(
         return absl::OkStatus();
       }));
 
-  const absl::MutexLock lock(&mutex_);
+  absl::ReleasableMutexLock lock(&mutex_);
   Channels& channels = channels_[service];
   absl::erase_if(channels, [&](const auto& entry) {
     return !absl::c_linear_search(addresses, entry.first);
   });
+  std::vector<std::shared_ptr<grpc::Channel>> candidates;
   for (const std::string& address : addresses) {
     std::shared_ptr<grpc::Channel>& channel = channels[address];
     if (!channel) {
@@ -92,10 +120,10 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> Peers::ChannelTo(
         arguments.SetSslTargetNameOverride(certificate_name_);
       channel = grpc::CreateCustomChannel(address, credentials_, arguments);
     }
-    if (channel->GetState(true) != GRPC_CHANNEL_TRANSIENT_FAILURE) {
-      return channel;
-    }
+    candidates.push_back(channel);
   }
+  lock.Release();
+  if (auto channel = FirstConnected(candidates)) return channel;
   return model::WithReason(absl::UnavailableError(absl::StrCat(
                                "no benchwatchd that can be reached runs ",
                                service, "; start one on the same database")),

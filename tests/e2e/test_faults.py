@@ -250,6 +250,23 @@ def test_replicas_migrate_and_first_uploads_arrive_all_at_once(postgres, tmp_pat
     assert "upgrade benchwatchd" in refusal("--database", url, status=1)
 
 
+def test_no_call_goes_to_a_killed_replica_while_another_runs(postgres, tmp_path):
+    url = postgres.new_database()
+
+    def start(services):
+        return Server(tmp_path, "--database", url, "--services", services)
+
+    for _ in range(4):
+        start("statistics").kill()
+    with start("statistics,alerting"), start("ingestion") as entry:
+        client = entry.client(tmp_path)
+        post(client, levels((1, 100)))
+        for _ in range(10):
+            assert client.json("findings")["findings"] == []
+        # The client would hide a failure by trying again.
+        assert entry.logged("call failed") == []
+
+
 @pytest.fixture
 def small_disk(tmp_path):
     disk = tmp_path / "disk"
