@@ -39,8 +39,8 @@ endmacro()
 function(_benchwatch_configure target)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
   target_compile_options(${target} PRIVATE ${BENCHWATCH_WARNINGS}
-    # At -O2, GCC vectorises only loops whose length it knows.
-    $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=cheap>)
+    # Without this, GCC at -O2 vectorises only loops whose length it knows.
+    $<$<CXX_COMPILER_ID:GNU>:-ftree-vectorize>)
   target_link_libraries(${target} PUBLIC ${ARGN})
   benchwatch_use_precompiled(${target})
   set_property(GLOBAL APPEND PROPERTY BENCHWATCH_TARGETS ${target})
